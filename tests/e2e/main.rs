@@ -11,6 +11,7 @@ mod demo;
 mod designer;
 mod fairness;
 mod fence;
+mod framing;
 mod frozen;
 mod fuzz_seeds;
 mod harness;

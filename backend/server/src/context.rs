@@ -15,14 +15,15 @@ use crate::{
     identity::Identity,
     incidents::Incidents,
     lease::Lease,
-    limits::FULL_AT_FILES_PERCENT,
+    limits::{FULL_AT_FILES_PERCENT, HTTP_KEEP_ALIVE},
     log_writer::LogWriter,
     metrics::Metrics,
     queues::{Places, Waiters},
     random,
     rulesets::Rulesets,
-    running::{Alarms, Registry, Strikes},
+    running::{Registry, Strikes},
     tokens::Tokens,
+    workers::Workers,
 };
 
 /// How far a node is on its way out.
@@ -48,7 +49,7 @@ pub(crate) struct Context {
     pub rematches: Rematches,
     pub rulesets: Rulesets,
     pub matches: Registry,
-    pub alarms: Alarms,
+    pub workers: Workers,
     pub strikes: Strikes,
     pub admission: Admission,
     pub metrics: Metrics,
@@ -62,7 +63,7 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub fn new(settings: Settings, store: Store) -> Result<Self, StartError> {
+    pub fn new(settings: Settings, store: Store, workers: Workers) -> Result<Self, StartError> {
         // It fails only if a provider is installed already.
         #[allow(
             deprecated,
@@ -81,7 +82,7 @@ impl Context {
             rematches: Rematches::default(),
             rulesets: Rulesets::new(store.clone()),
             matches: Registry::default(),
-            alarms: Alarms::default(),
+            workers,
             strikes: Strikes::default(),
             admission: Admission::new(&settings),
             metrics: Metrics::new(file_limit),
@@ -90,7 +91,11 @@ impl Context {
             incidents: Incidents::default(),
             lease: Lease::default(),
             stage: watch::Sender::new(Stage::Serving),
-            peers: reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?,
+            peers: reqwest::Client::builder()
+                .no_proxy()
+                .pool_idle_timeout(HTTP_KEEP_ALIVE / 2)
+                .tls_certs_only([])
+                .build()?,
             settings,
             store,
         })

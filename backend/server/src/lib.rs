@@ -18,6 +18,7 @@ mod log_writer;
 mod metrics;
 mod node;
 mod outbound;
+mod port;
 mod queues;
 mod random;
 mod revocations;
@@ -27,6 +28,7 @@ mod running;
 mod settings;
 mod sockets;
 mod tokens;
+mod workers;
 
 pub use http::AddressRange;
 pub use node::{Node, StartError};

@@ -27,8 +27,13 @@ pub const SLOWEST_BODY_BYTES_PER_SECOND: usize = 128 * 1024;
 
 /// From a socket's opening to its Hello.
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
-/// Frames that may wait for one socket. A client that falls further behind is closed.
-pub const SEND_QUEUE_FRAMES: usize = 256;
+/// What may wait for one socket. A client that falls further behind is closed.
+pub const SEND_QUEUE_BYTES: usize = 256 * 1024;
+/// How long a connection that we close waits for its peer to close too.
+pub const LINGER: Duration = Duration::from_secs(1);
+/// How long an idle HTTP connection is kept. Pools and balancers must let go first, or a request
+/// could cross our close; most do after 60 s.
+pub const HTTP_KEEP_ALIVE: Duration = Duration::from_secs(75);
 /// How long a peer may take no data before its connection is dropped.
 pub const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 /// For reaching a match's owner.

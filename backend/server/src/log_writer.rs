@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use carom_log::{
-    Append,
+    Append, Head,
     writer::{Reply, Request, Verdict, Writer},
 };
 use carom_referee::limits::SLOW_COMMIT_MS;
@@ -11,7 +11,10 @@ use carom_store::LogLine;
 use parking_lot::Mutex;
 use tokio::{sync::Notify, time::Instant};
 
-use crate::{context::Context, metrics::Metrics};
+use crate::{context::Context, metrics::Metrics, running::Running};
+
+/// A worker that has shown this many matches their commit looks at its sockets again.
+const COMMITS_BETWEEN_ACKS: usize = 16;
 
 pub(crate) struct LogWriter {
     writer: Mutex<Writer>,
@@ -77,10 +80,13 @@ pub(crate) async fn run(context: Arc<Context>) {
         if verdicts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Committed(_))) {
             committed_at = Instant::now();
         }
+        let mut stored = vec![Vec::new(); context.workers.all().len()];
         for (match_id, verdict) in verdicts {
             let Some(running) = context.matches.get(match_id) else { continue };
             match verdict {
-                Verdict::Committed(head) => running.commit(&context, head),
+                Verdict::Committed(head) => {
+                    stored[context.workers.index_of(match_id)].push((running, head))
+                }
                 Verdict::Lost => running.lose(&context),
                 Verdict::Unwritable => running.strike(
                     &context,
@@ -88,6 +94,20 @@ pub(crate) async fn run(context: Arc<Context>) {
                     committed_at,
                 ),
             }
+        }
+        for (worker, stored) in context.workers.all().iter().zip(stored) {
+            if !stored.is_empty() {
+                worker.runtime.spawn(show(Arc::clone(&context), stored));
+            }
+        }
+    }
+}
+
+async fn show(context: Arc<Context>, stored: Vec<(Arc<Running>, Head)>) {
+    for (count, (running, head)) in (1..).zip(stored) {
+        running.commit(&context, head);
+        if count % COMMITS_BETWEEN_ACKS == 0 {
+            tokio::task::yield_now().await;
         }
     }
 }

@@ -2,23 +2,24 @@
 
 use std::{
     io,
-    net::{Ipv4Addr, SocketAddr, TcpListener},
+    net::{Ipv4Addr, SocketAddr},
     sync::Arc,
+    time::Duration,
 };
 
-use actix_web::{App, HttpServer, dev::ServerHandle, middleware, web};
+use actix_server::ServerHandle;
 use carom_protocol::{Bye, ByeReason};
 use carom_store::{Store, StoreError};
-use socket2::{Domain, Socket, Type};
 use tokio::task::JoinSet;
 
 use crate::{
-    Settings, SettingsError, admission,
+    Settings, SettingsError,
     aftermath::{self, Webhook},
     context::{Context, Stage},
-    expiry, http, incidents, lease,
-    limits::{FLUSH_TIMEOUT, INCIDENTS_FLUSH_TIMEOUT},
-    log_writer, queues, revocations, routes, running,
+    expiry, incidents, lease,
+    limits::{FLUSH_TIMEOUT, INCIDENTS_FLUSH_TIMEOUT, LINGER},
+    log_writer, port, queues, revocations, running,
+    workers::{Shift, Workers},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +32,8 @@ pub enum StartError {
     Store(#[from] StoreError),
     #[error("cannot make an HTTP client: {0}")]
     Client(#[from] reqwest::Error),
+    #[error("cannot start the workers: {0}; ask for fewer with --workers")]
+    Workers(io::Error),
 }
 
 /// A running server. Call [`Node::stop`] to hand its matches over; dropping it is like a crash.
@@ -39,6 +42,7 @@ pub struct Node {
     address: SocketAddr,
     server: ServerHandle,
     tasks: JoinSet<()>,
+    _shift: Shift,
 }
 
 impl Node {
@@ -47,12 +51,13 @@ impl Node {
         settings.check()?;
         let wanted = settings.listen;
         let cannot_listen = |cause| StartError::Listen { address: wanted, cause };
-        let listener = listen(wanted).map_err(cannot_listen)?;
+        let listener = port::listen(wanted).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
 
         let store = Store::connect(&settings.database_url).await?;
         store.migrate().await?;
-        let context = Arc::new(Context::new(settings, store)?);
+        let (workers, shift) = Workers::start(settings.workers).map_err(StartError::Workers)?;
+        let context = Arc::new(Context::new(settings, store, workers)?);
         context.rulesets.offer_shipped(&context.settings).await?;
         context.tokens.revocations.refresh(&context.store).await?;
         let webhook = Webhook::new(&context.settings)?;
@@ -64,27 +69,13 @@ impl Node {
         let mut lease_line = context.store.lease_line(context.node_id, url.clone());
         context.lease.renew(&mut lease_line).await?;
 
-        let shared = web::Data::from(Arc::clone(&context));
-        let mut server = HttpServer::new(move || {
-            App::new()
-                .app_data(shared.clone())
-                .wrap(middleware::from_fn(admission::limit_rates))
-                .wrap(middleware::from_fn(http::encode_problems))
-                .wrap(http::cors())
-                .configure(routes::mount)
-        })
-        .disable_signals()
-        .shutdown_timeout(1);
-        if let Some(workers) = context.settings.workers {
-            server = server.workers(workers as usize);
-        }
-        let server = server.listen(listener).map_err(cannot_listen)?.run();
-
+        let server = port::serve(Arc::clone(&context), listener).map_err(cannot_listen)?;
         let mut node = Self {
             context: Arc::clone(&context),
             address,
             server: server.handle(),
             tasks: JoinSet::new(),
+            _shift: shift,
         };
         node.tasks.spawn(async {
             if let Err(error) = server.await {
@@ -93,7 +84,9 @@ impl Node {
         });
         node.tasks.spawn(log_writer::run(Arc::clone(&context)));
         node.tasks.spawn(lease::run(Arc::clone(&context), lease_line));
-        node.tasks.spawn(running::keep_time(Arc::clone(&context)));
+        for (index, worker) in context.workers.all().iter().enumerate() {
+            node.tasks.spawn_on(running::keep_time(Arc::clone(&context), index), &worker.runtime);
+        }
         node.tasks.spawn(running::sweep(Arc::clone(&context)));
         node.tasks.spawn(incidents::run(Arc::clone(&context)));
         node.tasks.spawn(revocations::run(Arc::clone(&context)));
@@ -145,27 +138,17 @@ impl Node {
         context.stage.send_replace(Stage::Released);
         let bye = Bye::new(ByeReason::Reconnect, "The node is stopping.");
         context.matches.all().iter().for_each(|running| running.close(context, &bye));
-        stopped.await;
+        let sent_away = async {
+            while context.metrics.sockets.get() > 0 {
+                tokio::time::sleep(Duration::from_millis(5)).await;
+            }
+        };
+        let _ = tokio::join!(stopped, tokio::time::timeout(LINGER, sent_away));
         let last_incidents = context.incidents.flush(&context.store);
         let _ = tokio::time::timeout(INCIDENTS_FLUSH_TIMEOUT, last_incidents).await;
         self.tasks.shutdown().await;
         tracing::info!("stopped");
     }
-}
-
-fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
-    #[cfg(unix)]
-    socket.set_reuse_address(true)?;
-    // Connections inherit these. Without the first, a Result would wait 40 ms behind its Ack.
-    socket.set_tcp_nodelay(true)?;
-    // Without this, one whose peer stops reading could never be closed.
-    #[cfg(target_os = "linux")]
-    socket.set_tcp_user_timeout(Some(crate::limits::SEND_TIMEOUT))?;
-    socket.bind(&address.into())?;
-    // After a takeover, all of a node's players arrive at once.
-    socket.listen(8_192)?;
-    Ok(socket.into())
 }
 
 fn advertised_url(settings: &Settings, mut address: SocketAddr) -> String {
@@ -183,7 +166,7 @@ fn advertised_url(settings: &Settings, mut address: SocketAddr) -> String {
 
 #[cfg(test)]
 mod tests {
-    use std::{fs, net::TcpStream, os::unix::fs::PermissionsExt, sync::Once};
+    use std::{fs, os::unix::fs::PermissionsExt, sync::Once};
 
     use carom_devtools::{
         Postgres,
@@ -193,13 +176,6 @@ mod tests {
     use super::*;
 
     const ANY_PORT: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCALHOST), 0);
-
-    #[test]
-    fn an_accepted_connection_sends_small_frames_at_once() {
-        let listener = listen(ANY_PORT).unwrap();
-        let _client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-        assert!(listener.accept().unwrap().0.nodelay().unwrap());
-    }
 
     #[tokio::test(flavor = "multi_thread")]
     async fn a_match_that_panics_is_loaded_again_and_the_others_notice_nothing() {

@@ -28,6 +28,6 @@ pub const MESSAGE_BYTES: usize = 16 << 20;
 pub const READ_BUFFER_BYTES: usize = 4 << 10;
 /// How long an HTTP call may take.
 pub const HTTP_MS: u64 = 15_000;
-/// How long an idle HTTP connection is kept. A node closes it after 5 s, and a call that crossed
-/// that close would fail.
+/// How long an idle HTTP connection is kept. Some balancers close it after 5 s, and a call that
+/// crossed that close would fail.
 pub const HTTP_IDLE_MS: u64 = 4_000;

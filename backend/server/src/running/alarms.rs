@@ -1,4 +1,4 @@
-//! One timer for all of a node's matches. Nearly every command moves its match's alarm, and here
+//! One timer for all of a worker's matches. Nearly every command moves its match's alarm, and here
 //! that wakes no thread.
 
 use std::{collections::BTreeSet, sync::Arc};
@@ -58,8 +58,8 @@ fn on_grid(at: i64) -> i64 {
     at + (-at).rem_euclid(ALARM_GRID_MS)
 }
 
-pub(crate) async fn keep_time(context: Arc<Context>) {
-    let alarms = &context.alarms;
+pub(crate) async fn keep_time(context: Arc<Context>, worker: usize) {
+    let alarms = &context.workers.all()[worker].alarms;
     loop {
         match alarms.take_due(context.clock.now()) {
             Ok(match_id) => {

@@ -1,4 +1,4 @@
-//! One running match: a referee behind a lock, the queues to its sockets, its bots and its alarm.
+//! One running match: a referee behind a lock, its sockets, its bots and its alarm.
 //!
 //! Whoever has an input calls the referee on their own thread, so an Ack costs no hop between tasks.
 
@@ -18,8 +18,7 @@ use parking_lot::Mutex;
 use tokio::{sync::Notify, time::Instant};
 use uuid::Uuid;
 
-use super::Outlet;
-use crate::{context::Context, limits::FORWARD_TIMEOUT, metrics::Limit, random};
+use crate::{context::Context, limits::FORWARD_TIMEOUT, metrics::Limit, random, sockets::Mouth};
 
 pub(crate) struct Running {
     pub id: Uuid,
@@ -32,7 +31,7 @@ pub(crate) struct Running {
 
 struct Inner {
     referee: Referee,
-    outlets: BTreeMap<SocketId, Outlet>,
+    mouths: BTreeMap<SocketId, Arc<Mouth>>,
     alarm_at: Option<i64>,
 }
 
@@ -46,7 +45,7 @@ impl Running {
             Some((seat, Bot::named(&terms.seats[seat.index()].bot, seed, scenario)?))
         };
         let bots: Vec<(Seat, Bot)> = Seat::ALL.into_iter().filter_map(bot).collect();
-        let inner = Inner { referee, outlets: BTreeMap::new(), alarm_at: None };
+        let inner = Inner { referee, mouths: BTreeMap::new(), alarm_at: None };
         let running = Arc::new(Self {
             id,
             owned_in: Mutex::default(),
@@ -84,19 +83,19 @@ impl Running {
         &self,
         context: &Context,
         socket: SocketId,
-        outlet: Outlet,
+        mouth: Arc<Mouth>,
         player: Uuid,
         hello: &wire::Hello,
     ) {
         self.run(context, |inner, now| {
-            inner.outlets.insert(socket, outlet);
+            inner.mouths.insert(socket, mouth);
             inner.referee.handle_join(socket, player, hello, now);
         });
     }
 
     pub fn leave(&self, context: &Context, socket: SocketId) {
         self.run(context, |inner, now| {
-            inner.outlets.remove(&socket);
+            inner.mouths.remove(&socket);
             inner.referee.handle_leave(socket, now);
         });
     }
@@ -163,9 +162,9 @@ impl Running {
             let bye = self.count_strike(context, "it panicked", Instant::now());
             inner.referee.close(&bye);
             while inner.referee.poll_output().is_some() {}
-            std::mem::take(&mut inner.outlets)
+            std::mem::take(&mut inner.mouths)
                 .into_values()
-                .for_each(|outlet| outlet.close(bye.clone()));
+                .for_each(|mouth| mouth.close(bye.clone()));
         }
         let is_prompted = |seat| inner.referee.bot_prompt(seat).is_some();
         if inner.referee.is_closed() || Seat::ALL.into_iter().any(is_prompted) {
@@ -173,7 +172,7 @@ impl Running {
         }
         let alarm_at = (!inner.referee.is_closed()).then(|| inner.referee.wake_at());
         if alarm_at != inner.alarm_at {
-            context.alarms.shift(
+            context.workers.of(self.id).alarms.shift(
                 self.id,
                 std::mem::replace(&mut inner.alarm_at, alarm_at),
                 alarm_at,
@@ -225,6 +224,7 @@ impl Inner {
     /// Does what the referee asks. The caller holds the lock, which keeps frames and entries in order.
     fn carry_out(&mut self, context: &Context, match_id: Uuid) {
         self.deliver(context, match_id);
+        self.mouths.values().for_each(|mouth| mouth.flush());
         if !self.referee.is_closed()
             && let Some(append) = self.referee.take_append()
         {
@@ -236,15 +236,15 @@ impl Inner {
         while let Some(output) = self.referee.poll_output() {
             match output {
                 Output::Send { socket, frame } => {
-                    if self.outlets.get_mut(&socket).is_some_and(|outlet| !outlet.send(&frame)) {
+                    if self.mouths.get(&socket).is_some_and(|mouth| mouth.put(&frame).is_err()) {
                         context.metrics.count_turned_away(Limit::SendQueue);
-                        self.outlets.remove(&socket);
+                        self.mouths.remove(&socket);
                         self.referee.handle_leave(socket, context.clock.now());
                     }
                 }
                 Output::Close { socket, bye } => {
-                    if let Some(outlet) = self.outlets.remove(&socket) {
-                        outlet.close(bye);
+                    if let Some(mouth) = self.mouths.remove(&socket) {
+                        mouth.close(bye);
                     }
                 }
                 Output::Note(note) => {

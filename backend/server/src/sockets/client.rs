@@ -1,73 +1,50 @@
 //! A client's WebSocket, as typed frames in its subprotocol.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::{
+    future::poll_fn,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    task::{Poll, ready},
+};
 
-use actix_web::{HttpRequest, HttpResponse, error::PayloadError, web};
-use actix_ws::{AggregatedMessage, AggregatedMessageStream, CloseCode, Message, ProtocolError};
-use bytes::Bytes;
+use actix_http::ws::OpCode;
+use bytes::{Bytes, BytesMut};
 use carom_protocol::{self as wire, Bye, ByeReason, Encoding, client_frame};
 use carom_referee::SocketId;
-use futures_util::SinkExt;
-use tokio::time::timeout;
+use tokio::{net::TcpStream, time::timeout};
 
-use super::Mouth;
+use super::{
+    Hangup, Mouth,
+    ear::{Ear, Heard},
+};
 use crate::{
     admission::SocketPass,
     context::Context,
     http::Problem,
-    limits::{HELLO_TIMEOUT, MAX_FRAME_BYTES, SEND_TIMEOUT},
+    limits::{HELLO_TIMEOUT, LINGER, SEND_TIMEOUT},
     tokens::Bearer,
 };
 
-/// Why a socket is over.
-pub(super) enum Hangup {
-    /// The client has left, or cannot be written to.
-    Gone,
-    /// We close it, and say why.
-    Bye(Bye),
-}
-
-impl<T: Into<Bye>> From<T> for Hangup {
-    fn from(bye: T) -> Self {
-        Self::Bye(bye.into())
-    }
-}
-
 pub(super) struct Client {
     pub id: SocketId,
-    pub mouth: Mouth,
-    stream: AggregatedMessageStream,
+    pub mouth: Arc<Mouth>,
+    ear: Ear,
     pass: SocketPass,
 }
 
 impl Client {
-    /// Accepts the upgrade. The response has to go back to actix for the socket to open.
-    pub fn accept(
-        request: &HttpRequest,
-        body: web::Payload,
-    ) -> Result<(HttpResponse, Self), Problem> {
+    pub fn new(stream: TcpStream, unread: BytesMut, encoding: Encoding, pass: SocketPass) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
-        let offers = request
-            .headers()
-            .get_all("sec-websocket-protocol")
-            .filter_map(|value| value.to_str().ok());
-        let encoding = offers.filter_map(Encoding::negotiate).next().ok_or_else(|| {
-            Problem::bad_request(
-                "Open this route as a WebSocket, with the subprotocol carom.v1 or carom.v1.json.",
-            )
-        })?;
-        let pass = SocketPass::issue(request)?;
-        let (response, session, stream) =
-            actix_ws::handle_with_protocols(request, body, &[encoding.subprotocol()]).map_err(
-                |error| Problem::bad_request(format!("That is not a WebSocket handshake: {error}")),
-            )?;
-        let stream = stream
-            .max_frame_size(MAX_FRAME_BYTES)
-            .aggregate_continuations()
-            .max_continuation_size(MAX_FRAME_BYTES);
-        let id = SocketId(NEXT_ID.fetch_add(1, Ordering::Relaxed));
-        Ok((response, Self { id, mouth: Mouth { encoding, session }, stream, pass }))
+        let (reader, writer) = stream.into_split();
+        Self {
+            id: SocketId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            mouth: Arc::new(Mouth::new(writer, encoding)),
+            ear: Ear::new(reader, unread),
+            pass,
+        }
     }
 
     /// Waits for the Hello, and checks its token. Frames that overtook it are dropped; the client repeats them.
@@ -104,61 +81,38 @@ impl Client {
         })
     }
 
+    /// Meanwhile it sends what the kernel had no room for.
     pub async fn receive_bytes(&mut self) -> Result<Bytes, Hangup> {
-        loop {
-            match self.stream.recv().await {
-                Some(Ok(AggregatedMessage::Binary(bytes))) => return Ok(bytes),
-                Some(Ok(AggregatedMessage::Text(text))) => return Ok(text.into_bytes()),
-                Some(Ok(AggregatedMessage::Ping(bytes))) => {
-                    Box::pin(sent(self.mouth.session.pong(&bytes))).await?
+        poll_fn(|task| {
+            loop {
+                if let Poll::Ready(hangup) = self.mouth.poll_hangup(task) {
+                    return Poll::Ready(Err(hangup));
                 }
-                Some(Ok(AggregatedMessage::Pong(_))) => {}
-                Some(Ok(AggregatedMessage::Close(_))) | None => return Err(Hangup::Gone),
-                Some(Err(error)) => return Err(unreadable(&error).into()),
+                match ready!(self.ear.poll_heard(task))? {
+                    Heard::Message(bytes) => return Poll::Ready(Ok(bytes)),
+                    Heard::Ping(bytes) => self.mouth.put_as(OpCode::Pong, &bytes)?,
+                }
             }
-        }
+        })
+        .await
     }
 
-    pub async fn send(&mut self, frame: impl Into<wire::ServerFrame>) -> Result<(), Hangup> {
-        self.send_message(self.mouth.message_of(&frame.into())).await
+    pub fn send(&self, frame: impl Into<wire::ServerFrame>) -> Result<(), Hangup> {
+        self.send_bytes(&self.mouth.encoding.encode(&frame.into()))
     }
 
-    pub async fn send_bytes(&mut self, bytes: Bytes) -> Result<(), Hangup> {
-        self.send_message(self.mouth.wrap(bytes)).await
+    pub fn send_bytes(&self, frame: &[u8]) -> Result<(), Hangup> {
+        self.mouth.put_bytes(frame)?;
+        self.mouth.flush();
+        Ok(())
     }
 
-    pub async fn send_message(&mut self, message: Message) -> Result<(), Hangup> {
-        sent(self.mouth.session.send(message)).await
-    }
-
-    pub async fn close(mut self, hangup: Hangup) {
+    pub async fn close(self, hangup: Hangup) {
+        let Self { mouth, ear, pass, .. } = self;
         // The socket is over whether or not these arrive.
-        if let Hangup::Bye(bye) = hangup {
-            let _ = self.send(bye).await;
-        }
-        let _ = sent(self.mouth.session.close(Some(CloseCode::Normal.into()))).await;
-    }
-}
-
-/// actix-ws waits for ever on a peer that has stopped reading.
-async fn sent(sending: impl Future<Output = Result<(), actix_ws::Closed>>) -> Result<(), Hangup> {
-    timeout(SEND_TIMEOUT, sending).await.ok().and_then(Result::ok).ok_or(Hangup::Gone)
-}
-
-fn unreadable(error: &ProtocolError) -> Bye {
-    match error {
-        // The link broke in mid-frame, which is no fault of the client's.
-        ProtocolError::Io(cause)
-            if cause.get_ref().is_some_and(|cause| cause.is::<PayloadError>()) =>
-        {
-            Bye::new(ByeReason::Reconnect, cause.to_string())
-        }
-        _ => Bye {
-            figure: MAX_FRAME_BYTES as u32,
-            ..Bye::new(
-                ByeReason::BadFrame,
-                format!("The frame is broken, or over {MAX_FRAME_BYTES} bytes: {error}"),
-            )
-        },
+        let _ = timeout(SEND_TIMEOUT, mouth.finish(hangup)).await;
+        drop(mouth);
+        let _ = timeout(LINGER, ear.drain()).await;
+        drop(pass);
     }
 }

@@ -1,37 +1,208 @@
 //! The sending half of a client's socket.
+//!
+//! Whoever has a frame writes it to the connection, so no task wakes for it, and nobody ever waits:
+//! what the kernel has no room for stays in a bounded queue, which the socket's own task empties.
 
-use std::future::poll_fn;
+use std::{
+    io,
+    task::{Context, Poll, Waker, ready},
+};
 
-use actix_ws::{Message, Session};
-use bytes::Bytes;
-use carom_protocol::{self as wire, Encoding};
-use futures_util::SinkExt;
+use actix_http::ws::{CloseCode, OpCode, Parser};
+use bytes::{Buf, BytesMut};
+use carom_protocol::{self as wire, Bye, ByeReason, Encoding};
+use parking_lot::Mutex;
+use tokio::net::tcp::OwnedWriteHalf;
 
-#[derive(Clone)]
+use super::Hangup;
+use crate::limits::SEND_QUEUE_BYTES;
+
 pub(crate) struct Mouth {
     pub(super) encoding: Encoding,
-    pub(super) session: Session,
+    stream: OwnedWriteHalf,
+    queue: Mutex<Queue>,
+}
+
+#[derive(Default)]
+struct Queue {
+    unsent: BytesMut,
+    /// For the socket's task to act on.
+    hangup: Option<Box<Hangup>>,
+    task: Option<Waker>,
+}
+
+/// The client has fallen too far behind, and its socket is closing.
+pub(crate) struct TooSlow;
+
+impl From<TooSlow> for Bye {
+    fn from(_: TooSlow) -> Self {
+        Self::new(ByeReason::TooSlow, format!("The client fell {SEND_QUEUE_BYTES} bytes behind."))
+    }
 }
 
 impl Mouth {
-    /// Ends when [`Self::put`] may be called, or the socket is gone.
-    pub async fn has_room(&mut self) {
-        let _ = poll_fn(|context| self.session.poll_ready_unpin(context)).await;
+    pub(super) fn new(stream: OwnedWriteHalf, encoding: Encoding) -> Self {
+        Self { encoding, stream, queue: Mutex::default() }
     }
 
-    pub fn put(&mut self, frame: &wire::ServerFrame) {
-        let message = self.message_of(frame);
-        let _ = self.session.start_send_unpin(message);
+    /// Queues a frame until [`Self::flush`], so that several leave in one packet.
+    pub fn put(&self, frame: &wire::ServerFrame) -> Result<(), TooSlow> {
+        self.put_bytes(&self.encoding.encode(frame))
     }
 
-    pub fn message_of(&self, frame: &wire::ServerFrame) -> Message {
-        self.wrap(self.encoding.encode(frame).into())
+    /// As [`Self::put`], for a frame that is in this socket's encoding.
+    pub(super) fn put_bytes(&self, frame: &[u8]) -> Result<(), TooSlow> {
+        self.put_as(self.opcode(), frame)
     }
 
-    pub(super) fn wrap(&self, bytes: Bytes) -> Message {
-        match self.encoding {
-            Encoding::Protobuf => Message::Binary(bytes),
-            Encoding::Json => Message::Text(String::from_utf8_lossy(&bytes).into_owned().into()),
+    pub(super) fn put_as(&self, opcode: OpCode, bytes: &[u8]) -> Result<(), TooSlow> {
+        let mut queue = self.queue.lock();
+        if queue.unsent.len() >= SEND_QUEUE_BYTES {
+            self.write(&mut queue);
         }
+        if queue.unsent.len() >= SEND_QUEUE_BYTES {
+            queue.hang_up(TooSlow.into());
+            return Err(TooSlow);
+        }
+        // No frame may follow one that was left out.
+        if queue.hangup.is_none() {
+            Parser::write_message(&mut queue.unsent, bytes, opcode, true, false);
+        }
+        Ok(())
+    }
+
+    pub fn flush(&self) {
+        let mut queue = self.queue.lock();
+        if !self.write(&mut queue) {
+            queue.wake_task();
+        }
+    }
+
+    /// Has the socket's task close it, after the frames that are queued.
+    pub fn close(&self, bye: Bye) {
+        self.queue.lock().hang_up(bye.into());
+    }
+
+    /// Writes what waits as room comes, and is ready when the socket has to close.
+    pub(super) fn poll_hangup(&self, task: &mut Context) -> Poll<Hangup> {
+        let mut queue = self.queue.lock();
+        let _ = self.poll_written(&mut queue, task);
+        if let Some(hangup) = &mut queue.hangup {
+            return Poll::Ready(std::mem::replace(hangup, Hangup::Gone));
+        }
+        queue.task.get_or_insert_with(|| task.waker().clone()).clone_from(task.waker());
+        Poll::Pending
+    }
+
+    /// Writes the last frames, however full the queue is.
+    pub(super) async fn finish(&self, hangup: Hangup) {
+        {
+            let unsent = &mut self.queue.lock().unsent;
+            if let Hangup::Bye(bye) = hangup {
+                let frame = self.encoding.encode(&wire::ServerFrame::from(bye));
+                Parser::write_message(unsent, frame, self.opcode(), true, false);
+            }
+            Parser::write_close(unsent, Some(CloseCode::Normal.into()), false);
+        }
+        std::future::poll_fn(|task| self.poll_written(&mut self.queue.lock(), task)).await;
+    }
+
+    fn opcode(&self) -> OpCode {
+        match self.encoding {
+            Encoding::Protobuf => OpCode::Binary,
+            Encoding::Json => OpCode::Text,
+        }
+    }
+
+    fn poll_written(&self, queue: &mut Queue, task: &mut Context) -> Poll<()> {
+        while !self.write(queue) {
+            if ready!(self.stream.as_ref().poll_write_ready(task)).is_err() {
+                queue.give_up();
+            }
+        }
+        Poll::Ready(())
+    }
+
+    /// Writes what the kernel has room for, and says whether that was all.
+    fn write(&self, queue: &mut Queue) -> bool {
+        while !queue.unsent.is_empty() {
+            match self.stream.try_write(&queue.unsent) {
+                Ok(count) if count == queue.unsent.len() => queue.unsent = BytesMut::new(),
+                Ok(count @ 1..) => queue.unsent.advance(count),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => return false,
+                _ => queue.give_up(),
+            }
+        }
+        true
+    }
+}
+
+impl Queue {
+    fn hang_up(&mut self, hangup: Hangup) {
+        self.hangup.get_or_insert_with(|| Box::new(hangup));
+        self.wake_task();
+    }
+
+    fn give_up(&mut self) {
+        self.unsent = BytesMut::new();
+        self.hang_up(Hangup::Gone);
+    }
+
+    fn wake_task(&mut self) {
+        self.task.take().into_iter().for_each(Waker::wake);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::StreamExt;
+    use tokio::net::{TcpListener, TcpStream};
+    use tokio_tungstenite::{WebSocketStream, tungstenite::protocol::Role};
+
+    use super::*;
+
+    async fn pair() -> (Mouth, WebSocketStream<TcpStream>) {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let (_, writer) = listener.accept().await.unwrap().0.into_split();
+        writer.writable().await.unwrap();
+        let client = WebSocketStream::from_raw_socket(client, Role::Client, None).await;
+        (Mouth::new(writer, Encoding::Protobuf), client)
+    }
+
+    fn numbered(number: u32) -> Vec<u8> {
+        number.to_le_bytes().repeat(250)
+    }
+
+    async fn read_in_order(client: &mut WebSocketStream<TcpStream>, count: u32) {
+        for number in 0..count {
+            assert_eq!(client.next().await.unwrap().unwrap().into_data(), numbered(number));
+        }
+    }
+
+    #[tokio::test]
+    async fn a_client_that_reads_late_gets_every_frame_in_order() {
+        let (mouth, mut client) = pair().await;
+        let mut count = 0;
+        while mouth.queue.lock().unsent.len() < SEND_QUEUE_BYTES / 2 {
+            assert!(mouth.put_bytes(&numbered(count)).is_ok());
+            mouth.flush();
+            count += 1;
+        }
+        tokio::select! {
+            _ = std::future::poll_fn(|task| mouth.poll_hangup(task)) => panic!("it hung up"),
+            () = read_in_order(&mut client, count) => {}
+        }
+    }
+
+    #[tokio::test]
+    async fn a_client_that_is_too_far_behind_gets_what_was_queued_and_then_the_reason() {
+        let (mouth, mut client) = pair().await;
+        let count = (0..).find(|&number| mouth.put_bytes(&numbered(number)).is_err()).unwrap();
+        let hangup = std::future::poll_fn(|task| mouth.poll_hangup(task)).await;
+        tokio::join!(mouth.finish(hangup), read_in_order(&mut client, count));
+
+        let bye = Encoding::Protobuf.encode(&wire::ServerFrame::from(Bye::from(TooSlow)));
+        assert_eq!(client.next().await.unwrap().unwrap().into_data(), bye);
     }
 }

@@ -6,43 +6,40 @@ use actix_web::{HttpRequest, HttpResponse, web};
 use carom_protocol as wire;
 use uuid::Uuid;
 
-use super::{
-    client::{Client, Hangup},
-    relay::relay,
-};
+use super::{Hangup, client::Client, opening::accept, relay::relay};
 use crate::{
     context::Context,
     http::{Problem, Shared, was_relayed},
-    running::{Located, Outlet, Running, locate},
+    running::{Located, Running, locate},
 };
 
 pub(crate) async fn play(
     context: Shared,
     id: web::Path<String>,
     request: HttpRequest,
-    body: web::Payload,
 ) -> Result<HttpResponse, Problem> {
     let relayed = was_relayed(&context, &request)?;
-    let (response, mut client) = Client::accept(&request, body)?;
-    let context = context.into_inner();
-    actix_web::rt::spawn(async move {
-        let Err(hangup) = serve(&context, &mut client, &id, relayed).await;
-        Box::pin(client.close(hangup)).await;
+    // A bad id is told on the socket, since a browser cannot read a handshake's answer.
+    let match_id = id.parse::<Uuid>().map_err(|_| {
+        Box::new(Problem::not_found(format!("The match id {:?} is not a UUID.", *id)))
     });
-    Ok(response)
+    let worker = context.workers.of(match_id.as_ref().copied().unwrap_or_default());
+    let context = Arc::clone(&context);
+    accept(&request, worker, async move |mut client| {
+        let Err(hangup) = serve(&context, &mut client, match_id, relayed).await;
+        Box::pin(client.close(hangup)).await;
+    })
 }
 
 async fn serve(
     context: &Arc<Context>,
     client: &mut Client,
-    id: &str,
+    match_id: Result<Uuid, Box<Problem>>,
     relayed: bool,
 ) -> Result<Infallible, Hangup> {
     // These are boxed, or every socket's task would carry room for the largest for its whole life.
     let (hello, bearer) = Box::pin(client.hello(context)).await?;
-    let match_id: Uuid = id
-        .parse()
-        .map_err(|_| Problem::not_found(format!("The match id {id:?} is not a UUID.")))?;
+    let match_id = match_id.map_err(|problem| *problem)?;
     // A relayed socket is closed by the match's owner, which checks its token too.
     let revoked = context.tokens.revocations.until_revoked(bearer.session_id);
     match Box::pin(locate(context, match_id, relayed)).await? {
@@ -66,23 +63,15 @@ async fn pump(
     hello: wire::Hello,
 ) -> Result<Infallible, Hangup> {
     let socket = client.id;
-    let (outlet, backlog) = Outlet::new(client.mouth.clone());
-    running.join(context, socket, outlet, player, &hello);
+    running.join(context, socket, Arc::clone(&client.mouth), player, &hello);
     drop(hello);
     loop {
-        tokio::select! {
-            // Sending comes first, so that a client cannot fill its queue faster than we empty it.
-            biased;
-            next = backlog.next() => Box::pin(client.send_message(next?)).await?,
-            frame = client.receive() => {
-                let frame = frame?;
-                let is_command = matches!(frame.kind, Some(wire::client_frame::Kind::Command(_)));
-                let arrived = is_command.then(Instant::now);
-                running.drive(context, |referee, now| referee.handle_frame(socket, frame, now));
-                if let Some(arrived) = arrived {
-                    context.metrics.ack_seconds.observe(arrived.elapsed().as_secs_f64());
-                }
-            }
+        let frame = client.receive().await?;
+        let is_command = matches!(frame.kind, Some(wire::client_frame::Kind::Command(_)));
+        let arrived = is_command.then(Instant::now);
+        running.drive(context, |referee, now| referee.handle_frame(socket, frame, now));
+        if let Some(arrived) = arrived {
+            context.metrics.ack_seconds.observe(arrived.elapsed().as_secs_f64());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `GET /v1/queues/{name}/socket`: measure the link, hold a ticket, and tell what comes of it.
 
-use std::convert::Infallible;
+use std::{convert::Infallible, sync::Arc};
 
 use actix_web::{HttpRequest, HttpResponse, web};
 use carom_matchmaker::{Place, Policy};
@@ -13,7 +13,7 @@ use carom_store::{NewTicket, StoreError, Stub, TicketFate};
 use prost::Message;
 use tokio::time::sleep_until;
 
-use super::client::{Client, Hangup};
+use super::{Hangup, client::Client, opening::accept};
 use crate::{
     context::Context,
     creation, decks,
@@ -29,15 +29,14 @@ pub(crate) async fn wait(
     context: Shared,
     name: web::Path<String>,
     request: HttpRequest,
-    body: web::Payload,
 ) -> Result<HttpResponse, Problem> {
     let place = client_address(&request).map(|address| context.places.of(address));
-    let (response, mut client) = Client::accept(&request, body)?;
-    actix_web::rt::spawn(async move {
+    let worker = context.workers.of(random::id());
+    let context = Arc::clone(&context);
+    accept(&request, worker, async move |mut client| {
         let Err(hangup) = serve(&context, &mut client, &name, place.unwrap_or_default()).await;
         client.close(hangup).await;
-    });
-    Ok(response)
+    })
 }
 
 async fn serve(
@@ -112,7 +111,7 @@ impl<'a> Wait<'a> {
                         Some(Kind::LeaveQueue(_)) => {
                             return self.leave(Bye::new(ByeReason::LeftQueue, "The player has left the queue.")).await;
                         }
-                        _ => self.client.send(unexpected(context.clock.now())).await?,
+                        _ => self.client.send(unexpected(context.clock.now()))?,
                     }
                 }
                 () = nudged => self.check_ticket().await?,
@@ -144,10 +143,10 @@ impl<'a> Wait<'a> {
             let now = context.clock.now();
             if let Some(stored) = stored.as_ref().filter(|_| owes_news) {
                 let waited_ms = u32::try_from((now - stored.queued_at).max(0)).unwrap_or(u32::MAX);
-                self.client.send(wire::Waiting { waited_ms, rtt_ms: stored.rtt_ms }).await?;
+                self.client.send(wire::Waiting { waited_ms, rtt_ms: stored.rtt_ms })?;
             }
             if let Some(ping) = link.poll_ping(now) {
-                self.client.send(ping).await?;
+                self.client.send(ping)?;
             }
         }
     }
@@ -245,9 +244,7 @@ impl<'a> Wait<'a> {
                 let start = creation::stored_start(self.context, match_id).await?;
                 let own =
                     start.seats.iter().position(|seat| seat.player() == Some(self.stub.player_id));
-                self.client
-                    .send(creation::paired(match_id, &start, own.unwrap_or(0) as u32))
-                    .await?;
+                self.client.send(creation::paired(match_id, &start, own.unwrap_or(0) as u32))?;
                 Err(Hangup::Gone)
             }
             fate => Ok(fate),

@@ -15,7 +15,7 @@ use tokio_tungstenite::{
 };
 use uuid::Uuid;
 
-use super::client::{Client, Hangup};
+use super::{Hangup, client::Client};
 use crate::{
     context::Context,
     http::{RELAY_HEADER, relay_proof},
@@ -66,7 +66,7 @@ async fn pipe(
                 Some(Ok(Message::Close(_)) | Err(_)) | None => return Err(Hangup::Gone),
                 Some(Ok(message)) => {
                     if message.is_binary() || message.is_text() {
-                        client.send_bytes(message.into_data()).await?;
+                        client.send_bytes(&message.into_data())?;
                     }
                     heard_at = Instant::now();
                 }
@@ -98,7 +98,7 @@ async fn connect(
 }
 
 async fn dial(request: ClientRequestBuilder) -> Result<Upstream, String> {
-    // The default of 128 KiB is sixteen times what all else for a socket takes.
+    // The default of 128 KiB is thirty times what all else for a socket takes.
     let config = WebSocketConfig::default().read_buffer_size(4 * 1024).write_buffer_size(0);
     let connected = tokio_tungstenite::connect_async_with_config(request, Some(config), true).await;
     connected.map(|(upstream, _)| upstream).map_err(|error| error.to_string())
