@@ -6,12 +6,15 @@
 mod chance;
 mod lookahead;
 mod random;
+mod scripted;
 mod self_play;
+mod tries;
 
 use carom_protocol::{self as wire, command_action::Kind};
-use carom_rules::{Ruleset, Seat};
-pub use lookahead::LookaheadBot;
+use carom_rules::Ruleset;
+use lookahead::LookaheadBot;
 pub use random::RandomBot;
+use scripted::ScriptedBot;
 pub use self_play::{Played, SelfPlayError, Table, self_play};
 
 /// All that a seat knows.
@@ -27,22 +30,16 @@ pub struct Seen<'a> {
 pub enum Bot {
     Random(RandomBot),
     Lookahead(LookaheadBot),
-    /// Follows a scenario's script, and passes once that runs out.
-    Scripted {
-        scenario: String,
-    },
+    Scripted(ScriptedBot),
 }
 
 impl Bot {
-    /// The names that [`Bot::named`] knows.
-    pub const NAMES: [&str; 3] = ["random", "lookahead", "scripted"];
-
     /// `scripted` needs the scenario, and the others ignore it.
     pub fn named(name: &str, seed: u64, scenario: Option<&str>) -> Option<Self> {
         match name {
             "random" => Some(Self::Random(RandomBot::new(seed))),
             "lookahead" => Some(Self::Lookahead(LookaheadBot::new(seed))),
-            "scripted" => Some(Self::Scripted { scenario: scenario?.to_owned() }),
+            "scripted" => Some(Self::Scripted(ScriptedBot::new(scenario?))),
             _ => None,
         }
     }
@@ -52,28 +49,11 @@ impl Bot {
         match self {
             Self::Random(bot) => bot.act(rules.catalogue(), seen),
             Self::Lookahead(bot) => bot.act(rules, seen),
-            Self::Scripted { scenario } => follow_script(rules, scenario, seen),
+            Self::Scripted(bot) => bot.act(rules, seen),
         }
     }
 }
 
-fn follow_script(rules: &Ruleset, scenario: &str, seen: &Seen) -> Option<wire::CommandAction> {
-    if let Some(choice) = &seen.options.choice {
-        return command(Kind::Answer(wire::Answer {
-            choice: choice.id,
-            picks: (0..choice.min_picks).collect(),
-        }));
-    }
-    let play =
-        carom_rules::scripted_play(rules, scenario, Seat::new(seen.seat)?, seen.view, seen.options);
-    play_or_end(seen, play)
-}
-
 fn command(kind: Kind) -> Option<wire::CommandAction> {
     Some(wire::CommandAction { kind: Some(kind) })
-}
-
-fn play_or_end(seen: &Seen, play: Option<wire::Play>) -> Option<wire::CommandAction> {
-    command(play.map_or(Kind::EndTurn(wire::EndTurn {}), Kind::Play))
-        .filter(|_| seen.options.can_end_turn)
 }

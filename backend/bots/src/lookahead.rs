@@ -3,7 +3,7 @@
 use carom_protocol::{self as wire, AimKind};
 use carom_rules::{Input, Ruleset, Seat, State, Viewer, step};
 
-use crate::{RandomBot, Seen, chance::widened, play_or_end};
+use crate::{RandomBot, Seen, chance::widened};
 
 /// Tries of an option that takes an aim, and the most of any other.
 const TRIES: usize = 8;
@@ -17,12 +17,12 @@ pub struct LookaheadBot {
 }
 
 impl LookaheadBot {
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         Self { random: RandomBot::new(seed) }
     }
 
     /// The seat's next command, or `None` while it has nothing to do.
-    pub fn act(&mut self, rules: &Ruleset, seen: &Seen) -> Option<wire::CommandAction> {
+    pub(crate) fn act(&mut self, rules: &Ruleset, seen: &Seen) -> Option<wire::CommandAction> {
         if seen.options.choice.is_some() || !seen.options.can_end_turn {
             return self.random.act(rules.catalogue(), seen);
         }
@@ -44,7 +44,7 @@ impl LookaheadBot {
                 }
             }
         }
-        play_or_end(seen, best.1)
+        self.random.tries.play_or_end(seen, best.1)
     }
 
     fn candidates(&mut self, rules: &Ruleset, seen: &Seen) -> Vec<wire::Play> {

@@ -2,17 +2,18 @@
 
 use carom_protocol::{self as wire, AimKind, Point, command_action::Kind};
 
-use crate::{Seen, chance::Chance, command, play_or_end};
+use crate::{Seen, chance::Chance, command, tries::Tries};
 
 /// Plays open options at random until none is left. It never cancels or concedes.
 #[derive(Clone, Debug)]
 pub struct RandomBot {
     pub(crate) chance: Chance,
+    pub(crate) tries: Tries,
 }
 
 impl RandomBot {
     pub fn new(seed: u64) -> Self {
-        Self { chance: Chance::new(seed) }
+        Self { chance: Chance::new(seed), tries: Tries::default() }
     }
 
     /// The seat's next command, or `None` while it has nothing to do.
@@ -25,7 +26,7 @@ impl RandomBot {
         }
         let open: Vec<_> = seen.options.plays.iter().filter(|option| option.why_not == 0).collect();
         let play = self.chance.pick(&open).map(|option| self.fill_in(catalogue, seen, option));
-        play_or_end(seen, play)
+        self.tries.play_or_end(seen, play)
     }
 
     fn answer(&mut self, choice: &wire::Choice) -> wire::Answer {
