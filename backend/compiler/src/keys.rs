@@ -2,11 +2,14 @@
 //! expressions and effects are in `carom_rules::compiled`.
 
 mod cases;
+#[cfg(test)]
+mod tests;
 
-use carom_rules::compiled::Type;
 pub use cases::*;
 
-use Shape::{Decimal, Effect, Either, Flag, List, Map, Name, OneOf, Pair, Table, Text, Whole};
+use Shape::{
+    Decimal, Effect, Either, Expression, Flag, List, Map, Name, OneOf, Pair, Table, Text, Whole,
+};
 
 /// What a key's value looks like.
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +24,7 @@ pub enum Shape {
     /// Two numbers in a list.
     Pair,
     /// A literal, or an expression in quotes.
-    Expression(Type),
+    Expression,
     /// A table of [`carom_rules::compiled::EFFECTS`], a definition's name, or a list of those.
     Effect,
     /// A list; a single item may stand alone.
@@ -68,9 +71,6 @@ const fn section(name: &'static str, groups: &'static [&'static [Key]]) -> Secti
 }
 
 const NAMES: Shape = List(&Name);
-const NUMBER: Shape = Shape::Expression(Type::Number);
-const CONDITION: Shape = Shape::Expression(Type::Condition);
-const SET: Shape = Shape::Expression(Type::Set);
 const CARDS_IN_ZONE: Shape = List(&Either(&[Name, Table(&PLACED)]));
 
 /// The zones that a played card may go to.
@@ -79,13 +79,6 @@ pub const CARD_ZONES: &[&str] = &["discards", "board", "secrets", "hero"];
 pub const LISTENING_ZONES: &[&str] = &["discards", "board", "secrets", "hand", "deck"];
 pub const WHO: &[&str] = &["both", "alternate"];
 pub const RESOLVE: &[&str] = &["when_due", "at_end"];
-
-/// Every section, the outermost first.
-#[rustfmt::skip]
-pub const SECTIONS: &[&Section] = &[
-    &RULESET, &TURNS, &HAND, &BOARD, &END, &RESOURCE, &DECK, &STARTER, &ARENA, &BOX, &CARD, &BODY,
-    &TRAITS, &ABILITY, &TRIGGER, &AURA, &SCENARIO, &SIDE, &PLACED, &SCRIPTED_TURN, &SCRIPTED_PLAY,
-];
 
 #[rustfmt::skip]
 pub const RULESET: Section = section("ruleset", &[&[
@@ -106,7 +99,7 @@ pub const RULESET: Section = section("ruleset", &[&[
     key("decks", Map(&Table(&STARTER)), "The starter decks."),
     key("arena", Table(&ARENA), "The place where bodies move."),
     key("cues", Map(&Whole), "Things for the client to show, and their lengths in milliseconds."),
-    key("define", Map(&Either(&[NUMBER, Effect])), "Expressions and effects, by name."),
+    key("define", Map(&Either(&[Expression, Effect])), "Expressions and effects, by name."),
     key("rules", Table(&TRAITS), "Triggers and auras that each seat has."),
     key("keywords", Map(&Table(&TRAITS)), "Tags that may bring triggers, auras and abilities."),
     key("kinds", Map(&Table(&CARD)), "What the cards of each kind share."),
@@ -118,14 +111,14 @@ pub const RULESET: Section = section("ruleset", &[&[
 pub const TURNS: Section = section("turns", &[&[
     key("who", OneOf(WHO), "Whether both seats act in each turn, or take turns."),
     key("resolve", OneOf(RESOLVE), "Whether a play runs at once, or is planned in secret."),
-    key("rank", NUMBER, "Planned plays with a lower rank run first; `self` is what is played."),
+    key("rank", Expression, "Planned plays with a lower rank run first; `self` is what is played."),
     key("max_plays", Whole, "How many plays a seat may make in one turn."),
 ]]);
 
 #[rustfmt::skip]
 pub const HAND: Section = section("hand", &[&[
-    key("start", NUMBER, "How many cards are dealt."),
-    key("draw", NUMBER, "How many cards a seat draws at the start of its turn."),
+    key("start", Expression, "How many cards are dealt."),
+    key("draw", Expression, "How many cards a seat draws at the start of its turn."),
     key("limit", Whole, "A card that is drawn into a full hand is discarded."),
     key("mulligan", Flag, "Whether seats may exchange cards of their first hand."),
 ]]);
@@ -139,17 +132,17 @@ pub const BOARD: Section = section("board", &[&[
 
 #[rustfmt::skip]
 pub const END: Section = section("end", &[&[
-    key("win", CONDITION, "A seat wins when this holds for it."),
-    key("lose", CONDITION, "A seat loses when this holds for it."),
-    key("draw", CONDITION, "The match is drawn when this holds for either seat."),
+    key("win", Expression, "A seat wins when this holds for it."),
+    key("lose", Expression, "A seat loses when this holds for it."),
+    key("draw", Expression, "The match is drawn when this holds for either seat."),
     key("turn_limit", Whole, "The last turn."),
-    key("score", List(&NUMBER), "After the last turn, the higher score wins; further ones break ties."),
+    key("score", List(&Expression), "After the last turn, the higher score wins; further ones break ties."),
 ]]);
 
 #[rustfmt::skip]
 pub const RESOURCE: Section = section("resource", &[&[
     key("start", Whole, "What a seat starts with."),
-    key("refill", NUMBER, "What it is set to at the start of each of the seat's turns."),
+    key("refill", Expression, "What it is set to at the start of each of the seat's turns."),
     key("max", Whole, "The most that a seat can hold."),
 ]]);
 
@@ -159,7 +152,7 @@ pub const DECK: Section = section("deck", &[&[
     key("copies", Whole, "How many of one card."),
     key("hero", Name, "The hero of a deck that names none."),
     key("default", Name, "The starter deck of a player who names none."),
-    key("allow", CONDITION, "Which cards a deck may hold, as a filter; `me.hero` is its hero."),
+    key("allow", Expression, "Which cards a deck may hold, as a filter; `me.hero` is its hero."),
     key("stats", Map(&Pair), "Stats that a deck may set for each card, with their least and most."),
 ]]);
 
@@ -198,13 +191,13 @@ const TRAIT_KEYS: &[Key] = &[
 #[rustfmt::skip]
 const ACTION_KEYS: &[Key] = &[
     key("text", Text, "For the client to show."),
-    key("cost", Either(&[NUMBER, Map(&NUMBER)]), "A table of resources, or an amount of the only one. A card's is a plain number."),
-    key("if", CONDITION, "When it may be played."),
-    key("target", SET, "What it may be played on."),
+    key("cost", Either(&[Expression, Map(&Expression)]), "A table of resources, or an amount of the only one. A card's is a plain number."),
+    key("if", Expression, "When it may be played."),
+    key("target", Expression, "What it may be played on."),
     key("needs_target", Flag, "With false, it is played without a target when there is none."),
     key("lane", Flag, "Whether the player names a lane, as for every card that goes to the board."),
     key("aim", Name, "`direction`, `point`, or an area to pick a point in."),
-    key("aim_from", SET, "Where a direction starts."),
+    key("aim_from", Expression, "Where a direction starts."),
 ];
 
 #[rustfmt::skip]
@@ -250,8 +243,8 @@ pub const ABILITY: Section =
 
 #[rustfmt::skip]
 pub const TRIGGER: Section = section("trigger", &[&[
-    key("of", CONDITION, "Whom the event must be about: a set, or a filter's condition."),
-    key("by", CONDITION, "What must have caused the event, likewise."),
+    key("of", Expression, "Whom the event must be about: a set, or a filter's condition."),
+    key("by", Expression, "What must have caused the event, likewise."),
     WHILE_IN,
 ], ALLOWANCE_KEYS]);
 
@@ -295,7 +288,7 @@ pub const SCRIPTED_TURN: Section = section("scripted turn", &[&[
 pub const SCRIPTED_PLAY: Section = section("scripted play", &[&[
     key("play", Name, "A card in hand, or with `ability` one on the board."),
     key("ability", Name, "One of that card's abilities."),
-    key("target", SET, "The first of these that the play allows."),
+    key("target", Expression, "The first of these that the play allows."),
     key("lane", Either(&[Whole, Name]), "The lane."),
     key("aim", Pair, "A place, or a direction whose length of 1 is full power."),
 ]]);

@@ -8,7 +8,7 @@ mod build;
 mod cases;
 mod document;
 mod errors;
-pub mod keys;
+mod keys;
 pub mod limits;
 mod number;
 pub mod schema;
@@ -18,7 +18,7 @@ mod sources;
 mod syntax;
 pub mod text;
 
-use carom_rules::{Ruleset, compiled::Compiled};
+use carom_rules::{LoadError, Ruleset, compiled::Compiled};
 pub use cases::{CaseResult, Cases, compile_cases};
 pub use errors::{Error, Errors};
 use prost::Message;
@@ -53,7 +53,20 @@ fn load(
 ) -> Result<Ruleset, Errors> {
     report.verdict()?;
     Ruleset::load(compiled.encode_to_vec()).map_err(|cause| {
-        report.error(document.at, cause.to_string());
+        // Only the rules can say whether a deck passes `allow`.
+        let (at, advice) = match &cause {
+            LoadError::StarterDeck { name, .. } => {
+                match document.get("decks").and_then(|it| it.get(name)) {
+                    Some(deck) => (deck.key_at, ""),
+                    None => (
+                        document.get("deck").map_or(document.at, |deck| deck.key_at),
+                        "; it is made of every collectible card, so write your own under `[decks]`",
+                    ),
+                }
+            }
+            _ => (document.at, ""),
+        };
+        report.error(at, format!("{cause}{advice}"));
         report.errors()
     })
 }

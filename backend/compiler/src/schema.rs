@@ -91,7 +91,7 @@ impl Schema {
             Shape::Pair => {
                 json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 })
             }
-            Shape::Expression(_) => expression(),
+            Shape::Expression => expression(),
             Shape::Effect => self.effect(None),
             Shape::Auras => self.effect(Some(&keys::AURA)),
             Shape::Triggers => self.shared("triggers", |schema| {

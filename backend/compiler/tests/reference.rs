@@ -1,7 +1,6 @@
 //! Holds the designer's pages to the compiler.
 
-use carom_compiler::{Sources, compile, compile_cases, keys};
-use carom_rules::compiled::{EFFECTS, EVENTS, EXPRESSIONS};
+use carom_compiler::{Sources, compile, compile_cases};
 
 const REFERENCE: &str = include_str!("../../../docs/ruleset-reference.md");
 const TOOLS: &str = include_str!("../../../docs/ruleset-tools.md");
@@ -16,28 +15,6 @@ fn whole_game_with(name: &str, text: &str) -> Sources {
     sources.insert("ruleset.toml", examples(REFERENCE).next().unwrap());
     sources.insert(name, text);
     sources
-}
-
-/// Whether a row of a table has it in its first cell.
-fn has_row(page: &str, word: &str) -> bool {
-    let mut first_cells =
-        page.lines().filter_map(|line| line.strip_prefix("| ")?.split('|').next());
-    first_cells
-        .any(|cell| cell.contains(&format!("`{word}`")) || cell.contains(&format!("`{word}(")))
-}
-
-#[test]
-fn every_word_event_and_key_has_a_row() {
-    let words = EFFECTS.iter().chain(EXPRESSIONS).map(|word| word.name);
-    let events = EVENTS.iter().map(|event| event.name);
-    let keys = keys::SECTIONS.iter().flat_map(|section| section.keys()).map(|key| key.name);
-    let all = words.chain(events).chain(keys).filter(|name| !["", "do"].contains(name));
-    assert_eq!(all.filter(|name| !has_row(REFERENCE, name)).collect::<Vec<_>>(), [""; 0]);
-
-    let sections = [&keys::CASE, &keys::CASE_PLAY, &keys::CASE_PICK];
-    let all = sections.iter().flat_map(|section| section.keys()).map(|key| key.name);
-    assert_eq!(all.filter(|name| !has_row(TOOLS, name)).collect::<Vec<_>>(), [""; 0]);
-    assert!(keys::REJECTIONS.iter().all(|name| TOOLS.contains(&format!("`{name}`"))));
 }
 
 #[test]
@@ -81,4 +58,26 @@ fn what_a_word_processor_put_in_is_named() {
         let errors = compile(&whole_game_with("more.toml", line)).unwrap_err();
         assert!(errors.0[0].message.contains(cause), "{errors}");
     }
+}
+
+#[test]
+fn what_could_never_work_is_an_error_at_its_own_line() {
+    for (text, line, words) in [
+        ("arena.size = [9, 4]\ncards.wolf.body.radius = 2.001", 2, "too large to fit"),
+        ("arena.size = [9, 4]\narena.layers = 'shots'", 2, "the layer `shots` already"),
+        ("\ncards.bolt.aim_from = 'self'", 2, "needs `aim = \"direction\"`"),
+        (
+            "deck.allow = 'unit'\n[decks.mixed]\ncards = { wolf = 10, bolt = 10 }",
+            2,
+            "\"bolt\" may not",
+        ),
+        ("deck.allow = 'unit'", 6, "write your own under `[decks]`"),
+    ] {
+        let errors = compile(&whole_game_with("more.toml", text)).unwrap_err();
+        let found: Vec<_> =
+            errors.0.iter().map(|it| (it.line, it.message.contains(words))).collect();
+        assert_eq!(found, [(line, true)], "{errors}");
+    }
+    compile(&whole_game_with("more.toml", "arena.size = [9, 4]\ncards.wolf.body.radius = 2"))
+        .unwrap();
 }

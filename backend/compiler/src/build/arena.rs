@@ -56,6 +56,9 @@ impl Builder<'_> {
         self.out.catalogue.arena = Some(wire::Arena { bounds: Some(bounds), walls, areas });
 
         let own_layers = self.listed(fields.get("layers"), MAX_LAYERS, "layers");
+        for (name, value) in own_layers.iter().filter(|(name, _)| LAYERS.contains(name)) {
+            self.report.error(value.at, format!("every arena has the layer `{name}` already"));
+        }
         self.layers = own_layers.into_iter().map(|(name, _)| name.to_owned()).collect();
         self.layers.sort();
         self.layers.splice(0..0, LAYERS.map(str::to_owned));
@@ -84,9 +87,10 @@ impl Builder<'_> {
 
     pub(super) fn body(&mut self, fields: Fields) -> Option<Body> {
         let written = fields.own.or(fields.inherited)?;
-        if self.out.catalogue.arena.is_none() {
+        let Some(arena) = &self.out.catalogue.arena else {
             return self.fail(written.key_at, "a body needs an `[arena]`");
-        }
+        };
+        let corner = arena.bounds.and_then(|bounds| bounds.max).unwrap_or_default();
         fields
             .own
             .into_iter()
@@ -97,8 +101,14 @@ impl Builder<'_> {
         let mass = self.decimal(fields.get("mass"), MASS).unwrap_or(1_000);
         let usual_layer =
             super::words::implied(written.at, if sensor { "sensors" } else { "bodies" });
+        let radius = self.decimal(fields.get("radius"), RADIUS).unwrap_or(500);
+        // An arena whose size is wrong has none, and has been reported.
+        if (1..radius).contains(&corner.x.min(corner.y)) {
+            let at = fields.get("radius").map_or(written.key_at, |radius| radius.at);
+            self.report.error(at, "this body is too large to fit in the arena");
+        }
         Some(Body {
-            radius: self.decimal(fields.get("radius"), RADIUS).unwrap_or(500),
+            radius,
             mass: if is_fixed { 0 } else { mass },
             bounce: self.decimal(fields.get("bounce"), SHARE).unwrap_or(800),
             friction: self.decimal(fields.get("friction"), 0..=MAX_ACCELERATION).unwrap_or(10_000),

@@ -8,11 +8,7 @@ use carom_rules::{
     limits::{MAX_CARDS, MAX_DECK_CARDS, MAX_NUMBER},
 };
 
-use super::{
-    Builder,
-    fields::Fields,
-    traits::{Holder, lent_by},
-};
+use super::{Builder, actions::lent_by, fields::Fields, traits::Holder};
 use crate::{document::Value, keys};
 
 fn trimmed(mut values: Vec<i32>) -> Vec<i32> {

@@ -110,14 +110,11 @@ impl Builder<'_> {
     fn case_play(&mut self, value: &Value) -> Option<Play> {
         let fields = self.section(value, &keys::CASE_PLAY);
         let card = self.required(value, "play");
-        let abilities = self.out.catalogue.abilities.iter().map(|it| it.name.clone());
-        let abilities: Vec<_> = abilities.collect();
-        let ability = self.one_of(fields.get("ability"), "ability", &abilities);
         let rejected = self.one_of(fields.get("rejected"), "rejection", keys::REJECTIONS);
         let mut codes = (1..).map_while(|code| RejectionCode::try_from(code).ok());
         Some(Play {
             seat: self.seat(fields.get("seat")),
-            ability: ability.map(|index| abilities[index as usize].clone()).unwrap_or_default(),
+            ability: self.ability_name(fields.get("ability")),
             target: self.optional(fields.get("target"), Type::Set, Context::default()),
             lane: self.lane(fields.get("lane")),
             aim: self.point(fields.get("aim"), COORDINATE),

@@ -1,6 +1,7 @@
 //! Builds the compiled form from the document. Each part reports what is wrong and goes on, with
 //! `None` or a blank for what it could not build.
 
+mod actions;
 mod arena;
 mod cards;
 mod cases;

@@ -134,13 +134,10 @@ impl Builder<'_> {
         let fields = self.section(value, &keys::SCRIPTED_PLAY);
         let card = self.required(value, "play");
         let card = self.named(card, Names::Card);
-        let abilities: Vec<_> =
-            self.out.catalogue.abilities.iter().map(|ability| ability.name.clone()).collect();
-        let ability = self.one_of(fields.get("ability"), "ability", &abilities);
+        let ability = self.ability_name(fields.get("ability"));
         let target = self.optional(fields.get("target"), Type::Set, Context::default());
         let (lane, aim) =
             (self.lane(fields.get("lane")), self.point(fields.get("aim"), COORDINATE));
-        let ability = ability.map(|index| abilities[index as usize].clone()).unwrap_or_default();
         Some(ScriptedPlay { card: card?, ability, target, lane, aim })
     }
 }

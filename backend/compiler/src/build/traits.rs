@@ -1,10 +1,7 @@
-//! Triggers, auras and abilities, and what it takes to play a card or use an ability.
+//! Triggers and auras, gathered with abilities into the traits of a card, a keyword or a seat.
 
-use carom_protocol::{self as wire, AimKind};
 use carom_rules::{
-    compiled::{
-        Action, Allowance, Aura, Destination, EVENTS, Event, Names, Op, Traits, Trigger, Type,
-    },
+    compiled::{Allowance, Aura, Destination, EVENTS, Event, Names, Op, Traits, Trigger, Type},
     limits::{MAX_CARDS, MAX_EFFECTS, MAX_TAGS, MAX_TRAITS},
 };
 
@@ -15,7 +12,11 @@ use super::{
     fields::Fields,
     words::implied,
 };
-use crate::{document::Value, errors::Span, keys};
+use crate::{
+    document::{Data, Value},
+    errors::Span,
+    keys,
+};
 
 /// Who has the traits.
 #[derive(Clone, Copy)]
@@ -29,15 +30,6 @@ impl Holder {
     /// Shared traits may end up on a card with any target and aim.
     fn any_card() -> Self {
         Self::Card(Context { target: true, aim: true, ..Context::default() })
-    }
-}
-
-/// What the effects of an action may refer to.
-pub(super) fn lent_by(action: Fields) -> Context {
-    Context {
-        target: action.get("target").is_some(),
-        aim: action.get("aim").is_some(),
-        ..Context::default()
     }
 }
 
@@ -158,7 +150,7 @@ impl Builder<'_> {
         conditions
             .extend(of.map(|of| self.fits(subject, of, Context { built_in: of_self, ..context })));
         conditions.extend(fields.get("by").map(|by| self.fits(Op::EventSource, by, context)));
-        let effect = if let crate::document::Data::Table(_) = value.data {
+        let effect = if let Data::Table(_) = value.data {
             let mut rest: Rest = self.entries(value);
             let own_keys: Vec<_> = keys::TRIGGER.keys().map(|key| key.name).collect();
             rest.retain(|(key, _)| !own_keys.contains(key));
@@ -201,7 +193,7 @@ impl Builder<'_> {
         conditions.try_fold(first, |all, next| self.apply(at, Op::And, [all, next?]))
     }
 
-    fn allowance(&mut self, fields: Fields, usual_per_turn: u32) -> Allowance {
+    pub(super) fn allowance(&mut self, fields: Fields, usual_per_turn: u32) -> Allowance {
         Allowance {
             per_turn: self.count(fields.get("per_turn"), 0..=MAX_EFFECTS).unwrap_or(usual_per_turn),
             per_match: self.count(fields.get("per_match"), 0..=MAX_EFFECTS).unwrap_or(0),
@@ -229,78 +221,5 @@ impl Builder<'_> {
         };
         let zones = self.zones(Fields { own: Some(value), inherited: None }, &[Destination::Board]);
         Some(Aura { effect: effect?, zones })
-    }
-
-    fn ability(&mut self, name: &str, value: &Value) -> u32 {
-        let fields = self.section(value, &keys::ABILITY);
-        let context = Context { running: true, ..lent_by(fields) };
-        let effect = self.required(value, "do").and_then(|effect| self.effect(effect, context));
-        let costs = self.costs(fields.get("cost"));
-        let cost = costs
-            .into_iter()
-            .map(|cost| self.optional(cost, Type::Number, Context::default()))
-            .collect();
-        let action = self.action(fields, false, "self");
-        let allowance = self.allowance(fields, 1);
-        let text = self.text(fields.get("text")).unwrap_or_default();
-        self.out.abilities.push(Action { cost, effect: effect.unwrap_or(0), allowance, ..action });
-        self.out.catalogue.abilities.push(wire::AbilityInfo { name: name.to_owned(), text });
-        self.out.abilities.len() as u32 - 1
-    }
-
-    /// The value for each resource.
-    pub(super) fn costs<'v>(&mut self, cost: Option<&'v Value>) -> Vec<Option<&'v Value>> {
-        let resources = self.out.catalogue.resources.clone();
-        let mut costs = vec![None; resources.len()];
-        match cost {
-            Some(table @ Value { data: crate::document::Data::Table(_), .. }) => {
-                for (name, value) in self.entries(table) {
-                    if let Some(index) = self.index_of(value.key_at, name, "resource", &resources) {
-                        costs[index as usize] = Some(value);
-                    }
-                }
-            }
-            Some(_) if resources.len() == 1 => costs[0] = cost,
-            Some(value) if resources.is_empty() => {
-                self.report.error(value.at, "a cost needs a resource under `[resources]`")
-            }
-            Some(value) => self
-                .report
-                .error(value.at, format!("say which resource, as in `{{ {} = 1 }}`", resources[0])),
-            None => {}
-        }
-        costs
-    }
-
-    /// `holder` is where a direction starts if there is no target.
-    pub(super) fn action(&mut self, fields: Fields, goes_to_board: bool, holder: &str) -> Action {
-        let (context, has_lanes) = (Context::default(), !self.out.catalogue.lanes.is_empty());
-        let mut action = Action {
-            condition: self.optional(fields.get("if"), Type::Condition, context),
-            targets: self.optional(fields.get("target"), Type::Set, context),
-            target_optional: self.flag(fields.get("needs_target")) == Some(false),
-            takes_lane: self.flag(fields.get("lane")).unwrap_or(goes_to_board && has_lanes),
-            ..Action::default()
-        };
-        if let Some(lane) = fields.get("lane").filter(|_| action.takes_lane && !has_lanes) {
-            self.report.error(lane.key_at, "the ruleset has no `lanes`");
-        }
-        let Some(aim) = fields.get("aim") else { return action };
-        if self.out.catalogue.arena.is_none() {
-            self.report.error(aim.key_at, "an aim needs an `[arena]`");
-        } else if aim.as_text() == Some("direction") {
-            action.set_aim(AimKind::Direction);
-            let usual =
-                implied(aim.at, if fields.get("target").is_some() { "target" } else { holder });
-            let from = fields.get("aim_from").unwrap_or(&usual);
-            if from.as_text() != Some("target") || fields.get("target").is_none() {
-                action.aim_from = self.optional(Some(from), Type::Set, context);
-            }
-        } else {
-            action.set_aim(AimKind::Point);
-            let known = [self.areas.as_slice(), &["direction".to_owned()]].concat();
-            action.area = 2 * self.one_of(Some(aim), "aim or area", &known).unwrap_or(0);
-        }
-        action
     }
 }

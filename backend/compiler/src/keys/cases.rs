@@ -1,8 +1,8 @@
 //! The keys of the files under `tests/`.
 
 use super::{
-    CONDITION, Key, SET, SIDE, Section,
-    Shape::{self, Either, Flag, List, Map, Name, OneOf, Pair, Table, Whole},
+    Key, SIDE, Section,
+    Shape::{self, Either, Expression, Flag, List, Map, Name, OneOf, Pair, Table, Whole},
     key, section,
 };
 
@@ -18,7 +18,7 @@ pub const REJECTIONS: &[&str] = &[
 
 const STEP: Shape =
     Either(&[OneOf(CASE_WORDS), Table(&CASE_PLAY), Table(&CASE_PICK), Table(&CASE_CHECK)]);
-const EXPECT: Key = key("expect", List(&CONDITION), "Conditions that must hold, read as seat 0.");
+const EXPECT: Key = key("expect", List(&Expression), "Conditions that must hold, read as seat 0.");
 
 #[rustfmt::skip]
 pub const CASE_FILE: Section = section("case file", &[&[
@@ -45,10 +45,10 @@ pub const CASE: Section = section("case", &[START_KEYS, &[
 
 #[rustfmt::skip]
 pub const CASE_PLAY: Section = section("play", &[&[
-    key("play", SET, "A card in hand, or with `ability` one on the board: its name, or a set."),
+    key("play", Expression, "A card in hand, or with `ability` one on the board: its name, or a set."),
     key("seat", Whole, "Who plays; by default the seat that acts, or 0 if both do."),
     key("ability", Name, "One of that card's abilities."),
-    key("target", SET, "The first of these that the play allows, read as the seat that plays."),
+    key("target", Expression, "The first of these that the play allows, read as the seat that plays."),
     key("lane", Either(&[Whole, Name]), "The lane."),
     key("aim", Pair, "A place, or a direction whose length of 1 is full power."),
     key("rejected", OneOf(REJECTIONS), "The play must be rejected, for this reason."),
@@ -57,7 +57,7 @@ pub const CASE_PLAY: Section = section("play", &[&[
 
 #[rustfmt::skip]
 pub const CASE_PICK: Section = section("pick", &[&[
-    key("pick", List(&Either(&[Whole, SET])), "The answer to the open choice: positions from 1, cards or sets."),
+    key("pick", List(&Either(&[Whole, Expression])), "The answer to the open choice: positions from 1, cards or sets."),
     key("seat", Whole, "Who answers, when both seats have a choice."),
 ]]);
 
