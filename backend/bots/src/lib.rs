@@ -8,6 +8,7 @@ mod lookahead;
 mod random;
 mod scripted;
 mod self_play;
+pub mod simulation;
 mod tries;
 
 use carom_protocol::{self as wire, command_action::Kind};

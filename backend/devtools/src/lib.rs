@@ -7,7 +7,7 @@
 pub mod bots;
 pub mod chaos;
 mod dice;
-pub mod limits;
+mod limits;
 mod postgres;
 
 pub use postgres::{Postgres, PostgresError};

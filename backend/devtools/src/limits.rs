@@ -18,6 +18,8 @@ pub const HTTP_HEAD_BYTES: usize = 64 << 10;
 pub const HTTP_HEADERS: usize = 128;
 /// How long the proxy waits for a request's head, and for a socket's handshake.
 pub const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(30);
+/// The proxy's pause after it fails to accept a connection.
+pub const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 /// The first buffer of each of the proxy's sockets.
 pub const READ_BUFFER_BYTES: usize = 4 << 10;
 /// Frames that the proxy holds for one direction of a socket. At this many it stops reading.

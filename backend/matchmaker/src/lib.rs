@@ -14,7 +14,7 @@
 //! ```
 
 mod ladder;
-pub mod limits;
+mod limits;
 mod pairing;
 mod policy;
 mod pool;

@@ -39,7 +39,7 @@ impl Vec2 {
     }
 
     /// The vector of length 1 at an angle anticlockwise from +x, in thousandths of a degree.
-    pub fn from_angle(millidegrees: i32) -> Self {
+    pub(crate) fn from_angle(millidegrees: i32) -> Self {
         let (cos, sin) = trig::cos_sin(millidegrees);
         Self::new(cos, sin)
     }
@@ -68,7 +68,7 @@ impl Vec2 {
     }
 
     /// The same direction with length 1, unless there is no direction.
-    pub fn normalized(self) -> Option<Self> {
+    pub(crate) fn normalized(self) -> Option<Self> {
         (self != Self::ZERO).then(|| self.with_length(Fx::ONE))
     }
 

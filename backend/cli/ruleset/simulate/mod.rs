@@ -1,17 +1,13 @@
 //! `carom ruleset simulate`: bots play a ruleset on all cores, with no server.
 
-mod estimate;
 mod print;
-mod tally;
 
 use std::path::PathBuf;
 
 use anyhow::Context;
-use carom_bots::{Bot, Played, SelfPlayError, self_play};
-use carom_rules::Ruleset;
+use carom_bots::simulation::{Schedule, Tally};
 use clap::value_parser;
 use rayon::prelude::*;
-use tally::Tally;
 
 use super::{diagnostics::Findings, folder};
 use crate::output::{Output, Verdict};
@@ -65,12 +61,9 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         output.object(&object);
         return Ok(Verdict::Failed);
     };
-    let schedule = Schedule {
-        rules,
-        seed: args.seed,
-        bots: [&args.bot_0, &args.bot_1],
-        decks: [decks(rules, args.deck_0.as_deref())?, decks(rules, args.deck_1.as_deref())?],
-    };
+    let bots = [&args.bot_0, &args.bot_1].map(String::as_str);
+    let decks = [&args.deck_0, &args.deck_1].map(Option::as_deref);
+    let schedule = Schedule::new(rules, args.seed, bots, decks)?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into());
     let threads = threads.build().context("cannot start the threads")?;
 
@@ -87,7 +80,7 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     }
     drop(progress);
 
-    let report = tally.report(schedule.bots);
+    let report = tally.report(bots);
     for failure in &report.failures {
         output.note(failure);
     }
@@ -99,38 +92,4 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     }
     output.object(&object);
     Ok(Verdict::passed_if(report.failed == 0))
-}
-
-/// The indexes of the starter decks that a seat plays.
-fn decks(rules: &Ruleset, only: Option<&str>) -> anyhow::Result<Vec<usize>> {
-    let names: Vec<_> = rules.catalogue().starter_decks.iter().map(|it| it.name.as_str()).collect();
-    let Some(only) = only else { return Ok((0..names.len()).collect()) };
-    let index = names.iter().position(|name| *name == only);
-    let missing = || format!("there is no starter deck {only:?}; there are {}", names.join(", "));
-    Ok(vec![index.with_context(missing)?])
-}
-
-/// Everything about a match follows from its index, and nothing from the thread that plays it.
-struct Schedule<'a> {
-    rules: &'a Ruleset,
-    seed: u64,
-    bots: [&'a str; 2],
-    decks: [Vec<usize>; 2],
-}
-
-impl Schedule<'_> {
-    fn decks_of(&self, index: u32) -> [usize; 2] {
-        let ([first, second], index) = (&self.decks, index as usize);
-        [first[index % first.len()], second[index / first.len() % second.len()]]
-    }
-
-    fn play(&self, index: u32) -> Result<Played, SelfPlayError> {
-        let mixed = blake3::hash(&[self.seed, index.into()].map(u64::to_le_bytes).concat());
-        let seed = |nth: usize| u64::from_le_bytes(mixed.as_bytes().as_chunks().0[nth]);
-        let bots = [0, 1].map(|seat| {
-            Bot::named(self.bots[seat], seed(seat), None).expect("the arguments allow no other bot")
-        });
-        let decks = self.decks_of(index).map(|at| self.rules.catalogue().starter_decks[at].clone());
-        self_play(self.rules, seed(2), Some(decks), bots)
-    }
 }

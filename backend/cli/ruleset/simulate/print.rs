@@ -1,6 +1,6 @@
 //! A report as a table with bars, or as CSV.
 
-use super::{estimate::Rate, tally::Report};
+use carom_bots::simulation::{Rate, Report};
 
 const BAR_WIDTH: usize = 40;
 

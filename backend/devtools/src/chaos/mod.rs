@@ -30,7 +30,7 @@ use tokio_tungstenite::tungstenite::{self, Message};
 use url::Url;
 
 use self::weather::Weather;
-use crate::{dice::Dice, limits::BOT_PAUSE};
+use crate::{dice::Dice, limits::ACCEPT_PAUSE};
 
 /// What the network does, to each direction of each socket. Chances run from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -128,7 +128,7 @@ async fn accept(listener: TcpListener, route: Arc<Route>) {
         match listener.accept().await {
             Ok((client, _)) => _ = connections.spawn(serve(client, route.clone())),
             // Most likely out of open files, which a closing connection will mend.
-            Err(_) => sleep(BOT_PAUSE).await,
+            Err(_) => sleep(ACCEPT_PAUSE).await,
         }
         while connections.try_join_next().is_some() {}
     }

@@ -1,11 +1,11 @@
 //! Counts matches, in order, into a report.
 
-use carom_bots::{Played, SelfPlayError};
 use carom_protocol::Catalogue;
 use carom_rules::Seat;
 use serde::Serialize;
 
 use super::estimate::{Mean, Rate, Samples};
+use crate::{Played, SelfPlayError};
 
 /// Matches that could not be played, and are described one by one.
 const FAILURES_SHOWN: usize = 10;
