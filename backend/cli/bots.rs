@@ -1,13 +1,15 @@
 //! `carom bots`: real matches through the Rust SDK, and how they went.
 
-use std::{env, fs, path::PathBuf, time::Instant};
+use std::time::Instant;
 
-use anyhow::Context;
 use carom_devtools::bots::{self, Forget, Moment, Plan, Queueing, Report};
 use carom_sdk::ClientOptions;
 use clap::value_parser;
 
-use crate::output::{Output, Verdict};
+use crate::{
+    output::{Output, Verdict},
+    remote::{self, TrustArgs},
+};
 
 /// Failed matches that are named one by one.
 const FAILURES_SHOWN: usize = 10;
@@ -44,23 +46,16 @@ pub struct Args {
     /// Meet in this queue, which decides the game
     #[arg(long, value_name = "NAME")]
     queue: Option<String>,
-    /// For https, trust the certificates in this PEM file too
-    #[arg(long, value_name = "FILE")]
-    root_certificate: Option<PathBuf>,
+    #[command(flatten)]
+    trust: TrustArgs,
 }
 
 #[tokio::main]
 pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
-    let admin_token = env::var("CAROM_ADMIN_TOKEN")
-        .ok()
-        .context("set CAROM_ADMIN_TOKEN to the server's admin token, which `carom dev` prints")?;
-    let read = |path| fs::read(&path).with_context(|| format!("could not read {path:?}"));
-    let root_certificate_pem =
-        args.root_certificate.map::<anyhow::Result<_>, _>(read).transpose()?;
     let plan = Plan {
         urls: args.url,
-        admin_token,
-        client: ClientOptions { root_certificate_pem, build: u32::MAX },
+        admin_token: remote::admin_token()?,
+        client: ClientOptions { build: u32::MAX, ..args.trust.client_options()? },
         matches: args.matches,
         concurrent: args.concurrent,
         ruleset: args.ruleset,

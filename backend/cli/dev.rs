@@ -1,30 +1,26 @@
 //! `carom dev`: a server with its own Postgres and secrets, kept in a data folder.
 
 use std::{
-    fs::{self, OpenOptions},
-    io::{ErrorKind, Write},
-    net::SocketAddr,
-    os::unix::fs::OpenOptionsExt,
-    path::{Path, PathBuf},
+    net::{Ipv4Addr, Ipv6Addr, SocketAddr},
+    path::PathBuf,
 };
 
-use anyhow::Context;
-use carom_devtools::Postgres;
 use carom_sdk::Client;
-use carom_server::{Node, Settings};
+use carom_server::Node;
 
 use crate::{
+    data_folder::{self, SETTINGS_FILE},
     interrupt::Interrupt,
     logging::{self, LogFormat},
     output::{Output, Verdict, program},
     ruleset::watch::Watch,
-    settings::{self, overlay},
+    settings::overlay,
 };
 
 /// Run a server for development, with its own Postgres and secrets
 ///
 /// The data folder keeps players and matches from one run to the next. Its carom.toml takes any
-/// setting of `carom serve`, and other commands can read it with --config.
+/// setting of `carom serve`, and `carom audit --data DIR` reads its matches.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   carom dev --listen 0.0.0.0:7700 --data .carom
@@ -49,13 +45,13 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     logging::start(LogFormat::Text, "warn,carom_server=info")?;
     let mut interrupt = Interrupt::listen()?;
     let watch = args.ruleset.map(|dir| Watch::open(dir, output)).transpose()?;
-    let (_postgres, mut settings) = prepare(&args.data, output)?;
+    let (_postgres, mut settings) = data_folder::open(&args.data, output)?;
     overlay(&mut settings.listen, args.listen);
     overlay(&mut settings.admin_token, args.admin_token);
     let admin_token = settings.admin_token.clone();
     let mut node = Node::start(settings).await?;
 
-    let (url, config) = (format!("http://{}", node.address()), args.data.join(SETTINGS_FILE));
+    let (url, config) = (local_url(node.address()), args.data.join(SETTINGS_FILE));
     let admin = Client::new(&url)?.admin(&admin_token);
     if let Some(watch) = &watch {
         watch.publish(&admin).await;
@@ -69,7 +65,8 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
          In another terminal:\n\n  \
          export CAROM_ADMIN_TOKEN={admin_token}\n  \
          {carom} bots --url {url} --matches 20\n  \
-         {carom} audit verify --all --config {config:?}\n",
+         {carom} audit verify --all --data {data:?}\n",
+        data = args.data,
         config = config.display(),
     ));
     output.object(&serde_json::json!({
@@ -95,6 +92,17 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     Ok(Verdict::passed_if(failure.is_none()))
 }
 
+/// A browser will not open 0.0.0.0, which is what a container listens on.
+fn local_url(mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(match address {
+            SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+            SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+        });
+    }
+    format!("http://{address}")
+}
+
 /// The token is in the fragment, which a browser sends to no server or proxy.
 fn console_link(url: &str, token: &str) -> String {
     let escaped = token.bytes().map(|byte| match byte {
@@ -104,68 +112,18 @@ fn console_link(url: &str, token: &str) -> String {
     format!("{url}/console#/?token={}", escaped.collect::<String>())
 }
 
-const SETTINGS_FILE: &str = "carom.toml";
-
-/// Starts the folder's Postgres, and reads the folder's settings, made first if there are none.
-pub fn prepare(data: &Path, output: Output) -> anyhow::Result<(Postgres, Settings)> {
-    output.note(format_args!("Starting a private Postgres in {}", data.display()));
-    let postgres = Postgres::start(data)?;
-    postgres.notes().iter().for_each(|note| output.note(note));
-
-    let path = data.join(SETTINGS_FILE);
-    let cannot = |verb| format!("cannot {verb} the settings in {}", path.display());
-    let before = match fs::read_to_string(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
-        read => read.with_context(|| cannot("read"))?,
-    };
-    let after = completed(&before, postgres.url())?;
-    if after != before {
-        replace_privately(&path, &after).with_context(|| cannot("write"))?;
-    }
-    Ok((postgres, settings::read(&path).with_context(|| cannot("read"))?))
-}
-
-/// The file with today's database address, and with secrets where it had none. Lines are added at
-/// the top, above any table, and all of the owner's own lines and comments stay.
-fn completed(text: &str, database_url: &str) -> anyhow::Result<String> {
-    let sets = |line: &str, key| line.split('=').next().is_some_and(|name| name.trim() == key);
-    let top = || text.lines().take_while(|line| !line.trim_start().starts_with('['));
-    let mut completed =
-        format!("database_url = \"{database_url}\"  # rewritten by each `carom dev`\n");
-    for key in ["secret", "admin_token"] {
-        if !top().any(|line| sets(line, key)) {
-            let mut random = [0; 24];
-            getrandom::fill(&mut random)
-                .map_err(|error| anyhow::anyhow!("no randomness: {error}"))?;
-            completed += &format!("{key} = \"{}\"\n", hex::encode(random));
-        }
-    }
-    completed.extend(text.split_inclusive('\n').filter(|line| !sets(line, "database_url")));
-    Ok(completed)
-}
-
-/// A kill must never leave half a file: the secret in it signed every stored match.
-fn replace_privately(path: &Path, text: &str) -> std::io::Result<()> {
-    let draft = path.with_extension("new");
-    let _ = fs::remove_file(&draft);
-    let mut file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(&draft)?;
-    file.write_all(text.as_bytes())?;
-    file.sync_all()?;
-    fs::rename(draft, path)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_new_address_leaves_the_secrets_and_the_owners_lines_alone() {
-        let first = completed("# mine\n[webhook]\nsecret = \"other\"\n", "postgres://one").unwrap();
-        let table: toml::Table = first.parse().unwrap();
-
-        assert_eq!(table["secret"].as_str().unwrap().len(), 48);
-        assert_ne!(table["secret"], table["admin_token"]);
-        assert!(first.ends_with("# mine\n[webhook]\nsecret = \"other\"\n"));
-        assert_eq!(completed(&first, "postgres://two").unwrap(), first.replace("//one", "//two"));
+    fn a_server_on_every_address_is_linked_to_by_loopback() {
+        for (listen, url) in [
+            ("0.0.0.0:7700", "http://127.0.0.1:7700"),
+            ("[::]:7700", "http://[::1]:7700"),
+            ("10.0.0.5:80", "http://10.0.0.5:80"),
+        ] {
+            assert_eq!(local_url(listen.parse().unwrap()), url);
+        }
     }
 }

@@ -16,7 +16,7 @@ use carom_store::Store;
 
 use self::story::{PLAYERS, Story};
 use crate::{
-    dev,
+    data_folder,
     interrupt::Interrupt,
     logging::{self, LogFormat},
     output::{Output, Verdict, program},
@@ -41,7 +41,7 @@ pub async fn run(_: Args, output: Output) -> anyhow::Result<Verdict> {
     let mut interrupt = Interrupt::listen()?;
     let data = tempfile::Builder::new().prefix("carom-demo-").tempdir();
     let data = data.context("cannot make a temporary folder; set TMPDIR to a place for one")?;
-    let (_postgres, settings) = dev::prepare(data.path(), output)?;
+    let (_postgres, settings) = data_folder::open(data.path(), output)?;
     let settings = Settings { listen: SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), ..settings };
     let node = Node::start(settings.clone()).await?;
 
@@ -135,7 +135,8 @@ fn say_what_next(output: Output) {
     output.say("\nWhat to try next\n");
     for (command, what) in [
         ("dev", "run a server to build your game against"),
-        ("bots --help", "put it under load"),
+        ("ruleset new my-game", "start a game of your own"),
+        ("bots --help", "put a server under load"),
         ("chaos --help", "put a bad network before it"),
     ] {
         output.say(format_args!("  {carom} {command:<22}{what}"));

@@ -54,9 +54,11 @@ pub fn run(Args { dir, only }: Args, output: Output) -> anyhow::Result<Verdict> 
     if only.is_none() && !untested.is_empty() {
         output.say(format_args!("No case is named after: {}.", untested.join(", ")));
     }
-    let failed = failed.iter().map(|it| json!({ "case": it.name, "errors": listed(&it.failures) }));
+    let failures =
+        failed.iter().map(|it| json!({ "case": it.name, "errors": listed(&it.failures) }));
     object["passed"] = passed.into();
-    object["failed"] = failed.collect();
+    object["failed"] = failed.len().into();
+    object["failures"] = failures.collect();
     object["cards_without_a_case"] = untested.into();
     output.object(&object);
     Ok(Verdict::passed_if(passed == total))

@@ -58,3 +58,15 @@ fn bots_play_each_game_through_the_server_and_duel_with_plays_that_run_at_once()
     let (code, audit) = stack.json(&["audit", "verify", "--all"]);
     assert_eq!((code, &audit["verified"]), (0, &json!(40)), "{audit}");
 }
+
+#[test]
+fn a_case_that_fails_is_counted_and_named_with_its_line() {
+    let dir = tempfile::tempdir().unwrap();
+    assert_eq!(ruleset(dir.path(), &["new", "mine"]).0, 0);
+    edit(&dir.path().join("mine/ruleset.toml"), "damage = 2", "damage = 3");
+    let (code, tested) = ruleset(dir.path(), &["test", "mine"]);
+
+    assert_eq!((code, &tested["passed"], &tested["failed"]), (1, &json!(2), &json!(1)), "{tested}");
+    assert_eq!(tested["failures"][0]["case"], "arrow_wounds_a_knight");
+    assert_eq!(tested["failures"][0]["errors"][0]["line"], 7);
+}
