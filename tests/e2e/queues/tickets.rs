@@ -7,19 +7,11 @@ use serde_json::Value;
 use sqlx::Connection;
 use uuid::Uuid;
 
-use super::eager_stack;
+use super::{eager_stack, until_waiting};
 use crate::harness::*;
 
 fn from(player: &Session, instance_id: u64, attempt: u32) -> Hello {
     Hello { instance_id, attempt, ..hello(player) }
-}
-
-async fn until_waiting(node: &Node, players: u32) {
-    eventually("the queue has the expected length", async || {
-        let list = node.admin("GET", "/v1/admin/queues", Value::Null).await;
-        (list["queues"][0]["waiting"] == players).then_some(())
-    })
-    .await;
 }
 
 #[tokio::test]
