@@ -54,16 +54,15 @@ impl Encoding {
         }
     }
 
-    /// Reads a message. JSON with an unknown key is an error, so that a typo is never ignored.
+    /// Reads a message. In JSON `null` is a field's default, and an unknown key is an error, so that
+    /// a typo is never ignored.
     pub fn decode<M>(self, bytes: &[u8]) -> Result<M, DecodeError>
     where
         M: Message + Default + DeserializeOwned,
     {
         match self {
             Self::Protobuf => M::decode(bytes).map_err(|error| DecodeError(error.to_string())),
-            Self::Json => {
-                serde_json::from_slice(bytes).map_err(|error| DecodeError(error.to_string()))
-            }
+            Self::Json => crate::json::decode(bytes).map_err(DecodeError),
         }
     }
 }

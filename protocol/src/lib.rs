@@ -5,6 +5,7 @@
 
 mod encoding;
 mod frames;
+mod json;
 mod path;
 mod view;
 

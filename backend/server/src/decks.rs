@@ -3,7 +3,7 @@
 use carom_protocol::{self as wire, new_seat::Occupant};
 use carom_rules::Ruleset;
 use jsonwebtoken::Algorithm;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 use uuid::Uuid;
 
 use crate::{Settings, creation::check_metadata, http::Problem, identity};
@@ -12,9 +12,23 @@ use crate::{Settings, creation::check_metadata, http::Problem, identity};
 #[derive(Deserialize)]
 struct Loadout {
     ruleset: String,
+    #[serde(deserialize_with = "message")]
     deck: wire::Deck,
     /// For the seat.
-    metadata: Option<wire::Metadata>,
+    #[serde(default, deserialize_with = "message")]
+    metadata: wire::Metadata,
+}
+
+/// Reads a claim as a request's body is read.
+fn message<'de, D, M>(claim: D) -> Result<M, D::Error>
+where
+    D: Deserializer<'de>,
+    M: prost::Message + Default + DeserializeOwned,
+{
+    let Some(json) = Option::<serde_json::Value>::deserialize(claim)? else {
+        return Ok(M::default());
+    };
+    wire::Encoding::Json.decode(json.to_string().as_bytes()).map_err(serde::de::Error::custom)
 }
 
 /// The player's seat, with a deck that the ruleset allows. An empty `loadout` is none.
@@ -30,7 +44,8 @@ pub(crate) fn seat_for(
     } else {
         let refused = |why: String| Problem::bad_deck(format!("The loadout is refused: {why}."));
         let loadout = read_loadout(settings, ruleset, player_id, loadout).map_err(refused)?;
-        let metadata = check_metadata("The loadout", loadout.metadata);
+        let texts = Some(loadout.metadata).filter(|texts| *texts != wire::Metadata::default());
+        let metadata = check_metadata("The loadout", texts);
         (loadout.deck, metadata.map_err(|problem| Problem::bad_deck(problem.to_string()))?)
     };
     ruleset
