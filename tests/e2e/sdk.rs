@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use carom_devtools::bots::{self, Forget, Plan};
-use carom_protocol::{ByeReason, Concede, EndReason, Session};
+use carom_protocol::{
+    ByeReason, Clocks, Concede, EndReason, NewMatch, Play, RejectionCode, Session, SignalKind,
+};
 use carom_sdk::{Client, ClientOptions, Error, Event, Match};
 use rustls::{ServerConfig, crypto::CryptoProvider, pki_types::PrivateKeyDer};
 use tokio::{
@@ -112,4 +114,35 @@ async fn pings_are_answered_while_the_game_takes_no_events() {
         eventually("it is measured", async || Some(game.rtt_ms()).filter(|ms| *ms > 0)).await;
     assert!(rtt_ms >= 38, "{rtt_ms}");
     assert_eq!(game.scene().config, None);
+}
+
+#[tokio::test]
+async fn a_game_lists_rulesets_signals_previews_and_watches() {
+    let stack = Stack::start();
+    let node = stack.node();
+    let long = Some(600_000);
+    let clocks = Some(Clocks { turn_ms: Some(0), ready_ms: long, ..Clocks::default() });
+    let new =
+        NewMatch { ruleset: "duel".into(), clocks, allow_spectators: true, ..NewMatch::default() };
+    let (match_id, sessions) = node.match_of(new).await;
+    let [mut north, mut south] = sessions.map(|own| node.client().resume(own).join(&match_id));
+    let mut stand = node.client().resume(node.player().await).watch(&match_id);
+    for game in [&mut north, &mut south, &mut stand] {
+        until_joined(game).await;
+    }
+    assert_eq!([&north, &south, &stand].map(|game| game.scene().seat), [Some(0), Some(1), None]);
+
+    let offered = node.client().rulesets().await.unwrap().rulesets;
+    let duel = offered.iter().find(|ruleset| ruleset.name == "duel").unwrap();
+    assert_eq!(duel.hash, north.scene().config.as_ref().unwrap().ruleset_hash);
+
+    assert!(south.signal(SignalKind::Emote, "wave"));
+    let signal = |event| if let Event::Signal(signal) = event { Some(signal) } else { None };
+    let heard = until(&mut north, signal).await;
+    assert_eq!((heard.seat, &heard.text[..]), (1, "wave"));
+
+    let asked = north.preview(Play { entity: u32::MAX, ..Play::default() });
+    let preview = |event| if let Event::Preview(preview) = event { Some(preview) } else { None };
+    let answer = until(&mut north, preview).await;
+    assert!(Some(answer.id) == asked && answer.why_not() != RejectionCode::Unspecified);
 }

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use carom_protocol::{Catalogue, Encoding, Problem, Session, SignIn, sign_in::Proof};
+use carom_protocol::{Catalogue, Encoding, Problem, RulesetList, Session, SignIn, sign_in::Proof};
 use prost::Message;
 use reqwest::{
     Method, RequestBuilder, StatusCode,
@@ -81,6 +81,11 @@ impl Client {
     /// For the studio's own backend. The admin token never belongs in a game's build.
     pub fn admin(&self, admin_token: &str) -> Admin {
         Admin::new(self.clone(), admin_token)
+    }
+
+    /// The current version of each game.
+    pub async fn rulesets(&self) -> Result<RulesetList, Error> {
+        self.call(self.get(&["rulesets"])).await
     }
 
     /// The cards and arena of a ruleset. It never changes, so keep it.

@@ -18,9 +18,8 @@
 //! }
 //! # Ok(()) }
 //! ```
-//!
-//! Every decision about a socket is made in [`sans_io`]. The rest carries those out on tokio.
 
+// Every decision about a socket is made in `sans_io`. The rest carries those out on tokio.
 mod admin;
 mod client;
 mod error;
@@ -30,6 +29,8 @@ mod limits;
 mod player;
 mod pump;
 mod queue;
+// Public only for Carom's own simulator: any release may change it.
+#[doc(hidden)]
 pub mod sans_io;
 mod scene;
 mod tls;

@@ -44,11 +44,6 @@ impl Player {
         self.call(self.client.delete(&["me", "session"])).await.map(|Done {}| ())
     }
 
-    /// The current version of each game.
-    pub async fn rulesets(&self) -> Result<RulesetList, Error> {
-        self.call(self.client.get(&["rulesets"])).await
-    }
-
     /// Starts a match against a bot, from a scenario or with a friend, giving the client's build.
     pub async fn start_match(&self, start: StartMatch) -> Result<MatchStarted, Error> {
         let start = StartMatch { build: self.client.build, ..start };

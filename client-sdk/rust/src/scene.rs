@@ -27,7 +27,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Takes the next event into account.
+    /// Takes the next event into account. Public only for Carom's own simulator and bots.
+    #[doc(hidden)]
     pub fn absorb(&mut self, event: &Event) {
         match event {
             Event::Config(config) => self.config = Some(config.clone()),
