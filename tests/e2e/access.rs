@@ -107,10 +107,16 @@ async fn every_route_lets_in_those_whom_the_document_names_and_nobody_else() {
                 }
             }
             assert_eq!(let_in, admitted(access), "{method} {template}");
+            if template.starts_with("/v1/") && access != "socket" {
+                let (status, problem) =
+                    node.http(&method, &format!("{path}?lmit=1"), ADMIN_TOKEN, Value::Null).await;
+                let detail = problem["detail"].as_str().unwrap_or_default();
+                assert!(status == 400 && detail.contains("\"lmit\""), "{method} {path}: {problem}");
+            }
             walked += 1;
         }
     }
-    assert!(walked >= 39, "{walked}");
+    assert!(walked >= 38, "{walked}");
     println!("{walked} routes, each with 9 kinds of caller");
 }
 
@@ -131,7 +137,7 @@ async fn support_sees_a_players_finished_matches_and_not_the_live_one() {
     let stack = Stack::with_settings(&format!("support_token = '{SUPPORT_TOKEN}'"));
     let node = stack.node();
     let (match_id, [player, _]) = node.duel().await;
-    let path = format!("/v1/admin/players/{}/matches", player.player_id);
+    let path = format!("/v1/admin/matches?player={}", player.player_id);
 
     assert_eq!(node.get(&path, SUPPORT_TOKEN).await.1["matches"], json!([]));
     assert_eq!(node.get(&path, ADMIN_TOKEN).await.1["matches"][0]["match_id"], match_id);

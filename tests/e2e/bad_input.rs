@@ -95,6 +95,8 @@ async fn a_bad_request_names_its_cause_and_stores_nothing() {
             "bad_request",
             "turn_ms",
         ),
+        (json!({ "clocks": { "turn_ms": -5 } }), 400, "bad_request", "clocks.turn_ms: expected"),
+        (json!({ "ruleset": "duel", "seats": null }), 400, "bad_request", "2 seats, not 0"),
         (json!({ "ruleset": "duel", "seets": [] }), 400, "bad_request", "seets"),
         (json!({ "ruleset": "x".repeat(70_000) }), 413, "too_large", "65536"),
     ] {
@@ -126,6 +128,15 @@ async fn a_bad_request_names_its_cause_and_stores_nothing() {
         "bad_request",
         "UUID",
     );
+    for (query, names) in [
+        ("limit=-1", "limit cannot be \"-1\""),
+        ("limit=0", "from 1 to 100"),
+        ("limit=1&limit=2", "limit twice"),
+        ("curser=", "takes limit, cursor"),
+    ] {
+        let answer = node.get(&format!("/v1/me/matches?{query}"), &player.token).await;
+        assert_problem(answer, 400, "bad_request", names);
+    }
     assert_problem(node.get("/v1/sessions", "").await, 405, "bad_request", "POST");
     assert_problem(node.get("/v2/me", "").await, 404, "not_found", "/v2/me");
 }

@@ -62,6 +62,12 @@ async fn a_scenario_says_which_seat_is_its_bots() {
     let match_id = player.start_match(start).await.unwrap().match_id;
 
     assert_eq!(player.match_info(&match_id).await.unwrap().seats[0].bot, "scripted");
+
+    let seats = json!([{"player_id": node.player().await.player_id}, {"bot": "scripted"}]);
+    let asked = json!({"ruleset": "skirmish", "scenario": "ambush", "seats": seats});
+    let made = node.admin("POST", "/v1/admin/matches", asked).await;
+    assert_eq!(made["seats"][0]["bot"], "scripted");
+    assert_eq!(made["seats"][1]["player_id"], seats[0]["player_id"]);
 }
 
 #[tokio::test]

@@ -1,6 +1,9 @@
 //! Telling the studio's backend of each match that ends.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::BTreeMap,
+    time::{Duration, UNIX_EPOCH},
+};
 
 use carom_protocol::*;
 use serde_json::Value;
@@ -23,8 +26,10 @@ fn accepted(studio: &Studio) -> BTreeMap<String, MatchReport> {
             let verifier = standardwebhooks::Webhook::new(secret).unwrap();
             verifier.verify(&request.body, &request.headers).unwrap();
         }
-        let Webhook { r#type, data } = Encoding::Json.decode(&request.body).unwrap();
-        let match_id = data.clone().unwrap().info.unwrap().match_id;
+        let Webhook { r#type, timestamp, data } = Encoding::Json.decode(&request.body).unwrap();
+        let MatchInfo { match_id, ended_at, .. } = data.clone().unwrap().info.unwrap();
+        let ended = UNIX_EPOCH + Duration::from_millis(ended_at.unsigned_abs());
+        assert_eq!(humantime::parse_rfc3339(&timestamp), Ok(ended));
         assert_eq!(r#type, "match.ended");
         assert_eq!(request.headers["webhook-id"], format!("match_ended_{match_id}"));
         reports.extend((request.status == 204).then(|| (match_id, data.unwrap())));
@@ -67,6 +72,33 @@ async fn a_receiver_that_was_down_gets_every_webhook_though_the_server_was_kille
 
     ended.sort();
     assert_eq!(accepted(&studio).into_keys().collect::<Vec<_>>(), ended);
+}
+
+#[tokio::test]
+async fn once_no_node_has_a_url_a_webhook_that_was_tried_expires_and_frees_its_match() {
+    let (studio, stack) = (Studio::down(), Stack::start());
+    let flags = ["--webhook-url", &studio.url, "--webhook-secrets", SECRETS[0]];
+    let sender = stack.node_with("127.0.0.1:0", &flags);
+    let (old, recent) = (sender.duel().await.0, sender.duel().await.0);
+    for match_id in [&old, &recent] {
+        sender.admin("POST", &format!("/v1/admin/matches/{match_id}/abort"), Value::Null).await;
+    }
+    let tried = "SELECT count(*) FROM match_jobs WHERE attempts > 0";
+    eventually("both are tried", async || (stack.count(tried).await == 2).then_some(())).await;
+    drop(sender);
+
+    let _node = stack.node();
+    // Again and again, since a statement of the killed node may yet postpone it.
+    let has_expired = async || {
+        let age =
+            "UPDATE match_jobs SET run_at = now() - interval '11 min' WHERE match_id = $1::uuid";
+        let aged = sqlx::query(age).bind(&old).execute(&mut stack.sql().await).await;
+        (aged.unwrap().rows_affected() == 0).then_some(())
+    };
+    eventually("the old one has expired", has_expired).await;
+
+    let (_, pruned) = stack.json(&["audit", "prune", "--before", "2999-01-01", "--yes"]);
+    assert_eq!((&pruned["matches"], &pruned["kept_for_jobs"]), (&1.into(), &1.into()));
 }
 
 #[tokio::test]

@@ -1,8 +1,8 @@
 //! `carom audit list`: finds matches.
 
 use carom_audit::Header;
+use carom_server::reports;
 use carom_store::{Ending, Search};
-use serde_json::json;
 use uuid::Uuid;
 
 use super::{
@@ -15,7 +15,9 @@ use crate::output::{Output, Verdict};
 ///
 /// A TIME is a date (2026-03-14), a time in UTC (2026-03-14T09:30) or an age (90d, 2h).
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  carom audit list --player Ada --since 2d --outcome lost")]
+#[command(
+    after_help = "Example:\n  carom audit list --player Ada --started-after 2d --outcome lost"
+)]
 pub struct Args {
     /// A player's id, or their whole name in any case
     #[arg(long)]
@@ -25,10 +27,10 @@ pub struct Args {
     ruleset: Option<String>,
     /// Started at this time or later
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    since: Option<i64>,
+    started_after: Option<i64>,
     /// Started before this time
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
-    until: Option<i64>,
+    started_before: Option<i64>,
     /// live, ended or draw; won or lost, by --player; or why it ended: rules, conceded, forfeited,
     /// abandoned, no_show or aborted
     #[arg(long)]
@@ -44,9 +46,26 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
-    let Args { player, ruleset, since, until, outcome: ending, limit, cursor, source } = args;
-    let search =
-        Search { player, ruleset, ending, since, until, cursor, limit, ..Search::default() };
+    let Args {
+        player,
+        ruleset,
+        started_after,
+        started_before,
+        outcome: ending,
+        limit,
+        cursor,
+        source,
+    } = args;
+    let search = Search {
+        player,
+        ruleset,
+        ending,
+        only_ended: false,
+        started_after,
+        started_before,
+        cursor,
+        limit,
+    };
     let page = connect(&source.load()?).await?.search(&search).await?;
     let headers: Vec<Header> = page
         .cards
@@ -72,6 +91,6 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         None if headers.is_empty() => output.note("No match fits."),
         None => {}
     }
-    output.object(&json!({ "matches": headers, "next_cursor": page.next_cursor }));
+    output.object(&reports::match_page(page));
     Ok(Verdict::Passed)
 }

@@ -15,7 +15,7 @@ use crate::output::{Output, Verdict};
 /// Find, read, verify and compare stored matches
 #[derive(clap::Args)]
 #[command(after_help = "Example:
-  carom audit list --player Ada --since 2d
+  carom audit list --player Ada --started-after 2d
   carom audit show MATCH_ID
   carom audit verify --all")]
 pub struct Args {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use carom_audit::{Command, Fate, MomentError, Step, Story, state_at};
+use carom_server::reports;
 use uuid::Uuid;
 
 use super::{
@@ -69,8 +70,9 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         keep_turn(&mut story, turn);
     }
     tell(&story).into_iter().for_each(|line| say(output, line));
-    output.object(&story);
-    Ok(Verdict::passed_if(story.damage.is_none()))
+    let verdict = Verdict::passed_if(story.damage.is_none());
+    output.object(&reports::story(&stored.record, story));
+    Ok(verdict)
 }
 
 fn dump(
@@ -82,12 +84,12 @@ fn dump(
     match state_at(&stored.record, &stored.pinned(), revision, tick) {
         Ok(moment) => {
             moment.to_string().lines().for_each(|line| say(output, line));
-            output.object(&moment);
+            output.object(&reports::dump(moment));
             Ok(Verdict::Passed)
         }
         Err(MomentError::Damaged(damage)) => {
             say(output, format_args!("FAILED {damage}"));
-            output.object(&serde_json::json!({ "damage": damage }));
+            output.object(&serde_json::json!({ "damage": reports::damage(&damage) }));
             Ok(Verdict::Failed)
         }
         Err(error) => Err(error.into()),

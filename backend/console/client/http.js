@@ -1,6 +1,8 @@
 // One HTTP call, and how it fails.
 
 import { HTTP_MS } from "./limits.js";
+import { maybe, number } from "./shape.js";
+import { Ban } from "./wire.js";
 
 /** The server's refusal. `status` is 0 and `code` is "unreachable" if no answer came. */
 export class Problem extends Error {
@@ -8,12 +10,17 @@ export class Problem extends Error {
    * @param {number} status
    * @param {string} code
    * @param {string} detail
+   * @param {any} [body] The answer's JSON.
    */
-  constructor(status, code, detail) {
+  constructor(status, code, detail, body) {
     super(detail);
     this.name = "Problem";
     this.status = status;
     this.code = code;
+    /** With "banned". */
+    this.ban = maybe(Ban)(body?.ban);
+    /** With "update_required". */
+    this.lowest_build = maybe(number)(body?.lowest_build);
   }
 }
 
@@ -42,5 +49,6 @@ export async function call(server, path, { token, body, method = body ? "POST" :
     response.status,
     problem?.code ?? "",
     problem?.detail ?? `The server answered ${response.status}.`,
+    problem,
   );
 }

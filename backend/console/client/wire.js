@@ -303,6 +303,8 @@ export const MatchReplay = message({
   view: View,
   results: list(StepResult),
 });
+/** @typedef {ReturnType<typeof Ban>} Ban */
+export const Ban = message({ reason: text, until: number });
 export const RulesetInfo = message({ name: text, hash: text });
 export const RulesetList = message({ rulesets: list(RulesetInfo) });
 

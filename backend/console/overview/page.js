@@ -1,6 +1,6 @@
 // How the servers, queues and matches stand now, and the search for a player or a match.
 
-import { list, message, number, text } from "../client/shape.js";
+import { flag, list, message, number, text } from "../client/shape.js";
 import { findMatches, matchTable, versus } from "../replay/match-list.js";
 import { json, request, role } from "../shell/admin.js";
 import { button, fill, h, redraw } from "../shell/dom.js";
@@ -12,16 +12,17 @@ import { panel, table } from "../shell/widgets.js";
 import { latencyChart } from "./latency.js";
 import { findPlayers, playerTable } from "./players.js";
 
-/** @import { Header } from "../replay/records.js" */
+/** @import { MatchInfo } from "../client/wire.js" */
 /** @import { Child } from "../shell/dom.js" */
 /** @import { Route } from "../shell/route.js" */
 /** @typedef {{ element: HTMLElement, refresh: () => Promise<unknown> }} Part */
 
-/**
- * @typedef {object} Cluster
- * @property {{ node_id: string, url: string, started_at: number, alive: boolean, matches: number }[]} nodes
- * @property {number} unowned_matches
- */
+const NodeList = message({
+  nodes: list(
+    message({ node_id: text, url: text, started_at: number, alive: flag, matches: number }),
+  ),
+  unowned_matches: number,
+});
 
 const QueueList = message({
   queues: list(
@@ -63,7 +64,7 @@ const tally = (figures) =>
     ),
   );
 
-/** @param {Cluster} cluster */
+/** @param {ReturnType<typeof NodeList>} list */
 const drawNodes = ({ nodes, unowned_matches }) => [
   tally([
     ["Alive", nodes.filter(({ alive }) => alive).length],
@@ -129,10 +130,10 @@ function latencies() {
 
 /** @param {Route} route */
 export async function overviewPage({ query, signal }) {
-  const q = query.get("q") ?? "";
+  const sought = query.get("search") ?? "";
   const isAdmin = role() === "admin";
 
-  /** @param {Header} match */
+  /** @param {MatchInfo} match */
   async function abort(match) {
     const warning = h(
       "p",
@@ -161,15 +162,18 @@ export async function overviewPage({ query, signal }) {
 
   /** @type {Part[][]} */
   let rows = [[queues], [recent]];
-  if (q) {
+  if (sought) {
     const players = part(
       "Players",
-      () => findPlayers(q),
+      () => findPlayers(sought),
       (page) => playerTable(page, refresh),
     );
-    rows = [[players], [matches("Matches", { q }, "No match fits. A name must be given whole.")]];
+    rows = [
+      [players],
+      [matches("Matches", { search: sought }, "No match fits. A name must be given whole.")],
+    ];
   } else if (isAdmin) {
-    const nodes = part("Nodes", () => json("/v1/admin/nodes"), drawNodes);
+    const nodes = part("Nodes", () => json("/v1/admin/nodes").then(NodeList), drawNodes);
     rows = [
       [nodes, queues],
       [latencies()],
@@ -189,17 +193,17 @@ export async function overviewPage({ query, signal }) {
   }
   await refresh();
   // A search is asked once: it costs the database more, and its answer should hold still.
-  if (!q) setTimeout(poll, POLL_MS);
+  if (!sought) setTimeout(poll, POLL_MS);
 
   const search = h("input", {
     type: "search",
-    value: q,
+    value: sought,
     placeholder: "Find a player or a match",
     "aria-label": "Player or match",
   });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    location.hash = withQuery("#/overview", { q: search.value.trim() });
+    location.hash = withQuery("#/overview", { search: search.value.trim() });
   };
   return h(
     "div",

@@ -1,7 +1,7 @@
 // Finding players, and banning them.
 
 import { list, maybe, message, number, text } from "../client/shape.js";
-import { Rating } from "../client/wire.js";
+import { Ban, Rating } from "../client/wire.js";
 import { json, role } from "../shell/admin.js";
 import { button, h } from "../shell/dom.js";
 import { dateTime, words } from "../shell/format.js";
@@ -16,7 +16,7 @@ const PlayerInfo = message({
   name: text,
   created_at: number,
   ratings: list(Rating),
-  ban: maybe(message({ reason: text, until: number })),
+  ban: maybe(Ban),
 });
 const PlayerPage = message({ players: list(PlayerInfo), next_cursor: text });
 const DAY_MS = 86_400_000;
@@ -68,7 +68,7 @@ export const playerTable = ({ players, next_cursor }, onChanged) => [
     players.map((player) => [
       h(
         "a",
-        { href: withQuery("#/replay", { q: player.player_id }), title: "Their matches" },
+        { href: withQuery("#/replay", { search: player.player_id }), title: "Their matches" },
         name(player.name || "Unnamed player"),
       ),
       h("code", {}, player.player_id),

@@ -37,7 +37,8 @@ function turnAround({ steps, commands, incidents, takeovers }, revision) {
  */
 export function turnCommands(story, revision, near, seek) {
   const { turn, commands, incidents } = turnAround(story, revision);
-  const who = (/** @type {number} */ seat) => h("b", {}, name(seatName(story.seats[seat])), " ");
+  const who = (/** @type {number} */ seat) =>
+    h("b", {}, name(seatName(story.info.seats[seat])), " ");
 
   /** @param {Command} command */
   function row(command) {
@@ -52,7 +53,7 @@ export function turnCommands(story, revision, near, seek) {
         "p",
         { class: "spread" },
         h("span", {}, who(seat), text),
-        ranAt === null
+        ranAt === undefined
           ? h("span", { class: `tag ${fate}` }, fate)
           : h(
               "button",

@@ -5,11 +5,12 @@ import { button, fill, h } from "../shell/dom.js";
 import { dateTime, words } from "../shell/format.js";
 import { complain, failure } from "../shell/notices.js";
 import { resultOf, versus } from "./match-list.js";
+import { Verdict } from "./records.js";
 
-/** @import { Story, Verdict } from "./records.js" */
+/** @import { MatchInfo } from "../client/wire.js" */
 
 /** @param {Verdict} verdict */
-function verdictLine({ verified, signed, entries, failure }) {
+function verdictLine({ verified, signed, entries, damage }) {
   if (verified) {
     const signature = signed ? "signature" : "no signature yet";
     return [
@@ -17,41 +18,41 @@ function verdictLine({ verified, signed, entries, failure }) {
       ` ${entries} entries, chain, hashes and ${signature}`,
     ];
   }
-  const where = typeof failure?.seq === "number" ? ` at entry ${failure.seq}` : "";
-  return [h("b", { class: "state bad" }, `Not verified${where}`), ` ${failure?.reason ?? ""}`];
+  const where = damage ? ` at entry ${damage.seq}` : "";
+  return [h("b", { class: "state bad" }, `Not verified${where}`), ` ${damage?.reason ?? ""}`];
 }
 
 /** @param {string} matchId */
 async function download(matchId) {
-  const file = await (await request(`/v1/admin/audit/matches/${matchId}/export`)).blob();
+  const file = await (await request(`/v1/admin/matches/${matchId}/export`)).blob();
   const href = URL.createObjectURL(file);
   h("a", { href, download: `${matchId}.carom` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /**
- * @param {Story} story
+ * @param {MatchInfo} match
  * @param {HTMLElement[]} actions
  */
-export function heading(story, ...actions) {
+export function heading(match, ...actions) {
   const verdict = h("div", { class: "verdict", role: "status" }, "Verifying…");
-  json(`/v1/admin/audit/matches/${story.match_id}/verdict`).then(
-    (answer) => fill(verdict, verdictLine(answer)),
+  json(`/v1/admin/matches/${match.match_id}/verdict`).then(
+    (answer) => fill(verdict, verdictLine(Verdict(answer))),
     (error) => fill(verdict, failure(error)),
   );
   return h(
     "section",
     { class: "panel summary", "aria-label": "Match" },
-    h("h1", {}, versus(story)),
-    h("p", {}, resultOf(story)),
-    h("p", { class: "muted" }, `${words(story.ruleset)} · ${dateTime(story.started_at)}`),
-    h("code", {}, story.match_id),
+    h("h1", {}, versus(match)),
+    h("p", {}, resultOf(match)),
+    h("p", { class: "muted" }, `${words(match.ruleset)} · ${dateTime(match.started_at)}`),
+    h("code", {}, match.match_id),
     verdict,
     h(
       "div",
       { class: "actions" },
       actions,
-      button("Export", () => download(story.match_id).catch(complain)),
+      button("Export", () => download(match.match_id).catch(complain)),
     ),
   );
 }

@@ -4,13 +4,14 @@ import { json } from "../shell/admin.js";
 import { fill, h } from "../shell/dom.js";
 import { failure } from "../shell/notices.js";
 import { withQuery } from "../shell/route.js";
+import { StateDump } from "./records.js";
 
 /** @import { Moment } from "./film.js" */
-/** @import { StateLine } from "./records.js" */
+/** @import { DumpLine } from "./records.js" */
 
 export class Inspector {
   #matchId;
-  /** @type {StateLine[]} */
+  /** @type {DumpLine[]} */
   #lines = [];
   #open = new Set(["match"]);
   #wanted = "";
@@ -34,7 +35,7 @@ export class Inspector {
    * @param {Moment} moment
    */
   async show(moment) {
-    const path = withQuery(`/v1/admin/audit/matches/${this.#matchId}/state`, moment);
+    const path = withQuery(`/v1/admin/matches/${this.#matchId}/dump`, moment);
     if (path === this.#wanted) return;
     this.#wanted = path;
     if (this.#fetching) return;
@@ -42,7 +43,7 @@ export class Inspector {
     for (let asked = ""; asked !== this.#wanted;) {
       asked = this.#wanted;
       try {
-        this.#lines = (await json(asked)).lines;
+        this.#lines = StateDump(await json(asked)).lines;
         this.#draw();
       } catch (error) {
         fill(this.#body, failure(error));
@@ -53,7 +54,7 @@ export class Inspector {
 
   #draw() {
     const sought = this.#filter.value.trim().toLowerCase();
-    /** @type {Map<string, StateLine[]>} */
+    /** @type {Map<string, DumpLine[]>} */
     const groups = new Map();
     for (const line of this.#lines)
       groups.set(line.entity, [...(groups.get(line.entity) ?? []), line]);
@@ -76,7 +77,7 @@ export class Inspector {
           h(
             "dl",
             {},
-            lines.map(({ field, value }) => [h("dt", {}, field), h("dd", {}, String(value))]),
+            lines.map(({ field, value }) => [h("dt", {}, field), h("dd", {}, value)]),
           ),
         );
       }),

@@ -37,20 +37,20 @@ const oneOf = (any, names, chosen) =>
 
 /** @param {Route} route */
 export async function libraryPage({ query }) {
-  const since = Date.parse(`${query.get("day")}T00:00`);
+  const midnight = Date.parse(`${query.get("day")}T00:00`);
   const filter = {
-    q: query.get("q"),
+    search: query.get("search"),
     ruleset: query.get("game"),
     outcome: query.get("outcome"),
-    since,
-    until: since + DAY_MS,
+    started_after: midnight,
+    started_before: midnight + DAY_MS,
     limit: PAGE_ROWS,
   };
   const [list, first] = await Promise.all([json("/v1/rulesets"), findMatches(filter)]);
 
-  const q = h("input", {
+  const search = h("input", {
     type: "search",
-    value: filter.q ?? "",
+    value: filter.search ?? "",
     placeholder: "A name, a player id or a match id",
   });
   const game = oneOf(
@@ -67,7 +67,7 @@ export async function libraryPage({ query }) {
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     location.hash = withQuery("#/replay", {
-      q: q.value.trim(),
+      search: search.value.trim(),
       game: game.value,
       outcome: outcome.value,
       day: day.value,
@@ -109,7 +109,7 @@ export async function libraryPage({ query }) {
       h(
         "div",
         { class: "fields wide-first" },
-        field("Player or match", q),
+        field("Player or match", search),
         field("Game", game),
         field("Outcome", outcome),
         field("Day", day),

@@ -1,27 +1,40 @@
 // A table of matches, each a link to its replay.
 
+import { list, message, text } from "../client/shape.js";
+import { MatchInfo } from "../client/wire.js";
 import { json } from "../shell/admin.js";
 import { h } from "../shell/dom.js";
 import { dateTime, duration, ending, seatName, words } from "../shell/format.js";
 import { withQuery } from "../shell/route.js";
 import { name, table } from "../shell/widgets.js";
 
-/** @import { Header } from "./records.js" */
 /** @import { Child } from "../shell/dom.js" */
 
+const MatchPage = message({ matches: list(MatchInfo), next_cursor: text });
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
 /**
- * @param {Record<string, string | number | null | undefined>} filter
- * @returns {Promise<{ matches: Header[], next_cursor: string | null }>}
+ * @param {{ search?: string | null, [key: string]: string | number | null | undefined }} filter
+ *   `search` is a match's id, a player's id or a player's name.
  */
-export const findMatches = (filter) => json(withQuery("/v1/admin/audit/matches", filter));
+export async function findMatches({ search, ...filter }) {
+  if (search && UUID.test(search)) {
+    const match = await json(`/v1/admin/matches/${search}`).catch((error) => {
+      if (error.status !== 404) throw error;
+    });
+    if (match) return MatchPage({ matches: [match] });
+  }
+  return MatchPage(await json(withQuery("/v1/admin/matches", { ...filter, player: search })));
+}
 
-/** @param {Header} match */
-export const resultOf = ({ seats, winner, end_reason }) =>
-  end_reason === null
-    ? "Live"
-    : ending(winner === null ? undefined : seatName(seats[winner]), end_reason);
+/** @param {MatchInfo} match */
+export function resultOf({ seats, outcome }) {
+  if (!outcome) return "Live";
+  const { winner, reason } = outcome;
+  return ending(winner === undefined ? undefined : seatName(seats[winner]), reason);
+}
 
-/** @param {Header} match */
+/** @param {MatchInfo} match */
 export const versus = ({ seats }) => [
   name(seatName(seats[0])),
   h("span", { class: "muted" }, " v "),
@@ -29,9 +42,9 @@ export const versus = ({ seats }) => [
 ];
 
 /**
- * @param {Header[]} matches
+ * @param {MatchInfo[]} matches
  * @param {string} whenEmpty
- * @param {(match: Header) => Child} [actionOnLive]
+ * @param {(match: MatchInfo) => Child} [actionOnLive]
  */
 export const matchTable = (matches, whenEmpty, actionOnLive) =>
   table(
@@ -43,9 +56,9 @@ export const matchTable = (matches, whenEmpty, actionOnLive) =>
         "span",
         { class: "muted" },
         dateTime(match.started_at),
-        match.ended_at && `, for ${duration(match.ended_at - match.started_at)}`,
+        match.ended_at > 0 && `, for ${duration(match.ended_at - match.started_at)}`,
       ),
-      match.ended_at === null
+      match.ended_at === 0
         ? h(
             "span",
             { class: "spread" },

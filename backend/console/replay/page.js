@@ -14,12 +14,12 @@ import { turnCommands } from "./commands.js";
 import { Film } from "./film.js";
 import { heading } from "./heading.js";
 import { Inspector } from "./inspector.js";
+import { Story } from "./records.js";
 import { matchTimeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
 /** @import { Catalogue } from "../client/wire.js" */
 /** @import { Moment } from "./film.js" */
-/** @import { Story } from "./records.js" */
 /** @import { Route } from "../shell/route.js" */
 
 /** Browsers refuse to rewrite the address many times a second. */
@@ -30,8 +30,7 @@ const whole = (text) => (text && /^\d+$/.test(text) ? Number(text) : undefined);
 
 /** @param {Route} route */
 export async function replayPage({ id, query, signal }) {
-  /** @type {Story} */
-  const story = await json(`/v1/admin/audit/matches/${encodeURIComponent(id)}`);
+  const story = Story(await json(`/v1/admin/matches/${encodeURIComponent(id)}/story`));
   const seat = ["0", "1"].find((seat) => seat === query.get("seat")) ?? "all";
   const page = new ReplayPage(story, seat, signal);
   await page.load(seat, {
@@ -66,7 +65,7 @@ class ReplayPage {
     this.#story = story;
     this.#seat = seat;
     this.#signal = signal;
-    this.#inspector = new Inspector(story.match_id);
+    this.#inspector = new Inspector(story.info.match_id);
     this.#tabs = {
       commands: h("div"),
       events: h("ol", { class: "log" }),
@@ -81,8 +80,8 @@ class ReplayPage {
       "Seen by",
       [
         ["all", "All"],
-        ["0", seatName(story.seats[0])],
-        ["1", seatName(story.seats[1])],
+        ["0", seatName(story.info.seats[0])],
+        ["1", seatName(story.info.seats[1])],
       ],
       seat,
       (chosen) => this.load(chosen, this.#transport?.moment ?? { revision: 0 }),
@@ -108,7 +107,7 @@ class ReplayPage {
       h(
         "aside",
         {},
-        heading(story, share),
+        heading(story.info, share),
         h(
           "section",
           { class: "panel details" },
@@ -130,11 +129,12 @@ class ReplayPage {
    */
   async load(seat, moment) {
     this.#seat = seat;
-    const { match_id, ruleset_hash, steps } = this.#story;
+    const { info, steps } = this.#story;
+    const { match_id, ruleset_hash } = info;
     try {
       const [catalogue, replay] = await Promise.all([
         fetchCatalogue(ruleset_hash),
-        json(`/v1/admin/audit/matches/${match_id}/replay?seat=${seat}`),
+        json(`/v1/admin/matches/${match_id}/replay?seat=${seat}`),
       ]);
       if (seat === this.#seat && !this.#signal.aborted)
         this.#mount(catalogue, new Film(catalogue, MatchReplay(replay)), moment);
@@ -160,7 +160,7 @@ class ReplayPage {
     const story = this.#story;
     const seat = this.#seat;
     const near = seat === "1" ? 1 : 0;
-    const board = new Board(catalogue, story.seats.map(seatName), near, this.#showing.signal);
+    const board = new Board(catalogue, story.info.seats.map(seatName), near, this.#showing.signal);
     const seek = (/** @type {number} */ revision) => this.#transport?.seek({ revision });
     const timeline = matchTimeline(story, near, seek);
     let shown = film.at(0);

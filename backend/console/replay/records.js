@@ -1,42 +1,42 @@
-// What the routes under /v1/admin/audit answer. This file holds types only.
+// Readers for the messages of audit.proto.
 
-/**
- * @typedef {object} Header
- * @property {string} match_id
- * @property {string} ruleset
- * @property {string} ruleset_hash
- * @property {string | null} queue
- * @property {{ player_id: string | null, name: string | null, bot: string | null }[]} seats
- * @property {number} started_at
- * @property {number | null} ended_at
- * @property {number | null} winner
- * @property {string | null} end_reason
- */
+import { flag, list, maybe, message, number, text } from "../client/shape.js";
+import { MatchInfo } from "../client/wire.js";
 
-/**
- * @typedef {object} Command
- * @property {number} seat
- * @property {number} sequence_id
- * @property {number} turn
- * @property {string} text
- * @property {number} sent
- * @property {number} arrived
- * @property {number} predicted
- * @property {string} fate
- * @property {number | null} revision
- * @property {string[]} why
- */
+const Damage = message({ seq: number, reason: text });
 
-/** @typedef {{ revision: number, at: number, turn: number, text: string }} Step */
-/** @typedef {{ at: number, seat: number | null, kind: string, text: string }} Incident */
-/** @typedef {{ seq: number | null, reason: string }} Failure */
+/** @typedef {ReturnType<typeof Command>} Command */
+const Command = (/** @type {any} */ json) => ({
+  ...message({
+    seat: number,
+    turn: number,
+    text,
+    sent: number,
+    fate: text,
+    revision: maybe(number),
+    why: list(text),
+  })(json),
+  arrived: number(json.server_timestamp),
+  predicted: number(json.predicted_execution_time),
+});
 
-/**
- * @typedef {Header & { commands: Command[], steps: Step[], takeovers: { at: number }[],
- *   incidents: Incident[], damage: Failure | null }} Story
- */
+/** @typedef {ReturnType<typeof Story>} Story */
+export const Story = message({
+  info: MatchInfo,
+  commands: list(Command),
+  steps: list(message({ revision: number, at: number, turn: number, text })),
+  takeovers: list(message({ at: number })),
+  incidents: list(message({ at: number, seat: number, kind: text, text })),
+});
 
-/** @typedef {{ verified: boolean, signed: boolean, entries: number, failure: Failure | null }} Verdict */
-/** @typedef {{ entity: string, field: string, value: string | number }} StateLine */
+/** @typedef {ReturnType<typeof Verdict>} Verdict */
+export const Verdict = message({
+  verified: flag,
+  signed: flag,
+  entries: number,
+  damage: maybe(Damage),
+});
 
-export {};
+/** @typedef {ReturnType<typeof DumpLine>} DumpLine */
+const DumpLine = message({ entity: text, field: text, value: text });
+export const StateDump = message({ lines: list(DumpLine) });

@@ -54,9 +54,10 @@ function absences({ incidents }, seat, end) {
  * @param {(revision: number) => void} seek
  */
 export function matchTimeline(story, near, seek) {
-  const { started_at, steps, commands, takeovers } = story;
+  const { steps, commands, takeovers } = story;
+  const { started_at, ended_at } = story.info;
   const end =
-    story.ended_at ?? Math.max(started_at, steps.at(-1)?.at ?? 0, commands.at(-1)?.predicted ?? 0);
+    ended_at || Math.max(started_at, steps.at(-1)?.at ?? 0, commands.at(-1)?.predicted ?? 0);
   const place = scale(started_at, end);
   const head = h("i", { class: "playhead" });
   const turns = steps.filter((step, index) => step.turn !== steps[index + 1]?.turn);
@@ -105,7 +106,7 @@ export function matchTimeline(story, near, seek) {
       h(
         "div",
         { class: "names" },
-        seats.map((seat) => h("bdi", {}, seatName(story.seats[seat]))),
+        seats.map((seat) => h("bdi", {}, seatName(story.info.seats[seat]))),
       ),
       tracks,
       h(

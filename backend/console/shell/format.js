@@ -33,7 +33,7 @@ export const dateTime = (at) =>
 /** @param {number} at In UTC, to the millisecond, as the log has it. */
 export const instant = (at) => new Date(at).toISOString().slice(11, 23);
 
-/** @param {{ name: string | null, bot: string | null }} seat */
+/** @param {{ name: string, bot: string }} seat */
 export const seatName = ({ name, bot }) => (bot ? `${words(bot)} bot` : name || "Unnamed player");
 
 /** @type {Record<string, string>} */
@@ -47,7 +47,7 @@ const ENDINGS = {
 
 /**
  * @param {string | undefined} winner A name.
- * @param {string} reason As the wire or the audit routes spell it.
+ * @param {string} reason Such as "END_REASON_CONCEDED".
  */
 export function ending(winner, reason) {
   const how = ENDINGS[reason.replace("END_REASON_", "").toLowerCase()];

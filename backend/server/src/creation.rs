@@ -5,7 +5,7 @@ use carom_log::payload::{Clocks, FORMAT, Occupant, Start};
 use carom_protocol::{self as wire, new_seat};
 use carom_referee::config_of;
 use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Setup, State};
-use carom_store::{Creation, MatchKey, NewMatch};
+use carom_store::{Creation, MatchCard, MatchKey, NewMatch};
 use prost::Message;
 use uuid::Uuid;
 
@@ -14,7 +14,7 @@ use crate::{
     http::{Problem, parse_id},
     limits::{MAX_CLOCK_MS, MAX_METADATA_BYTES, MIN_TURN_MS},
     metrics::Limit,
-    random,
+    random, reports,
 };
 
 /// Checks a request against its ruleset, and draws the match's id and seeds.
@@ -30,19 +30,28 @@ pub(crate) fn prepare(
     }
     let chosen = Some(scenario.as_str()).filter(|name| !name.is_empty());
     let mut clocks = check_clocks(clocks.unwrap_or_default())?;
+    let mut bot_seat = None;
     if let Some(name) = chosen {
         let known = ruleset.catalogue().scenarios.join(", ");
         let unknown =
             || Problem::not_found(format!("There is no scenario {name:?}; there are: {known}."));
-        if !ruleset.scenario(name).ok_or_else(unknown)?.has_clock {
+        let staged = ruleset.scenario(name).ok_or_else(unknown)?;
+        bot_seat = staged.bot_seat;
+        if !staged.has_clock {
             clocks.turn_ms = 0;
         }
     }
     let seats =
         seats.into_iter().enumerate().map(|(index, seat)| occupant(ruleset, chosen, index, seat));
-    let seats = seats.collect::<Result<Vec<_>, _>>()?;
+    let mut seats = seats.collect::<Result<Vec<_>, _>>()?;
     if seats[0].player().is_some() && seats[0].player() == seats[1].player() {
         return Err(Problem::bad_request("A player cannot hold both seats."));
+    }
+    // A scenario's board and script are written for a bot in one certain seat.
+    if bot_seat.is_some_and(|seat| seats[seat.index()].player().is_some())
+        && seats.iter().any(|seat| seat.player().is_none())
+    {
+        seats.reverse();
     }
 
     let setup = Setup {
@@ -104,7 +113,7 @@ pub(crate) async fn store(
 /// Fails for a player who may not play at all, and gives what to say of one who is in a match.
 pub(crate) async fn check_player(context: &Context, id: Uuid) -> Result<Option<Problem>, Problem> {
     let player = context.store.player(id).await?.ok_or_else(|| Problem::no_such_player(id))?;
-    if let Some(ban) = &player.ban {
+    if let Some(ban) = player.ban {
         return Err(Problem::banned(id, ban));
     }
     Ok(player.live_match.map(|live| {
@@ -121,9 +130,14 @@ pub(crate) fn draw_for_seats(seats: &mut [wire::NewSeat]) {
 }
 
 pub(crate) async fn stored_start(context: &Context, match_id: Uuid) -> Result<Start, Problem> {
-    let card = context.store.match_cards(&[match_id]).await?.pop();
-    let start = card.and_then(|card| Start::decode(&card.start[..]).ok());
-    start.ok_or_else(|| Problem::unavailable(format!("The log of match {match_id} is damaged.")))
+    start_of(&reports::card_of(context, match_id).await?)
+}
+
+pub(crate) fn start_of(card: &MatchCard) -> Result<Start, Problem> {
+    let start = Start::decode(&card.start[..]).ok();
+    start.filter(|start| start.seats.len() == Seat::ALL.len()).ok_or_else(|| {
+        Problem::unavailable(format!("The log of match {} is damaged.", card.summary.match_id))
+    })
 }
 
 /// What tells a player of a match that they did not ask for by its id.
@@ -146,7 +160,7 @@ fn occupant(
         }
         Some(new_seat::Occupant::Bot(name)) => {
             return Err(Problem::bad_request(format!(
-                "There is no bot {name:?}; there are: random, lookahead."
+                "There is no bot {name:?}; there are: random, lookahead and, in a scenario, scripted."
             )));
         }
         None => {

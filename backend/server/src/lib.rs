@@ -21,6 +21,7 @@ mod outbound;
 mod port;
 mod queues;
 mod random;
+pub mod reports;
 mod revocations;
 mod routes;
 mod rulesets;

@@ -78,9 +78,6 @@ pub const INCIDENTS_FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 /// Matches that a node replays at once for the audit routes, and how long another waits its turn.
 pub const PARALLEL_AUDITS: usize = 2;
 pub const AUDIT_PATIENCE: Duration = Duration::from_secs(10);
-/// Matches on a page of the audit's list, by default and at most.
-pub const AUDIT_PAGE: u32 = 50;
-pub const MAX_AUDIT_PAGE: u32 = 200;
 
 /// Rows in one page of a list.
 pub const MAX_PAGE_ROWS: u32 = 100;

@@ -96,7 +96,7 @@ impl Line {
         Ok(connection)
     }
 
-    pub fn give_back(&mut self, connection: PgConnection) {
+    pub(crate) fn give_back(&mut self, connection: PgConnection) {
         self.connection = Some(connection);
     }
 }

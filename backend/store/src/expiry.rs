@@ -23,11 +23,12 @@ const EXPIRE: &str = "
             LIMIT $1 FOR UPDATE SKIP LOCKED))
     )
     DELETE FROM match_jobs WHERE match_id = ANY (ARRAY (
-        SELECT match_id FROM match_jobs WHERE $3 AND settled AND attempts = 0 AND run_at < now() - $4
+        SELECT match_id FROM match_jobs WHERE $3 AND settled AND run_at < now() - $4
         LIMIT $1 FOR UPDATE SKIP LOCKED))";
 
 impl Store {
-    /// A node that sends no webhooks also removes the jobs that no other node has tried in time.
+    /// A node that sends no webhooks also removes those that have long been due: no other node is
+    /// sending them either.
     pub async fn remove_expired(&self, sends_webhooks: bool) -> Result<(), StoreError> {
         let query = sqlx::query(EXPIRE)
             .bind(EXPIRED_ROWS_PER_CALL)

@@ -30,7 +30,7 @@ pub const COUNT_TIMEOUT: Duration = Duration::from_secs(120);
 pub const REVOCATION_MARGIN_MS: i64 = 10 * 60 * 1_000;
 /// A ticket whose socket or node has gone keeps its place for at least this long.
 pub const PLACE_KEPT_MS: i64 = 30_000;
-/// An ended match waits this long for a node that has a webhook URL.
+/// A webhook that is due waits this long for a node that has a URL.
 pub const UNSENT_JOB_KEPT: Duration = Duration::from_secs(10 * 60);
 /// From each table.
 pub const EXPIRED_ROWS_PER_CALL: i64 = 20_000;

@@ -1,31 +1,13 @@
 //! The nodes, and how many matches each one runs.
 
-use serde::Serialize;
+use carom_protocol::{NodeInfo, NodeList};
 use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
 
 use crate::{Store, StoreError, connect::timed};
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Fleet {
-    /// Oldest first.
-    pub nodes: Vec<NodeCard>,
-    /// Live matches that no living node owns.
-    pub unowned_matches: i64,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct NodeCard {
-    pub node_id: Uuid,
-    pub url: String,
-    pub started_at: i64,
-    /// Whether its lease holds.
-    pub alive: bool,
-    pub matches: i64,
-}
-
 impl Store {
-    pub async fn fleet(&self) -> Result<Fleet, StoreError> {
+    pub async fn nodes(&self) -> Result<NodeList, StoreError> {
         let query = sqlx::query(
             "SELECT n.id, n.url, (1000 * extract(epoch FROM n.started_at))::bigint AS started_at,
                     coalesce(n.lease_until > clock_timestamp(), false) AS alive, coalesce(m.matches, 0) AS matches
@@ -35,15 +17,17 @@ impl Store {
              ORDER BY n.started_at",
         );
         let rows: Vec<PgRow> = timed(query.fetch_all(&self.pool)).await?;
-        let mut fleet = Fleet { nodes: Vec::new(), unowned_matches: 0 };
+        let mut list = NodeList::default();
         for row in rows {
-            let (alive, matches): (bool, i64) = (row.try_get("alive")?, row.try_get("matches")?);
-            fleet.unowned_matches += if alive { 0 } else { matches };
-            if let Some(node_id) = row.try_get("id")? {
+            let alive: bool = row.try_get("alive")?;
+            let matches = row.try_get::<i64, _>("matches")? as u32;
+            list.unowned_matches += if alive { 0 } else { matches };
+            if let Some(id) = row.try_get::<Option<Uuid>, _>("id")? {
                 let (url, started_at) = (row.try_get("url")?, row.try_get("started_at")?);
-                fleet.nodes.push(NodeCard { node_id, url, started_at, alive, matches });
+                let node_id = id.to_string();
+                list.nodes.push(NodeInfo { node_id, url, started_at, alive, matches });
             }
         }
-        Ok(fleet)
+        Ok(list)
     }
 }

@@ -1,5 +1,6 @@
 //! Players: making, finding, linking and naming them.
 
+use carom_protocol::Ban;
 use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
 
@@ -15,13 +16,6 @@ pub struct Player {
     pub live_match: Option<Uuid>,
     /// Present while it is in force.
     pub ban: Option<Ban>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Ban {
-    pub reason: String,
-    /// `None` for ever.
-    pub until: Option<i64>,
 }
 
 /// Who a player is to the studio's identity provider.
@@ -152,7 +146,7 @@ impl Store {
 }
 
 fn player(row: PgRow) -> sqlx::Result<Player> {
-    let until = Some(row.try_get("banned_until")?).filter(|&until| until != i64::MAX);
+    let until = Some(row.try_get("banned_until")?).filter(|&until| until != i64::MAX).unwrap_or(0);
     let ban = Ban { reason: row.try_get("ban_reason")?, until };
     Ok(Player {
         id: row.try_get("id")?,

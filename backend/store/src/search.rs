@@ -12,17 +12,15 @@ use crate::{MatchCard, Store, StoreError, connect::timed, limits::MAX_NAMESAKES}
 /// Every condition that is set has to hold.
 #[derive(Clone, Debug, Default)]
 pub struct Search {
-    pub match_id: Option<Uuid>,
     /// An id, or a name in any case.
     pub player: Option<String>,
     pub ruleset: Option<String>,
     pub ending: Option<Ending>,
     pub only_ended: bool,
-    /// Started at this time or later.
-    pub since: Option<i64>,
-    /// Started before this time.
-    pub until: Option<i64>,
-    /// [`MatchPage::next_cursor`] of the page before.
+    /// Or at this very time.
+    pub started_after: Option<i64>,
+    pub started_before: Option<i64>,
+    /// [`Found::next_cursor`] of the page before.
     pub cursor: Option<Uuid>,
     pub limit: u32,
 }
@@ -41,7 +39,7 @@ pub enum Ending {
 
 /// Newest first.
 #[derive(Clone, Debug, Default)]
-pub struct MatchPage {
+pub struct Found {
     pub cards: Vec<MatchCard>,
     pub next_cursor: Option<Uuid>,
 }
@@ -77,13 +75,13 @@ impl FromStr for Ending {
 }
 
 impl Store {
-    pub async fn search(&self, search: &Search) -> Result<MatchPage, SearchError> {
+    pub async fn search(&self, search: &Search) -> Result<Found, SearchError> {
         if matches!(search.ending, Some(Ending::Won | Ending::Lost)) && search.player.is_none() {
             return Err(SearchError::NeedsPlayer);
         }
         // Postgres refuses text with a NUL, so no row can hold it.
         if [&search.player, &search.ruleset].into_iter().flatten().any(|text| text.contains('\0')) {
-            return Ok(MatchPage::default());
+            return Ok(Found::default());
         }
         let players = match &search.player {
             Some(player) => Some(self.players_meant_by(player).await?),
@@ -100,7 +98,7 @@ impl Store {
         cards.sort_by_key(|card| {
             std::cmp::Reverse((card.summary.started_at, card.summary.match_id))
         });
-        Ok(MatchPage { cards, next_cursor: ids.last().copied().filter(|_| more) })
+        Ok(Found { cards, next_cursor: ids.last().copied().filter(|_| more) })
     }
 
     async fn players_meant_by(&self, player: &str) -> Result<Vec<Uuid>, SearchError> {
@@ -120,9 +118,6 @@ impl Store {
 /// Selects one more than the limit, which shows whether there is a next page.
 fn select_ids(search: &Search, players: Option<Vec<Uuid>>) -> QueryBuilder<Postgres> {
     let mut sql = QueryBuilder::new("SELECT id FROM matches m WHERE true");
-    if let Some(match_id) = search.match_id {
-        sql.push(" AND id = ").push_bind(match_id);
-    }
     if let Some(players) = players {
         sql.push(" AND EXISTS (SELECT FROM match_seats s WHERE s.match_id = m.id AND s.player_id = ANY (");
         sql.push_bind(players).push(match search.ending {
@@ -143,11 +138,11 @@ fn select_ids(search: &Search, players: Option<Vec<Uuid>>) -> QueryBuilder<Postg
     if search.only_ended || search.ending == Some(Ending::Ended) {
         sql.push(" AND ended_at IS NOT NULL");
     }
-    if let Some(since) = search.since {
-        sql.push(" AND started_at >= ").push_bind(since);
+    if let Some(time) = search.started_after {
+        sql.push(" AND started_at >= ").push_bind(time);
     }
-    if let Some(until) = search.until {
-        sql.push(" AND started_at < ").push_bind(until);
+    if let Some(time) = search.started_before {
+        sql.push(" AND started_at < ").push_bind(time);
     }
     if let Some(cursor) = search.cursor {
         sql.push(" AND (started_at, id) < ((SELECT started_at FROM matches WHERE id = ");

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use carom_protocol::Ban;
 use sqlx::PgExecutor;
 use uuid::Uuid;
 
-use crate::{Ban, Store, StoreError, connect::timed, limits::REVOCATION_MARGIN_MS};
+use crate::{Store, StoreError, connect::timed, limits::REVOCATION_MARGIN_MS};
 
 /// What the studio does to a player. Each ends all of their sessions.
 #[derive(Clone, Debug)]
@@ -90,7 +91,7 @@ impl Store {
                     "UPDATE players SET banned_until = $2, ban_reason = $3 WHERE id = $1",
                 )
                 .bind(player_id)
-                .bind(until.unwrap_or(i64::MAX))
+                .bind(if *until == 0 { i64::MAX } else { *until })
                 .bind(reason),
                 Sanction::Erase => sqlx::query("DELETE FROM players WHERE id = $1").bind(player_id),
             };

@@ -72,11 +72,11 @@ pub struct EnumValue {
 }
 
 impl Schema {
-    /// All of `carom.v1` but the admin routes, which never belong in a game's build.
+    /// All of `carom.v1` but the routes for staff, which never belong in a game's build.
     pub fn of_protocol() -> Result<Self> {
         let mut schema = Self::default();
         for file in FileDescriptorSet::decode(carom_protocol::FILE_DESCRIPTOR_SET)?.file {
-            if file.name().contains("admin") {
+            if matches!(file.name(), "carom/v1/admin.proto" | "carom/v1/audit.proto") {
                 continue;
             }
             for (index, message) in (0..).zip(&file.message_type) {

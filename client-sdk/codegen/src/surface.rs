@@ -7,6 +7,7 @@ use crate::schema::{Enum, EnumValue, Field, Kind, Message, Schema};
 
 /// These, and all that their fields lead to, are public.
 const ROOTS: &[&str] = &[
+    "Ban",
     "Catalogue",
     "Leaderboard",
     "MatchPage",
@@ -37,6 +38,7 @@ const HIDDEN_FIELDS: &[(&str, &str)] = &[
 const RENAMED: &[(&str, &str)] = &[
     ("Area", "ArenaArea"),
     ("Attribute", "CardAttribute"),
+    ("Ban", "PlayerBan"),
     ("Entity", "GameEntity"),
     ("Leaderboard", "LeaderboardPage"),
     ("Me", "PlayerProfile"),
@@ -132,6 +134,6 @@ mod tests {
 
         assert!(surface.is_public("Entity") && surface.is_public("Zone"));
         assert!(!surface.is_public("Ping") && !surface.is_public("ViewDelta"));
-        assert!(schema.message("NewMatch").is_none());
+        assert!(schema.message("NewMatch").is_none() && schema.message("MatchStory").is_none());
     }
 }

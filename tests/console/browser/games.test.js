@@ -37,11 +37,11 @@ for (const game of games) {
     const plays = 1 + (await playToTheEnd(page));
     const finalBoard = await readBoard(page);
     await page.locator(".readout div", { hasText: /^Mismatches0$/ }).waitFor();
-    const story = await stack.admin(`/v1/admin/audit/matches/${id}`);
+    const story = await stack.admin(`/v1/admin/matches/${id}/story`);
     /** @type {{ seat: number, action: string, fate: string }[]} */
     const commands = story.commands;
     const own = commands.filter(({ seat }) => seat === 0);
-    assert.equal(story.end_reason, "rules");
+    assert.equal(story.info.outcome.reason, "END_REASON_RULES");
     assert.equal(own.filter(({ action }) => action === "play").length, plays);
     assert.deepEqual(
       own.filter(({ fate }) => fate === "rejected"),

@@ -26,7 +26,7 @@ const reachTurn = (page, turn) => page.getByRole("timer").getByText(`Turn ${turn
  */
 async function ownCommands(id) {
   /** @type {{ commands: { seat: number, action: string, fate: string }[] }} */
-  const { commands } = await stack.admin(`/v1/admin/audit/matches/${id}`);
+  const { commands } = await stack.admin(`/v1/admin/matches/${id}/story`);
   return commands.filter(({ seat }) => seat === 0).map(({ action, fate }) => `${action} ${fate}`);
 }
 

@@ -25,7 +25,7 @@ async function liveMatch(name) {
 function finishedMatch() {
   stack.run("bots", "--url", stack.url, "--matches", "1", "--ruleset", "duel");
   return stack
-    .admin("/v1/admin/audit/matches?outcome=ended&limit=1")
+    .admin("/v1/admin/matches?outcome=ended&limit=1")
     .then((page) => page.matches[0].match_id);
 }
 
@@ -87,7 +87,7 @@ test("names full of markup show as text on every page, in a game made for this t
   await page.goto(`${stack.url}/console#/play`);
   await assertShown(".game b");
   for (const name of ["replay", "overview"]) {
-    await page.goto(`${stack.url}/console#/${name}?q=${encodeURIComponent(MARKUP)}`);
+    await page.goto(`${stack.url}/console#/${name}?search=${encodeURIComponent(MARKUP)}`);
     await assertShown(name === "replay" ? "[aria-label=Matches] td" : "[aria-label=Players] td");
   }
 });
@@ -95,7 +95,7 @@ test("names full of markup show as text on every page, in a game made for this t
 test("support opens a link to a moment, in either seat's eyes, but no live match", async (t) => {
   const [id, live] = [await finishedMatch(), await liveMatch("Still playing")];
   /** @type {{ steps: { revision: number, ticks: number }[] }} */
-  const { steps } = await stack.admin(`/v1/admin/audit/matches/${id}`);
+  const { steps } = await stack.admin(`/v1/admin/matches/${id}/story`);
   const { revision } = steps.find(({ ticks }) => ticks > 5) ?? assert.fail("nothing moved");
   const page = await stack.open(t);
   await page.goto(`${stack.url}/console#/replay/${id}?revision=${revision}&tick=5`);
@@ -107,7 +107,7 @@ test("support opens a link to a moment, in either seat's eyes, but no live match
     "Overview",
   ]);
 
-  const state = page.waitForResponse(new RegExp(`state\\?revision=${revision}&tick=5$`));
+  const state = page.waitForResponse(new RegExp(`dump\\?revision=${revision}&tick=5$`));
   await page.getByRole("radio", { name: "State" }).check();
   assert.ok((await state).ok());
   await page.locator(".dump dt", { hasText: /^turn$/ }).waitFor();

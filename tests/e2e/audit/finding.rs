@@ -30,8 +30,8 @@ async fn list_finds_matches_by_player_ruleset_time_and_outcome() {
         (&["--ruleset", "chess"], &[]),
         (&["--outcome", "live"], &[live]),
         (&["--outcome", "draw"], &[]),
-        (&["--since", "2d", "--outcome", "ended"], &[new]),
-        (&["--until", "2d"], &[old]),
+        (&["--started-after", "2d", "--outcome", "ended"], &[new]),
+        (&["--started-before", "2d"], &[old]),
         (&["--limit", "1", "--cursor", live], &[new]),
     ] {
         let (code, page) = stack.json(&[&["audit", "list"], filters].concat());
@@ -40,7 +40,7 @@ async fn list_finds_matches_by_player_ruleset_time_and_outcome() {
             (0, found),
             "{filters:?}"
         );
-        assert_eq!(page["next_cursor"].as_str(), filters.contains(&"--limit").then_some(new));
+        assert_eq!(page["next_cursor"], if filters.contains(&"--limit") { new } else { "" });
     }
     let (_, text) = told(&mut stack.command(&["audit", "list", "--player", loser]));
     assert!(text.contains("seat 1 won (conceded)") && text.contains(r#""Ada\u{1b}[2J""#), "{text}");

@@ -116,11 +116,15 @@ pub fn in_seconds(seconds: i64) -> i64 {
     jsonwebtoken::get_current_timestamp().cast_signed() + seconds
 }
 
-/// The code of the problem that an SDK call ran into.
-pub fn problem_code<T>(answer: Result<T, carom_sdk::Error>) -> String {
+/// The problem that an SDK call ran into.
+pub fn problem<T>(answer: Result<T, carom_sdk::Error>) -> Problem {
     match answer {
-        Err(carom_sdk::Error::Problem(problem)) => problem.code,
+        Err(carom_sdk::Error::Problem(problem)) => problem,
         Err(other) => panic!("not a problem of the server's: {other}"),
         Ok(_) => panic!("the call went through"),
     }
+}
+
+pub fn problem_code<T>(answer: Result<T, carom_sdk::Error>) -> String {
+    problem(answer).code
 }

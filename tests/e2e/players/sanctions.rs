@@ -111,6 +111,7 @@ async fn a_ban_closes_the_players_sockets_on_other_nodes_and_holds_until_it_is_l
         .http("POST", "/v1/admin/matches", ADMIN_TOKEN, json!({"ruleset": "duel", "seats": seats}))
         .await;
     assert_eq!(made.1["code"], "banned");
+    assert_eq!(made.1["ban"], json!({"reason": "Win trading.", "until": "0"}));
 
     assert_eq!(far.admin("DELETE", &ban(&guest), Value::Null).await["name"], "Eve");
     far.client().sign_in_as_guest(SECRET, "").await.unwrap().me().await.unwrap();
@@ -118,8 +119,10 @@ async fn a_ban_closes_the_players_sockets_on_other_nodes_and_holds_until_it_is_l
         near.http("PUT", &ban(&guest), ADMIN_TOKEN, json!({"until": in_seconds(60)})).await.0,
         400
     );
-    near.admin("PUT", &ban(&guest), json!({"until": in_seconds(3_600) * 1_000})).await;
-    assert_eq!(problem_code(far.client().sign_in_as_guest(SECRET, "").await), "banned");
+    let until = in_seconds(3_600) * 1_000;
+    near.admin("PUT", &ban(&guest), json!({"reason": null, "until": until})).await;
+    let told = problem(far.client().sign_in_as_guest(SECRET, "").await);
+    assert_eq!((&told.code[..], told.ban), ("banned", Some(Ban { reason: String::new(), until })));
     let age = sqlx::query("UPDATE players SET banned_until = banned_until - 3601000");
     age.execute(&mut stack.sql().await).await.unwrap();
     far.client().sign_in_as_guest(SECRET, "").await.unwrap();

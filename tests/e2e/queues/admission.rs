@@ -78,7 +78,8 @@ async fn an_old_build_is_told_to_update_while_the_match_that_it_is_in_goes_on() 
         }
     };
     assert_eq!((bye.reason(), bye.figure), (ByeReason::UpdateRequired, 7));
-    assert_eq!(problem_code(waiting.start_match(practice.clone()).await), "update_required");
+    let told = problem(waiting.start_match(practice.clone()).await);
+    assert_eq!((&told.code[..], told.lowest_build), ("update_required", Some(7)));
 
     let told = playing.queue("skirmish", Deck::default()).next().await;
     assert!(matches!(told, Some(QueueEvent::Paired(paired)) if paired.match_id == match_id));
@@ -134,9 +135,16 @@ async fn only_a_loadout_that_the_studio_signed_for_this_player_carries_levels_an
         "{bye:?}"
     );
 
-    let mut socket =
-        Socket::queue(&node.url, "ranked", with("deck", wolves(7), LOADOUT_SECRET)).await;
-    let Paired { match_id, seat, .. } = socket.verdict().await.unwrap();
+    let mut deck = wolves(7);
+    deck["hero"] = Value::Null;
+    let loadout = with("deck", deck, LOADOUT_SECRET).loadout;
+    let mut queue = node.client().resume(player.clone()).queue_with_loadout("ranked", &loadout);
+    let Paired { match_id, seat, .. } = loop {
+        match queue.next().await.unwrap() {
+            QueueEvent::Paired(paired) => break paired,
+            event => assert!(matches!(event, QueueEvent::Waiting(_)), "{event:?}"),
+        }
+    };
     let seats = node.client().resume(player.clone()).match_info(&match_id).await.unwrap().seats;
     assert_eq!(seats[seat as usize].metadata.as_ref().unwrap().public_text, "crown");
     assert_eq!(seats[1 - seat as usize].bot, "random");

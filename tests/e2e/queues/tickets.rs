@@ -41,7 +41,7 @@ async fn one_player_on_two_devices_and_nodes_has_one_ticket_and_one_match() {
     let mut spectator = Socket::hello(&far.url, &own.match_id, &near.player().await.token).await;
     assert_eq!(Some(receive!(spectator, Config)), own.config);
     let story =
-        near.admin("GET", &format!("/v1/admin/audit/matches/{}", own.match_id), Value::Null).await;
+        near.admin("GET", &format!("/v1/admin/matches/{}/story", own.match_id), Value::Null).await;
     assert_eq!(story["clocks"]["turn_ms"], 20_000);
 }
 

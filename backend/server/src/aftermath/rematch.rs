@@ -15,6 +15,7 @@ use crate::{
     creation,
     http::Problem,
     limits::{MAX_PENDING_REMATCHES, PARALLEL_PAIRINGS},
+    reports,
 };
 
 /// The ended matches whose seats wait for another.
@@ -69,12 +70,7 @@ async fn make(context: &Context, match_id: Uuid, terms: Start) -> Result<(Uuid, 
     let ruleset = context.rulesets.named(&context.settings, &terms.ruleset).await?;
     let asked = wire::NewMatch {
         seats: terms.seats.into_iter().map(same_seat).collect(),
-        clocks: Some(wire::Clocks {
-            turn_ms: Some(terms.clocks.turn_ms),
-            reserve_ms: Some(terms.clocks.reserve_ms),
-            ready_ms: Some(terms.clocks.ready_ms),
-            grace_ms: Some(terms.clocks.grace_ms),
-        }),
+        clocks: Some(reports::clocks(terms.clocks)),
         allow_spectators: terms.allow_spectators,
         scenario: terms.scenario,
         ..wire::NewMatch::default()

@@ -1,6 +1,9 @@
 //! The task that tells the studio's backend of each ended match, at least once.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, UNIX_EPOCH},
+};
 
 use carom_protocol::{self as wire, Encoding};
 use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP};
@@ -11,13 +14,11 @@ use crate::{
     Settings,
     clock::wall_ms,
     context::Context,
-    http::Problem,
     limits::{
         JOBS_EVERY, MIN_WEBHOOK_SECRET_CHARS, PARALLEL_WEBHOOKS, WEBHOOK_FIRST_RETRY, WEBHOOK_HOLD,
         WEBHOOK_LONGEST_RETRY,
     },
-    outbound, random,
-    routes::{Reader, describe_one},
+    outbound, random, reports,
 };
 
 pub(crate) struct Webhook {
@@ -54,8 +55,11 @@ impl Webhook {
     }
 
     async fn post(&self, match_id: Uuid, report: wire::MatchReport) -> Result<(), String> {
-        let body = Encoding::Json
-            .encode(&wire::Webhook { r#type: "match.ended".into(), data: Some(report) });
+        let body = Encoding::Json.encode(&wire::Webhook {
+            r#type: "match.ended".into(),
+            timestamp: rfc_3339(report.info.as_ref().map_or(0, |info| info.ended_at)),
+            data: Some(report),
+        });
         let (id, now_s) = (format!("match_ended_{match_id}"), wall_ms() / 1_000);
         let signatures: Result<Vec<String>, _> =
             self.signers.iter().map(|signer| signer.sign(&id, now_s, &body)).collect();
@@ -102,7 +106,7 @@ pub(crate) async fn send_webhooks(context: Arc<Context>, webhook: Webhook) {
 }
 
 async fn deliver(context: Arc<Context>, webhook: Arc<Webhook>, match_id: Uuid, attempt: i32) {
-    let sent = match report(&context, match_id).await {
+    let sent = match reports::ending(&context, match_id).await {
         Ok(report) => webhook.post(match_id, report).await,
         Err(problem) => Err(problem.to_string()),
     };
@@ -126,45 +130,22 @@ fn backoff(attempt: u32, luck: u8) -> Duration {
     doubled.min(WEBHOOK_LONGEST_RETRY) * (1_024 - u32::from(luck)) / 1_024
 }
 
-async fn report(context: &Context, match_id: Uuid) -> Result<wire::MatchReport, Problem> {
-    let info = describe_one(context, match_id, Reader::Studio).await?.0;
-    let last = context.store.last_entry(match_id).await?;
-    let last = last.ok_or_else(|| Problem::unavailable("The match has no log."))?;
-    // A match that was written off has no end entry, and the studio still has to hear of it.
-    let (end, chain) = (last.end().unwrap_or_default(), last.chain);
-    let changes = context.store.rating_changes(match_id).await?;
-    let seat_report = |seat: u32| {
-        let change = changes.iter().find(|change| u32::from(change.0.unsigned_abs()) == seat);
-        let counters = end.counters.iter().filter(|counter| counter.seat == seat);
-        wire::SeatReport {
-            rating: change.map(|&(_, before, after)| wire::RatingChange {
-                before: before.round() as i32,
-                after: after.round() as i32,
-            }),
-            counters: counters
-                .map(|counter| wire::CounterValue {
-                    name: counter.name.clone(),
-                    value: counter.value,
-                })
-                .collect(),
-            at_fault: end.at_fault.contains(&seat)
-                && matches!(
-                    end.outcome.reason(),
-                    wire::EndReason::Forfeited | wire::EndReason::NoShow
-                ),
-        }
-    };
-    Ok(wire::MatchReport {
-        seats: (0..info.seats.len() as u32).map(seat_report).collect(),
-        info: Some(info),
-        turns: end.turns,
-        chain: hex::encode(chain),
-    })
+/// The one time that is not in Unix milliseconds, because the standard has it so.
+fn rfc_3339(at: i64) -> String {
+    const LAST_MS_OF_9999: i64 = 253_402_300_799_999;
+    let since_1970 = Duration::from_millis(at.clamp(0, LAST_MS_OF_9999).unsigned_abs());
+    humantime::format_rfc3339_millis(UNIX_EPOCH + since_1970).to_string()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_timestamp_is_in_utc_to_the_millisecond() {
+        assert_eq!(rfc_3339(86_400_250), "1970-01-02T00:00:00.250Z");
+        assert_eq!(rfc_3339(i64::MAX), "9999-12-31T23:59:59.999Z");
+    }
 
     #[test]
     fn retries_double_from_a_second_to_an_hour() {

@@ -11,7 +11,6 @@ use futures_util::future::LocalBoxFuture;
 use prost::Message;
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::time::timeout;
-use uuid::Uuid;
 
 use super::{Problem, header};
 use crate::limits::{BODY_TIMEOUT, MAX_BODY_BYTES, SLOWEST_BODY_BYTES_PER_SECOND};
@@ -83,17 +82,4 @@ fn encoding_named_in(request: &HttpRequest, name: &str) -> Encoding {
     let binary =
         header(request, name).is_some_and(|value| value.contains(Encoding::Protobuf.media_type()));
     if binary { Encoding::Protobuf } else { Encoding::Json }
-}
-
-pub(crate) fn parse_id(what: &str, text: &str) -> Result<Uuid, Problem> {
-    text.parse().map_err(|_| Problem::bad_request(format!("The {what} {text:?} is not a UUID.")))
-}
-
-pub(crate) fn query<Q: DeserializeOwned>(request: &HttpRequest) -> Result<Q, Problem> {
-    web::Query::from_query(request.query_string()).map(web::Query::into_inner).map_err(|error| {
-        Problem::bad_request(format!(
-            "The query {:?} is not valid: {error}",
-            request.query_string()
-        ))
-    })
 }

@@ -3,6 +3,7 @@
 use std::future::{Ready, ready};
 
 use actix_web::{FromRequest, HttpRequest, dev::Payload};
+use carom_log::Summary;
 
 use super::{Problem, Shared, header};
 use crate::{Settings, tokens::Bearer};
@@ -56,6 +57,16 @@ impl FromRequest for Staff {
 }
 
 impl Staff {
+    /// A live match's log holds both hands and the seed.
+    pub fn may_read(self, summary: &Summary) -> Result<(), Problem> {
+        if self == Self::Support && summary.ended_at.is_none() {
+            return Err(Problem::forbidden(
+                "The support token reads only matches that have ended.",
+            ));
+        }
+        Ok(())
+    }
+
     fn with(token: &str, settings: &Settings) -> Option<Self> {
         // Hashes compare in constant time.
         let is = |expected: &str| {

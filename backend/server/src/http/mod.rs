@@ -4,18 +4,22 @@ mod address;
 mod body;
 mod caller;
 mod cors;
+mod fields;
 mod forward;
 mod page;
 mod problem;
+mod query;
 
 pub use address::AddressRange;
 pub(crate) use address::client_address;
-pub(crate) use body::{Body, Reply, parse_id, query};
+pub(crate) use body::{Body, Reply};
 pub(crate) use caller::{Admin, Player, Staff};
 pub(crate) use cors::cors;
+pub(crate) use fields::{check_name, check_text, parse_id};
 pub(crate) use forward::{RELAY_HEADER, forward, relay_proof, was_relayed};
 pub(crate) use page::Page;
 pub(crate) use problem::{Problem, encode_problems};
+pub(crate) use query::{check_query_keys, query};
 
 /// The node, as a handler takes it.
 pub(crate) type Shared = actix_web::web::Data<crate::context::Context>;

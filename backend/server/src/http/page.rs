@@ -3,38 +3,24 @@
 use std::str::FromStr;
 
 use actix_web::HttpRequest;
-use serde::Deserialize;
 
 use super::{Problem, query};
 use crate::limits::{DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS};
 
 /// Which rows a caller asks for: those after a cursor of type `C`.
 pub(crate) struct Page<C> {
-    limit: u32,
+    pub limit: u32,
     pub cursor: Option<C>,
-}
-
-#[derive(Deserialize)]
-struct Asked {
-    #[serde(default)]
-    limit: String,
-    #[serde(default)]
-    cursor: String,
 }
 
 impl<C: FromStr + ToString> Page<C> {
     pub fn of(request: &HttpRequest) -> Result<Self, Problem> {
-        let Asked { limit, cursor } = query(request)?;
-        let limit = match limit.parse() {
-            Ok(rows @ 1..=MAX_PAGE_ROWS) => rows,
-            Ok(0) => DEFAULT_PAGE_ROWS,
-            _ if limit.is_empty() => DEFAULT_PAGE_ROWS,
-            _ => {
-                let detail = format!("limit is {limit:?}, and must be from 1 to {MAX_PAGE_ROWS}.");
-                return Err(Problem::bad_request(detail));
-            }
-        };
-        let cursor = (!cursor.is_empty()).then(|| cursor.parse()).transpose();
+        let limit = query(request, "limit")?.unwrap_or(DEFAULT_PAGE_ROWS);
+        if !(1..=MAX_PAGE_ROWS).contains(&limit) {
+            let detail = format!("limit is {limit}, and must be from 1 to {MAX_PAGE_ROWS}.");
+            return Err(Problem::bad_request(detail));
+        }
+        let cursor = query::<String>(request, "cursor")?.map(|text| text.parse()).transpose();
         let strange = |_| Problem::bad_request("The cursor is not a next_cursor of this route.");
         Ok(Self { limit, cursor: cursor.map_err(strange)? })
     }

@@ -19,11 +19,13 @@ pub(crate) struct Problem {
     status: StatusCode,
     code: &'static str,
     detail: String,
+    ban: Option<wire::Ban>,
+    lowest_build: Option<u32>,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, code: &'static str, detail: impl Into<String>) -> Self {
-        Self { status, code, detail: detail.into() }
+        Self { status, code, detail: detail.into(), ban: None, lowest_build: None }
     }
 
     pub fn bad_request(detail: impl Into<String>) -> Self {
@@ -43,10 +45,15 @@ impl Problem {
         Self::new(StatusCode::UNAUTHORIZED, "bad_jwt", detail)
     }
 
-    pub fn banned(player_id: uuid::Uuid, ban: &carom_store::Ban) -> Self {
-        let until = ban.until.map(|at| format!(" until {at}")).unwrap_or_default();
+    pub fn banned(player_id: uuid::Uuid, ban: wire::Ban) -> Self {
+        let until = if ban.until == 0 { String::new() } else { format!(" until {}", ban.until) };
         let detail = format!("Player {player_id} is banned{until}. {}", ban.reason);
-        Self::new(StatusCode::FORBIDDEN, "banned", detail.trim_end())
+        Self { ban: Some(ban), ..Self::new(StatusCode::FORBIDDEN, "banned", detail.trim_end()) }
+    }
+
+    /// From what a socket would be told.
+    pub fn update_required(bye: Bye) -> Self {
+        Self { lowest_build: Some(bye.figure), ..Self::conflict("update_required", bye.message) }
     }
 
     pub fn forbidden(detail: impl Into<String>) -> Self {
@@ -89,6 +96,8 @@ impl Problem {
             title: self.status.canonical_reason().unwrap_or_default().into(),
             detail: self.detail.clone(),
             code: self.code.into(),
+            ban: self.ban.clone(),
+            lowest_build: self.lowest_build,
         })
     }
 }

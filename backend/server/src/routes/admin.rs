@@ -1,31 +1,21 @@
-//! The studio's backend makes players, and makes, looks up and aborts matches.
+//! The studio makes, finds, looks up and aborts matches.
 
 use actix_web::{HttpRequest, HttpResponse, Responder, web};
 use carom_protocol as wire;
-use carom_store::{Creation, MatchKey};
+use carom_store::{Creation, MatchKey, Search, SearchError};
 use prost::Message;
+use uuid::Uuid;
 
-use super::{
-    matches::{Reader, describe_one},
-    sessions::{check_name, open_session},
-};
 use crate::{
+    context::Context,
     creation,
-    http::{Admin, Body, Problem, Reply, Shared, forward, parse_id, was_relayed},
+    http::{
+        Admin, Body, Page, Problem, Reply, Shared, Staff, forward, parse_id, query, was_relayed,
+    },
     limits::MAX_IDEMPOTENCY_KEY_BYTES,
-    random,
+    reports::{self, Reader},
     running::{Located, locate},
 };
-
-pub(super) async fn make_player(
-    context: Shared,
-    _: Admin,
-    Body(request): Body<wire::NewPlayer>,
-) -> Result<Reply<wire::Session>, Problem> {
-    let player_id =
-        context.store.upsert_player(random::id(), None, check_name(&request.name)?).await?;
-    open_session(&context, player_id).await
-}
 
 pub(super) async fn make_match(
     context: Shared,
@@ -38,7 +28,7 @@ pub(super) async fn make_match(
     if let Some(key) = &key
         && let Some(Creation::Made(match_id)) = context.store.match_with_key(key).await?
     {
-        return describe_one(&context, match_id, Reader::Studio).await;
+        return describe(&context, match_id).await;
     }
     let is_hash =
         asked.ruleset.len() == 64 && asked.ruleset.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -49,15 +39,40 @@ pub(super) async fn make_match(
     };
     let match_id =
         creation::store(&context, creation::prepare(&context, &ruleset, asked)?, key).await?;
-    describe_one(&context, match_id, Reader::Studio).await
+    describe(&context, match_id).await
+}
+
+pub(super) async fn find_matches(
+    context: Shared,
+    staff: Staff,
+    request: HttpRequest,
+) -> Result<Reply<wire::MatchPage>, Problem> {
+    let Page { limit, cursor } = Page::of(&request)?;
+    let search = Search {
+        player: query(&request, "player")?,
+        ruleset: query(&request, "ruleset")?,
+        ending: query(&request, "outcome")?,
+        only_ended: staff == Staff::Support,
+        started_after: query(&request, "started_after")?,
+        started_before: query(&request, "started_before")?,
+        cursor,
+        limit,
+    };
+    let found = context.store.search(&search).await.map_err(|error| match error {
+        SearchError::Store(error) => error.into(),
+        error => Problem::bad_request(format!("Cannot search: {error}.")),
+    })?;
+    Ok(Reply(reports::match_page(found)))
 }
 
 pub(super) async fn match_info(
     context: Shared,
-    _: Admin,
+    staff: Staff,
     id: web::Path<String>,
 ) -> Result<Reply<wire::MatchInfo>, Problem> {
-    describe_one(&context, parse_id("match id", &id)?, Reader::Studio).await
+    let card = reports::card_of(&context, parse_id("match id", &id)?).await?;
+    staff.may_read(&card.summary)?;
+    Ok(Reply(reports::match_info(card, Reader::Studio)))
 }
 
 /// Answers once the end is stored. A match that has ended already keeps its outcome.
@@ -75,9 +90,13 @@ pub(super) async fn abort(
             if !running.ended().await {
                 return Err(Problem::unavailable("The abort is not stored yet; send it again."));
             }
-            Ok(describe_one(&context, match_id, Reader::Studio).await?.respond_to(&request))
+            Ok(describe(&context, match_id).await?.respond_to(&request))
         }
     }
+}
+
+async fn describe(context: &Context, match_id: Uuid) -> Result<Reply<wire::MatchInfo>, Problem> {
+    Ok(Reply(reports::match_info(reports::card_of(context, match_id).await?, Reader::Studio)))
 }
 
 fn idempotency_key(

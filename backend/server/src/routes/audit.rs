@@ -1,101 +1,34 @@
-//! What support and the console read: matches, their stories, replays, states and verdicts, and
-//! the nodes. These are plain JSON, with times as numbers.
+//! What staff read from a match's log: its story, replay, states and verdict, and its file.
 
-use actix_web::{HttpRequest, HttpResponse, http::StatusCode, web};
-use carom_audit::{Failure, Header, MomentError, Pinned, Story, load_ruleset, pinned_hash};
+use actix_web::{HttpRequest, HttpResponse, web};
+use carom_audit::{Failure, MomentError, Pinned, Story, load_ruleset, pinned_hash};
 use carom_log::{Record, ReplayFile};
 use carom_protocol as wire;
 use carom_referee::replay_for;
 use carom_rules::{Seat, Viewer};
-use carom_store::{Search, SearchError};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::json;
 use tokio::sync::Semaphore;
-use uuid::Uuid;
 
 use crate::{
     context::Context,
-    http::{Admin, Problem, Reply, Shared, Staff, parse_id},
-    limits::{AUDIT_PAGE, AUDIT_PATIENCE, MAX_AUDIT_PAGE, PARALLEL_AUDITS},
+    http::{Problem, Reply, Shared, Staff, parse_id, query},
+    limits::{AUDIT_PATIENCE, PARALLEL_AUDITS},
+    reports,
 };
 
 static AUDITS: Semaphore = Semaphore::const_new(PARALLEL_AUDITS);
 
-type Answer = Result<HttpResponse, Problem>;
-
-pub(super) async fn role(staff: Staff) -> HttpResponse {
-    reply(&json!({ "role": if staff == Staff::Admin { "admin" } else { "support" } }))
-}
-
-pub(super) async fn nodes(context: Shared, _: Admin) -> Answer {
-    Ok(reply(&context.store.fleet().await?))
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ListQuery {
-    /// A match's id, or else what `player` takes.
-    q: Option<String>,
-    player: Option<String>,
-    ruleset: Option<String>,
-    outcome: Option<String>,
-    since: Option<i64>,
-    until: Option<i64>,
-    limit: Option<u32>,
-    cursor: Option<Uuid>,
-}
-
-pub(super) async fn list(context: Shared, staff: Staff, request: HttpRequest) -> Answer {
-    let ListQuery { q, player, ruleset, outcome, since, until, limit, cursor } =
-        filled_query(&request)?;
-    let limit = limit.unwrap_or(AUDIT_PAGE);
-    if !(1..=MAX_AUDIT_PAGE).contains(&limit) {
-        return Err(Problem::bad_request(format!(
-            "limit is {limit}, and must be from 1 to {MAX_AUDIT_PAGE}."
-        )));
-    }
-    let ending = outcome.map(|name| name.parse()).transpose()?;
-    let only_ended = staff != Staff::Admin;
-    let mut search =
-        Search { match_id: None, player, ruleset, ending, only_ended, since, until, cursor, limit };
-    if let Some(text) = q.as_deref().map(str::trim) {
-        match text.parse() {
-            Ok(id) if !context.store.match_cards(&[id]).await?.is_empty() => {
-                search.match_id = Some(id)
-            }
-            _ if search.player.is_some() => {
-                return Err(Problem::bad_request("q and player both name a player."));
-            }
-            _ => search.player = Some(text.into()),
-        }
-    }
-    let page = context.store.search(&search).await?;
-    let headers: Vec<Header> = page
-        .cards
-        .iter()
-        .map(|card| Header::new(&card.summary, &card.start, &card.names))
-        .collect();
-    Ok(reply(&json!({ "matches": headers, "next_cursor": page.next_cursor })))
-}
-
-pub(super) async fn story(context: Shared, staff: Staff, id: web::Path<String>) -> Answer {
+pub(super) async fn story(
+    context: Shared,
+    staff: Staff,
+    id: web::Path<String>,
+) -> Result<Reply<wire::MatchStory>, Problem> {
     let match_id = parse_id("match id", &id)?;
-    let names = context
-        .store
-        .match_cards(&[match_id])
-        .await?
-        .pop()
-        .map(|card| card.names)
-        .unwrap_or_default();
+    let names = reports::card_of(&context, match_id).await?.names;
     let incidents = context.store.incidents(match_id).await?;
-    let tell = move |case: Case| Story::tell(&case.record, &case.pinned(), &names, &incidents);
-    Ok(reply(&audit(&context, staff, &id, tell).await?))
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ReplayQuery {
-    seat: Option<String>,
+    let tell = move |case: Case| {
+        reports::story(&case.record, Story::tell(&case.record, &case.pinned(), &names, &incidents))
+    };
+    audit(&context, staff, &id, tell).await.map(Reply)
 }
 
 pub(super) async fn replay(
@@ -104,7 +37,7 @@ pub(super) async fn replay(
     id: web::Path<String>,
     request: HttpRequest,
 ) -> Result<Reply<wire::MatchReplay>, Problem> {
-    let seat = match filled_query::<ReplayQuery>(&request)?.seat.as_deref() {
+    let seat = match query::<String>(&request, "seat")?.as_deref() {
         None | Some("all") => None,
         Some(text) => {
             let unknown =
@@ -120,46 +53,40 @@ pub(super) async fn replay(
     audit(&context, staff, &id, replay).await?.map(Reply).map_err(damaged)
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct StateQuery {
-    revision: Option<u32>,
-    tick: Option<u32>,
-}
-
-pub(super) async fn state(
+pub(super) async fn dump(
     context: Shared,
     staff: Staff,
     id: web::Path<String>,
     request: HttpRequest,
-) -> Answer {
-    let StateQuery { revision, tick } = filled_query(&request)?;
+) -> Result<Reply<wire::StateDump>, Problem> {
+    let (revision, tick) = (query(&request, "revision")?, query(&request, "tick")?);
     let dump =
         move |case: Case| carom_audit::state_at(&case.record, &case.pinned(), revision, tick);
     match audit(&context, staff, &id, dump).await? {
-        Ok(moment) => Ok(reply(&moment)),
+        Ok(moment) => Ok(Reply(reports::dump(moment))),
         Err(MomentError::Damaged(failure)) => Err(damaged(failure)),
         Err(missing) => Err(Problem::not_found(format!("In this match {missing}."))),
     }
 }
 
-pub(super) async fn verdict(context: Shared, staff: Staff, id: web::Path<String>) -> Answer {
+pub(super) async fn verdict(
+    context: Shared,
+    staff: Staff,
+    id: web::Path<String>,
+) -> Result<Reply<wire::Verdict>, Problem> {
     // A node whose keys are not valid does not start.
     let keys = context.settings.keyring().unwrap_or_default();
     let judge = move |case: Case| {
-        let verdict = carom_audit::verify(&case.record, &case.pinned(), &keys);
-        json!({
-            "match_id": case.record.summary.match_id,
-            "verified": verdict.is_ok(),
-            "signed": verdict.as_ref().is_ok_and(|verified| verified.signed),
-            "entries": case.record.entries.len(),
-            "failure": verdict.err(),
-        })
+        reports::verdict(&case.record, carom_audit::verify(&case.record, &case.pinned(), &keys))
     };
-    Ok(reply(&audit(&context, staff, &id, judge).await?))
+    audit(&context, staff, &id, judge).await.map(Reply)
 }
 
-pub(super) async fn export(context: Shared, staff: Staff, id: web::Path<String>) -> Answer {
+pub(super) async fn export(
+    context: Shared,
+    staff: Staff,
+    id: web::Path<String>,
+) -> Result<HttpResponse, Problem> {
     let encode = |Case { record, ruleset }| {
         (
             record.summary.match_id,
@@ -206,40 +133,16 @@ async fn audit<T: Send + 'static>(
         .ok_or_else(|| Problem::unavailable("This node is busy with other audits; try again."))?;
     let record = context.store.stored_matches(&[match_id]).await?.pop();
     let record = record.ok_or_else(|| Problem::no_such_match(match_id))?;
-    // A live match's log holds both hands and the seed.
-    if staff != Staff::Admin && record.summary.ended_at.is_none() {
-        return Err(Problem::forbidden("The support token reads only matches that have ended."));
-    }
+    staff.may_read(&record.summary)?;
     let ruleset = context.store.compiled_ruleset(&pinned_hash(&record)).await?;
     let working = web::block(move || {
         let _turn = turn;
         work(Case { record, ruleset })
     });
     let crashed = format!("The replay crashed; `carom audit verify {match_id}` names the entry.");
-    working.await.map_err(|_| Problem::new(StatusCode::CONFLICT, "damaged", crashed))
-}
-
-/// Reads the query, leaving out the parameters that a form left empty.
-fn filled_query<Q: DeserializeOwned>(request: &HttpRequest) -> Result<Q, Problem> {
-    let filled: Vec<&str> =
-        request.query_string().split('&').filter(|pair| !pair.ends_with('=')).collect();
-    let query = web::Query::from_query(&filled.join("&")).map(web::Query::into_inner);
-    query.map_err(|error| Problem::bad_request(format!("The query is not valid: {error}")))
-}
-
-fn reply(body: &impl Serialize) -> HttpResponse {
-    HttpResponse::Ok().insert_header(("cache-control", "no-store")).json(body)
+    working.await.map_err(|_| Problem::conflict("damaged", crashed))
 }
 
 fn damaged(Failure { seq, flaw, .. }: Failure) -> Problem {
     Problem::conflict("damaged", format!("The log is damaged at entry {seq}: {flaw}."))
-}
-
-impl From<SearchError> for Problem {
-    fn from(error: SearchError) -> Self {
-        match error {
-            SearchError::Store(error) => error.into(),
-            error => Self::bad_request(format!("Cannot search: {error}.")),
-        }
-    }
 }

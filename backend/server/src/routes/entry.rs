@@ -1,6 +1,15 @@
 //! One line of the route table: what serves it, who may call it, and what it takes and gives.
 
-use actix_web::{FromRequest, Handler, Responder, http::Method, web};
+use actix_web::{
+    FromRequest, Handler, Responder,
+    body::BoxBody,
+    dev::ServiceRequest,
+    http::Method,
+    middleware::{Next, from_fn},
+    web,
+};
+
+use crate::http::check_query_keys;
 
 /// Who may call a route. Its handler's arguments enforce this, and a test holds each to the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,11 +37,12 @@ pub(super) struct Route {
     pub path: &'static str,
     pub access: Access,
     pub summary: &'static str,
+    /// The only keys that its query may have.
     pub query: &'static [&'static str],
     pub headers: &'static [&'static str],
     pub body: Option<&'static str>,
     pub answer: Answer,
-    pub service: actix_web::Route,
+    service: actix_web::Route,
 }
 
 /// A route that answers with plain JSON, until it says otherwise.
@@ -71,6 +81,20 @@ impl Route {
 
     pub fn gives_raw(self, media_type: &'static str) -> Self {
         Self { answer: Answer::Other(media_type), ..self }
+    }
+
+    pub fn into_service(self) -> actix_web::Route {
+        // Probes and browsers add keys of their own, and a socket's faults are told in its frames.
+        if !self.path.starts_with("/v1/") || self.access == Access::Socket {
+            return self.service;
+        }
+        let known = self.query;
+        self.service.wrap(from_fn(move |request: ServiceRequest, next: Next<BoxBody>| async move {
+            match check_query_keys(request.request(), known) {
+                Ok(()) => next.call(request).await,
+                Err(problem) => Ok(request.error_response(problem)),
+            }
+        }))
     }
 }
 

@@ -1,26 +1,30 @@
-//! Reading one match over plain HTTP.
+//! A player reads matches over plain HTTP.
 
 use actix_web::{HttpRequest, HttpResponse, Responder, web};
 use carom_log::payload::Start;
 use carom_protocol as wire;
 use carom_referee::{Referee, read_start, replay_for};
 use carom_rules::Viewer;
-use carom_store::MatchCard;
-use prost::Message;
-use serde::Deserialize;
 use uuid::Uuid;
 
 use crate::{
-    context::Context,
-    http::{Player, Problem, Reply, Shared, forward, parse_id, query, was_relayed},
+    creation,
+    http::{Page, Player, Problem, Reply, Shared, forward, parse_id, query, was_relayed},
+    reports::{Reader, card_of, match_info},
     running::{Located, locate, unreplayable},
 };
 
-/// Whose eyes a [`wire::MatchInfo`] is for.
-#[derive(Clone, Copy)]
-pub(crate) enum Reader {
-    Studio,
-    Player(Uuid),
+pub(super) async fn history(
+    context: Shared,
+    Player(bearer): Player,
+    request: HttpRequest,
+) -> Result<Reply<wire::MatchPage>, Problem> {
+    let (player_id, page) = (bearer.player_id, Page::of(&request)?);
+    let mut ids = context.store.matches_of(player_id, page.cursor, page.rows_to_fetch()).await?;
+    let next_cursor = page.cut(&mut ids, |&id| id);
+    let cards = context.store.match_cards(&ids).await?.into_iter();
+    let matches = cards.map(|card| match_info(card, Reader::Player(player_id))).collect();
+    Ok(Reply(wire::MatchPage { matches, next_cursor }))
 }
 
 pub(super) async fn info(
@@ -28,12 +32,9 @@ pub(super) async fn info(
     Player(bearer): Player,
     id: web::Path<String>,
 ) -> Result<Reply<wire::MatchInfo>, Problem> {
-    describe_one(&context, parse_id("match id", &id)?, Reader::Player(bearer.player_id)).await
-}
-
-#[derive(Deserialize)]
-struct StateQuery {
-    since: Option<u32>,
+    let card = card_of(&context, parse_id("match id", &id)?).await?;
+    viewer(&creation::start_of(&card)?, bearer.player_id)?;
+    Ok(Reply(match_info(card, Reader::Player(bearer.player_id))))
 }
 
 pub(super) async fn state(
@@ -42,7 +43,7 @@ pub(super) async fn state(
     id: web::Path<String>,
     request: HttpRequest,
 ) -> Result<HttpResponse, Problem> {
-    let StateQuery { since } = query(&request)?;
+    let since = query(&request, "since")?;
     match locate(&context, parse_id("match id", &id)?, was_relayed(&context, &request)?).await? {
         Located::There(owner) => forward(&context, &request, &owner).await,
         Located::Here(running) => {
@@ -81,47 +82,5 @@ pub(super) async fn replay(
 fn viewer(terms: &Start, player_id: Uuid) -> Result<Viewer, Problem> {
     Referee::viewer_for(terms, player_id, false).ok_or_else(|| {
         Problem::forbidden("This player has no seat in the match, and it allows no spectators.")
-    })
-}
-
-pub(crate) async fn describe_one(
-    context: &Context,
-    match_id: Uuid,
-    reader: Reader,
-) -> Result<Reply<wire::MatchInfo>, Problem> {
-    let card = context.store.match_cards(&[match_id]).await?.pop();
-    describe(card.ok_or_else(|| Problem::no_such_match(match_id))?, reader).map(Reply)
-}
-
-pub(super) fn describe(card: MatchCard, reader: Reader) -> Result<wire::MatchInfo, Problem> {
-    let MatchCard { summary, start, names } = card;
-    let start = Start::decode(&start[..]).ok().filter(|start| start.seats.len() == names.len());
-    let start = start.ok_or_else(|| {
-        Problem::unavailable(format!("The log of match {} is damaged.", summary.match_id))
-    })?;
-    if let Reader::Player(player_id) = reader {
-        viewer(&start, player_id)?;
-    }
-    let shown = |metadata: Option<wire::Metadata>, owner: Option<Uuid>| match reader {
-        Reader::Player(player_id) if owner != Some(player_id) => {
-            metadata.map(|texts| wire::Metadata { private_text: String::new(), ..texts })
-        }
-        _ => metadata,
-    };
-    let seats = start.seats.into_iter().zip(names).map(|(seat, name)| {
-        let player = seat.player();
-        let player_id = player.map(|id| id.to_string()).unwrap_or_default();
-        wire::SeatInfo { player_id, name, bot: seat.bot, metadata: shown(seat.metadata, player) }
-    });
-    Ok(wire::MatchInfo {
-        match_id: summary.match_id.to_string(),
-        ruleset: summary.ruleset,
-        ruleset_hash: hex::encode(summary.ruleset_hash),
-        queue: start.queue,
-        seats: seats.collect(),
-        metadata: shown(start.metadata, None),
-        started_at: summary.started_at,
-        ended_at: summary.ended_at.unwrap_or(0),
-        outcome: summary.outcome,
     })
 }

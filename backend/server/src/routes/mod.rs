@@ -5,8 +5,8 @@ mod audit;
 mod console;
 mod entry;
 mod health;
-mod history;
 mod matches;
+mod nodes;
 mod openapi;
 mod players;
 mod queues;
@@ -22,7 +22,6 @@ use actix_web::{
 use carom_protocol as wire;
 
 use self::entry::{Access::*, Route, route};
-pub(crate) use self::matches::{Reader, describe_one};
 use crate::{http::Problem, sockets};
 
 const PAGED: &[&str] = &["limit", "cursor"];
@@ -39,7 +38,7 @@ fn table() -> Vec<Route> {
             .takes::<wire::LinkAccount>().gives::<wire::Me>(),
         route(M::DELETE, "/v1/me/session", Player, sessions::sign_out, "Sign out")
             .gives::<wire::Done>(),
-        route(M::GET, "/v1/me/matches", Player, history::own, "The player's matches, newest first")
+        route(M::GET, "/v1/me/matches", Player, matches::history, "The player's matches, newest first")
             .query(PAGED).gives::<wire::MatchPage>(),
         route(M::GET, "/v1/queues/{name}/socket", Socket, sockets::wait, "Wait for a match"),
         route(M::GET, "/v1/queues/{name}/leaderboard", Player, queues::leaderboard, "A queue's players, best first")
@@ -58,7 +57,7 @@ fn table() -> Vec<Route> {
         route(M::GET, "/v1/rulesets/{hash}", Anyone, rulesets::catalogue, "A ruleset's cards and arena")
             .gives::<wire::Catalogue>(),
 
-        route(M::POST, "/v1/admin/players", Admin, admin::make_player, "Make a player")
+        route(M::POST, "/v1/admin/players", Admin, players::make, "Make a player")
             .takes::<wire::NewPlayer>().gives::<wire::Session>(),
         route(M::GET, "/v1/admin/players", Support, players::search, "Find players by id, account or name")
             .query(&["search", "limit", "cursor"]).gives::<wire::PlayerPage>(),
@@ -66,8 +65,6 @@ fn table() -> Vec<Route> {
             .gives::<wire::PlayerInfo>(),
         route(M::DELETE, "/v1/admin/players/{id}", Admin, players::erase, "Erase a player")
             .gives::<wire::Done>(),
-        route(M::GET, "/v1/admin/players/{id}/matches", Support, history::of_player, "A player's matches, newest first")
-            .query(PAGED).gives::<wire::MatchPage>(),
         route(M::POST, "/v1/admin/players/{id}/sessions", Admin, players::new_session, "Open a session for a player")
             .gives::<wire::Session>(),
         route(M::DELETE, "/v1/admin/players/{id}/sessions", Admin, players::revoke, "Revoke a player's sessions")
@@ -80,24 +77,29 @@ fn table() -> Vec<Route> {
             .gives::<wire::QueueList>(),
         route(M::POST, "/v1/admin/matches", Admin, admin::make_match, "Make a match")
             .headers(&["Idempotency-Key"]).takes::<wire::NewMatch>().gives::<wire::MatchInfo>(),
-        route(M::GET, "/v1/admin/matches/{id}", Admin, admin::match_info, "Look up a match")
+        route(M::GET, "/v1/admin/matches", Support, admin::find_matches, "Find matches, newest first")
+            .query(&["player", "ruleset", "outcome", "started_after", "started_before", "limit", "cursor"])
+            .gives::<wire::MatchPage>(),
+        route(M::GET, "/v1/admin/matches/{id}", Support, admin::match_info, "Look up a match")
             .gives::<wire::MatchInfo>(),
         route(M::POST, "/v1/admin/matches/{id}/abort", Admin, admin::abort, "End a match, unrated")
             .gives::<wire::MatchInfo>(),
+        route(M::GET, "/v1/admin/matches/{id}/story", Support, audit::story, "A match's commands and steps, in words")
+            .gives::<wire::MatchStory>(),
+        route(M::GET, "/v1/admin/matches/{id}/replay", Support, audit::replay, "A match as one seat saw it, or all of it")
+            .query(&["seat"]).gives::<wire::MatchReplay>(),
+        route(M::GET, "/v1/admin/matches/{id}/dump", Support, audit::dump, "The whole state at a revision or a tick")
+            .query(&["revision", "tick"]).gives::<wire::StateDump>(),
+        route(M::GET, "/v1/admin/matches/{id}/verdict", Support, audit::verdict, "Whether a match's log verifies")
+            .gives::<wire::Verdict>(),
+        route(M::GET, "/v1/admin/matches/{id}/export", Support, audit::export, "A match's replay file")
+            .gives_raw("application/octet-stream"),
         route(M::POST, "/v1/admin/rulesets", Admin, rulesets::publish, "Publish a compiled ruleset")
             .takes::<wire::PublishRuleset>().gives::<wire::RulesetInfo>(),
-        route(M::GET, "/v1/admin/role", Support, audit::role, "Whether the token is the admin's or support's"),
-        route(M::GET, "/v1/admin/nodes", Admin, audit::nodes, "The nodes, and how many matches each runs"),
-        route(M::GET, "/v1/admin/audit/matches", Support, audit::list, "Find matches")
-            .query(&["q", "player", "ruleset", "outcome", "since", "until", "limit", "cursor"]),
-        route(M::GET, "/v1/admin/audit/matches/{id}", Support, audit::story, "A match's commands and steps, in words"),
-        route(M::GET, "/v1/admin/audit/matches/{id}/replay", Support, audit::replay, "A match as one seat saw it, or all of it")
-            .query(&["seat"]).gives::<wire::MatchReplay>(),
-        route(M::GET, "/v1/admin/audit/matches/{id}/state", Support, audit::state, "The whole state at a revision or a tick")
-            .query(&["revision", "tick"]),
-        route(M::GET, "/v1/admin/audit/matches/{id}/verdict", Support, audit::verdict, "Whether a match's log verifies"),
-        route(M::GET, "/v1/admin/audit/matches/{id}/export", Support, audit::export, "A match's replay file")
-            .gives_raw("application/octet-stream"),
+        route(M::GET, "/v1/admin/role", Support, sessions::role, "Whether the token is the admin's or support's")
+            .gives::<wire::Role>(),
+        route(M::GET, "/v1/admin/nodes", Admin, nodes::list, "The nodes, and how many matches each runs")
+            .gives::<wire::NodeList>(),
 
         route(M::GET, "/healthz", Anyone, health::alive, "The process is serving").gives_raw(TEXT),
         route(M::GET, "/readyz", Anyone, health::ready, "The node can take players").gives_raw(TEXT),
@@ -122,7 +124,7 @@ pub(crate) fn mount(app: &mut web::ServiceConfig) {
             std::future::ready(Err::<HttpResponse, _>(wrong_method.clone()))
         }));
         app.service(
-            here.into_iter().fold(resource, |resource, route| resource.route(route.service)),
+            here.into_iter().fold(resource, |resource, route| resource.route(route.into_service())),
         );
     }
     // The console's own files are no part of the interface, so the table does not list them.

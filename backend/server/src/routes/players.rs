@@ -1,34 +1,31 @@
-//! The studio finds, bans and erases players, and opens and revokes their sessions.
+//! The studio makes, finds, bans and erases players, and opens and revokes their sessions.
 
 use actix_web::{HttpRequest, web};
 use carom_protocol as wire;
-use carom_store::{Ban, Player, Sanction};
-use serde::Deserialize;
+use carom_store::{Player, Sanction};
 use uuid::Uuid;
 
-use super::{
-    queues::rating,
-    sessions::{check_text, open_session},
-};
+use super::{queues::rating, sessions::open_session};
 use crate::{
     clock::wall_ms,
     context::Context,
-    http::{Admin, Body, Page, Problem, Reply, Shared, Staff, parse_id, query},
+    http::{
+        Admin, Body, Page, Problem, Reply, Shared, Staff, check_name, check_text, parse_id, query,
+    },
     limits::{MAX_ACCOUNT_BYTES, MAX_BAN_REASON_CHARS},
+    random,
 };
 
 type Id = web::Path<String>;
 
-/// A misspelt `search` must not list everybody.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SearchQuery {
-    #[serde(default)]
-    search: String,
-    #[serde(rename = "limit")]
-    _limit: Option<String>,
-    #[serde(rename = "cursor")]
-    _cursor: Option<String>,
+pub(super) async fn make(
+    context: Shared,
+    _: Admin,
+    Body(request): Body<wire::NewPlayer>,
+) -> Result<Reply<wire::Session>, Problem> {
+    let player_id =
+        context.store.upsert_player(random::id(), None, check_name(&request.name)?).await?;
+    open_session(&context, player_id).await
 }
 
 pub(super) async fn search(
@@ -36,7 +33,8 @@ pub(super) async fn search(
     _: Staff,
     request: HttpRequest,
 ) -> Result<Reply<wire::PlayerPage>, Problem> {
-    let (SearchQuery { search, .. }, page) = (query(&request)?, Page::of(&request)?);
+    let page = Page::of(&request)?;
+    let search: String = query(&request, "search")?.unwrap_or_default();
     let search = check_text("search", search.trim(), MAX_ACCOUNT_BYTES)?;
     let mut found = context.store.search_players(search, page.cursor, page.rows_to_fetch()).await?;
     let next_cursor = page.cut(&mut found, |player| player.id);
@@ -75,14 +73,14 @@ pub(super) async fn ban(
     context: Shared,
     _: Admin,
     id: Id,
-    Body(wire::Ban { reason, until }): Body<wire::Ban>,
+    Body(ban): Body<wire::Ban>,
 ) -> Result<Reply<wire::PlayerInfo>, Problem> {
-    check_text("reason", &reason, MAX_BAN_REASON_CHARS)?;
+    check_text("reason", &ban.reason, MAX_BAN_REASON_CHARS)?;
+    let until = ban.until;
     if until != 0 && until <= wall_ms() {
         let detail = format!("until is {until}, which has passed; it is in Unix milliseconds.");
         return Err(Problem::bad_request(detail));
     }
-    let ban = Ban { reason, until: (until != 0).then_some(until) };
     impose(&context, &id, Sanction::Ban(ban), "player banned").await?;
     info(context, Staff::Admin, id).await
 }
@@ -112,7 +110,7 @@ async fn impose(
     Ok(wire::Done {})
 }
 
-pub(super) async fn find(context: &Context, id: &str) -> Result<Player, Problem> {
+async fn find(context: &Context, id: &str) -> Result<Player, Problem> {
     let player_id = parse_id("player id", id)?;
     context.store.player(player_id).await?.ok_or_else(|| Problem::no_such_player(player_id))
 }
@@ -137,7 +135,7 @@ async fn describe(
         created_at: player.created_at,
         ratings: ratings.iter().filter(|rated| rated.player_id == player.id).map(rating).collect(),
         match_id: player.live_match.map(|id| id.to_string()).unwrap_or_default(),
-        ban: player.ban.map(|ban| wire::Ban { reason: ban.reason, until: ban.until.unwrap_or(0) }),
+        ban: player.ban,
     };
     Ok(players.into_iter().map(info).collect())
 }

@@ -1,4 +1,4 @@
-//! Signing in and out, and what a player sees of themself.
+//! Signing in and out, and what a caller sees of themself.
 
 use carom_protocol::{self as wire, sign_in::Proof};
 use carom_store::{Account, Linking};
@@ -7,8 +7,8 @@ use uuid::Uuid;
 use super::players::describe_one;
 use crate::{
     context::Context,
-    http::{Body, Player, Problem, Reply, Shared},
-    limits::{DEVICE_SECRET_CHARS, MAX_NAME_CHARS, SESSION_LIFETIME},
+    http::{Body, Player, Problem, Reply, Shared, Staff, check_name},
+    limits::{DEVICE_SECRET_CHARS, SESSION_LIFETIME},
     random,
     tokens::Bearer,
 };
@@ -54,6 +54,10 @@ pub(super) async fn me(
     Ok(Reply(wire::Me { player_id, name, ratings, match_id }))
 }
 
+pub(super) async fn role(staff: Staff) -> Reply<wire::Role> {
+    Reply(wire::Role { role: if staff == Staff::Admin { "admin" } else { "support" }.into() })
+}
+
 pub(super) async fn link(
     context: Shared,
     Player(bearer): Player,
@@ -86,7 +90,7 @@ pub(super) async fn open_session(
         return Ok(Reply(session));
     }
     Err(match context.store.player(player_id).await?.ok_or_else(erased)?.ban {
-        Some(ban) => Problem::banned(player_id, &ban),
+        Some(ban) => Problem::banned(player_id, ban),
         None => Problem::unavailable("The player's ban has just ended; try again."),
     })
 }
@@ -131,21 +135,4 @@ async fn account_of(context: &Context, jwt: &str) -> Result<Account, Problem> {
 
 fn erased() -> Problem {
     Problem::bad_token("The token's player no longer exists.")
-}
-
-pub(super) fn check_name(name: &str) -> Result<&str, Problem> {
-    check_text("name", name, MAX_NAME_CHARS)
-}
-
-pub(super) fn check_text<'a>(
-    what: &str,
-    text: &'a str,
-    most_chars: usize,
-) -> Result<&'a str, Problem> {
-    if text.chars().count() > most_chars || text.chars().any(char::is_control) {
-        let detail =
-            format!("A {what} has at most {most_chars} characters, and no control characters.");
-        return Err(Problem::bad_request(detail));
-    }
-    Ok(text)
 }

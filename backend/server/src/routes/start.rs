@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use carom_protocol::{self as wire, start_match::Opponent};
-use carom_rules::{Ruleset, Seat};
+use carom_rules::Ruleset;
 use carom_store::Invitation;
 use prost::Message;
 use uuid::Uuid;
@@ -39,10 +39,7 @@ pub(super) async fn start(
         _ => return Err(Problem::bad_request("Give a bot, a scenario, a code, or invite: true.")),
     };
     let (ruleset, own) = own_seat(&context, player_id, asked).await?;
-    let mut seats = vec![own, decks::bot_seat(&bot)];
-    if ruleset.scenario(&scenario).is_some_and(|info| info.bot_seat == Some(Seat::ALL[0])) {
-        seats.reverse();
-    }
+    let seats = vec![own, decks::bot_seat(&bot)];
     make(&context, &ruleset, wire::NewMatch { seats, scenario, ..Default::default() })
         .await
         .map(Reply)
@@ -102,8 +99,7 @@ async fn own_seat(
     asked: wire::StartMatch,
 ) -> Result<(Arc<Ruleset>, wire::NewSeat), Problem> {
     let ruleset = context.rulesets.named(&context.settings, &asked.ruleset).await?;
-    decks::check_build(&ruleset, asked.build)
-        .map_err(|bye| Problem::conflict("update_required", bye.message))?;
+    decks::check_build(&ruleset, asked.build).map_err(Problem::update_required)?;
     let seat = decks::seat_for(&context.settings, &ruleset, player_id, asked.deck, &asked.loadout)?;
     Ok((ruleset, seat))
 }

@@ -4,8 +4,7 @@ namespace Carom
 {
     public sealed partial class GameEntity
     {
-        /// <summary>The value of the stat at this index of <see cref="Catalogue.Stats"/>, or 0.</summary>
-        public int Stat(int index) => index >= 0 && index < Stats.Count ? Stats[index] : 0;
+        internal int Stat(int index) => index >= 0 && index < Stats.Count ? Stats[index] : 0;
 
         // Copied by way of the codec, so that a field added to the wire is never forgotten here.
         internal GameEntity With(EntityPatch patch)

@@ -13,6 +13,15 @@ namespace Carom
         /// </summary>
         public string Code { get; }
 
+        /// <summary>With "banned": why, and until when. Otherwise null.</summary>
+        public PlayerBan Ban { get; internal set; }
+
+        /// <summary>With "update_required": the lowest <see cref="CaromSettings.Build"/> that may play.</summary>
+        public int? LowestBuild { get; internal set; }
+
+        /// <summary>With "latency_too_high": the round trip that the server measured.</summary>
+        public int? RttMs { get; internal set; }
+
         internal bool IsTransient => Code is "unreachable" or "unavailable" or "rate_limited";
     }
 }

@@ -101,7 +101,11 @@ namespace Carom
             }
             if (problem.Code != "")
             {
-                return new CaromException(problem.Code, problem.Detail != "" ? problem.Detail : problem.Title);
+                return new CaromException(problem.Code, problem.Detail != "" ? problem.Detail : problem.Title)
+                {
+                    Ban = problem.Ban,
+                    LowestBuild = problem.LowestBuild,
+                };
             }
             return new CaromException(
                 status >= 500 ? "unreachable" : "bad_answer", $"{url} answered with HTTP {status}.");

@@ -50,7 +50,11 @@ namespace Carom
                 ByeReason.BadDeck => "bad_deck",
                 _ => "bad_frame",
             },
-            bye.Message);
+            bye.Message)
+        {
+            LowestBuild = bye.Reason == ByeReason.UpdateRequired ? bye.Figure : (int?)null,
+            RttMs = bye.Reason == ByeReason.LatencyTooHigh ? bye.Figure : (int?)null,
+        };
 
         /// <summary>Asks for a new socket, once this one's unread frames are in: one may say to stay away.</summary>
         public void Distrust() => _distrusted = true;

@@ -47,6 +47,34 @@ internal static class ClientChecks
         Expect.Throws<ArgumentException>(() => _ = new CaromClient("localhost:7700"));
     }
 
+    public static void ARefusalCarriesWhatAGameShowsThePlayer()
+    {
+        var server = new ScriptedServer();
+        CaromClient client = server.SignedIn();
+        CaromException Refused(Problem problem)
+        {
+            server.Answer = _ => (403, problem);
+            Task call = client.PlayBotAsync("duel");
+            server.Run(client);
+            return Expect.Fails(problem.Code, call);
+        }
+        CaromException TurnedAway(string reason, string code)
+        {
+            Task finding = client.QueueAsync("duel");
+            server.Run(client);
+            server.Live.Say($"{{'bye': {{'reason': '{reason}', 'figure': 150}}}}");
+            server.Run(client);
+            return Expect.Fails(code, finding);
+        }
+
+        var ban = new PlayerBan { Reason = "Win trading", Until = 1_900_000_000_000 };
+        Expect.That(Refused(new Problem { Code = "banned", Ban = ban })
+            is { Ban: { Reason: "Win trading", Until: 1_900_000_000_000 }, LowestBuild: null });
+        Expect.That(Refused(new Problem { Code = "update_required", LowestBuild = 7 }) is { Ban: null, LowestBuild: 7 });
+        Expect.That(TurnedAway("UPDATE_REQUIRED", "update_required") is { LowestBuild: 150, RttMs: null });
+        Expect.That(TurnedAway("LATENCY_TOO_HIGH", "latency_too_high") is { LowestBuild: null, RttMs: 150 });
+    }
+
     public static void APlayersTextStaysTextInAnAddress()
     {
         var server = new ScriptedServer();

@@ -122,6 +122,14 @@ mod tests {
     }
 
     #[test]
+    fn every_route_under_v1_that_answers_in_json_has_a_schema() {
+        for route in super::super::table().iter().filter(|route| route.path.starts_with("/v1/")) {
+            let json = &operation(route)["responses"]["200"]["content"]["application/json"];
+            assert!(json.is_null() || json["schema"].is_object(), "{}", route.path);
+        }
+    }
+
+    #[test]
     fn no_route_is_listed_twice_or_shares_an_operation_id() {
         let table = super::super::table();
         let ids: HashSet<String> =

@@ -13,7 +13,7 @@ namespace Carom
         public IReadOnlyList<LeaderboardRow> Rows => RowsList;
         internal readonly List<LeaderboardRow> RowsList = new();
 
-        /// <summary>Its next cursor.</summary>
+        /// <summary>Pass it as <c>Cursor</c> for the next page. Empty on the last page.</summary>
         public string NextCursor { get; internal set; } = "";
 
         void IMessage.Write(WireWriter writer)

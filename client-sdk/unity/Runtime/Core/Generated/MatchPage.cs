@@ -4,7 +4,10 @@ using Carom.Wire;
 
 namespace Carom
 {
-    /// <summary>GET /v1/me/matches?limit=&amp;cursor=: the player's matches, newest first.</summary>
+    /// <summary>
+    /// GET /v1/me/matches?limit=&amp;cursor=: the player's matches, newest first. GET /v1/admin/matches
+    /// gives the same of anybody's.
+    /// </summary>
     public sealed partial class MatchPage : IMessage
     {
         internal MatchPage() { }

@@ -19,12 +19,20 @@ namespace Carom.Wire
         /// </summary>
         internal string Code { get; set; } = "";
 
+        /// <summary>With "banned".</summary>
+        internal PlayerBan Ban { get; set; }
+
+        /// <summary>With "update_required": the lowest build that may play.</summary>
+        internal int? LowestBuild { get; set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Status != 0) writer.Key(1, WireType.Varint).UInt32(Status);
             if (!string.IsNullOrEmpty(Title)) writer.Key(2, WireType.Sized).Text(Title);
             if (!string.IsNullOrEmpty(Detail)) writer.Key(3, WireType.Sized).Text(Detail);
             if (!string.IsNullOrEmpty(Code)) writer.Key(4, WireType.Sized).Text(Code);
+            if (Ban != null) writer.Key(5, WireType.Sized).Message(Ban);
+            if (LowestBuild != null) writer.Key(6, WireType.Varint).UInt32(LowestBuild.Value);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -35,6 +43,8 @@ namespace Carom.Wire
                 case 2: Title = reader.Expect(WireType.Sized).Text(); break;
                 case 3: Detail = reader.Expect(WireType.Sized).Text(); break;
                 case 4: Code = reader.Expect(WireType.Sized).Text(); break;
+                case 5: Ban = reader.Expect(WireType.Sized).Message(Ban ?? new PlayerBan()); break;
+                case 6: LowestBuild = reader.Expect(WireType.Varint).UInt32(); break;
                 default: reader.Skip(field); break;
             }
         }
