@@ -92,6 +92,23 @@ test("names full of markup show as text on every page, in a game made for this t
   }
 });
 
+test("a search finds a match by its own id, and by its player's", async (t) => {
+  const id = await liveMatch("Sought");
+  const { seats } = await stack.admin(`/v1/admin/matches/${id}`);
+  const page = await stack.open(t);
+  await page.goto(stack.link);
+  await page.getByRole("navigation").getByRole("link", { name: "Replay" }).waitFor();
+  for (const [name, search] of [
+    ["replay", id],
+    ["overview", seats[0].player_id],
+  ]) {
+    await page.goto(`${stack.url}/console#/${name}?search=${search}`);
+    await page.getByRole("heading", { level: 1, name }).waitFor();
+    await page.locator(`a[title="${id}"]`).waitFor();
+    assert.equal(await page.locator('a[href^="#/replay/"]').count(), 1);
+  }
+});
+
 test("support opens a link to a moment, in either seat's eyes, but no live match", async (t) => {
   const [id, live] = [await finishedMatch(), await liveMatch("Still playing")];
   /** @type {{ steps: { revision: number, ticks: number }[] }} */
