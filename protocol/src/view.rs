@@ -38,24 +38,21 @@ impl View {
 
     /// The delta that turns this view into `next`.
     pub fn delta_to(&self, next: &Self) -> ViewDelta {
-        let mut delta = ViewDelta {
-            turn: next.turn,
-            seats: next.seats.clone(),
-            removed: self
-                .entities
-                .iter()
-                .map(|old| old.id)
-                .filter(|id| next.entity(*id).is_none())
-                .collect(),
-            ..ViewDelta::default()
-        };
+        let mut delta =
+            ViewDelta { turn: next.turn, seats: next.seats.clone(), ..ViewDelta::default() };
+        // Both lists are in order of id.
+        let mut olds = self.entities.iter().peekable();
         for new in &next.entities {
-            match self.entity(new.id).and_then(|old| patch(old, new)) {
+            while let Some(old) = olds.next_if(|old| old.id < new.id) {
+                delta.removed.push(old.id);
+            }
+            match olds.next_if(|old| old.id == new.id).and_then(|old| patch(old, new)) {
                 Some(EntityPatch { position: None, stats, .. }) if stats.is_empty() => {}
                 Some(patch) => delta.patches.push(patch),
                 None => delta.entities.push(new.clone()),
             }
         }
+        delta.removed.extend(olds.map(|old| old.id));
         delta
     }
 

@@ -207,7 +207,11 @@ impl World {
         let now = self.now + this.skew_ms;
         let Some(referee) = this.referees.get_mut(&match_id) else { return };
         input(referee, now);
-        while let Some(append) = referee.take_append().filter(|_| !referee.is_closed()) {
+        // A node fetches entries when it suits it, so other inputs may come first.
+        while referee.has_entries()
+            && self.dice.percent(50)
+            && let Some(append) = referee.take_append()
+        {
             if self.planted == Some(Planted::ShowsBeforeCommit) {
                 referee.handle_committed(append.head(), now);
             }
@@ -221,6 +225,7 @@ impl World {
             match output {
                 Output::Send { socket, frame } => {
                     use server_frame::Kind::{Ack, Awaited, Refused};
+                    let frame = frame.decode();
                     self.answered |= matches!(frame.kind, Some(Ack(_) | Awaited(_) | Refused(_)));
                     self.check_stored(socket.0 as usize, &frame);
                     self.send_down(socket.0 as usize, frame);
@@ -252,7 +257,14 @@ impl World {
             }
         }
         let this = &mut self.nodes[node];
-        let wakes = this.referees.values().map(Referee::wake_at).chain(this.writer.wake_at());
+        let fetch_at =
+            this.referees.values().any(Referee::has_entries).then_some(self.now + skew_ms + 3);
+        let wakes = this
+            .referees
+            .values()
+            .map(Referee::wake_at)
+            .chain(this.writer.wake_at())
+            .chain(fetch_at);
         if let Some(at) = wakes
             .min()
             .map(|at| at.saturating_sub(skew_ms).max(self.now))

@@ -68,10 +68,14 @@ impl Journal {
         self.push(entry)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.entries.is_empty()
+    }
+
     /// Hands over what was written since the last call.
     pub fn take(&mut self) -> Option<Append> {
         let rest = Self::after(self.0.match_id, self.0.head());
-        (!self.0.entries.is_empty()).then(|| std::mem::replace(self, rest).0)
+        (!self.is_empty()).then(|| std::mem::replace(self, rest).0)
     }
 
     fn draft(&self, kind: Kind, now: i64, payload: &impl Message) -> Entry {

@@ -9,6 +9,7 @@
 mod bucket;
 mod clock;
 mod fault;
+mod frame;
 mod ledger;
 pub mod limits;
 mod link;
@@ -20,6 +21,7 @@ mod shown;
 mod tests;
 
 pub use fault::Fault;
+pub use frame::Frame;
 pub use ledger::{Ledger, Stepped};
 pub use link::Link;
 pub use live::{Host, Incident, Note, Output, Referee, SocketId};

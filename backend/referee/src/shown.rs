@@ -7,7 +7,7 @@ use carom_protocol as wire;
 use carom_rules::{Seat, Viewer};
 use prost::Message;
 
-use crate::{Ledger, Stepped, limits::ROLLBACK_WINDOW};
+use crate::{Frame, Ledger, Stepped, limits::ROLLBACK_WINDOW};
 
 pub(crate) fn seat_of(viewer: Viewer) -> Option<Seat> {
     match viewer {
@@ -21,7 +21,7 @@ fn viewers(with_spectators: bool) -> impl Iterator<Item = Viewer> {
     Seat::ALL.into_iter().map(Viewer::Seat).chain(with_spectators.then_some(Viewer::Spectator))
 }
 
-pub(crate) fn channel_of(viewer: Viewer) -> usize {
+fn channel_of(viewer: Viewer) -> usize {
     seat_of(viewer).map_or(Seat::ALL.len(), Seat::index)
 }
 
@@ -50,12 +50,30 @@ pub(crate) fn tell(
     (result, view)
 }
 
-/// Moves a view on as a client does.
-///
-/// # Panics
-/// If the result was made for another view.
-fn follow(view: &mut wire::View, result: &wire::StepResult) {
-    if let Some(delta) = &result.delta {
+/// One viewer's result, while it waits for its commit.
+pub(crate) struct Told {
+    encoded: Box<[u8]>,
+    delta: wire::ViewDelta,
+    outcome: Option<wire::Outcome>,
+    pub playback_ms: u32,
+}
+
+impl Told {
+    fn new(result: wire::StepResult) -> Self {
+        Self {
+            encoded: result.encode_to_vec().into(),
+            delta: result.delta.unwrap_or_default(),
+            outcome: result.outcome,
+            playback_ms: result.playback_ms,
+        }
+    }
+
+    /// Moves a view on as a client does.
+    ///
+    /// # Panics
+    /// If the result was made for another view.
+    fn follow(&self, view: &mut wire::View) {
+        let delta = &self.delta;
         // Doubling would leave every match with room that it never uses.
         view.entities.reserve_exact(delta.entities.len().saturating_sub(delta.removed.len()));
         view.apply(delta).expect("results are shown in the order in which they were made");
@@ -122,28 +140,33 @@ impl Shown {
         &self,
         ledger: &Ledger,
         stepped: &Stepped,
-        unshown: impl Iterator<Item = &'a [wire::StepResult]> + Clone,
-    ) -> Vec<wire::StepResult> {
+        unshown: impl Iterator<Item = &'a [Told]> + Clone,
+    ) -> Vec<Told> {
         let result = |viewer| {
             let mut before = Cow::Borrowed(self.view(viewer));
-            unshown
-                .clone()
-                .for_each(|results| follow(before.to_mut(), &results[channel_of(viewer)]));
-            tell(ledger, stepped, viewer, &before).0
+            unshown.clone().for_each(|results| results[channel_of(viewer)].follow(before.to_mut()));
+            Told::new(tell(ledger, stepped, viewer, &before).0)
         };
         viewers(self.channels.len() > Seat::ALL.len()).map(result).collect()
     }
 
     /// Shows a stored step.
-    pub fn show(&mut self, results: &[wire::StepResult]) {
+    pub fn show(&mut self, results: Vec<Told>) {
+        self.revision += 1;
         for (channel, result) in self.channels.iter_mut().zip(results) {
-            follow(&mut channel.view, result);
+            result.follow(&mut channel.view);
             if channel.recent.len() == ROLLBACK_WINDOW as usize {
                 channel.recent.pop_front();
             }
-            channel.recent.push_back(result.encode_to_vec().into());
-            (self.revision, self.outcome) = (result.revision, result.outcome);
+            channel.recent.push_back(result.encoded);
+            self.outcome = result.outcome;
         }
+    }
+
+    /// The frame that tells of the step which was shown last.
+    pub fn update(&self, viewer: Viewer, status: &wire::Status) -> Frame {
+        let result = self.channels[channel_of(viewer)].recent.back().expect("a step was shown");
+        Frame::update(result, self.options(viewer), status)
     }
 
     pub fn view(&self, viewer: Viewer) -> &wire::View {

@@ -23,10 +23,16 @@ impl Dice {
         scale(self.take(1).next_u64(), sides)
     }
 
+    /// The same as `count` calls of [`Self::below`], each with the sides that it is given.
+    pub fn series(&mut self, count: u64) -> impl FnMut(usize) -> usize + use<> {
+        let mut words = self.take(count);
+        move |sides| scale(words.next_u64(), sides)
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        let mut words = self.take(items.len() as u64);
+        let mut below = self.series(items.len() as u64);
         for last in (1..items.len()).rev() {
-            items.swap(last, scale(words.next_u64(), last + 1));
+            items.swap(last, below(last + 1));
         }
     }
 

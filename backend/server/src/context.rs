@@ -82,12 +82,11 @@ impl Context {
             rematches: Rematches::default(),
             rulesets: Rulesets::new(store.clone()),
             matches: Registry::default(),
-            workers,
             strikes: Strikes::default(),
             admission: Admission::new(&settings),
             metrics: Metrics::new(file_limit),
             file_limit,
-            writer: LogWriter::new(settings.commit_interval_ms),
+            writer: LogWriter::new(settings.commit_interval_ms, workers.all().len()),
             incidents: Incidents::default(),
             lease: Lease::default(),
             stage: watch::Sender::new(Stage::Serving),
@@ -96,6 +95,7 @@ impl Context {
                 .pool_idle_timeout(HTTP_KEEP_ALIVE / 2)
                 .tls_certs_only([])
                 .build()?,
+            workers,
             settings,
             store,
         })

@@ -157,3 +157,7 @@ pub const WEBHOOK_LONGEST_RETRY: Duration = Duration::from_secs(60 * 60);
 
 /// A match is woken up to this late, so that many share one wake-up.
 pub const ALARM_GRID_MS: i64 = 10;
+/// How long a worker runs steps or sends results before it looks for commands again.
+pub const WORK_SLICE: Duration = Duration::from_millis(1);
+/// A worker's matches whose steps wait for the next commit to begin. Further ones step at once.
+pub const MAX_LISTED_MATCHES: usize = 32;

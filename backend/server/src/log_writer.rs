@@ -1,82 +1,139 @@
-//! The task that carries the writer's requests to Postgres, and its verdicts to the matches.
+//! The task that fetches the matches' entries, carries the writer's requests to Postgres, and takes
+//! its verdicts back. Each worker serves all its matches in one go, on the way there and back.
 
 use std::{sync::Arc, time::Duration};
 
 use carom_log::{
-    Append, Head,
+    Append,
     writer::{Reply, Request, Verdict, Writer},
 };
 use carom_referee::limits::SLOW_COMMIT_MS;
 use carom_store::LogLine;
+use futures_util::future::join_all;
 use parking_lot::Mutex;
-use tokio::{sync::Notify, time::Instant};
+use tokio::{sync::Notify, task::JoinHandle, time::Instant};
+use uuid::Uuid;
 
-use crate::{context::Context, metrics::Metrics, running::Running};
-
-/// A worker that has shown this many matches their commit looks at its sockets again.
-const COMMITS_BETWEEN_ACKS: usize = 16;
+use crate::{context::Context, limits::MAX_LISTED_MATCHES, metrics::Metrics, workers::in_slices};
 
 pub(crate) struct LogWriter {
-    writer: Mutex<Writer>,
+    desk: Mutex<Desk>,
     has_work: Notify,
     /// When the oldest request that has had no answer was first sent.
     trying_since: Mutex<Option<i64>>,
 }
 
+struct Desk {
+    writer: Writer,
+    /// For each worker, its matches that have entries to fetch.
+    listed: Vec<Vec<Uuid>>,
+    /// The task has nothing to do. A busy one comes back by itself, and waking it would cost a
+    /// system call.
+    is_asleep: bool,
+}
+
 impl LogWriter {
-    pub fn new(interval_ms: u32) -> Self {
+    pub fn new(interval_ms: u32, workers: usize) -> Self {
+        let (writer, listed) = (Writer::new(interval_ms), vec![Vec::new(); workers]);
         Self {
-            writer: Mutex::new(Writer::new(interval_ms)),
+            desk: Mutex::new(Desk { writer, listed, is_asleep: false }),
             has_work: Notify::new(),
             trying_since: Mutex::new(None),
         }
     }
 
+    /// Says whether the match's entries will be fetched for the next commit. If not, push them.
+    pub fn list(&self, worker: usize, match_id: Uuid) -> bool {
+        let mut desk = self.desk.lock();
+        let has_room = desk.listed[worker].len() < MAX_LISTED_MATCHES;
+        desk.listed[worker].extend(has_room.then_some(match_id));
+        self.wake(&mut desk);
+        has_room
+    }
+
     pub fn push(&self, append: Append) {
-        let mut writer = self.writer.lock();
-        // A busy writer comes back by itself, and waking it would cost a system call.
-        if writer.is_idle() {
-            self.has_work.notify_one();
-        }
-        writer.push(append);
+        let mut desk = self.desk.lock();
+        desk.writer.push(append);
+        self.wake(&mut desk);
     }
 
     pub fn is_stuck(&self, now: i64) -> bool {
         self.trying_since.lock().is_some_and(|since| now - since >= SLOW_COMMIT_MS)
     }
 
-    /// Ends when everything pushed has had its verdict.
+    /// Ends when every entry has had its verdict.
     pub async fn flushed(&self) {
-        while !self.writer.lock().is_idle() {
+        while !self.desk.lock().is_asleep {
             tokio::time::sleep(Duration::from_millis(2)).await;
+        }
+    }
+
+    fn wake(&self, desk: &mut Desk) {
+        if std::mem::take(&mut desk.is_asleep) {
+            self.has_work.notify_one();
         }
     }
 }
 
+impl Desk {
+    /// When there is a request to send. With none, the task must sleep until it is woken.
+    fn due_at(&mut self) -> Option<i64> {
+        let any_listed = self.listed.iter().any(|listed| !listed.is_empty());
+        let due_at = self.writer.wake_at().or(self.writer.next_batch_at().filter(|_| any_listed));
+        self.is_asleep = due_at.is_none();
+        due_at
+    }
+
+    /// None while an earlier batch is unfinished.
+    fn take_listed(&mut self) -> Vec<Vec<Uuid>> {
+        let batch_follows = self.writer.next_batch_at().is_some();
+        self.listed.iter_mut().filter(|_| batch_follows).map(std::mem::take).collect()
+    }
+}
+
+/// Has each worker do `work` for its own list.
+fn share_out<T: Send + 'static>(
+    context: &Arc<Context>,
+    lists: Vec<Vec<T>>,
+    work: fn(&Context, T),
+) -> Vec<JoinHandle<()>> {
+    let busy = context.workers.all().iter().zip(lists).filter(|(_, list)| !list.is_empty());
+    busy.map(|(worker, list)| {
+        let context = Arc::clone(context);
+        worker.runtime.spawn(in_slices(list, move |item| work(&context, item)))
+    })
+    .collect()
+}
+
 pub(crate) async fn run(context: Arc<Context>) {
-    let LogWriter { writer, has_work, trying_since } = &context.writer;
+    let LogWriter { desk, has_work, trying_since } = &context.writer;
     let mut line = context.store.log_line(context.node_id);
     let mut committed_at = Instant::now();
     loop {
-        let now = context.clock.now();
-        let (request, wake_at) = {
-            let mut writer = writer.lock();
-            (writer.next_request(now), writer.wake_at())
-        };
-        let Some(request) = request else {
-            match wake_at {
-                Some(at) => tokio::time::sleep_until(context.clock.instant(at)).await,
-                None => has_work.notified().await,
+        let due_at = desk.lock().due_at();
+        match due_at {
+            Some(at) if at <= context.clock.now() => {}
+            Some(at) => tokio::time::sleep_until(context.clock.instant(at)).await,
+            None => {
+                has_work.notified().await;
+                continue;
             }
-            continue;
+        }
+        // The interval runs from here, so that steps do not lengthen it.
+        let now = context.clock.now();
+        let listed = desk.lock().take_listed();
+        let hand_over = |context: &Context, match_id| {
+            context.matches.get(match_id).inspect(|running| running.hand_over(context));
         };
+        join_all(share_out(&context, listed, hand_over)).await;
+        let Some(request) = desk.lock().writer.next_request(now) else { continue };
 
         let first_try = *trying_since.lock().get_or_insert(now) == now;
         let reply = send(&mut line, &context.metrics, request, first_try).await;
         if reply != Reply::Unknown {
             *trying_since.lock() = None;
         }
-        let verdicts = writer.lock().handle_reply(reply, context.clock.now());
+        let verdicts = desk.lock().writer.handle_reply(reply, context.clock.now());
         if verdicts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Committed(_))) {
             committed_at = Instant::now();
         }
@@ -95,20 +152,7 @@ pub(crate) async fn run(context: Arc<Context>) {
                 ),
             }
         }
-        for (worker, stored) in context.workers.all().iter().zip(stored) {
-            if !stored.is_empty() {
-                worker.runtime.spawn(show(Arc::clone(&context), stored));
-            }
-        }
-    }
-}
-
-async fn show(context: Arc<Context>, stored: Vec<(Arc<Running>, Head)>) {
-    for (count, (running, head)) in (1..).zip(stored) {
-        running.commit(&context, head);
-        if count % COMMITS_BETWEEN_ACKS == 0 {
-            tokio::task::yield_now().await;
-        }
+        share_out(&context, stored, |context, (running, head)| running.commit(context, head));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The threads that serve sockets. A match's sockets, alarms and results all go to one of them, so
 //! that a turn wakes one thread and finds its memory in one core's cache.
 
-use std::{io, num::NonZeroUsize, thread};
+use std::{io, num::NonZeroUsize, thread, time::Instant};
 
 use tokio::{
     runtime::{Builder, Handle},
@@ -9,11 +9,23 @@ use tokio::{
 };
 use uuid::Uuid;
 
-use crate::running::Alarms;
+use crate::{limits::WORK_SLICE, running::Alarms};
 
 pub(crate) struct Worker {
     pub runtime: Handle,
     pub alarms: Alarms,
+}
+
+/// Does some work for each of many matches, and lets the worker's sockets in every so often.
+pub(crate) async fn in_slices<T>(items: Vec<T>, mut work: impl FnMut(T)) {
+    let mut began = Instant::now();
+    for item in items {
+        if began.elapsed() >= WORK_SLICE {
+            tokio::task::yield_now().await;
+            began = Instant::now();
+        }
+        work(item);
+    }
 }
 
 pub(crate) struct Workers(Box<[Worker]>);

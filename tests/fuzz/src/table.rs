@@ -140,6 +140,7 @@ impl Table {
             let mut pongs = Vec::new();
             while let Some(output) = self.referee.poll_output() {
                 let Output::Send { socket, frame } = output else { continue };
+                let frame = frame.decode();
                 // What one client sent in protobuf may have to go to another in JSON.
                 Encoding::Json.encode(&frame);
                 if let Some(wire::server_frame::Kind::Ping(ping)) = frame.kind {

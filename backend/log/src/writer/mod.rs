@@ -99,6 +99,11 @@ impl Writer {
         self.waiting.is_empty() && self.tasks.is_empty()
     }
 
+    /// When a new batch may start, unless the last one is unfinished.
+    pub fn next_batch_at(&self) -> Option<i64> {
+        self.tasks.is_empty().then_some(self.next_batch_at)
+    }
+
     /// When [`Self::next_request`] will next have something.
     pub fn wake_at(&self) -> Option<i64> {
         if self.request_out || self.is_idle() {

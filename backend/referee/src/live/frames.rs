@@ -5,6 +5,7 @@ use carom_rules::{Seat, Viewer};
 
 use super::{Incident, Output, Referee, SocketId};
 use crate::{
+    Frame,
     limits::{
         FRAMES_PER_SECOND, MAX_SIGNAL_BYTES, PREVIEWS_PER_SECOND, SIGNALS_PER_SECOND,
         SNAPSHOTS_PER_SECOND,
@@ -165,7 +166,7 @@ impl Referee {
             }
             SignalKind::Emote => {}
         }
-        let frame = wire::ServerFrame::from(wire::Signal { seat: seat.number(), ..signal });
+        let frame = Frame::from(wire::Signal { seat: seat.number(), ..signal });
         for (&socket, _) in
             self.sockets.iter().filter(|(_, socket)| socket.viewer != Viewer::Seat(seat))
         {

@@ -21,7 +21,8 @@ impl Referee {
     /// What a bot's seat knows, when the match waits for it and all that it has sent is answered.
     pub fn bot_prompt(&self, seat: Seat) -> Option<(&wire::View, &wire::Options)> {
         let answered = self.shown.stored[seat.index()] == self.ledger.book(seat).count();
-        let current = self.shown.revision == self.ledger.revision() && !self.closed;
+        let current =
+            self.shown.revision == self.ledger.revision() && !self.steps_put_off && !self.closed;
         (self.chairs[seat.index()].is_bot && answered && current && self.ledger.awaits(seat)).then(
             || (self.shown.view(Viewer::Seat(seat)), &self.shown.standings[seat.index()].options),
         )
@@ -81,6 +82,8 @@ impl Referee {
 
         let mut next = Some(command);
         while let Some(command) = next {
+            // A held command must meet the state that the one before it leads to.
+            self.catch_up();
             let sequence_id = command.sequence_id;
             let verdict = self.check_limits(seat, &command);
             let Some(socket) = self.sockets.get_mut(&id) else { break };
@@ -176,8 +179,7 @@ impl Referee {
         } else if sequence_id >= MAX_COMMANDS_PER_MATCH {
             self.step(Cause::Forfeit, Vec::new(), &[seat]);
         }
-        // A held command may be next, and must meet the state that this one leads to.
-        self.run_due_steps();
+        self.steps_put_off = true;
     }
 
     fn acknowledge(&mut self, seat: Seat, sequence_id: u32, arrival: i64, predicted: i64) {

@@ -49,6 +49,9 @@ pub struct Referee {
     host: Host,
     ledger: Ledger,
     journal: Journal,
+    /// A command has been taken, and the steps that it made due have not run. Its Ack does not wait
+    /// for them, and a node runs those of many matches together, with their code in the cache.
+    steps_put_off: bool,
     held: VecDeque<Held>,
     shown: Shown,
     /// As it was last announced.
@@ -97,6 +100,7 @@ impl Referee {
             match_id,
             opened_at: now,
             journal: Journal::after(match_id, head),
+            steps_put_off: false,
             held: VecDeque::new(),
             status: wire::Status::default(),
             clock: Clock::new(terms.clocks.turn_ms, Phase::of(&ledger)),
@@ -152,14 +156,25 @@ impl Referee {
         wire::MatchState { config: Some(config_of(&self.terms)), snapshot: Some(snapshot) }
     }
 
-    /// The next thing to do. Drain these, and [`Self::take_append`], after each `handle_*` call.
+    /// The next thing to do. Drain these after each `handle_*` call, and after [`Self::take_append`].
     pub fn poll_output(&mut self) -> Option<Output> {
-        // Room that is kept for the next input would be 3 KiB for every match.
-        self.outputs.pop_front().or_else(|| std::mem::take(&mut self.outputs).pop_front())
+        if self.outputs.is_empty() {
+            // A fresh queue is in the cache when it is next needed, and takes no room till then.
+            self.outputs = VecDeque::new();
+        }
+        self.outputs.pop_front()
+    }
+
+    /// Whether [`Self::take_append`] has to be called before the next commit.
+    pub fn has_entries(&self) -> bool {
+        !self.closed && (self.steps_put_off || !self.journal.is_empty())
     }
 
     /// Entries to store. Report their head to [`Self::handle_committed`].
     pub fn take_append(&mut self) -> Option<Append> {
+        if !self.closed && self.catch_up() {
+            self.settle();
+        }
         self.journal.take()
     }
 
@@ -199,6 +214,7 @@ impl Referee {
         if self.closed {
             return;
         }
+        self.catch_up();
         self.now = self.now.max(now + self.lead_ms);
         if self.now - self.wake_at >= STALL_MS {
             self.forgive();
@@ -227,7 +243,7 @@ fn replay_shown(replay: &mut Replay, entries: &[Entry]) -> Result<Shown, BadEntr
     let mut shown = Shown::new(replay.ledger(), replay.terms().allow_spectators);
     for entry in &entries[tail_starts..] {
         if let Applied::Step { stepped, .. } = replay.apply(entry)? {
-            shown.show(&shown.results(replay.ledger(), &stepped, std::iter::empty()));
+            shown.show(shown.results(replay.ledger(), &stepped, std::iter::empty()));
         }
     }
     replay.finish()?;

@@ -3,16 +3,17 @@
 use carom_protocol as wire;
 use carom_rules::Seat;
 
+use crate::Frame;
+
 /// The node's name for a socket. It is never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SocketId(pub u64);
 
 #[derive(Clone, Debug, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "nearly every output is a frame")]
 pub enum Output {
     Send {
         socket: SocketId,
-        frame: wire::ServerFrame,
+        frame: Frame,
     },
     /// Send `bye`, then close. The referee has already forgotten the socket.
     Close {

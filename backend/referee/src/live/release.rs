@@ -2,13 +2,14 @@
 
 use carom_log::Head;
 use carom_protocol as wire;
-use carom_rules::{Seat, Viewer};
+use carom_rules::Seat;
 
 use super::{Output, Referee};
 use crate::{
+    Frame,
     ledger::Fate,
     limits::{EMPTY_LINGER_MS, LINGER_MS},
-    shown::{Standing, channel_of},
+    shown::{Standing, Told},
 };
 
 /// An entry that is not committed yet.
@@ -27,7 +28,7 @@ pub(super) enum News {
         standing: Option<Box<Standing>>,
     },
     Step {
-        results: Vec<wire::StepResult>,
+        results: Vec<Told>,
         standings: Box<[Standing; 2]>,
     },
 }
@@ -72,27 +73,15 @@ impl Referee {
                     self.answer(seat, sequence_id);
                 }
             }
-            News::Step { mut results, standings } => {
-                self.shown.standings = *standings;
-                self.shown.show(&results);
+            News::Step { results, standings } => {
                 self.clock.handle_shown(results[0].playback_ms, self.now);
+                self.shown.standings = *standings;
+                self.shown.show(results);
                 self.run_clock();
                 self.refresh_status();
-                for (&socket, viewer) in self.sockets.iter().map(|(id, socket)| (id, socket.viewer))
-                {
-                    let result = &mut results[channel_of(viewer)];
-                    // Only spectators share theirs.
-                    let result = if viewer == Viewer::Spectator {
-                        result.clone()
-                    } else {
-                        std::mem::take(result)
-                    };
-                    let update = wire::Update {
-                        result: Some(result),
-                        options: self.shown.options(viewer).cloned(),
-                        status: Some(self.status.clone()),
-                    };
-                    self.outputs.push_back(Output::Send { socket, frame: update.into() });
+                for (&id, socket) in &self.sockets {
+                    let frame = self.shown.update(socket.viewer, &self.status);
+                    self.outputs.push_back(Output::Send { socket: id, frame });
                 }
                 self.outputs.push_back(Output::Shown { waited_ms: self.now - held.since });
                 if self.shown.outcome.is_some() {
@@ -110,7 +99,7 @@ impl Referee {
         let Some(command) = self.ledger.book(seat).command(sequence_id).filter(|_| stored) else {
             return;
         };
-        let frame: wire::ServerFrame = match command.fate {
+        let frame: Frame = match command.fate {
             Fate::Rejected(ref rejection) => wire::Rejected {
                 sequence_id,
                 code: rejection.code.into(),

@@ -20,8 +20,10 @@ impl Referee {
             return self.close(&Bye::new(ByeReason::MatchOver, "The match has ended."));
         }
         self.run_clock();
-        self.run_due_steps();
-        self.run_deadlines();
+        if !self.steps_put_off {
+            self.run_due_steps();
+            self.run_deadlines();
+        }
         self.tend_sockets();
         self.run_clock();
         self.announce_status();
@@ -71,8 +73,18 @@ impl Referee {
         }
     }
 
+    /// Runs the steps that the last command made due, as of its arrival, and says whether there
+    /// was such a command. Every input begins with this, so only the time of day shows the delay.
+    pub(super) fn catch_up(&mut self) -> bool {
+        let put_off = std::mem::take(&mut self.steps_put_off);
+        if put_off {
+            self.run_due_steps();
+        }
+        put_off
+    }
+
     /// Runs the turn once it is complete, or else the plays that nothing can get ahead of any more.
-    pub(super) fn run_due_steps(&mut self) {
+    fn run_due_steps(&mut self) {
         if self.ledger.state().outcome().is_some() || self.ledger.choice_open() {
             return;
         }

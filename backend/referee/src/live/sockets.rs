@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::{Incident, Note, Output, Referee, SocketId};
 use crate::{
-    Link,
+    Frame, Link,
     bucket::Bucket,
     config_of,
     limits::{EMPTY_LINGER_MS, LINGER_MS, MAX_SPECTATORS, SILENCE_MS},
@@ -106,7 +106,7 @@ impl Referee {
     }
 
     /// Sends a frame of the node's own, if the seat is connected.
-    pub fn send_to_seat(&mut self, seat: Seat, frame: impl Into<wire::ServerFrame>) {
+    pub fn send_to_seat(&mut self, seat: Seat, frame: impl Into<Frame>) {
         if let Some(socket) = self.chairs[seat.index()].socket {
             self.send(socket, frame);
         }
@@ -175,7 +175,7 @@ impl Referee {
         self.send(socket, self.snapshot(viewer, since, self.now));
     }
 
-    pub(super) fn send(&mut self, socket: SocketId, frame: impl Into<wire::ServerFrame>) {
+    pub(super) fn send(&mut self, socket: SocketId, frame: impl Into<Frame>) {
         self.outputs.push_back(Output::Send { socket, frame: frame.into() });
     }
 

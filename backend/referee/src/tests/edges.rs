@@ -61,10 +61,11 @@ fn a_player_who_watches_their_own_match_gets_a_strangers_view_and_keeps_the_seat
         let mut snapshot = None;
         while let Some(output) = table.referee.poll_output() {
             match output {
-                crate::Output::Send {
-                    frame: ServerFrame { kind: Some(Got::Snapshot(sent)) },
-                    ..
-                } => snapshot = Some(sent),
+                crate::Output::Send { frame, .. } => {
+                    if let Some(Got::Snapshot(sent)) = frame.decode().kind {
+                        snapshot = Some(sent);
+                    }
+                }
                 other => assert!(!matches!(other, crate::Output::Close { .. }), "{other:?}"),
             }
         }

@@ -336,7 +336,7 @@ impl Table {
         }
         while let Some(output) = self.referee.poll_output() {
             let (socket, frame) = match output {
-                Output::Send { socket, frame } => (socket, frame),
+                Output::Send { socket, frame } => (socket, frame.decode()),
                 Output::Close { socket, bye } => (socket, bye.into()),
                 _ => continue,
             };

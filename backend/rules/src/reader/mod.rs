@@ -13,6 +13,9 @@ use crate::{
     state::{CardId, Entity, EntityId},
 };
 
+/// The work that one roll of the dice counts as.
+const ROLL_READS: usize = 32;
+
 /// A member of a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Item {
@@ -197,7 +200,7 @@ impl<'a> Reader<'a> {
     }
 
     fn roll(&mut self, sides: usize) -> usize {
-        self.afford(32);
+        self.afford(ROLL_READS);
         self.dice.as_mut().map_or(0, |dice| dice.below(sides))
     }
 }

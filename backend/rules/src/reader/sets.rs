@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Item, Reader};
+use super::{Item, ROLL_READS, Reader};
 use crate::{
     arena,
     compiled::Op,
@@ -148,8 +148,11 @@ impl Reader<'_> {
     fn random(&mut self, args: &[u32]) -> Vec<Item> {
         let (mut members, mut picks) = (self.set(args[0]), Vec::new());
         // It rolls for picks that it cannot make too, or later rolls would tell how many fitted.
-        for _ in 0..self.number(args[1]).clamp(0, crate::limits::MAX_DECK_CARDS as i32) {
-            let at = self.roll(members.len());
+        let count = self.number(args[1]).clamp(0, crate::limits::MAX_DECK_CARDS as i32) as usize;
+        self.afford(ROLL_READS * count);
+        let mut below = self.dice.as_mut().map(|dice| dice.series(count as u64));
+        for _ in 0..count {
+            let at = below.as_mut().map_or(0, |below| below(members.len()));
             if at < members.len() {
                 picks.push(members.remove(at));
             }

@@ -222,7 +222,19 @@ impl State {
 
     /// The entities that fit, oldest first. An index would betray a card's place in a deck list.
     pub(crate) fn oldest_first(&self, fits: impl Fn(&Entity) -> bool) -> Vec<EntityId> {
-        let mut found: Vec<_> = self.all().filter(|(_, it)| fits(it)).map(|(id, _)| id).collect();
+        self.oldest_first_by_id(|_, entity| fits(entity))
+    }
+
+    pub(crate) fn oldest_first_by_id(
+        &self,
+        fits: impl Fn(EntityId, &Entity) -> bool,
+    ) -> Vec<EntityId> {
+        let mut found = Vec::new();
+        for (id, _) in self.all().filter(|&(id, entity)| fits(id, entity)) {
+            // Room for most lists at the first go.
+            found.reserve(if found.is_empty() { 16 } else { 1 });
+            found.push(id);
+        }
         found.sort_unstable_by_key(|&id| self[id].arrival);
         found
     }

@@ -7,11 +7,15 @@ use crate::{Ruleset, Seat, Viewer, seat::Eye};
 
 /// Without the zeros at its end, as the wire has it.
 pub(crate) fn trimmed(values: impl IntoIterator<Item = i32>) -> Vec<i32> {
-    let mut values: Vec<_> = values.into_iter().collect();
-    while values.last() == Some(&0) {
-        values.pop();
+    // Many lists are all zeros, and then take no memory.
+    let (values, mut kept) = (values.into_iter(), Vec::new());
+    let most = values.size_hint().0;
+    for (index, value) in values.enumerate().filter(|&(_, value)| value != 0) {
+        kept.reserve_exact(most.saturating_sub(kept.len()));
+        kept.resize(index, 0);
+        kept.push(value);
     }
-    values
+    kept
 }
 
 impl State {
@@ -34,6 +38,7 @@ impl State {
         let is_shown = |entity: &Entity| entity.zone.is_listed() && entity.noticed_by().has(eye);
         let mut entities =
             Vec::with_capacity(self.entities.iter().filter(|it| is_shown(it)).count());
+        let in_rows = self.in_rows(rules);
         for (id, entity) in self.all() {
             let counts = &mut seats[entity.owner.index()];
             match entity.zone {
@@ -44,7 +49,8 @@ impl State {
                 _ => {}
             }
             if is_shown(entity) {
-                entities.push(self.show(rules, eye, id));
+                entities
+                    .push(wire::Entity { slot: slot(&in_rows, id), ..self.show(rules, eye, id) });
             }
         }
         entities.sort_unstable_by_key(|entity| entity.id);
@@ -63,7 +69,6 @@ impl State {
             zone: entity.zone.on_wire().into(),
             position: entity.position,
             lane: entity.lane.into(),
-            slot: if rules.catalogue().arena.is_none() { self.slot(id) } else { 0 },
             ..wire::Entity::default()
         };
         if entity.known_to().has(eye) {
@@ -90,15 +95,42 @@ impl State {
         })
     }
 
-    /// The others in the entity's row: its owner's side of its lane, without the hero.
-    pub(crate) fn row_mates(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
-        let row = move |id| (self[id].zone, self[id].owner, self[id].lane, self.is_hero(id));
-        let own = (Zone::Board, self[id].owner, self[id].lane, false);
-        let candidates = if row(id) == own { self.entities.len() } else { 0 };
-        (0..candidates as u16).map(EntityId).filter(move |&other| other != id && row(other) == own)
+    /// Its owner's side of its lane, if it is on the board and is no hero.
+    fn row(&self, id: EntityId) -> Option<(Seat, u8)> {
+        let entity = &self[id];
+        (entity.zone == Zone::Board && !self.is_hero(id)).then_some((entity.owner, entity.lane))
     }
 
-    fn slot(&self, id: EntityId) -> u32 {
-        self.row_mates(id).filter(|&other| self[other].arrival < self[id].arrival).count() as u32
+    /// The others in the entity's row.
+    pub(crate) fn row_mates(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
+        let own = self.row(id);
+        let candidates = if own.is_some() { self.entities.len() } else { 0 };
+        let all = (0..candidates as u16).map(EntityId);
+        all.filter(move |&other| other != id && self.row(other) == own)
     }
+
+    /// The entities that have a slot. In an arena they have a position instead.
+    fn in_rows(&self, rules: &Ruleset) -> Vec<InRow> {
+        if rules.catalogue().arena.is_some() {
+            return Vec::new();
+        }
+        let mut in_rows = Vec::with_capacity(16);
+        in_rows.extend(self.all().filter_map(|(id, entity)| {
+            Some(InRow { id, row: self.row(id)?, arrival: entity.arrival })
+        }));
+        in_rows
+    }
+}
+
+struct InRow {
+    id: EntityId,
+    row: (Seat, u8),
+    arrival: u32,
+}
+
+/// How many in its row came before it.
+fn slot(in_rows: &[InRow], id: EntityId) -> u32 {
+    in_rows.iter().find(|own| own.id == id).map_or(0, |own| {
+        in_rows.iter().filter(|other| other.row == own.row && other.arrival < own.arrival).count()
+    }) as u32
 }

@@ -165,8 +165,9 @@ impl Run<'_> {
     /// read. Says whether there were any.
     pub(super) fn bury_the_dead(&mut self) -> bool {
         self.freshen();
-        let mut dying = self.state.oldest_first(|entity| entity.zone == Zone::Board);
-        dying.retain(|&id| self.is_dying(id) && !self.state.is_hero(id));
+        let mut dying = self.state.oldest_first_by_id(|id, entity| {
+            entity.zone == Zone::Board && self.is_dying(id) && !self.state.is_hero(id)
+        });
         if dying.is_empty() {
             return false;
         }

@@ -33,6 +33,8 @@ struct Inner {
     referee: Referee,
     mouths: BTreeMap<SocketId, Arc<Mouth>>,
     alarm_at: Option<i64>,
+    /// The log writer knows that it has entries.
+    is_listed: bool,
 }
 
 impl Running {
@@ -45,7 +47,7 @@ impl Running {
             Some((seat, Bot::named(&terms.seats[seat.index()].bot, seed, scenario)?))
         };
         let bots: Vec<(Seat, Bot)> = Seat::ALL.into_iter().filter_map(bot).collect();
-        let inner = Inner { referee, mouths: BTreeMap::new(), alarm_at: None };
+        let inner = Inner { referee, mouths: BTreeMap::new(), alarm_at: None, is_listed: false };
         let running = Arc::new(Self {
             id,
             owned_in: Mutex::default(),
@@ -98,6 +100,11 @@ impl Running {
             inner.mouths.remove(&socket);
             inner.referee.handle_leave(socket, now);
         });
+    }
+
+    /// Runs the steps that are due, and gives the log writer its entries.
+    pub fn hand_over(&self, context: &Context) {
+        self.run(context, |inner, _| inner.hand_over(context));
     }
 
     pub fn commit(&self, context: &Context, head: Head) {
@@ -224,8 +231,18 @@ impl Inner {
     /// Does what the referee asks. The caller holds the lock, which keeps frames and entries in order.
     fn carry_out(&mut self, context: &Context, match_id: Uuid) {
         self.deliver(context, match_id);
-        self.mouths.values().for_each(|mouth| mouth.flush());
-        if !self.referee.is_closed()
+        if self.referee.has_entries() && !self.is_listed {
+            self.is_listed = context.writer.list(context.workers.index_of(match_id), match_id);
+            if !self.is_listed {
+                self.hand_over(context);
+                self.deliver(context, match_id);
+            }
+        }
+    }
+
+    fn hand_over(&mut self, context: &Context) {
+        self.is_listed = false;
+        if self.referee.has_entries()
             && let Some(append) = self.referee.take_append()
         {
             context.writer.push(append);
@@ -233,9 +250,11 @@ impl Inner {
     }
 
     fn deliver(&mut self, context: &Context, match_id: Uuid) {
+        let mut has_sent = false;
         while let Some(output) = self.referee.poll_output() {
             match output {
                 Output::Send { socket, frame } => {
+                    has_sent = true;
                     if self.mouths.get(&socket).is_some_and(|mouth| mouth.put(&frame).is_err()) {
                         context.metrics.count_turned_away(Limit::SendQueue);
                         self.mouths.remove(&socket);
@@ -257,6 +276,9 @@ impl Inner {
                 }
                 Output::Rematch => context.rematches.ask(match_id),
             }
+        }
+        if has_sent {
+            self.mouths.values().for_each(|mouth| mouth.flush());
         }
     }
 }

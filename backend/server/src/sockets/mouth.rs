@@ -11,6 +11,7 @@ use std::{
 use actix_http::ws::{CloseCode, OpCode, Parser};
 use bytes::{Buf, BytesMut};
 use carom_protocol::{self as wire, Bye, ByeReason, Encoding};
+use carom_referee::Frame;
 use parking_lot::Mutex;
 use tokio::net::tcp::OwnedWriteHalf;
 
@@ -46,8 +47,11 @@ impl Mouth {
     }
 
     /// Queues a frame until [`Self::flush`], so that several leave in one packet.
-    pub fn put(&self, frame: &wire::ServerFrame) -> Result<(), TooSlow> {
-        self.put_bytes(&self.encoding.encode(frame))
+    pub fn put(&self, frame: &Frame) -> Result<(), TooSlow> {
+        match self.encoding {
+            Encoding::Protobuf => self.put_bytes(frame.bytes()),
+            Encoding::Json => self.put_bytes(&self.encoding.encode(&frame.decode())),
+        }
     }
 
     /// As [`Self::put`], for a frame that is in this socket's encoding.
