@@ -88,8 +88,9 @@ impl Output {
             Ok(Verdict::Passed) => ExitCode::SUCCESS,
             Ok(Verdict::Failed) => ExitCode::from(1),
             Err(error) => {
-                self.note(format_args!("error: {error:#}"));
-                self.object(&serde_json::json!({ "error": format!("{error:#}") }));
+                let error = with_causes(&error);
+                self.note(format_args!("error: {error}"));
+                self.object(&serde_json::json!({ "error": error }));
                 ExitCode::from(2)
             }
         }
@@ -118,4 +119,18 @@ impl Drop for Progress {
 /// What to type to run this program again: `ops/run` says so when it was the way in.
 pub fn program() -> String {
     std::env::var("CAROM_PROGRAM").unwrap_or_else(|_| "carom".to_owned())
+}
+
+/// Many errors quote their cause, which is then not said again.
+fn with_causes(error: &anyhow::Error) -> String {
+    error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |said, cause| {
+        if said.contains(&cause) { said } else { format!("{said}: {cause}") }
+    })
+}
+
+#[test]
+fn each_cause_of_an_error_is_said_once() {
+    let error =
+        anyhow::anyhow!("disk full").context("cannot write: disk full").context("no export");
+    assert_eq!(with_causes(&error), "no export: cannot write: disk full");
 }

@@ -117,3 +117,24 @@ async fn a_node_that_thaws_shows_no_snapshot_from_before_it_lost_the_match() {
     frozen.signal(Signal::SIGCONT);
     assert_eq!(Socket::join(&frozen.url, &id, &players[0]).await.1.next_sequence_id, 2);
 }
+
+#[tokio::test]
+async fn a_database_s_own_defaults_change_neither_isolation_nor_the_wait_for_the_disk() {
+    let stack = Stack::start();
+    drop(stack.node());
+    let watched = "
+        ALTER ROLE CURRENT_USER SET default_transaction_isolation = 'serializable';
+        ALTER ROLE CURRENT_USER SET synchronous_commit = off;
+        ALTER TABLE match_log
+            ADD isolation text DEFAULT current_setting('transaction_isolation'),
+            ADD waits text DEFAULT current_setting('synchronous_commit')";
+    sqlx::raw_sql(watched).execute(&mut stack.sql().await).await.unwrap();
+    let node = stack.node();
+    let (id, players) = node.unhurried_duel().await;
+    let (mut north, _) = Socket::join(&node.url, &id, &players[0]).await;
+    north.act(1, EndTurn {});
+    receive!(north, Planned);
+
+    let as_needed = "SELECT count(*) FROM match_log WHERE isolation = 'read committed' AND waits = 'on'";
+    assert_eq!(stack.count(as_needed).await, 2, "the start and the command");
+}

@@ -33,7 +33,7 @@ pub struct Args {
     /// What to compare it with
     #[arg(required_unless_present = "ruleset")]
     b: Option<String>,
-    /// Play A's commands under the ruleset in this folder, and compare with how the match went
+    /// Play A's commands under the ruleset in this folder, or a game that ships, and compare with how the match went
     #[arg(long, value_name = "DIR", conflicts_with = "b")]
     ruleset: Option<PathBuf>,
     #[command(flatten)]
@@ -51,7 +51,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     let (differences, labels) = match (args.b, args.ruleset, &a) {
         (Some(b), ..) => (compare(&a, &Operand::open(&b, &settings).await?)?, ["A", "B"]),
         (None, Some(dir), Operand::Replay(played)) => {
-            let other = carom_compiler::compile(&crate::ruleset::folder::read(&dir)?);
+            let other = carom_compiler::compile(&crate::ruleset::folder::read_or_shipped(&dir)?);
             let other =
                 Arc::new(other.with_context(|| format!("cannot compile {}", dir.display()))?);
             let side = Side { record: &played.record, ruleset: &played.pinned()? };

@@ -28,6 +28,8 @@ pub const MAX_SPECTATORS: usize = 100;
 pub const PING_BURST: u32 = 5;
 pub const PING_BURST_GAP_MS: i64 = 50;
 pub const PING_EVERY_MS: i64 = 3_000;
+/// Later pings fall on multiples of this, so that a node wakes once for those of many sockets.
+pub const PING_GRID_MS: i64 = 100;
 pub const RTT_SAMPLES: usize = 16;
 pub const MAX_JITTER_MS: u32 = 30;
 /// A socket that is silent for this long is dead. It outlasts two lost pings.

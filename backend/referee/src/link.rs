@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use carom_protocol as wire;
 
 use crate::limits::{
-    MAX_JITTER_MS, PING_BURST, PING_BURST_GAP_MS, PING_EVERY_MS, RTT_SAMPLES, SILENCE_MS,
+    MAX_JITTER_MS, PING_BURST, PING_BURST_GAP_MS, PING_EVERY_MS, PING_GRID_MS, RTT_SAMPLES,
+    SILENCE_MS,
 };
 
 const MAX_UNANSWERED: usize = 8;
@@ -51,7 +52,7 @@ impl Link {
         self.next_ping_at = if self.pings_sent < PING_BURST {
             now + PING_BURST_GAP_MS
         } else {
-            let phase = i64::from(u16::from_le_bytes([self.key[0], self.key[1]]));
+            let phase = i64::from(u16::from_le_bytes([self.key[0], self.key[1]])) * PING_GRID_MS;
             now + PING_EVERY_MS - (now + phase).rem_euclid(PING_EVERY_MS)
         };
         let mut nonce = [0; 8];

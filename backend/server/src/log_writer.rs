@@ -139,20 +139,24 @@ pub(crate) async fn run(context: Arc<Context>) {
         }
         let mut stored = vec![Vec::new(); context.workers.all().len()];
         for (match_id, verdict) in verdicts {
-            let Some(running) = context.matches.get(match_id) else { continue };
+            let running = || context.matches.get(match_id).into_iter();
             match verdict {
                 Verdict::Committed(head) => {
-                    stored[context.workers.index_of(match_id)].push((running, head))
+                    stored[context.workers.index_of(match_id)].push((match_id, head))
                 }
-                Verdict::Lost => running.lose(&context),
-                Verdict::Unwritable => running.strike(
-                    &context,
-                    "the database refuses one of its entries",
-                    committed_at,
-                ),
+                Verdict::Lost => running().for_each(|running| running.lose(&context)),
+                Verdict::Unwritable => running().for_each(|running| {
+                    running.strike(
+                        &context,
+                        "the database refuses one of its entries",
+                        committed_at,
+                    );
+                }),
             }
         }
-        share_out(&context, stored, |context, (running, head)| running.commit(context, head));
+        share_out(&context, stored, |context, (match_id, head)| {
+            context.matches.get(match_id).inspect(|running| running.commit(context, head));
+        });
     }
 }
 

@@ -82,7 +82,9 @@ impl Node {
                 tracing::error!(%error, "the HTTP server failed");
             }
         });
-        node.tasks.spawn(log_writer::run(Arc::clone(&context)));
+        // On a worker, it wakes one thread less at each end of a commit.
+        node.tasks
+            .spawn_on(log_writer::run(Arc::clone(&context)), &context.workers.all()[0].runtime);
         node.tasks.spawn(lease::run(Arc::clone(&context), lease_line));
         for (index, worker) in context.workers.all().iter().enumerate() {
             node.tasks.spawn_on(running::keep_time(Arc::clone(&context), index), &worker.runtime);

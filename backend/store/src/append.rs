@@ -36,11 +36,10 @@ const APPEND: &str = "
     SELECT id FROM moved";
 
 /// The statement is planned once, and must look each match up by its id even if the table was tiny
-/// then. Results are shown on the strength of this commit, so no default may make it asynchronous.
+/// then.
 const SETTINGS: &str = "
     SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_hashjoin = off;
-    SET enable_mergejoin = off; SET jit = off;
-    SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'";
+    SET enable_mergejoin = off; SET jit = off";
 
 /// The log writer's own connection.
 pub struct LogLine {

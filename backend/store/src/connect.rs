@@ -26,7 +26,9 @@ impl Store {
         }
         let options: PgConnectOptions =
             url.parse().map_err(|error: sqlx::Error| StoreError::BadUrl(error.to_string()))?;
-        let options = options.application_name("carom").disable_statement_logging();
+        // PgBouncer refuses a connection that sets extra_float_digits.
+        let options =
+            options.application_name("carom").extra_float_digits(None).disable_statement_logging();
 
         // A pool would retry in silence, and then report only that it had timed out.
         let unreachable = |error: StoreError| StoreError::Unreachable {
@@ -41,7 +43,7 @@ impl Store {
         let pool = PgPoolOptions::new()
             .max_connections(POOL_CONNECTIONS)
             .acquire_timeout(CALL_TIMEOUT)
-            .after_connect(|connection, _| Box::pin(set_timeouts(connection)))
+            .after_connect(|connection, _| Box::pin(set_up(connection)))
             .connect_lazy_with(options);
         Ok(Self { pool })
     }
@@ -69,11 +71,16 @@ pub(crate) async fn within<T>(
     Ok(tokio::time::timeout(limit, call).await.map_err(|_| StoreError::TimedOut(limit))??)
 }
 
-async fn set_timeouts(connection: &mut PgConnection) -> sqlx::Result<()> {
-    // A node that freezes inside a transaction must not keep its locks.
+async fn set_up(connection: &mut PgConnection) -> sqlx::Result<()> {
+    // A node that freezes inside a transaction must not keep its locks. Our statements wait for a
+    // row and check it again, where a stricter isolation level would make them fail. Players are
+    // told things on the strength of a commit, so no default may make one asynchronous.
     let ms = STATEMENT_TIMEOUT.as_millis();
-    let sql =
-        format!("SET statement_timeout = {ms}; SET idle_in_transaction_session_timeout = {ms}");
+    let sql = format!(
+        "SET statement_timeout = {ms}; SET idle_in_transaction_session_timeout = {ms}; \
+         SET default_transaction_isolation = 'read committed'; \
+         SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+    );
     sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection).await.map(drop)
 }
 
@@ -91,7 +98,7 @@ impl Line {
             return Ok(connection);
         }
         let mut connection = self.options.connect().await?;
-        set_timeouts(&mut connection).await?;
+        set_up(&mut connection).await?;
         sqlx::raw_sql(self.settings).execute(&mut connection).await?;
         Ok(connection)
     }

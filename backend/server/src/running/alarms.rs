@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use tokio::{sync::Notify, time::timeout_at};
 use uuid::Uuid;
 
-use crate::{context::Context, limits::ALARM_GRID_MS};
+use crate::{context::Context, limits::ALARM_GRID_MS, workers::in_slices};
 
 #[derive(Default)]
 pub(crate) struct Alarms {
@@ -37,19 +37,18 @@ impl Alarms {
         }
     }
 
-    /// A match that is due, or else when one will be.
-    fn take_due(&self, now: i64) -> Result<Uuid, Option<i64>> {
+    /// The matches that are due, or else when one will be.
+    fn take_due(&self, now: i64) -> Result<Vec<Uuid>, Option<i64>> {
         let mut set = self.set.lock();
-        match set.alarms.first().copied() {
-            Some((at, match_id)) if at <= now => {
-                set.alarms.pop_first();
-                Ok(match_id)
-            }
-            first => {
-                set.looks_at = first.map(|(at, _)| on_grid(at));
-                Err(set.looks_at)
-            }
+        let mut due = Vec::new();
+        while set.alarms.first().is_some_and(|&(at, _)| at <= now) {
+            due.extend(set.alarms.pop_first().map(|(_, match_id)| match_id));
         }
+        if !due.is_empty() {
+            return Ok(due);
+        }
+        set.looks_at = set.alarms.first().map(|&(at, _)| on_grid(at));
+        Err(set.looks_at)
     }
 }
 
@@ -62,10 +61,13 @@ pub(crate) async fn keep_time(context: Arc<Context>, worker: usize) {
     let alarms = &context.workers.all()[worker].alarms;
     loop {
         match alarms.take_due(context.clock.now()) {
-            Ok(match_id) => {
-                if let Some(running) = context.matches.get(match_id) {
-                    running.drive(&context, Referee::handle_wake);
-                }
+            Ok(due) => {
+                let ring = |match_id| {
+                    if let Some(running) = context.matches.get(match_id) {
+                        running.drive(&context, Referee::handle_wake);
+                    }
+                };
+                in_slices(due, ring).await;
                 tokio::task::coop::consume_budget().await;
             }
             Err(Some(at)) => {
