@@ -77,6 +77,7 @@ need_rust() {
   local lowest
   lowest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
   have cc || install_package "a C compiler" "gcc libc6-dev" gcc
+  need make make make
   rust_is_new_enough "$lowest" && return
 
   # A system's older cargo must not shadow the one that rustup brings.

@@ -23,9 +23,9 @@ use clap::{Parser, Subcommand};
 
 use crate::output::{Output, Verdict};
 
-/// A turn makes many small allocations, and other threads free them.
+/// A turn makes many small allocations, and this one hands back the blocks that are still in the cache.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: tikv_jemallocator::Jemalloc = tikv_jemallocator::Jemalloc;
 
 /// A backend for turn-based card battles with thin clients.
 #[derive(Parser)]

@@ -135,6 +135,7 @@ async fn a_database_s_own_defaults_change_neither_isolation_nor_the_wait_for_the
     north.act(1, EndTurn {});
     receive!(north, Planned);
 
-    let as_needed = "SELECT count(*) FROM match_log WHERE isolation = 'read committed' AND waits = 'on'";
+    let as_needed =
+        "SELECT count(*) FROM match_log WHERE isolation = 'read committed' AND waits = 'on'";
     assert_eq!(stack.count(as_needed).await, 2, "the start and the command");
 }

@@ -17,7 +17,7 @@ mod watch;
 pub use diff::{Differences, Field, Parting, Side, diff_dumps, diff_replays, diff_rulesets};
 pub use failure::{Failure, Flaw};
 pub use moment::{DumpError, Line, Moment, MomentError, state_at};
-pub use pinned::{Pinned, load_ruleset, pinned_hash};
+pub use pinned::{Pinned, Stored, load_ruleset, pinned_hash};
 pub use story::{Command, Event, Fate, Header, Incident, Occupant, Step, Story, Takeover};
 pub use verify::{Verified, verify};
 pub use watch::replay_all_seeing;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carom_log::Record;
+use carom_log::{Record, ReplayFile};
 use carom_referee::{Replay, read_start};
 use carom_rules::Ruleset;
 
@@ -10,6 +10,24 @@ use crate::{Failure, Flaw};
 
 /// A match's ruleset, or why it cannot be had. It may be kept for other matches with the same hash.
 pub type Pinned = Result<Arc<Ruleset>, Flaw>;
+
+/// A match, with whatever is stored as its ruleset.
+pub struct Stored {
+    pub record: Record,
+    pub ruleset: Option<Vec<u8>>,
+}
+
+impl Stored {
+    pub fn pinned(&self) -> Pinned {
+        load_ruleset(&pinned_hash(&self.record), self.ruleset.clone())
+    }
+}
+
+impl From<ReplayFile> for Stored {
+    fn from(file: ReplayFile) -> Self {
+        Self { record: file.record, ruleset: Some(file.ruleset) }
+    }
+}
 
 /// The hash to look the ruleset up by. The log's word counts, and the row's only if it has none.
 pub fn pinned_hash(record: &Record) -> Vec<u8> {

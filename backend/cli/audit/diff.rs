@@ -7,14 +7,15 @@ use std::{
 
 use anyhow::{Context, bail};
 use carom_audit::{
-    Differences, Field, Moment, Side, Story, diff_dumps, diff_replays, diff_rulesets, state_at,
+    Differences, Field, Moment, Side, Stored, Story, diff_dumps, diff_replays, diff_rulesets,
+    state_at,
 };
 use carom_log::ReplayFile;
 use carom_rules::Ruleset;
 use carom_server::Settings;
 
 use super::{
-    source::{SourceArgs, Stored, connect, parse_file, read_file},
+    source::{SourceArgs, connect, fetch, parse_file, read_file},
     text::say,
 };
 use crate::output::{Output, Verdict};
@@ -120,9 +121,7 @@ impl Operand {
     async fn open(name: &str, settings: &Settings) -> anyhow::Result<Self> {
         let path = Path::new(name);
         if let Some(match_id) = name.parse().ok().filter(|_| !path.exists()) {
-            return Ok(Self::Replay(
-                Stored::fetch(&connect(settings).await?, match_id).await?.into(),
-            ));
+            return Ok(Self::Replay(fetch(&connect(settings).await?, match_id).await?.into()));
         }
         let bytes = read_file(path)?;
         if ReplayFile::is_one(&bytes) || bytes.len() > ReplayFile::MAX_BYTES {

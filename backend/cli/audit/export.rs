@@ -6,10 +6,11 @@ use std::{
 };
 
 use anyhow::Context;
+use carom_audit::Stored;
 use carom_log::{Entry, Keyring, ReplayFile};
 use uuid::Uuid;
 
-use super::source::{SourceArgs, Stored, connect};
+use super::source::{SourceArgs, connect, fetch};
 use crate::output::{Output, Verdict};
 
 /// Write a match and its ruleset to one file that verifies with no database
@@ -31,8 +32,7 @@ pub struct Args {
 
 pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     let settings = args.source.load()?;
-    let Stored { record, ruleset } =
-        Stored::fetch(&connect(&settings).await?, args.match_id).await?;
+    let Stored { record, ruleset } = fetch(&connect(&settings).await?, args.match_id).await?;
     let live = record.summary.ended_at.is_none();
     let key = settings
         .keyring()?

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use carom_audit::{Command, Fate, MomentError, Step, Story, state_at};
+use carom_audit::{Command, Fate, MomentError, Step, Stored, Story, state_at};
 use carom_server::reports;
 use uuid::Uuid;
 
 use super::{
-    source::{SourceArgs, Stored, connect, parse_file, read_file},
+    source::{SourceArgs, connect, fetch, parse_file, read_file},
     text::{count, date, occupant, offset, outcome, say},
 };
 use crate::output::{Output, Verdict};
@@ -50,11 +50,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
             let (store, id) =
                 (connect(&args.source.load()?).await?, args.match_id.unwrap_or_default());
             let names = store.match_cards(&[id]).await?.pop().map(|card| card.names);
-            (
-                Stored::fetch(&store, id).await?,
-                names.unwrap_or_default(),
-                store.incidents(id).await?,
-            )
+            (fetch(&store, id).await?, names.unwrap_or_default(), store.incidents(id).await?)
         }
     };
     if args.revision.is_some() {

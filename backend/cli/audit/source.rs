@@ -7,8 +7,8 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use carom_audit::{Pinned, load_ruleset, pinned_hash};
-use carom_log::{Record, ReplayFile};
+use carom_audit::{Stored, pinned_hash};
+use carom_log::ReplayFile;
 use carom_server::Settings;
 use carom_store::Store;
 use uuid::Uuid;
@@ -41,30 +41,11 @@ pub async fn connect(settings: &Settings) -> anyhow::Result<Store> {
     Ok(Store::connect(&settings.database_url).await?)
 }
 
-/// A match, with whatever is stored as its ruleset.
-pub struct Stored {
-    pub record: Record,
-    pub ruleset: Option<Vec<u8>>,
-}
-
-impl Stored {
-    pub async fn fetch(store: &Store, match_id: Uuid) -> anyhow::Result<Self> {
-        let record = store.stored_matches(&[match_id]).await?.pop();
-        let record = record.with_context(|| {
-            format!("there is no match {match_id}; `carom audit list` finds one")
-        })?;
-        Ok(Self { ruleset: store.compiled_ruleset(&pinned_hash(&record)).await?, record })
-    }
-
-    pub fn pinned(&self) -> Pinned {
-        load_ruleset(&pinned_hash(&self.record), self.ruleset.clone())
-    }
-}
-
-impl From<ReplayFile> for Stored {
-    fn from(file: ReplayFile) -> Self {
-        Self { record: file.record, ruleset: Some(file.ruleset) }
-    }
+pub async fn fetch(store: &Store, match_id: Uuid) -> anyhow::Result<Stored> {
+    let record = store.stored_matches(&[match_id]).await?.pop();
+    let record = record
+        .with_context(|| format!("there is no match {match_id}; `carom audit list` finds one"))?;
+    Ok(Stored { ruleset: store.compiled_ruleset(&pinned_hash(&record)).await?, record })
 }
 
 /// Reads one byte more than a replay file may have, and no further.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::ensure;
-use carom_audit::{Failure, Pinned, Verified, load_ruleset, pinned_hash, verify};
+use carom_audit::{Failure, Pinned, Stored, Verified, load_ruleset, pinned_hash, verify};
 use carom_log::{Keyring, PublicKey, Record, ReplayFile};
 use carom_store::Store;
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::{
-    source::{SourceArgs, Stored, connect, read_file},
+    source::{SourceArgs, connect, fetch, read_file},
     text::{count, say},
 };
 use crate::output::{Output, Verdict};
@@ -99,7 +99,7 @@ pub async fn verify_match(
     keys: &Keyring,
     match_id: Uuid,
 ) -> anyhow::Result<Result<Verified, Failure>> {
-    let stored = Stored::fetch(store, match_id).await?;
+    let stored = fetch(store, match_id).await?;
     Ok(verify(&stored.record, &stored.pinned(), keys))
 }
 

@@ -14,23 +14,18 @@ impl<T: Into<wire::ServerFrame>> From<T> for Frame {
 }
 
 impl Frame {
-    /// The same bytes as a `wire::Update` gives, from parts that are not copied to make one.
-    pub(crate) fn update(
-        result: &[u8],
-        options: Option<&wire::Options>,
-        status: &wire::Status,
-    ) -> Self {
-        let lengths =
-            [Some(result.len()), options.map(Message::encoded_len), Some(status.encoded_len())];
+    /// The same bytes as a `wire::Update` gives, from a result and options that are encoded already.
+    pub(crate) fn update(result: &[u8], options: Option<&[u8]>, status: &wire::Status) -> Self {
+        let lengths = [Some(result.len()), options.map(<[u8]>::len), Some(status.encoded_len())];
         let length = lengths.iter().flatten().map(|&it| 1 + length_delimiter_len(it) + it).sum();
         let mut frame = Self(Vec::with_capacity(8 + length));
         frame.open_field(6, length);
-        frame.open_field(1, result.len());
-        frame.0.extend_from_slice(result);
-        if let Some(options) = options {
-            frame.put_field(2, options);
+        for (number, part) in (1..).zip([result].into_iter().chain(options)) {
+            frame.open_field(number, part.len());
+            frame.0.extend_from_slice(part);
         }
-        frame.put_field(3, status);
+        frame.open_field(3, status.encoded_len());
+        status.encode(&mut frame.0).expect("a Vec grows");
         frame
     }
 
@@ -42,20 +37,11 @@ impl Frame {
         Message::decode(self.bytes()).expect("a frame is made only by encoding one")
     }
 
+    /// For a field below 16 that holds a message.
     fn open_field(&mut self, number: u8, length: usize) {
-        self.0.push(key(number));
+        self.0.push(number << 3 | 2);
         prost::encode_length_delimiter(length, &mut self.0).expect("a Vec grows");
     }
-
-    fn put_field(&mut self, number: u8, message: &impl Message) {
-        self.0.push(key(number));
-        message.encode_length_delimited(&mut self.0).expect("a Vec grows");
-    }
-}
-
-/// Of a field below 16 that holds a message.
-fn key(number: u8) -> u8 {
-    number << 3 | 2
 }
 
 #[test]
@@ -65,7 +51,8 @@ fn an_update_from_parts_has_the_bytes_of_a_whole_one() {
     for (events, options) in [(0, None), (1, Some(Default::default())), (9_000, Some(options))] {
         let result =
             wire::StepResult { events: vec![Default::default(); events], ..Default::default() };
-        let from_parts = Frame::update(&result.encode_to_vec(), options.as_ref(), &status);
+        let encoded = options.as_ref().map(wire::Options::encode_to_vec);
+        let from_parts = Frame::update(&result.encode_to_vec(), encoded.as_deref(), &status);
         let whole = wire::Update { result: Some(result), options, status: Some(status.clone()) };
         assert_eq!(from_parts, whole.into());
     }

@@ -82,7 +82,8 @@ impl Told {
 
 /// Where a seat stands after a command or a step.
 pub(crate) struct Standing {
-    pub options: wire::Options,
+    /// Encoded, since they are sent far more often than they are read.
+    options: Box<[u8]>,
     pub turn_ended: bool,
     pub reserve_ms: u32,
 }
@@ -91,10 +92,14 @@ impl Standing {
     pub fn new(ledger: &Ledger, seat: Seat) -> Self {
         let book = ledger.book(seat);
         Self {
-            options: ledger.options(seat),
+            options: ledger.options(seat).encode_to_vec().into(),
             turn_ended: book.turn_ended,
             reserve_ms: book.reserve_ms,
         }
+    }
+
+    pub fn options(&self) -> wire::Options {
+        Message::decode(&self.options[..]).expect("they were encoded here")
     }
 }
 
@@ -166,15 +171,15 @@ impl Shown {
     /// The frame that tells of the step which was shown last.
     pub fn update(&self, viewer: Viewer, status: &wire::Status) -> Frame {
         let result = self.channels[channel_of(viewer)].recent.back().expect("a step was shown");
-        Frame::update(result, self.options(viewer), status)
+        Frame::update(result, self.standing(viewer).map(|it| &it.options[..]), status)
     }
 
     pub fn view(&self, viewer: Viewer) -> &wire::View {
         &self.channels[channel_of(viewer)].view
     }
 
-    pub fn options(&self, viewer: Viewer) -> Option<&wire::Options> {
-        seat_of(viewer).map(|seat| &self.standings[seat.index()].options)
+    fn standing(&self, viewer: Viewer) -> Option<&Standing> {
+        seat_of(viewer).map(|seat| &self.standings[seat.index()])
     }
 
     /// The part of a snapshot that follows from the log.
@@ -196,7 +201,7 @@ impl Shown {
             view: results.is_none().then(|| channel.view.clone()),
             results: results.unwrap_or_default(),
             view_hash: channel.view.view_hash(),
-            options: self.options(viewer).cloned(),
+            options: self.standing(viewer).map(Standing::options),
             outcome: self.outcome,
             ..wire::Snapshot::default()
         }

@@ -24,7 +24,7 @@ pub enum DeckError {
     NotAHero(String),
     #[error("{0:?} may not be in this deck")]
     NotAllowed(String),
-    #[error("the deck has {count} cards, and must have from {min} to {max}")]
+    #[error("the deck has {count} cards, and must have {}", sizes(*.min, *.max))]
     WrongSize { count: u64, min: u32, max: u32 },
     #[error("the deck has more than {max} of {card:?}")]
     TooManyCopies { card: String, max: u32 },
@@ -146,4 +146,15 @@ fn check_metadata(deck: &wire::Deck) -> Result<(), DeckError> {
     let fits = sizes.clone().sum::<usize>() <= MAX_DECK_METADATA_BYTES
         && sizes.all(|size| size <= MAX_CARD_METADATA_BYTES);
     if fits { Ok(()) } else { Err(DeckError::TooMuchMetadata) }
+}
+
+fn sizes(min: u32, max: u32) -> String {
+    if min == max { min.to_string() } else { format!("from {min} to {max}") }
+}
+
+#[test]
+fn a_deck_of_the_wrong_size_is_told_the_right_one() {
+    let told = |min, max| DeckError::WrongSize { count: 3, min, max }.to_string();
+    assert_eq!(told(30, 30), "the deck has 3 cards, and must have 30");
+    assert_eq!(told(20, 30), "the deck has 3 cards, and must have from 20 to 30");
 }

@@ -11,21 +11,27 @@ use crate::{
 
 /// The `UPDATE` is the fence: it locks each row and then checks the latest version of it, which a
 /// plain read would not. Nothing else waits while it holds two of these rows, so it cannot deadlock.
+/// `unnest` in a select list hands on one row at a time, where in `FROM` it would copy each array first.
 const APPEND: &str = "
     WITH moved AS (
         UPDATE matches m
         SET head = a.head, chain = a.chain, ended_at = a.ended_at, winner = a.winner,
             end_reason = a.end_reason, owner = CASE WHEN a.ended_at IS NULL THEN m.owner END
-        FROM unnest($2::uuid[], $3::bytea[], $4::bigint[], $5::bytea[], $6::bigint[], $7::smallint[], $8::text[])
-            AS a (id, after, head, chain, ended_at, winner, end_reason)
+        FROM (
+            SELECT unnest($2::uuid[]), unnest($3::bytea[]), unnest($4::bigint[]), unnest($5::bytea[]),
+                   unnest($6::bigint[]), unnest($7::smallint[]), unnest($8::text[])
+        ) AS a (id, after, head, chain, ended_at, winner, end_reason)
         WHERE m.id = a.id AND m.owner = $1 AND m.chain = a.after
         RETURNING m.id, m.ended_at
     ), logged AS (
         INSERT INTO match_log (match_id, seq, kind, seat, command_id, sequence_id, client_timestamp,
                                server_timestamp, predicted_execution_time, payload, chain)
         SELECT *
-        FROM unnest($9::uuid[], $10::bigint[], $11::text[], $12::smallint[], $13::uuid[], $14::bigint[],
-                    $15::bigint[], $16::bigint[], $17::bigint[], $18::bytea[], $19::bytea[]) AS e (match_id)
+        FROM (
+            SELECT unnest($9::uuid[]), unnest($10::bigint[]), unnest($11::text[]), unnest($12::smallint[]),
+                   unnest($13::uuid[]), unnest($14::bigint[]), unnest($15::bigint[]), unnest($16::bigint[]),
+                   unnest($17::bigint[]), unnest($18::bytea[]), unnest($19::bytea[])
+        ) AS e (match_id)
         WHERE (e.match_id IN (SELECT id FROM moved)) IS TRUE -- so that it is a hashed lookup, not a join
     ), freed AS (
         UPDATE match_seats SET live = false

@@ -4,12 +4,11 @@ use carom_log::{CommandColumns, Entry, payload};
 use carom_protocol::{self as wire, RejectionCode as Code, command_action::Kind};
 use carom_referee::Ledger;
 use carom_rules::{Seat, Viewer};
-use serde::Serialize;
 use uuid::Uuid;
 
 use super::{Step, events::title, listed, point};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Command {
     pub seq: i64,
     pub seat: u32,
@@ -31,12 +30,10 @@ pub struct Command {
     pub revision: Option<u32>,
     pub why: Vec<String>,
     /// The place that the ruleset gives a play, ahead of its time.
-    #[serde(skip)]
     pub(super) rank: Option<i64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
     Waiting,
     Ran,

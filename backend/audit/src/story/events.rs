@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use carom_protocol::{self as wire, EventKind as Kind};
 use carom_rules::Ruleset;
-use serde::Serialize;
 
 use super::{length, listed, point};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
     pub tick: u32,
     pub text: String,

@@ -5,10 +5,9 @@ use carom_log::{
     payload::{Start, reason_name},
 };
 use prost::Message;
-use serde::Serialize;
 use uuid::Uuid;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Header {
     pub match_id: Uuid,
     pub ruleset: String,
@@ -19,10 +18,9 @@ pub struct Header {
     pub ended_at: Option<i64>,
     pub winner: Option<u32>,
     pub end_reason: Option<String>,
-    pub entries: i64,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Occupant {
     pub player_id: Option<Uuid>,
     /// Empty for a bot, for an erased player, and in a replay file.
@@ -52,7 +50,6 @@ impl Header {
             ended_at: summary.ended_at,
             winner: summary.outcome.and_then(|outcome| outcome.winner),
             end_reason: summary.outcome.map(|outcome| reason_name(outcome.reason())),
-            entries: summary.head.seq,
         }
     }
 }

@@ -1,9 +1,8 @@
 //! Joins, drops, refusals and mismatches, in words.
 
 use carom_log::IncidentRow;
-use serde::Serialize;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Incident {
     pub at: i64,
     pub seat: i16,

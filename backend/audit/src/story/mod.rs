@@ -15,15 +15,13 @@ pub use events::Event;
 pub(crate) use events::tell_events;
 pub use header::{Header, Occupant};
 pub use incidents::Incident;
-use serde::Serialize;
 pub use steps::Step;
 use uuid::Uuid;
 
 use crate::{Failure, Pinned, pinned::start_replay};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Story {
-    #[serde(flatten)]
     pub header: Header,
     pub turns: u32,
     pub clocks: Option<Clocks>,
@@ -36,14 +34,14 @@ pub struct Story {
     pub damage: Option<Failure>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Clocks {
     pub turn_ms: u32,
     pub reserve_ms: u32,
     pub max_command_delay_ms: u32,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Takeover {
     pub seq: i64,
     pub at: i64,

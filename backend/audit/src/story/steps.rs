@@ -5,11 +5,10 @@ use carom_log::{
     payload::{self, Cause},
 };
 use carom_referee::Ledger;
-use serde::Serialize;
 
 use super::Event;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug)]
 pub struct Step {
     pub seq: i64,
     pub revision: u32,
@@ -27,7 +26,7 @@ pub struct Step {
     pub events: Vec<Event>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Named {
     pub seat: u32,
     pub sequence_id: u32,

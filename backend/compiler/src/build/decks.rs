@@ -2,6 +2,7 @@
 
 use carom_protocol as wire;
 use carom_rules::{
+    DeckError,
     compiled::{Names, StatRange, Type},
     limits::{MAX_DECK_CARDS, MAX_NUMBER, MAX_ZONE_CARDS},
 };
@@ -86,10 +87,8 @@ impl Builder<'_> {
         if let Some(size) =
             size.filter(|size| listed.is_some() && !(min_cards..=max_cards).contains(size))
         {
-            let message = format!(
-                "this deck has {size} cards, and must have from {min_cards} to {max_cards}"
-            );
-            self.report.error(value.key_at, message);
+            let wrong = DeckError::WrongSize { count: size.into(), min: min_cards, max: max_cards };
+            self.report.error(value.key_at, wrong.to_string());
         }
         wire::Deck {
             name: name.to_owned(),

@@ -130,7 +130,7 @@ impl Referee {
 
     fn preview(&self, seat: Seat, request: &wire::PreviewRequest) -> wire::Preview {
         let (view, options) =
-            (self.shown.view(Viewer::Seat(seat)), &self.shown.standings[seat.index()].options);
+            (self.shown.view(Viewer::Seat(seat)), &self.shown.standings[seat.index()].options());
         let play = request.play.unwrap_or_default();
         wire::Preview {
             id: request.id,

@@ -18,20 +18,26 @@ use crate::{
 };
 
 impl Referee {
-    /// What a bot's seat knows, when the match waits for it and all that it has sent is answered.
-    pub fn bot_prompt(&self, seat: Seat) -> Option<(&wire::View, &wire::Options)> {
-        let answered = self.shown.stored[seat.index()] == self.ledger.book(seat).count();
-        let current =
-            self.shown.revision == self.ledger.revision() && !self.steps_put_off && !self.closed;
-        (self.chairs[seat.index()].is_bot && answered && current && self.ledger.awaits(seat)).then(
-            || (self.shown.view(Viewer::Seat(seat)), &self.shown.standings[seat.index()].options),
-        )
+    /// Whether the match waits for a bot in this seat, and all that the bot has sent is answered.
+    pub fn awaits_bot(&self, seat: Seat) -> bool {
+        self.chairs[seat.index()].is_bot
+            && !(self.steps_put_off || self.closed)
+            && self.shown.stored[seat.index()] == self.ledger.book(seat).count()
+            && self.shown.revision == self.ledger.revision()
+            && self.ledger.awaits(seat)
+    }
+
+    /// What a bot's seat knows, when the match waits for it.
+    pub fn bot_prompt(&self, seat: Seat) -> Option<(&wire::View, wire::Options)> {
+        self.awaits_bot(seat).then(|| {
+            (self.shown.view(Viewer::Seat(seat)), self.shown.standings[seat.index()].options())
+        })
     }
 
     /// A bot's answer to [`Self::bot_prompt`].
     pub fn handle_bot_action(&mut self, seat: Seat, action: wire::CommandAction, now: i64) {
         self.handle(now, |referee| {
-            if referee.bot_prompt(seat).is_some() {
+            if referee.awaits_bot(seat) {
                 let command = wire::Command {
                     sequence_id: referee.ledger.book(seat).count() + 1,
                     client_timestamp: referee.now,

@@ -110,7 +110,7 @@ impl Referee {
                 wire::Resolved { sequence_id, fizzled, revision }.into()
             }
             _ => {
-                let options = Some(self.shown.standings[seat.index()].options.clone());
+                let options = Some(self.shown.standings[seat.index()].options());
                 wire::Planned { sequence_id, options }.into()
             }
         };

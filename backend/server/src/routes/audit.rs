@@ -1,8 +1,8 @@
 //! What staff read from a match's log: its story, replay, states and verdict, and its file.
 
 use actix_web::{HttpRequest, HttpResponse, web};
-use carom_audit::{Failure, MomentError, Pinned, Story, load_ruleset, pinned_hash};
-use carom_log::{Record, ReplayFile};
+use carom_audit::{Failure, MomentError, Stored, Story, pinned_hash};
+use carom_log::ReplayFile;
 use carom_protocol as wire;
 use carom_referee::replay_for;
 use carom_rules::{Seat, Viewer};
@@ -25,8 +25,11 @@ pub(super) async fn story(
     let match_id = parse_id("match id", &id)?;
     let names = reports::card_of(&context, match_id).await?.names;
     let incidents = context.store.incidents(match_id).await?;
-    let tell = move |case: Case| {
-        reports::story(&case.record, Story::tell(&case.record, &case.pinned(), &names, &incidents))
+    let tell = move |stored: Stored| {
+        reports::story(
+            &stored.record,
+            Story::tell(&stored.record, &stored.pinned(), &names, &incidents),
+        )
     };
     audit(&context, staff, &id, tell).await.map(Reply)
 }
@@ -45,10 +48,10 @@ pub(super) async fn replay(
             Some(text.parse().ok().and_then(Seat::new).ok_or_else(unknown)?)
         }
     };
-    let replay = move |case: Case| match (seat, case.pinned()) {
-        (Some(seat), Ok(rules)) => replay_for(rules, &case.record.entries, Viewer::Seat(seat))
-            .map_err(|bad| Failure::of(case.record.summary.match_id, bad)),
-        (_, pinned) => carom_audit::replay_all_seeing(&case.record, &pinned),
+    let replay = move |stored: Stored| match (seat, stored.pinned()) {
+        (Some(seat), Ok(rules)) => replay_for(rules, &stored.record.entries, Viewer::Seat(seat))
+            .map_err(|bad| Failure::of(stored.record.summary.match_id, bad)),
+        (_, pinned) => carom_audit::replay_all_seeing(&stored.record, &pinned),
     };
     audit(&context, staff, &id, replay).await?.map(Reply).map_err(damaged)
 }
@@ -60,8 +63,9 @@ pub(super) async fn dump(
     request: HttpRequest,
 ) -> Result<Reply<wire::StateDump>, Problem> {
     let (revision, tick) = (query(&request, "revision")?, query(&request, "tick")?);
-    let dump =
-        move |case: Case| carom_audit::state_at(&case.record, &case.pinned(), revision, tick);
+    let dump = move |stored: Stored| {
+        carom_audit::state_at(&stored.record, &stored.pinned(), revision, tick)
+    };
     match audit(&context, staff, &id, dump).await? {
         Ok(moment) => Ok(Reply(reports::dump(moment))),
         Err(MomentError::Damaged(failure)) => Err(damaged(failure)),
@@ -76,8 +80,11 @@ pub(super) async fn verdict(
 ) -> Result<Reply<wire::Verdict>, Problem> {
     // A node whose keys are not valid does not start.
     let keys = context.settings.keyring().unwrap_or_default();
-    let judge = move |case: Case| {
-        reports::verdict(&case.record, carom_audit::verify(&case.record, &case.pinned(), &keys))
+    let judge = move |stored: Stored| {
+        reports::verdict(
+            &stored.record,
+            carom_audit::verify(&stored.record, &stored.pinned(), &keys),
+        )
     };
     audit(&context, staff, &id, judge).await.map(Reply)
 }
@@ -87,7 +94,7 @@ pub(super) async fn export(
     staff: Staff,
     id: web::Path<String>,
 ) -> Result<HttpResponse, Problem> {
-    let encode = |Case { record, ruleset }| {
+    let encode = |Stored { record, ruleset }| {
         (
             record.summary.match_id,
             ReplayFile { record, ruleset: ruleset.unwrap_or_default() }.encode(),
@@ -107,24 +114,12 @@ pub(super) async fn export(
         .body(bytes))
 }
 
-/// A match and its ruleset as they are stored now. The node's cache of rulesets would hide a change.
-struct Case {
-    record: Record,
-    ruleset: Option<Vec<u8>>,
-}
-
-impl Case {
-    fn pinned(&self) -> Pinned {
-        load_ruleset(&pinned_hash(&self.record), self.ruleset.clone())
-    }
-}
-
 /// Works on a match that the caller may read, away from the threads that serve sockets.
 async fn audit<T: Send + 'static>(
     context: &Context,
     staff: Staff,
     id: &str,
-    work: impl FnOnce(Case) -> T + Send + 'static,
+    work: impl FnOnce(Stored) -> T + Send + 'static,
 ) -> Result<T, Problem> {
     let match_id = parse_id("match id", id)?;
     let turn =
@@ -134,10 +129,11 @@ async fn audit<T: Send + 'static>(
     let record = context.store.stored_matches(&[match_id]).await?.pop();
     let record = record.ok_or_else(|| Problem::no_such_match(match_id))?;
     staff.may_read(&record.summary)?;
+    // As it is stored now: the node's cache of rulesets would hide a change.
     let ruleset = context.store.compiled_ruleset(&pinned_hash(&record)).await?;
     let working = web::block(move || {
         let _turn = turn;
-        work(Case { record, ruleset })
+        work(Stored { record, ruleset })
     });
     let crashed = format!("The replay crashed; `carom audit verify {match_id}` names the entry.");
     working.await.map_err(|_| Problem::conflict("damaged", crashed))

@@ -173,7 +173,7 @@ impl Running {
                 .into_values()
                 .for_each(|mouth| mouth.close(bye.clone()));
         }
-        let is_prompted = |seat| inner.referee.bot_prompt(seat).is_some();
+        let is_prompted = |seat| inner.referee.awaits_bot(seat);
         if inner.referee.is_closed() || Seat::ALL.into_iter().any(is_prompted) {
             self.prompt.notify_one();
         }
@@ -204,7 +204,7 @@ impl Running {
     async fn play_bot(&self, context: &Context, seat: Seat, bot: &mut Bot) {
         let prompt = self.read(|referee| {
             let (view, options) = referee.bot_prompt(seat)?;
-            Some((Arc::clone(referee.ruleset()), view.clone(), options.clone()))
+            Some((Arc::clone(referee.ruleset()), view.clone(), options))
         });
         let Some((ruleset, view, options)) = prompt else { return };
         let (revision, mut thinker) = (options.revision, bot.clone());
