@@ -1,7 +1,10 @@
 //! Nothing is shown before it is stored, and what is stored outlives the node.
 
+use carom_log::{Append, Head};
 use carom_protocol::{server_frame::Kind, *};
+use carom_store::Store;
 use nix::sys::signal::Signal;
+use uuid::Uuid;
 
 use crate::harness::*;
 
@@ -138,4 +141,36 @@ async fn a_database_s_own_defaults_change_neither_isolation_nor_the_wait_for_the
     let as_needed =
         "SELECT count(*) FROM match_log WHERE isolation = 'read committed' AND waits = 'on'";
     assert_eq!(stack.count(as_needed).await, 2, "the start and the command");
+}
+
+#[tokio::test]
+async fn an_append_reads_only_its_own_match_though_the_table_was_empty_when_last_analysed() {
+    let stack = Stack::start();
+    let store = Store::connect(stack.postgres.url()).await.unwrap();
+    store.migrate().await.unwrap();
+    let mut sql = stack.sql().await;
+    let mut run = async |text: &'static str| sqlx::raw_sql(text).execute(&mut sql).await.unwrap();
+    run("ALTER TABLE matches SET (autovacuum_enabled = off)").await;
+    run("VACUUM ANALYZE matches").await;
+    let (node_id, match_id) = (Uuid::nil(), Uuid::from_u128(7));
+    let batch = [Append { match_id, after: Head::default(), entries: Vec::new() }];
+    let mut line = store.log_line(node_id);
+    assert!(line.append(&batch).await.unwrap().is_empty());
+
+    run("INSERT INTO matches (id, owner, head, chain, ruleset, ruleset_hash, engine_version, started_at)
+         SELECT lpad(to_hex(n), 32, '0')::uuid, repeat('0', 32)::uuid, 0, '', 'duel', '', 1, n
+         FROM generate_series(1, 5000) n")
+    .await;
+    let chain = sqlx::query("UPDATE matches SET chain = $1 WHERE id = $2");
+    chain.bind(Head::default().chain).bind(match_id).execute(&mut sql).await.unwrap();
+    tokio::time::sleep(carom_store::limits::REPLAN_EVERY).await;
+    assert_eq!(line.append(&batch).await.unwrap(), [match_id]);
+
+    // A connection reports its counts when it closes.
+    drop((line, sql));
+    let updates = "SELECT n_tup_upd FROM pg_stat_user_tables WHERE relname = 'matches'";
+    eventually("the counts come", async || (stack.count(updates).await == 2).then_some(())).await;
+    let read =
+        "SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relname = 'matches'";
+    assert_eq!(stack.count(read).await, 2);
 }

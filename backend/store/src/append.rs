@@ -1,5 +1,7 @@
 //! The fenced append: one autocommit statement for all of a node's matches.
 
+use std::time::Instant;
+
 use carom_log::{Append, Entry, Head, payload::reason_name};
 use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
@@ -7,6 +9,7 @@ use uuid::Uuid;
 use crate::{
     Store, StoreError,
     connect::{Line, timed},
+    limits::REPLAN_EVERY,
 };
 
 /// The `UPDATE` is the fence: it locks each row and then checks the latest version of it, which a
@@ -41,8 +44,7 @@ const APPEND: &str = "
     )
     SELECT id FROM moved";
 
-/// The statement is planned once, and must look each match up by its id even if the table was tiny
-/// then.
+/// Many appends share one plan, which must look each match up by its id.
 const SETTINGS: &str = "
     SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_hashjoin = off;
     SET enable_mergejoin = off; SET jit = off";
@@ -51,11 +53,12 @@ const SETTINGS: &str = "
 pub struct LogLine {
     line: Line,
     node_id: Uuid,
+    planned_at: Instant,
 }
 
 impl Store {
     pub fn log_line(&self, node_id: Uuid) -> LogLine {
-        LogLine { line: self.line(SETTINGS), node_id }
+        LogLine { line: self.line(SETTINGS), node_id, planned_at: Instant::now() }
     }
 }
 
@@ -95,6 +98,12 @@ impl LogLine {
             .bind(column(&entries, |entry| entry.chain));
         timed(async {
             let mut connection = self.line.take().await?;
+            // A plan that was made for a table of one page reads the whole table. Postgres would keep
+            // it until its next analysis, however fast the table grew.
+            if self.planned_at.elapsed() >= REPLAN_EVERY {
+                sqlx::raw_sql("DISCARD PLANS").execute(&mut connection).await?;
+                self.planned_at = Instant::now();
+            }
             let stored = query.fetch_all(&mut connection).await?;
             self.line.give_back(connection);
             Ok(stored)
