@@ -48,3 +48,5 @@ pub const MAX_MATCH_MS: i64 = 24 * 60 * 60 * 1_000;
 pub const LINGER_MS: i64 = 30_000;
 /// How long an ended match with no sockets stays in memory.
 pub const EMPTY_LINGER_MS: i64 = 1_000;
+/// How long the steps that a command makes due may wait for the node to fetch its entry.
+pub const MAX_PUT_OFF_MS: i64 = 100;

@@ -89,7 +89,9 @@ impl Referee {
         let mut next = Some(command);
         while let Some(command) = next {
             // A held command must meet the state that the one before it leads to.
-            self.catch_up();
+            if self.steps_put_off {
+                self.run_due_steps();
+            }
             let sequence_id = command.sequence_id;
             let verdict = self.check_limits(seat, &command);
             let Some(socket) = self.sockets.get_mut(&id) else { break };

@@ -172,9 +172,7 @@ impl Referee {
 
     /// Entries to store. Report their head to [`Self::handle_committed`].
     pub fn take_append(&mut self) -> Option<Append> {
-        if !self.closed && self.catch_up() {
-            self.settle();
-        }
+        self.catch_up();
         self.journal.take()
     }
 
@@ -211,10 +209,10 @@ impl Referee {
 
     /// Wraps every input: time moves first, and whatever is then due follows.
     fn handle(&mut self, now: i64, input: impl FnOnce(&mut Self)) {
+        self.catch_up();
         if self.closed {
             return;
         }
-        self.catch_up();
         self.now = self.now.max(now + self.lead_ms);
         if self.now - self.wake_at >= STALL_MS {
             self.forgive();

@@ -8,7 +8,7 @@ use super::{Referee, release::News};
 use crate::{
     clock::Phase,
     ledger::reference,
-    limits::{MAX_MATCH_MS, PING_EVERY_MS, SLOW_COMMIT_MS, TIMEOUTS_TO_FORFEIT},
+    limits::{MAX_MATCH_MS, MAX_PUT_OFF_MS, PING_EVERY_MS, SLOW_COMMIT_MS, TIMEOUTS_TO_FORFEIT},
     order::Place,
     shown::Standing,
 };
@@ -16,23 +16,15 @@ use crate::{
 impl Referee {
     /// Does all that is due, and works out when more will be.
     pub(super) fn settle(&mut self) {
-        if self.closes_at.is_some_and(|at| self.now >= at) {
-            return self.close(&Bye::new(ByeReason::MatchOver, "The match has ended."));
-        }
-        self.run_clock();
         if !self.steps_put_off {
-            self.run_due_steps();
-            self.run_deadlines();
+            self.do_what_is_due();
         }
-        self.tend_sockets();
-        self.run_clock();
-        self.announce_status();
-
         let links = self.sockets.values().map(|socket| socket.link.wake_at());
         let slow_commit =
             self.held.front().filter(|_| !self.paused).map(|held| held.since + SLOW_COMMIT_MS);
         let next_play = self.waiting_plays().first().map(|place| place.predicted + 1);
         let deadlines = [
+            self.steps_put_off.then_some(self.now + MAX_PUT_OFF_MS),
             self.closes_at,
             slow_commit,
             next_play,
@@ -44,6 +36,18 @@ impl Referee {
         let future = links.chain(deadlines.into_iter().flatten()).filter(|&at| at > self.now);
         // Only a late wake shows that the node stood still, so even a match with no sockets has them.
         self.wake_at = future.fold(self.now + PING_EVERY_MS, i64::min);
+    }
+
+    fn do_what_is_due(&mut self) {
+        if self.closes_at.is_some_and(|at| self.now >= at) {
+            return self.close(&Bye::new(ByeReason::MatchOver, "The match has ended."));
+        }
+        self.run_clock();
+        self.run_due_steps();
+        self.run_deadlines();
+        self.tend_sockets();
+        self.run_clock();
+        self.announce_status();
     }
 
     /// The node stood still, or its database did. No clock of a player's ran meanwhile.
@@ -73,18 +77,16 @@ impl Referee {
         }
     }
 
-    /// Runs the steps that the last command made due, as of its arrival, and says whether there
-    /// was such a command. Every input begins with this, so only the time of day shows the delay.
-    pub(super) fn catch_up(&mut self) -> bool {
-        let put_off = std::mem::take(&mut self.steps_put_off);
-        if put_off {
-            self.run_due_steps();
+    /// Does what was due when the last command arrived, as of then. Every input begins with this,
+    /// so the log does not show the delay.
+    pub(super) fn catch_up(&mut self) {
+        if std::mem::take(&mut self.steps_put_off) && !self.closed {
+            self.settle();
         }
-        put_off
     }
 
     /// Runs the turn once it is complete, or else the plays that nothing can get ahead of any more.
-    fn run_due_steps(&mut self) {
+    pub(super) fn run_due_steps(&mut self) {
         if self.ledger.state().outcome().is_some() || self.ledger.choice_open() {
             return;
         }

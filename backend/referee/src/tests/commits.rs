@@ -104,3 +104,27 @@ fn match_time_never_runs_backwards_on_a_node_whose_clock_is_behind() {
     assert_eq!(table.view(NORTH).turn, 3, "the clock runs, from where the log left off");
     assert!(table.log.is_sorted_by_key(|entry| entry.server_timestamp));
 }
+
+#[test]
+fn the_log_is_the_same_whether_entries_are_fetched_at_once_or_late() {
+    let log = |resolve, after_deadline_ms, fetching| {
+        let mut table = Table::open(ruleset("both", resolve), |_| {}).seated([0, 40]);
+        let deadline = table.status(NORTH).deadline;
+        table.wait_until(deadline + after_deadline_ms);
+        (table.storing, table.fetching) = (false, fetching);
+        table.play(NORTH, "ember");
+        table.wait_ms(5).act(NORTH, EndTurn {});
+        table.wait_ms(5).play(SOUTH, "ember");
+        table.wait_ms(400);
+        (table.storing, table.fetching) = (true, true);
+        table.wait_ms(20_000);
+        table.log
+    };
+    for resolve in ["at_end", "when_due"] {
+        for after_deadline_ms in [-5_000, -30, 0, 91, 116, 120] {
+            let [early, late] =
+                [true, false].map(|at_once| log(resolve, after_deadline_ms, at_once));
+            assert!(early == late, "{resolve}, {after_deadline_ms} ms after the deadline");
+        }
+    }
+}

@@ -76,6 +76,8 @@ pub struct Table {
     pub log: Vec<Entry>,
     /// While this is false, entries wait in `unstored`.
     pub storing: bool,
+    /// While this is false, the referee keeps its entries and puts off its steps.
+    pub fetching: bool,
     unstored: Vec<Entry>,
     pub one_way_ms: [i64; 3],
     /// How long each client sits on a ping; `None` never answers.
@@ -109,6 +111,7 @@ impl Table {
             inbox: Default::default(),
             log,
             storing: true,
+            fetching: true,
             unstored: Vec::new(),
             one_way_ms: [0; 3],
             pong_delay_ms: [Some(0); 3],
@@ -327,8 +330,11 @@ impl Table {
     }
 
     fn drain(&mut self) {
-        self.unstored
-            .extend(self.referee.take_append().into_iter().flat_map(|append| append.entries));
+        if self.fetching
+            && let Some(append) = self.referee.take_append()
+        {
+            self.unstored.extend(append.entries);
+        }
         if let Some(head) = self.unstored.last().map(Entry::head).filter(|_| self.storing) {
             self.log.append(&mut self.unstored);
             self.referee.handle_committed(head, self.now);
