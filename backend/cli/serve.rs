@@ -53,7 +53,7 @@ pub struct Args {
     /// Sockets that have not yet shown a token; one address may hold half [default: 8192]
     #[arg(long, env = "CAROM_MAX_ANONYMOUS_SOCKETS", value_name = "N")]
     max_anonymous_sockets: Option<u32>,
-    /// Threads that serve sockets [default: one for each core]
+    /// Threads that serve sockets; as many again serve HTTP [default: one for each core]
     #[arg(long, env = "CAROM_WORKERS", value_name = "N")]
     workers: Option<u32>,
     /// Believe X-Forwarded-For from these addresses or ranges, separated by commas

@@ -131,11 +131,7 @@ async fn a_full_node_turns_away_new_matches_and_goes_on_with_its_own_and_with_re
     assert_eq!(full.metric("carom_relays").await, 1.0);
 }
 
-#[tokio::test]
-async fn a_node_raises_its_limit_on_open_files_and_is_full_before_they_run_out() {
-    let stack = Stack::start();
-    let owner = stack.node();
-    let new = against_a_bot(&owner.player().await);
+async fn node_with_600_files(stack: &Stack) -> (tokio::process::Child, String) {
     let serve = stack.command(&[]);
     let mut shell = tokio::process::Command::new("sh");
     let script = r#"ulimit -Sn 200 && ulimit -Hn 600 && exec "$0" serve --json --workers 1 --listen 127.0.0.1:0"#;
@@ -145,7 +141,36 @@ async fn a_node_raises_its_limit_on_open_files_and_is_full_before_they_run_out()
         shell.stdout(Stdio::piped()).stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap();
     let said = BufReader::new(child.stdout.take().unwrap()).lines().next_line().await.unwrap();
     let said: Value = serde_json::from_str(&said.unwrap()).unwrap();
-    let url = said["url"].as_str().unwrap();
+    (child, said["url"].as_str().unwrap().to_owned())
+}
+
+#[tokio::test]
+async fn idle_http_connections_take_no_more_than_a_twentieth_of_the_open_files() {
+    let stack = Stack::start();
+    let (_child, url) = &node_with_600_files(&stack).await;
+    // A socket is not one of them.
+    let _socket = open_silent(url).await.unwrap();
+    let mut kept = Vec::new();
+    for _ in 0..40 {
+        let mut stream = TcpStream::connect(url.trim_start_matches("http://")).await.unwrap();
+        stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: carom\r\n\r\n").await.unwrap();
+        let mut head = String::new();
+        while !head.ends_with("\r\n\r\n") {
+            head.push(stream.read_u8().await.unwrap().into());
+        }
+        assert!(head.starts_with("HTTP/1.1 200"), "{head}");
+        kept.extend((!head.contains("connection: close")).then_some(stream));
+    }
+    assert_eq!(kept.len(), 30);
+    assert!(open_silent(url).await.is_ok());
+}
+
+#[tokio::test]
+async fn a_node_raises_its_limit_on_open_files_and_is_full_before_they_run_out() {
+    let stack = Stack::start();
+    let owner = stack.node();
+    let new = against_a_bot(&owner.player().await);
+    let (_child, url) = &node_with_600_files(&stack).await;
 
     // Relayed spectators stay for as long as the test takes, and hold two files each.
     let mut sockets = Vec::new();

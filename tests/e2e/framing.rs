@@ -78,7 +78,7 @@ async fn a_message_may_come_in_pieces_with_a_ping_between_them_or_right_behind_t
 }
 
 #[tokio::test]
-async fn pieces_that_are_too_large_or_out_of_place_get_a_reason_and_a_clean_close() {
+async fn frames_that_are_too_large_too_many_or_out_of_place_get_a_reason_and_a_clean_close() {
     let stack = Stack::start();
     let node = stack.node();
     let first = || piece(Data::Binary, &[0; 20_000], false);
@@ -86,6 +86,7 @@ async fn pieces_that_are_too_large_or_out_of_place_get_a_reason_and_a_clean_clos
         (vec![first(), piece(Data::Continue, &[0; 20_000], false), first()], "32768 bytes"),
         (vec![first(), Message::binary(vec![0])], "already started"),
         (vec![piece(Data::Continue, &[0], true)], "not started"),
+        (vec![Message::Pong(vec![0; 125].into()); 1_001], "No Hello came within 131072 bytes"),
     ] {
         let mut socket = open(&node, "any", &[]).await;
         for message in messages {

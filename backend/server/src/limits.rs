@@ -27,13 +27,21 @@ pub const SLOWEST_BODY_BYTES_PER_SECOND: usize = 128 * 1024;
 
 /// From a socket's opening to its Hello.
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
+/// What a socket may send until then, the Hello included.
+pub const MAX_BYTES_BEFORE_HELLO: u32 = 128 * 1024;
 /// What may wait for one socket. A client that falls further behind is closed.
 pub const SEND_QUEUE_BYTES: usize = 256 * 1024;
+/// Frames that may go beyond that, so that a large one does not pass for a slow client.
+pub const SEND_QUEUE_SPARE_FRAMES: u8 = 32;
 /// How long a connection that we close waits for its peer to close too.
 pub const LINGER: Duration = Duration::from_secs(1);
 /// How long an idle HTTP connection is kept. Pools and balancers must let go first, or a request
 /// could cross our close; most do after 60 s.
 pub const HTTP_KEEP_ALIVE: Duration = Duration::from_secs(75);
+/// With more HTTP connections than this, or than this share of its open files, a node closes each
+/// after its answer.
+pub const MAX_KEPT_CONNECTIONS: u64 = 8_192;
+pub const KEPT_CONNECTIONS_FILES_PERCENT: u64 = 5;
 /// How long a peer may take no data before its connection is dropped.
 pub const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 /// For reaching a match's owner.
@@ -161,3 +169,5 @@ pub const ALARM_GRID_MS: i64 = 10;
 pub const WORK_SLICE: Duration = Duration::from_millis(1);
 /// A worker's matches whose steps wait for the next commit to begin. Further ones step at once.
 pub const MAX_LISTED_MATCHES: usize = 32;
+/// How long a commit waits for a worker's entries.
+pub const FETCH_PATIENCE: Duration = Duration::from_millis(5);

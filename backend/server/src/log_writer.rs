@@ -11,10 +11,19 @@ use carom_referee::limits::SLOW_COMMIT_MS;
 use carom_store::LogLine;
 use futures_util::future::join_all;
 use parking_lot::Mutex;
-use tokio::{sync::Notify, task::JoinHandle, time::Instant};
+use tokio::{
+    sync::Notify,
+    task::JoinHandle,
+    time::{Instant, timeout},
+};
 use uuid::Uuid;
 
-use crate::{context::Context, limits::MAX_LISTED_MATCHES, metrics::Metrics, workers::in_slices};
+use crate::{
+    context::Context,
+    limits::{FETCH_PATIENCE, MAX_LISTED_MATCHES},
+    metrics::Metrics,
+    workers::in_slices,
+};
 
 pub(crate) struct LogWriter {
     desk: Mutex<Desk>,
@@ -30,13 +39,15 @@ struct Desk {
     /// The task has nothing to do. A busy one comes back by itself, and waking it would cost a
     /// system call.
     is_asleep: bool,
+    /// Lists that workers have been given, and have not finished.
+    shared_out: usize,
 }
 
 impl LogWriter {
     pub fn new(interval_ms: u32, workers: usize) -> Self {
         let (writer, listed) = (Writer::new(interval_ms), vec![Vec::new(); workers]);
         Self {
-            desk: Mutex::new(Desk { writer, listed, is_asleep: false }),
+            desk: Mutex::new(Desk { writer, listed, is_asleep: false, shared_out: 0 }),
             has_work: Notify::new(),
             trying_since: Mutex::new(None),
         }
@@ -61,9 +72,9 @@ impl LogWriter {
         self.trying_since.lock().is_some_and(|since| now - since >= SLOW_COMMIT_MS)
     }
 
-    /// Ends when every entry has had its verdict.
+    /// Ends when every entry's match has had its verdict.
     pub async fn flushed(&self) {
-        while !self.desk.lock().is_asleep {
+        while !self.desk.lock().is_clear() {
             tokio::time::sleep(Duration::from_millis(2)).await;
         }
     }
@@ -84,7 +95,11 @@ impl Desk {
         due_at
     }
 
-    /// None while an earlier batch is unfinished.
+    fn is_clear(&self) -> bool {
+        self.is_asleep && self.shared_out == 0
+    }
+
+    /// It takes nothing while an earlier batch is unfinished.
     fn take_listed(&mut self) -> Vec<Vec<Uuid>> {
         let batch_follows = self.writer.next_batch_at().is_some();
         self.listed.iter_mut().filter(|_| batch_follows).map(std::mem::take).collect()
@@ -100,7 +115,11 @@ fn share_out<T: Send + 'static>(
     let busy = context.workers.all().iter().zip(lists).filter(|(_, list)| !list.is_empty());
     busy.map(|(worker, list)| {
         let context = Arc::clone(context);
-        worker.runtime.spawn(in_slices(list, move |item| work(&context, item)))
+        context.writer.desk.lock().shared_out += 1;
+        worker.runtime.spawn(async move {
+            in_slices(list, |item| work(&context, item)).await;
+            context.writer.desk.lock().shared_out -= 1;
+        })
     })
     .collect()
 }
@@ -125,7 +144,8 @@ pub(crate) async fn run(context: Arc<Context>) {
         let hand_over = |context: &Context, match_id| {
             context.matches.get(match_id).inspect(|running| running.hand_over(context));
         };
-        join_all(share_out(&context, listed, hand_over)).await;
+        // A worker that is busy holds up no commit: its entries go into the next.
+        let _ = timeout(FETCH_PATIENCE, join_all(share_out(&context, listed, hand_over))).await;
         let Some(request) = desk.lock().writer.next_request(now) else { continue };
 
         let first_try = *trying_since.lock().get_or_insert(now) == now;

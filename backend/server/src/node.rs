@@ -132,7 +132,13 @@ impl Node {
                 "stopping with entries that are not stored; their clients will resend them"
             );
         }
-        if let Err(error) = context.store.release(context.node_id).await {
+        let (store, node_id) = (&context.store, context.node_id);
+        let (parked, released) =
+            tokio::join!(store.park_tickets_of(node_id), store.release(node_id));
+        if let Err(error) = parked {
+            tracing::warn!(%error, "cannot keep the places of the players who wait");
+        }
+        if let Err(error) = released {
             tracing::warn!(%error, "cannot release the matches; they move when the lease expires");
         }
         // The port closes first, so that those who are sent away do not come straight back.

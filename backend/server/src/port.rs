@@ -57,6 +57,7 @@ pub(crate) fn serve(context: Arc<Context>, listener: TcpListener) -> io::Result<
                 .wrap(middleware::from_fn(admission::limit_rates))
                 .wrap(middleware::from_fn(http::encode_problems))
                 .wrap(http::cors())
+                .wrap(middleware::from_fn(admission::limit_idling))
                 .configure(routes::mount);
             map_config(app, |()| AppConfig::default())
         };
@@ -74,8 +75,9 @@ pub(crate) fn serve(context: Arc<Context>, listener: TcpListener) -> io::Result<
                 Ok::<_, actix_web::Error>(())
             }
         });
-        let stopping = Arc::clone(&context);
+        let (stopping, connections) = (Arc::clone(&context), context.admission.connections.clone());
         HttpService::build()
+            .on_connect_ext(move |_, data| drop(data.insert(connections.clone())))
             .keep_alive(HTTP_KEEP_ALIVE)
             .client_disconnect_timeout(LINGER)
             .graceful_shutdown_signal(move || {

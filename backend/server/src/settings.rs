@@ -41,7 +41,7 @@ pub struct Settings {
     pub sign_ins_per_address: u32,
     /// Sockets that have not yet shown a token. One address may hold half of them.
     pub max_anonymous_sockets: u32,
-    /// Threads that serve sockets. By default, one for each core.
+    /// Threads that serve sockets, and as many again for HTTP. By default, one for each core.
     pub workers: Option<u32>,
     /// The proxies whose `X-Forwarded-For` is believed.
     pub trusted_proxies: Vec<AddressRange>,

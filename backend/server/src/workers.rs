@@ -1,5 +1,5 @@
 //! The threads that serve sockets. A match's sockets, alarms and results all go to one of them, so
-//! that a turn wakes one thread and finds its memory in one core's cache.
+//! that a turn wakes few threads and finds its memory in one core's cache.
 
 use std::{io, num::NonZeroUsize, thread, time::Instant};
 

@@ -114,6 +114,14 @@ impl Store {
         timed(query.bind(player_id).bind(ticket_id).execute(&self.pool)).await.map(drop)
     }
 
+    /// The same for all that a stopping node holds.
+    pub async fn park_tickets_of(&self, node_id: Uuid) -> Result<(), StoreError> {
+        let query = sqlx::query(
+            "UPDATE tickets SET holder = NULL, touched_at = carom_now_ms() WHERE holder = $1",
+        );
+        timed(query.bind(node_id).execute(&self.pool)).await.map(drop)
+    }
+
     pub async fn set_ticket_rtt(&self, stub: Stub, rtt_ms: u32) -> Result<(), StoreError> {
         let query = sqlx::query("UPDATE tickets SET rtt_ms = $3 WHERE player_id = $1 AND id = $2");
         let query = query.bind(stub.player_id).bind(stub.ticket_id).bind(rtt_ms.cast_signed());

@@ -121,6 +121,7 @@ async fn diff_names_one_planted_bit_and_the_first_effect_of_a_balance_change() {
         }
     }
     assert_eq!(stack.json(&["audit", "diff", id, "--ruleset", "same"]).0, 0);
+    assert_eq!(stack.json(&["audit", "diff", id, "--ruleset", "duel"]).0, 0);
     let (code, found) = stack.json(&["audit", "diff", id, "--ruleset", "richer"]);
     let parted = &found["state"];
     assert!(code == 1 && parted["revision"].as_u64() >= Some(2), "{found}");

@@ -1,6 +1,7 @@
 //! The limits at a node's door: how fast one address may ask, and how many sockets may be open.
 
 mod addresses;
+mod connections;
 mod files;
 mod sockets;
 
@@ -11,8 +12,11 @@ use actix_web::{
     middleware::Next,
 };
 
-use self::addresses::{Rate, Slots};
-pub(crate) use self::{files::raise_file_limit, sockets::SocketPass};
+use self::{
+    addresses::{Rate, Slots},
+    connections::Connections,
+};
+pub(crate) use self::{connections::limit_idling, files::raise_file_limit, sockets::SocketPass};
 use crate::{
     Settings,
     http::{Admin, Problem, Shared, was_relayed},
@@ -20,6 +24,7 @@ use crate::{
 };
 
 pub(crate) struct Admission {
+    pub connections: Connections,
     slots: Slots,
     requests: Rate,
     sign_ins: Rate,
@@ -29,6 +34,7 @@ pub(crate) struct Admission {
 impl Admission {
     pub fn new(settings: &Settings) -> Self {
         Self {
+            connections: Connections::default(),
             slots: Slots::default(),
             requests: Rate::new(settings.requests_per_address),
             sign_ins: Rate::new(settings.sign_ins_per_address),

@@ -199,8 +199,7 @@ impl Running {
         }
     }
 
-    /// A bot thinks on a thread of its own: a commit is what prompts it, and the log writer that
-    /// brings that commit serves every other match too.
+    /// A bot thinks on a thread of its own: the worker that prompts it serves many other matches.
     async fn play_bot(&self, context: &Context, seat: Seat, bot: &mut Bot) {
         let prompt = self.read(|referee| {
             let (view, options) = referee.bot_prompt(seat)?;

@@ -1,9 +1,6 @@
 //! Bringing a match into memory from its log, and what becomes of one that cannot be played.
 
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use carom_log::Entry;
 use carom_protocol::EndReason;
@@ -21,7 +18,8 @@ pub(super) async fn load_live(context: &Arc<Context>, id: Uuid) -> Result<Arc<Ru
         return Err(write_off(context, id).await);
     }
     let entries = context.store.entries(id).await?;
-    let mut referee = match open(context, &entries).await? {
+    let entry_count = entries.len();
+    let mut referee = match open(context, entries).await? {
         Ok(referee) => referee,
         Err(why) => {
             context.metrics.strikes.inc();
@@ -34,8 +32,8 @@ pub(super) async fn load_live(context: &Arc<Context>, id: Uuid) -> Result<Arc<Ru
     if strikes == MAX_STRIKES {
         tracing::error!(match_id = %id, "the match broke {MAX_STRIKES} times, and is aborted");
         referee.handle_abort(context.clock.now());
-    } else if entries.len() > 1 && referee.outcome().is_none() {
-        tracing::info!(match_id = %id, entries = entries.len(), "match taken over");
+    } else if entry_count > 1 && referee.outcome().is_none() {
+        tracing::info!(match_id = %id, entries = entry_count, "match taken over");
         context.metrics.takeovers.inc();
     }
     Ok(Running::start(context, id, referee))
@@ -47,13 +45,13 @@ pub(super) async fn load_ended(context: &Arc<Context>, id: Uuid) -> Result<Arc<R
     if entries.last().and_then(Entry::end).is_none() {
         return Err(written_off(id));
     }
-    let referee = open(context, &entries).await?.map_err(|why| unreplayable(id, &why))?;
+    let referee = open(context, entries).await?.map_err(|why| unreplayable(id, &why))?;
     Ok(Running::start(context, id, referee))
 }
 
 /// The outer error is the database's. The inner one says why trying again here would not help.
-async fn open(context: &Context, entries: &[Entry]) -> Result<Result<Referee, String>, Problem> {
-    let ruleset = match read_start(entries) {
+async fn open(context: &Context, entries: Vec<Entry>) -> Result<Result<Referee, String>, Problem> {
+    let ruleset = match read_start(&entries) {
         Ok(start) => context.rulesets.with_hash(&start.ruleset_hash).await,
         Err(bad) => return Ok(Err(bad.to_string())),
     };
@@ -67,8 +65,10 @@ async fn open(context: &Context, entries: &[Entry]) -> Result<Result<Referee, St
         signer: Arc::clone(&context.signer),
         entropy: random::bytes(),
     };
-    let open = AssertUnwindSafe(|| Referee::open(ruleset, entries, host, context.clock.now()));
-    Ok(match catch_unwind(open) {
+    // A long replay must not hold up a worker's other matches.
+    let now = context.clock.now();
+    let open = move || Referee::open(ruleset, &entries, host, now);
+    Ok(match tokio::task::spawn_blocking(open).await {
         Ok(opened) => opened.map_err(|bad| bad.to_string()),
         Err(_) => Err("its replay panicked".into()),
     })

@@ -65,6 +65,7 @@ impl Client {
         let hello = timeout(HELLO_TIMEOUT, first).await.map_err(late)??;
         let bearer = context.tokens.check(&hello.token).map_err(Problem::from)?;
         self.pass.signed_in();
+        self.ear.signed_in();
         Ok((hello, bearer))
     }
 

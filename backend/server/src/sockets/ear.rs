@@ -18,7 +18,7 @@ use tokio::{
 };
 
 use super::Hangup;
-use crate::limits::MAX_FRAME_BYTES;
+use crate::limits::{MAX_BYTES_BEFORE_HELLO, MAX_FRAME_BYTES};
 
 pub(super) enum Heard {
     Message(Bytes),
@@ -32,11 +32,18 @@ pub(super) struct Ear {
     unread: BytesMut,
     /// Of a message that comes in pieces.
     pieces: Option<Vec<u8>>,
+    /// The bytes that it may still read before the client has shown a token.
+    allowance: Option<u32>,
 }
 
 impl Ear {
     pub fn new(stream: OwnedReadHalf, unread: BytesMut) -> Self {
-        Self { stream, codec: Codec::new().max_size(MAX_FRAME_BYTES), unread, pieces: None }
+        let codec = Codec::new().max_size(MAX_FRAME_BYTES);
+        Self { stream, codec, unread, pieces: None, allowance: Some(MAX_BYTES_BEFORE_HELLO) }
+    }
+
+    pub fn signed_in(&mut self) {
+        self.allowance = None;
     }
 
     pub fn poll_heard(&mut self, task: &mut Context) -> Poll<Result<Heard, Hangup>> {
@@ -68,6 +75,9 @@ impl Ear {
         let mut room = [MaybeUninit::uninit(); 4_096];
         let mut read = ReadBuf::uninit(&mut room);
         let outcome = ready!(Pin::new(&mut self.stream).poll_read(task, &mut read));
+        if let Some(left) = &mut self.allowance {
+            *left = left.checked_sub(read.filled().len() as u32).ok_or_else(no_hello)?;
+        }
         self.unread.extend_from_slice(read.filled());
         let is_open = outcome.is_ok() && !read.filled().is_empty();
         Poll::Ready(if is_open { Ok(()) } else { Err(Hangup::Gone) })
@@ -96,4 +106,9 @@ impl Ear {
 fn unreadable(cause: impl Display) -> Hangup {
     let message = format!("The frame is broken, or over {MAX_FRAME_BYTES} bytes: {cause}");
     Bye { figure: MAX_FRAME_BYTES as u32, ..Bye::new(ByeReason::BadFrame, message) }.into()
+}
+
+fn no_hello() -> Hangup {
+    let message = format!("No Hello came within {MAX_BYTES_BEFORE_HELLO} bytes.");
+    Bye { figure: MAX_BYTES_BEFORE_HELLO, ..Bye::new(ByeReason::BadFrame, message) }.into()
 }

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use tokio::net::tcp::OwnedWriteHalf;
 
 use super::Hangup;
-use crate::limits::SEND_QUEUE_BYTES;
+use crate::limits::{SEND_QUEUE_BYTES, SEND_QUEUE_SPARE_FRAMES};
 
 pub(crate) struct Mouth {
     pub(super) encoding: Encoding,
@@ -27,6 +27,8 @@ pub(crate) struct Mouth {
 #[derive(Default)]
 struct Queue {
     unsent: BytesMut,
+    /// How many frames in a row have found it full.
+    overflow: u8,
     /// For the socket's task to act on.
     hangup: Option<Box<Hangup>>,
     task: Option<Waker>,
@@ -64,7 +66,9 @@ impl Mouth {
         if queue.unsent.len() >= SEND_QUEUE_BYTES {
             self.write(&mut queue);
         }
-        if queue.unsent.len() >= SEND_QUEUE_BYTES {
+        let is_full = queue.unsent.len() >= SEND_QUEUE_BYTES;
+        queue.overflow = if is_full { queue.overflow.saturating_add(1) } else { 0 };
+        if queue.overflow > SEND_QUEUE_SPARE_FRAMES {
             queue.hang_up(TooSlow.into());
             return Err(TooSlow);
         }
@@ -196,6 +200,24 @@ mod tests {
         tokio::select! {
             _ = std::future::poll_fn(|task| mouth.poll_hangup(task)) => panic!("it hung up"),
             () = read_in_order(&mut client, count) => {}
+        }
+    }
+
+    #[tokio::test]
+    async fn a_frame_that_alone_fills_the_queue_does_not_close_the_socket() {
+        let (mouth, mut client) = pair().await;
+        let large = vec![7; 40 * SEND_QUEUE_BYTES];
+        for frame in [&large, &numbered(0), &numbered(1)] {
+            assert!(mouth.put_bytes(frame).is_ok());
+        }
+        assert!(mouth.queue.lock().unsent.len() > SEND_QUEUE_BYTES);
+        let reading = async {
+            assert!(client.next().await.unwrap().unwrap().into_data() == large);
+            read_in_order(&mut client, 2).await;
+        };
+        tokio::select! {
+            _ = std::future::poll_fn(|task| mouth.poll_hangup(task)) => panic!("it hung up"),
+            () = reading => {}
         }
     }
 

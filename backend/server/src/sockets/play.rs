@@ -10,6 +10,7 @@ use super::{Hangup, client::Client, opening::accept, relay::relay};
 use crate::{
     context::Context,
     http::{Problem, Shared, was_relayed},
+    random,
     running::{Located, Running, locate},
 };
 
@@ -23,7 +24,7 @@ pub(crate) async fn play(
     let match_id = id.parse::<Uuid>().map_err(|_| {
         Box::new(Problem::not_found(format!("The match id {:?} is not a UUID.", *id)))
     });
-    let worker = context.workers.of(match_id.as_ref().copied().unwrap_or_default());
+    let worker = context.workers.of(match_id.as_ref().map_or_else(|_| random::id(), |&id| id));
     let context = Arc::clone(&context);
     accept(&request, worker, async move |mut client| {
         let Err(hangup) = serve(&context, &mut client, match_id, relayed).await;

@@ -56,7 +56,8 @@ async fn serve(
     let hangup = tokio::select! {
         Err(hangup) = wait.run(name, place, hello) => hangup,
         bye = context.tokens.revocations.until_revoked(bearer.session_id) => bye.into(),
-        () = context.released() => Bye::new(ByeReason::Reconnect, "The node is stopping.").into(),
+        // The node has parked all its tickets at once.
+        () = context.released() => return Err(Bye::new(ByeReason::Reconnect, "The node is stopping.").into()),
     };
     // If this fails, the node finds the stray ticket later.
     let _ = context.store.park_ticket(stub.player_id, stub.ticket_id).await;
