@@ -4,7 +4,7 @@ import { list, maybe, message, number, text } from "../client/shape.js";
 import { Ban, Rating } from "../client/wire.js";
 import { json, role } from "../shell/admin.js";
 import { button, h } from "../shell/dom.js";
-import { dateTime, words } from "../shell/format.js";
+import { DAY_MS, dateTime, words } from "../shell/format.js";
 import { OVERVIEW_ROWS } from "../shell/limits.js";
 import { complain, confirmThat } from "../shell/notices.js";
 import { withQuery } from "../shell/route.js";
@@ -19,7 +19,6 @@ const PlayerInfo = message({
   ban: maybe(Ban),
 });
 const PlayerPage = message({ players: list(PlayerInfo), next_cursor: text });
-const DAY_MS = 86_400_000;
 
 /** @param {string} search */
 export const findPlayers = async (search) =>

@@ -3,7 +3,7 @@
 import { RulesetList } from "../client/wire.js";
 import { json, role } from "../shell/admin.js";
 import { button, fill, h } from "../shell/dom.js";
-import { words } from "../shell/format.js";
+import { DAY_MS, words } from "../shell/format.js";
 import { PAGE_ROWS } from "../shell/limits.js";
 import { complain } from "../shell/notices.js";
 import { withQuery } from "../shell/route.js";
@@ -12,7 +12,6 @@ import { findMatches, matchTable } from "./match-list.js";
 
 /** @import { Route } from "../shell/route.js" */
 
-const DAY_MS = 86_400_000;
 const OUTCOMES = [
   "live",
   "ended",

@@ -1,5 +1,7 @@
 // Numbers, times and identifiers as words.
 
+export const DAY_MS = 86_400_000;
+
 /**
  * "hero_power" as "Hero power".
  * @param {string} name
@@ -11,8 +13,8 @@ export function duration(ms) {
   if (ms < 1_000) return `${ms < 10 ? Number(ms.toFixed(1)) : Math.round(ms)} ms`;
   if (ms < 60_000) return `${Number((ms / 1_000).toFixed(1))} s`;
   if (ms < 3_600_000) return `${Math.floor(ms / 60_000)} min`;
-  if (ms < 172_800_000) return `${Math.floor(ms / 3_600_000)} h`;
-  return `${Math.floor(ms / 86_400_000)} days`;
+  if (ms < 2 * DAY_MS) return `${Math.floor(ms / 3_600_000)} h`;
+  return `${Math.floor(ms / DAY_MS)} days`;
 }
 
 /** @param {number} ms As minutes and seconds, rounded up. */
