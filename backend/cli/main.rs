@@ -23,7 +23,7 @@ use clap::{Parser, Subcommand};
 
 use crate::output::{Output, Verdict};
 
-/// A turn makes many small allocations, and this one hands back the blocks that are still in the cache.
+/// A turn makes many small allocations, and jemalloc hands back the blocks that are still in the cache.
 #[global_allocator]
 static ALLOCATOR: tikv_jemallocator::Jemalloc = tikv_jemallocator::Jemalloc;
 

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::runbook::serve_flags;
 
 const PAGE: &str = include_str!("../../docs/limits.md");
-const SOURCES: [(&str, &str); 5] = [
+const SOURCES: [(&str, &str); 6] = [
+    ("log", include_str!("../../backend/log/src/limits.rs")),
     ("server", include_str!("../../backend/server/src/limits.rs")),
     ("referee", include_str!("../../backend/referee/src/limits.rs")),
     ("store", include_str!("../../backend/store/src/limits.rs")),

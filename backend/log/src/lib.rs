@@ -8,6 +8,7 @@
 mod entry;
 mod incident;
 mod journal;
+mod limits;
 pub mod payload;
 mod record;
 mod replay_file;

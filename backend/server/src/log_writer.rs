@@ -144,7 +144,7 @@ pub(crate) async fn run(context: Arc<Context>) {
         let hand_over = |context: &Context, match_id| {
             context.matches.get(match_id).inspect(|running| running.hand_over(context));
         };
-        // A worker that is busy holds up no commit: its entries go into the next.
+        // Another worker that is busy holds up no commit: its entries go into the next.
         let _ = timeout(FETCH_PATIENCE, join_all(share_out(&context, listed, hand_over))).await;
         let Some(request) = desk.lock().writer.next_request(now) else { continue };
 

@@ -75,9 +75,11 @@ pub(crate) fn serve(context: Arc<Context>, listener: TcpListener) -> io::Result<
                 Ok::<_, actix_web::Error>(())
             }
         });
-        let (stopping, connections) = (Arc::clone(&context), context.admission.connections.clone());
+        let (stopping, counting) = (Arc::clone(&context), Arc::clone(&context));
         HttpService::build()
-            .on_connect_ext(move |_, data| drop(data.insert(connections.clone())))
+            .on_connect_ext(move |_, data| {
+                drop(data.insert(counting.admission.connections.clone()))
+            })
             .keep_alive(HTTP_KEEP_ALIVE)
             .client_disconnect_timeout(LINGER)
             .graceful_shutdown_signal(move || {

@@ -13,6 +13,13 @@ impl Store {
         timed(entries(&self.pool, &[match_id])).await
     }
 
+    pub async fn last_entry(&self, match_id: Uuid) -> Result<Option<Entry>, StoreError> {
+        let query =
+            sqlx::query("SELECT * FROM match_log WHERE match_id = $1 ORDER BY seq DESC LIMIT 1");
+        timed(query.bind(match_id).try_map(|row: PgRow| entry(&row)).fetch_optional(&self.pool))
+            .await
+    }
+
     /// The next ids of `matches` in order, for walking all of it.
     pub async fn match_ids_after(
         &self,

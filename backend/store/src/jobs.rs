@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use carom_log::Entry;
-use sqlx::postgres::PgRow;
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, history::entry};
+use crate::{Store, StoreError, connect::timed};
 
 impl Store {
     /// Settles the oldest jobs that have no standings to change, and gives the other ones'
@@ -23,13 +21,6 @@ impl Store {
              SELECT match_id, queue FROM due WHERE queue IS NOT NULL ORDER BY run_at",
         );
         timed(query.bind(i64::from(limit)).fetch_all(&self.pool)).await
-    }
-
-    pub async fn last_entry(&self, match_id: Uuid) -> Result<Option<Entry>, StoreError> {
-        let query =
-            sqlx::query("SELECT * FROM match_log WHERE match_id = $1 ORDER BY seq DESC LIMIT 1");
-        timed(query.bind(match_id).try_map(|row: PgRow| entry(&row)).fetch_optional(&self.pool))
-            .await
     }
 
     /// Takes webhooks that are due, each with the number of this attempt. If the node says no

@@ -1,4 +1,4 @@
-//! Making a match, and looking one up.
+//! Making a match, looking one up, and writing one off.
 
 use carom_log::{Entry, Journal, Summary, payload::Start};
 use sqlx::{PgExecutor, Row, postgres::PgRow};
@@ -150,5 +150,25 @@ impl Store {
             })
         });
         timed(query.fetch_all(&self.pool)).await
+    }
+
+    /// Ends a match as aborted with no end entry, if this node owns it, and says whether it did.
+    pub async fn write_off(
+        &self,
+        match_id: Uuid,
+        node_id: Uuid,
+        now: i64,
+    ) -> Result<bool, StoreError> {
+        let query = sqlx::query(
+            "WITH ended AS (
+                 UPDATE matches SET owner = NULL, ended_at = $3, end_reason = 'aborted'
+                 WHERE id = $1 AND owner = $2 AND ended_at IS NULL RETURNING id
+             ), freed AS (
+                 UPDATE match_seats SET live = false WHERE match_id IN (SELECT id FROM ended)
+             )
+             INSERT INTO match_jobs (match_id) SELECT id FROM ended",
+        );
+        let query = query.bind(match_id).bind(node_id).bind(now);
+        Ok(timed(query.execute(&self.pool)).await?.rows_affected() == 1)
     }
 }

@@ -114,10 +114,12 @@ impl Store {
         timed(query.bind(player_id).bind(ticket_id).execute(&self.pool)).await.map(drop)
     }
 
-    /// The same for all that a stopping node holds.
+    /// The same for all that a stopping node holds. It locks them in the order that pairing does.
     pub async fn park_tickets_of(&self, node_id: Uuid) -> Result<(), StoreError> {
         let query = sqlx::query(
-            "UPDATE tickets SET holder = NULL, touched_at = carom_now_ms() WHERE holder = $1",
+            "UPDATE tickets SET holder = NULL, touched_at = carom_now_ms()
+             WHERE player_id = ANY (ARRAY (
+                 SELECT player_id FROM tickets WHERE holder = $1 ORDER BY player_id FOR UPDATE))",
         );
         timed(query.bind(node_id).execute(&self.pool)).await.map(drop)
     }

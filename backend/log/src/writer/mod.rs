@@ -13,12 +13,10 @@ use std::{
 
 use uuid::Uuid;
 
-use crate::{Append, Head};
-
-/// A batch takes no further match once it has this many entries.
-pub const MAX_BATCH_ENTRIES: usize = 4_096;
-/// The wait before a request is sent again.
-pub const RETRY_MS: i64 = 100;
+use crate::{
+    Append, Head,
+    limits::{MAX_BATCH_ENTRIES, RETRY_MS},
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {

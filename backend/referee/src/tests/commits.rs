@@ -112,16 +112,17 @@ fn the_log_is_the_same_whether_entries_are_fetched_at_once_or_late() {
         let deadline = table.status(NORTH).deadline;
         table.wait_until(deadline + after_deadline_ms);
         (table.storing, table.fetching) = (false, fetching);
-        table.play(NORTH, "ember");
+        table.play(SOUTH, "ember");
+        table.wait_ms(25).play(NORTH, "ember");
         table.wait_ms(5).act(NORTH, EndTurn {});
-        table.wait_ms(5).play(SOUTH, "ember");
         table.wait_ms(400);
         (table.storing, table.fetching) = (true, true);
         table.wait_ms(20_000);
         table.log
     };
     for resolve in ["at_end", "when_due"] {
-        for after_deadline_ms in [-5_000, -30, 0, 91, 116, 120] {
+        // At 101, the first command arrives just as the turn times out.
+        for after_deadline_ms in [-5_000, -25, 0, 100, 101] {
             let [early, late] =
                 [true, false].map(|at_once| log(resolve, after_deadline_ms, at_once));
             assert!(early == late, "{resolve}, {after_deadline_ms} ms after the deadline");

@@ -75,6 +75,10 @@ pub(crate) async fn watch(context: Arc<Context>) {
 
 async fn compare(context: &Context) -> Result<(), StoreError> {
     let mut held = context.store.held_tickets(context.node_id).await?;
+    if !context.is_serving() {
+        // The node parks them all, and sends their sockets away.
+        return Ok(());
+    }
     let waiting: HashSet<Uuid> =
         held.iter().filter(|(.., is_seated)| !is_seated).map(|&(id, ..)| id).collect();
     {
