@@ -3,7 +3,7 @@
 import { RulesetList } from "../client/wire.js";
 import { json, role } from "../shell/admin.js";
 import { button, fill, h } from "../shell/dom.js";
-import { DAY_MS, words } from "../shell/format.js";
+import { localDay, words } from "../shell/format.js";
 import { PAGE_ROWS } from "../shell/limits.js";
 import { complain } from "../shell/notices.js";
 import { withQuery } from "../shell/route.js";
@@ -36,13 +36,13 @@ const oneOf = (any, names, chosen) =>
 
 /** @param {Route} route */
 export async function libraryPage({ query }) {
-  const midnight = Date.parse(`${query.get("day")}T00:00`);
+  const [started_after, started_before] = localDay(query.get("day") ?? "");
   const filter = {
     search: query.get("search"),
     ruleset: query.get("game"),
     outcome: query.get("outcome"),
-    started_after: midnight,
-    started_before: midnight + DAY_MS,
+    started_after,
+    started_before,
     limit: PAGE_ROWS,
   };
   const [list, first] = await Promise.all([json("/v1/rulesets"), findMatches(filter)]);

@@ -32,6 +32,12 @@ export const dateTime = (at) =>
     minute: "2-digit",
   });
 
+/**
+ * When a day begins and ends here, which is not 24 hours apart when the clocks change.
+ * @param {string} date Such as "2026-03-14". Anything else gives NaN twice.
+ */
+export const localDay = (date) => ["00:00", "24:00"].map((time) => Date.parse(`${date}T${time}`));
+
 /** @param {number} at In UTC, to the millisecond, as the log has it. */
 export const instant = (at) => new Date(at).toISOString().slice(11, 23);
 
