@@ -28,6 +28,6 @@ pub use foresight::{preview, scripted_play};
 pub use options::Rejection;
 pub use probe::Member;
 pub use ruleset::{Ruleset, ScenarioInfo};
-pub use seat::{Seat, Viewer};
+pub use seat::{PerSeat, Seat, SeatSet, SeatSetIter, Viewer};
 pub use state::{Dump, DumpLine, Setup, SetupError, State};
 pub use step::{Fate, Input, Step, step, step_watched};
