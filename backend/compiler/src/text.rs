@@ -1,5 +1,7 @@
 //! The text of a file, in whichever Unicode encoding an editor or a spreadsheet saved it.
 
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+
 /// A file that is neither UTF-8 nor UTF-16.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this is not UTF-8 or UTF-16; save the file as UTF-8")]
@@ -12,17 +14,25 @@ pub struct NotUnicode {
 /// `\n` alone. Older code pages are refused, since the bytes do not say which one they are in.
 pub fn decode(bytes: &[u8]) -> Result<String, NotUnicode> {
     // No text has a NUL, so one among the first two bytes is half of a UTF-16 unit.
-    let decoded = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => utf_16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => utf_16(bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes.to_vec()).map_err(|fault| {
-            String::from_utf8_lossy(&bytes[..fault.utf8_error().valid_up_to()]).into_owned()
-        }),
+    let encoding = match bytes {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,
+        _ => UTF_8,
     };
-    let tidy = |text: String| {
-        text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
-    };
-    decoded.map(tidy).map_err(|readable| NotUnicode { readable: tidy(readable) })
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.unwrap_or_default());
+    let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+    let mut is_valid = result == DecoderResult::InputEmpty;
+    // UTF-32 would pass for UTF-16 with a NUL after each letter.
+    if encoding != UTF_8
+        && let Some(nul) = text.find('\0')
+    {
+        text.truncate(nul);
+        is_valid = false;
+    }
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    if is_valid { Ok(text) } else { Err(NotUnicode { readable: text }) }
 }
 
 /// A syntax error's message, with its likely cause if the text at fault came from a word processor.
@@ -34,18 +44,6 @@ pub(crate) fn with_look_alike(message: &str, at_fault: &str) -> String {
         _ => None,
     });
     cause.map_or_else(|| message.to_owned(), |cause| format!("{message} (there is {cause})"))
-}
-
-fn utf_16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, String> {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::new();
-    for letter in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match letter {
-            Ok(letter) if letter != '\0' => text.push(letter),
-            _ => return Err(text),
-        }
-    }
-    if odd.is_empty() { Ok(text) } else { Err(text) }
 }
 
 #[cfg(test)]
@@ -77,5 +75,12 @@ mod tests {
         assert_eq!(readable(b"a\r\nb\xe9e"), "a\nb");
         assert_eq!(readable(b"\xff\xfea\0b"), "a");
         assert_eq!(readable(b"\xff\xfe\0\0a\0\0\0"), "");
+    }
+
+    #[test]
+    fn half_of_a_surrogate_pair_is_refused() {
+        for bytes in [&b"a\0\x3d\xd8b\0"[..], b"a\0\x3a\xdcb\0", b"a\0\x3d\xd8"] {
+            assert_eq!(decode(bytes), Err(NotUnicode { readable: "a".into() }), "{bytes:x?}");
+        }
     }
 }
