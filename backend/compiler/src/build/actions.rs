@@ -77,11 +77,15 @@ impl Builder<'_> {
             takes_lane: self.flag(fields.get("lane")).unwrap_or(goes_to_board && has_lanes),
             ..Action::default()
         };
-        if let Some(lane) = fields.get("lane").filter(|_| action.takes_lane && !has_lanes) {
+        if let Some(lane) = fields.get("lane")
+            && action.takes_lane
+            && !has_lanes
+        {
             self.report.error(lane.key_at, "the ruleset has no `lanes`");
         }
         let is_direction = fields.get("aim").and_then(Value::as_text) == Some("direction");
-        if let Some(from) = fields.own.and_then(|own| own.get("aim_from")).filter(|_| !is_direction)
+        if let Some(from) = fields.own.and_then(|own| own.get("aim_from"))
+            && !is_direction
         {
             self.report.error(from.key_at, "`aim_from` needs `aim = \"direction\"`");
         }

@@ -35,8 +35,8 @@ impl Builder<'_> {
 
     pub(super) fn check_keys(&mut self, value: &Value, section: &Section) {
         let entries = self.entries(value);
-        let stats = self.out.catalogue.stats.iter().filter(|_| section.takes_stats);
-        let known = section.keys().map(|key| key.name).chain(stats.map(String::as_str));
+        let stats = if section.takes_stats { &self.out.catalogue.stats[..] } else { &[] };
+        let known = section.keys().map(|key| key.name).chain(stats.iter().map(String::as_str));
         for (key, value) in entries {
             if known.clone().all(|known| known != key) {
                 self.report.unknown(
@@ -56,7 +56,9 @@ impl Builder<'_> {
         section: &Section,
     ) -> Fields<'v> {
         let value = value.into();
-        value.iter().for_each(|value| self.check_keys(value, section));
+        if let Some(value) = value {
+            self.check_keys(value, section);
+        }
         Fields { own: value, inherited: None }
     }
 

@@ -40,8 +40,8 @@ impl Builder<'_> {
         let word = built_in(name);
         // `me.hero` is the seat's hero even where `hero` is a kind.
         let is_of_seat = word.is_some() && receiver.is_some_and(|it| it.is == Type::Seats);
-        let own =
-            self.meanings.get(name).filter(|_| args.is_empty() && !is_of_seat && !context.built_in);
+        let may_be_own = args.is_empty() && !is_of_seat && !context.built_in;
+        let own = if may_be_own { self.meanings.get(name) } else { None };
         let is_bare = receiver.is_none() && args.is_empty();
         match (own.copied(), word) {
             (Some(Meaning::Listed(names, index)), _) => {
@@ -202,14 +202,14 @@ impl Builder<'_> {
                 (None, _) => self.fallback(at, param, context)?,
             });
         }
-        let picks_from = given.first().copied().flatten().filter(|_| params[0].name != "entity");
+        let picks_from_cards = given
+            .first()
+            .copied()
+            .flatten()
+            .is_some_and(|set| set.is == Type::Cards && params[0].name != "entity");
         let is = match word.gives {
             Type::Number if is_decimal => Type::Decimal,
-            Type::Set
-                if word.op == Op::Cards || picks_from.is_some_and(|set| set.is == Type::Cards) =>
-            {
-                Type::Cards
-            }
+            Type::Set if word.op == Op::Cards || picks_from_cards => Type::Cards,
             other => other,
         };
         Some(Typed { node: self.apply(at, word.op, nodes)?, is, at })

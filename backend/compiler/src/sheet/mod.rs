@@ -156,7 +156,8 @@ impl<'a> Sheet<'a> {
             let has_numbers = cells.any(|it| numbers::read(&it.text, Some('.')).is_ok());
             // Numbers under an unknown name may be those of a stat that has no column.
             let near = columns.near(name).filter(|path| !paths.contains_key(path));
-            match near.or(absent.filter(|_| has_numbers).map(str::to_owned)) {
+            let absent = if has_numbers { absent } else { None };
+            match near.or(absent.map(str::to_owned)) {
                 Some(near) => {
                     self.report.add(at, format!("unknown column `{name}` ({advice})"), Some(near))
                 }

@@ -10,7 +10,8 @@ const GAPS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 pub(super) fn decimal_mark<'a>(cells: impl Iterator<Item = &'a str>) -> Option<char> {
     let mut shown = cells.filter_map(|cell| {
         let mut fitting = MARKS.into_iter().filter(|&mark| read_with(cell, mark).is_ok());
-        fitting.next().filter(|_| fitting.next().is_none())
+        let mark = fitting.next()?;
+        fitting.next().is_none().then_some(mark)
     });
     shown.next().filter(|&first| shown.all(|mark| mark == first))
 }
