@@ -4,41 +4,17 @@ use crate::limits::{
     self, LimitError, MAX_ACCELERATION, MAX_MASS, MAX_SIZE, MAX_SPEED, MIN_MASS, MIN_SIZE,
 };
 use crate::sweep::Gap;
-use crate::{ContactKind, Fx, Vec2};
+use crate::{Fx, Shape, Vec2};
 
-/// A body's outline, about its centre. Nothing spins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    /// A circle.
-    Circle {
-        /// Its radius.
-        radius: Fx,
-    },
-    /// An axis-aligned box.
-    Box {
-        /// Half of its width and height.
-        half: Vec2,
-    },
-}
-
-impl Shape {
-    /// Half of the width and height of the box around it.
-    #[inline]
-    pub(crate) fn extent(self) -> Vec2 {
-        match self {
-            Self::Circle { radius } => Vec2::new(radius, radius),
-            Self::Box { half } => half,
-        }
-    }
-
-    /// The shape as a box with rounded corners: the inner box's half sides, and the radius.
-    #[inline]
-    pub(crate) fn rounded(self) -> (Vec2, Fx) {
-        match self {
-            Self::Circle { radius } => (Vec2::ZERO, radius),
-            Self::Box { half } => (half, Fx::ZERO),
-        }
-    }
+/// What came of a touch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ContactKind {
+    /// The two pushed each other.
+    Bounce,
+    /// One began to pass through the other.
+    Pierce,
+    /// One of them is a sensor, and they began to overlap.
+    Sensor,
 }
 
 /// Something in the arena. Start from a constructor: `Body { mass, ..Body::circle(..) }`.
@@ -190,22 +166,40 @@ impl Body {
         }
     }
 
+    /// Visits every field. The pattern is exhaustive, so that a new field cannot be forgotten.
     pub(crate) fn walk(&self, visit: &mut impl FnMut(i64)) {
-        let (half, radius) = self.shape.rounded();
-        let (at, velocity, mass) = (self.position, self.velocity, self.mass.unwrap_or_default());
+        let Self {
+            id,
+            shape,
+            position: at,
+            velocity,
+            mass,
+            restitution,
+            friction,
+            drag,
+            falls,
+            layers,
+            mask,
+            sensor,
+            pierces,
+            stops_on,
+            hits_left,
+            ignores,
+        } = *self;
+        let ((half, radius), mass) = (shape.rounded(), mass.unwrap_or_default());
         let optional = |value: Option<u32>| value.map_or(-1, i64::from);
-        visit(self.id.into());
+        visit(id.into());
         for number in [half.x, half.y, radius, at.x, at.y, velocity.x, velocity.y, mass] {
             visit(number.to_bits());
         }
-        for number in [self.restitution, self.friction, self.drag] {
+        for number in [restitution, friction, drag] {
             visit(number.to_bits());
         }
-        for bits in [self.layers, self.mask, self.pierces, self.stops_on] {
+        for bits in [layers, mask, pierces, stops_on] {
             visit(bits.into());
         }
-        visit(i64::from(self.falls) | i64::from(self.sensor) << 1);
-        visit(optional(self.hits_left));
-        visit(optional(self.ignores));
+        visit(i64::from(falls) | i64::from(sensor) << 1);
+        visit(optional(hits_left));
+        visit(optional(ignores));
     }
 }

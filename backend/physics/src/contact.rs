@@ -1,18 +1,7 @@
 //! What a tick reports, and how two touching bodies trade speed.
 
 use crate::limits::MAX_SPEED;
-use crate::{Body, Fx, Shape, Vec2};
-
-/// What came of a touch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ContactKind {
-    /// The two pushed each other.
-    Bounce,
-    /// One began to pass through the other.
-    Pierce,
-    /// One of them is a sensor, and they began to overlap.
-    Sensor,
-}
+use crate::{Body, ContactKind, Fx, Shape, Vec2};
 
 /// A touch between two bodies, or between a body and the arena's edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

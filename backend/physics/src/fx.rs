@@ -6,7 +6,8 @@ use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 use fixed::Strict;
 use fixed::types::I32F32;
 
-use crate::limits::TICKS_PER_SECOND;
+/// A tick is 0.02 s.
+pub const TICKS_PER_SECOND: i32 = 50;
 
 /// A fixed-point number. Its operators panic on overflow in every build, and never wrap.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

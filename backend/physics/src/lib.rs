@@ -29,6 +29,7 @@ mod fx;
 pub mod limits;
 mod placement;
 mod recorder;
+mod shape;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -38,10 +39,11 @@ mod vec2;
 mod world;
 
 pub use arena::Arena;
-pub use body::{Body, Shape};
-pub use contact::{Contact, ContactKind};
+pub use body::{Body, ContactKind};
+pub use contact::Contact;
 pub use fx::Fx;
 pub use limits::LimitError;
 pub use recorder::{Keyframe, Path, Recorder};
+pub use shape::Shape;
 pub use vec2::Vec2;
 pub use world::World;

@@ -5,9 +5,8 @@
 //! is the impulse that reverses the heaviest body at full speed, 10⁸.
 
 use crate::Fx;
+pub use crate::fx::TICKS_PER_SECOND;
 
-/// A tick is 0.02 s.
-pub const TICKS_PER_SECOND: i32 = 50;
 /// Bodies in a world, walls and sensors included.
 pub const MAX_BODIES: usize = 512;
 /// Contacts that one tick reports. A body that would make another waits for the next tick.

@@ -86,7 +86,7 @@ impl Gap {
         // slides over the seam between two flush walls.
         let (_, on_x) = enter_box(self.offset, self.half - Vec2::new(SKIN, SKIN), velocity)?;
         let (after, _) = enter_box(self.offset, self.half, velocity)?;
-        closing(after, face(on_x, self.offset), velocity).filter(|_| after <= time)
+        if after > time { None } else { closing(after, face(on_x, self.offset), velocity) }
     }
 
     fn sweep_rounded_box(&self, velocity: Vec2, time: Fx) -> Option<Touch> {

@@ -147,18 +147,20 @@ impl World {
 
     /// Visits every bit of its state in a fixed order, for hashing.
     pub fn walk(&self, mut visit: impl FnMut(i64)) {
-        let Arena { min, max, gravity, restitution, layers } = self.arena;
+        // The patterns are exhaustive, so that a new field cannot be forgotten.
+        let Self { arena, bodies, passing, calm_ticks } = self;
+        let Arena { min, max, gravity, restitution, layers } = *arena;
         for number in [min.x, min.y, max.x, max.y, gravity, restitution] {
             visit(number.to_bits());
         }
         visit(layers.into());
-        visit(self.calm_ticks.into());
-        visit(self.bodies.len() as i64);
-        for body in &self.bodies {
+        visit((*calm_ticks).into());
+        visit(bodies.len() as i64);
+        for body in bodies {
             body.walk(&mut visit);
         }
-        visit(self.passing.len() as i64);
-        for &(a, b) in &self.passing {
+        visit(passing.len() as i64);
+        for &(a, b) in passing {
             visit(a.into());
             visit(b.into());
         }
@@ -172,6 +174,72 @@ impl World {
         self.calm_ticks = CALM_TICKS_TO_SLEEP;
         for body in &mut self.bodies {
             body.velocity = Vec2::ZERO;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::Shape;
+
+    /// The rules hash a world by its walk, so a field that the walk missed could drift unnoticed.
+    #[test]
+    fn each_field_changes_the_walk() {
+        const OTHER: Fx = Fx::from_milli(123);
+        macro_rules! changes {
+            ($world:ident: $($change:expr;)+) => {
+                [$((stringify!($change), {
+                    let mut $world = World::new(Arena::new(Vec2::ZERO, Vec2::from_int(9, 9))).unwrap();
+                    $world.add(Body::circle(1, Vec2::from_int(4, 4), Fx::ONE)).unwrap();
+                    $world.passing.push((1, 2));
+                    $change;
+                    $world
+                })),+]
+            };
+        }
+        let worlds = changes! { world:
+            world.calm_ticks = 0;
+            world.calm_ticks = 1;
+            world.passing[0].0 = 0;
+            world.passing[0].1 = 3;
+            world.arena.min.x = OTHER;
+            world.arena.min.y = OTHER;
+            world.arena.max.x = OTHER;
+            world.arena.max.y = OTHER;
+            world.arena.gravity = OTHER;
+            world.arena.restitution = OTHER;
+            world.arena.layers = 2;
+            world.bodies[0].id = 2;
+            world.bodies[0].shape = Shape::Circle { radius: OTHER };
+            world.bodies[0].shape = Shape::Box { half: Vec2::new(Fx::ONE, Fx::ONE) };
+            world.bodies[0].shape = Shape::Box { half: Vec2::new(OTHER, Fx::ONE) };
+            world.bodies[0].shape = Shape::Box { half: Vec2::new(Fx::ONE, OTHER) };
+            world.bodies[0].position.x = OTHER;
+            world.bodies[0].position.y = OTHER;
+            world.bodies[0].velocity.x = OTHER;
+            world.bodies[0].velocity.y = OTHER;
+            world.bodies[0].mass = None;
+            world.bodies[0].restitution = OTHER;
+            world.bodies[0].friction = OTHER;
+            world.bodies[0].drag = OTHER;
+            world.bodies[0].falls = false;
+            world.bodies[0].layers = 2;
+            world.bodies[0].mask = 2;
+            world.bodies[0].sensor = true;
+            world.bodies[0].pierces = 2;
+            world.bodies[0].stops_on = 2;
+            world.bodies[0].hits_left = Some(0);
+            world.bodies[0].ignores = Some(0);
+        };
+        // The first change leaves the world as it was, so every other must differ from that too.
+        let mut seen = BTreeMap::new();
+        for (change, world) in worlds {
+            let mut words = Vec::new();
+            world.walk(|word| words.push(word));
+            assert_eq!(seen.insert(words, change), None, "`{change}` is not told apart");
         }
     }
 }
