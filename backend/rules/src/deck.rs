@@ -6,9 +6,10 @@ use carom_protocol as wire;
 
 use crate::{
     Ruleset, Seat, State,
+    evaluator::Reader,
     limits::{MAX_CARD_METADATA_BYTES, MAX_DECK_METADATA_BYTES, MAX_DECK_NAME_BYTES},
-    reader::{Item, Reader, Scope},
-    state::{CardId, Zone},
+    nodes::CardId,
+    state::{Item, Scope, Zone},
 };
 
 /// Why a deck is not allowed. Names in it are cut to a length that is safe to send back.
@@ -101,15 +102,15 @@ impl Ruleset {
 
     fn check_copies(&self, deck: &wire::Deck, hero: Option<CardId>) -> Result<(), DeckError> {
         let seat = Seat::default();
-        let mut table = State::empty(self, [0; 32]);
-        table.seats[0].hero = hero.and_then(|hero| table.add(Some(hero), seat, Zone::Board));
+        let mut state = State::empty(self, [0; 32]);
+        state.seats[seat].hero = hero.and_then(|hero| state.add(Some(hero), seat, Zone::Board));
         let scope = Scope::of_seat(seat);
 
         let mut copies = BTreeMap::<CardId, u32>::new();
         for line in &deck.cards {
             let card = self.known_card(&line.card)?;
             let allowed = self.catalogue().cards[card.index()].collectible
-                && Reader::new(self, &table, &scope)
+                && Reader::new(self, &state, &scope)
                     .with(Item::Card(card), |reader| reader.allows(self.frame().deck_condition));
             if !allowed {
                 return Err(DeckError::NotAllowed(cut(&line.card)));
@@ -126,10 +127,12 @@ impl Ruleset {
 
     fn check_deck_stats(&self, line: &wire::DeckCard) -> Result<(), DeckError> {
         for (at, wire::StatValue { name, value }) in line.stats.iter().enumerate() {
+            if line.stats[..at].iter().any(|earlier| earlier.name == *name) {
+                return Err(DeckError::UnknownStat(cut(name)));
+            }
             let mut ranges = self.frame().deck_stats.iter();
             let range = ranges
                 .find(|range| self.catalogue().stats[range.stat as usize] == *name)
-                .filter(|_| line.stats[..at].iter().all(|earlier| earlier.name != *name))
                 .ok_or_else(|| DeckError::UnknownStat(cut(name)))?;
             let (value, min, max) = (*value, range.min, range.max);
             if !(min..=max).contains(&value) {

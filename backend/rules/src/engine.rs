@@ -22,6 +22,12 @@ impl Engine {
         knows_engine(version).then_some(Self(version))
     }
 
+    /// A version that this build does not have.
+    #[cfg(test)]
+    pub fn unreleased() -> Self {
+        Self(ENGINE_VERSION + 1)
+    }
+
     pub fn version(self) -> u32 {
         self.0
     }

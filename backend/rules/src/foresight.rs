@@ -3,9 +3,7 @@
 use carom_protocol as wire;
 
 use crate::{
-    Input, Ruleset, Seat, State, Viewer,
-    compiled::ScriptedPlay,
-    reader::{Reader, Scope},
+    Input, Ruleset, Seat, State, Viewer, compiled::ScriptedPlay, evaluator::Reader, state::Scope,
     step,
 };
 
@@ -33,7 +31,8 @@ pub fn preview(
     }
     for planned in options.plan.iter().filter_map(|planned| planned.play) {
         step(rules, &mut state, &[Input::Play { seat, sequence_id: 0, play: planned }]);
-        while let Some(seat) = Seat::ALL.into_iter().find(|&seat| state.choice(seat).is_some()) {
+        while let Some(seat) = state.seats().into_iter().find(|&seat| state.choice(seat).is_some())
+        {
             step(rules, &mut state, &[Input::DefaultAnswer { seat }]);
         }
     }
@@ -75,7 +74,7 @@ fn follow(
         return None;
     }
     let wanted = Reader::new(rules, state, &Scope::of(state, entity)).entities(line.target);
-    let mut wanted = wanted.into_iter().map(|id| state[id].ids[seat.index()]);
+    let mut wanted = wanted.into_iter().map(|id| state[id].ids.seats[seat]);
     let play = wire::Play {
         entity: option.entity,
         ability: option.ability,

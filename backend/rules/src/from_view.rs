@@ -3,10 +3,11 @@
 
 use carom_protocol as wire;
 
-use super::{CardId, Change, EntityId, Modifier, State, Zone, bounded};
 use crate::{
-    Ruleset, Seat,
+    Ruleset, Seat, State,
     limits::{MAX_DECK_CARDS, MAX_TURNS},
+    nodes::CardId,
+    state::{Change, EntityId, Modifier, Zone, bounded},
     step::Run,
 };
 
@@ -22,7 +23,7 @@ impl State {
             .into_iter()
             .filter_map(|shown| Some((state.imagine_entity(rules, seat, shown)?, shown)))
             .collect();
-        for (owner, shown) in Seat::ALL.into_iter().zip(&view.seats) {
+        for (owner, shown) in state.seats().into_iter().zip(&view.seats) {
             state.imagine_seat(rules, owner, shown);
         }
         // Tags come first, since they bring auras, which the stats in the view already include.
@@ -62,8 +63,8 @@ impl State {
             self.stand(rules, id, position);
         }
         let known = shown.id.min(u32::MAX / 2);
-        self[id].ids[seat.index()] = known;
-        self.last_ids[seat.index()] = self.last_ids[seat.index()].max(known);
+        self[id].ids.seats[seat] = known;
+        self.last_ids.seats[seat] = self.last_ids.seats[seat].max(known);
         self.update_ids(id);
         if zone == Zone::Board && card.is_some_and(|card| rules.card(card).hero) {
             self.seat_mut(owner).hero.get_or_insert(id);

@@ -6,8 +6,9 @@ use carom_protocol::{self as wire, AimKind, Point, RejectionCode as Code};
 use crate::{
     Ruleset, Seat, State, arena,
     compiled::Action,
-    reader::{Aim, Item, Reader, Scope},
-    state::{EntityId, Power, Zone, trimmed},
+    evaluator::Reader,
+    nodes::ABSENT,
+    state::{Aim, EntityId, Item, Power, Scope, Zone, trimmed},
 };
 
 /// Why a command is against the rules.
@@ -162,8 +163,8 @@ impl State {
                 let entity = &self[id];
                 let shown = !entity.face_down || entity.owner == seat;
                 wire::Candidate {
-                    entity: if entity.zone.is_listed() { entity.ids[seat.index()] } else { 0 },
-                    card: entity.card.filter(|_| shown).map(|card| card.0.into()),
+                    entity: if entity.zone.is_listed() { entity.ids.seats[seat] } else { 0 },
+                    card: if shown { entity.card.map(|card| card.0.into()) } else { None },
                 }
             }
         };
@@ -243,7 +244,7 @@ impl<'a, 's> Planner<'a, 's> {
 
     fn options(&self) -> Vec<wire::PlayOption> {
         let (state, seat) = (self.state, self.seat);
-        let known = |id: EntityId| state[id].ids[seat.index()];
+        let known = |id: EntityId| state[id].ids.seats[seat];
         let own = state.oldest_first(|entity| entity.owner == seat && entity.zone.is_listed());
         let option = |playable: Playable| {
             let cost = self.cost(playable);
@@ -282,12 +283,13 @@ impl<'a, 's> Planner<'a, 's> {
         let scope = Scope::of(state, playable.entity);
         let mut reader = Reader::blind(rules, state, &scope);
         let in_view =
-            |id: &EntityId| state[*id].zone.is_listed() && state[*id].ids[self.seat.index()] != 0;
+            |id: &EntityId| state[*id].zone.is_listed() && state[*id].ids.seats[self.seat] != 0;
         let is_direction = action.aim() == AimKind::Direction;
-        let aims_from_target = is_direction && action.aim_from == 0;
+        let aims_from_target = is_direction && action.aim_from == ABSENT;
         let mut targets = reader.entities(action.targets);
         targets.retain(|id| in_view(id) && (!aims_from_target || state[*id].position.is_some()));
-        let needs_target = aims_from_target || (action.targets != 0 && !action.target_optional);
+        let needs_target =
+            aims_from_target || (action.targets != ABSENT && !action.target_optional);
         require(!needs_target || !targets.is_empty(), Code::BadTarget)?;
 
         let aim_from = reader.entity(action.aim_from).filter(|id| is_direction && in_view(id));
@@ -359,7 +361,8 @@ impl<'a, 's> Planner<'a, 's> {
         let listed = offer.lanes.contains(&play.lane);
         require(listed || (offer.lanes.is_empty() && play.lane == 0), Code::BadLane)?;
         let aim = self.aim(playable.action, play.aim.unwrap_or_default())?;
-        let origin = offer.aim_from.or(target.filter(|_| matches!(aim, Aim::Direction(_))));
+        let origin =
+            offer.aim_from.or(if matches!(aim, Aim::Direction(_)) { target } else { None });
         let lane = play.lane as u8;
         let scope = Scope { target, lane, aim, origin, ..Scope::of(self.state, playable.entity) };
         Ok(Legal { playable, cost, scope })

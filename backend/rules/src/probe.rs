@@ -3,7 +3,8 @@
 
 use crate::{
     Ruleset, Seat, State,
-    reader::{Item, Reader, Scope},
+    evaluator::Reader,
+    state::{Item, Scope},
 };
 
 /// A member of a set.
@@ -29,7 +30,7 @@ impl State {
             let listed = item.entity().filter(|&id| self[id].zone.is_listed());
             Member {
                 card: reader.card(item).map(|card| card.0.into()),
-                id: listed.map_or(0, |id| self[id].ids[seat.index()]),
+                id: listed.map_or(0, |id| self[id].ids.seats[seat]),
             }
         };
         items.into_iter().map(member).collect()

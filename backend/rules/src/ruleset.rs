@@ -1,13 +1,11 @@
 //! A ruleset that has been checked, with the tables that make it quick to read.
 
 use carom_protocol as wire;
-use prost::Message;
 
 use crate::{
-    LoadError, Seat,
-    compiled::{self, Compiled, EVENTS, Event, Op},
-    limits::MAX_RULESET_BYTES,
-    state::CardId,
+    Seat,
+    compiled::{self, Compiled, EVENTS, Event},
+    nodes::{self, CardId, Node, NodeId},
 };
 
 /// A game. It never changes, and any number of matches may share it.
@@ -41,12 +39,6 @@ pub struct ScenarioInfo {
     pub bot_seat: Option<Seat>,
 }
 
-pub(crate) struct Node {
-    pub op: Op,
-    pub args: Box<[u32]>,
-    pub value: i32,
-}
-
 pub(crate) struct Printed {
     /// Every stat, and then the cost in every resource.
     pub stats: Vec<i32>,
@@ -54,26 +46,18 @@ pub(crate) struct Printed {
 }
 
 impl Ruleset {
-    /// Decodes and checks what the compiler wrote. No bytes can make it, or a match under it, panic.
-    pub fn load(bytes: Vec<u8>) -> Result<Self, LoadError> {
-        if bytes.len() > MAX_RULESET_BYTES {
-            return Err(LoadError::TooLarge(bytes.len()));
-        }
-        let mut compiled = Compiled::decode(bytes.as_slice())?;
-        compiled::validate(&compiled)?;
-
-        let nodes = std::mem::take(&mut compiled.nodes).into_iter();
+    /// Builds the tables. `compiled` is what `bytes` decode to, and has passed validation.
+    pub(crate) fn from_validated(bytes: Vec<u8>, mut compiled: Compiled) -> Self {
+        let nodes = nodes::decode(&std::mem::take(&mut compiled.nodes));
         let cues = &compiled.catalogue.cues;
         let cue_named = |name| cues.iter().position(|cue| cue.name == name).map_or(0, |at| at + 1);
         let listens = listeners(&compiled, !0);
         let in_play =
             1 << compiled::Destination::Board as u32 | 1 << compiled::Destination::Secrets as u32;
-        let ruleset = Self {
+        Self {
             hash: *blake3::hash(&bytes).as_bytes(),
             bytes,
-            nodes: nodes
-                .map(|node| Node { op: node.op(), value: node.value, args: node.args.into() })
-                .collect(),
+            nodes,
             printed: compiled.catalogue.cards.iter().map(|card| print(&compiled, card)).collect(),
             heard: listens.iter().fold(0, |all, bits| all | bits),
             heard_off_board: listeners(&compiled, !in_play).iter().fold(0, |all, bits| all | bits),
@@ -82,13 +66,7 @@ impl Ruleset {
             active_tags: tag_bits(&compiled, |tag| tag.traits != 0),
             event_cues: EVENTS.iter().map(|event| cue_named(event.name) as u32).collect(),
             compiled,
-        };
-        for deck in &ruleset.catalogue().starter_decks {
-            ruleset
-                .check_listed_deck(deck)
-                .map_err(|cause| LoadError::StarterDeck { name: deck.name.clone(), cause })?;
         }
-        Ok(ruleset)
     }
 
     /// The bytes that it was loaded from.
@@ -136,13 +114,8 @@ impl Ruleset {
         &self.compiled.frame
     }
 
-    pub(crate) fn node(&self, index: u32) -> &Node {
+    pub(crate) fn node(&self, index: NodeId) -> &Node {
         &self.nodes[index as usize]
-    }
-
-    /// The index that an [`Op::Name`] holds.
-    pub(crate) fn name_at(&self, index: u32) -> usize {
-        self.node(index).value as usize
     }
 
     pub(crate) fn card(&self, card: CardId) -> &compiled::Card {

@@ -2,11 +2,12 @@
 
 use carom_protocol as wire;
 
-use super::{CardId, Change, EntityId, Modifier, State, Zone, bounded};
 use crate::{
-    DeckError, Ruleset, Seat, arena,
+    DeckError, Ruleset, Seat, State, arena,
     compiled::{Placed, Scenario},
     engine::Engine,
+    nodes::CardId,
+    state::{Change, EntityId, Modifier, Zone, bounded},
     step::Run,
 };
 
@@ -54,11 +55,11 @@ impl State {
     }
 
     fn take_decks(&mut self, rules: &Ruleset, decks: &[wire::Deck]) -> Result<(), SetupError> {
-        if decks.len() != Seat::ALL.len() {
+        if decks.len() != self.seats.seat_count() {
             return Err(SetupError::DeckCount(decks.len()));
         }
         let mut metadata = Vec::new();
-        for (seat, deck) in Seat::ALL.into_iter().zip(decks) {
+        for (seat, deck) in self.seats().into_iter().zip(decks) {
             let deck = rules
                 .check_deck(deck)
                 .map_err(|cause| SetupError::Deck { seat: seat.number(), cause })?;
@@ -106,16 +107,9 @@ impl State {
         self.update_ids(id);
     }
 
-    /// Puts the entity at a place inside the arena, if it has a body.
-    pub(super) fn stand(&mut self, rules: &Ruleset, id: EntityId, at: wire::Point) {
-        let has_body = self[id].card.is_none_or(|card| rules.card(card).body.is_some());
-        let bounds = rules.catalogue().arena.as_ref().and_then(|arena| arena.bounds);
-        self[id].position = bounds.filter(|_| has_body).map(|bounds| arena::clamp(&bounds, at));
-    }
-
     fn stage(&mut self, rules: &Ruleset, scenario: &Scenario) {
         self.set_turn(rules, scenario.first_turn);
-        for (seat, side) in Seat::ALL.into_iter().zip(&scenario.sides) {
+        for (seat, side) in self.seats().into_iter().zip(&scenario.sides) {
             if let Some(hero) = &side.hero {
                 self.seat_hero(rules, seat, CardId(hero.card as u16), hero.at);
                 if let Some(id) = self.seat(seat).hero {
@@ -124,10 +118,13 @@ impl State {
             }
             side.cards.iter().for_each(|placed| self.stage_card(rules, seat, placed));
         }
+        let seats = self.seats();
         let mut run = Run::new(rules, self);
         run.refresh_auras();
-        Seat::ALL.into_iter().for_each(|seat| run.refill(seat));
-        for (seat, side) in self.seats.iter_mut().zip(&scenario.sides) {
+        for seat in seats {
+            run.refill(seat);
+        }
+        for (seat, side) in self.seats.values_mut().zip(&scenario.sides) {
             for pool in &side.pools {
                 seat.pools[pool.index as usize] = bounded(pool.value.into());
             }
@@ -150,9 +147,11 @@ impl State {
     fn stage_stats(&mut self, rules: &Ruleset, id: EntityId, placed: &Placed) {
         for stat in &placed.stats {
             let is_life = Some(stat.index as usize) == rules.life_stat();
-            match self.life(rules, id).filter(|&life| is_life && life > stat.value) {
-                Some(life) => self[id].wounds = bounded(i64::from(life) - i64::from(stat.value)),
-                None => self.set_base(id, stat.index as u8, stat.value),
+            match self.life(rules, id) {
+                Some(life) if is_life && life > stat.value => {
+                    self[id].wounds = bounded(i64::from(life) - i64::from(stat.value))
+                }
+                _ => self.set_base(id, stat.index as u8, stat.value),
             }
         }
     }

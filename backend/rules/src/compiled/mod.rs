@@ -7,7 +7,6 @@
 mod effects;
 mod events;
 mod expressions;
-mod validate;
 mod vocabulary;
 
 use carom_protocol as wire;
@@ -15,8 +14,6 @@ pub use effects::EFFECTS;
 pub use events::{DESTINATIONS, Destination, EVENTS, Event, EventWord};
 pub use expressions::EXPRESSIONS;
 use prost::Message;
-pub use validate::LoadError;
-pub(crate) use validate::validate;
 pub use vocabulary::{Fallback, Names, Need, Op, Param, Type, Word};
 
 /// The version of this layout.

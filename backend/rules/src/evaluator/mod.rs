@@ -7,77 +7,14 @@ use carom_protocol::Point;
 
 use crate::{
     Ruleset, Seat, State, arena,
-    compiled::Op,
     dice::Dice,
     limits::MAX_READS,
-    state::{CardId, Entity, EntityId},
+    nodes::{ABSENT, CardId, Node, NodeId, PlaceNode},
+    state::{Aim, Entity, EntityId, Item, Scope},
 };
 
 /// The work that one roll of the dice counts as.
 const ROLL_READS: usize = 32;
-
-/// A member of a set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Item {
-    Entity(EntityId),
-    /// A card as printed, which is in no zone.
-    Card(CardId),
-}
-
-impl Item {
-    pub fn entity(self) -> Option<EntityId> {
-        match self {
-            Self::Entity(id) => Some(id),
-            Self::Card(_) => None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Aim {
-    #[default]
-    None,
-    /// No longer than 1000, which is full power.
-    Direction(Point),
-    Point(Point),
-}
-
-/// The facts of one event.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Happening {
-    pub source: Option<EntityId>,
-    pub target: Option<EntityId>,
-    pub amount: i32,
-    pub position: Option<Point>,
-}
-
-/// What the words of one effect refer to.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Scope {
-    pub this: EntityId,
-    pub seat: Seat,
-    pub target: Option<EntityId>,
-    pub lane: u8,
-    pub aim: Aim,
-    pub origin: Option<EntityId>,
-    pub event: Happening,
-    pub each: Option<Item>,
-    pub chosen: Vec<Item>,
-    pub last: Vec<Item>,
-    pub last_amount: i32,
-    /// The event of this step, from 1, that the effect follows from.
-    pub cause: u32,
-}
-
-impl Scope {
-    pub fn of_seat(seat: Seat) -> Self {
-        Self { this: seat.into(), seat, ..Self::default() }
-    }
-
-    pub fn of(state: &State, this: EntityId) -> Self {
-        Self { this, seat: state[this].owner, ..Self::default() }
-    }
-}
 
 pub(crate) struct Reader<'a> {
     rules: &'a Ruleset,
@@ -110,29 +47,29 @@ impl<'a> Reader<'a> {
         value
     }
 
-    pub fn holds(&mut self, node: u32) -> bool {
+    pub fn holds(&mut self, node: NodeId) -> bool {
         self.number(node) != 0
     }
 
     /// As [`Self::holds`], but a condition that was left out allows everything.
-    pub fn allows(&mut self, node: u32) -> bool {
-        node == 0 || self.holds(node)
+    pub fn allows(&mut self, node: NodeId) -> bool {
+        node == ABSENT || self.holds(node)
     }
 
-    pub fn optional_number(&mut self, node: u32) -> Option<i32> {
-        (node != 0).then(|| self.number(node))
+    pub fn optional_number(&mut self, node: NodeId) -> Option<i32> {
+        (node != ABSENT).then(|| self.number(node))
     }
 
-    pub fn entity(&mut self, node: u32) -> Option<EntityId> {
+    pub fn entity(&mut self, node: NodeId) -> Option<EntityId> {
         self.first(node)?.entity()
     }
 
-    pub fn entities(&mut self, node: u32) -> Vec<EntityId> {
+    pub fn entities(&mut self, node: NodeId) -> Vec<EntityId> {
         self.set(node).into_iter().filter_map(Item::entity).collect()
     }
 
     /// The owners of a set's members, each once.
-    pub fn seats(&mut self, node: u32) -> Vec<Seat> {
+    pub fn seats(&mut self, node: NodeId) -> Vec<Seat> {
         let mut seats = Vec::new();
         for id in self.entities(node) {
             if !seats.contains(&self.state[id].owner) {
@@ -142,25 +79,25 @@ impl<'a> Reader<'a> {
         seats
     }
 
-    /// The names and numbers of an [`Op::Amounts`].
-    pub fn amounts(&mut self, node: u32) -> Vec<(usize, i32)> {
-        let rules = self.rules;
-        let pairs = rules.node(node).args.chunks_exact(2);
-        pairs.map(|pair| (rules.name_at(pair[0]), self.number(pair[1]))).collect()
+    /// Each name in a table of amounts, with its number.
+    pub fn amounts(&mut self, node: NodeId) -> Vec<(usize, i32)> {
+        let Node::Amounts(amounts) = self.rules.node(node) else { return Vec::new() };
+        amounts.iter().map(|named| (named.name, self.number(named.amount))).collect()
     }
 
-    pub fn place(&mut self, node: u32) -> Option<Point> {
-        let (node, scope) = (self.rules.node(node), self.scope);
-        match node.op {
-            Op::PositionOf => self.first(node.args[0]).and_then(|item| self.position(item)),
-            Op::EventPosition => {
+    pub fn place(&mut self, node: NodeId) -> Option<Point> {
+        let Node::Place(node) = self.rules.node(node) else { return None };
+        let scope = self.scope;
+        match *node {
+            PlaceNode::PositionOf { set } => self.first(set).and_then(|item| self.position(item)),
+            PlaceNode::EventPosition => {
                 scope.event.position.or_else(|| self.state[scope.event.target?].position)
             }
-            Op::Point => {
-                let place = Point { x: self.number(node.args[0]), y: self.number(node.args[1]) };
+            PlaceNode::Point { x, y } => {
+                let place = Point { x: self.number(x), y: self.number(y) };
                 Some(arena::facing(scope.seat, place))
             }
-            Op::Aim => match scope.aim {
+            PlaceNode::Aim => match scope.aim {
                 Aim::None => None,
                 Aim::Point(place) => Some(place),
                 Aim::Direction(vector) => {
@@ -168,7 +105,6 @@ impl<'a> Reader<'a> {
                     Some(arena::in_reach(start.x + vector.x, start.y + vector.y))
                 }
             },
-            _ => None,
         }
     }
 
@@ -202,5 +138,13 @@ impl<'a> Reader<'a> {
     fn roll(&mut self, sides: usize) -> usize {
         self.afford(ROLL_READS);
         self.dice.as_mut().map_or(0, |dice| dice.below(sides))
+    }
+}
+
+impl State {
+    /// The first of the scores that would decide the match at its turn limit, or 0.
+    pub fn score(&self, rules: &Ruleset, seat: Seat) -> i64 {
+        let score = rules.frame().scores.first().copied().unwrap_or(0);
+        Reader::new(rules, self, &Scope::of_seat(seat)).number(score).into()
     }
 }

@@ -1,116 +1,114 @@
 //! Values and conditions.
 
-use super::{Item, Reader};
+use super::Reader;
 use crate::{
     Seat, arena,
-    compiled::Op,
-    state::{Zone, bounded},
+    nodes::{Node, NodeId, NumberNode, Operator, Property},
+    state::{Entity, Item, Zone, bounded},
 };
 
 impl Reader<'_> {
-    pub fn number(&mut self, node: u32) -> i32 {
-        if self.afford(1) { bounded(self.compute(node)) } else { 0 }
+    pub fn number(&mut self, node: NodeId) -> i32 {
+        if !self.afford(1) {
+            return 0;
+        }
+        match self.rules.node(node) {
+            Node::Number(node) => bounded(self.compute(node)),
+            _ => 0,
+        }
     }
 
-    fn compute(&mut self, index: u32) -> i64 {
-        let (rules, scope, turn) = (self.rules, self.scope, self.state.turn);
-        let node = rules.node(index);
-        let args = &*node.args;
-        match node.op {
-            Op::Number => node.value.into(),
-            Op::Add => self.combine(args, |a, b| a + b),
-            Op::Subtract => self.combine(args, |a, b| a - b),
-            Op::Multiply => self.combine(args, |a, b| a * b),
-            Op::Divide => self.combine(args, |a, b| a.checked_div(b).unwrap_or(0)),
-            Op::Remainder => self.combine(args, |a, b| a.checked_rem(b).unwrap_or(0)),
-            Op::Equal => self.combine(args, |a, b| (a == b).into()),
-            Op::Less => self.combine(args, |a, b| (a < b).into()),
-            Op::Min => self.combine(args, i64::min),
-            Op::Max => self.combine(args, i64::max),
-            Op::Abs => self.number(args[0]).abs().into(),
-            Op::Not => (!self.holds(args[0])).into(),
-            Op::And => (self.holds(args[0]) && self.holds(args[1])).into(),
-            Op::Or => (self.holds(args[0]) || self.holds(args[1])).into(),
-            Op::Either => {
-                let branch = if self.holds(args[0]) { args[1] } else { args[2] };
+    fn compute(&mut self, node: &NumberNode) -> i64 {
+        let (scope, state) = (self.scope, self.state);
+        match *node {
+            NumberNode::Constant { value } => value.into(),
+            NumberNode::Binary { operator, a, b } => {
+                combine(operator, self.number(a).into(), self.number(b).into())
+            }
+            NumberNode::Abs { a } => self.number(a).abs().into(),
+            NumberNode::Not { a } => (!self.holds(a)).into(),
+            NumberNode::And { a, b } => (self.holds(a) && self.holds(b)).into(),
+            NumberNode::Or { a, b } => (self.holds(a) || self.holds(b)).into(),
+            NumberNode::Either { condition, a, b } => {
+                let branch = if self.holds(condition) { a } else { b };
                 self.number(branch).into()
             }
-            Op::Same => {
-                let (a, b) = (self.first(args[0]), self.first(args[1]));
+            NumberNode::Same { a, b } => {
+                let (a, b) = (self.first(a), self.first(b));
                 (a.is_some() && a == b).into()
             }
-            Op::Count => self.set(args[0]).len() as i64,
-            Op::Any => self.first(args[0]).is_some().into(),
-            Op::Sum => {
-                self.valued(args[0], args[1]).iter().map(|&(value, _)| i64::from(value)).sum()
+            NumberNode::Count { set } => self.set(set).len() as i64,
+            NumberNode::Any { set } => self.first(set).is_some().into(),
+            NumberNode::Sum { set, value } => {
+                self.valued(set, value).iter().map(|&(value, _)| i64::from(value)).sum()
             }
-            Op::Turn => turn.into(),
-            Op::Round if rules.catalogue().alternate_turns => turn.div_ceil(2).into(),
-            Op::Round => turn.into(),
-            Op::ChosenLane => scope.lane.into(),
-            Op::EventAmount => scope.event.amount.into(),
-            Op::LastAmount => scope.last_amount.into(),
-            Op::Roll => {
-                let sides = self.number(args[0]).max(0) as usize;
+            NumberNode::Round if self.rules.catalogue().alternate_turns => {
+                state.turn.div_ceil(state.seats.seat_count() as u32).into()
+            }
+            NumberNode::Turn | NumberNode::Round => state.turn.into(),
+            NumberNode::ChosenLane => scope.lane.into(),
+            NumberNode::EventAmount => scope.event.amount.into(),
+            NumberNode::LastAmount => scope.last_amount.into(),
+            NumberNode::Roll { sides } => {
+                let sides = self.number(sides).max(0) as usize;
                 (self.roll(sides) + 1).min(sides) as i64
             }
-            Op::Distance => match (self.place(args[0]), self.place(args[1])) {
+            NumberNode::Distance { a, b } => match (self.place(a), self.place(b)) {
                 (Some(a), Some(b)) => arena::distance(a, b).into(),
                 _ => 0,
             },
-            op => {
-                let item = args.first().and_then(|&set| self.first(set));
-                item.and_then(|item| self.property(op, item, args)).unwrap_or(0).into()
+            NumberNode::Property { of, property } => {
+                self.first(of).and_then(|item| self.property(property, item)).unwrap_or(0).into()
             }
         }
     }
 
-    fn combine(&mut self, args: &[u32], operator: impl Fn(i64, i64) -> i64) -> i64 {
-        let a = self.number(args[0]);
-        operator(a.into(), self.number(args[1]).into())
-    }
-
-    /// What a word says of the first member of its set.
-    fn property(&mut self, op: Op, item: Item, args: &[u32]) -> Option<i32> {
+    /// None if the item has no such property, or if it is hidden from this evaluator.
+    fn property(&mut self, property: Property, item: Item) -> Option<i32> {
         let (rules, state) = (self.rules, self.state);
-        let name = || rules.name_at(args[1]);
-        Some(match (op, item) {
-            (Op::Stat, Item::Card(card)) => rules.printed(card).stats[name()],
-            (Op::Stat, _) => state.stat(rules, self.legible(item)?, name()),
-            (Op::Tagged, Item::Card(card)) => (rules.printed(card).tags >> name() & 1) as i32,
-            (Op::Tagged, _) => (state.tags(rules, self.legible(item)?) >> name() & 1) as i32,
-            (Op::OfKind, _) => (rules.card(self.card(item)?).kind as usize == name()).into(),
-            (Op::In, _) => self.set(args[1]).contains(&item).into(),
-            (Op::Is, _) => {
-                let card = self.card(item)?;
-                self.set(args[1]).into_iter().any(|other| self.card(other) == Some(card)).into()
+        Some(match property {
+            Property::Stat { slot } => match item {
+                Item::Card(card) => rules.printed(card).stats[usize::from(slot)],
+                Item::Entity(_) => state.stat(rules, self.legible(item)?, slot.into()),
+            },
+            Property::Tagged { tag } => {
+                let tags = match item {
+                    Item::Card(card) => rules.printed(card).tags,
+                    Item::Entity(_) => state.tags(rules, self.legible(item)?),
+                };
+                (tags >> tag & 1) as i32
             }
-            (Op::Pool, _) => self.pool(self.look(item)?.owner, name()),
-            (Op::SeatNumber, _) => self.look(item)?.owner.number() as i32,
-            (Op::Acts, _) => state.acts(self.look(item)?.owner).into(),
-            (Op::LanesLed, _) => self.lanes_led(self.look(item)?.owner, args[1]),
-            (Op::Lane, _) => self.look(item)?.lane.into(),
-            (Op::Wounds, _) => state[self.legible(item)?].wounds,
-            (Op::Fresh, _) => (u32::from(self.noticed(item)?.arrival_turn) == state.turn).into(),
-            (Op::Mine, _) => (self.look(item)?.owner == self.scope.seat).into(),
-            (Op::FaceDown, _) => self.look(item)?.face_down.into(),
-            (Op::Advance, _) => arena::facing(self.look(item)?.owner, self.position(item)?).y,
-            _ => 0,
+            Property::OfKind { kind } => (rules.card(self.card(item)?).kind == kind).into(),
+            Property::In { set } => self.set(set).contains(&item).into(),
+            Property::Is { cards } => {
+                let card = self.card(item)?;
+                self.set(cards).into_iter().any(|other| self.card(other) == Some(card)).into()
+            }
+            Property::Pool { pool } => self.pool(self.look(item)?.owner, pool.into()),
+            Property::SeatNumber => self.look(item)?.owner.number() as i32,
+            Property::Acts => state.acts(self.look(item)?.owner).into(),
+            Property::LanesLed { value } => self.lanes_led(self.look(item)?.owner, value),
+            Property::Lane => self.look(item)?.lane.into(),
+            Property::Wounds => state[self.legible(item)?].wounds,
+            Property::Fresh => (u32::from(self.noticed(item)?.arrival_turn) == state.turn).into(),
+            Property::Mine => (self.look(item)?.owner == self.scope.seat).into(),
+            Property::FaceDown => self.look(item)?.face_down.into(),
+            Property::Advance => arena::facing(self.look(item)?.owner, self.position(item)?).y,
         })
     }
 
-    fn noticed(&self, item: Item) -> Option<&crate::state::Entity> {
+    fn noticed(&self, item: Item) -> Option<&Entity> {
         let entity = self.look(item)?;
         self.blind.is_none_or(|seat| entity.noticed_by().has(seat.into())).then_some(entity)
     }
 
     fn pool(&self, seat: Seat, index: usize) -> i32 {
         let is_counter = index >= self.rules.compiled.resources.len();
-        let hidden = is_counter && self.blind == Some(seat.other());
+        let hidden = is_counter && self.blind.is_some_and(|viewer| viewer != seat);
         if hidden { 0 } else { self.state.seat(seat).pools[index] }
     }
 
-    fn lanes_led(&mut self, seat: Seat, value: u32) -> i32 {
+    fn lanes_led(&mut self, seat: Seat, value: NodeId) -> i32 {
         let state = self.state;
         self.afford(state.entities.len() / 8);
         let mut leads = vec![0_i64; self.rules.catalogue().lanes.len() + 1];
@@ -120,5 +118,19 @@ impl Reader<'_> {
                 if state[id].owner == seat { worth } else { -worth };
         }
         leads[1..].iter().filter(|&&lead| lead > 0).count() as i32
+    }
+}
+
+fn combine(operator: Operator, a: i64, b: i64) -> i64 {
+    match operator {
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => a * b,
+        Operator::Divide => a.checked_div(b).unwrap_or(0),
+        Operator::Remainder => a.checked_rem(b).unwrap_or(0),
+        Operator::Equal => (a == b).into(),
+        Operator::Less => (a < b).into(),
+        Operator::Min => a.min(b),
+        Operator::Max => a.max(b),
     }
 }

@@ -2,28 +2,15 @@
 
 use carom_protocol as wire;
 
-use super::{
-    Action, Compiled, DESTINATIONS, Destination, EVENTS, Event, FORMAT, Fallback, Names, Node, Op,
-    Placed, Scenario, Type,
+use super::LoadError;
+use crate::{
+    Seat, arena,
+    compiled::{
+        Action, Compiled, DESTINATIONS, Destination, EVENTS, Event, FORMAT, Fallback, Names, Node,
+        Op, Placed, Scenario, Type,
+    },
+    limits::*,
 };
-use crate::{DeckError, arena, limits::*};
-
-/// Why bytes are not a ruleset.
-#[derive(Debug, thiserror::Error)]
-pub enum LoadError {
-    #[error("the ruleset has {0} bytes, and the limit is {MAX_RULESET_BYTES}")]
-    TooLarge(usize),
-    #[error("this is not a compiled ruleset: {0}")]
-    Garbled(#[from] prost::DecodeError),
-    #[error("the ruleset is in format {0}, and this build of Carom reads format {FORMAT}")]
-    UnknownFormat(u32),
-    #[error("the ruleset is not valid: {0}")]
-    Invalid(&'static str),
-    #[error("the arena or a body is not valid: {0}")]
-    Physics(#[from] carom_physics::LimitError),
-    #[error("the starter deck `{name}` is not allowed: {cause}")]
-    StarterDeck { name: String, cause: DeckError },
-}
 
 type Checked = Result<(), LoadError>;
 
@@ -31,7 +18,7 @@ fn ensure(holds: bool, fault: &'static str) -> Checked {
     if holds { Ok(()) } else { Err(LoadError::Invalid(fault)) }
 }
 
-pub(crate) fn validate(rules: &Compiled) -> Checked {
+pub(super) fn validate(rules: &Compiled) -> Checked {
     if rules.format != FORMAT {
         return Err(LoadError::UnknownFormat(rules.format));
     }
@@ -131,10 +118,12 @@ impl Compiled {
             (op, Type::Name(names)) => {
                 op == Op::Name && self.has(names, node.value.cast_unsigned())
             }
-            (Op::Amounts, Type::Amounts(names)) => node.args.chunks_exact(2).all(|pair| {
-                self.expect(pair[0], Type::Name(names)).is_ok()
-                    && self.expect(pair[1], Type::Number).is_ok()
-            }),
+            (Op::Amounts, Type::Amounts(names)) => {
+                node.args.as_chunks().0.iter().all(|&[name, amount]| {
+                    self.expect(name, Type::Name(names)).is_ok()
+                        && self.expect(amount, Type::Number).is_ok()
+                })
+            }
             (Op::Nothing, _) | (Op::Number, Type::Number) | (Op::Sequence, Type::Effect) => true,
             (op, wanted) => op.word().is_some_and(|word| stored_as(word.gives) == wanted),
         };
@@ -168,7 +157,8 @@ impl Compiled {
                 "a body has no arena",
             );
         };
-        let few = layout.walls.len() <= MAX_WALLS && layout.areas.len() <= 2 * MAX_WALLS;
+        let few =
+            layout.walls.len() <= MAX_WALLS && layout.areas.len() <= Seat::ALL.len() * MAX_WALLS;
         ensure(few && self.physics.max_ticks <= MAX_TICKS, "the arena is over a limit")?;
         let mut boxes = layout.walls.iter().chain(&layout.areas).chain(&layout.bounds);
         ensure(boxes.all(arena::is_box), "a box is inside out, or too far away")?;
@@ -206,7 +196,9 @@ impl Compiled {
         let aimable = match action.aim() {
             wire::AimKind::Unspecified => true,
             wire::AimKind::Direction => areas.is_some(),
-            wire::AimKind::Point => areas.is_some_and(|areas| u64::from(action.area) + 1 < areas),
+            wire::AimKind::Point => {
+                areas.is_some_and(|areas| u64::from(action.area) + Seat::ALL.len() as u64 <= areas)
+            }
         };
         ensure(aimable, "an aim has no arena or area")
     }
@@ -253,8 +245,8 @@ impl Compiled {
     }
 
     fn check_scenario(&self, scenario: &Scenario) -> Checked {
-        let sound = scenario.sides.len() == 2
-            && scenario.bot_seat.is_none_or(|seat| seat < 2)
+        let sound = scenario.sides.len() == Seat::ALL.len()
+            && scenario.bot_seat.is_none_or(|seat| Seat::new(seat).is_some())
             && (1..=MAX_TURNS).contains(&scenario.first_turn);
         ensure(sound, "a scenario's seats or turn are out of range")?;
         for side in &scenario.sides {

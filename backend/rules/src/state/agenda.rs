@@ -5,11 +5,8 @@ use std::collections::VecDeque;
 use carom_physics::World;
 use carom_protocol as wire;
 
-use super::EntityId;
-use crate::{
-    Seat,
-    reader::{Item, Scope},
-};
+use super::{EntityId, Item, Scope};
+use crate::{Seat, nodes::NodeId};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Agenda {
@@ -38,7 +35,7 @@ pub(crate) enum Chore {
 #[derive(Clone, Debug)]
 pub(crate) struct Job {
     pub scope: Scope,
-    pub effect: u32,
+    pub effect: NodeId,
     /// Whether viewers are told that a trigger fired.
     pub announced: bool,
     /// Whether it springs a secret, which can happen only once.
@@ -53,7 +50,7 @@ pub(crate) struct Task {
 }
 
 impl Task {
-    pub fn new(scope: Scope, effect: u32) -> Self {
+    pub fn new(scope: Scope, effect: NodeId) -> Self {
         Self { scope, frames: vec![Frame::Run(effect)] }
     }
 }
@@ -61,18 +58,18 @@ impl Task {
 /// What is left to do of one node.
 #[derive(Clone, Debug)]
 pub(crate) enum Frame {
-    Run(u32),
+    Run(NodeId),
     Sequence {
-        node: u32,
+        node: NodeId,
         next: u32,
     },
     Repeat {
-        body: u32,
+        body: NodeId,
         left: u32,
     },
     /// `left` is in reverse order, and `outer` is what `each` was before.
     ForEach {
-        body: u32,
+        body: NodeId,
         left: Vec<Item>,
         outer: Option<Item>,
     },
@@ -104,7 +101,7 @@ pub(crate) struct Flight {
 pub(crate) struct Rider {
     pub body: EntityId,
     pub scope: Scope,
-    pub hit: u32,
+    pub hit: NodeId,
     /// For a projectile, how many more walls it survives.
     pub bounces: Option<u32>,
 }

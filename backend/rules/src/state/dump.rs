@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::{Change, EntityId, Modifier, State, Zone};
-use crate::{Ruleset, Seat};
+use crate::{Ruleset, Seat, Viewer};
 
 /// Every field of a state, in a fixed order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl State {
     pub fn dump(&self, rules: &Ruleset) -> Dump {
         let mut dump = Dump::default();
         self.dump_match(&mut dump);
-        for seat in Seat::ALL {
+        for seat in self.seats() {
             self.dump_seat(rules, seat, &mut dump);
         }
         for (id, entity) in self.all().filter(|(_, entity)| entity.zone != Zone::Vacant) {
@@ -66,7 +66,9 @@ impl State {
         dump.add("match", "engine_version", self.engine.version());
         dump.add("match", "turn", self.turn);
         dump.add("match", "rolls", self.dice.rolls);
-        dump.add("match", "last_ids", format_args!("{:?}", self.last_ids));
+        let last_ids: Vec<_> =
+            self.last_ids.viewers().map(|viewer| self.last_ids[viewer]).collect();
+        dump.add("match", "last_ids", format_args!("{last_ids:?}"));
         if let Some(outcome) = self.outcome {
             dump.add(
                 "match",
@@ -141,9 +143,12 @@ impl State {
         dump.add_unless_default(name, "face_down", entity.face_down);
         dump.add_unless_default(name, "silenced", entity.silenced);
         dump.add_unless_default(name, "doomed", entity.doomed);
-        for (field, known) in ["id.seat_0", "id.seat_1", "id.spectator"].into_iter().zip(entity.ids)
-        {
-            dump.add_unless_default(name, field, known);
+        for viewer in entity.ids.viewers() {
+            let field = match viewer {
+                Viewer::Seat(seat) => format!("id.seat_{}", seat.number()),
+                Viewer::Spectator => "id.spectator".to_owned(),
+            };
+            dump.add_unless_default(name, &field, entity.ids[viewer]);
         }
         self.dump_modifiers(rules, id, name, dump);
     }

@@ -2,7 +2,12 @@
 
 use carom_protocol as wire;
 
-use crate::{Seat, compiled::Destination, seat::Audience};
+use crate::{
+    Seat,
+    compiled::Destination,
+    nodes::CardId,
+    viewer::{Audience, ViewerIds},
+};
 
 /// An index into the match's entities. It is never sent to a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,16 +22,6 @@ impl EntityId {
 impl From<Seat> for EntityId {
     fn from(seat: Seat) -> Self {
         Self(seat.number() as u16)
-    }
-}
-
-/// An index into the catalogue's cards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct CardId(pub u16);
-
-impl CardId {
-    pub fn index(self) -> usize {
-        self.0.into()
     }
 }
 
@@ -118,7 +113,7 @@ pub(crate) struct Entity {
     pub arrival_turn: u16,
     pub position: Option<wire::Point>,
     /// What each viewer calls it; 0 while it is hidden from them.
-    pub ids: [u32; 3],
+    pub ids: ViewerIds,
     /// An index into the match's metadata.
     pub metadata: Option<u16>,
 }
@@ -138,7 +133,7 @@ impl Entity {
             arrival,
             arrival_turn: 0,
             position: None,
-            ids: [0; 3],
+            ids: ViewerIds::default(),
             metadata: None,
         }
     }
@@ -146,16 +141,16 @@ impl Entity {
     /// Who can tell this entity from others.
     pub fn noticed_by(&self) -> Audience {
         match self.zone {
-            Zone::Board | Zone::Discard | Zone::Air => Audience::EVERYONE,
+            Zone::Board | Zone::Discard | Zone::Air => Audience::Everyone,
             Zone::Hand | Zone::Secret => Audience::only(self.owner),
-            Zone::Deck | Zone::Seat | Zone::Vacant | Zone::Nowhere => Audience::AUDIT,
+            Zone::Deck | Zone::Seat | Zone::Vacant | Zone::Nowhere => Audience::AUDIT_ONLY,
         }
     }
 
     /// Who knows what it is, and what befalls it.
     pub fn known_to(&self) -> Audience {
         match self.zone {
-            Zone::Seat => Audience::EVERYONE,
+            Zone::Seat => Audience::Everyone,
             _ if self.face_down => Audience::only(self.owner),
             _ => self.noticed_by(),
         }

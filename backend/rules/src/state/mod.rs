@@ -4,9 +4,8 @@ mod agenda;
 mod dump;
 mod entity;
 mod hash;
-mod imagine;
 mod modifiers;
-mod setup;
+mod scope;
 mod view;
 
 use std::sync::Arc;
@@ -14,18 +13,18 @@ use std::sync::Arc;
 pub(crate) use agenda::{Agenda, Choice, Chore, Flight, Frame, Job, Rider, Task};
 use carom_protocol as wire;
 pub use dump::{Dump, DumpLine};
-pub(crate) use entity::{CardId, Entity, EntityId, Zone};
+pub(crate) use entity::{Entity, EntityId, Zone};
 pub(crate) use modifiers::{Change, Modifier, Modifiers, Power, Use};
-pub use setup::{Setup, SetupError};
+pub(crate) use scope::{Aim, Happening, Item, Scope};
 pub(crate) use view::trimmed;
 
 use crate::{
-    Ruleset, Seat,
+    PerSeat, Ruleset, Seat, SeatSet, arena,
     dice::Dice,
     engine::Engine,
     limits::{MAX_ENTITIES, MAX_NUMBER},
-    reader::{Reader, Scope},
-    seat::Eye,
+    nodes::CardId,
+    viewer::{Observer, ViewerIds},
 };
 
 /// A match in progress. Only [`step`](crate::step) changes it.
@@ -34,7 +33,7 @@ pub struct State {
     pub(crate) engine: Engine,
     pub(crate) dice: Dice,
     pub(crate) turn: u32,
-    pub(crate) seats: [SeatState; 2],
+    pub(crate) seats: PerSeat<SeatState>,
     /// The two seats come first, so that rules and cards are read alike.
     pub(crate) entities: Vec<Entity>,
     pub(crate) modifiers: Modifiers,
@@ -44,7 +43,7 @@ pub struct State {
     /// The latest [`Entity::arrival`].
     pub(crate) arrivals: u32,
     /// The latest id that each viewer was given.
-    pub(crate) last_ids: [u32; 3],
+    pub(crate) last_ids: ViewerIds,
     pub(crate) agenda: Agenda,
     pub(crate) flight: Option<Box<Flight>>,
     pub(crate) scenario: Option<usize>,
@@ -99,10 +98,9 @@ impl State {
         rules.compiled.counters.iter().cloned().zip(values.map(|&value| value.into())).collect()
     }
 
-    /// The first of the scores that would decide the match at its turn limit, or 0.
-    pub fn score(&self, rules: &Ruleset, seat: Seat) -> i64 {
-        let score = rules.frame().scores.first().copied().unwrap_or(0);
-        Reader::new(rules, self, &Scope::of_seat(seat)).number(score).into()
+    /// Every seat of the match.
+    pub fn seats(&self) -> SeatSet {
+        self.seats.seats()
     }
 
     /// Two seats with nothing, in turn 1.
@@ -114,20 +112,20 @@ impl State {
             engine: Engine::LATEST,
             dice: Dice::new(seed),
             turn: 1,
-            seats: [seat.clone(), seat],
+            seats: PerSeat::from_fn(|_| seat.clone()),
             entities: Vec::new(),
             modifiers: Modifiers::default(),
             lent: Modifiers::default(),
             uses: Vec::new(),
             arrivals: 0,
-            last_ids: [0; 3],
+            last_ids: ViewerIds::default(),
             agenda: Agenda::default(),
             flight: None,
             scenario: None,
             outcome: None,
             metadata: Arc::default(),
         };
-        for seat in Seat::ALL {
+        for seat in state.seats() {
             state.add(None, seat, Zone::Seat);
         }
         state.set_turn(rules, 1);
@@ -136,23 +134,28 @@ impl State {
 
     pub(crate) fn set_turn(&mut self, rules: &Ruleset, turn: u32) {
         self.turn = turn;
-        for seat in Seat::ALL {
-            let its_turn = turn % 2 != seat.number();
-            self.seat_mut(seat).acts = its_turn || !rules.catalogue().alternate_turns;
-            self.seat_mut(seat).plays = 0;
+        let leader = self.leader_index();
+        for (seat, held) in self.seats.iter_mut() {
+            held.acts = seat.index() == leader || !rules.catalogue().alternate_turns;
+            held.plays = 0;
         }
     }
 
+    /// The index of the seat whose turn it is, or that goes first when all act. It rotates.
+    pub(crate) fn leader_index(&self) -> usize {
+        (self.turn as usize - 1) % self.seats.seat_count()
+    }
+
     pub(crate) fn seat(&self, seat: Seat) -> &SeatState {
-        &self.seats[seat.index()]
+        &self.seats[seat]
     }
 
     pub(crate) fn seat_mut(&mut self, seat: Seat) -> &mut SeatState {
-        &mut self.seats[seat.index()]
+        &mut self.seats[seat]
     }
 
     pub(crate) fn is_choosing(&self) -> bool {
-        self.seats.iter().any(|seat| seat.choice.is_some())
+        self.seats.values().any(|seat| seat.choice.is_some())
     }
 
     pub(crate) fn is_hero(&self, id: EntityId) -> bool {
@@ -190,29 +193,29 @@ impl State {
     /// Gives the entity an id for each viewer that has come to see it, and takes away the others.
     pub(crate) fn update_ids(&mut self, id: EntityId) {
         let entity = &mut self.entities[id.index()];
-        for eye in Eye::VIEWERS {
-            let at = eye.index();
-            if !entity.noticed_by().has(eye) {
-                entity.ids[at] = 0;
-            } else if entity.ids[at] == 0 {
-                self.last_ids[at] += 1;
-                entity.ids[at] = self.last_ids[at];
+        let audience = entity.noticed_by();
+        for viewer in entity.ids.viewers() {
+            if !audience.has(viewer.into()) {
+                entity.ids[viewer] = 0;
+            } else if entity.ids[viewer] == 0 {
+                self.last_ids[viewer] += 1;
+                entity.ids[viewer] = self.last_ids[viewer];
             }
         }
     }
 
-    /// What the eye calls the entity, or 0.
-    pub(crate) fn id_for(&self, eye: Eye, id: EntityId) -> u32 {
-        match self[id].ids.get(eye.index()) {
-            Some(&known) => known,
-            None if self[id].zone == Zone::Seat => 0,
-            None => id.0.into(),
+    /// The id by which the observer knows the entity, or 0 if it has none.
+    pub(crate) fn id_for(&self, observer: Observer, id: EntityId) -> u32 {
+        match observer {
+            Observer::Viewer(viewer) => self[id].ids[viewer],
+            Observer::Audit if self[id].zone == Zone::Seat => 0,
+            Observer::Audit => id.0.into(),
         }
     }
 
     /// The entity in the seat's view that it knows by this id.
     pub(crate) fn known_as(&self, seat: Seat, id: u32) -> Option<EntityId> {
-        let is_it = |entity: &Entity| entity.ids[seat.index()] == id && entity.zone.is_listed();
+        let is_it = |entity: &Entity| entity.ids.seats[seat] == id && entity.zone.is_listed();
         self.all().find(|(_, entity)| id != 0 && is_it(entity)).map(|(id, _)| id)
     }
 
@@ -241,6 +244,27 @@ impl State {
 
     pub(crate) fn zone(&self, seat: Seat, zone: Zone) -> Vec<EntityId> {
         self.oldest_first(|entity| entity.zone == zone && entity.owner == seat)
+    }
+
+    /// Puts the entity at a place inside the arena, if it has a body.
+    pub(crate) fn stand(&mut self, rules: &Ruleset, id: EntityId, at: wire::Point) {
+        let has_body = self[id].card.is_none_or(|card| rules.card(card).body.is_some());
+        let bounds = rules.catalogue().arena.as_ref().and_then(|arena| arena.bounds);
+        self[id].position =
+            if has_body { bounds.map(|bounds| arena::clamp(&bounds, at)) } else { None };
+    }
+
+    /// Whether the entity's body reaches into a circle.
+    pub(crate) fn reaches(
+        &self,
+        rules: &Ruleset,
+        id: EntityId,
+        centre: wire::Point,
+        radius: i32,
+    ) -> bool {
+        let body = self[id].card.and_then(|card| rules.card(card).body.as_ref());
+        let reach = radius.saturating_add(body.map_or(0, |body| body.radius));
+        self[id].position.is_some_and(|place| arena::distance(place, centre) <= reach)
     }
 
     /// How many more the seat's zone holds, in all or in one lane. Heroes take no room.

@@ -3,7 +3,7 @@
 use carom_protocol as wire;
 
 use super::{Entity, EntityId, State, Zone};
-use crate::{Ruleset, Seat, Viewer, seat::Eye};
+use crate::{Ruleset, Seat, Viewer, viewer::Observer};
 
 /// Without the zeros at its end, as the wire has it.
 pub(crate) fn trimmed(values: impl IntoIterator<Item = i32>) -> Vec<i32> {
@@ -25,22 +25,23 @@ impl State {
 
     /// Both hands, all secrets and every face, under the ids of [`State::dump`]. For audit only.
     pub fn view_all(&self, rules: &Ruleset) -> wire::View {
-        self.view_for(rules, Eye::ALL_SEEING)
+        self.view_for(rules, Observer::Audit)
     }
 
-    fn view_for(&self, rules: &Ruleset, eye: Eye) -> wire::View {
-        let mut seats = Seat::ALL.map(|seat| wire::SeatView {
+    fn view_for(&self, rules: &Ruleset, observer: Observer) -> wire::View {
+        let mut seats = self.seats.map(|seat, held| wire::SeatView {
             resources: trimmed(self.resources(rules, seat).iter().copied()),
-            acts: self.acts(seat),
-            choosing: self.choice(seat).is_some(),
+            acts: held.acts,
+            choosing: held.choice.is_some(),
             ..wire::SeatView::default()
         });
-        let is_shown = |entity: &Entity| entity.zone.is_listed() && entity.noticed_by().has(eye);
+        let is_shown =
+            |entity: &Entity| entity.zone.is_listed() && entity.noticed_by().has(observer);
         let mut entities =
             Vec::with_capacity(self.entities.iter().filter(|it| is_shown(it)).count());
         let in_rows = self.in_rows(rules);
         for (id, entity) in self.all() {
-            let counts = &mut seats[entity.owner.index()];
+            let counts = &mut seats[entity.owner];
             match entity.zone {
                 Zone::Deck => counts.deck_count += 1,
                 Zone::Hand => counts.hand_count += 1,
@@ -49,43 +50,45 @@ impl State {
                 _ => {}
             }
             if is_shown(entity) {
-                entities
-                    .push(wire::Entity { slot: slot(&in_rows, id), ..self.show(rules, eye, id) });
+                entities.push(wire::Entity {
+                    slot: slot(&in_rows, id),
+                    ..self.show(rules, observer, id)
+                });
             }
         }
         entities.sort_unstable_by_key(|entity| entity.id);
-        wire::View { turn: self.turn, seats: seats.into(), entities }
+        wire::View { turn: self.turn, seats: seats.into_values().collect(), entities }
     }
 
     pub(crate) fn resources(&self, rules: &Ruleset, seat: Seat) -> &[i32] {
         &self.seat(seat).pools[..rules.compiled.resources.len()]
     }
 
-    fn show(&self, rules: &Ruleset, eye: Eye, id: EntityId) -> wire::Entity {
+    fn show(&self, rules: &Ruleset, observer: Observer, id: EntityId) -> wire::Entity {
         let entity = &self[id];
         let mut shown = wire::Entity {
-            id: self.id_for(eye, id),
+            id: self.id_for(observer, id),
             owner: entity.owner.number(),
             zone: entity.zone.on_wire().into(),
             position: entity.position,
             lane: entity.lane.into(),
             ..wire::Entity::default()
         };
-        if entity.known_to().has(eye) {
+        if entity.known_to().has(observer) {
             let tags = self.tags(rules, id);
             let slots = 0..rules.catalogue().stats.len();
             shown.card = entity.card.map(|card| card.0.into());
             shown.stats = trimmed(slots.map(|slot| self.stat(rules, id, slot)));
             shown.tags =
                 (0..64 - tags.leading_zeros()).filter(|tag| tags >> tag & 1 == 1).collect();
-            shown.metadata = entity.metadata.and_then(|index| self.metadata_for(eye, index));
+            shown.metadata = entity.metadata.and_then(|index| self.metadata_for(observer, index));
         }
         shown
     }
 
-    fn metadata_for(&self, eye: Eye, index: u16) -> Option<wire::Metadata> {
+    fn metadata_for(&self, observer: Observer, index: u16) -> Option<wire::Metadata> {
         let (seat, text) = &self.metadata[usize::from(index)];
-        if eye == Eye::from(*seat) {
+        if observer == Observer::from(*seat) {
             return Some(text.clone());
         }
         // An empty message would still tell the other seat that there is private text.

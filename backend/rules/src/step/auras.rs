@@ -3,11 +3,11 @@
 use super::{Run, modify::changes};
 use crate::{
     Ruleset,
-    compiled::Op,
+    evaluator::Reader,
     limits::{MAX_MODIFIERS, MAX_READS},
-    reader::{Reader, Scope},
+    nodes::{EffectNode, Node, NodeId, Operation},
     ruleset::AURA,
-    state::{Change, EntityId, Modifier, Zone, bounded},
+    state::{Change, EntityId, Modifier, Scope, Zone, bounded},
 };
 
 impl Run<'_> {
@@ -69,20 +69,29 @@ impl Run<'_> {
     }
 }
 
-fn collect(rules: &Ruleset, reader: &mut Reader, effect: u32, lent: &mut Vec<(EntityId, Change)>) {
+fn collect(
+    rules: &Ruleset,
+    reader: &mut Reader,
+    effect: NodeId,
+    lent: &mut Vec<(EntityId, Change)>,
+) {
     reader.reads = reader.reads.saturating_add(1);
     if reader.reads > MAX_READS || lent.len() >= MAX_MODIFIERS {
         return;
     }
-    let node = rules.node(effect);
-    match node.op {
-        Op::Sequence => node.args.iter().for_each(|&effect| collect(rules, reader, effect, lent)),
-        Op::If => {
-            let branch = if reader.holds(node.args[0]) { node.args[1] } else { node.args[2] };
+    let Node::Effect(effect) = rules.node(effect) else { return };
+    match *effect {
+        EffectNode::Sequence { ref effects } => {
+            for &effect in effects {
+                collect(rules, reader, effect, lent);
+            }
+        }
+        EffectNode::If { condition, then, otherwise } => {
+            let branch = if reader.holds(condition) { then } else { otherwise };
             collect(rules, reader, branch, lent);
         }
-        Op::Change | Op::Set | Op::Give | Op::Remove | Op::Grant => {
-            lent.extend(changes(rules, reader, node.op, &node.args));
+        EffectNode::Operation(Operation::Modify(ref modify)) => {
+            lent.extend(changes(reader, modify))
         }
         _ => {}
     }

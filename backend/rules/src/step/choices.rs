@@ -7,8 +7,8 @@ use crate::{
     Seat,
     compiled::Destination,
     limits::MAX_CANDIDATES,
-    reader::{Item, Scope},
-    state::{Choice, Zone},
+    nodes::Choose,
+    state::{Choice, Item, Scope, Zone},
 };
 
 impl Choice {
@@ -18,12 +18,17 @@ impl Choice {
 }
 
 impl Run<'_> {
-    pub(super) fn ask(&mut self, scope: &mut Scope, args: &[u32]) {
+    pub(super) fn ask(&mut self, scope: &mut Scope, choose: &Choose) {
         let (candidates, seats, most, least) = self.read(scope, |it| {
-            (it.set(args[0]), it.seats(args[2]), it.number(args[3]), it.optional_number(args[4]))
+            (
+                it.set(choose.candidates),
+                it.seats(choose.seats),
+                it.number(choose.picks),
+                it.optional_number(choose.at_least),
+            )
         });
         scope.chosen = self.presentable(candidates);
-        let preferred = self.read(scope, |reader| reader.set(args[5]));
+        let preferred = self.read(scope, |reader| reader.set(choose.default));
         let candidates = std::mem::take(&mut scope.chosen);
         let max_picks = most.clamp(0, candidates.len() as i32) as u32;
         let min_picks = least.unwrap_or(most).clamp(0, max_picks as i32) as u32;
@@ -34,12 +39,14 @@ impl Run<'_> {
         default.extend(others);
         default.truncate(count as usize);
 
-        let prompt = self.rules.name_at(args[1]) as u32;
+        let prompt = choose.prompt;
         let choice = Choice { prompt, candidates, min_picks, max_picks, default, mulligan: false };
         // An event that is half done cannot be put away in the state, so `before` triggers cannot wait.
-        match seats.first().filter(|_| max_picks > 0 && self.proposals.is_empty()) {
-            Some(&seat) => self.open(scope.cause, seat, choice),
-            None => scope.chosen = choice.picked(&choice.default),
+        match seats.first() {
+            Some(&seat) if max_picks > 0 && self.proposals.is_empty() => {
+                self.open(scope.cause, seat, choice)
+            }
+            _ => scope.chosen = choice.picked(&choice.default),
         }
     }
 
@@ -55,7 +62,9 @@ impl Run<'_> {
 
     pub(super) fn offer_mulligan(&mut self, seat: Seat) {
         let hand = self.state.zone(seat, Zone::Hand);
-        if let Some(prompt) = self.rules.frame().mulligan.filter(|_| !hand.is_empty()) {
+        if let Some(prompt) = self.rules.frame().mulligan
+            && !hand.is_empty()
+        {
             let choice = Choice {
                 prompt,
                 min_picks: 0,

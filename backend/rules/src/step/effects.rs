@@ -5,9 +5,8 @@ use carom_protocol::EventKind;
 use super::{Note, Run, zones::Spot};
 use crate::{
     Seat,
-    compiled::{Destination, Op},
-    reader::{Aim, Item, Scope},
-    state::{EntityId, bounded},
+    nodes::{Make, Move, NodeId, Operation},
+    state::{Aim, EntityId, Item, Scope, bounded},
 };
 
 /// What an effect did, for the next one to read.
@@ -34,41 +33,41 @@ impl From<Vec<EntityId>> for Done {
 }
 
 impl Run<'_> {
-    pub(super) fn apply(&mut self, scope: &mut Scope, op: Op, args: &[u32]) {
+    pub(super) fn apply(&mut self, scope: &mut Scope, operation: &Operation) {
         let cause = scope.cause;
-        let done = match op {
-            Op::Damage => self.damage_all(scope, args),
-            Op::Heal => self.heal_all(scope, args),
-            Op::Attack => self.attack_all(scope, args),
-            Op::Destroy => self.each(scope, args[0], Self::destroy),
-            Op::Discard => self.each(scope, args[0], |run, id| run.discard(cause, id)),
-            Op::Reveal => self.each(scope, args[0], |run, id| run.reveal(cause, id)),
-            Op::Silence => self.each(scope, args[0], |run, id| run.silence(cause, id)),
-            Op::Transform => match self
-                .read(scope, |it| it.first(args[0]).and_then(|one| it.card(one)))
-            {
-                Some(card) => self.each(scope, args[1], |run, id| run.transform(cause, id, card)),
-                None => Done::default(),
-            },
-            Op::Summon | Op::Create | Op::Copy => self.make_all(scope, op, args),
-            Op::Move => self.move_all(scope, args),
-            Op::Draw => self.draw_all(scope, args),
-            Op::Change | Op::Set | Op::Give | Op::Remove | Op::Grant => {
-                self.modify(scope, op, args)
+        let done = match *operation {
+            Operation::Damage { amount, targets, source } => {
+                self.damage_all(scope, amount, targets, source)
             }
-            Op::Shoot => self.shoot(scope, args),
-            Op::Push => self.push(scope, args),
-            Op::Blast => self.blast(scope, args),
+            Operation::Heal { amount, targets } => self.heal_all(scope, amount, targets),
+            Operation::Attack(ref attack) => self.attack_all(scope, attack),
+            Operation::Destroy { targets } => self.each(scope, targets, Self::destroy),
+            Operation::Discard { targets } => {
+                self.each(scope, targets, |run, id| run.discard(cause, id))
+            }
+            Operation::Reveal { targets } => {
+                self.each(scope, targets, |run, id| run.reveal(cause, id))
+            }
+            Operation::Silence { targets } => {
+                self.each(scope, targets, |run, id| run.silence(cause, id))
+            }
+            Operation::Transform { card, targets } => self.transform_all(scope, card, targets),
+            Operation::Make(ref make) => self.make_all(scope, make),
+            Operation::Move(ref movement) => self.move_all(scope, movement),
+            Operation::Draw { count, seats } => self.draw_all(scope, count, seats),
+            Operation::Modify(ref modify) => self.modify(scope, modify),
+            Operation::Shoot(ref shoot) => self.shoot(scope, shoot),
+            Operation::Push(ref push) => self.push(scope, push),
+            Operation::Blast(ref blast) => self.blast(scope, blast),
             // The rest act on no entity, and leave `last` as it is.
-            Op::Choose => return self.ask(scope, args),
-            Op::Gain => return self.gain(scope, args),
-            Op::Cancel | Op::Adjust | Op::Redirect => return self.amend(scope, op, args[0]),
-            Op::Shuffle => return self.for_seats(scope, args[0], Self::shuffle),
-            Op::Win => {
+            Operation::Choose(ref choose) => return self.ask(scope, choose),
+            Operation::Gain { amounts, seats } => return self.gain(scope, amounts, seats),
+            Operation::Amend(amendment) => return self.amend(scope, amendment),
+            Operation::Shuffle { seats } => return self.for_seats(scope, seats, Self::shuffle),
+            Operation::Win { seats } => {
                 return self
-                    .for_seats(scope, args[0], |run, seat| run.state.seat_mut(seat).won = true);
+                    .for_seats(scope, seats, |run, seat| run.state.seat_mut(seat).won = true);
             }
-            _ => return,
         };
         scope.last_amount = done.amount.unwrap_or(done.targets.len() as i32);
         scope.last = done.targets.into_iter().map(Item::Entity).collect();
@@ -78,7 +77,7 @@ impl Run<'_> {
     pub(super) fn each(
         &mut self,
         scope: &Scope,
-        set: u32,
+        set: NodeId,
         mut act: impl FnMut(&mut Self, EntityId) -> bool,
     ) -> Done {
         let mut targets = self.read(scope, |reader| reader.entities(set));
@@ -86,22 +85,27 @@ impl Run<'_> {
         targets.into()
     }
 
-    fn for_seats(&mut self, scope: &Scope, set: u32, mut act: impl FnMut(&mut Self, Seat)) {
+    fn for_seats(&mut self, scope: &Scope, set: NodeId, mut act: impl FnMut(&mut Self, Seat)) {
         self.read(scope, |reader| reader.seats(set)).into_iter().for_each(|seat| act(self, seat));
     }
 
-    fn draw_all(&mut self, scope: &Scope, args: &[u32]) -> Done {
-        let count = self.read(scope, |reader| reader.number(args[0]));
+    fn transform_all(&mut self, scope: &Scope, card: NodeId, targets: NodeId) -> Done {
+        match self.read(scope, |it| it.first(card).and_then(|model| it.card(model))) {
+            Some(card) => self.each(scope, targets, |run, id| run.transform(scope.cause, id, card)),
+            None => Done::default(),
+        }
+    }
+
+    fn draw_all(&mut self, scope: &Scope, count: NodeId, seats: NodeId) -> Done {
+        let count = self.read(scope, |reader| reader.number(count));
         let mut drawn = Vec::new();
-        self.for_seats(scope, args[1], |run, seat| {
-            drawn.extend(run.draw(scope.cause, seat, count))
-        });
+        self.for_seats(scope, seats, |run, seat| drawn.extend(run.draw(scope.cause, seat, count)));
         drawn.into()
     }
 
-    fn gain(&mut self, scope: &Scope, args: &[u32]) {
-        let amounts = self.read(scope, |reader| reader.amounts(args[0]));
-        self.for_seats(scope, args[1], |run, seat| {
+    fn gain(&mut self, scope: &Scope, amounts: NodeId, seats: NodeId) {
+        let amounts = self.read(scope, |reader| reader.amounts(amounts));
+        self.for_seats(scope, seats, |run, seat| {
             for &(pool, amount) in &amounts {
                 let before = run.state.seat(seat).pools[pool];
                 let after =
@@ -126,15 +130,15 @@ impl Run<'_> {
         value
     }
 
-    fn destination(&self, node: u32) -> Destination {
-        Destination::try_from(self.rules.node(node).value).unwrap_or_default()
-    }
-
-    fn make_all(&mut self, scope: &Scope, op: Op, args: &[u32]) -> Done {
+    fn make_all(&mut self, scope: &Scope, make: &Make) -> Done {
         let (models, seats, lane, at) = self.read(scope, |it| {
-            (it.set(args[0]), it.seats(args[1]), it.optional_number(args[2]), it.place(args[3]))
+            (
+                it.set(make.models),
+                it.seats(make.seats),
+                it.optional_number(make.lane),
+                it.place(make.at),
+            )
         });
-        let into = args.get(4).map_or(Destination::Board, |&node| self.destination(node));
         let maker = &self.state[scope.this];
         let own_lane = [maker.lane, scope.lane].into_iter().find(|&lane| lane != 0);
         let aimed = if let Aim::Point(place) = scope.aim { Some(place) } else { None };
@@ -143,22 +147,25 @@ impl Run<'_> {
         for seat in seats {
             for &model in &models {
                 if self.spend() {
-                    let spot = Spot { lane, at, ..Spot::new(seat, into) };
-                    made.extend(self.make(scope.cause, model, op == Op::Copy, spot));
+                    let spot = Spot { lane, at, ..Spot::new(seat, make.into) };
+                    made.extend(self.make(scope.cause, model, make.is_copy, spot));
                 }
             }
         }
         made.into()
     }
 
-    fn move_all(&mut self, scope: &Scope, args: &[u32]) -> Done {
+    fn move_all(&mut self, scope: &Scope, movement: &Move) -> Done {
         let (side, lane, at) = self.read(scope, |it| {
-            (it.seats(args[1]).first().copied(), it.optional_number(args[2]), it.place(args[3]))
+            (
+                it.seats(movement.side).first().copied(),
+                it.optional_number(movement.lane),
+                it.place(movement.at),
+            )
         });
-        let into = (args[4] != 0).then(|| self.destination(args[4]));
-        self.each(scope, args[0], |run, id| {
+        self.each(scope, movement.targets, |run, id| {
             let entity = &run.state[id];
-            let Some(into) = into.or(entity.zone.destination()) else { return false };
+            let Some(into) = movement.into.or(entity.zone.destination()) else { return false };
             let spot = Spot { lane, at, ..Spot::new(side.unwrap_or(entity.owner), into) };
             run.transfer(scope.cause, id, spot)
         })

@@ -5,29 +5,40 @@ use carom_protocol::EventKind;
 use super::{Note, Run, effects::Done, zones::Spot};
 use crate::{
     compiled::{Destination, Event},
-    reader::{Happening, Item, Scope},
-    state::{EntityId, Zone, bounded},
+    nodes::{Attack, NodeId},
+    state::{EntityId, Happening, Item, Scope, Zone, bounded},
 };
 
 impl Run<'_> {
     /// All amounts are read before any is dealt, so that the order of the targets changes none.
-    fn amounts_for(&mut self, scope: &Scope, amount: u32, targets: u32) -> Vec<(i32, EntityId)> {
+    fn amounts_for(
+        &mut self,
+        scope: &Scope,
+        amount: NodeId,
+        targets: NodeId,
+    ) -> Vec<(i32, EntityId)> {
         let valued = self.read(scope, |reader| reader.valued(targets, amount));
         valued.into_iter().filter_map(|(amount, item)| Some((amount, item.entity()?))).collect()
     }
 
-    pub(super) fn damage_all(&mut self, scope: &Scope, args: &[u32]) -> Done {
-        let source = self.read(scope, |reader| reader.entity(args[2]));
+    pub(super) fn damage_all(
+        &mut self,
+        scope: &Scope,
+        amount: NodeId,
+        targets: NodeId,
+        source: NodeId,
+    ) -> Done {
+        let source = self.read(scope, |reader| reader.entity(source));
         let mut done = Done::default();
-        for (amount, target) in self.amounts_for(scope, args[0], args[1]) {
+        for (amount, target) in self.amounts_for(scope, amount, targets) {
             self.damage(scope.cause, source, target, amount, &mut done);
         }
         done
     }
 
-    pub(super) fn heal_all(&mut self, scope: &Scope, args: &[u32]) -> Done {
+    pub(super) fn heal_all(&mut self, scope: &Scope, amount: NodeId, targets: NodeId) -> Done {
         let mut done = Done::default();
-        for (amount, target) in self.amounts_for(scope, args[0], args[1]) {
+        for (amount, target) in self.amounts_for(scope, amount, targets) {
             if self.state[target].wounds > 0
                 && let Some((target, amount)) =
                     self.wound(scope.cause, Event::Heal, Some(scope.this), target, amount)
@@ -89,12 +100,15 @@ impl Run<'_> {
         !self.state[id].face_down && self.state.life(self.rules, id).is_some()
     }
 
-    pub(super) fn attack_all(&mut self, scope: &Scope, args: &[u32]) -> Done {
-        let (targets, attacker) = self.read(scope, |it| (it.entities(args[0]), it.entity(args[3])));
+    pub(super) fn attack_all(&mut self, scope: &Scope, attack: &Attack) -> Done {
+        let (targets, attacker) =
+            self.read(scope, |it| (it.entities(attack.targets), it.entity(attack.attacker)));
         let mut done = Done::default();
         for target in targets {
-            if let Some(attacker) = attacker.filter(|_| self.spend()) {
-                self.attack(scope, args, attacker, target, &mut done);
+            if let Some(attacker) = attacker
+                && self.spend()
+            {
+                self.attack(scope, attack, attacker, target, &mut done);
             }
         }
         done
@@ -103,7 +117,7 @@ impl Run<'_> {
     fn attack(
         &mut self,
         scope: &Scope,
-        args: &[u32],
+        attack: &Attack,
         attacker: EntityId,
         target: EntityId,
         done: &mut Done,
@@ -128,7 +142,7 @@ impl Run<'_> {
         self.raise(told, Event::Attack, facts);
         let (deals, takes) = self.read(scope, |reader| {
             reader.with(Item::Entity(target), |reader| {
-                (reader.number(args[1]), reader.number(args[2]))
+                (reader.number(attack.deals), reader.number(attack.takes))
             })
         });
         self.damage(told, Some(attacker), target, deals, done);
@@ -171,11 +185,10 @@ impl Run<'_> {
         if dying.is_empty() {
             return false;
         }
-        let facts = |id| Happening { target: Some(id), ..Happening::default() };
         dying.retain(|&id| {
             // Sparing an entity that an aura then kills again must come to an end too.
             self.spend();
-            let spared = self.propose(0, Event::Death, facts(id)).is_none();
+            let spared = self.propose(0, Event::Death, Happening::about(id)).is_none();
             if spared {
                 self.state[id].doomed = false;
                 self.set_life(id, |life| life.max(1));
@@ -185,7 +198,7 @@ impl Run<'_> {
         dying.retain(|&id| self.state[id].zone == Zone::Board);
         for &id in &dying {
             let told = self.tell(0, self.note(EventKind::Died, id));
-            self.raise(told, Event::Death, facts(id));
+            self.raise(told, Event::Death, Happening::about(id));
         }
         for id in dying {
             self.put(id, Spot::new(self.state[id].owner, Destination::Discards));

@@ -20,10 +20,10 @@ use triggers::Proposal;
 
 use crate::{
     Ruleset, Seat, State, Viewer,
+    evaluator::Reader,
     limits::{MAX_EFFECTS, MAX_READS, MAX_WAITING_INPUTS},
-    reader::{Reader, Scope},
-    seat::Eye,
-    state::{Chore, Zone},
+    state::{Chore, EntityId, Scope, Zone},
+    viewer::Observer,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,7 +74,7 @@ impl Step {
 
     /// Every event and path, under the ids of [`State::view_all`]. For audit only.
     pub fn told_all(&self) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
-        self.tale.told(Eye::ALL_SEEING)
+        self.tale.told(Observer::Audit)
     }
 
     /// How many ticks of physics it took.
@@ -224,7 +224,7 @@ impl<'a> Run<'a> {
         for projectile in entities.iter_mut().filter(|entity| entity.zone == Zone::Air) {
             projectile.zone = Zone::Vacant;
         }
-        let is_gone = |id: crate::state::EntityId| entities[id.index()].zone == Zone::Discard;
+        let is_gone = |id: EntityId| entities[id.index()].zone == Zone::Discard;
         modifiers.0.retain(|held| !is_gone(held.entity) || held.change.is_base());
         uses.retain(|used| !is_gone(used.entity));
         self.freshen();
@@ -239,7 +239,7 @@ impl<'a> Run<'a> {
             }
         }
         self.state.flight = None;
-        for seat in &mut self.state.seats {
+        for seat in self.state.seats.values_mut() {
             (seat.choice, seat.acts) = (None, false);
         }
     }

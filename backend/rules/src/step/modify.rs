@@ -4,44 +4,36 @@ use carom_protocol::EventKind;
 
 use super::{Note, Run, effects::Done};
 use crate::{
-    Ruleset,
-    compiled::Op,
+    evaluator::Reader,
     limits::MAX_TURNS,
-    reader::{Item, Reader, Scope},
-    state::{CardId, Change, EntityId, Modifier, Zone, bounded},
+    nodes::{CardId, Modification, Modify},
+    state::{Change, EntityId, Item, Modifier, Scope, Zone, bounded},
 };
 
 /// The changes that a modifying effect makes to each of its targets. Auras are read by it too.
-pub(super) fn changes(
-    rules: &Ruleset,
-    reader: &mut Reader,
-    op: Op,
-    args: &[u32],
-) -> Vec<(EntityId, Change)> {
+pub(super) fn changes(reader: &mut Reader, modify: &Modify) -> Vec<(EntityId, Change)> {
     let mut changes = Vec::new();
-    for id in reader.entities(args[1]) {
-        let name = rules.name_at(args[0]);
-        match op {
-            Op::Give => changes.push((id, Change::Give(name as u8))),
-            Op::Remove => changes.push((id, Change::Remove(name as u8))),
-            Op::Grant => changes.push((id, Change::Grant(name as u32))),
-            _ => {
-                let change = if op == Op::Set { Change::Set } else { Change::Add };
-                let amounts = reader.with(Item::Entity(id), |reader| reader.amounts(args[0]));
-                changes.extend(
-                    amounts.into_iter().map(|(slot, value)| (id, change(slot as u8, value))),
-                );
-            }
+    for id in reader.entities(modify.targets) {
+        let mut change_stats = |stats, change: fn(u8, i32) -> Change| {
+            let amounts = reader.with(Item::Entity(id), |reader| reader.amounts(stats));
+            changes
+                .extend(amounts.into_iter().map(|(slot, value)| (id, change(slot as u8, value))));
+        };
+        match modify.modification {
+            Modification::Change { stats } => change_stats(stats, Change::Add),
+            Modification::Set { stats } => change_stats(stats, Change::Set),
+            Modification::Give { tag } => changes.push((id, Change::Give(tag))),
+            Modification::Remove { tag } => changes.push((id, Change::Remove(tag))),
+            Modification::Grant { traits } => changes.push((id, Change::Grant(traits))),
         }
     }
     changes
 }
 
 impl Run<'_> {
-    pub(super) fn modify(&mut self, scope: &Scope, op: Op, args: &[u32]) -> Done {
-        let rules = self.rules;
+    pub(super) fn modify(&mut self, scope: &Scope, modify: &Modify) -> Done {
         let (changes, turns) =
-            self.read(scope, |it| (changes(rules, it, op, args), it.optional_number(args[2])));
+            self.read(scope, |it| (changes(it, modify), it.optional_number(modify.turns)));
         let last_turn = match turns {
             None => 0,
             Some(..=0) => return Done::default(),

@@ -7,27 +7,14 @@ use super::{Note, Run, story::Glimpse};
 use crate::{
     Ruleset, Seat, State, arena,
     compiled::Event,
-    reader::{Happening, Scope},
-    state::{EntityId, Flight, Job, Zone},
+    nodes::{ABSENT, NodeId},
+    state::{EntityId, Flight, Happening, Job, Scope, Zone},
 };
 
 impl State {
     fn body(&self, rules: &Ruleset, id: EntityId, place: Point) -> Option<Body> {
         let printed = rules.card(self[id].card?).body.as_ref()?;
         Some(arena::body(printed, self[id].arrival, place))
-    }
-
-    /// Whether the entity's body reaches into a circle.
-    pub(crate) fn reaches(
-        &self,
-        rules: &Ruleset,
-        id: EntityId,
-        centre: Point,
-        radius: i32,
-    ) -> bool {
-        let body = self[id].card.and_then(|card| rules.card(card).body.as_ref());
-        let reach = radius.saturating_add(body.map_or(0, |body| body.radius));
-        self[id].position.is_some_and(|place| arena::distance(place, centre) <= reach)
     }
 
     fn world_at_rest(&self, rules: &Ruleset) -> Option<World> {
@@ -99,7 +86,10 @@ impl Run<'_> {
     }
 
     pub(super) fn drop_body(&mut self, id: EntityId) {
-        let place = self.state[id].position.filter(|_| self.state[id].zone == Zone::Board);
+        if self.state[id].zone != Zone::Board {
+            return;
+        }
+        let place = self.state[id].position;
         let Some(body) = place.and_then(|place| self.state.body(self.rules, id, place)) else {
             return;
         };
@@ -171,7 +161,10 @@ impl Run<'_> {
             .into_iter()
             .flatten()
             .any(|id| flight.world.body(id).is_none());
-        let Some(a) = self.state.with_body(contact.a).filter(|_| !is_gone) else { return };
+        if is_gone {
+            return;
+        }
+        let Some(a) = self.state.with_body(contact.a) else { return };
         let b = contact.b.and_then(|body| self.state.with_body(body));
         if b.is_none() {
             self.count_bounce(flight, a);
@@ -199,8 +192,10 @@ impl Run<'_> {
                 flight.world.body(self.state[id].arrival).is_some_and(|it| !it.sensor)
             };
             let victim = other.filter(|&id| self.state[id].zone == Zone::Board && is_solid(id));
-            let rider = flight.riders.iter().find(|rider| rider.body == one && rider.hit != 0);
-            if let Some(rider) = rider.filter(|_| victim.is_some()) {
+            let rider = flight.riders.iter().find(|rider| rider.body == one && rider.hit != ABSENT);
+            if let Some(rider) = rider
+                && victim.is_some()
+            {
                 let event = Happening { source: Some(one), target: victim, amount, position };
                 self.queue_hit(told, &rider.scope, rider.hit, event);
             }
@@ -224,7 +219,13 @@ impl Run<'_> {
         }
     }
 
-    pub(super) fn queue_hit(&mut self, cause: u32, scope: &Scope, effect: u32, event: Happening) {
+    pub(super) fn queue_hit(
+        &mut self,
+        cause: u32,
+        scope: &Scope,
+        effect: NodeId,
+        event: Happening,
+    ) {
         let scope = Scope { target: event.target, event, cause, ..scope.clone() };
         self.state.agenda.jobs.push_back(Job { scope, effect, announced: false, secret: false });
     }

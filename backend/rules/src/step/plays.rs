@@ -2,17 +2,13 @@
 
 use carom_protocol::{self as wire, EventKind};
 
-use super::{
-    Note, Run,
-    story::Glimpse,
-    zones::{Spot, about},
-};
+use super::{Note, Run, story::Glimpse, zones::Spot};
 use crate::{
     Seat,
     compiled::{Destination, Event},
+    nodes::NodeId,
     options::Legal,
-    reader::{Aim, Happening, Scope},
-    state::{Power, Task, Zone},
+    state::{Aim, Happening, Power, Scope, Task, Zone},
 };
 
 impl Run<'_> {
@@ -74,7 +70,7 @@ impl Run<'_> {
         self.propose(scope.cause, event, facts)
     }
 
-    fn use_ability(&mut self, scope: Scope, effect: u32) {
+    fn use_ability(&mut self, scope: Scope, effect: NodeId) {
         let Some(facts) = self.proposed(Event::Ability, &scope) else { return };
         self.raise(scope.cause, Event::Ability, facts);
         self.state.agenda.stack.push(Task::new(Scope { target: facts.target, ..scope }, effect));
@@ -98,12 +94,12 @@ impl Run<'_> {
         let entity = &self.state[id];
         let (zone, lane, position) = (entity.zone, entity.lane, entity.position);
         if matches!(zone, Zone::Board | Zone::Discard) && !entity.face_down {
-            self.raise_with(told, Event::Reveal, about(id), Some(&scope));
+            self.raise_with(told, Event::Reveal, Happening::about(id), Some(&scope));
         }
         if zone == Zone::Board {
             let note = Note { amount: lane.into(), position, ..self.note(EventKind::Summoned, id) };
             let summoned = self.tell(told, note);
-            self.raise(summoned, Event::Summon, about(id));
+            self.raise(summoned, Event::Summon, Happening::about(id));
         }
     }
 }

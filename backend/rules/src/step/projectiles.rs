@@ -6,9 +6,8 @@ use carom_protocol::{EventKind, Point};
 use super::{Note, Run, effects::Done};
 use crate::{
     arena::{self, SENSORS, SHOTS, WALLS},
-    compiled::Op,
-    reader::{Aim, Happening, Scope},
-    state::{EntityId, Rider, Zone},
+    nodes::{ABSENT, Blast, Node, NodeId, PlaceNode, Push, Shoot},
+    state::{Aim, EntityId, Happening, Rider, Scope, Zone},
 };
 
 fn speed(thousandths: i32) -> Fx {
@@ -27,12 +26,14 @@ impl Run<'_> {
         &mut self,
         scope: &Scope,
         from: Point,
-        toward: u32,
-        full_speed: u32,
+        toward: NodeId,
+        full_speed: NodeId,
     ) -> Option<Vec2> {
         let full_speed = speed(self.read(scope, |reader| reader.number(full_speed)));
         let heading = match scope.aim {
-            Aim::Direction(aim) if self.rules.node(toward).op == Op::Aim => {
+            Aim::Direction(aim)
+                if matches!(self.rules.node(toward), Node::Place(PlaceNode::Aim)) =>
+            {
                 arena::vector(aim) * full_speed
             }
             _ => velocity(from, self.read(scope, |reader| reader.place(toward))?, full_speed),
@@ -40,15 +41,17 @@ impl Run<'_> {
         (heading != Vec2::ZERO).then_some(heading)
     }
 
-    pub(super) fn shoot(&mut self, scope: &Scope, args: &[u32]) -> Done {
-        self.each(scope, args[1], |run, from| run.shoot_from(scope, from, args).is_some())
+    pub(super) fn shoot(&mut self, scope: &Scope, shoot: &Shoot) -> Done {
+        self.each(scope, shoot.shooters, |run, from| run.shoot_from(scope, from, shoot).is_some())
     }
 
-    fn shoot_from(&mut self, scope: &Scope, shooter: EntityId, args: &[u32]) -> Option<()> {
+    fn shoot_from(&mut self, scope: &Scope, shooter: EntityId, shoot: &Shoot) -> Option<()> {
         let start = self.state[shooter].position?;
-        let heading = self.heading(scope, start, args[2], args[0])?;
+        let heading = self.heading(scope, start, shoot.toward, shoot.speed)?;
+        let numbers =
+            [shoot.angle, shoot.radius, shoot.mass, shoot.bounces, shoot.pierce, shoot.passes];
         let [angle, radius, mass, bounces, pierce, passes] =
-            self.read(scope, |reader| std::array::from_fn(|at| reader.number(args[3 + at])));
+            self.read(scope, |reader| numbers.map(|node| reader.number(node)));
         let (bounces, pierces) = (bounces.max(0) as u32, pierce != 0);
 
         self.flight()?;
@@ -82,21 +85,22 @@ impl Run<'_> {
         self.flight()?.riders.push(Rider {
             body: id,
             scope,
-            hit: args[9],
+            hit: shoot.hit,
             bounces: pierces.then_some(bounces),
         });
         Some(())
     }
 
-    pub(super) fn push(&mut self, scope: &Scope, args: &[u32]) -> Done {
-        self.each(scope, args[0], |run, id| {
-            let impulse =
-                run.state[id].position.and_then(|from| run.heading(scope, from, args[2], args[1]));
-            impulse.and_then(|impulse| run.shove(scope, id, impulse, args[3])).is_some()
+    pub(super) fn push(&mut self, scope: &Scope, push: &Push) -> Done {
+        self.each(scope, push.targets, |run, id| {
+            let impulse = run.state[id]
+                .position
+                .and_then(|from| run.heading(scope, from, push.toward, push.speed));
+            impulse.and_then(|impulse| run.shove(scope, id, impulse, push.hit)).is_some()
         })
     }
 
-    fn shove(&mut self, scope: &Scope, id: EntityId, impulse: Vec2, hit: u32) -> Option<()> {
+    fn shove(&mut self, scope: &Scope, id: EntityId, impulse: Vec2, hit: NodeId) -> Option<()> {
         let body = self.state[id].arrival;
         self.flight()?.world.push(body, impulse).then_some(())?;
         let cause = self.tell(
@@ -105,7 +109,7 @@ impl Run<'_> {
         );
         let riders = &mut self.flight()?.riders;
         // A plain push leaves a body with what an earlier one gave it.
-        if hit != 0 || riders.iter().all(|rider| rider.body != id) {
+        if hit != ABSENT || riders.iter().all(|rider| rider.body != id) {
             riders.retain(|rider| rider.body != id);
             riders.push(Rider {
                 body: id,
@@ -117,9 +121,10 @@ impl Run<'_> {
         Some(())
     }
 
-    pub(super) fn blast(&mut self, scope: &Scope, args: &[u32]) -> Done {
-        let (radius, centre, force) = self
-            .read(scope, |it| (it.number(args[0]), it.place(args[1]), speed(it.number(args[2]))));
+    pub(super) fn blast(&mut self, scope: &Scope, blast: &Blast) -> Done {
+        let (radius, centre, force) = self.read(scope, |it| {
+            (it.number(blast.radius), it.place(blast.centre), speed(it.number(blast.speed)))
+        });
         let Some(centre) = centre else { return Done::default() };
         let (source, position) = (self.glimpse(scope.this), Some(centre));
         let note =
@@ -131,12 +136,12 @@ impl Run<'_> {
         for &id in &caught {
             let impulse = velocity(centre, self.state[id].position.unwrap_or(centre), force);
             if impulse != Vec2::ZERO {
-                self.shove(&scope, id, impulse, 0);
+                self.shove(&scope, id, impulse, ABSENT);
             }
-            if args[3] != 0 {
+            if blast.hit != ABSENT {
                 let event =
                     Happening { source: Some(scope.this), target: Some(id), amount: 0, position };
-                self.queue_hit(scope.cause, &scope, args[3], event);
+                self.queue_hit(scope.cause, &scope, blast.hit, event);
             }
         }
         caught.into()

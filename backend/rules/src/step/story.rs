@@ -8,33 +8,55 @@ use crate::{
     Ruleset, Seat, State,
     compiled::Event,
     limits::MAX_TOLD_EVENTS,
-    seat::{Audience, Eye},
-    state::{CardId, EntityId},
+    nodes::CardId,
+    state::EntityId,
+    viewer::{Audience, Observer, ViewerIds},
 };
 
-/// An entity as each eye saw it at one moment.
+/// The id by which each observer knows an entity.
+#[derive(Clone, Copy, Debug)]
+struct ObserverIds {
+    viewers: ViewerIds,
+    audit: u32,
+}
+
+impl ObserverIds {
+    fn get(&self, observer: Observer) -> u32 {
+        match observer {
+            Observer::Viewer(viewer) => self.viewers[viewer],
+            Observer::Audit => self.audit,
+        }
+    }
+
+    /// Takes an id from `later` for each observer that has none here.
+    fn or(mut self, later: Self) -> Self {
+        let either = |own: u32, later: u32| if own == 0 { later } else { own };
+        for viewer in self.viewers.viewers() {
+            self.viewers[viewer] = either(self.viewers[viewer], later.viewers[viewer]);
+        }
+        Self { audit: either(self.audit, later.audit), ..self }
+    }
+}
+
+/// An entity as each observer saw it at one moment.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Glimpse {
-    ids: [u32; 4],
+    ids: ObserverIds,
     card: Option<CardId>,
     pub known_to: Audience,
 }
 
 impl Glimpse {
     pub fn of(state: &State, id: EntityId) -> Self {
-        let [first, second, public] = state[id].ids;
-        let ids = [first, second, public, state.id_for(Eye::ALL_SEEING, id)];
+        let ids = ObserverIds { viewers: state[id].ids, audit: state.id_for(Observer::Audit, id) };
         Self { ids, card: state[id].card, known_to: state[id].known_to() }
     }
 
     /// For a move: whoever saw either end of it knows the entity.
     pub fn and_now(self, state: &State, id: EntityId) -> Self {
         let now = Self::of(state, id);
-        let ids =
-            std::array::from_fn(
-                |eye| if self.ids[eye] == 0 { now.ids[eye] } else { self.ids[eye] },
-            );
-        Self { ids, card: now.card, known_to: self.known_to.with(now.known_to) }
+        let ids = self.ids.or(now.ids);
+        Self { ids, card: now.card, known_to: self.known_to.union(now.known_to) }
     }
 }
 
@@ -63,7 +85,7 @@ impl Note {
             name: 0,
             zone: wire::Zone::Unspecified,
             position: None,
-            audience: Audience::EVERYONE,
+            audience: Audience::Everyone,
         }
     }
 
@@ -92,7 +114,7 @@ struct Record {
 #[derive(Clone, Debug)]
 struct Mover {
     body: u32,
-    ids: [u32; 4],
+    ids: ObserverIds,
     radius: u32,
 }
 
@@ -104,7 +126,7 @@ pub(super) struct Story {
     pub cue: Option<Cue>,
     recorder: Option<Recorder>,
     movers: Vec<Mover>,
-    paths: Vec<([u32; 4], wire::BodyPath)>,
+    paths: Vec<(ObserverIds, wire::BodyPath)>,
 }
 
 impl Story {
@@ -142,19 +164,19 @@ impl Story {
 #[derive(Clone, Debug)]
 pub(super) struct Tale {
     records: Vec<Record>,
-    paths: Vec<([u32; 4], wire::BodyPath)>,
+    paths: Vec<(ObserverIds, wire::BodyPath)>,
     pub ticks: u32,
 }
 
 impl Tale {
-    pub fn told(&self, eye: Eye) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
+    pub fn told(&self, observer: Observer) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
         let mut events = Vec::with_capacity(self.records.len().min(MAX_TOLD_EVENTS));
         // For each record from 1, the event that tells it, or else its nearest told ancestor.
         let mut told_as = vec![0];
         for record in &self.records {
             let parent = told_as[record.parent as usize];
-            if record.note.audience.has(eye) && events.len() < MAX_TOLD_EVENTS {
-                events.push(record.tell(eye, parent));
+            if record.note.audience.has(observer) && events.len() < MAX_TOLD_EVENTS {
+                events.push(record.tell(observer, parent));
                 told_as.push(events.len() as u32);
             } else {
                 told_as.push(parent);
@@ -162,40 +184,42 @@ impl Tale {
         }
         let paths = self.paths.iter();
         let paths =
-            paths.map(|(ids, path)| wire::BodyPath { entity: ids[eye.index()], ..path.clone() });
+            paths.map(|(ids, path)| wire::BodyPath { entity: ids.get(observer), ..path.clone() });
         (events, paths.collect())
     }
 
     pub fn playback_ms(&self, rules: &Ruleset) -> u32 {
-        let public = self.records.iter().filter(|record| record.note.audience.has(Eye::PUBLIC));
-        let cues =
-            public.take(MAX_TOLD_EVENTS).filter_map(|it| it.cue_for(Eye::PUBLIC).checked_sub(1));
+        let public =
+            self.records.iter().filter(|record| record.note.audience.has(Observer::SPECTATOR));
+        let cues = public
+            .take(MAX_TOLD_EVENTS)
+            .filter_map(|it| it.cue_for(Observer::SPECTATOR).checked_sub(1));
         cues.map(|cue| rules.catalogue().cues[cue as usize].length_ms)
             .fold(self.ticks.saturating_mul(1_000 / TICKS_PER_SECOND as u32), u32::saturating_add)
     }
 }
 
 impl Record {
-    fn cue_for(&self, eye: Eye) -> u32 {
-        self.cue.filter(|cue| cue.audience.has(eye)).map_or(self.usual_cue, |cue| cue.number)
+    fn cue_for(&self, observer: Observer) -> u32 {
+        self.cue.filter(|cue| cue.audience.has(observer)).map_or(self.usual_cue, |cue| cue.number)
     }
 
-    fn tell(&self, eye: Eye, parent: u32) -> wire::GameEvent {
+    fn tell(&self, observer: Observer, parent: u32) -> wire::GameEvent {
         use EventKind::*;
         let note = &self.note;
-        let id = |who: Option<Glimpse>| who.map_or(0, |who| who.ids[eye.index()]);
+        let id = |who: Option<Glimpse>| who.map_or(0, |who| who.ids.get(observer));
         let shown = match note.kind {
             Played | Triggered => note.source,
             Revealed | Summoned | Drew | Discarded | Created | Moved | Transformed => note.target,
             _ => None,
         };
-        let card = shown.filter(|who| who.known_to.has(eye)).and_then(|who| who.card);
+        let card = shown.filter(|who| who.known_to.has(observer)).and_then(|who| who.card);
         let is_unseen_play = note.kind == Played && card.is_none();
         wire::GameEvent {
             kind: note.kind.into(),
             tick: self.tick,
             parent,
-            cue: self.cue_for(eye),
+            cue: self.cue_for(observer),
             seat: note.seat.number(),
             source: id(note.source),
             target: if is_unseen_play { 0 } else { id(note.target) },
@@ -246,7 +270,7 @@ impl Run<'_> {
             namesake(note.kind).map_or(0, |event| self.rules.event_cues[event as usize]);
         let story = &mut self.story;
         // Whether a hidden event came first must not decide whether others get the cue.
-        let cue = story.cue.take_if(|cue| cue.audience.with(note.audience) == note.audience);
+        let cue = story.cue.take_if(|cue| cue.audience.is_subset(note.audience));
         story.records.push(Record { note, tick: story.tick, parent, cue, usual_cue });
         story.records.len() as u32
     }

@@ -7,9 +7,9 @@ use super::{
     story::{Cue, Note},
 };
 use crate::{
-    compiled::{Event, Op},
-    reader::Scope,
-    state::{EntityId, Frame, Task},
+    compiled::Event,
+    nodes::{ABSENT, EffectNode, Node, NodeId},
+    state::{EntityId, Frame, Scope, Task},
 };
 
 impl Run<'_> {
@@ -35,32 +35,30 @@ impl Run<'_> {
     }
 
     /// Starts a node, and returns the tasks that must run before the next one.
-    fn enter(&mut self, task: &mut Task, index: u32) -> Vec<Task> {
+    fn enter(&mut self, task: &mut Task, node: NodeId) -> Vec<Task> {
+        let Node::Effect(effect) = self.rules.node(node) else { return Vec::new() };
         let Task { scope, frames } = task;
-        let node = self.rules.node(index);
-        let args = &*node.args;
-        match node.op {
-            Op::Nothing => {}
-            Op::Sequence => frames.push(Frame::Sequence { node: index, next: 0 }),
-            Op::If => {
-                let holds = self.read(scope, |reader| reader.holds(args[0]));
-                frames.push(Frame::Run(if holds { args[1] } else { args[2] }));
+        match *effect {
+            EffectNode::Sequence { .. } => frames.push(Frame::Sequence { node, next: 0 }),
+            EffectNode::If { condition, then, otherwise } => {
+                let holds = self.read(scope, |reader| reader.holds(condition));
+                frames.push(Frame::Run(if holds { then } else { otherwise }));
             }
-            Op::Repeat => {
-                let times = self.read(scope, |reader| reader.number(args[0]));
-                frames.push(Frame::Repeat { body: args[1], left: times.max(0) as u32 });
+            EffectNode::Repeat { times, body } => {
+                let times = self.read(scope, |reader| reader.number(times));
+                frames.push(Frame::Repeat { body, left: times.max(0) as u32 });
             }
-            Op::ForEach => {
-                let mut left = self.read(scope, |reader| reader.set(args[0]));
+            EffectNode::ForEach { set, body } => {
+                let mut left = self.read(scope, |reader| reader.set(set));
                 left.reverse();
-                frames.push(Frame::ForEach { body: args[1], left, outer: scope.each });
+                frames.push(Frame::ForEach { body, left, outer: scope.each });
             }
-            Op::Cue => {
-                self.cue(scope, args[0], args[1] == 0);
-                frames.extend([Frame::EndCue, Frame::Run(args[1])]);
+            EffectNode::Cue { cue, body } => {
+                self.cue(scope, cue, body == ABSENT);
+                frames.extend([Frame::EndCue, Frame::Run(body)]);
             }
-            Op::Fire => return self.fire(scope, args),
-            op => self.apply(scope, op, args),
+            EffectNode::Fire { event, holders } => return self.fire(scope, event, holders),
+            EffectNode::Operation(ref operation) => self.apply(scope, operation),
         }
         Vec::new()
     }
@@ -68,7 +66,9 @@ impl Run<'_> {
     fn resume(&mut self, task: &mut Task, frame: Frame) {
         match frame {
             Frame::Sequence { node, next } => {
-                if let Some(&effect) = self.rules.node(node).args.get(next as usize) {
+                if let Node::Effect(EffectNode::Sequence { effects }) = self.rules.node(node)
+                    && let Some(&effect) = effects.get(next as usize)
+                {
                     task.frames
                         .extend([Frame::Sequence { node, next: next + 1 }, Frame::Run(effect)]);
                 }
@@ -88,9 +88,9 @@ impl Run<'_> {
         }
     }
 
-    fn cue(&mut self, scope: &Scope, name: u32, alone: bool) {
+    fn cue(&mut self, scope: &Scope, cue: u32, alone: bool) {
         let audience = self.state[scope.this].known_to();
-        self.story.cue = Some(Cue { number: self.rules.name_at(name) as u32 + 1, audience });
+        self.story.cue = Some(Cue { number: cue + 1, audience });
         if alone {
             let source = self.glimpse(scope.this);
             self.tell(
@@ -100,10 +100,9 @@ impl Run<'_> {
         }
     }
 
-    fn fire(&mut self, scope: &Scope, args: &[u32]) -> Vec<Task> {
-        let event = Event::try_from(self.rules.node(args[0]).value).unwrap_or_default();
+    fn fire(&mut self, scope: &Scope, event: Event, holders: NodeId) -> Vec<Task> {
         let mut tasks = Vec::new();
-        for holder in self.read(scope, |reader| reader.entities(args[1])) {
+        for holder in self.read(scope, |reader| reader.entities(holders)) {
             for (condition, effect) in self.own_effects(holder, event) {
                 if !self.spend() {
                     return Vec::new();
@@ -114,11 +113,12 @@ impl Run<'_> {
                     aim: scope.aim,
                     ..Scope::of(self.state, holder)
                 };
-                *if event.is_of_source() {
-                    &mut fired.event.source
+                let subject = if event.is_of_seat() { fired.seat.into() } else { holder };
+                if event.is_of_source() {
+                    fired.event.source = Some(subject);
                 } else {
-                    &mut fired.event.target
-                } = Some(if event.is_of_seat() { fired.seat.into() } else { holder });
+                    fired.event.target = Some(subject);
+                }
                 if self.read(&fired, |reader| reader.allows(condition)) {
                     fired.cause = self.announce(scope.cause, holder);
                     tasks.push(Task::new(fired, effect));
@@ -129,9 +129,12 @@ impl Run<'_> {
     }
 
     /// The conditions and effects that an event of its own would set off in an entity.
-    fn own_effects(&self, holder: EntityId, event: Event) -> Vec<(u32, u32)> {
+    fn own_effects(&self, holder: EntityId, event: Event) -> Vec<(NodeId, NodeId)> {
+        if self.state[holder].face_down {
+            return Vec::new();
+        }
         let (rules, mut effects) = (self.rules, Vec::new());
-        for traits in self.state.traits(rules, holder).filter(|_| !self.state[holder].face_down) {
+        for traits in self.state.traits(rules, holder) {
             let traits = rules.traits(traits);
             let triggers = traits.triggers.iter().map(|&at| &rules.compiled.triggers[at as usize]);
             effects.extend(
@@ -141,8 +144,11 @@ impl Run<'_> {
                     })
                     .map(|trigger| (trigger.condition, trigger.effect)),
             );
-            let abilities = traits.abilities.iter().filter(|_| event == Event::Ability);
-            effects.extend(abilities.map(|&at| (0, rules.compiled.abilities[at as usize].effect)));
+            if event == Event::Ability {
+                let abilities =
+                    traits.abilities.iter().map(|&at| &rules.compiled.abilities[at as usize]);
+                effects.extend(abilities.map(|ability| (ABSENT, ability.effect)));
+            }
         }
         effects
     }

@@ -4,10 +4,10 @@ use carom_protocol::EventKind;
 
 use super::{Note, Run, story::Glimpse, zones::Spot};
 use crate::{
-    compiled::{Destination, Event, Op},
+    compiled::{Destination, Event},
     limits::MAX_INTERRUPTS,
-    reader::{Happening, Scope},
-    state::{EntityId, Job, Power, Task, Zone, bounded},
+    nodes::Amendment,
+    state::{EntityId, Happening, Job, Power, Scope, Task, Zone, bounded},
 };
 
 /// A trigger, and the entity that has it.
@@ -74,7 +74,7 @@ impl Run<'_> {
         if !listening || !self.state.may_use(holder, power, trigger.allowance, 0) {
             return None;
         }
-        let play = play.filter(|_| trigger.own);
+        let play = if trigger.own { play } else { None };
         let scope = play.cloned().unwrap_or_else(|| Scope::of(self.state, holder));
         let scope = Scope { event: facts, cause, ..scope };
         if !self.read(&scope, |reader| reader.allows(trigger.condition)) || !self.spend() {
@@ -159,18 +159,19 @@ impl Run<'_> {
     }
 
     /// Carries out `cancel`, `adjust` or `redirect`.
-    pub(super) fn amend(&mut self, scope: &mut Scope, op: Op, argument: u32) {
-        let (number, target) = self.read(scope, |reader| match op {
-            Op::Redirect => (0, reader.entity(argument)),
-            _ => (reader.number(argument), None),
+    pub(super) fn amend(&mut self, scope: &mut Scope, amendment: Amendment) {
+        let (number, target) = self.read(scope, |reader| match amendment {
+            Amendment::Cancel { condition } => (reader.number(condition), None),
+            Amendment::Adjust { amount } => (reader.number(amount), None),
+            Amendment::Redirect { target } => (0, reader.entity(target)),
         });
         let Some(open) = self.proposals.last_mut() else { return };
-        match op {
-            Op::Cancel => open.cancelled |= number != 0,
-            Op::Adjust if open.event.can_be_adjusted() => {
+        match amendment {
+            Amendment::Cancel { .. } => open.cancelled |= number != 0,
+            Amendment::Adjust { .. } if open.event.can_be_adjusted() => {
                 open.facts.amount = bounded(number.into())
             }
-            Op::Redirect if open.event.can_be_redirected() => {
+            Amendment::Redirect { .. } if open.event.can_be_redirected() => {
                 open.facts.target = target.or(open.facts.target);
             }
             _ => {}

@@ -1,27 +1,23 @@
 //! The deal, the start and end of each turn, and the end of the match.
 
-use std::cmp::Ordering;
-
 use carom_protocol::{self as wire, EventKind};
 
-use super::{
-    Note, Run,
-    zones::{Spot, about},
-};
+use super::{Note, Run, zones::Spot};
 use crate::{
-    Seat,
+    Seat, SeatSet,
     compiled::{Destination, Event},
-    reader::{Reader, Scope},
-    state::Chore,
+    evaluator::Reader,
+    nodes::{ABSENT, NodeId},
+    state::{Chore, Happening, Scope},
 };
 
 impl Run<'_> {
     /// Shuffles, deals with no triggers, and goes on until a seat has something to decide.
     pub fn deal(&mut self) {
-        for seat in Seat::ALL {
+        for seat in self.state.seats() {
             self.shuffle(seat);
         }
-        for seat in Seat::ALL {
+        for seat in self.state.seats() {
             let count = self.read_for(seat, self.rules.frame().first_hand);
             for _ in 0..count {
                 let top = self.top_card(seat);
@@ -35,19 +31,21 @@ impl Run<'_> {
         self.settle();
     }
 
-    fn read_for(&mut self, seat: Seat, number: u32) -> i32 {
+    fn read_for(&mut self, seat: Seat, number: NodeId) -> i32 {
         self.read(&Scope::of_seat(seat), |reader| reader.number(number))
     }
 
     /// When both act, they take turns to be first.
     fn acting_seats(&self) -> Vec<Seat> {
-        let first = Seat::ALL[(self.state.turn as usize + 1) % 2];
-        [first, first.other()].into_iter().filter(|&seat| self.state.acts(seat)).collect()
+        let mut seats: Vec<_> = self.state.seats().into_iter().collect();
+        seats.rotate_left(self.state.leader_index());
+        seats.retain(|&seat| self.state.acts(seat));
+        seats
     }
 
     pub(super) fn start_match(&mut self) {
-        for seat in Seat::ALL {
-            self.raise(0, Event::MatchStart, about(seat.into()));
+        for seat in self.state.seats() {
+            self.raise(0, Event::MatchStart, Happening::about(seat.into()));
         }
     }
 
@@ -65,13 +63,13 @@ impl Run<'_> {
             self.draw(told, seat, count);
         }
         for seat in seats {
-            self.raise(told, Event::TurnStart, about(seat.into()));
+            self.raise(told, Event::TurnStart, Happening::about(seat.into()));
         }
     }
 
     pub fn refill(&mut self, seat: Seat) {
         for (pool, resource) in self.rules.compiled.resources.iter().enumerate() {
-            if resource.refill != 0 {
+            if resource.refill != ABSENT {
                 let value = self.read_for(seat, resource.refill);
                 self.set_pool(seat, pool, value);
             }
@@ -82,7 +80,7 @@ impl Run<'_> {
         let seats = self.acting_seats();
         let told = self.tell_turn(EventKind::TurnEnded, &seats);
         for seat in seats {
-            self.raise(told, Event::TurnEnd, about(seat.into()));
+            self.raise(told, Event::TurnEnd, Happening::about(seat.into()));
         }
         self.state.agenda.chores.push_front(Chore::NextTurn);
     }
@@ -90,11 +88,11 @@ impl Run<'_> {
     pub(super) fn next_turn(&mut self) {
         let turn = self.state.turn;
         if turn >= self.rules.frame().turn_limit {
-            let scores = |seat| -> Vec<_> {
+            let scores = self.state.seats.map(|seat, _| -> Vec<_> {
                 self.rules.frame().scores.iter().map(|&score| self.verdict(seat, score)).collect()
-            };
-            let [first, second] = Seat::ALL.map(scores);
-            return self.end(first.cmp(&second));
+            });
+            let best = scores.values().max();
+            return self.end(scores.seats_where(|score| Some(score) == best));
         }
         self.state
             .modifiers
@@ -110,30 +108,31 @@ impl Run<'_> {
     }
 
     /// Read outside the limits of the running play, which must not be able to put off a loss.
-    fn verdict(&self, seat: Seat, number: u32) -> i32 {
+    fn verdict(&self, seat: Seat, number: NodeId) -> i32 {
         Reader::new(self.rules, self.state, &Scope::of_seat(seat)).number(number)
     }
 
     /// Ends the match if a condition says so, and says whether it did.
     pub(super) fn judge(&mut self) -> bool {
         let frame = self.rules.frame();
-        let holds = |seat, condition| condition != 0 && self.verdict(seat, condition) != 0;
-        let [first, second] = Seat::ALL.map(|seat| {
-            self.state.seat(seat).won || holds(seat, frame.win) || holds(seat.other(), frame.lose)
-        });
-        let is_over = first || second || Seat::ALL.into_iter().any(|seat| holds(seat, frame.drawn));
+        let holds = |seat, condition| condition != ABSENT && self.verdict(seat, condition) != 0;
+        let seats = self.state.seats();
+        let has_won = |&seat: &Seat| {
+            self.state.seat(seat).won
+                || holds(seat, frame.win)
+                || seats.without(seat).iter().all(|other| holds(other, frame.lose))
+        };
+        let winners: SeatSet = seats.iter().filter(has_won).collect();
+        let is_over = !winners.is_empty() || seats.iter().any(|seat| holds(seat, frame.drawn));
         if is_over {
-            self.end(first.cmp(&second));
+            self.end(winners);
         }
         is_over
     }
 
-    fn end(&mut self, first_against_second: Ordering) {
-        let winner = match first_against_second {
-            Ordering::Greater => Some(0),
-            Ordering::Less => Some(1),
-            Ordering::Equal => None,
-        };
+    /// Ends the match. It is a draw unless exactly one seat has won.
+    fn end(&mut self, winners: SeatSet) {
+        let winner = winners.single().map(Seat::number);
         self.state.outcome = Some(wire::Outcome { winner, reason: wire::EndReason::Rules.into() });
     }
 }

@@ -6,9 +6,9 @@ use super::{Note, Run, story::Glimpse};
 use crate::{
     Seat,
     compiled::{Destination, Event},
-    reader::{Happening, Item},
-    seat::Audience,
-    state::{EntityId, Modifier, Zone},
+    dice::Dice,
+    state::{EntityId, Happening, Item, Modifier, Zone},
+    viewer::Audience,
 };
 
 /// Where to put a card. What is left out stays as it is, or is wherever there is room.
@@ -25,10 +25,6 @@ impl Spot {
     pub fn new(seat: Seat, into: Destination) -> Self {
         Self { seat, into, lane: None, at: None, face_down: false }
     }
-}
-
-pub(super) fn about(id: EntityId) -> Happening {
-    Happening { target: Some(id), ..Happening::default() }
 }
 
 impl Run<'_> {
@@ -99,11 +95,7 @@ impl Run<'_> {
         self.reorder_deck(seat, |dice, deck| dice.shuffle(deck));
     }
 
-    fn reorder_deck(
-        &mut self,
-        seat: Seat,
-        reorder: impl FnOnce(&mut crate::dice::Dice, &mut [EntityId]),
-    ) {
+    fn reorder_deck(&mut self, seat: Seat, reorder: impl FnOnce(&mut Dice, &mut [EntityId])) {
         let mut deck = self.state.zone(seat, Zone::Deck);
         let places: Vec<_> = deck.iter().map(|&id| self.state[id].arrival).collect();
         reorder(&mut self.state.dice, &mut deck);
@@ -150,7 +142,7 @@ impl Run<'_> {
         };
         if spot.into == Destination::Board {
             let event = if arrives { Event::Summon } else { Event::Move };
-            self.raise(told, event, Happening { amount: lane.into(), ..about(id) });
+            self.raise(told, event, Happening { amount: lane.into(), ..Happening::about(id) });
         }
         true
     }
@@ -160,7 +152,7 @@ impl Run<'_> {
         &mut self,
         cause: u32,
         model: Item,
-        as_it_is: bool,
+        is_copy: bool,
         spot: Spot,
     ) -> Option<EntityId> {
         let card = match model {
@@ -174,7 +166,9 @@ impl Run<'_> {
             self.state[id].zone = Zone::Vacant;
             return None;
         };
-        if let Some(model) = model.entity().filter(|_| as_it_is) {
+        if let Some(model) = model.entity()
+            && is_copy
+        {
             for held in self.state.modifiers.of(model).to_vec() {
                 self.state.modifiers.add(Modifier { entity: id, ..held });
             }
@@ -185,7 +179,7 @@ impl Run<'_> {
             }
         }
         if on_board {
-            self.raise(told, Event::Summon, about(id));
+            self.raise(told, Event::Summon, Happening::about(id));
         }
         Some(id)
     }
@@ -198,10 +192,10 @@ impl Run<'_> {
                 break;
             }
             let Some(top) = self.top_card(seat) else {
-                self.raise(cause, Event::Fatigue, about(seat.into()));
+                self.raise(cause, Event::Fatigue, Happening::about(seat.into()));
                 continue;
             };
-            if self.propose(cause, Event::Draw, about(top)).is_none()
+            if self.propose(cause, Event::Draw, Happening::about(top)).is_none()
                 || self.state[top].zone != Zone::Deck
             {
                 continue;
@@ -209,7 +203,7 @@ impl Run<'_> {
             match self.put_and_tell(cause, EventKind::Drew, top, Spot::new(seat, Destination::Hand))
             {
                 Some(told) => {
-                    self.raise(told, Event::Draw, about(top));
+                    self.raise(told, Event::Draw, Happening::about(top));
                     drawn.push(top);
                 }
                 None => _ = self.burn(cause, top),
@@ -233,12 +227,14 @@ impl Run<'_> {
         let is_held =
             |run: &Self| matches!(run.state[id].zone, Zone::Hand | Zone::Deck | Zone::Secret);
         if !is_held(self)
-            || self.propose(cause, Event::Discard, about(id)).is_none()
+            || self.propose(cause, Event::Discard, Happening::about(id)).is_none()
             || !is_held(self)
         {
             return false;
         }
-        self.burn(cause, id).map(|told| self.raise(told, Event::Discard, about(id))).is_some()
+        let Some(told) = self.burn(cause, id) else { return false };
+        self.raise(told, Event::Discard, Happening::about(id));
+        true
     }
 
     /// Turns a card on the board face up. One in a hidden zone is shown, and stays where it is.
@@ -249,10 +245,12 @@ impl Run<'_> {
             return false;
         }
         let mut note = self.note(EventKind::Revealed, id);
-        note.target.iter_mut().for_each(|shown| shown.known_to = Audience::EVERYONE);
+        if let Some(shown) = &mut note.target {
+            shown.known_to = Audience::Everyone;
+        }
         let told = self.tell(cause, note);
         if was_face_down {
-            self.raise(told, Event::Reveal, about(id));
+            self.raise(told, Event::Reveal, Happening::about(id));
         }
         true
     }

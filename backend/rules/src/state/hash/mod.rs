@@ -3,10 +3,15 @@
 //! A value of 0 is left out, so a later field, under a new tag, changes no old hash. Tags are
 //! never reused or renumbered.
 
+#[cfg(test)]
+mod tests;
+
 use carom_protocol as wire;
 
-use super::{Change, Choice, Chore, Entity, EntityId, Frame, Modifier, Power, State};
-use crate::reader::{Aim, Item, Scope};
+use super::{
+    Aim, Change, Choice, Chore, Entity, EntityId, Frame, Item, Modifier, Power, Scope, State,
+};
+use crate::{Seat, viewer::ViewerIds};
 
 struct Walk(u64);
 
@@ -52,6 +57,14 @@ impl Walk {
         }
     }
 
+    /// Each seat has a tag of its own, so a further seat does not compile until it is given one.
+    fn ids(&mut self, seat_tags: [u8; Seat::ALL.len()], spectator_tag: u8, ids: &ViewerIds) {
+        for (tag, &id) in seat_tags.into_iter().zip(ids.seats.values()) {
+            self.put(tag, id);
+        }
+        self.put(spectator_tag, ids.spectator);
+    }
+
     fn entity(&mut self, entity: &Entity) {
         self.open(30);
         self.put(31, entity.card.map_or(0, |card| i64::from(card.0) + 1));
@@ -66,7 +79,7 @@ impl Walk {
         self.put(40, entity.arrival);
         self.put(41, entity.arrival_turn);
         self.point(42, entity.position);
-        (43..).zip(entity.ids).for_each(|(tag, id)| self.put(tag, id));
+        self.ids([43, 44], 45, &entity.ids);
     }
 
     fn modifier(&mut self, tag: u8, modifier: &Modifier) {
@@ -150,7 +163,7 @@ impl Walk {
     }
 
     fn seats(&mut self, state: &State) {
-        for seat in &state.seats {
+        for seat in state.seats.values() {
             self.open(20);
             for (index, &value) in (0..).zip(&seat.pools).filter(|(_, value)| **value != 0) {
                 self.put(21, index);
@@ -161,7 +174,9 @@ impl Walk {
             self.put(25, seat.plays);
             self.put(26, seat.choices_asked);
             self.put(27, seat.won);
-            seat.choice.iter().for_each(|choice| self.choice(choice));
+            if let Some(choice) = &seat.choice {
+                self.choice(choice);
+            }
         }
     }
 
@@ -204,7 +219,7 @@ impl State {
         walk.put(11, self.dice.rolls.cast_signed());
         walk.put(12, self.turn);
         walk.put(13, self.arrivals);
-        (14..).zip(self.last_ids).for_each(|(tag, id)| walk.put(tag, id));
+        walk.ids([14, 15], 16, &self.last_ids);
         walk.put(17, self.scenario.map_or(0, |index| index as i64 + 1));
         if let Some(outcome) = self.outcome {
             walk.put(18, outcome.winner.map_or(-1, |seat| i64::from(seat) + 1));

@@ -1,0 +1,358 @@
+//! Each field of the state changes its hash, or is listed here as exempt, with the reason.
+//!
+//! A table builds its type from a literal, so a new field or variant does not compile until it has
+//! a row. A new type in the state needs a table of its own. The physics crate tests its `World`.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use carom_physics::{Arena, Vec2, World};
+use carom_protocol::{self as wire, Point};
+
+use crate::{
+    PerSeat, Seat,
+    dice::Dice,
+    engine::Engine,
+    nodes::CardId,
+    state::{
+        Agenda, Aim, Change, Choice, Chore, Entity, EntityId, Flight, Frame, Happening, Item, Job,
+        Modifier, Modifiers, Power, Rider, Scope, SeatState, State, Task, Use, Zone,
+    },
+    viewer::ViewerIds,
+};
+
+const FIRST: Seat = Seat::ALL[0];
+const SECOND: Seat = Seat::ALL[1];
+const ONE: EntityId = EntityId(1);
+const TWO: EntityId = EntityId(2);
+const ITEM: Item = Item::Entity(ONE);
+const HERE: Point = Point { x: 1, y: 2 };
+const THERE: Point = Point { x: 3, y: 4 };
+
+/// Checks a struct, or each variant of an enum, and gives a sample of the first that is listed.
+///
+/// `$put` stores a value in a state. Each row is `field: sample => other value;`, and the change
+/// must alter the hash. After `, exempt "reason"` it must not, which keeps the reasons true.
+macro_rules! check_fields {
+    ($base:expr, $put:expr, $(
+        $($name:ident)::+ { $($field:tt: $sample:expr => $other:expr $(, exempt $why:literal)?;)* }
+    )+) => {{
+        let hash = |value| hash_with($base, $put, value);
+        let samples = [$($($name)::+ { $($field: $sample),* }),+];
+        match &samples[0] { $($($name)::+ { .. } => {})+ }
+        let mut hashes = Vec::new();
+        $(
+            let (name, sample) = (stringify!($($name)::+), &samples[hashes.len()]);
+            let before = hash(Clone::clone(sample));
+            assert!(!hashes.contains(&before), "{name} hashes as another variant does");
+            hashes.push(before);
+            check_rows!(hash, sample, $($name)::+, $($field => $other, &[$($why)?];)*);
+        )+
+        samples.into_iter().next().unwrap()
+    }};
+}
+
+macro_rules! check_rows {
+    ($hash:ident, $sample:ident, $name:path, $($field:tt => $other:expr, $why:expr;)*) => {$(
+        let mut changed = Clone::clone($sample);
+        #[allow(irrefutable_let_patterns)]
+        let $name { $field: field, .. } = &mut changed else { unreachable!() };
+        *field = $other;
+        let is_hashed = $hash(changed) != $hash(Clone::clone($sample));
+        check_row(concat!(stringify!($name), ".", stringify!($field)), is_hashed, $why);
+    )*};
+}
+
+fn hash_with<T>(base: &State, put: impl Fn(&mut State, T), value: T) -> u64 {
+    let mut state = base.clone();
+    put(&mut state, value);
+    state.hash()
+}
+
+fn check_row(row: &str, is_hashed: bool, exemption: &[&str]) {
+    match exemption.first() {
+        None => assert!(is_hashed, "{row} is not hashed: give it a new tag, or an exemption"),
+        Some(reason) => assert!(!is_hashed, "{row} is hashed, but listed as exempt: {reason}"),
+    }
+}
+
+fn blank() -> State {
+    State {
+        engine: Engine::LATEST,
+        dice: Dice::new([0; 32]),
+        turn: 1,
+        seats: PerSeat::default(),
+        entities: Vec::new(),
+        modifiers: Modifiers::default(),
+        lent: Modifiers::default(),
+        uses: Vec::new(),
+        arrivals: 0,
+        last_ids: ViewerIds::default(),
+        agenda: Agenda::default(),
+        flight: None,
+        scenario: None,
+        outcome: None,
+        metadata: Arc::default(),
+    }
+}
+
+fn world(size: i32) -> World {
+    World::new(Arena::new(Vec2::ZERO, Vec2::from_int(size, size))).unwrap()
+}
+
+fn modifier(change: Change) -> Modifiers {
+    Modifiers(vec![Modifier { entity: ONE, change, last_turn: 0 }])
+}
+
+fn put_scope(state: &mut State, scope: Scope) {
+    state.agenda.stack = vec![Task::new(scope, 1)];
+}
+
+fn other_scope() -> Scope {
+    Scope::of_seat(SECOND)
+}
+
+#[test]
+fn the_match_and_its_seats() {
+    let base = &blank();
+    let outcome = check_fields!(base, |state, it| state.outcome = Some(it), wire::Outcome {
+        winner: None => Some(0);
+        reason: 1 => 2;
+    });
+    check_fields!(base, |state, it| state.dice = it, Dice {
+        seed: [0; 32] => std::array::from_fn(|at| u8::from(at == 31));
+        rolls: 0 => 1;
+    });
+    for seat in base.seats() {
+        let ids = PerSeat::from_fn(|other| u32::from(other == seat));
+        check_fields!(base, |state, it| state.last_ids = it, ViewerIds {
+            seats: PerSeat::default() => ids;
+            spectator: 0 => 1;
+        });
+        let choice = check_fields!(base, |state, it| state.seats[seat].choice = Some(Box::new(it)),
+            Choice {
+                prompt: 0 => 1;
+                candidates: vec![] => vec![ITEM];
+                min_picks: 0 => 1;
+                max_picks: 0 => 1;
+                default: vec![] => vec![0];
+                mulligan: false => true;
+            }
+        );
+        check_fields!(base, |state, it| state.seats[seat] = it, SeatState {
+            pools: vec![1, 0] => vec![0, 1];
+            hero: None => Some(ONE);
+            acts: false => true;
+            plays: 0 => 1;
+            choices_asked: 0 => 1;
+            choice: None => Some(Box::new(choice));
+            won: false => true;
+        });
+    }
+    let used = Use { entity: ONE, power: Power::Trigger(0), this_turn: 1, in_all: 0 };
+    check_fields!(base, |state, it| *state = it, State {
+        engine: Engine::LATEST => Engine::unreleased();
+        dice: Dice::new([0; 32]) => Dice::new([1; 32]);
+        turn: 1 => 2;
+        seats: PerSeat::default() => PerSeat::from_fn(|_| SeatState { won: true, ..SeatState::default() });
+        entities: vec![] => vec![Entity::new(None, FIRST, Zone::Deck, 0)];
+        modifiers: Modifiers::default() => modifier(Change::Give(0));
+        lent: Modifiers::default() => modifier(Change::Give(0));
+        uses: vec![] => vec![used];
+        arrivals: 0 => 1;
+        last_ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
+        agenda: Agenda::default() => Agenda { ticks: 1, ..Agenda::default() };
+        flight: None => Some(Box::new(Flight { world: world(5), riders: vec![] }));
+        scenario: None => Some(0);
+        outcome: None => Some(outcome);
+        metadata: Arc::default() => [(FIRST, wire::Metadata::default())].into(),
+            exempt "no rule reads a deck's text, and the log's start entry holds it";
+    });
+}
+
+#[test]
+fn entities_and_their_modifiers() {
+    let base = &blank();
+    let entity = check_fields!(base, |state, it| state.entities = vec![it], Entity {
+        card: None => Some(CardId(0));
+        owner: FIRST => SECOND;
+        zone: Zone::Deck => Zone::Hand;
+        lane: 0 => 1;
+        face_down: false => true;
+        silenced: false => true;
+        doomed: false => true;
+        wounds: 0 => 1;
+        borrowed_life: 0 => 1;
+        arrival: 0 => 1;
+        arrival_turn: 0 => 1;
+        position: None => Some(Point::default());
+        ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
+        metadata: None => Some(0), exempt "it only points to a deck's text, which no rule reads";
+    });
+    for seat in base.seats() {
+        check_fields!(base, |state, ids| state.entities = vec![Entity { ids, ..entity }],
+            ViewerIds {
+                seats: PerSeat::default() => PerSeat::from_fn(|other| u32::from(other == seat));
+                spectator: 0 => 1;
+            }
+        );
+    }
+    check_fields!(base, |state, at| state.entities = vec![Entity { position: Some(at), ..entity }],
+        Point {
+            x: 0 => -1;
+            y: 0 => -1;
+        }
+    );
+    check_fields!(base, |state, it| state.modifiers = it, Modifiers {
+        0: vec![] => modifier(Change::Give(0)).0;
+    });
+    check_fields!(base, |state, it| state.modifiers = Modifiers(vec![it]), Modifier {
+        entity: ONE => TWO;
+        change: Change::Give(0) => Change::Remove(0);
+        last_turn: 0 => 1;
+    });
+    check_fields!(base, |state, it| state.modifiers = modifier(it),
+        Change::Base { 0: 0 => 1; 1: 0 => 1; }
+        Change::Add { 0: 0 => 1; 1: 0 => 1; }
+        Change::Set { 0: 0 => 1; 1: 0 => 1; }
+        Change::Give { 0: 0 => 1; }
+        Change::Remove { 0: 0 => 1; }
+        Change::Grant { 0: 0 => 1; }
+    );
+    let used = check_fields!(base, |state, it| state.uses = vec![it], Use {
+        entity: ONE => TWO;
+        power: Power::Trigger(0) => Power::Ability(0);
+        this_turn: 0 => 1;
+        in_all: 0 => 1;
+    });
+    check_fields!(base, |state, power| state.uses = vec![Use { power, ..used }],
+        Power::Trigger { 0: 0 => 1; }
+        Power::Ability { 0: 0 => 1; }
+    );
+}
+
+#[test]
+fn a_scope() {
+    let base = &blank();
+    check_fields!(base, put_scope, Scope {
+        this: ONE => TWO;
+        seat: FIRST => SECOND;
+        target: None => Some(ONE);
+        lane: 0 => 1;
+        aim: Aim::None => Aim::Point(HERE);
+        origin: None => Some(ONE);
+        event: Happening::default() => Happening::about(ONE);
+        each: None => Some(ITEM);
+        chosen: vec![] => vec![ITEM];
+        last: vec![] => vec![ITEM];
+        last_amount: 0 => 1;
+        cause: 0 => 1, exempt "it numbers an event of one step, and the next step resets it first";
+    });
+    check_fields!(base, |state, aim| put_scope(state, Scope { aim, ..Scope::default() }),
+        Aim::None {}
+        Aim::Direction { 0: HERE => THERE; }
+        Aim::Point { 0: HERE => THERE; }
+    );
+    check_fields!(base, |state, event| put_scope(state, Scope { event, ..Scope::default() }),
+        Happening {
+            source: None => Some(ONE);
+            target: None => Some(ONE);
+            amount: 0 => 1;
+            position: None => Some(HERE);
+        }
+    );
+    check_fields!(base, |state, it| put_scope(state, Scope { each: Some(it), ..Scope::default() }),
+        Item::Entity { 0: ONE => TWO; }
+        Item::Card { 0: CardId(1) => CardId(2); }
+    );
+}
+
+#[test]
+fn pending_work() {
+    let base = &blank();
+    let running = check_fields!(base, |state, it| state.agenda.stack = vec![it], Task {
+        scope: Scope::default() => other_scope();
+        frames: vec![] => vec![Frame::EndCue];
+    });
+    check_fields!(base, |state, it| state.agenda.stack = vec![Task { frames: vec![it], ..running.clone() }],
+        Frame::Run { 0: 1 => 2; }
+        Frame::Sequence { node: 1 => 2; next: 0 => 1; }
+        Frame::Repeat { body: 1 => 2; left: 0 => 1; }
+        Frame::ForEach { body: 1 => 2; left: vec![] => vec![ITEM]; outer: None => Some(ITEM); }
+        Frame::EndCue {}
+    );
+    let queued = check_fields!(base, |state, it| state.agenda.jobs = [it].into(), Job {
+        scope: Scope::default() => other_scope();
+        effect: 1 => 2;
+        announced: false => true;
+        secret: false => true;
+    });
+    let put_play = |state: &mut State, play| {
+        state.agenda.chores = [Chore::Play { turn: 1, seat: FIRST, sequence_id: 1, play }].into();
+    };
+    let sample_play = check_fields!(base, put_play, wire::Play {
+        entity: 0 => 1;
+        ability: 0 => 1;
+        target: 0 => 1;
+        lane: 0 => 1;
+        aim: None => Some(HERE);
+        end_turn: false => true, exempt "the rules never read it: the turn's end is its own input";
+    });
+    check_fields!(base, |state, it| state.agenda.chores = [it].into(),
+        Chore::StartMatch {}
+        Chore::StartTurn {}
+        Chore::Play {
+            turn: 1 => 2;
+            seat: FIRST => SECOND;
+            sequence_id: 1 => 2;
+            play: sample_play => wire::Play { entity: 1, ..sample_play };
+        }
+        Chore::EndTurn { turn: 1 => 2; }
+        Chore::NextTurn {}
+    );
+    check_fields!(base, |state, it| state.agenda = it, Agenda {
+        stack: vec![] => vec![running];
+        jobs: VecDeque::new() => [queued].into();
+        chores: VecDeque::new() => [Chore::NextTurn].into();
+        effects: 0 => 1;
+        reads: 0 => 1,
+            exempt "engine version 1 left it out, and its hashes are frozen. It bears on play only \
+                    by passing MAX_READS, and then `effects`, which is hashed, jumps to its limit";
+        ticks: 0 => 1;
+    });
+}
+
+#[test]
+fn bodies_in_motion() {
+    let base = &blank();
+    let put_handler = |state: &mut State, handler| {
+        state.flight = Some(Box::new(Flight { world: world(5), riders: vec![handler] }));
+    };
+    let handler = check_fields!(base, put_handler, Rider {
+        body: ONE => TWO;
+        scope: Scope::default() => other_scope();
+        hit: 0 => 1;
+        bounces: None => Some(0);
+    });
+    check_fields!(base, |state, it| state.flight = Some(Box::new(it)), Flight {
+        world: world(5) => world(6);
+        riders: vec![] => vec![handler];
+    });
+}
+
+#[test]
+#[should_panic(expected = "Point.y is not hashed")]
+fn a_field_that_the_hash_misses_is_caught() {
+    check_fields!(&blank(), |state, it: Point| state.turn = it.x as u32, Point {
+        x: 1 => 2;
+        y: 1 => 2;
+    });
+}
+
+#[test]
+#[should_panic(expected = "Point.x is hashed, but listed as exempt")]
+fn an_exemption_that_is_untrue_is_caught() {
+    check_fields!(&blank(), |state, it: Point| state.turn = it.x as u32, Point {
+        x: 1 => 2, exempt "untrue";
+        y: 1 => 2, exempt "true";
+    });
+}
