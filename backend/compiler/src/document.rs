@@ -20,19 +20,20 @@ const MAIN_FILE: &str = "ruleset.toml";
 #[derive(Clone, Debug)]
 pub(crate) struct Value {
     pub at: Span,
-    /// Of the key that it stands under; in a list, the same as `at`.
+    /// The span of the value's key. For an item of a list, it is the same as `at`.
     pub key_at: Span,
     pub data: Data,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Data {
-    /// `verbatim` says that the text stands unchanged after one quote, so a span can point into it.
+    /// A string. `verbatim` says that the file has exactly this text after one opening quote, so
+    /// that a span can point into it.
     Text {
         text: String,
         verbatim: bool,
     },
-    /// In thousandths.
+    /// A number, in thousandths.
     Number(i64),
     Flag(bool),
     List(Vec<Value>),
@@ -55,7 +56,7 @@ impl Value {
         if let Data::List(items) = &self.data { items } else { std::slice::from_ref(self) }
     }
 
-    /// The span of a part of its text, where that can be told.
+    /// The span of some bytes of the value's text, if the file has that text verbatim.
     pub fn part(&self, bytes: &Range<usize>) -> Span {
         match self.data {
             Data::Text { verbatim: true, .. } => Span {
@@ -67,7 +68,7 @@ impl Value {
         }
     }
 
-    /// What it is, for a message.
+    /// The value's type in words, for a message.
     pub fn described(&self) -> &'static str {
         match self.data {
             Data::Text { .. } => "text",
@@ -147,7 +148,7 @@ pub(crate) fn open(name: &str, bytes: &[u8], report: &mut Report) -> (String, Sp
     }
 }
 
-/// Parses one file that the report has been given. `at` is what it returned.
+/// Parses one file. `at` is the span that [`Report::add_file`] returned for it.
 pub(crate) fn parse(text: &str, at: Span, report: &mut Report) -> Table {
     let (table, faults) = DeTable::parse_recoverable(text);
     let mut file = File { text, at, report };
@@ -159,7 +160,8 @@ pub(crate) fn parse(text: &str, at: Span, report: &mut Report) -> Table {
     if faults.is_empty() { file.table(table.get_ref()) } else { Table::new() }
 }
 
-/// Files may share a table, but not a value.
+/// Merges one file's table into another's. Two files may both add to a table, but may not both set
+/// a value.
 pub(crate) fn merge(into: &mut Table, from: Table, report: &mut Report) {
     for (key, value) in from {
         match (into.get_mut(&key), value) {

@@ -8,9 +8,9 @@ use crate::limits::MAX_ERRORS;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     pub file: String,
-    /// From 1.
+    /// The line's number, from 1.
     pub line: usize,
-    /// In characters, from 1.
+    /// The column, in characters from 1.
     pub column: usize,
     /// The line, or the part of a long line around the fault.
     pub snippet: String,
@@ -62,7 +62,7 @@ pub(crate) struct Report {
     files: Vec<(String, String)>,
     faults: Vec<(Span, String, Option<String>)>,
     warnings: Vec<(Span, String)>,
-    /// What a spreadsheet calls the cells of the sheet.
+    /// The address, such as `C4`, of each cell of the sheet that a message may name.
     cells: BTreeMap<Span, String>,
 }
 
@@ -107,7 +107,8 @@ impl Report {
     }
 
     pub fn add(&mut self, at: Span, message: String, near: Option<String>) {
-        // What cards share is compiled for each of them.
+        // Text that cards share is compiled once for each card, so the same fault may be reported
+        // again.
         let fault = (at, message, near);
         if self.faults.len() < MAX_ERRORS && !self.faults.contains(&fault) {
             self.faults.push(fault);
@@ -118,7 +119,7 @@ impl Report {
         &self.files[at.file].0
     }
 
-    pub fn verdict(&mut self) -> Result<(), Errors> {
+    pub fn fail_if_errors(&mut self) -> Result<(), Errors> {
         if self.faults.is_empty() { Ok(()) } else { Err(self.errors()) }
     }
 

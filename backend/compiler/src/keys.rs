@@ -52,7 +52,7 @@ pub struct Key {
 pub struct Section {
     pub name: &'static str,
     groups: &'static [&'static [Key]],
-    /// Whether each of the ruleset's stats is a key too, with a whole number.
+    /// Whether the table also takes each of the ruleset's stats as a key, with a whole number.
     pub takes_stats: bool,
 }
 

@@ -30,7 +30,7 @@ pub fn compile(sources: &Sources) -> Result<Ruleset, Errors> {
     compile_with_warnings(sources).map(|(ruleset, _)| ruleset)
 }
 
-/// As [`compile`], and says what it left unread.
+/// As [`compile`], and also returns warnings about what was ignored.
 pub fn compile_with_warnings(sources: &Sources) -> Result<(Ruleset, Vec<Error>), Errors> {
     let mut report = errors::Report::default();
     let document = read(sources, &mut report)?;
@@ -40,8 +40,9 @@ pub fn compile_with_warnings(sources: &Sources) -> Result<(Ruleset, Vec<Error>),
 
 fn read(sources: &Sources, report: &mut errors::Report) -> Result<document::Value, Errors> {
     let mut document = document::read(sources, report);
-    // After a syntax error, names would be reported missing only because they were not read.
-    report.verdict()?;
+    // Stop after a syntax error, or names would be reported as missing only because they were not
+    // read.
+    report.fail_if_errors()?;
     sheet::apply(sources, &mut document, report);
     Ok(document)
 }
@@ -51,7 +52,7 @@ fn load(
     document: &document::Value,
     report: &mut errors::Report,
 ) -> Result<Ruleset, Errors> {
-    report.verdict()?;
+    report.fail_if_errors()?;
     Ruleset::load(compiled.encode_to_vec()).map_err(|cause| {
         // Only the rules can say whether a deck passes `allow`.
         let (at, advice) = match &cause {

@@ -1,10 +1,10 @@
 //! Bounds on a ruleset's files. Those on what they describe are in `carom_rules::limits`.
 
 pub const MAX_FILES: usize = 1_000;
-/// All files together.
+/// The size of all of a ruleset's files together.
 pub const MAX_SOURCE_BYTES: usize = 8 << 20;
 pub const MAX_NAME_BYTES: usize = 64;
-/// A title, a card's text, an art key or an attribute.
+/// The size of a title, a card's text, an art key or an attribute.
 pub const MAX_TEXT_BYTES: usize = 2_000;
 pub const MAX_EXPRESSION_BYTES: usize = 1_000;
 /// Words that may be compiled in all, with each definition counted wherever it is used.

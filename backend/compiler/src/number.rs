@@ -12,7 +12,7 @@ pub(crate) enum NumberError {
     TooLarge,
 }
 
-/// Takes a sign, digits, a decimal point and an exponent, as in `-1.25` or `2e3`.
+/// Reads a number that may have a sign, a decimal point and an exponent, as in `-1.25` or `2e3`.
 pub(crate) fn thousandths(text: &str) -> Result<i64, NumberError> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let exponent: i16 = exponent.parse().map_err(|_| NumberError::NotANumber)?;
@@ -35,7 +35,7 @@ pub(crate) fn thousandths(text: &str) -> Result<i64, NumberError> {
     Ok(if mantissa.starts_with('-') { -size } else { size })
 }
 
-/// Thousandths as a designer writes them.
+/// Formats thousandths as a designer would write them.
 pub(crate) fn written(thousandths: impl Into<i64>) -> String {
     let thousandths = thousandths.into();
     let sign = if thousandths < 0 { "-" } else { "" };

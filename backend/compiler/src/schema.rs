@@ -1,7 +1,7 @@
 //! JSON Schemas for editors, made from the tables that the compiler itself reads.
 //!
-//! They know the language and not any one game, so they never go stale as a ruleset grows. The
-//! ruleset's own names, and what expressions say, are left to the compiler.
+//! The schemas describe the language and not any one game, so they never go stale as a ruleset
+//! grows. Only the compiler checks the ruleset's own names and the text of expressions.
 
 use std::collections::BTreeMap;
 
@@ -10,12 +10,12 @@ use serde_json::{Map, Value, json};
 
 use crate::keys::{self, Section, Shape};
 
-/// For `ruleset.toml`, and the files that are read as parts of it.
+/// The schema of `ruleset.toml`, and of the files that are read as parts of it.
 pub fn ruleset() -> Value {
     Schema::of(&keys::RULESET)
 }
 
-/// For the files under `tests/`.
+/// The schema of the files under `tests/`.
 pub fn cases() -> Value {
     Schema::of(&keys::CASE_FILE)
 }
@@ -41,7 +41,8 @@ fn table(properties: Map<String, Value>, others: Value) -> Value {
     json!({ "type": "object", "properties": properties, "additionalProperties": others })
 }
 
-/// Whatever stands beside a `$ref` is ignored, so a reference is wrapped first.
+/// Adds a description to a schema. JSON Schema ignores the siblings of a `$ref`, so a reference is
+/// wrapped first.
 fn described(schema: Value, doc: &str) -> Value {
     let mut schema =
         if schema.get("$ref").is_some() { json!({ "allOf": [schema] }) } else { schema };
@@ -122,7 +123,8 @@ impl Schema {
         })
     }
 
-    /// Several effects may take a key, each in its own way.
+    /// The schema of each key of an effect's table. Several effects may take the same key, each
+    /// with its own type.
     fn effect_keys(&mut self) -> Map<String, Value> {
         let mut uses: BTreeMap<&str, (Vec<Value>, Vec<String>)> = BTreeMap::new();
         for word in EFFECTS {

@@ -8,14 +8,14 @@ use crate::{limits::MAX_EXPRESSION_BYTES, number::thousandths, text::with_look_a
 
 #[derive(Debug)]
 pub(crate) struct Expression<'a> {
-    /// Of its name or operator.
+    /// The bytes of the expression's name or operator.
     pub at: Range<usize>,
     pub form: Form<'a>,
 }
 
 #[derive(Debug)]
 pub(crate) enum Form<'a> {
-    /// In thousandths.
+    /// A number, in thousandths.
     Number(i64),
     /// `name`, `name(args)`, `receiver.name` or `receiver.name(args)`.
     Word {
@@ -36,7 +36,8 @@ pub(crate) struct SyntaxError {
 
 type Parsed<'a> = Result<Expression<'a>, SyntaxError>;
 
-/// From the loosest to the tightest. `not` binds between `and` and the comparisons.
+/// The binary operators, from the loosest to the tightest. `not` binds between `and` and the
+/// comparisons.
 const OPERATORS: [&[&str]; 5] =
     [&["or"], &["and"], &["==", "!=", "<", "<=", ">", ">=", "in"], &["+", "-"], &["*", "/", "%"]];
 const COMPARISONS: usize = 2;

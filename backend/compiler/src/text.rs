@@ -13,7 +13,7 @@ pub struct NotUnicode {
 /// Decodes UTF-8 or UTF-16 of either byte order, drops any byte-order mark, and ends each line with
 /// `\n` alone. Older code pages are refused, since the bytes do not say which one they are in.
 pub fn decode(bytes: &[u8]) -> Result<String, NotUnicode> {
-    // No text has a NUL, so one among the first two bytes is half of a UTF-16 unit.
+    // Text has no NUL, so a zero among the first two bytes is half of a UTF-16 code unit.
     let encoding = match bytes {
         [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
         [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,

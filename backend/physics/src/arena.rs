@@ -12,9 +12,9 @@ pub struct Arena {
     pub max: Vec2,
     /// Speed gained towards -y in each tick.
     pub gravity: Fx,
-    /// That of the edges, from 0 to 1.
+    /// The restitution of the edges, from 0 to 1.
     pub restitution: Fx,
-    /// Those of the edges, for [`Body::stops_on`].
+    /// The layers of the edges, for [`Body::stops_on`].
     pub layers: u32,
 }
 
@@ -24,7 +24,7 @@ impl Arena {
         Self { min, max, gravity: Fx::ZERO, restitution: Fx::ONE, layers: 1 }
     }
 
-    /// Checks it against the [`limits`].
+    /// Checks the arena against the [`limits`].
     pub fn check(&self) -> Result<(), LimitError> {
         limits::check_coordinate("the arena's left edge", self.min.x)?;
         limits::check_coordinate("the arena's bottom edge", self.min.y)?;

@@ -6,7 +6,7 @@ use crate::limits::{
 use crate::sweep::Gap;
 use crate::{Fx, Shape, Vec2};
 
-/// What came of a touch.
+/// What happens when two bodies touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ContactKind {
     /// The two pushed each other.
@@ -20,37 +20,38 @@ pub enum ContactKind {
 /// Something in the arena. Start from a constructor: `Body { mass, ..Body::circle(..) }`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Body {
-    /// The caller's name for it. Ties are settled in id order.
+    /// The caller's id for the body. Contacts at the same instant are resolved in id order.
     pub id: u32,
-    /// Its outline.
+    /// The body's outline.
     pub shape: Shape,
-    /// Its centre.
+    /// The body's centre.
     pub position: Vec2,
-    /// In units a tick.
+    /// The velocity, in units a tick.
     pub velocity: Vec2,
-    /// `None` fixes it in place.
+    /// The mass. A body with none is fixed in place.
     pub mass: Option<Fx>,
     /// The share of closing speed that a bounce gives back. A pair uses the lower of its two.
     pub restitution: Fx,
     /// Speed lost in each tick. A falling body loses it only while it touches something.
     pub friction: Fx,
-    /// The share of its speed lost in each tick.
+    /// The share of the body's speed that is lost in each tick.
     pub drag: Fx,
-    /// Whether gravity pulls it.
+    /// Whether gravity pulls the body.
     pub falls: bool,
-    /// The layers that it is on, one to a bit.
+    /// The layers that the body is on, with a bit for each.
     pub layers: u32,
     /// Two bodies meet if each one's mask has a layer of the other.
     pub mask: u32,
     /// A sensor reports what enters it, and neither pushes nor is pushed.
     pub sensor: bool,
-    /// The layers that it passes through, reporting each entry once.
+    /// The layers that the body passes through. Each entry into one is reported once.
     pub pierces: u32,
-    /// The layers whose first touch spends it.
+    /// The layers that stop the body: its first touch of one makes it [spent](Self::is_spent).
     pub stops_on: u32,
-    /// Contacts until it is spent. Entering another's sensor is not counted.
+    /// How many more contacts make the body spent. Entering another body's sensor is not counted.
     pub hits_left: Option<u32>,
-    /// A body, such as its shooter, that it does not meet until the two have come apart.
+    /// Another body, such as this one's shooter, that it does not meet until the two have come
+    /// apart.
     pub ignores: Option<u32>,
 }
 
@@ -84,7 +85,7 @@ impl Body {
 
     /// A fixed box between two corners.
     pub fn wall(id: u32, min: Vec2, max: Vec2) -> Self {
-        // Rounding may not take a wall of exactly the least thickness under the limit.
+        // A wall of exactly the least thickness must not fall under the limit by rounding.
         let half = |min: Fx, max: Fx| match max.halved() - min.halved() {
             half if half == MIN_SIZE - Fx::from_bits(1) => MIN_SIZE,
             half => half,
@@ -93,13 +94,14 @@ impl Body {
         Self { mass: None, ..Self::block(id, min.halved() + max.halved(), half) }
     }
 
-    /// Whether it has made its last hit. It then lies where that was, and meets nothing.
+    /// Whether the body has made its last hit. A spent body stays where that hit was, and meets
+    /// nothing.
     #[inline]
     pub fn is_spent(&self) -> bool {
         self.hits_left == Some(0)
     }
 
-    /// Checks it against the [`limits`].
+    /// Checks the body against the [`limits`].
     pub fn check(&self) -> Result<(), LimitError> {
         match self.shape {
             Shape::Circle { radius } => limits::check("the radius", radius, MIN_SIZE, MAX_SIZE)?,
@@ -149,7 +151,7 @@ impl Body {
         }
     }
 
-    /// Whether touching something on these layers brings it nearer to being spent.
+    /// Whether a touch of something on these layers counts towards making the body spent.
     pub(crate) fn counts_hits_on(&self, layers: u32) -> bool {
         self.hits_left.is_some() || self.stops_on & layers != 0
     }

@@ -8,15 +8,15 @@ use crate::{Arena, Fx, Vec2};
 
 /// A box in 65,536ths of a unit, rounded outwards.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reach {
+pub(crate) struct SweptBox {
     left: i32,
     right: i32,
     bottom: i32,
     top: i32,
 }
 
-impl Reach {
-    /// All that a body of this extent covers on its way from a point.
+impl SweptBox {
+    /// The box that a body of this extent covers as it moves from a point.
     #[inline]
     pub(crate) fn of(from: Vec2, travel: Vec2, extent: Vec2) -> Self {
         // The limits keep these sums under 2²⁸, and the margin covers the three roundings.
@@ -31,7 +31,7 @@ impl Reach {
 
     #[inline]
     fn overlaps(&self, other: &Self) -> bool {
-        // No short circuit: each comparison alone is a coin toss for the branch predictor.
+        // `&` avoids a short circuit, since the branch predictor cannot guess any one comparison.
         (self.left <= other.right)
             & (other.left <= self.right)
             & (self.bottom <= other.top)
@@ -39,9 +39,9 @@ impl Reach {
     }
 }
 
-/// The reaches of all bodies, by index, arranged to find those that overlap.
-pub(crate) struct Broad {
-    reaches: Vec<Reach>,
+/// The swept boxes of all bodies, by index, arranged to find those that overlap.
+pub(crate) struct BroadPhase {
+    swept_boxes: Vec<SweptBox>,
     strips: Strips,
     /// The strips in which each body's left, bottom, right and top side lie. The last two count
     /// from the far end, so that all four comparisons are "at most".
@@ -52,7 +52,7 @@ pub(crate) struct Broad {
 
 /// How coordinates map to strips.
 struct Strips {
-    arena: Reach,
+    arena: SweptBox,
     count: usize,
     /// A strip is 2 to this power wide along x, and along y.
     width_bits: [u32; 2],
@@ -60,7 +60,7 @@ struct Strips {
 
 impl Strips {
     fn new(arena: &Arena, bodies: usize) -> Self {
-        let arena = Reach::of(arena.min, arena.max - arena.min, Vec2::ZERO);
+        let arena = SweptBox::of(arena.min, arena.max - arena.min, Vec2::ZERO);
         let most = (2 * bodies as u32).clamp(1, 128);
         let sides = [arena.right - arena.left, arena.top - arena.bottom].map(i32::unsigned_abs);
         let width_bits = sides.map(|side| side.div_ceil(most).next_power_of_two().ilog2());
@@ -69,21 +69,21 @@ impl Strips {
     }
 
     #[inline]
-    fn of_sides(&self, reach: &Reach) -> [u8; 4] {
+    fn of_sides(&self, swept: &SweptBox) -> [u8; 4] {
         let last = self.count as i32 - 1;
         let strip = |offset: i32, bits: u32| (offset >> bits).max(0).min(last);
         let column = |x: i32| strip(x - self.arena.left, self.width_bits[0]);
         let row = |y: i32| strip(y - self.arena.bottom, self.width_bits[1]);
-        [column(reach.left), row(reach.bottom), last - column(reach.right), last - row(reach.top)]
+        [column(swept.left), row(swept.bottom), last - column(swept.right), last - row(swept.top)]
             .map(|strip| strip as u8)
     }
 }
 
-impl Broad {
-    pub(crate) fn new(arena: &Arena, reaches: Vec<Reach>) -> Self {
-        let strips = Strips::new(arena, reaches.len());
-        let sides: Vec<_> = reaches.iter().map(|reach| strips.of_sides(reach)).collect();
-        let mut sets = vec![[0; 4]; strips.count * reaches.len().div_ceil(64)];
+impl BroadPhase {
+    pub(crate) fn new(arena: &Arena, swept_boxes: Vec<SweptBox>) -> Self {
+        let strips = Strips::new(arena, swept_boxes.len());
+        let sides: Vec<_> = swept_boxes.iter().map(|swept| strips.of_sides(swept)).collect();
+        let mut sets = vec![[0; 4]; strips.count * swept_boxes.len().div_ceil(64)];
         for (sets, sides) in sets.chunks_exact_mut(strips.count).zip(sides.chunks(64)) {
             for (bit, sides) in sides.iter().enumerate() {
                 for side in 0..4 {
@@ -96,13 +96,14 @@ impl Broad {
                 *set = so_far;
             }
         }
-        Self { reaches, strips, sides, sets }
+        Self { swept_boxes, strips, sides, sets }
     }
 
-    /// Gives a body a new reach. Its old bits stay, which costs a few needless comparisons at most.
-    pub(crate) fn update(&mut self, index: usize, reach: Reach) {
-        self.reaches[index] = reach;
-        self.sides[index] = self.strips.of_sides(&reach);
+    /// Gives a body a new swept box. Its old bits stay set, which at worst costs a few needless
+    /// comparisons.
+    pub(crate) fn update(&mut self, index: usize, swept: SweptBox) {
+        self.swept_boxes[index] = swept;
+        self.sides[index] = self.strips.of_sides(&swept);
         let (count, bit) = (self.strips.count, 1 << (index % 64));
         let sets = &mut self.sets[index / 64 * count..][..count];
         for (side, strip) in self.sides[index].into_iter().enumerate() {
@@ -115,15 +116,15 @@ impl Broad {
     /// Whether a body may touch the arena's edge.
     #[inline]
     pub(crate) fn is_near_edge(&self, index: usize) -> bool {
-        // Twice the margin: the arena's box was rounded outwards too.
-        let (reach, arena) = (&self.reaches[index], &self.strips.arena);
-        (reach.left <= arena.left + 6)
-            | (reach.right >= arena.right - 6)
-            | (reach.bottom <= arena.bottom + 6)
-            | (reach.top >= arena.top - 6)
+        // The margin is doubled, because the arena's box was rounded outwards too.
+        let (swept, arena) = (&self.swept_boxes[index], &self.strips.arena);
+        (swept.left <= arena.left + 6)
+            | (swept.right >= arena.right - 6)
+            | (swept.bottom <= arena.bottom + 6)
+            | (swept.top >= arena.top - 6)
     }
 
-    /// Visits the other bodies whose reaches overlap this one's.
+    /// Visits the other bodies whose swept boxes overlap this one's.
     #[inline]
     pub(crate) fn visit_near(&self, index: usize, mut visit: impl FnMut(usize)) {
         for (word, sets) in self.sets.chunks_exact(self.strips.count).enumerate() {
@@ -131,7 +132,7 @@ impl Broad {
         }
     }
 
-    /// Visits each pair whose reaches overlap, the lower index first.
+    /// Visits each pair of bodies whose swept boxes overlap, the lower index first.
     #[inline]
     pub(crate) fn visit_pairs(&self, mut visit: impl FnMut(usize, usize)) {
         // Most bodies are near nobody, but which is unpredictable. Sifting them out by arithmetic
@@ -156,14 +157,14 @@ impl Broad {
         while set != 0 {
             let other = word * 64 + set.trailing_zeros() as usize;
             set &= set - 1;
-            if other != index && self.reaches[index].overlaps(&self.reaches[other]) {
+            if other != index && self.swept_boxes[index].overlaps(&self.swept_boxes[other]) {
                 visit(other);
             }
         }
     }
 }
 
-/// Those of 64 bodies that share a column and a row with a box that has these sides.
+/// Of 64 bodies, those that share a column and a row with a box that has these sides.
 #[inline]
 fn sharing_strips(sets: &[[u64; 4]], sides: [u8; 4]) -> u64 {
     let [left, bottom, right, top] = sides.map(|strip| sets.len() - 1 - usize::from(strip));
@@ -177,10 +178,10 @@ mod tests {
     use super::*;
     use crate::tests::scenes::{between, extreme, seeded, vector};
 
-    fn reach() -> impl Strategy<Value = Reach> {
+    fn swept() -> impl Strategy<Value = SweptBox> {
         let around = |most: i32| vector(between(Fx::from_int(-most), Fx::from_int(most)));
         let extent = vector(extreme(Fx::ZERO, Fx::from_int(2)));
-        (around(25), around(3), extent).prop_map(|(at, by, extent)| Reach::of(at, by, extent))
+        (around(25), around(3), extent).prop_map(|(at, by, extent)| SweptBox::of(at, by, extent))
     }
 
     proptest! {
@@ -188,18 +189,18 @@ mod tests {
 
         #[test]
         fn it_finds_just_what_comparing_every_pair_finds(
-            mut reaches in proptest::collection::vec(reach(), 1..200),
-            moves in proptest::collection::vec((0..200_usize, reach()), 0..20),
+            mut swept_boxes in proptest::collection::vec(swept(), 1..200),
+            moves in proptest::collection::vec((0..200_usize, swept()), 0..20),
         ) {
             let arena = Arena::new(Vec2::from_int(-20, -10), Vec2::from_int(20, 15));
-            let mut broad = Broad::new(&arena, reaches.clone());
-            for (index, reach) in moves {
-                let index = index % reaches.len();
-                reaches[index] = reach;
-                broad.update(index, reach);
+            let mut broad = BroadPhase::new(&arena, swept_boxes.clone());
+            for (index, swept) in moves {
+                let index = index % swept_boxes.len();
+                swept_boxes[index] = swept;
+                broad.update(index, swept);
             }
-            let all = || 0..reaches.len();
-            let near = |&(a, b): &(usize, usize)| a != b && reaches[a].overlaps(&reaches[b]);
+            let all = || 0..swept_boxes.len();
+            let near = |&(a, b): &(usize, usize)| a != b && swept_boxes[a].overlaps(&swept_boxes[b]);
             let mut expected: Vec<_> =
                 all().flat_map(|a| all().map(move |b| (a, b))).filter(near).collect();
 

@@ -10,7 +10,7 @@ pub struct Contact {
     pub a: u32,
     /// The other body, or `None` for the edge.
     pub b: Option<u32>,
-    /// What came of it.
+    /// What the touch did.
     pub kind: ContactKind,
     /// Where they touched.
     pub point: Vec2,
@@ -21,7 +21,8 @@ pub struct Contact {
 }
 
 impl Contact {
-    /// The touch of `a` with `b`, or with the edge, where `away` points towards `a`.
+    /// The contact of `a` with `b`, or with the edge. `away` is the normal, of any length, towards
+    /// `a`.
     pub(crate) fn new(a: &Body, b: Option<&Body>, kind: ContactKind, away: Vec2) -> Self {
         let normal = away.normalized().unwrap_or(Vec2::from_int(1, 0));
         let relative = b.map_or(Vec2::ZERO, |b| b.velocity) - a.velocity;

@@ -3,8 +3,9 @@
 use crate::limits::MAX_SPEED;
 use crate::{Arena, Body, Fx, Vec2};
 
-/// Drag alone never reaches zero, so it stops a body that is this slow: 0.01 unit a second.
-const CRAWL: Fx = Fx::per_second(10);
+/// Drag alone would never bring a body to rest, so it stops one that is this slow: 0.01 unit a
+/// second.
+const DRAG_STOP_SPEED: Fx = Fx::per_second(10);
 
 /// The first half of semi-implicit Euler: the velocity at which a body will cross this tick.
 #[inline]
@@ -15,7 +16,7 @@ pub(crate) fn accelerate(body: &mut Body, arena: &Arena) {
     }
     if body.drag != Fx::ZERO {
         body.velocity -= body.velocity.part(body.drag);
-        if !falling && !body.velocity.is_longer_than(CRAWL) {
+        if !falling && !body.velocity.is_longer_than(DRAG_STOP_SPEED) {
             body.velocity = Vec2::ZERO;
         }
     }

@@ -36,12 +36,12 @@ impl Fx {
         Self::from_bits((whole as i64) << 32)
     }
 
-    /// The nearest number to so many thousandths.
+    /// The number that is nearest to `milli` thousandths.
     pub const fn from_milli(milli: i32) -> Self {
         Self::nearest(milli, 1_000)
     }
 
-    /// The nearest count of thousandths, or the nearest `i32` to that.
+    /// The number in thousandths, rounded to the nearest and saturated to an `i32`.
     pub fn to_milli(self) -> i32 {
         self.count_of(1_000)
     }
@@ -67,7 +67,7 @@ impl Fx {
         Self(self.0.abs())
     }
 
-    /// The square root, rounded down. That of a negative number is 0.
+    /// The square root, rounded down. The root of a negative number is 0.
     pub fn sqrt(self) -> Self {
         Self::root_of(self.wide_mul(Self::ONE))
     }
@@ -78,7 +78,7 @@ impl Fx {
         i128::from(self.to_bits()) * i128::from(other.to_bits())
     }
 
-    /// The square root of a [`Self::wide_mul`], rounded down. That of a negative one is 0.
+    /// The square root of a [`Self::wide_mul`], rounded down. The root of a negative product is 0.
     pub(crate) fn root_of(square: i128) -> Self {
         Self::from_wide_bits(square.max(0).isqrt())
     }
@@ -103,7 +103,8 @@ impl Fx {
         Self::from_bits(((((numerator as i128) << 32) + half) / denominator as i128) as i64)
     }
 
-    /// Halves round away from zero, so that mirrored boards give mirrored figures.
+    /// The number in units of `1 / parts`. Halves round away from zero, so that mirrored boards
+    /// give mirrored figures.
     fn count_of(self, parts: i32) -> i32 {
         let size = (i128::from(self.to_bits()).abs() * i128::from(parts) + (1 << 31)) >> 32;
         let count = if self < Self::ZERO { -size } else { size };

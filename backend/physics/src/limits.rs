@@ -1,4 +1,5 @@
-//! The limits within which no sum or product in this crate can overflow, and the work in a tick.
+//! The limits that keep every sum and product in this crate from overflowing, and that bound the
+//! work of a tick.
 //!
 //! Two bodies are under 2¹² units apart on an axis and close at under 2⁷ units a tick, so with 32
 //! fractional bits a dot product needs at most 90 bits of an `i128`. The largest [`Fx`] that arises
@@ -26,7 +27,8 @@ pub const MAX_MASS: Fx = Fx::from_int(1_000_000);
 /// The strongest gravity or friction, in units a tick squared.
 pub const MAX_ACCELERATION: Fx = Fx::ONE;
 
-/// Unreported contacts (leaning, or wedged) that one body may have in a tick before it waits.
+/// Unreported contacts, from leaning or being wedged, that one body may have in a tick. After that
+/// the body waits for the next tick.
 pub(crate) const MAX_QUIET_CONTACTS_OF_A_BODY: u32 = 32;
 /// Unreported contacts in a tick, over all bodies.
 pub(crate) const MAX_QUIET_CONTACTS: u32 = 2_048;
@@ -39,11 +41,11 @@ pub enum LimitError {
     OutOfRange {
         /// The number's name.
         what: &'static str,
-        /// What it was.
+        /// The number's value.
         value: Fx,
-        /// The least that it may be.
+        /// The lowest value that is allowed.
         min: Fx,
-        /// The most that it may be.
+        /// The highest value that is allowed.
         max: Fx,
     },
     /// A moving body is wider or taller than the arena.

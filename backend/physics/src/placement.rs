@@ -5,7 +5,7 @@ use crate::sweep::Gap;
 use crate::{Arena, Body, ContactKind, Fx, Vec2};
 
 const DIRECTIONS: i32 = 32;
-/// Halvings of the distance between a free ring and the one inside it.
+/// How many times the search halves the distance between a free ring and the one inside it.
 const REFINEMENTS: u32 = 24;
 
 /// Searches widening rings, so a nook that is narrower than their spacing may be missed. Each ring
@@ -46,7 +46,8 @@ pub(crate) fn nearest_free(arena: &Arena, bodies: &[Body], body: &Body) -> Optio
             }
             along(direction, free)
         });
-        // Thousandths, so that equally good places tie and the first direction wins.
+        // Distances are compared in thousandths, so that equally good places tie and the first
+        // direction wins.
         if let Some(nearest) = drawn_in.min_by_key(|&at| (at - wanted).length().to_milli()) {
             return Some(nearest);
         }

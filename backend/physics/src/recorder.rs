@@ -11,11 +11,11 @@ const TOLERANCE: i64 = 6;
 /// Where a body is at a tick, in thousandths of a unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Keyframe {
-    /// As given to [`Recorder::record`].
+    /// The tick, as given to [`Recorder::record`].
     pub tick: u32,
-    /// To the right.
+    /// The position along x, which points right.
     pub x: i32,
-    /// Up.
+    /// The position along y, which points up.
     pub y: i32,
 }
 
@@ -29,9 +29,9 @@ impl Keyframe {
 /// between two it is within 0.01 unit of the straight line that joins them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Path {
-    /// The body.
+    /// The body's id.
     pub id: u32,
-    /// Two or more, with rising ticks.
+    /// At least two keyframes, in order of tick.
     pub keyframes: Vec<Keyframe>,
 }
 
@@ -72,7 +72,7 @@ impl Recorder {
 
 #[derive(Clone, Debug)]
 struct Track {
-    /// Empty until the body moves.
+    /// The keyframes so far. There are none until the body moves.
     keyframes: Vec<Keyframe>,
     /// The newest position, which a line from the last keyframe may always end on.
     latest: Keyframe,
@@ -115,7 +115,8 @@ struct Slopes {
 impl Slopes {
     const ANY: Self = Self { least: (-1, 0), most: (1, 0) };
 
-    /// Keeps the slopes that pass near a further position, if the slope straight to it is one.
+    /// Narrows the range to the slopes that also pass near a further position, provided that the
+    /// slope straight to that position is in the range. Says whether it was.
     fn narrow(&mut self, distance: i64, ticks: i64) -> bool {
         let is_below = |a: (i64, i64), b: (i64, i64)| a.0 * b.1 < b.0 * a.1;
         if is_below((distance, ticks), self.least) || is_below(self.most, (distance, ticks)) {

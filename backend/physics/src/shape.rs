@@ -7,18 +7,18 @@ use crate::{Fx, Vec2};
 pub enum Shape {
     /// A circle.
     Circle {
-        /// Its radius.
+        /// The circle's radius.
         radius: Fx,
     },
     /// An axis-aligned box.
     Box {
-        /// Half of its width and height.
+        /// Half of the box's width and height.
         half: Vec2,
     },
 }
 
 impl Shape {
-    /// Half of the width and height of the box around it.
+    /// Half of the width and height of the shape's bounding box.
     #[inline]
     pub(crate) fn extent(self) -> Vec2 {
         match self {

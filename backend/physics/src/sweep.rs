@@ -7,15 +7,16 @@ use crate::{Fx, Shape, Vec2};
 
 /// How far two shapes may overlap by rounding and still count as only touching.
 pub(crate) const SKIN: Fx = Fx::from_bits(1 << 16);
-/// A curved contact leaves a closing speed under 2⁻²² by rounding, which is not another contact.
+/// After a curved contact, rounding may leave a closing speed of up to 2⁻²². So slow an approach is
+/// not another contact.
 const ROUNDING_SPEED: Fx = Fx::from_bits(1 << 10);
 
 /// A first touch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Touch {
-    /// In ticks from now.
+    /// The time until the touch, in ticks.
     pub after: Fx,
-    /// Along the normal, towards the first body, of any length.
+    /// The normal, pointing towards the first body. It may have any length.
     pub away: Vec2,
 }
 
@@ -82,8 +83,8 @@ impl Gap {
         if self.is_overlap() {
             return closing(Fx::ZERO, self.away(), velocity);
         }
-        // Whether and on which face they meet is asked of a slightly smaller box, so that a block
-        // slides over the seam between two flush walls.
+        // A slightly smaller box decides whether the shapes meet, and on which face, so that a
+        // block slides over the seam between two flush walls.
         let (_, on_x) = enter_box(self.offset, self.half - Vec2::new(SKIN, SKIN), velocity)?;
         let (after, _) = enter_box(self.offset, self.half, velocity)?;
         if after > time { None } else { closing(after, face(on_x, self.offset), velocity) }
@@ -170,7 +171,8 @@ fn sweep_circle(offset: Vec2, radius: Fx, velocity: Vec2, time: Fx) -> Option<To
 
 /// When, from now on, a point is first in the box of ±`half`, and whether it came across x.
 fn enter_box(offset: Vec2, half: Vec2, velocity: Vec2) -> Option<(Fx, bool)> {
-    // A slow point may be ages away, so times are wide until they are known to be short.
+    // A slow point may take too many ticks for an `Fx`, so times are `i128` until they are known to
+    // be short.
     let span = |from: Fx, half: Fx, speed: Fx| {
         if speed == Fx::ZERO {
             return (from.abs() <= half).then_some((i128::MIN, i128::MAX));

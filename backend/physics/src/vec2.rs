@@ -7,9 +7,9 @@ use crate::{Fx, trig};
 /// A point or a vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Vec2 {
-    /// To the right.
+    /// The part along x, which points right.
     pub x: Fx,
-    /// Up.
+    /// The part along y, which points up.
     pub y: Fx,
 }
 
@@ -72,7 +72,7 @@ impl Vec2 {
         (self != Self::ZERO).then(|| self.with_length(Fx::ONE))
     }
 
-    /// The same direction with this length, or a hair under it. Zero stays zero.
+    /// The vector in the same direction with this length, or very slightly less. Zero stays zero.
     pub fn with_length(self, length: Fx) -> Self {
         let (x, y) = (self.x.to_bits(), self.y.to_bits());
         if x == 0 || y == 0 {

@@ -4,14 +4,15 @@ use crate::limits::{LimitError, MAX_BODIES, MAX_COORDINATE, MAX_SPEED};
 use crate::tick::{self, index_of};
 use crate::{Arena, Body, Contact, ContactKind, Fx, Vec2, placement};
 
-/// Calm ticks in a row after which falling bodies sleep. The top of a throw lasts two at most.
+/// After this many calm ticks in a row, falling bodies are at rest. A thrown body is calm for at
+/// most two, at the top of its arc.
 const CALM_TICKS_TO_SLEEP: u8 = 4;
 
 /// An arena and its bodies. To save it, clone it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct World {
     arena: Arena,
-    /// In id order.
+    /// The bodies, in id order.
     bodies: Vec<Body>,
     /// The pairs of ids, in order, that are passing through each other and have been reported.
     passing: Vec<(u32, u32)>,
@@ -25,12 +26,12 @@ impl World {
         Ok(Self { arena, bodies: Vec::new(), passing: Vec::new(), calm_ticks: CALM_TICKS_TO_SLEEP })
     }
 
-    /// Its arena.
+    /// The world's arena.
     pub fn arena(&self) -> &Arena {
         &self.arena
     }
 
-    /// Its bodies, in id order.
+    /// The world's bodies, in id order.
     pub fn bodies(&self) -> &[Body] {
         &self.bodies
     }
@@ -40,7 +41,8 @@ impl World {
         index_of(&self.bodies, id).map(|index| &self.bodies[index])
     }
 
-    /// Adds a body that is within the limits. One that can move is shifted inside the arena.
+    /// Adds a body, if it is within the limits. A body that can move is shifted to be inside the
+    /// arena.
     ///
     /// Solids that overlap may part, but never go deeper, and nothing forces them apart. To avoid
     /// an overlap, ask [`Self::nearest_free`] first.
@@ -118,12 +120,12 @@ impl World {
         if self.is_at_rest() {
             return Vec::new();
         }
-        let outcome = tick::run(&self.arena, &mut self.bodies, &mut self.passing);
-        self.calm_ticks = if outcome.calm { self.calm_ticks + 1 } else { 0 };
-        if outcome.calm && (self.is_at_rest() || !self.has_falling_bodies()) {
+        let result = tick::run(&self.arena, &mut self.bodies, &mut self.passing);
+        self.calm_ticks = if result.calm { self.calm_ticks + 1 } else { 0 };
+        if result.calm && (self.is_at_rest() || !self.has_falling_bodies()) {
             self.sleep();
         }
-        outcome.contacts
+        result.contacts
     }
 
     /// Whether ticks would change and report nothing. After a body is added, placed or pushed, it
@@ -132,7 +134,8 @@ impl World {
         self.calm_ticks == CALM_TICKS_TO_SLEEP
     }
 
-    /// Stops everything where it is. What is inside a sensor now counts as already reported.
+    /// Stops every body where it is. A body that is inside a sensor then counts as already
+    /// reported.
     pub fn halt(&mut self) {
         self.sleep();
         self.passing.clear();
@@ -145,7 +148,7 @@ impl World {
         }
     }
 
-    /// Visits every bit of its state in a fixed order, for hashing.
+    /// Visits all of the world's state in a fixed order, for hashing.
     pub fn walk(&self, mut visit: impl FnMut(i64)) {
         // The patterns are exhaustive, so that a new field cannot be forgotten.
         let Self { arena, bodies, passing, calm_ticks } = self;

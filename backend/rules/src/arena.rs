@@ -1,16 +1,16 @@
-//! Between a ruleset's thousandths and the physics' bodies.
+//! Converts between a ruleset's lengths, which are in thousandths, and the bodies of physics.
 
 use carom_physics::{Arena, Body, Fx, LimitError, Vec2, World};
 use carom_protocol::{self as wire, Point};
 
 use crate::{Seat, compiled};
 
-/// The bits of [`compiled::LAYERS`].
+/// The bit of the first of [`compiled::LAYERS`]. The next two constants are bits of that list too.
 pub const WALLS: u32 = 1;
 pub const SHOTS: u32 = 1 << 1;
 pub const SENSORS: u32 = 1 << 3;
 
-/// No place is farther from the centre on either axis, in thousandths.
+/// How far a place may be from the centre on each axis, in thousandths.
 const REACH: i32 = 1_000_000;
 
 pub fn vector(point: Point) -> Vec2 {
@@ -27,7 +27,7 @@ pub fn in_reach(x: i32, y: i32) -> Point {
     Point { x: x.clamp(-REACH, REACH), y: y.clamp(-REACH, REACH) }
 }
 
-/// A place that was written for seat 0, as it is for `seat`.
+/// Rulesets write places as seat 0 sees them. This gives the same place as `seat` sees it.
 pub fn facing(seat: Seat, place: Point) -> Point {
     let place = in_reach(place.x, place.y);
     if seat.index() == 0 { place } else { Point { x: -place.x, y: -place.y } }
@@ -38,7 +38,7 @@ pub fn length(vector: Point) -> i64 {
     (square(vector.x) + square(vector.y)).isqrt() as i64
 }
 
-/// Between two places that are in reach.
+/// The distance between two places, which must both be [`in_reach`].
 pub fn distance(a: Point, b: Point) -> i32 {
     length(Point { x: a.x - b.x, y: a.y - b.y }) as i32
 }
@@ -58,7 +58,8 @@ pub fn clamp(area: &wire::Area, place: Point) -> Point {
     Point { x: place.x.clamp(min.x, max.x), y: place.y.clamp(min.y, max.y) }
 }
 
-/// The arena with its walls, whose ids count down from the highest.
+/// A world with only the arena's walls. Their ids count down from `u32::MAX`, clear of entities'
+/// ids.
 pub fn empty_world(layout: &wire::Arena, physics: &compiled::Physics) -> Result<World, LimitError> {
     let (min, max) = corners(&layout.bounds.unwrap_or_default());
     let restitution = Fx::from_milli(physics.bounce);

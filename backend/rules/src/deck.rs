@@ -6,13 +6,13 @@ use carom_protocol as wire;
 
 use crate::{
     Ruleset, Seat, State,
-    evaluator::Reader,
+    evaluator::Evaluator,
     limits::{MAX_CARD_METADATA_BYTES, MAX_DECK_METADATA_BYTES, MAX_DECK_NAME_BYTES},
     nodes::CardId,
     state::{Item, Scope, Zone},
 };
 
-/// Why a deck is not allowed. Names in it are cut to a length that is safe to send back.
+/// Why a deck is not allowed. Names in the error are shortened, so that it is safe to send back.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DeckError {
     #[error("there is no starter deck named {0:?}")]
@@ -40,7 +40,7 @@ pub enum DeckError {
     TooMuchMetadata,
 }
 
-fn cut(name: &str) -> String {
+fn shortened(name: &str) -> String {
     name.chars().take(MAX_DECK_NAME_BYTES).collect()
 }
 
@@ -53,7 +53,7 @@ impl Ruleset {
         let mut starters = self.catalogue().starter_decks.iter();
         let mut listed = starters
             .find(|starter| deck.name.is_empty() || starter.name == deck.name)
-            .ok_or_else(|| DeckError::UnknownStarter(cut(&deck.name)))?
+            .ok_or_else(|| DeckError::UnknownStarter(shortened(&deck.name)))?
             .clone();
         if !deck.hero.is_empty() {
             listed.hero.clone_from(&deck.hero);
@@ -85,18 +85,18 @@ impl Ruleset {
     }
 
     fn known_card(&self, name: &str) -> Result<CardId, DeckError> {
-        self.card_named(name).ok_or_else(|| DeckError::UnknownCard(cut(name)))
+        self.card_named(name).ok_or_else(|| DeckError::UnknownCard(shortened(name)))
     }
 
     fn hero_of(&self, deck: &wire::Deck) -> Result<Option<CardId>, DeckError> {
         if deck.hero.is_empty() {
-            return Ok(self.frame().default_hero.map(|card| CardId(card as u16)));
+            return Ok(self.game().default_hero.map(|card| CardId(card as u16)));
         }
         let hero = self.known_card(&deck.hero)?;
         if self.card(hero).hero {
             Ok(Some(hero))
         } else {
-            Err(DeckError::NotAHero(cut(&deck.hero)))
+            Err(DeckError::NotAHero(shortened(&deck.hero)))
         }
     }
 
@@ -110,16 +110,17 @@ impl Ruleset {
         for line in &deck.cards {
             let card = self.known_card(&line.card)?;
             let allowed = self.catalogue().cards[card.index()].collectible
-                && Reader::new(self, &state, &scope)
-                    .with(Item::Card(card), |reader| reader.allows(self.frame().deck_condition));
+                && Evaluator::new(self, &state, &scope).with(Item::Card(card), |evaluator| {
+                    evaluator.allows(self.game().deck_condition)
+                });
             if !allowed {
-                return Err(DeckError::NotAllowed(cut(&line.card)));
+                return Err(DeckError::NotAllowed(shortened(&line.card)));
             }
             let held = copies.entry(card).or_default();
             *held += line.count.max(1);
             let max = self.card(card).copies;
             if *held > max {
-                return Err(DeckError::TooManyCopies { card: cut(&line.card), max });
+                return Err(DeckError::TooManyCopies { card: shortened(&line.card), max });
             }
         }
         Ok(())
@@ -128,15 +129,15 @@ impl Ruleset {
     fn check_deck_stats(&self, line: &wire::DeckCard) -> Result<(), DeckError> {
         for (at, wire::StatValue { name, value }) in line.stats.iter().enumerate() {
             if line.stats[..at].iter().any(|earlier| earlier.name == *name) {
-                return Err(DeckError::UnknownStat(cut(name)));
+                return Err(DeckError::UnknownStat(shortened(name)));
             }
-            let mut ranges = self.frame().deck_stats.iter();
+            let mut ranges = self.game().deck_stats.iter();
             let range = ranges
                 .find(|range| self.catalogue().stats[range.stat as usize] == *name)
-                .ok_or_else(|| DeckError::UnknownStat(cut(name)))?;
+                .ok_or_else(|| DeckError::UnknownStat(shortened(name)))?;
             let (value, min, max) = (*value, range.min, range.max);
             if !(min..=max).contains(&value) {
-                return Err(DeckError::StatOutOfRange { stat: cut(name), value, min, max });
+                return Err(DeckError::StatOutOfRange { stat: shortened(name), value, min, max });
             }
         }
         Ok(())
@@ -157,7 +158,7 @@ fn sizes(min: u32, max: u32) -> String {
 
 #[test]
 fn a_deck_of_the_wrong_size_is_told_the_right_one() {
-    let told = |min, max| DeckError::WrongSize { count: 3, min, max }.to_string();
-    assert_eq!(told(30, 30), "the deck has 3 cards, and must have 30");
-    assert_eq!(told(20, 30), "the deck has 3 cards, and must have from 20 to 30");
+    let event_number = |min, max| DeckError::WrongSize { count: 3, min, max }.to_string();
+    assert_eq!(event_number(30, 30), "the deck has 3 cards, and must have 30");
+    assert_eq!(event_number(20, 30), "the deck has 3 cards, and must have from 20 to 30");
 }

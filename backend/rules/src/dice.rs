@@ -1,4 +1,5 @@
-//! The match's random numbers: raw ChaCha20 words, so that no library can alter a range.
+//! A match's random numbers. They are made from raw ChaCha20 words, because a library's way of
+//! sampling a range may change between its versions.
 
 use rand_chacha::{
     ChaCha20Rng,
@@ -17,13 +18,14 @@ impl Dice {
         Self { seed, rolls: 0 }
     }
 
-    /// A number below `sides`, or 0 when there are none. It uses one word whatever `sides` is, so
-    /// later rolls do not betray how many hidden cards fitted.
+    /// A number below `sides`, or 0 if `sides` is 0. A roll uses one word whatever `sides` is, so
+    /// that later rolls do not reveal how many hidden cards there were to pick from.
     pub fn below(&mut self, sides: usize) -> usize {
         scale(self.take(1).next_u64(), sides)
     }
 
-    /// The same as `count` calls of [`Self::below`], each with the sides that it is given.
+    /// A function that stands for `count` calls of [`Self::below`], and sets up the stream only
+    /// once.
     pub fn series(&mut self, count: u64) -> impl FnMut(usize) -> usize + use<> {
         let mut words = self.take(count);
         move |sides| scale(words.next_u64(), sides)

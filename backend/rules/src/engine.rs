@@ -11,7 +11,7 @@ pub fn knows_engine(version: u32) -> bool {
     (1..=ENGINE_VERSION).contains(&version)
 }
 
-/// The version of one match.
+/// The engine version that one match has pinned.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Engine(u32);
 

@@ -1,5 +1,5 @@
-//! A state made up from one seat's view, for previews and bots. It can hold no secret, since it
-//! is made from none.
+//! A state that is reconstructed from one seat's view, for previews and bots. It cannot leak a
+//! secret, because the view holds none.
 
 use carom_protocol as wire;
 
@@ -8,44 +8,45 @@ use crate::{
     limits::{MAX_DECK_CARDS, MAX_TURNS},
     nodes::CardId,
     state::{Change, EntityId, Modifier, Zone, bounded},
-    step::Run,
+    step::Resolver,
 };
 
 impl State {
     /// A state in which `seat` has this view, under the same ids. Unseen cards are blanks, and
     /// what a view leaves out (counters, granted triggers, when a modifier ends) is missing.
-    pub fn imagine(rules: &Ruleset, seat: Seat, view: &wire::View, seed: [u8; 32]) -> Self {
+    pub fn from_view(rules: &Ruleset, seat: Seat, view: &wire::View, seed: [u8; 32]) -> Self {
         let mut state = Self::empty(rules, seed);
         state.set_turn(rules, view.turn.clamp(1, MAX_TURNS));
         let mut listed: Vec<_> = view.entities.iter().collect();
         listed.sort_by_key(|shown| shown.slot);
         let made: Vec<_> = listed
             .into_iter()
-            .filter_map(|shown| Some((state.imagine_entity(rules, seat, shown)?, shown)))
+            .filter_map(|shown| Some((state.add_shown_entity(rules, seat, shown)?, shown)))
             .collect();
         for (owner, shown) in state.seats().into_iter().zip(&view.seats) {
-            state.imagine_seat(rules, owner, shown);
+            state.fill_in_seat(rules, owner, shown);
         }
-        // Tags come first, since they bring auras, which the stats in the view already include.
-        made.iter().for_each(|&(id, shown)| state.match_tags(rules, id, shown));
-        Run::new(rules, &mut state).refresh_auras();
-        made.iter().for_each(|&(id, shown)| state.match_stats(rules, id, shown));
+        // Tags are set before stats, because tags bring auras and the view's stats already include
+        // those.
+        made.iter().for_each(|&(id, shown)| state.set_shown_tags(rules, id, shown));
+        Resolver::new(rules, &mut state).recompute_auras();
+        made.iter().for_each(|&(id, shown)| state.set_shown_stats(rules, id, shown));
         state
     }
 
-    /// Makes the costs of the cards in hand those that the options give.
-    pub fn imagine_costs(&mut self, rules: &Ruleset, seat: Seat, options: &wire::Options) {
+    /// Sets the costs of the cards in hand to those that the options give. A view has no costs.
+    pub fn set_costs_from_options(&mut self, rules: &Ruleset, seat: Seat, options: &wire::Options) {
         let first_cost = rules.catalogue().stats.len();
         for option in options.plays.iter().filter(|option| option.ability == 0) {
             let Some(id) = self.known_as(seat, option.entity) else { continue };
             for resource in 0..rules.compiled.resources.len() {
                 let cost = option.cost.get(resource).copied().unwrap_or(0);
-                self.match_stat(rules, id, first_cost + resource, cost);
+                self.set_shown_stat(rules, id, first_cost + resource, cost);
             }
         }
     }
 
-    fn imagine_entity(
+    fn add_shown_entity(
         &mut self,
         rules: &Ruleset,
         seat: Seat,
@@ -60,7 +61,7 @@ impl State {
         self[id].face_down = card.is_none();
         self[id].lane = shown.lane.min(rules.catalogue().lanes.len() as u32) as u8;
         if let Some(position) = shown.position {
-            self.stand(rules, id, position);
+            self.set_position(rules, id, position);
         }
         let known = shown.id.min(u32::MAX / 2);
         self[id].ids.seats[seat] = known;
@@ -72,7 +73,7 @@ impl State {
         Some(id)
     }
 
-    fn imagine_seat(&mut self, rules: &Ruleset, seat: Seat, shown: &wire::SeatView) {
+    fn fill_in_seat(&mut self, rules: &Ruleset, seat: Seat, shown: &wire::SeatView) {
         for index in 0..rules.compiled.resources.len() {
             self.seat_mut(seat).pools[index] = shown.resources.get(index).copied().unwrap_or(0);
         }
@@ -89,7 +90,7 @@ impl State {
         }
     }
 
-    fn match_tags(&mut self, rules: &Ruleset, entity: EntityId, shown: &wire::Entity) {
+    fn set_shown_tags(&mut self, rules: &Ruleset, entity: EntityId, shown: &wire::Entity) {
         let printed = self.tags(rules, entity);
         for tag in 0..rules.compiled.tags.len() as u8 {
             let change = match (printed >> tag & 1 == 1, shown.tags.contains(&tag.into())) {
@@ -101,13 +102,13 @@ impl State {
         }
     }
 
-    fn match_stats(&mut self, rules: &Ruleset, id: EntityId, shown: &wire::Entity) {
+    fn set_shown_stats(&mut self, rules: &Ruleset, id: EntityId, shown: &wire::Entity) {
         for slot in 0..rules.catalogue().stats.len() {
-            self.match_stat(rules, id, slot, shown.stats.get(slot).copied().unwrap_or(0));
+            self.set_shown_stat(rules, id, slot, shown.stats.get(slot).copied().unwrap_or(0));
         }
     }
 
-    fn match_stat(&mut self, rules: &Ruleset, entity: EntityId, slot: usize, shown: i32) {
+    fn set_shown_stat(&mut self, rules: &Ruleset, entity: EntityId, slot: usize, shown: i32) {
         let missing = bounded(i64::from(shown) - i64::from(self.stat(rules, entity, slot)));
         if missing < 0 && Some(slot) == rules.life_stat() {
             self[entity].wounds = -missing;

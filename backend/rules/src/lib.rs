@@ -3,6 +3,11 @@
 //!
 //! No card or game is named here. The crate has no I/O, clock, float or ambient randomness, so the
 //! same ruleset, setup and inputs give the same states on any CPU.
+//!
+//! The modules lie in layers, and none uses one above it. From the bottom: the stored form
+//! (`compiled`), typed `nodes`, the `ruleset`, the `state`, the `evaluator` of expressions, the
+//! checks of decks and plays, the `step`, and what is built on steps, such as `setup` and
+//! `preview`.
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 
@@ -12,14 +17,16 @@ mod deck;
 mod dice;
 mod engine;
 mod evaluator;
-mod foresight;
 mod from_view;
 pub mod limits;
 mod load;
 mod nodes;
+mod old_names;
 mod options;
+mod preview;
 mod probe;
 mod ruleset;
+mod script;
 mod seat;
 mod setup;
 mod state;
@@ -28,13 +35,15 @@ mod viewer;
 
 pub use deck::DeckError;
 pub use engine::{ENGINE_VERSION, knows_engine};
-pub use foresight::{preview, scripted_play};
 pub use load::LoadError;
+pub use old_names::Fate;
 pub use options::Rejection;
+pub use preview::preview;
 pub use probe::Member;
 pub use ruleset::{Ruleset, ScenarioInfo};
+pub use script::scripted_play;
 pub use seat::{PerSeat, Seat, SeatSet, SeatSetIter};
 pub use setup::{Setup, SetupError};
 pub use state::{Dump, DumpLine, State};
-pub use step::{Fate, Input, Step, step, step_watched};
+pub use step::{CommandFate, Input, Step, step, step_watched};
 pub use viewer::Viewer;

@@ -1,6 +1,6 @@
 //! Every bound on a ruleset and on a match. Together they rule out overflow and endless steps.
 
-/// A compiled ruleset.
+/// The size of a compiled ruleset.
 pub const MAX_RULESET_BYTES: usize = 8 << 20;
 /// Distinct expressions and effects in a ruleset.
 pub const MAX_NODES: usize = 200_000;
@@ -18,7 +18,7 @@ pub const MAX_LANES: usize = 16;
 pub const MAX_WALLS: usize = 64;
 /// Triggers of one card, kind or keyword, and likewise auras and abilities.
 pub const MAX_TRAITS: usize = 32;
-/// Arithmetic saturates at this, either side of zero.
+/// Arithmetic saturates at this number and at its negative.
 pub const MAX_NUMBER: i32 = 1_000_000_000;
 pub const MAX_CUE_MS: u32 = 60_000;
 pub const MAX_TURNS: u32 = 1_000;
@@ -34,13 +34,14 @@ pub const MAX_CARD_METADATA_BYTES: usize = 256;
 /// Public and private text of a whole deck.
 pub const MAX_DECK_METADATA_BYTES: usize = 8 << 10;
 
-/// Entities in a match, discarded ones included. Past it nothing more is made.
+/// Entities in a match, discarded ones included. At the limit, effects make no more.
 pub const MAX_ENTITIES: usize = 2_048;
-/// Modifiers in a match, and likewise those that auras lend. Past it no more are added.
+/// Modifiers in a match, and separately those that auras give. At the limit, no more are added.
 pub const MAX_MODIFIERS: usize = 4_096;
 /// Effects that may follow from one play, or from one start or end of a turn.
 pub const MAX_EFFECTS: u32 = 2_000;
-/// Words of the language that may be read for the same, or for one option.
+/// Reads that may follow from one play, from one start or end of a turn, or from listing one
+/// option. A read is about the work of evaluating one word.
 pub const MAX_READS: u32 = 500_000;
 /// `before` triggers that may interrupt one another.
 pub const MAX_INTERRUPTS: usize = 8;
@@ -48,7 +49,8 @@ pub const MAX_INTERRUPTS: usize = 8;
 pub const MAX_TICKS: u32 = 1_500;
 /// Inputs that may wait behind a choice. Further plays fizzle.
 pub const MAX_WAITING_INPUTS: usize = 256;
-/// Events that one viewer is told of one step. The view's delta covers the rest.
-pub const MAX_TOLD_EVENTS: usize = 2_000;
+/// Events that one viewer is sent for one step. The view's delta still covers the changes of any
+/// others.
+pub const MAX_SENT_EVENTS: usize = 2_000;
 /// Candidates of one choice.
 pub const MAX_CANDIDATES: usize = 100;

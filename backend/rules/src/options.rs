@@ -1,14 +1,14 @@
-//! What a seat may play. One check serves the options, a command's arrival and its running, and
-//! it reads nothing that is hidden from the seat.
+//! What a seat may play. The same check lists the options, admits a command and allows it to run.
+//! The check reads nothing that is hidden from the seat, so a rejection reveals no secret.
 
 use carom_protocol::{self as wire, AimKind, Point, RejectionCode as Code};
 
 use crate::{
     Ruleset, Seat, State, arena,
     compiled::Action,
-    evaluator::Reader,
+    evaluator::Evaluator,
     nodes::ABSENT,
-    state::{Aim, EntityId, Item, Power, Scope, Zone, trimmed},
+    state::{Aim, EntityId, Item, Scope, Usable, Zone, trimmed},
 };
 
 /// Why a command is against the rules.
@@ -55,48 +55,51 @@ pub(crate) struct Playable<'a> {
 }
 
 /// A play that may run now.
-pub(crate) struct Legal<'a> {
+pub(crate) struct LegalPlay<'a> {
     pub playable: Playable<'a>,
     pub cost: Vec<i32>,
     pub scope: Scope,
 }
 
-/// What an open option leaves to the player.
-struct Offer {
+/// What the player may still choose for a card or an ability that can be played.
+struct PlayChoices {
     targets: Vec<EntityId>,
     lanes: Vec<u32>,
     aim_from: Option<EntityId>,
 }
 
-/// A seat's position once its plan is set aside.
+/// Checks a seat's plays as if those in its plan had already been paid for.
 struct Planner<'a, 's> {
     rules: &'a Ruleset,
     state: &'s State,
     seat: Seat,
     plan: Vec<(Playable<'a>, u32)>,
+    /// The resources that the plan leaves.
     left: Vec<i32>,
 }
 
 impl State {
-    /// Fills in the plays, resources, choice and `can_end_turn`.
+    /// What the seat may do after its plan. Only the plays, resources, choice and `can_end_turn`
+    /// are filled in.
     pub fn options(&self, rules: &Ruleset, seat: Seat, plan: &[wire::Play]) -> wire::Options {
         let planner = Planner::new(rules, self, seat, plan);
         let can_end_turn = self.may_play(seat).is_ok();
         let plays = if can_end_turn { planner.options() } else { Vec::new() };
-        wire::Options { plays, can_end_turn, ..planner.at_rest() }
+        wire::Options { plays, can_end_turn, ..planner.without_plays() }
     }
 
-    /// As [`Self::options`], for a seat that has ended its turn.
-    pub fn options_at_rest(
+    /// As [`Self::options`], for a seat that has ended its turn and so has no plays.
+    pub fn options_after_turn_end(
         &self,
         rules: &Ruleset,
         seat: Seat,
         plan: &[wire::Play],
     ) -> wire::Options {
-        Planner::new(rules, self, seat, plan).at_rest()
+        Planner::new(rules, self, seat, plan).without_plays()
     }
 
-    /// Whether the seat may add this play to its plan: the plays that are accepted and have not run.
+    /// Whether the seat may add this play to its plan. A plan is the seat's plays that have been
+    /// accepted and have not yet run.
     pub fn check_play(
         &self,
         rules: &Ruleset,
@@ -128,14 +131,14 @@ impl State {
         }
     }
 
-    /// Lower ranks run first, ahead of their times.
+    /// The play's rank. Plays of a lower rank run first, whenever they were sent.
     pub fn rank(&self, rules: &Ruleset, seat: Seat, play: &wire::Play) -> i64 {
         let scope = Scope {
             this: self.known_as(seat, play.entity).unwrap_or(seat.into()),
             lane: play.lane.try_into().unwrap_or(0),
             ..Scope::of_seat(seat)
         };
-        Reader::new(rules, self, &scope).number(rules.frame().rank).into()
+        Evaluator::new(rules, self, &scope).number(rules.game().rank).into()
     }
 
     pub(crate) fn legal<'a>(
@@ -144,7 +147,7 @@ impl State {
         seat: Seat,
         plan: &[wire::Play],
         play: &wire::Play,
-    ) -> Result<Legal<'a>, Code> {
+    ) -> Result<LegalPlay<'a>, Code> {
         self.may_play(seat)?;
         Planner::new(rules, self, seat, plan).check(play)
     }
@@ -196,7 +199,7 @@ impl<'a, 's> Planner<'a, 's> {
         planner
     }
 
-    fn at_rest(self) -> wire::Options {
+    fn without_plays(self) -> wire::Options {
         let choice = self.state.open_choice(self.seat);
         wire::Options { resources: trimmed(self.left), choice, ..wire::Options::default() }
     }
@@ -238,8 +241,8 @@ impl<'a, 's> Planner<'a, 's> {
             return slots.map(|slot| state.stat(rules, playable.entity, slot)).collect();
         }
         let scope = Scope::of(state, playable.entity);
-        let mut reader = Reader::blind(rules, state, &scope);
-        playable.action.cost.iter().map(|&cost| reader.number(cost).max(0)).collect()
+        let mut evaluator = Evaluator::restricted(rules, state, &scope);
+        playable.action.cost.iter().map(|&cost| evaluator.number(cost).max(0)).collect()
     }
 
     fn options(&self) -> Vec<wire::PlayOption> {
@@ -253,13 +256,13 @@ impl<'a, 's> Planner<'a, 's> {
                 ability: playable.ability.map_or(0, |index| index + 1),
                 ..wire::PlayOption::default()
             };
-            match self.offer(playable, &cost) {
+            match self.choices(playable, &cost) {
                 Err(code) => option.set_why_not(code),
-                Ok(offer) => {
-                    option.targets = offer.targets.into_iter().map(known).collect();
-                    option.lanes = offer.lanes;
+                Ok(choices) => {
+                    option.targets = choices.targets.into_iter().map(known).collect();
+                    option.lanes = choices.lanes;
                     option.set_aim(playable.action.aim());
-                    option.aim_from = offer.aim_from.map_or(0, known);
+                    option.aim_from = choices.aim_from.map_or(0, known);
                     if playable.action.aim() == AimKind::Point {
                         option.area = playable.action.area + seat.number();
                     }
@@ -270,32 +273,32 @@ impl<'a, 's> Planner<'a, 's> {
         own.into_iter().flat_map(|id| self.playables(id)).map(option).collect()
     }
 
-    fn offer(&self, playable: Playable, cost: &[i32]) -> Result<Offer, Code> {
+    fn choices(&self, playable: Playable, cost: &[i32]) -> Result<PlayChoices, Code> {
         let (rules, state, action) = (self.rules, self.state, playable.action);
         require(self.is_unused(playable), Code::UsedUp)?;
         let played = state.seat(self.seat).plays as usize + self.plan.len();
-        require(played < rules.frame().max_plays as usize, Code::TooManyPlays)?;
+        require(played < rules.game().max_plays as usize, Code::TooManyPlays)?;
         require(self.scenario_allows(playable), Code::NotAllowed)?;
         require(cost.iter().zip(&self.left).all(|(cost, left)| cost <= left), Code::CannotPay)?;
         require(self.has_room(playable, None), Code::NoRoom)?;
         let lanes = self.lanes(playable)?;
 
         let scope = Scope::of(state, playable.entity);
-        let mut reader = Reader::blind(rules, state, &scope);
+        let mut evaluator = Evaluator::restricted(rules, state, &scope);
         let in_view =
             |id: &EntityId| state[*id].zone.is_listed() && state[*id].ids.seats[self.seat] != 0;
         let is_direction = action.aim() == AimKind::Direction;
         let aims_from_target = is_direction && action.aim_from == ABSENT;
-        let mut targets = reader.entities(action.targets);
+        let mut targets = evaluator.entities(action.targets);
         targets.retain(|id| in_view(id) && (!aims_from_target || state[*id].position.is_some()));
         let needs_target =
             aims_from_target || (action.targets != ABSENT && !action.target_optional);
         require(!needs_target || !targets.is_empty(), Code::BadTarget)?;
 
-        let aim_from = reader.entity(action.aim_from).filter(|id| is_direction && in_view(id));
+        let aim_from = evaluator.entity(action.aim_from).filter(|id| is_direction && in_view(id));
         let placed = aim_from.is_some_and(|id| state[id].position.is_some());
         require(!is_direction || aims_from_target || placed, Code::BadAim)?;
-        Ok(Offer { targets, lanes, aim_from })
+        Ok(PlayChoices { targets, lanes, aim_from })
     }
 
     fn is_unused(&self, playable: Playable) -> bool {
@@ -305,7 +308,7 @@ impl<'a, 's> Planner<'a, 's> {
         playable.ability.map_or(planned == 0, |index| {
             self.state.may_use(
                 playable.entity,
-                Power::Ability(index),
+                Usable::Ability(index),
                 playable.action.allowance,
                 planned,
             )
@@ -328,17 +331,18 @@ impl<'a, 's> Planner<'a, 's> {
         let Some(zone) = playable.zone.filter(|&zone| lane.is_none() || zone == Zone::Board) else {
             return true;
         };
-        let rivals = self.plan.iter().filter(|(other, its_lane)| {
+        let planned = self.plan.iter().filter(|(other, its_lane)| {
             other.zone == Some(zone) && lane.is_none_or(|lane| *its_lane == u32::from(lane))
         });
-        rivals.count() < self.state.room(self.rules, self.seat, zone, lane)
+        planned.count() < self.state.room(self.rules, self.seat, zone, lane)
     }
 
-    /// The lanes in which the action's condition holds, or none if it takes no lane.
+    /// The lanes that have room and in which the action's condition holds. The list is empty if the
+    /// action takes no lane.
     fn lanes(&self, playable: Playable) -> Result<Vec<u32>, Code> {
         let allowed = |lane: u8| {
             let scope = Scope { lane, ..Scope::of(self.state, playable.entity) };
-            Reader::blind(self.rules, self.state, &scope).allows(playable.action.condition)
+            Evaluator::restricted(self.rules, self.state, &scope).allows(playable.action.condition)
         };
         if !playable.action.takes_lane {
             return require(allowed(0), Code::NotAllowed).map(|()| Vec::new());
@@ -351,21 +355,21 @@ impl<'a, 's> Planner<'a, 's> {
         Ok(lanes.into_iter().map(u32::from).collect())
     }
 
-    fn check(&self, play: &wire::Play) -> Result<Legal<'a>, Code> {
+    fn check(&self, play: &wire::Play) -> Result<LegalPlay<'a>, Code> {
         let playable = self.find(play).ok_or(Code::NotPlayable)?;
         let cost = self.cost(playable);
-        let offer = self.offer(playable, &cost)?;
+        let choices = self.choices(playable, &cost)?;
         let target = self.state.known_as(self.seat, play.target);
-        let listed = target.is_some_and(|target| offer.targets.contains(&target));
-        require(listed || (offer.targets.is_empty() && play.target == 0), Code::BadTarget)?;
-        let listed = offer.lanes.contains(&play.lane);
-        require(listed || (offer.lanes.is_empty() && play.lane == 0), Code::BadLane)?;
+        let listed = target.is_some_and(|target| choices.targets.contains(&target));
+        require(listed || (choices.targets.is_empty() && play.target == 0), Code::BadTarget)?;
+        let listed = choices.lanes.contains(&play.lane);
+        require(listed || (choices.lanes.is_empty() && play.lane == 0), Code::BadLane)?;
         let aim = self.aim(playable.action, play.aim.unwrap_or_default())?;
         let origin =
-            offer.aim_from.or(if matches!(aim, Aim::Direction(_)) { target } else { None });
+            choices.aim_from.or(if matches!(aim, Aim::Direction(_)) { target } else { None });
         let lane = play.lane as u8;
         let scope = Scope { target, lane, aim, origin, ..Scope::of(self.state, playable.entity) };
-        Ok(Legal { playable, cost, scope })
+        Ok(LegalPlay { playable, cost, scope })
     }
 
     fn aim(&self, action: &Action, aim: Point) -> Result<Aim, Code> {

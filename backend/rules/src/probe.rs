@@ -1,35 +1,36 @@
-//! Reads one of the ruleset's expressions against the real state, for a ruleset's test cases.
-//! Nothing is hidden from it, so nothing that it gives may be sent to a player.
+//! Evaluates one of a ruleset's expressions against the real state, for the ruleset's test cases. A
+//! probe sees hidden cards, so its results must never be sent to a player.
 
 use crate::{
     Ruleset, Seat, State,
-    evaluator::Reader,
+    evaluator::Evaluator,
     state::{Item, Scope},
 };
 
 /// A member of a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Member {
-    /// An index into the catalogue. A seat has none.
+    /// The member's card, as an index into the catalogue. A seat has none.
     pub card: Option<u32>,
-    /// What the reading seat calls it; 0 for a printed card, and for what its view does not list.
+    /// The id by which the probing seat knows the member. It is 0 for a printed card, and for an
+    /// entity that the seat's view does not list.
     pub id: u32,
 }
 
-/// Each takes the index of a node of `rules`, which is read with `seat` as `me`.
+/// Each method takes the index of a node of `rules`, and evaluates it with `seat` as `me`.
 impl State {
     pub fn probe_number(&self, rules: &Ruleset, seat: Seat, node: u32) -> i32 {
-        Reader::new(rules, self, &Scope::of_seat(seat)).number(node)
+        Evaluator::new(rules, self, &Scope::of_seat(seat)).number(node)
     }
 
     pub fn probe_set(&self, rules: &Ruleset, seat: Seat, node: u32) -> Vec<Member> {
         let scope = Scope::of_seat(seat);
-        let mut reader = Reader::new(rules, self, &scope);
-        let items = reader.set(node);
+        let mut evaluator = Evaluator::new(rules, self, &scope);
+        let items = evaluator.set(node);
         let member = |item: Item| {
             let listed = item.entity().filter(|&id| self[id].zone.is_listed());
             Member {
-                card: reader.card(item).map(|card| card.0.into()),
+                card: evaluator.card(item).map(|card| card.0.into()),
                 id: listed.map_or(0, |id| self[id].ids.seats[seat]),
             }
         };

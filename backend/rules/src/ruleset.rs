@@ -8,27 +8,29 @@ use crate::{
     nodes::{self, CardId, Node, NodeId},
 };
 
-/// A game. It never changes, and any number of matches may share it.
+/// One game's rules and cards. A ruleset never changes, so any number of matches may share it.
 pub struct Ruleset {
     bytes: Vec<u8>,
     hash: [u8; 32],
     pub(crate) compiled: Compiled,
     nodes: Vec<Node>,
     printed: Vec<Printed>,
-    /// For each set of traits, an [`Event::bit`] for each of its triggers, and [`AURA`].
-    pub(crate) listens: Vec<u64>,
-    /// The same for the whole ruleset.
-    pub(crate) heard: u64,
-    /// The same for triggers and auras that work from a hand, a deck or the discards.
-    pub(crate) heard_off_board: u64,
+    /// For each set of traits, what it listens for: an [`Event::bit`] for each of its triggers, and
+    /// [`AURA`] if it has an aura.
+    pub(crate) listen_masks: Vec<u64>,
+    /// The union of `listen_masks`, so that an event which nothing listens for costs nothing.
+    pub(crate) listen_mask: u64,
+    /// That union over only the triggers and auras that work from a hand, a deck or the discards.
+    pub(crate) off_board_listen_mask: u64,
+    /// A bit for each tag that is a keyword.
     pub(crate) keywords: u64,
-    /// The tags that bring traits with them.
+    /// A bit for each tag that brings traits with it.
     pub(crate) active_tags: u64,
-    /// For each event, the cue of the same name, from 1.
+    /// For each event, the number (from 1) of the cue that has the event's name, or 0.
     pub(crate) event_cues: Vec<u32>,
 }
 
-/// The bit of [`Ruleset::listens`] for having an aura.
+/// The bit of a listen mask that stands for having an aura.
 pub(crate) const AURA: u64 = 1 << 63;
 
 /// What the referee needs to know of a scenario.
@@ -39,6 +41,7 @@ pub struct ScenarioInfo {
     pub bot_seat: Option<Seat>,
 }
 
+/// A card's stats and tags before any modifier.
 pub(crate) struct Printed {
     /// Every stat, and then the cost in every resource.
     pub stats: Vec<i32>,
@@ -51,17 +54,24 @@ impl Ruleset {
         let nodes = nodes::decode(&std::mem::take(&mut compiled.nodes));
         let cues = &compiled.catalogue.cues;
         let cue_named = |name| cues.iter().position(|cue| cue.name == name).map_or(0, |at| at + 1);
-        let listens = listeners(&compiled, !0);
+        let listen_masks = listen_masks_in(&compiled, !0);
         let in_play =
             1 << compiled::Destination::Board as u32 | 1 << compiled::Destination::Secrets as u32;
         Self {
             hash: *blake3::hash(&bytes).as_bytes(),
             bytes,
             nodes,
-            printed: compiled.catalogue.cards.iter().map(|card| print(&compiled, card)).collect(),
-            heard: listens.iter().fold(0, |all, bits| all | bits),
-            heard_off_board: listeners(&compiled, !in_play).iter().fold(0, |all, bits| all | bits),
-            listens,
+            printed: compiled
+                .catalogue
+                .cards
+                .iter()
+                .map(|card| printed_card(&compiled, card))
+                .collect(),
+            listen_mask: listen_masks.iter().fold(0, |all, bits| all | bits),
+            off_board_listen_mask: listen_masks_in(&compiled, !in_play)
+                .iter()
+                .fold(0, |all, bits| all | bits),
+            listen_masks,
             keywords: tag_bits(&compiled, |tag| tag.keyword),
             active_tags: tag_bits(&compiled, |tag| tag.traits != 0),
             event_cues: EVENTS.iter().map(|event| cue_named(event.name) as u32).collect(),
@@ -69,7 +79,7 @@ impl Ruleset {
         }
     }
 
-    /// The bytes that it was loaded from.
+    /// The bytes that the ruleset was loaded from.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -83,14 +93,14 @@ impl Ruleset {
         &self.catalogue().name
     }
 
-    /// The public part.
+    /// The part of the ruleset that clients are sent.
     pub fn catalogue(&self) -> &wire::Catalogue {
         &self.compiled.catalogue
     }
 
-    /// The index in the catalogue's stats of the one that damage lowers.
+    /// The stat that damage lowers, as an index into the catalogue's stats.
     pub fn life_stat(&self) -> Option<usize> {
-        self.compiled.frame.life.map(|stat| stat as usize)
+        self.compiled.game.life.map(|stat| stat as usize)
     }
 
     pub fn scenario(&self, name: &str) -> Option<ScenarioInfo> {
@@ -110,8 +120,8 @@ impl Ruleset {
         found.ok().map(|index| CardId(index as u16))
     }
 
-    pub(crate) fn frame(&self) -> &compiled::Frame {
-        &self.compiled.frame
+    pub(crate) fn game(&self) -> &compiled::GameSettings {
+        &self.compiled.game
     }
 
     pub(crate) fn node(&self, index: NodeId) -> &Node {
@@ -130,8 +140,8 @@ impl Ruleset {
         &self.compiled.traits[index as usize]
     }
 
-    pub(crate) fn hears(&self, event: Event, before: bool) -> bool {
-        self.heard & event.bit(before) != 0
+    pub(crate) fn has_trigger_for(&self, event: Event, before: bool) -> bool {
+        self.listen_mask & event.bit(before) != 0
     }
 }
 
@@ -141,7 +151,7 @@ impl std::fmt::Debug for Ruleset {
     }
 }
 
-fn print(compiled: &Compiled, card: &wire::CardInfo) -> Printed {
+fn printed_card(compiled: &Compiled, card: &wire::CardInfo) -> Printed {
     let stat_count = compiled.catalogue.stats.len();
     let mut stats = card.stats.clone();
     stats.resize(stat_count, 0);
@@ -150,7 +160,8 @@ fn print(compiled: &Compiled, card: &wire::CardInfo) -> Printed {
     Printed { stats, tags: card.tags.iter().fold(0, |bits, tag| bits | 1 << tag) }
 }
 
-fn listeners(compiled: &Compiled, zones: u32) -> Vec<u64> {
+/// The listen mask of each set of traits, over its triggers and auras that work in any of `zones`.
+fn listen_masks_in(compiled: &Compiled, zones: u32) -> Vec<u64> {
     let bits = |traits: &compiled::Traits| {
         let aura = if traits.auras.iter().any(|aura| aura.zones & zones != 0) { AURA } else { 0 };
         let triggers = traits.triggers.iter().map(|&index| &compiled.triggers[index as usize]);

@@ -8,16 +8,16 @@ use crate::{
     engine::Engine,
     nodes::CardId,
     state::{Change, EntityId, Modifier, Zone, bounded},
-    step::Run,
+    step::Resolver,
 };
 
 /// All that a match starts from, besides its ruleset.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub engine_version: u32,
-    /// Secret: it gives away every shuffle.
+    /// The seed must stay secret, since it determines every shuffle.
     pub seed: [u8; 32],
-    /// One for each seat. A scenario brings its own cards, and ignores these.
+    /// A deck for each seat. A scenario brings its own cards, and ignores these.
     pub decks: Vec<wire::Deck>,
     pub scenario: Option<String>,
 }
@@ -45,10 +45,10 @@ impl State {
                 .scenario_index(name)
                 .ok_or_else(|| SetupError::UnknownScenario(name.chars().take(64).collect()))?;
             state.scenario = Some(index);
-            state.stage(rules, &rules.compiled.scenarios[index]);
+            state.set_up_scenario(rules, &rules.compiled.scenarios[index]);
         } else {
             state.take_decks(rules, &setup.decks)?;
-            Run::new(rules, &mut state).deal();
+            Resolver::new(rules, &mut state).deal();
         }
         state.entities.shrink_to_fit();
         Ok(state)
@@ -64,7 +64,7 @@ impl State {
                 .check_deck(deck)
                 .map_err(|cause| SetupError::Deck { seat: seat.number(), cause })?;
             if let Some(hero) = rules.card_named(&deck.hero) {
-                self.seat_hero(rules, seat, hero, None);
+                self.add_hero(rules, seat, hero, None);
             }
             for mut line in deck.cards {
                 let text = line.metadata.take().map(|text| {
@@ -100,51 +100,56 @@ impl State {
         self.modifiers.add(Modifier { entity, change: Change::Base(slot, value), last_turn: 0 });
     }
 
-    fn seat_hero(&mut self, rules: &Ruleset, seat: Seat, card: CardId, at: Option<wire::Point>) {
+    fn add_hero(&mut self, rules: &Ruleset, seat: Seat, card: CardId, at: Option<wire::Point>) {
         let Some(id) = self.add(Some(card), seat, Zone::Board) else { return };
         self.seat_mut(seat).hero = Some(id);
-        self.stand(rules, id, at.unwrap_or(arena::facing(seat, rules.compiled.physics.hero)));
+        self.set_position(
+            rules,
+            id,
+            at.unwrap_or(arena::facing(seat, rules.compiled.physics.hero)),
+        );
         self.update_ids(id);
     }
 
-    fn stage(&mut self, rules: &Ruleset, scenario: &Scenario) {
+    fn set_up_scenario(&mut self, rules: &Ruleset, scenario: &Scenario) {
         self.set_turn(rules, scenario.first_turn);
         for (seat, side) in self.seats().into_iter().zip(&scenario.sides) {
             if let Some(hero) = &side.hero {
-                self.seat_hero(rules, seat, CardId(hero.card as u16), hero.at);
+                self.add_hero(rules, seat, CardId(hero.card as u16), hero.at);
                 if let Some(id) = self.seat(seat).hero {
-                    self.stage_stats(rules, id, hero);
+                    self.set_scenario_stats(rules, id, hero);
                 }
             }
-            side.cards.iter().for_each(|placed| self.stage_card(rules, seat, placed));
+            side.cards.iter().for_each(|placed| self.place_scenario_card(rules, seat, placed));
         }
         let seats = self.seats();
-        let mut run = Run::new(rules, self);
-        run.refresh_auras();
+        let mut resolver = Resolver::new(rules, self);
+        resolver.recompute_auras();
         for seat in seats {
-            run.refill(seat);
+            resolver.refill(seat);
         }
         for (seat, side) in self.seats.values_mut().zip(&scenario.sides) {
             for pool in &side.pools {
                 seat.pools[pool.index as usize] = bounded(pool.value.into());
             }
         }
-        Run::new(rules, self).refresh_auras();
+        Resolver::new(rules, self).recompute_auras();
     }
 
-    fn stage_card(&mut self, rules: &Ruleset, seat: Seat, placed: &Placed) {
+    fn place_scenario_card(&mut self, rules: &Ruleset, seat: Seat, placed: &Placed) {
         let zone = placed.zone().into();
         let Some(id) = self.add(Some(CardId(placed.card as u16)), seat, zone) else { return };
         if zone == Zone::Board {
             self[id].lane = placed.lane as u8;
-            self.stand(rules, id, placed.at.unwrap_or_default());
+            self.set_position(rules, id, placed.at.unwrap_or_default());
         }
-        self.stage_stats(rules, id, placed);
+        self.set_scenario_stats(rules, id, placed);
         self.update_ids(id);
     }
 
-    /// Less life than is printed means wounds, so that a scenario can test healing.
-    fn stage_stats(&mut self, rules: &Ruleset, id: EntityId, placed: &Placed) {
+    /// Sets a placed card's stats. Less life than is printed becomes wounds, so that a scenario can
+    /// test healing.
+    fn set_scenario_stats(&mut self, rules: &Ruleset, id: EntityId, placed: &Placed) {
         for stat in &placed.stats {
             let is_life = Some(stat.index as usize) == rules.life_stat();
             match self.life(rules, id) {

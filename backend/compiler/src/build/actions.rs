@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// What the effects of an action may refer to.
-pub(super) fn lent_by(action: Fields) -> Context {
+pub(super) fn context_of(action: Fields) -> Context {
     Context {
         target: action.get("target").is_some(),
         aim: action.get("aim").is_some(),
@@ -21,7 +21,7 @@ pub(super) fn lent_by(action: Fields) -> Context {
 impl Builder<'_> {
     pub(super) fn ability(&mut self, name: &str, value: &Value) -> u32 {
         let fields = self.section(value, &keys::ABILITY);
-        let context = Context { running: true, ..lent_by(fields) };
+        let context = Context { running: true, ..context_of(fields) };
         let effect = self.required(value, "do").and_then(|effect| self.effect(effect, context));
         let costs = self.costs(fields.get("cost"));
         let cost = costs
@@ -36,14 +36,15 @@ impl Builder<'_> {
         self.out.abilities.len() as u32 - 1
     }
 
-    /// The name that a value holds, which some ability must have. It is empty for none.
+    /// The ability's name that a value holds, checked against the abilities. It is empty if the
+    /// value is absent.
     pub(super) fn ability_name(&mut self, value: Option<&Value>) -> String {
         let known: Vec<_> = self.out.catalogue.abilities.iter().map(|it| it.name.clone()).collect();
         let index = self.one_of(value, "ability", &known);
         index.map(|index| known[index as usize].clone()).unwrap_or_default()
     }
 
-    /// The value for each resource.
+    /// The value that a `cost` gives for each resource.
     pub(super) fn costs<'v>(&mut self, cost: Option<&'v Value>) -> Vec<Option<&'v Value>> {
         let resources = self.out.catalogue.resources.clone();
         let mut costs = vec![None; resources.len()];
@@ -67,7 +68,8 @@ impl Builder<'_> {
         costs
     }
 
-    /// `holder` is where a direction starts if there is no target.
+    /// Builds an action. `holder` is the expression for where a direction starts if there is no
+    /// target.
     pub(super) fn action(&mut self, fields: Fields, goes_to_board: bool, holder: &str) -> Action {
         let (context, has_lanes) = (Context::default(), !self.out.catalogue.lanes.is_empty());
         let mut action = Action {

@@ -25,7 +25,7 @@ fn centred(centre: Point, size: Point) -> wire::Area {
     wire::Area { min: corner(-1), max: corner(1) }
 }
 
-/// The same area, for seat 1.
+/// The area turned about the centre, which is how seat 1 has it.
 fn opposite(area: wire::Area) -> wire::Area {
     let turned = |corner: Option<Point>| corner.map(|Point { x, y }| Point { x: -x, y: -y });
     wire::Area { min: turned(area.max), max: turned(area.min) }
@@ -102,7 +102,8 @@ impl Builder<'_> {
         let usual_layer =
             super::words::implied(written.at, if sensor { "sensors" } else { "bodies" });
         let radius = self.decimal(fields.get("radius"), RADIUS).unwrap_or(500);
-        // An arena whose size is wrong has none, and has been reported.
+        // If the arena's size was wrong, that has been reported and its corner is 0, so the body
+        // gets no error too.
         if (1..radius).contains(&corner.x.min(corner.y)) {
             let at = fields.get("radius").map_or(written.key_at, |radius| radius.at);
             self.report.error(at, "this body is too large to fit in the arena");

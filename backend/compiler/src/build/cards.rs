@@ -8,7 +8,7 @@ use carom_rules::{
     limits::{MAX_CARDS, MAX_DECK_CARDS, MAX_NUMBER},
 };
 
-use super::{Builder, actions::lent_by, fields::Fields, traits::Holder};
+use super::{Builder, actions::context_of, fields::Fields, traits::Holder};
 use crate::{document::Value, keys};
 
 fn trimmed(mut values: Vec<i32>) -> Vec<i32> {
@@ -50,7 +50,7 @@ impl Builder<'_> {
             zone: zone.into(),
             hero,
             play: self.action(fields, zone == Destination::Board, "me.hero"),
-            traits: self.traits(value, Holder::Card(lent_by(fields))),
+            traits: self.traits(value, Holder::Card(context_of(fields))),
             body: self.body(fields.inner("body")),
             face_down: self.flag(fields.get("face_down")).unwrap_or(false),
             copies: self.count(fields.get("copies"), 1..=MAX_DECK_CARDS).unwrap_or(usual_copies),

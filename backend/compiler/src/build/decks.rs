@@ -26,7 +26,7 @@ impl Builder<'_> {
         let (min_cards, max_cards) = (min.cast_unsigned(), max.cast_unsigned());
         self.out.catalogue.deck_rules = Some(wire::DeckRules { min_cards, max_cards, max_copies });
 
-        self.out.frame.deck_condition =
+        self.out.game.deck_condition =
             self.optional(deck.get("allow"), Type::Condition, Context::default().filter());
         let stats = self.out.catalogue.stats.clone();
         for (name, range) in self.entries(deck.get("stats")) {
@@ -34,7 +34,7 @@ impl Builder<'_> {
             if let Some((stat, (min, max))) =
                 stat.zip(self.bounds(Some(range), -MAX_NUMBER..=MAX_NUMBER))
             {
-                self.out.frame.deck_stats.push(StatRange { stat, min, max });
+                self.out.game.deck_stats.push(StatRange { stat, min, max });
             }
         }
     }
@@ -51,7 +51,7 @@ impl Builder<'_> {
         let setting = |key| self.root.get("deck").and_then(|deck| deck.get(key));
         let (hero, default) = (setting("hero"), setting("default"));
         let first_hero = self.out.cards.iter().position(|card| card.hero).map(|card| card as u32);
-        self.out.frame.default_hero = self.hero(hero).or(first_hero);
+        self.out.game.default_hero = self.hero(hero).or(first_hero);
 
         let written = self.keyed(self.root.get("decks"), MAX_ZONE_CARDS as usize, "starter decks");
         let mut decks: Vec<_> =
@@ -72,7 +72,7 @@ impl Builder<'_> {
 
     fn starter_deck(&mut self, name: &str, value: &Value) -> wire::Deck {
         let fields = self.section(value, &keys::STARTER);
-        let hero = self.hero(fields.get("hero")).or(self.out.frame.default_hero);
+        let hero = self.hero(fields.get("hero")).or(self.out.game.default_hero);
         let listed = self.required(value, "cards");
         let lines: Vec<_> = self
             .entries(listed)
@@ -106,7 +106,8 @@ impl Builder<'_> {
         Some(wire::DeckCard { card: name.to_owned(), count, ..wire::DeckCard::default() })
     }
 
-    /// For a ruleset that names no starter deck: its collectible cards in turn, until the deck is full.
+    /// The starter deck of a ruleset that names none: its collectible cards in turn, until the deck
+    /// is full.
     fn deck_of_everything(&self) -> wire::Deck {
         let cards = self
             .out
@@ -128,7 +129,7 @@ impl Builder<'_> {
         let held = lines.into_iter().filter(|&(_, _, count)| count > 0);
         wire::Deck {
             name: "starter".to_owned(),
-            hero: self.card_name(self.out.frame.default_hero),
+            hero: self.card_name(self.out.game.default_hero),
             cards: held
                 .map(|(card, _, count)| wire::DeckCard {
                     card: card.clone(),

@@ -11,9 +11,9 @@ use crate::{
 /// The keys of a table that have yet to be built.
 pub(super) type Rest<'v> = Vec<(&'v str, &'v Value)>;
 
-/// From the outermost in.
+/// The effects that wrap the rest of their table, outermost first.
 const WRAPPERS: [Op; 4] = [Op::If, Op::ForEach, Op::Repeat, Op::Cue];
-const LENT_BY_AURAS: [Op; 6] = [Op::If, Op::Change, Op::Set, Op::Give, Op::Remove, Op::Grant];
+const ALLOWED_IN_AURAS: [Op; 6] = [Op::If, Op::Change, Op::Set, Op::Give, Op::Remove, Op::Grant];
 
 pub(super) fn take<'v>(rest: &mut Rest<'v>, key: &str) -> Option<&'v Value> {
     rest.iter().position(|(name, _)| *name == key).map(|at| rest.remove(at).1)
@@ -49,7 +49,8 @@ impl Builder<'_> {
         None
     }
 
-    /// `also` are the keys that the caller has taken out, which a misspelt one may be near to.
+    /// Builds the effect in a table. `also` lists the keys that the caller has taken out, so that
+    /// they can be suggested for a misspelt key.
     pub(super) fn effect_table(
         &mut self,
         at: Span,
@@ -71,7 +72,7 @@ impl Builder<'_> {
         };
         let lead = take(&mut rest, word.name)?;
         self.check_need(lead.key_at, word, context)?;
-        if context.in_aura && !LENT_BY_AURAS.contains(&word.op) {
+        if context.in_aura && !ALLOWED_IN_AURAS.contains(&word.op) {
             return self.fail(
                 lead.key_at,
                 "an aura may only `change`, `set`, `give`, `remove` or `grant`",
@@ -80,7 +81,8 @@ impl Builder<'_> {
         if word.op == Op::Choose && context.before.is_some() {
             return self.fail(lead.key_at, "a `before` trigger cannot wait for a choice");
         }
-        // `for_each` and `copy` aside, printed cards in place of entities would be a silent no-op.
+        // Only `for_each` and `copy` take printed cards as well as entities. Any other effect would
+        // silently do nothing with them.
         let first = match word.op {
             Op::ForEach | Op::Copy => Param { takes: Type::Cards, ..word.params[0] },
             _ => word.params[0],

@@ -40,7 +40,7 @@ fn described(written: Type) -> &'static str {
 }
 
 impl Builder<'_> {
-    /// The node of a value that may be absent. Absent or wrong, it is Nothing.
+    /// The node of a value that may be absent. It is node 0 if the value is absent or wrong.
     pub(super) fn optional(
         &mut self,
         value: Option<&Value>,

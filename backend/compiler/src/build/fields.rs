@@ -14,7 +14,7 @@ use crate::{
     number::written,
 };
 
-/// Each reader takes a value that may be absent, and returns `None` if it is absent or wrong.
+/// Each method takes a value that may be absent, and returns `None` if it is absent or wrong.
 impl Builder<'_> {
     pub(super) fn mismatch<T>(&mut self, value: &Value, wanted: &str) -> Option<T> {
         self.fail(value.at, format!("expected {wanted} here, and this is {}", value.described()))
@@ -49,7 +49,7 @@ impl Builder<'_> {
         }
     }
 
-    /// A table with its keys checked, as a way to look them up.
+    /// Checks a table's keys against the section, and returns a way to look them up.
     pub(super) fn section<'v>(
         &mut self,
         value: impl Into<Option<&'v Value>> + 'v,
@@ -79,7 +79,7 @@ impl Builder<'_> {
                 format!("text may have {MAX_TEXT_BYTES} bytes at most, and no NUL"),
             );
         }
-        // An accent may be a character of its own, as macOS types it.
+        // Normalise the text, because macOS may type an accent as a character of its own.
         Some(text.nfc().collect())
     }
 
@@ -129,7 +129,7 @@ impl Builder<'_> {
         self.whole(value, *range.start() as i32..=*range.end() as i32).map(i32::cast_unsigned)
     }
 
-    /// The range and the result are in thousandths.
+    /// Reads a decimal. The range and the result are in thousandths.
     pub(super) fn decimal(
         &mut self,
         value: Option<&Value>,
@@ -159,7 +159,7 @@ impl Builder<'_> {
         Some(Point { x: x?, y: y? })
     }
 
-    /// The least and the most, in that order.
+    /// Reads a lower and an upper bound, in that order.
     pub(super) fn bounds(
         &mut self,
         value: Option<&Value>,
@@ -170,7 +170,7 @@ impl Builder<'_> {
         Some((least, self.whole(most, least..=*range.end())?))
     }
 
-    /// The index of a name among the known.
+    /// The index in `known` of the name that a value holds.
     pub(super) fn one_of(
         &mut self,
         value: Option<&Value>,
@@ -211,7 +211,8 @@ impl Builder<'_> {
     }
 }
 
-/// A table that may be absent, and another whose keys stand for those that it leaves out.
+/// A table that may be absent, with a second table from which it inherits the keys that it leaves
+/// out.
 #[derive(Clone, Copy)]
 pub(super) struct Fields<'v> {
     pub own: Option<&'v Value>,
@@ -223,7 +224,7 @@ impl<'v> Fields<'v> {
         self.both(key).next()
     }
 
-    /// Its own value first.
+    /// The key's value in each of the two tables, the own one first.
     pub fn both(self, key: &str) -> impl Iterator<Item = &'v Value> + use<'v> {
         [self.own, self.inherited].map(|table| table?.get(key)).into_iter().flatten()
     }

@@ -9,7 +9,7 @@ mod decks;
 mod effects;
 mod expressions;
 mod fields;
-mod frame;
+mod game_settings;
 mod names;
 mod scenarios;
 mod traits;
@@ -31,7 +31,8 @@ use crate::{
     limits::MAX_WORDS,
 };
 
-/// `case_files` are built into the ruleset too, which is then only good for running them.
+/// Builds the ruleset and its test cases. The expressions of `case_files` become nodes of the
+/// ruleset, so a ruleset that is built with any is only good for running them.
 pub(crate) fn build(
     root: &Value,
     case_files: &[Value],
@@ -61,7 +62,7 @@ pub(crate) fn build(
     builder.check_keys(root, &keys::RULESET);
     builder.declare_names();
     builder.arena();
-    builder.frame();
+    builder.game_settings();
     builder.shared_traits();
     builder.deck_rules();
     builder.cards();
@@ -77,7 +78,7 @@ struct Builder<'a> {
     report: &'a mut Report,
     out: Compiled,
     shared_nodes: BTreeMap<Node, u32>,
-    /// Beside `out.nodes`.
+    /// The depth of each of `out.nodes`.
     depths: Vec<usize>,
     /// The ruleset's own words.
     meanings: BTreeMap<String, Meaning<'a>>,
@@ -91,21 +92,22 @@ struct Builder<'a> {
     words: usize,
 }
 
-/// What is at hand where an expression or an effect is written.
+/// What an expression or an effect may refer to in the place where it is written.
 #[derive(Clone, Copy, Default)]
 struct Context {
     target: bool,
     aim: bool,
     event: bool,
     it: bool,
-    /// Bare stats and tags are those of `it`, and not of `self`.
+    /// Whether a bare stat or tag is that of `it`, and not of `self`.
     in_filter: bool,
     each: bool,
     offer: bool,
     running: bool,
     before: Option<Event>,
     in_aura: bool,
-    /// A parameter's fallback, which the ruleset's own names must not change.
+    /// Whether this is a parameter's default, whose meaning the ruleset's own names must not
+    /// change.
     built_in: bool,
 }
 
@@ -116,7 +118,7 @@ impl Context {
 }
 
 impl Builder<'_> {
-    /// The index of a node, which is shared with all that are like it.
+    /// Adds a node and returns its index. Equal nodes are stored once.
     fn node(&mut self, at: Span, op: Op, args: Vec<u32>, value: i32) -> Option<u32> {
         let node = Node { op: op.into(), args, value };
         if let Some(&index) = self.shared_nodes.get(&node) {

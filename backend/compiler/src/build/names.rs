@@ -17,7 +17,8 @@ pub(super) enum Meaning<'a> {
     Definition(&'a Value),
 }
 
-/// Any other word of the language gives way to a ruleset's name, so that new words break nothing.
+/// The words that a ruleset may not use as names. Any other word of the language gives way to a
+/// ruleset's name, so that new words break nothing.
 const RESERVED: [&str; 14] = [
     "self", "it", "me", "opponent", "target", "event", "last", "cost", "true", "false", "and",
     "or", "not", "in",
@@ -184,7 +185,7 @@ impl<'a> Builder<'a> {
         alike.map(|(name, _)| name.as_str()).collect()
     }
 
-    /// Prompts are declared by their use.
+    /// The index of a prompt, which is declared by its first use.
     pub(super) fn prompt(&mut self, at: Span, name: &str) -> u32 {
         self.check_name(at, name);
         let prompts = &mut self.out.catalogue.prompts;

@@ -36,7 +36,7 @@ impl Builder<'_> {
 
     pub(super) fn side(&mut self, value: Option<&Value>) -> Side {
         let fields = self.section(value, &keys::SIDE);
-        let usual_hero = self.out.frame.default_hero;
+        let usual_hero = self.out.game.default_hero;
         let hero = match fields.get("hero") {
             Some(hero) => {
                 let card =

@@ -22,12 +22,12 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) enum Holder {
     Seat,
-    /// With what its play brings along.
+    /// A card, with what its play provides, such as a target or an aim.
     Card(Context),
 }
 
 impl Holder {
-    /// Shared traits may end up on a card with any target and aim.
+    /// The holder of shared traits, which may end up on a card with any target and aim.
     fn any_card() -> Self {
         Self::Card(Context { target: true, aim: true, ..Context::default() })
     }
@@ -38,7 +38,7 @@ impl Builder<'_> {
     pub(super) fn shared_traits(&mut self) {
         if let Some(rules) = self.root.get("rules") {
             self.check_keys(rules, &keys::TRAITS);
-            self.out.frame.rules = self.traits(rules, Holder::Seat);
+            self.out.game.rules = self.traits(rules, Holder::Seat);
         }
         for (index, (_, keyword)) in
             self.entries(self.root.get("keywords")).into_iter().enumerate().take(MAX_TAGS)
@@ -96,7 +96,8 @@ impl Builder<'_> {
         self.out.traits.len() as u32 - 1
     }
 
-    /// A list is one trigger's effects, unless its items have keys of triggers.
+    /// Builds the triggers of one event. A list is the effects of one trigger, unless its items
+    /// have a trigger's keys.
     fn triggers(&mut self, value: &Value, event: Event, before: bool, holder: Holder) -> Vec<u32> {
         if before && !event.can_be_cancelled() {
             self.report.error(value.key_at, "this event has no `before`; use `on`");
@@ -179,7 +180,7 @@ impl Builder<'_> {
         })
     }
 
-    /// Whether the event's source or target is in a set, or passes a filter's condition.
+    /// Builds the condition that the event's source or target is in a set, or passes a filter.
     fn fits(&mut self, who: Op, value: &Value, context: Context) -> Option<u32> {
         let who = Typed { node: self.apply(value.at, who, [])?, is: Type::Set, at: value.at };
         let condition = self.typed(value, context.filter())?;

@@ -13,7 +13,8 @@ fn built_in(name: &str) -> Option<&'static Word> {
     EXPRESSIONS.iter().find(|word| word.name == name)
 }
 
-/// A value as if it had been written at `at`.
+/// A text value that the designer did not write, such as a default. Errors in it are reported at
+/// `at`.
 pub(super) fn implied(at: Span, text: &str) -> Value {
     Value { at, key_at: at, data: Data::Text { text: text.to_owned(), verbatim: false } }
 }
@@ -111,7 +112,8 @@ impl Builder<'_> {
         Some(Typed { node: self.apply(at, op, [holder, name])?, is, at })
     }
 
-    /// Builds a definition where it is used, unless that is inside itself.
+    /// Builds a definition in the place where it is used. A definition that uses itself is an
+    /// error.
     pub(super) fn expand<T>(
         &mut self,
         at: Span,
@@ -246,15 +248,15 @@ impl Builder<'_> {
                 (context.running, "a running effect; in a trigger's `if`, move the `if` under `do`")
             }
             Need::Arena => (self.out.catalogue.arena.is_some(), "an `[arena]`"),
-            Need::Proposal if word.op == Op::Adjust => (
+            Need::BeforeTrigger if word.op == Op::Adjust => (
                 context.before.is_some_and(Event::can_be_adjusted),
                 "`before.damage` or `before.heal`",
             ),
-            Need::Proposal if word.op == Op::Redirect => (
+            Need::BeforeTrigger if word.op == Op::Redirect => (
                 context.before.is_some_and(Event::can_be_redirected),
                 "a `before` trigger of an event with a target",
             ),
-            Need::Proposal => (context.before.is_some(), "a `before` trigger"),
+            Need::BeforeTrigger => (context.before.is_some(), "a `before` trigger"),
         };
         if is_met { Some(()) } else { self.fail(at, format!("`{}` needs {needed}", word.name)) }
     }

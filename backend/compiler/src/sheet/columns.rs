@@ -13,7 +13,7 @@ const SPREADSHEET_ERRORS: [&str; 9] =
 /// A key of a card, or of one of a card's tables.
 #[derive(Clone)]
 pub(super) struct Column {
-    /// With a dot after the table's name, as in `body.radius`.
+    /// The key's path, with a dot after a table's name, as in `body.radius`.
     pub path: String,
     pub shape: Shape,
 }
@@ -24,15 +24,15 @@ pub(super) fn as_name(cell: &str) -> String {
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
 }
 
-/// Whether it is the designer's own column or row.
+/// Whether the cell marks a column or a row as the designer's own remark, which is ignored.
 pub(super) fn is_remark(cell: &str) -> bool {
     cell.starts_with('#') && !SPREADSHEET_ERRORS.contains(&cell)
 }
 
 pub(super) struct Columns {
-    /// The stats and the costs come first.
+    /// Every column that a sheet may have. The stats and the costs come first.
     known: Vec<Column>,
-    /// How many of them those are.
+    /// How many of `known` are stats and costs.
     numbers: usize,
 }
 
@@ -71,7 +71,8 @@ impl Columns {
         Some(Column { path: format!("{table}.{key}"), shape })
     }
 
-    /// The column that an unknown header is a slip for: `helth`, `radius` or `Cost (mana)`.
+    /// The column that an unknown header, such as `helth`, `radius` or `Cost (mana)`, was probably
+    /// meant to be.
     pub fn near(&self, header: &str) -> Option<String> {
         let name = as_name(header);
         let stem = name.split(['(', '[', ':']).next().unwrap_or_default().trim_end_matches('_');
@@ -80,7 +81,7 @@ impl Columns {
         part.map(str::to_owned).or_else(|| crate::errors::nearest(stem, paths))
     }
 
-    /// The stats and the costs.
+    /// The paths of the columns of stats and costs.
     pub fn numbers(&self) -> impl Iterator<Item = &str> {
         self.known[..self.numbers].iter().map(|column| column.path.as_str())
     }

@@ -5,18 +5,18 @@ use std::ops::Range;
 
 /// A cell that is not blank.
 pub(super) struct Cell {
-    /// From 0.
+    /// The cell's column, from 0.
     pub column: usize,
     pub bytes: Range<usize>,
-    /// Without its quotes, and trimmed.
+    /// The cell's text, trimmed and without its quotes.
     pub text: String,
 }
 
 /// A row that is not blank.
 pub(super) struct Row {
-    /// From 1, as a spreadsheet counts.
+    /// The row's number, from 1, as a spreadsheet counts.
     pub number: usize,
-    /// Blank cells included.
+    /// How many cells the row has, blank ones included.
     pub width: usize,
     pub cells: Vec<Cell>,
 }
@@ -24,7 +24,7 @@ pub(super) struct Row {
 pub(super) struct Grid {
     pub separator: char,
     pub rows: Vec<Row>,
-    /// The place of a quote that swallows the rest of the file.
+    /// The offset of a quote that is never closed, and so takes in the rest of the file.
     pub unclosed: Option<usize>,
 }
 
@@ -33,7 +33,7 @@ impl Row {
         self.cells.iter().find(|cell| cell.column == column)
     }
 
-    /// Such as `C4`.
+    /// The cell's address, such as `C4`.
     pub fn address(&self, cell: &Cell) -> String {
         let columns = std::iter::successors(Some(cell.column), |rest| (rest / 26).checked_sub(1));
         let letters: Vec<_> = columns.map(|rest| char::from(b'A' + (rest % 26) as u8)).collect();
@@ -43,7 +43,7 @@ impl Row {
 
 pub(super) fn split(text: &str, separator: char) -> Grid {
     let mut grid = Grid { separator, rows: Vec::new(), unclosed: None };
-    // Excel obeys such a first line, and does not show it as a row.
+    // Excel takes a first line of `sep=` as naming the separator, and does not show it as a row.
     let first_row = if text.starts_with("sep=") { 0 } else { 1 };
     let mut row = Row { number: first_row, width: 0, cells: Vec::new() };
     let mut at = 0;
@@ -72,7 +72,7 @@ pub(super) fn split(text: &str, separator: char) -> Grid {
     grid
 }
 
-/// What stands before the closing quote, and what follows it.
+/// Splits the rest of a quoted cell into its text and what follows the closing quote.
 fn unquote(mut rest: &str) -> Option<(String, &str)> {
     let mut content = String::new();
     loop {

@@ -37,7 +37,8 @@ pub(crate) fn apply(sources: &Sources, root: &mut Value, report: &mut Report) {
 }
 
 fn read(name: &str, bytes: &[u8], root: &Value, report: &mut Report) -> Table {
-    // A code page's letters are only at fault in a cell that is used, and not in a title or a note.
+    // A sheet in an older code page is still read. Its letters are an error only in a cell that is
+    // used, and not in a title or a note.
     let lossy = (!bytes.contains(&0)).then(|| String::from_utf8_lossy(bytes));
     let (text, file) =
         document::open(name, lossy.as_ref().map_or(bytes, |it| it.as_bytes()), report);
@@ -69,7 +70,8 @@ fn read(name: &str, bytes: &[u8], root: &Value, report: &mut Report) -> Table {
     Table::from([("cards".to_owned(), cards)])
 }
 
-/// Of the rows with `card`, the one that names most columns: that count, its index and `card`'s.
+/// Finds the header: of the rows that have a `card` cell, the one that names the most columns.
+/// Returns that count, the row's index and the `card` column.
 fn find_header(grid: &Grid, columns: &Columns) -> Option<(Reverse<usize>, usize, usize)> {
     let rows = grid.rows.iter().enumerate().filter(|(_, row)| row.cells.len() > 1);
     let headers = rows.filter_map(|(index, row)| {
@@ -89,11 +91,11 @@ struct Sheet<'a> {
     card_column: usize,
 }
 
-/// By index, each column that has a header, and what it sets if it is not ignored.
+/// Each column that has a header, by index, with the key that it sets. An ignored column sets none.
 type Used = BTreeMap<usize, Option<Column>>;
 
 impl<'a> Sheet<'a> {
-    /// A cell's span, which any message about it will name.
+    /// A cell's span. This also notes the cell's address, for any message about it.
     fn span(&mut self, row: &Row, cell: &Cell) -> Span {
         let at = Span { start: cell.bytes.start, end: cell.bytes.end, ..self.file };
         self.report.name_cell(at, row.address(cell));
@@ -116,7 +118,8 @@ impl<'a> Sheet<'a> {
             .flatten()
     }
 
-    /// Above the header are titles, unless sorting the sheet has put cards there.
+    /// Whether a row above the header holds a card. Such rows are usually titles, but sorting the
+    /// sheet can put cards there.
     fn is_data(&self, row: &Row) -> bool {
         let card = row.cell(self.card_column).map_or("", |cell| &cell.text);
         let names = |table, cell: &str| self.written(table, &as_name(cell)).is_some();

@@ -3,7 +3,7 @@
 use crate::number::{NumberError, thousandths};
 
 const MARKS: [char; 2] = ['.', ','];
-/// These only ever group thousands.
+/// Characters that only ever group thousands, and are never a decimal mark.
 const GAPS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 /// The decimal mark that a sheet's numbers show it to use, unless they show neither or both.
@@ -16,7 +16,8 @@ pub(super) fn decimal_mark<'a>(cells: impl Iterator<Item = &'a str>) -> Option<c
     shown.next().filter(|&first| shown.all(|mark| mark == first))
 }
 
-/// In thousandths. `usual` decides a number such as `1,500`, which either mark would fit.
+/// Reads a cell's number, in thousandths. `usual` is the sheet's decimal mark, which decides a
+/// number such as `1,500` that either mark would fit.
 pub(super) fn read(cell: &str, usual: Option<char>) -> Result<i64, String> {
     match (MARKS.map(|mark| read_with(cell, mark)), usual) {
         ([Ok(point), Ok(comma)], None) if point != comma => Err(format!(

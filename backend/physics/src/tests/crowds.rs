@@ -9,7 +9,7 @@ fn under_gravity(arena: Arena) -> Arena {
 }
 
 /// Plays until the world is at rest, and gives the contacts.
-fn settle(world: &mut World, most_ticks: u32) -> Vec<Contact> {
+fn run_until_rest(world: &mut World, most_ticks: u32) -> Vec<Contact> {
     let contacts = play(world, most_ticks);
     assert!(world.is_at_rest(), "still moving after {most_ticks} ticks");
     contacts
@@ -32,7 +32,7 @@ fn a_sensor_over_a_full_world_reports_everyone_before_it_rests() {
     let crowd = (1..MAX_BODIES as i32).map(|n| ball(n as u32, n % 23 * 2, n / 23 * 2));
     let mut world = world_of(square(100), crowd.chain([zone]));
 
-    assert_eq!(settle(&mut world, 2).len(), MAX_BODIES - 1);
+    assert_eq!(run_until_rest(&mut world, 2).len(), MAX_BODIES - 1);
 }
 
 #[test]
@@ -97,12 +97,12 @@ fn a_ball_bounces_lower_and_lower_then_sleeps_until_its_shelf_goes() {
     let rubber = Body { restitution: milli(500), ..ball(2, 0, 5) };
     let mut world = world_of(under_gravity(square(10)), [shelf, rubber]);
 
-    let bounces = settle(&mut world, 200);
+    let bounces = run_until_rest(&mut world, 200);
     assert!(bounces.len() > 2 && bounces.is_sorted_by(|a, b| a.speed > b.speed));
     assert_eq!(position(&world, 2), (0, 500));
 
     world.remove(1);
-    settle(&mut world, 300);
+    run_until_rest(&mut world, 300);
     assert_eq!(position(&world, 2), (0, -9_500));
 }
 
@@ -112,7 +112,7 @@ fn a_tower_of_blocks_stands_quietly() {
         |id: u32| Body::block(id, Vec2::from_int(0, id as i32 * 2 - 9), Vec2::from_int(1, 1));
     let mut world = world_of(under_gravity(square(10)), (0..8).map(block));
 
-    assert_eq!(settle(&mut world, 50), []);
+    assert_eq!(run_until_rest(&mut world, 50), []);
     assert_eq!(position(&world, 7), (0, 5_000));
 }
 
@@ -130,7 +130,7 @@ fn a_heap_of_balls_comes_to_rest() {
     let bin = Arena::new(Vec2::from_int(-3, -3), Vec2::from_int(3, 20));
     let mut world = world_of(under_gravity(bin), (0..30).map(pebble));
 
-    settle(&mut world, 750);
+    run_until_rest(&mut world, 750);
     assert_eq!(deepest_overlap(&world).to_milli(), 0);
     assert!(world.bodies().iter().all(|body| body.position.y < Fx::from_int(4)));
 }
@@ -157,6 +157,6 @@ fn drag_alone_brings_a_body_to_rest() {
     let mut world =
         world_of(square(99), [Body { drag: milli(100), ..moving(ball(1, 0, 0), -1_000, 0) }]);
 
-    settle(&mut world, 100);
+    run_until_rest(&mut world, 100);
     assert!((-9_000..-8_995).contains(&position(&world, 1).0));
 }

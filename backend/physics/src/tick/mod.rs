@@ -1,55 +1,55 @@
-//! One tick: every contact is foreseen, and they are played out in time order.
+//! One tick: every contact is predicted, and they are resolved in time order.
 //!
-//! Between contacts bodies move in straight lines, so nothing is stepped. A body's position is
-//! brought up to date only when it touches something, and then only its own future is foreseen
-//! again. A body that may not have its next contact waits where it is, which is why running out of
-//! contacts never lets one body through another.
+//! Between contacts, bodies move in straight lines, so there are no substeps. A body's position is
+//! brought up to date only when it touches something, and then only its own touches are predicted
+//! again. A body that has run out of contacts waits where it is, so it can never pass through
+//! another.
 
-mod foresee;
+mod predict;
 mod resolve;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::broad::{Broad, Reach};
+use crate::broad::{BroadPhase, SweptBox};
 use crate::sweep::{Gap, SKIN};
 use crate::{Arena, Body, Contact, ContactKind, Fx, Vec2, forces};
 
 /// What is known of a body only during the tick.
 #[derive(Clone, Copy, Default)]
-struct Flight {
+struct BodyProgress {
     /// The time at which the body was at its `position`.
     since: Fx,
-    /// Its height and its rate of climb as the tick began.
+    /// The body's height and its rate of climb as the tick began.
     first_climb: (Fx, Fx),
-    /// Changes of course so far. What was foreseen before the last one is void.
+    /// How often the body has changed course. A prediction from before the last change is stale.
     course: u32,
     quiet_contacts: u32,
-    /// It keeps its velocity, but moves no further in this tick.
+    /// Whether the body moves no further in this tick. It keeps its velocity.
     waiting: bool,
 }
 
 /// A touch that will happen unless either body changes course first. The earliest sorts first,
 /// and then the one with the lowest ids.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Foreseen {
+struct PredictedTouch {
     time: Fx,
     a: usize,
-    /// `None` is the edge.
+    /// The other body, or `None` for the edge.
     b: Option<usize>,
     courses: (u32, u32),
     kind: ContactKind,
     away: Vec2,
 }
 
-impl Foreseen {
+impl PredictedTouch {
     fn bodies(&self) -> impl Iterator<Item = usize> + use<> {
         [Some(self.a), self.b].into_iter().flatten()
     }
 }
 
 /// What a tick leaves behind.
-pub(crate) struct Outcome {
+pub(crate) struct TickResult {
     pub contacts: Vec<Contact>,
     /// Whether nothing is moving or waiting, apart from falling bodies that have barely stirred.
     pub calm: bool,
@@ -59,12 +59,12 @@ struct Tick<'a> {
     arena: &'a Arena,
     bodies: &'a mut [Body],
     passing: &'a mut Vec<(u32, u32)>,
-    flights: Vec<Flight>,
-    broad: Broad,
-    foreseen: BinaryHeap<Reverse<Foreseen>>,
+    progress: Vec<BodyProgress>,
+    broad: BroadPhase,
+    predicted: BinaryHeap<Reverse<PredictedTouch>>,
     now: Fx,
     contacts: Vec<Contact>,
-    /// Where in `contacts` those of this very instant begin.
+    /// The index in `contacts` of the first contact at the present instant.
     first_of_instant: usize,
     out_of_contacts: bool,
     quiet_contacts: u32,
@@ -72,32 +72,32 @@ struct Tick<'a> {
 
 /// Advances `bodies`, which are in id order, by a tick. `passing` holds, in order, the pairs of
 /// ids that are inside each other and have been reported.
-pub(crate) fn run(arena: &Arena, bodies: &mut [Body], passing: &mut Vec<(u32, u32)>) -> Outcome {
+pub(crate) fn run(arena: &Arena, bodies: &mut [Body], passing: &mut Vec<(u32, u32)>) -> TickResult {
     for body in bodies.iter_mut() {
         forces::accelerate(body, arena);
     }
-    let take_off = |body: &Body| Flight {
+    let start_of_tick = |body: &Body| BodyProgress {
         first_climb: (body.position.y, body.velocity.y),
-        ..Flight::default()
+        ..BodyProgress::default()
     };
-    let reach = |body: &Body| Reach::of(body.position, body.velocity, body.shape.extent());
-    let (flights, reaches) =
-        (bodies.iter().map(take_off).collect(), bodies.iter().map(reach).collect());
+    let swept = |body: &Body| SweptBox::of(body.position, body.velocity, body.shape.extent());
+    let (progress, swept_boxes) =
+        (bodies.iter().map(start_of_tick).collect(), bodies.iter().map(swept).collect());
     let mut tick = Tick {
         arena,
         bodies,
         passing,
-        flights,
-        broad: Broad::new(arena, reaches),
-        foreseen: BinaryHeap::new(),
+        progress,
+        broad: BroadPhase::new(arena, swept_boxes),
+        predicted: BinaryHeap::new(),
         now: Fx::ZERO,
         contacts: Vec::new(),
         first_of_instant: 0,
         out_of_contacts: false,
         quiet_contacts: 0,
     };
-    tick.foresee_all();
-    while let Some(Reverse(next)) = tick.foreseen.pop() {
+    tick.predict_all();
+    while let Some(Reverse(next)) = tick.predicted.pop() {
         if next.courses == tick.courses(next.a, next.b) {
             tick.resolve(&next);
         }
@@ -106,19 +106,19 @@ pub(crate) fn run(arena: &Arena, bodies: &mut [Body], passing: &mut Vec<(u32, u3
 }
 
 impl Tick<'_> {
-    fn finish(mut self) -> Outcome {
+    fn finish(mut self) -> TickResult {
         self.now = Fx::ONE;
         let (mut calm, mut ignoring) = (true, false);
         for index in 0..self.bodies.len() {
-            if self.flights[index].since == Fx::ZERO && self.flights[index].course == 0 {
+            if self.progress[index].since == Fx::ZERO && self.progress[index].course == 0 {
                 let body = &mut self.bodies[index];
                 body.position += body.velocity;
-                self.flights[index].since = Fx::ONE;
+                self.progress[index].since = Fx::ONE;
             } else {
                 self.catch_up(index);
             }
             ignoring |= self.bodies[index].ignores.is_some();
-            calm &= self.land(index);
+            calm &= self.finish_body(index);
         }
         if ignoring {
             for index in 0..self.bodies.len() {
@@ -131,13 +131,13 @@ impl Tick<'_> {
             _ => false,
         });
         calm &= self.arena.gravity == Fx::ZERO || self.contacts.is_empty();
-        Outcome { contacts: self.contacts, calm }
+        TickResult { contacts: self.contacts, calm }
     }
 
     /// Ends a body's tick, and says whether it is calm.
     #[inline]
-    fn land(&mut self, index: usize) -> bool {
-        let (body, flight) = (&mut self.bodies[index], &self.flights[index]);
+    fn finish_body(&mut self, index: usize) -> bool {
+        let (body, flight) = (&mut self.bodies[index], &self.progress[index]);
         if !self.arena.pulls(body) {
             return body.velocity == Vec2::ZERO && !flight.waiting;
         }
@@ -152,18 +152,18 @@ impl Tick<'_> {
 
     #[inline]
     fn courses(&self, a: usize, b: Option<usize>) -> (u32, u32) {
-        (self.flights[a].course, b.map_or(0, |b| self.flights[b].course))
+        (self.progress[a].course, b.map_or(0, |b| self.progress[b].course))
     }
 
     #[inline]
     fn velocity(&self, index: usize) -> Vec2 {
-        if self.flights[index].waiting { Vec2::ZERO } else { self.bodies[index].velocity }
+        if self.progress[index].waiting { Vec2::ZERO } else { self.bodies[index].velocity }
     }
 
     #[inline]
     fn position(&self, index: usize) -> Vec2 {
         self.bodies[index].position
-            + self.velocity(index).part(self.now - self.flights[index].since)
+            + self.velocity(index).part(self.now - self.progress[index].since)
     }
 
     #[inline]
@@ -178,7 +178,7 @@ impl Tick<'_> {
             let position = self.position(index);
             self.bodies[index].position = self.arena.confine(&self.bodies[index], position);
         }
-        self.flights[index].since = self.now;
+        self.progress[index].since = self.now;
     }
 
     #[inline]

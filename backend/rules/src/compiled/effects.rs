@@ -5,15 +5,15 @@ use super::{
     Names, Need, Op, Param,
     Type::{self, Amounts, Cards, Condition, Decimal, Effect, Layers, Name, Number, Place, Set},
     Word,
-    vocabulary::{optional, required, usually},
+    vocabulary::{optional, required, with_default},
 };
 
-const TO: Param = usually("to", Set, "target");
-const FOR: Param = usually("for", Set, "me");
+const TO: Param = with_default("to", Set, "target");
+const FOR: Param = with_default("for", Set, "me");
 const LANE: Param = optional("lane", Number);
 const AT: Param = optional("at", Place);
 const TURNS: Param = optional("turns", Number);
-const TOWARD: Param = usually("toward", Place, "aim");
+const TOWARD: Param = with_default("toward", Place, "aim");
 const HIT: Param = optional("hit", Effect);
 const BODY: Param = required("do", Effect);
 const WHAT: Param = required("what", Set);
@@ -26,13 +26,13 @@ pub const EFFECTS: &[Word] = &[
     effect(Op::Repeat, "repeat", &[required("times", Number), BODY], "Runs the rest of the table that many times."),
     effect(Op::Cue, "cue", &[required("cue", Name(Names::Cue)), optional("do", Effect)], "Puts a cue on the first event of the rest of the table, or sends it alone."),
 
-    effect(Op::Damage, "damage", &[required("amount", Number).per_item(), TO, usually("source", Set, "self")], "Deals damage."),
+    effect(Op::Damage, "damage", &[required("amount", Number).per_item(), TO, with_default("source", Set, "self")], "Deals damage."),
     effect(Op::Heal, "heal", &[required("amount", Number).per_item(), TO], "Takes damage away."),
     effect(Op::Destroy, "destroy", &[WHAT], "Marks entities on the board to die."),
-    effect(Op::Attack, "attack", &[WHAT, required("deals", Number).per_item(), usually("takes", Number, "0").per_item(), usually("source", Set, "self")], "Attacks each, as `it`: deals damage, and takes damage back."),
+    effect(Op::Attack, "attack", &[WHAT, required("deals", Number).per_item(), with_default("takes", Number, "0").per_item(), with_default("source", Set, "self")], "Attacks each, as `it`: deals damage, and takes damage back."),
     effect(Op::Summon, "summon", &[required("cards", Cards), FOR, LANE, AT], "Makes a new one of each card on the board."),
-    effect(Op::Create, "create", &[required("cards", Cards), FOR, LANE, AT, usually("into", ZONE, "hand")], "Makes a new one of each card in a zone."),
-    effect(Op::Copy, "copy", &[WHAT, FOR, LANE, AT, usually("into", ZONE, "board")], "Makes a copy of each, with its modifiers."),
+    effect(Op::Create, "create", &[required("cards", Cards), FOR, LANE, AT, with_default("into", ZONE, "hand")], "Makes a new one of each card in a zone."),
+    effect(Op::Copy, "copy", &[WHAT, FOR, LANE, AT, with_default("into", ZONE, "board")], "Makes a copy of each, with its modifiers."),
     effect(Op::Draw, "draw", &[required("count", Number), FOR], "Draws cards."),
     effect(Op::Discard, "discard", &[WHAT], "Discards cards from a hand, a deck or the secrets."),
     effect(Op::Move, "move", &[WHAT, optional("for", Set), LANE, AT, optional("into", ZONE)], "Moves entities to another zone, side, lane or place."),
@@ -47,13 +47,13 @@ pub const EFFECTS: &[Word] = &[
     effect(Op::Silence, "silence", &[WHAT], "Takes away the card's own text, its keywords and its modifiers."),
     effect(Op::Gain, "gain", &[required("amounts", Amounts(Names::Pool)), FOR], "Adds to a seat's resources or counters."),
     effect(Op::Fire, "fire", &[required("event", Name(Names::Event)), TO], "Runs what entities do on an event of their own, without the event."),
-    effect(Op::Choose, "choose", &[required("candidates", Cards), usually("prompt", Name(Names::Prompt), "choose"), FOR, usually("picks", Number, "1"), optional("at_least", Number), optional("default", Set)], "Lets a seat pick, and goes on with the picks as `chosen`."),
-    effect(Op::Shoot, "shoot", &[required("speed", Decimal), usually("from", Set, "origin"), TOWARD, usually("angle", Decimal, "0"), usually("radius", Decimal, "0.2"), usually("mass", Decimal, "0.2"), usually("bounces", Number, "0"), usually("pierce", Condition, "false"), optional("passes", Layers), HIT], "Fires a projectile.").needing(Need::Arena),
+    effect(Op::Choose, "choose", &[required("candidates", Cards), with_default("prompt", Name(Names::Prompt), "choose"), FOR, with_default("picks", Number, "1"), optional("at_least", Number), optional("default", Set)], "Lets a seat pick, and goes on with the picks as `chosen`."),
+    effect(Op::Shoot, "shoot", &[required("speed", Decimal), with_default("from", Set, "origin"), TOWARD, with_default("angle", Decimal, "0"), with_default("radius", Decimal, "0.2"), with_default("mass", Decimal, "0.2"), with_default("bounces", Number, "0"), with_default("pierce", Condition, "false"), optional("passes", Layers), HIT], "Fires a projectile.").needing(Need::Arena),
     effect(Op::Push, "push", &[WHAT, required("speed", Decimal), TOWARD, HIT], "Sets bodies moving; `speed` is what a mass of 1 gains.").needing(Need::Arena),
-    effect(Op::Blast, "blast", &[required("radius", Decimal), usually("at", Place, "aim"), usually("speed", Decimal, "0"), HIT], "Pushes the bodies in a circle outwards.").needing(Need::Arena),
-    effect(Op::Cancel, "cancel", &[required("condition", Condition)], "Stops the event.").needing(Need::Proposal),
-    effect(Op::Adjust, "adjust", &[required("amount", Number)], "Sets the event's amount.").needing(Need::Proposal),
-    effect(Op::Redirect, "redirect", &[required("target", Set)], "Gives the event another target.").needing(Need::Proposal),
+    effect(Op::Blast, "blast", &[required("radius", Decimal), with_default("at", Place, "aim"), with_default("speed", Decimal, "0"), HIT], "Pushes the bodies in a circle outwards.").needing(Need::Arena),
+    effect(Op::Cancel, "cancel", &[required("condition", Condition)], "Stops the event.").needing(Need::BeforeTrigger),
+    effect(Op::Adjust, "adjust", &[required("amount", Number)], "Sets the event's amount.").needing(Need::BeforeTrigger),
+    effect(Op::Redirect, "redirect", &[required("target", Set)], "Gives the event another target.").needing(Need::BeforeTrigger),
     effect(Op::Win, "win", &[required("seats", Set)], "Wins the match for seats; for both, it is a draw."),
 ];
 

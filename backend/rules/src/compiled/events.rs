@@ -34,7 +34,7 @@ impl Event {
         matches!(self, Self::Play | Self::Ability | Self::Attack)
     }
 
-    /// Whether `before` triggers hear of it.
+    /// Whether the event has `before` triggers, which may cancel it.
     pub fn can_be_cancelled(self) -> bool {
         self.can_be_redirected() || matches!(self, Self::Death | Self::Draw | Self::Discard)
     }
@@ -47,6 +47,7 @@ impl Event {
         matches!(self, Self::Damage | Self::Heal)
     }
 
+    /// The event's bit in a listen mask. Its `before` and `on` triggers have a bit each.
     pub(crate) fn bit(self, before: bool) -> u64 {
         1 << (self as u32 * 2 + u32::from(before))
     }
@@ -59,7 +60,7 @@ pub struct EventWord {
     pub doc: &'static str,
 }
 
-/// In the order of their numbers.
+/// Every event, in the order of their numbers.
 pub const EVENTS: &[EventWord] = &[
     word(Event::MatchStart, "match_start", "The hands are dealt and the mulligan is over."),
     word(Event::TurnStart, "turn_start", "A seat's turn has begun, and it has drawn."),
@@ -91,7 +92,7 @@ pub enum Destination {
     Board = 1,
     Secrets = 2,
     Hand = 3,
-    /// At a random depth.
+    /// Into the deck, at a random depth.
     Deck = 4,
     DeckTop = 5,
     DeckBottom = 6,

@@ -4,16 +4,16 @@ use super::{
     Fallback, Names, Need, Op, Param,
     Type::{self, Condition, Decimal, Number, Place, Seats, Set},
     Word,
-    vocabulary::{required, usually},
+    vocabulary::{required, with_default},
 };
 
 const NUMBERS: &[Param] = &[required("a", Number), required("b", Number)];
 const SETS: &[Param] = &[required("a", Set), required("b", Set)];
 const SET: Param = required("set", Set);
 const ONE: Param = Param { fallback: Fallback::Subject, ..required("entity", Set) };
-const SEAT: Param = usually("seat", Seats, "me");
+const SEAT: Param = with_default("seat", Seats, "me");
 const VALUE: Param = required("value", Number).per_item();
-const HOW_MANY: Param = usually("count", Number, "1");
+const HOW_MANY: Param = with_default("count", Number, "1");
 
 #[rustfmt::skip]
 pub const EXPRESSIONS: &[Word] = &[
@@ -94,8 +94,8 @@ pub const EXPRESSIONS: &[Word] = &[
     word(Op::Newest, "newest", Set, &[SET, HOW_MANY], "The last members."),
     word(Op::Neighbours, "neighbours", Set, &[ONE], "Those on either side of it in its owner's row."),
     word(Op::Here, "here", Set, &[SET], "The members in the lane of `self`, or else in the chosen lane."),
-    word(Op::Within, "within", Set, &[SET, required("radius", Decimal), usually("of", Place, "self")], "The members whose bodies reach into the circle.").needing(Need::Arena),
-    word(Op::Nearest, "nearest", Set, &[SET, usually("to", Place, "self"), HOW_MANY], "The members nearest to the place.").needing(Need::Arena),
+    word(Op::Within, "within", Set, &[SET, required("radius", Decimal), with_default("of", Place, "self")], "The members whose bodies reach into the circle.").needing(Need::Arena),
+    word(Op::Nearest, "nearest", Set, &[SET, with_default("to", Place, "self"), HOW_MANY], "The members nearest to the place.").needing(Need::Arena),
     word(Op::OrElse, "or_else", Set, SETS, "The first set, or the second if the first is empty."),
 
     word(Op::Aim, "aim", Place, &[], "Where the player aimed.").needing(Need::Aim),

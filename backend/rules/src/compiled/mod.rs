@@ -30,34 +30,34 @@ pub struct Compiled {
     pub catalogue: wire::Catalogue,
     #[prost(message, repeated, tag = "3")]
     pub nodes: Vec<Node>,
-    /// Beside `catalogue.cards`.
+    /// One for each of `catalogue.cards`, in the same order.
     #[prost(message, repeated, tag = "4")]
     pub cards: Vec<Card>,
-    /// The traits of each kind.
+    /// For each kind, an index into `traits`.
     #[prost(uint32, repeated, tag = "5")]
     pub kinds: Vec<u32>,
-    /// Beside `catalogue.tags`.
+    /// One for each of `catalogue.tags`.
     #[prost(message, repeated, tag = "6")]
     pub tags: Vec<Tag>,
-    /// The first is empty.
+    /// Every set of traits. The first is empty, so index 0 stands for none.
     #[prost(message, repeated, tag = "7")]
     pub traits: Vec<Traits>,
     #[prost(message, repeated, tag = "8")]
     pub triggers: Vec<Trigger>,
-    /// Beside `catalogue.abilities`.
+    /// One for each of `catalogue.abilities`.
     #[prost(message, repeated, tag = "9")]
     pub abilities: Vec<Action>,
-    /// Beside `catalogue.resources`.
+    /// One for each of `catalogue.resources`.
     #[prost(message, repeated, tag = "10")]
     pub resources: Vec<Resource>,
-    /// A seat holds these after its resources.
+    /// The counters' names. A seat's pools are its resources and then these.
     #[prost(string, repeated, tag = "11")]
     pub counters: Vec<String>,
     #[prost(message, required, tag = "12")]
-    pub frame: Frame,
+    pub game: GameSettings,
     #[prost(message, required, tag = "13")]
     pub physics: Physics,
-    /// Beside `catalogue.scenarios`.
+    /// One for each of `catalogue.scenarios`.
     #[prost(message, repeated, tag = "14")]
     pub scenarios: Vec<Scenario>,
 }
@@ -66,10 +66,10 @@ pub struct Compiled {
 pub struct Node {
     #[prost(enumeration = "Op", tag = "1")]
     pub op: i32,
-    /// In the order of the word's parameters.
+    /// Indexes of earlier nodes, in the order of the word's parameters.
     #[prost(uint32, repeated, tag = "2")]
     pub args: Vec<u32>,
-    /// Of [`Op::Number`] and [`Op::Name`].
+    /// The number of an [`Op::Number`], or the index of an [`Op::Name`].
     #[prost(sint32, tag = "3")]
     pub value: i32,
 }
@@ -78,21 +78,22 @@ pub struct Node {
 pub struct Card {
     #[prost(uint32, tag = "1")]
     pub kind: u32,
-    /// Where it goes when played.
+    /// Where the card goes when it is played.
     #[prost(enumeration = "Destination", tag = "2")]
     pub zone: i32,
     #[prost(bool, tag = "3")]
     pub hero: bool,
     #[prost(uint32, tag = "4")]
     pub traits: u32,
-    /// Its cost and effect are unused: the catalogue has the one, and triggers are the other.
+    /// What playing the card requires. The action's cost and effect are unused: the cost is in the
+    /// catalogue, and the card's `play` triggers are its effect.
     #[prost(message, required, tag = "5")]
     pub play: Action,
     #[prost(message, optional, tag = "6")]
     pub body: Option<Body>,
     #[prost(bool, tag = "7")]
     pub face_down: bool,
-    /// The most that a deck may hold.
+    /// How many copies of the card a deck may hold.
     #[prost(uint32, tag = "8")]
     pub copies: u32,
 }
@@ -123,7 +124,7 @@ pub struct Trigger {
     pub event: i32,
     #[prost(bool, tag = "2")]
     pub before: bool,
-    /// It fires only for events about its holder, wherever that is.
+    /// Whether the trigger fires only for events about its holder. If so, it fires in any zone.
     #[prost(bool, tag = "3")]
     pub own: bool,
     #[prost(uint32, tag = "4")]
@@ -132,7 +133,7 @@ pub struct Trigger {
     pub effect: u32,
     #[prost(message, required, tag = "6")]
     pub allowance: Allowance,
-    /// A bit for each [`Destination`] in which it listens.
+    /// A bit for each [`Destination`] in which the trigger listens.
     #[prost(uint32, tag = "7")]
     pub zones: u32,
 }
@@ -148,10 +149,10 @@ pub struct Allowance {
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Aura {
-    /// Only conditions, sequences and modifiers in it count.
+    /// The aura's effect. Only its conditions, sequences and modifiers are run.
     #[prost(uint32, tag = "1")]
     pub effect: u32,
-    /// As [`Trigger::zones`].
+    /// A bit for each [`Destination`] in which the aura works.
     #[prost(uint32, tag = "2")]
     pub zones: u32,
 }
@@ -159,7 +160,7 @@ pub struct Aura {
 /// Playing a card, or using an ability.
 #[derive(Clone, PartialEq, Message)]
 pub struct Action {
-    /// A number for each resource.
+    /// For each resource, the node that gives the cost.
     #[prost(uint32, repeated, tag = "1")]
     pub cost: Vec<u32>,
     #[prost(uint32, tag = "2")]
@@ -172,10 +173,11 @@ pub struct Action {
     pub takes_lane: bool,
     #[prost(enumeration = "wire::AimKind", tag = "6")]
     pub aim: i32,
-    /// Nothing stands for the chosen target.
+    /// The entity from which a direction starts. Node 0 stands for the chosen target.
     #[prost(uint32, tag = "7")]
     pub aim_from: u32,
-    /// Seat 0's index into the arena's areas; seat 1's is the next.
+    /// The area in which seat 0 may aim, as an index into the arena's areas. Seat 1's area is the
+    /// next.
     #[prost(uint32, tag = "8")]
     pub area: u32,
     #[prost(uint32, tag = "9")]
@@ -188,16 +190,17 @@ pub struct Action {
 pub struct Resource {
     #[prost(sint32, tag = "1")]
     pub start: i32,
-    /// What it is set to at the start of each of its seat's turns.
+    /// The node that the resource is set to at the start of each of its seat's turns. Node 0 leaves
+    /// it as it is.
     #[prost(uint32, tag = "2")]
     pub refill: u32,
     #[prost(sint32, tag = "3")]
     pub max: i32,
 }
 
-/// The game around the cards.
+/// The rules that belong to no card: hands, limits, decks and the end of the match.
 #[derive(Clone, PartialEq, Message)]
-pub struct Frame {
+pub struct GameSettings {
     /// The stat that damage lowers.
     #[prost(uint32, optional, tag = "1")]
     pub life: Option<u32>,
@@ -231,7 +234,8 @@ pub struct Frame {
     pub drawn: u32,
     #[prost(uint32, tag = "15")]
     pub turn_limit: u32,
-    /// At the turn limit, the first of these that differs between the seats decides.
+    /// At the turn limit, the first of these scores that differs between the seats decides the
+    /// match.
     #[prost(uint32, repeated, tag = "16")]
     pub scores: Vec<u32>,
     #[prost(uint32, optional, tag = "17")]
@@ -254,7 +258,7 @@ pub struct StatRange {
     pub max: i32,
 }
 
-/// What the catalogue's arena leaves out.
+/// The arena's settings that clients are not sent.
 #[derive(Clone, PartialEq, Message)]
 pub struct Physics {
     #[prost(sint32, tag = "1")]
@@ -272,7 +276,7 @@ pub struct Physics {
 pub struct Body {
     #[prost(sint32, tag = "1")]
     pub radius: i32,
-    /// 0 is a body that never moves.
+    /// A mass of 0 makes a body that never moves.
     #[prost(sint32, tag = "2")]
     pub mass: i32,
     #[prost(sint32, tag = "3")]
@@ -281,10 +285,10 @@ pub struct Body {
     pub friction: i32,
     #[prost(bool, tag = "5")]
     pub sensor: bool,
-    /// One bit.
+    /// The body's collision layer, as a single bit.
     #[prost(uint32, tag = "6")]
     pub layer: u32,
-    /// The layers that it does not meet.
+    /// The layers that the body passes through.
     #[prost(uint32, tag = "7")]
     pub passes: u32,
 }
@@ -299,7 +303,7 @@ pub struct Scenario {
     pub first_turn: u32,
     #[prost(message, repeated, tag = "4")]
     pub sides: Vec<Side>,
-    /// From the first turn on.
+    /// The script of each turn, starting with `first_turn`.
     #[prost(message, repeated, tag = "5")]
     pub turns: Vec<ScriptedTurn>,
 }
@@ -311,7 +315,7 @@ pub struct Side {
     pub hero: Option<Placed>,
     #[prost(message, repeated, tag = "2")]
     pub cards: Vec<Placed>,
-    /// Resources and counters.
+    /// The starting values of resources and counters.
     #[prost(message, repeated, tag = "3")]
     pub pools: Vec<Amount>,
 }

@@ -5,7 +5,8 @@ use prost::Enumeration;
 
 use super::{EFFECTS, EXPRESSIONS};
 
-/// What a node does. [`EXPRESSIONS`] and [`EFFECTS`] describe each, except the first five.
+/// What a node does. [`EXPRESSIONS`] and [`EFFECTS`] describe every op except the five structural
+/// ones. The numbers are stored in rulesets, and never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Enumeration)]
 #[repr(i32)]
 pub enum Op {
@@ -153,13 +154,14 @@ pub enum Type {
     Set,
     /// A set of seats.
     Seats,
-    /// A set in which a card's name is expected, and wins over other names.
+    /// A set that is expected to hold cards. There, a card's name wins over any other meaning of
+    /// that name.
     Cards,
     Place,
     Effect,
     /// An [`Op::Name`].
     Name(Names),
-    /// An [`Op::Amounts`], whose arguments are a name and a number by turns.
+    /// An [`Op::Amounts`], whose arguments alternate between a name and a number.
     Amounts(Names),
     /// A number with a bit for each collision layer.
     Layers,
@@ -193,7 +195,7 @@ pub enum Fallback {
     Text(&'static str),
 }
 
-/// What must be at hand where a word is used.
+/// What the context must provide for a word to be allowed in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     Nothing,
@@ -203,10 +205,10 @@ pub enum Need {
     It,
     Each,
     Offer,
-    /// An effect that is running, since nothing else may roll dice or recall earlier effects.
+    /// A running effect, since nothing else may roll dice or refer to earlier effects.
     Running,
     /// A `before` trigger.
-    Proposal,
+    BeforeTrigger,
     Arena,
 }
 
@@ -215,14 +217,15 @@ pub struct Param {
     pub name: &'static str,
     pub takes: Type,
     pub fallback: Fallback,
-    /// Whether it is read once for each member of a set, as `it`.
+    /// Whether the argument is read once for each member of a set, with that member as `it`.
     pub per_item: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Word {
     pub op: Op,
-    /// Empty for what is written with an operator or one of the ruleset's own names.
+    /// The word as a designer writes it. It is empty for an op that is written with an operator or
+    /// with one of the ruleset's own names.
     pub name: &'static str,
     pub gives: Type,
     /// An effect's first parameter is the value of its own key.
@@ -239,7 +242,7 @@ pub(super) const fn optional(name: &'static str, takes: Type) -> Param {
     Param { fallback: Fallback::Nothing, ..required(name, takes) }
 }
 
-pub(super) const fn usually(name: &'static str, takes: Type, text: &'static str) -> Param {
+pub(super) const fn with_default(name: &'static str, takes: Type, text: &'static str) -> Param {
     Param { fallback: Fallback::Text(text), ..required(name, takes) }
 }
 

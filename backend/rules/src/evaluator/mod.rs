@@ -1,4 +1,4 @@
-//! Reads expressions against a state, which it never changes.
+//! Evaluates expressions against a state, which it never changes.
 
 mod numbers;
 mod sets;
@@ -16,30 +16,30 @@ use crate::{
 /// The work that one roll of the dice counts as.
 const ROLL_READS: usize = 32;
 
-pub(crate) struct Reader<'a> {
+pub(crate) struct Evaluator<'a> {
     rules: &'a Ruleset,
     state: &'a State,
     scope: &'a Scope,
     it: Option<Item>,
-    /// Whatever is hidden from this seat reads as blank.
-    blind: Option<Seat>,
-    /// Without them, chance always picks the first.
+    /// If set, whatever is hidden from this seat evaluates as 0 or as nothing.
+    restricted: Option<Seat>,
+    /// The dice for `roll` and `random`. Without dice, every roll comes out lowest.
     pub dice: Option<Dice>,
-    /// Past [`MAX_READS`], every number is 0 and every set is empty.
+    /// The work done so far. Past [`MAX_READS`], every number is 0 and every set is empty.
     pub reads: u32,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Evaluator<'a> {
     pub fn new(rules: &'a Ruleset, state: &'a State, scope: &'a Scope) -> Self {
-        Self { rules, state, scope, it: None, blind: None, dice: None, reads: 0 }
+        Self { rules, state, scope, it: None, restricted: None, dice: None, reads: 0 }
     }
 
-    /// A reader that knows no more than the scope's seat does.
-    pub fn blind(rules: &'a Ruleset, state: &'a State, scope: &'a Scope) -> Self {
-        Self { blind: Some(scope.seat), ..Self::new(rules, state, scope) }
+    /// An evaluator that sees only what the scope's seat can see.
+    pub fn restricted(rules: &'a Ruleset, state: &'a State, scope: &'a Scope) -> Self {
+        Self { restricted: Some(scope.seat), ..Self::new(rules, state, scope) }
     }
 
-    /// Reads with `item` as `it`.
+    /// Calls `read` with `item` as `it`.
     pub fn with<T>(&mut self, item: Item, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.it.replace(item);
         let value = read(self);
@@ -111,32 +111,32 @@ impl<'a> Reader<'a> {
     pub fn card(&self, item: Item) -> Option<CardId> {
         match item {
             Item::Card(card) => Some(card),
-            Item::Entity(_) => self.state[self.legible(item)?].card,
+            Item::Entity(_) => self.state[self.face_visible(item)?].card,
         }
     }
 
-    /// The entity, if this reader may look at its face.
-    fn legible(&self, item: Item) -> Option<EntityId> {
-        let known = |id: &EntityId, seat: Seat| self.state[*id].known_to().has(seat.into());
-        item.entity().filter(|id| self.blind.is_none_or(|seat| known(id, seat)))
+    /// The item's entity, if this evaluator may see its face.
+    fn face_visible(&self, item: Item) -> Option<EntityId> {
+        let known = |id: &EntityId, seat: Seat| self.state[*id].face_visible_to().has(seat.into());
+        item.entity().filter(|id| self.restricted.is_none_or(|seat| known(id, seat)))
     }
 
-    fn look(&self, item: Item) -> Option<&'a Entity> {
+    fn entity_of(&self, item: Item) -> Option<&'a Entity> {
         item.entity().map(|id| &self.state[id])
     }
 
     fn position(&self, item: Item) -> Option<Point> {
-        self.look(item)?.position
+        self.entity_of(item)?.position
     }
 
-    /// Counts work, and says whether it may be done.
-    fn afford(&mut self, reads: usize) -> bool {
+    /// Counts work against [`MAX_READS`], and says whether the total is still within it.
+    fn charge(&mut self, reads: usize) -> bool {
         self.reads = self.reads.saturating_add(reads.try_into().unwrap_or(u32::MAX));
         self.reads <= MAX_READS
     }
 
     fn roll(&mut self, sides: usize) -> usize {
-        self.afford(ROLL_READS);
+        self.charge(ROLL_READS);
         self.dice.as_mut().map_or(0, |dice| dice.below(sides))
     }
 }
@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
 impl State {
     /// The first of the scores that would decide the match at its turn limit, or 0.
     pub fn score(&self, rules: &Ruleset, seat: Seat) -> i64 {
-        let score = rules.frame().scores.first().copied().unwrap_or(0);
-        Reader::new(rules, self, &Scope::of_seat(seat)).number(score).into()
+        let score = rules.game().scores.first().copied().unwrap_or(0);
+        Evaluator::new(rules, self, &Scope::of_seat(seat)).number(score).into()
     }
 }

@@ -1,15 +1,15 @@
-//! Values and conditions.
+//! Evaluates numbers and conditions.
 
-use super::Reader;
+use super::Evaluator;
 use crate::{
     Seat, arena,
     nodes::{Node, NodeId, NumberNode, Operator, Property},
     state::{Entity, Item, Zone, bounded},
 };
 
-impl Reader<'_> {
+impl Evaluator<'_> {
     pub fn number(&mut self, node: NodeId) -> i32 {
-        if !self.afford(1) {
+        if !self.charge(1) {
             return 0;
         }
         match self.rules.node(node) {
@@ -69,12 +69,12 @@ impl Reader<'_> {
         Some(match property {
             Property::Stat { slot } => match item {
                 Item::Card(card) => rules.printed(card).stats[usize::from(slot)],
-                Item::Entity(_) => state.stat(rules, self.legible(item)?, slot.into()),
+                Item::Entity(_) => state.stat(rules, self.face_visible(item)?, slot.into()),
             },
             Property::Tagged { tag } => {
                 let tags = match item {
                     Item::Card(card) => rules.printed(card).tags,
-                    Item::Entity(_) => state.tags(rules, self.legible(item)?),
+                    Item::Entity(_) => state.tags(rules, self.face_visible(item)?),
                 };
                 (tags >> tag & 1) as i32
             }
@@ -84,36 +84,36 @@ impl Reader<'_> {
                 let card = self.card(item)?;
                 self.set(cards).into_iter().any(|other| self.card(other) == Some(card)).into()
             }
-            Property::Pool { pool } => self.pool(self.look(item)?.owner, pool.into()),
-            Property::SeatNumber => self.look(item)?.owner.number() as i32,
-            Property::Acts => state.acts(self.look(item)?.owner).into(),
-            Property::LanesLed { value } => self.lanes_led(self.look(item)?.owner, value),
-            Property::Lane => self.look(item)?.lane.into(),
-            Property::Wounds => state[self.legible(item)?].wounds,
-            Property::Fresh => (u32::from(self.noticed(item)?.arrival_turn) == state.turn).into(),
-            Property::Mine => (self.look(item)?.owner == self.scope.seat).into(),
-            Property::FaceDown => self.look(item)?.face_down.into(),
-            Property::Advance => arena::facing(self.look(item)?.owner, self.position(item)?).y,
+            Property::Pool { pool } => self.pool(self.entity_of(item)?.owner, pool.into()),
+            Property::SeatNumber => self.entity_of(item)?.owner.number() as i32,
+            Property::Acts => state.acts(self.entity_of(item)?.owner).into(),
+            Property::LanesLed { value } => self.lanes_led(self.entity_of(item)?.owner, value),
+            Property::Lane => self.entity_of(item)?.lane.into(),
+            Property::Wounds => state[self.face_visible(item)?].wounds,
+            Property::Fresh => (u32::from(self.visible(item)?.arrival_turn) == state.turn).into(),
+            Property::Mine => (self.entity_of(item)?.owner == self.scope.seat).into(),
+            Property::FaceDown => self.entity_of(item)?.face_down.into(),
+            Property::Advance => arena::facing(self.entity_of(item)?.owner, self.position(item)?).y,
         })
     }
 
-    fn noticed(&self, item: Item) -> Option<&Entity> {
-        let entity = self.look(item)?;
-        self.blind.is_none_or(|seat| entity.noticed_by().has(seat.into())).then_some(entity)
+    fn visible(&self, item: Item) -> Option<&Entity> {
+        let entity = self.entity_of(item)?;
+        self.restricted.is_none_or(|seat| entity.visible_to().has(seat.into())).then_some(entity)
     }
 
     fn pool(&self, seat: Seat, index: usize) -> i32 {
         let is_counter = index >= self.rules.compiled.resources.len();
-        let hidden = is_counter && self.blind.is_some_and(|viewer| viewer != seat);
+        let hidden = is_counter && self.restricted.is_some_and(|viewer| viewer != seat);
         if hidden { 0 } else { self.state.seat(seat).pools[index] }
     }
 
     fn lanes_led(&mut self, seat: Seat, value: NodeId) -> i32 {
         let state = self.state;
-        self.afford(state.entities.len() / 8);
+        self.charge(state.entities.len() / 8);
         let mut leads = vec![0_i64; self.rules.catalogue().lanes.len() + 1];
         for id in state.oldest_first(|entity| entity.zone == Zone::Board) {
-            let worth = i64::from(self.with(Item::Entity(id), |reader| reader.number(value)));
+            let worth = i64::from(self.with(Item::Entity(id), |evaluator| evaluator.number(value)));
             leads[usize::from(state[id].lane)] +=
                 if state[id].owner == seat { worth } else { -worth };
         }

@@ -1,8 +1,8 @@
-//! Selectors.
+//! Evaluates sets of entities and of printed cards.
 
 use std::cmp::Reverse;
 
-use super::{ROLL_READS, Reader};
+use super::{Evaluator, ROLL_READS};
 use crate::{
     arena,
     limits::MAX_DECK_CARDS,
@@ -10,10 +10,10 @@ use crate::{
     state::{Entity, EntityId, Item, Zone},
 };
 
-impl Reader<'_> {
+impl Evaluator<'_> {
     /// The first member of a set.
     pub fn first(&mut self, node: NodeId) -> Option<Item> {
-        if !self.afford(1) {
+        if !self.charge(1) {
             return None;
         }
         match self.rules.node(node) {
@@ -24,21 +24,21 @@ impl Reader<'_> {
     }
 
     pub fn set(&mut self, node: NodeId) -> Vec<Item> {
-        if !self.afford(1) {
+        if !self.charge(1) {
             return Vec::new();
         }
         let Node::Set(set) = self.rules.node(node) else {
             return self.first(node).into_iter().collect();
         };
         let members = self.members(set);
-        self.afford(members.len() / 4);
+        self.charge(members.len() / 4);
         members
     }
 
-    /// Each member with its value.
+    /// Each member of the set, with `value` as evaluated for it.
     pub fn valued(&mut self, set: NodeId, value: NodeId) -> Vec<(i32, Item)> {
         let members = self.set(set).into_iter();
-        members.map(|item| (self.with(item, |reader| reader.number(value)), item)).collect()
+        members.map(|item| (self.with(item, |evaluator| evaluator.number(value)), item)).collect()
     }
 
     fn single(&mut self, node: &SingleNode) -> Option<Item> {
@@ -73,13 +73,13 @@ impl Reader<'_> {
             SetNode::Foes => self.scan(|it| it.zone == Zone::Board && it.owner != scope.seat),
             SetNode::Everyone => self.scan(|it| it.zone == Zone::Board),
             SetNode::Cards => {
-                self.afford(rules.compiled.cards.len() / 8);
+                self.charge(rules.compiled.cards.len() / 8);
                 let cards =
                     (0..).zip(&rules.catalogue().cards).filter(|(_, card)| card.collectible);
                 cards.map(|(index, _)| Item::Card(CardId(index))).collect()
             }
             SetNode::Filter { set, condition } => {
-                self.keep(set, |reader, item| reader.with(item, |it| it.holds(condition)))
+                self.keep(set, |evaluator, item| evaluator.with(item, |it| it.holds(condition)))
             }
             SetNode::Union { a, b } => self.merge(a, b, |a, mut b| {
                 b.retain(|item| !a.contains(item));
@@ -113,7 +113,9 @@ impl Reader<'_> {
             SetNode::Here { set } => {
                 let own_lane = self.state[scope.this].lane;
                 let lane = if own_lane == 0 { scope.lane } else { own_lane };
-                self.keep(set, |reader, item| reader.look(item).is_some_and(|it| it.lane == lane))
+                self.keep(set, |evaluator, item| {
+                    evaluator.entity_of(item).is_some_and(|it| it.lane == lane)
+                })
             }
             SetNode::Within { set, radius, centre } => self.within(set, radius, centre),
             SetNode::Nearest { set, centre, count } => self.nearest(set, centre, count),
@@ -121,7 +123,7 @@ impl Reader<'_> {
     }
 
     fn scan(&mut self, fits: impl Fn(&Entity) -> bool) -> Vec<Item> {
-        self.afford(self.state.entities.len() / 8);
+        self.charge(self.state.entities.len() / 8);
         self.state.oldest_first(fits).into_iter().map(Item::Entity).collect()
     }
 
@@ -148,7 +150,7 @@ impl Reader<'_> {
         merge: impl FnOnce(&mut Vec<Item>, Vec<Item>),
     ) -> Vec<Item> {
         let (mut a, b) = (self.set(a), self.set(b));
-        if !self.afford(a.len() * b.len() / 16) {
+        if !self.charge(a.len() * b.len() / 16) {
             return Vec::new();
         }
         merge(&mut a, b);
@@ -157,9 +159,10 @@ impl Reader<'_> {
 
     fn random(&mut self, set: NodeId, count: NodeId) -> Vec<Item> {
         let (mut members, mut picks) = (self.set(set), Vec::new());
-        // It rolls for picks that it cannot make too, or later rolls would tell how many fitted.
+        // The dice roll `count` times even if there are fewer members. Otherwise later rolls would
+        // reveal how many hidden cards were in the set.
         let count = self.number(count).clamp(0, MAX_DECK_CARDS as i32) as usize;
-        self.afford(ROLL_READS * count);
+        self.charge(ROLL_READS * count);
         let mut below = self.dice.as_mut().map(|dice| dice.series(count as u64));
         for _ in 0..count {
             let at = below.as_mut().map_or(0, |below| below(members.len()));
@@ -172,7 +175,7 @@ impl Reader<'_> {
 
     fn neighbours(&mut self, id: EntityId) -> Vec<Item> {
         let state = self.state;
-        self.afford(state.entities.len() / 4);
+        self.charge(state.entities.len() / 4);
         let arrival = |other: &EntityId| state[*other].arrival;
         let left = state.row_mates(id).filter(|it| arrival(it) < arrival(&id)).max_by_key(arrival);
         let right = state.row_mates(id).filter(|it| arrival(it) > arrival(&id)).min_by_key(arrival);
@@ -182,14 +185,15 @@ impl Reader<'_> {
     fn within(&mut self, set: NodeId, radius: NodeId, centre: NodeId) -> Vec<Item> {
         let radius = self.number(radius);
         let Some(centre) = self.place(centre) else { return Vec::new() };
-        self.keep(set, |reader, item| {
-            item.entity().is_some_and(|id| reader.state.reaches(reader.rules, id, centre, radius))
+        self.keep(set, |evaluator, item| {
+            item.entity()
+                .is_some_and(|id| evaluator.state.reaches(evaluator.rules, id, centre, radius))
         })
     }
 
     fn nearest(&mut self, set: NodeId, centre: NodeId, count: NodeId) -> Vec<Item> {
         let Some(centre) = self.place(centre) else { return Vec::new() };
-        let mut members = self.keep(set, |reader, item| reader.position(item).is_some());
+        let mut members = self.keep(set, |evaluator, item| evaluator.position(item).is_some());
         members
             .sort_by_cached_key(|&item| self.position(item).map(|at| arena::distance(at, centre)));
         self.take(members, count)

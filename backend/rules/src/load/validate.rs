@@ -27,11 +27,11 @@ pub(super) fn validate(rules: &Compiled) -> Checked {
     rules.check_arena()?;
     rules.check_cards()?;
     rules.check_traits()?;
-    rules.check_frame()?;
+    rules.check_game_settings()?;
     rules.scenarios.iter().try_for_each(|scenario| rules.check_scenario(scenario))
 }
 
-/// The types that are alike once compiled.
+/// The type that a written type is stored as. Several are alike once compiled.
 fn stored_as(written: Type) -> Type {
     match written {
         Type::Condition | Type::Decimal | Type::Layers => Type::Number,
@@ -60,7 +60,7 @@ impl Compiled {
             (listed.starter_decks.len(), MAX_ZONE_CARDS as usize),
             (listed.stats.len(), MAX_STATS),
             (listed.lanes.len(), MAX_LANES),
-            (self.frame.scores.len(), MAX_STATS),
+            (self.game.scores.len(), MAX_STATS),
         ];
         ensure(sizes.iter().all(|(size, limit)| size <= limit), "a table is over its limit")?;
         let pairs = [
@@ -111,7 +111,8 @@ impl Compiled {
         Ok(())
     }
 
-    /// Checks that a node can stand where `wanted` is read. Nothing can, except for a name.
+    /// Checks that the node can stand where a `wanted` is read. [`Op::Nothing`] can stand for any
+    /// type except a name.
     fn expect(&self, index: u32, wanted: Type) -> Checked {
         let node = self.nodes.get(index as usize).ok_or(LoadError::Invalid("a node is missing"))?;
         let fits = match (node.op(), stored_as(wanted)) {
@@ -221,24 +222,24 @@ impl Compiled {
         self.abilities.iter().try_for_each(|ability| self.check_action(ability))
     }
 
-    fn check_frame(&self) -> Checked {
-        let frame = &self.frame;
-        let stats = frame.deck_stats.iter().map(|range| range.stat).chain(frame.life);
+    fn check_game_settings(&self) -> Checked {
+        let game = &self.game;
+        let stats = game.deck_stats.iter().map(|range| range.stat).chain(game.life);
         let exist = stats.max().is_none_or(|stat| (stat as usize) < self.catalogue.stats.len());
-        ensure(exist && frame.deck_stats.len() <= MAX_STATS, "a stat is missing")?;
-        self.all_exist(Names::Traits, [frame.rules])?;
-        self.all_exist(Names::Prompt, frame.mulligan)?;
-        self.all_exist(Names::Card, frame.default_hero)?;
-        [frame.rank, frame.first_hand, frame.draw, frame.win, frame.lose, frame.drawn]
+        ensure(exist && game.deck_stats.len() <= MAX_STATS, "a stat is missing")?;
+        self.all_exist(Names::Traits, [game.rules])?;
+        self.all_exist(Names::Prompt, game.mulligan)?;
+        self.all_exist(Names::Card, game.default_hero)?;
+        [game.rank, game.first_hand, game.draw, game.win, game.lose, game.drawn]
             .into_iter()
-            .chain([frame.deck_condition])
-            .chain(frame.scores.iter().copied())
+            .chain([game.deck_condition])
+            .chain(game.scores.iter().copied())
             .chain(self.resources.iter().map(|resource| resource.refill))
             .try_for_each(|node| self.expect(node, Type::Number))?;
-        let zones = [frame.hand_limit, frame.board_limit, frame.lane_limit, frame.secret_limit];
+        let zones = [game.hand_limit, game.board_limit, game.lane_limit, game.secret_limit];
         let bounded = zones.iter().all(|&limit| limit <= MAX_ZONE_CARDS)
-            && frame.max_plays <= MAX_PLAYS
-            && frame.turn_limit <= MAX_TURNS
+            && game.max_plays <= MAX_PLAYS
+            && game.turn_limit <= MAX_TURNS
             && self.catalogue.deck_rules.is_some_and(|deck| deck.max_cards <= MAX_DECK_CARDS)
             && self.resources.iter().all(|pool| (0..=pool.max).contains(&pool.start));
         ensure(bounded, "a limit of the game is out of range")

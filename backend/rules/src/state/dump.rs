@@ -77,22 +77,22 @@ impl State {
             );
             dump.add("match", "end_reason", outcome.reason().as_str_name());
         }
-        for (index, task) in self.agenda.stack.iter().enumerate() {
+        for (index, running) in self.pending.stack.iter().enumerate() {
             dump.add(
                 "match",
                 format_args!("running.{index}"),
-                format_args!("#{}", task.scope.this.0),
+                format_args!("#{}", running.scope.this.0),
             );
         }
-        for (index, job) in self.agenda.jobs.iter().enumerate() {
+        for (index, queued) in self.pending.triggers.iter().enumerate() {
             dump.add(
                 "match",
                 format_args!("trigger.{index}"),
-                format_args!("#{}", job.scope.this.0),
+                format_args!("#{}", queued.scope.this.0),
             );
         }
-        for (index, chore) in self.agenda.chores.iter().enumerate() {
-            dump.add("match", format_args!("waiting.{index}"), format_args!("{chore:?}"));
+        for (index, action) in self.pending.turn_actions.iter().enumerate() {
+            dump.add("match", format_args!("waiting.{index}"), format_args!("{action:?}"));
         }
     }
 
@@ -125,7 +125,7 @@ impl State {
             dump.add(name, "x", position.x);
             dump.add(name, "y", position.y);
         }
-        let body = self.flight.as_ref().and_then(|flight| flight.world.body(entity.arrival));
+        let body = self.motion.as_ref().and_then(|motion| motion.world.body(entity.arrival));
         if let Some(body) = body.filter(|body| body.velocity != carom_physics::Vec2::ZERO) {
             dump.add(name, "body.x", body.position.x);
             dump.add(name, "body.y", body.position.y);
@@ -154,13 +154,13 @@ impl State {
     }
 
     fn dump_modifiers(&self, rules: &Ruleset, id: EntityId, name: &str, dump: &mut Dump) {
-        for (field, list) in [("modifier", &self.modifiers), ("aura", &self.lent)] {
+        for (field, list) in [("modifier", &self.modifiers), ("aura", &self.aura_modifiers)] {
             for (index, modifier) in list.of(id).iter().enumerate() {
                 dump.add(name, format_args!("{field}.{index}"), describe(rules, modifier));
             }
         }
         for used in self.uses.iter().filter(|used| used.entity == id) {
-            let field = format!("used.{:?}", used.power).to_lowercase();
+            let field = format!("used.{:?}", used.usable).to_lowercase();
             dump.add(
                 name,
                 field,

@@ -25,7 +25,7 @@ impl From<Seat> for EntityId {
     }
 }
 
-/// The numbers are part of the state hash.
+/// Where an entity is. The numbers are part of the state hash, and never change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Zone {
     Deck = 0,
@@ -37,14 +37,14 @@ pub(crate) enum Zone {
     Seat = 5,
     /// A projectile, until nothing can refer to it any more.
     Air = 6,
-    /// The slot of a past projectile.
+    /// A slot that is free for a new entity, such as that of a past projectile.
     Vacant = 7,
     /// A card that is being made, and is about to be put somewhere.
     Nowhere = 8,
 }
 
 impl Zone {
-    /// Whether views list the entities in it.
+    /// Whether views list the zone's entities one by one.
     pub fn is_listed(self) -> bool {
         matches!(self, Self::Hand | Self::Board | Self::Secret)
     }
@@ -65,7 +65,7 @@ impl Zone {
         })
     }
 
-    /// Its bit among the zones in which a trigger or an aura works.
+    /// The zone's bit in the `zones` of a trigger or an aura.
     pub fn bit(self) -> u32 {
         self.destination().map_or(0, |destination| 1 << destination as u32)
     }
@@ -96,23 +96,26 @@ impl From<Destination> for Zone {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entity {
-    /// None for a seat, a projectile, and an unseen card of an imagined state.
+    /// The entity's card. A seat and a projectile have none, and nor does an unseen card in a state
+    /// that was made from a view.
     pub card: Option<CardId>,
     pub owner: Seat,
     pub zone: Zone,
     pub lane: u8,
     pub face_down: bool,
     pub silenced: bool,
-    /// Destroyed, and yet to die.
+    /// Whether the entity has been destroyed, and dies when deaths are next resolved.
     pub doomed: bool,
     pub wounds: i32,
-    /// Life from auras and passing modifiers. Losing it takes as many wounds away.
-    pub borrowed_life: i32,
-    /// Orders a zone, top of the deck first. It is also the id of the entity's body.
+    /// The life that auras and expiring modifiers add. When some is lost, as many wounds go with
+    /// it, so that losing a bonus does not kill.
+    pub temporary_life: i32,
+    /// When the entity came to its zone, as a count over the match. It orders each zone, with the
+    /// top of a deck lowest, and is also the id of the entity's body.
     pub arrival: u32,
     pub arrival_turn: u16,
     pub position: Option<wire::Point>,
-    /// What each viewer calls it; 0 while it is hidden from them.
+    /// The id by which each viewer knows the entity, or 0 while it is hidden from that viewer.
     pub ids: ViewerIds,
     /// An index into the match's metadata.
     pub metadata: Option<u16>,
@@ -129,7 +132,7 @@ impl Entity {
             silenced: false,
             doomed: false,
             wounds: 0,
-            borrowed_life: 0,
+            temporary_life: 0,
             arrival,
             arrival_turn: 0,
             position: None,
@@ -138,8 +141,8 @@ impl Entity {
         }
     }
 
-    /// Who can tell this entity from others.
-    pub fn noticed_by(&self) -> Audience {
+    /// Who can see that the entity is there, and follow it by an id.
+    pub fn visible_to(&self) -> Audience {
         match self.zone {
             Zone::Board | Zone::Discard | Zone::Air => Audience::Everyone,
             Zone::Hand | Zone::Secret => Audience::only(self.owner),
@@ -147,12 +150,12 @@ impl Entity {
         }
     }
 
-    /// Who knows what it is, and what befalls it.
-    pub fn known_to(&self) -> Audience {
+    /// Who can see which card the entity is, and what happens to its stats and tags.
+    pub fn face_visible_to(&self) -> Audience {
         match self.zone {
             Zone::Seat => Audience::Everyone,
             _ if self.face_down => Audience::only(self.owner),
-            _ => self.noticed_by(),
+            _ => self.visible_to(),
         }
     }
 }

@@ -1,21 +1,23 @@
 //! Everything about one match, as one plain value. To save it, clone it.
 
-mod agenda;
 mod dump;
 mod entity;
 mod hash;
 mod modifiers;
+mod pending;
 mod scope;
 mod view;
 
 use std::sync::Arc;
 
-pub(crate) use agenda::{Agenda, Choice, Chore, Flight, Frame, Job, Rider, Task};
 use carom_protocol as wire;
 pub use dump::{Dump, DumpLine};
 pub(crate) use entity::{Entity, EntityId, Zone};
-pub(crate) use modifiers::{Change, Modifier, Modifiers, Power, Use};
-pub(crate) use scope::{Aim, Happening, Item, Scope};
+pub(crate) use modifiers::{Change, Modifier, Modifiers, Usable, UseCount};
+pub(crate) use pending::{
+    Choice, Continuation, HitHandler, Motion, PendingWork, QueuedTrigger, RunningEffect, TurnAction,
+};
+pub(crate) use scope::{Aim, EventFacts, Item, Scope};
 pub(crate) use view::trimmed;
 
 use crate::{
@@ -34,45 +36,46 @@ pub struct State {
     pub(crate) dice: Dice,
     pub(crate) turn: u32,
     pub(crate) seats: PerSeat<SeatState>,
-    /// The two seats come first, so that rules and cards are read alike.
+    /// Every entity. The first ones stand for the seats, so that a seat's triggers work as a card's
+    /// do.
     pub(crate) entities: Vec<Entity>,
     pub(crate) modifiers: Modifiers,
-    /// What auras give at present.
-    pub(crate) lent: Modifiers,
-    pub(crate) uses: Vec<Use>,
+    /// The modifiers that auras give at present.
+    pub(crate) aura_modifiers: Modifiers,
+    pub(crate) uses: Vec<UseCount>,
     /// The latest [`Entity::arrival`].
     pub(crate) arrivals: u32,
-    /// The latest id that each viewer was given.
+    /// The last id that each viewer has been given.
     pub(crate) last_ids: ViewerIds,
-    pub(crate) agenda: Agenda,
-    pub(crate) flight: Option<Box<Flight>>,
+    pub(crate) pending: PendingWork,
+    pub(crate) motion: Option<Box<Motion>>,
     pub(crate) scenario: Option<usize>,
     pub(crate) outcome: Option<wire::Outcome>,
-    /// The deck cards' metadata, with the seat that brought each. It has no bearing on play.
+    /// The metadata of deck cards, each with the seat that brought it. It has no bearing on play.
     pub(crate) metadata: Arc<[(Seat, wire::Metadata)]>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SeatState {
-    /// Resources, and then counters.
+    /// The seat's resources, and then its counters.
     pub pools: Vec<i32>,
     pub hero: Option<EntityId>,
     pub acts: bool,
-    /// In this turn.
+    /// How many plays the seat has made in this turn.
     pub plays: u32,
     pub choices_asked: u32,
     pub choice: Option<Box<Choice>>,
-    /// An effect has won it the match.
+    /// Whether a `win` effect has named the seat.
     pub won: bool,
 }
 
-/// Saturates at the limit on numbers.
+/// Clamps a number to [`MAX_NUMBER`] on either side of zero.
 pub(crate) fn bounded(number: i64) -> i32 {
     number.clamp((-MAX_NUMBER).into(), MAX_NUMBER.into()) as i32
 }
 
 impl State {
-    /// From 1.
+    /// The turn's number, from 1.
     pub fn turn(&self) -> u32 {
         self.turn
     }
@@ -82,12 +85,12 @@ impl State {
         self.seat(seat).acts
     }
 
-    /// The id of the choice that the match waits for this seat to answer.
+    /// The id of the seat's open choice, if the match is waiting for it to answer one.
     pub fn choice(&self, seat: Seat) -> Option<u32> {
         self.seat(seat).choice.as_ref().map(|_| self.seat(seat).choices_asked)
     }
 
-    /// Set once the match has ended.
+    /// How the match ended, once it has.
     pub fn outcome(&self) -> Option<wire::Outcome> {
         self.outcome
     }
@@ -103,7 +106,7 @@ impl State {
         self.seats.seats()
     }
 
-    /// Two seats with nothing, in turn 1.
+    /// A state in turn 1 whose seats have no cards.
     pub(crate) fn empty(rules: &Ruleset, seed: [u8; 32]) -> Self {
         let mut pools: Vec<_> = rules.compiled.resources.iter().map(|pool| pool.start).collect();
         pools.resize(pools.len() + rules.compiled.counters.len(), 0);
@@ -115,12 +118,12 @@ impl State {
             seats: PerSeat::from_fn(|_| seat.clone()),
             entities: Vec::new(),
             modifiers: Modifiers::default(),
-            lent: Modifiers::default(),
+            aura_modifiers: Modifiers::default(),
             uses: Vec::new(),
             arrivals: 0,
             last_ids: ViewerIds::default(),
-            agenda: Agenda::default(),
-            flight: None,
+            pending: PendingWork::default(),
+            motion: None,
             scenario: None,
             outcome: None,
             metadata: Arc::default(),
@@ -141,7 +144,8 @@ impl State {
         }
     }
 
-    /// The index of the seat whose turn it is, or that goes first when all act. It rotates.
+    /// The index of the seat whose turn it is, or that goes first if all seats act. Each turn it
+    /// moves on by one.
     pub(crate) fn leader_index(&self) -> usize {
         (self.turn as usize - 1) % self.seats.seat_count()
     }
@@ -162,7 +166,7 @@ impl State {
         self.seat(self[id].owner).hero == Some(id)
     }
 
-    /// Makes an entity that no viewer has an id for yet, unless the match has too many.
+    /// Makes an entity, for which no viewer has an id yet. None if the match has too many.
     pub(crate) fn add(
         &mut self,
         card: Option<CardId>,
@@ -178,7 +182,8 @@ impl State {
             return None;
         }
         if self.entities.len() == self.entities.capacity() {
-            // Doubling would leave most of a match's memory unused.
+            // Grow a little at a time, because doubling would leave most of a match's memory
+            // unused.
             self.entities.reserve_exact(8);
         }
         self.entities.push(entity);
@@ -190,10 +195,11 @@ impl State {
         self.arrivals
     }
 
-    /// Gives the entity an id for each viewer that has come to see it, and takes away the others.
+    /// Gives the entity a new id for each viewer that has come to see it, and takes its id away
+    /// from each viewer that no longer does.
     pub(crate) fn update_ids(&mut self, id: EntityId) {
         let entity = &mut self.entities[id.index()];
-        let audience = entity.noticed_by();
+        let audience = entity.visible_to();
         for viewer in entity.ids.viewers() {
             if !audience.has(viewer.into()) {
                 entity.ids[viewer] = 0;
@@ -213,7 +219,7 @@ impl State {
         }
     }
 
-    /// The entity in the seat's view that it knows by this id.
+    /// The entity that the seat's view lists under this id.
     pub(crate) fn known_as(&self, seat: Seat, id: u32) -> Option<EntityId> {
         let is_it = |entity: &Entity| entity.ids.seats[seat] == id && entity.zone.is_listed();
         self.all().find(|(_, entity)| id != 0 && is_it(entity)).map(|(id, _)| id)
@@ -223,7 +229,8 @@ impl State {
         self.entities.iter().enumerate().map(|(index, entity)| (EntityId(index as u16), entity))
     }
 
-    /// The entities that fit, oldest first. An index would betray a card's place in a deck list.
+    /// The entities that fit, oldest first. They are not in order of index, because that would
+    /// reveal a card's place in a deck list.
     pub(crate) fn oldest_first(&self, fits: impl Fn(&Entity) -> bool) -> Vec<EntityId> {
         self.oldest_first_by_id(|_, entity| fits(entity))
     }
@@ -234,7 +241,7 @@ impl State {
     ) -> Vec<EntityId> {
         let mut found = Vec::new();
         for (id, _) in self.all().filter(|&(id, entity)| fits(id, entity)) {
-            // Room for most lists at the first go.
+            // The first allocation is large enough for most lists.
             found.reserve(if found.is_empty() { 16 } else { 1 });
             found.push(id);
         }
@@ -247,7 +254,7 @@ impl State {
     }
 
     /// Puts the entity at a place inside the arena, if it has a body.
-    pub(crate) fn stand(&mut self, rules: &Ruleset, id: EntityId, at: wire::Point) {
+    pub(crate) fn set_position(&mut self, rules: &Ruleset, id: EntityId, at: wire::Point) {
         let has_body = self[id].card.is_none_or(|card| rules.card(card).body.is_some());
         let bounds = rules.catalogue().arena.as_ref().and_then(|arena| arena.bounds);
         self[id].position =
@@ -267,14 +274,15 @@ impl State {
         self[id].position.is_some_and(|place| arena::distance(place, centre) <= reach)
     }
 
-    /// How many more the seat's zone holds, in all or in one lane. Heroes take no room.
+    /// How many more cards the seat's zone has room for, in all or in one lane. Heroes take no
+    /// room.
     pub(crate) fn room(&self, rules: &Ruleset, seat: Seat, zone: Zone, lane: Option<u8>) -> usize {
-        let frame = rules.frame();
+        let game = rules.game();
         let limit = match zone {
-            Zone::Board if lane.is_some() => frame.lane_limit,
-            Zone::Board => frame.board_limit,
-            Zone::Hand => frame.hand_limit,
-            Zone::Secret => frame.secret_limit,
+            Zone::Board if lane.is_some() => game.lane_limit,
+            Zone::Board => game.board_limit,
+            Zone::Hand => game.hand_limit,
+            Zone::Secret => game.secret_limit,
             _ => return usize::MAX,
         };
         let held = self.all().filter(|&(id, entity)| {

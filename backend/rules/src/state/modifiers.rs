@@ -5,7 +5,7 @@ use crate::{Ruleset, compiled::Allowance, limits::MAX_MODIFIERS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
-    /// A deck card's own value, which nothing takes away.
+    /// A stat's value as a deck or a scenario set it. Silence does not take it away.
     Base(u8, i32),
     Add(u8, i32),
     Set(u8, i32),
@@ -24,11 +24,11 @@ impl Change {
 pub(crate) struct Modifier {
     pub entity: EntityId,
     pub change: Change,
-    /// The turn at whose end it expires, or 0.
+    /// The turn at whose end the modifier expires, or 0 if it never does.
     pub last_turn: u16,
 }
 
-/// In order of entity, and for each entity oldest first.
+/// A list of modifiers, in order of entity, and for each entity oldest first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Modifiers(pub Vec<Modifier>);
 
@@ -40,7 +40,8 @@ impl Modifiers {
 
     pub fn add(&mut self, new: Modifier) {
         let at = self.0.partition_point(|held| held.entity <= new.entity);
-        // A stat that is raised every turn must not use up the list.
+        // Additions to the same stat are merged, so that raising it every turn does not fill the
+        // list.
         if let Some(last) = self.0[..at].last_mut()
             && (last.entity, last.last_turn) == (new.entity, new.last_turn)
             && let (Change::Add(stat, sum), Change::Add(same, more)) = (last.change, new.change)
@@ -52,33 +53,33 @@ impl Modifiers {
         }
     }
 
-    /// Drops all but the entity's own base values.
+    /// Drops the entity's modifiers, except for its base values.
     pub fn strip(&mut self, entity: EntityId) {
         self.0.retain(|held| held.entity != entity || held.change.is_base());
     }
 }
 
-/// Something whose uses are counted.
+/// A trigger or an ability, whose uses may be limited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Power {
+pub(crate) enum Usable {
     Trigger(u32),
     Ability(u32),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Use {
+pub(crate) struct UseCount {
     pub entity: EntityId,
-    pub power: Power,
+    pub usable: Usable,
     pub this_turn: u32,
     pub in_all: u32,
 }
 
 impl State {
     fn changes(&self, id: EntityId) -> impl Iterator<Item = Change> {
-        self.modifiers.of(id).iter().chain(self.lent.of(id)).map(|held| held.change)
+        self.modifiers.of(id).iter().chain(self.aura_modifiers.of(id)).map(|held| held.change)
     }
 
-    /// A stat, or a cost at the slots after the stats.
+    /// The entity's present value of a stat. The slots after the stats are its costs.
     pub(crate) fn stat(&self, rules: &Ruleset, id: EntityId, slot: usize) -> i32 {
         let printed = self[id].card.map_or(0, |card| rules.printed(card).stats[slot]);
         let value = self.changes(id).fold(i64::from(printed), |value, change| match change {
@@ -95,14 +96,14 @@ impl State {
         }
     }
 
-    /// The life that it has left, if it is on the board and can be hurt.
+    /// The life that the entity has left, if it is on the board and has any printed life.
     pub(crate) fn life(&self, rules: &Ruleset, id: EntityId) -> Option<i32> {
         let (slot, card) = (rules.life_stat()?, self[id].card?);
         let mortal = self[id].zone == Zone::Board && rules.printed(card).stats[slot] > 0;
         mortal.then(|| self.stat(rules, id, slot))
     }
 
-    /// A bit for each tag.
+    /// A bit for each tag that the entity has now.
     pub(crate) fn tags(&self, rules: &Ruleset, id: EntityId) -> u64 {
         let printed = self[id].card.map_or(0, |card| rules.printed(card).tags);
         let kept = if self[id].silenced { printed & !rules.keywords } else { printed };
@@ -113,13 +114,13 @@ impl State {
         })
     }
 
-    /// Its traits: its kind's, its card's, its keywords' and those that it was granted.
+    /// The entity's traits: its kind's, its card's, its keywords' and those that it was granted.
     pub(crate) fn traits(&self, rules: &Ruleset, id: EntityId) -> impl Iterator<Item = u32> {
         let entity = &self[id];
         let innate = match entity.card.map(|card| rules.card(card)) {
             Some(card) if entity.silenced => [rules.compiled.kinds[card.kind as usize], 0],
             Some(card) => [rules.compiled.kinds[card.kind as usize], card.traits],
-            None if entity.zone == Zone::Seat => [rules.frame().rules, 0],
+            None if entity.zone == Zone::Seat => [rules.game().rules, 0],
             None => [0, 0],
         };
         let mut tags = self.tags(rules, id) & rules.active_tags;
@@ -139,34 +140,34 @@ impl State {
     pub(crate) fn may_use(
         &self,
         id: EntityId,
-        power: Power,
+        usable: Usable,
         most: Allowance,
         planned: u32,
     ) -> bool {
-        let used = self.uses.iter().find(|used| (used.entity, used.power) == (id, power));
+        let used = self.uses.iter().find(|used| (used.entity, used.usable) == (id, usable));
         let (this_turn, in_all) = used.map_or((0, 0), |used| (used.this_turn, used.in_all));
         let fits = |used: u32, most: u32| most == 0 || used.saturating_add(planned) < most;
         fits(this_turn, most.per_turn) && fits(in_all, most.per_match)
     }
 
-    pub(crate) fn count_use(&mut self, entity: EntityId, power: Power, most: Allowance) {
+    pub(crate) fn count_use(&mut self, entity: EntityId, usable: Usable, most: Allowance) {
         let in_all = u32::from(most.per_match != 0);
-        match self.uses.iter_mut().find(|used| (used.entity, used.power) == (entity, power)) {
+        match self.uses.iter_mut().find(|used| (used.entity, used.usable) == (entity, usable)) {
             Some(used) => {
                 used.this_turn += 1;
                 used.in_all += in_all;
             }
             None if most == Allowance::default() => {}
-            None => self.uses.push(Use { entity, power, this_turn: 1, in_all }),
+            None => self.uses.push(UseCount { entity, usable, this_turn: 1, in_all }),
         }
     }
 
-    /// Makes the entity as printed again.
+    /// Resets the entity to its card as printed. Its base values stay.
     pub(crate) fn restore(&mut self, id: EntityId) {
         self.modifiers.strip(id);
         self.uses.retain(|used| used.entity != id);
         let entity = &mut self[id];
-        (entity.silenced, entity.doomed, entity.wounds, entity.borrowed_life) =
+        (entity.silenced, entity.doomed, entity.wounds, entity.temporary_life) =
             (false, false, 0, 0);
     }
 }

@@ -26,21 +26,21 @@ impl Item {
 pub(crate) enum Aim {
     #[default]
     None,
-    /// No longer than 1000, which is full power.
+    /// A direction whose length is at most 1000, which is full power.
     Direction(Point),
     Point(Point),
 }
 
 /// The facts of one event.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Happening {
+pub(crate) struct EventFacts {
     pub source: Option<EntityId>,
     pub target: Option<EntityId>,
     pub amount: i32,
     pub position: Option<Point>,
 }
 
-impl Happening {
+impl EventFacts {
     /// The facts of an event that has a target and nothing else.
     pub fn about(target: EntityId) -> Self {
         Self { target: Some(target), ..Self::default() }
@@ -56,12 +56,12 @@ pub(crate) struct Scope {
     pub lane: u8,
     pub aim: Aim,
     pub origin: Option<EntityId>,
-    pub event: Happening,
+    pub event: EventFacts,
     pub each: Option<Item>,
     pub chosen: Vec<Item>,
     pub last: Vec<Item>,
     pub last_amount: i32,
-    /// The event of this step, from 1, that the effect follows from.
+    /// The number (from 1) of the event in this step that the effect follows from, or 0.
     pub cause: u32,
 }
 

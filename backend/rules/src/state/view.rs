@@ -1,11 +1,11 @@
-//! The one function that says what a viewer may know of a state.
+//! Views. This is the only code that decides what a viewer may know of a state.
 
 use carom_protocol as wire;
 
 use super::{Entity, EntityId, State, Zone};
 use crate::{Ruleset, Seat, Viewer, viewer::Observer};
 
-/// Without the zeros at its end, as the wire has it.
+/// The values without their trailing zeros, which is how the wire carries them.
 pub(crate) fn trimmed(values: impl IntoIterator<Item = i32>) -> Vec<i32> {
     // Many lists are all zeros, and then take no memory.
     let (values, mut kept) = (values.into_iter(), Vec::new());
@@ -23,7 +23,7 @@ impl State {
         self.view_for(rules, viewer.into())
     }
 
-    /// Both hands, all secrets and every face, under the ids of [`State::dump`]. For audit only.
+    /// A view with every hand, secret and face, under the ids of [`State::dump`]. For audit only.
     pub fn view_all(&self, rules: &Ruleset) -> wire::View {
         self.view_for(rules, Observer::Audit)
     }
@@ -36,7 +36,7 @@ impl State {
             ..wire::SeatView::default()
         });
         let is_shown =
-            |entity: &Entity| entity.zone.is_listed() && entity.noticed_by().has(observer);
+            |entity: &Entity| entity.zone.is_listed() && entity.visible_to().has(observer);
         let mut entities =
             Vec::with_capacity(self.entities.iter().filter(|it| is_shown(it)).count());
         let in_rows = self.in_rows(rules);
@@ -74,7 +74,7 @@ impl State {
             lane: entity.lane.into(),
             ..wire::Entity::default()
         };
-        if entity.known_to().has(observer) {
+        if entity.face_visible_to().has(observer) {
             let tags = self.tags(rules, id);
             let slots = 0..rules.catalogue().stats.len();
             shown.card = entity.card.map(|card| card.0.into());
@@ -98,13 +98,14 @@ impl State {
         })
     }
 
-    /// Its owner's side of its lane, if it is on the board and is no hero.
+    /// The entity's row, which is its owner's side of its lane. A hero has none, and nor has an
+    /// entity that is off the board.
     fn row(&self, id: EntityId) -> Option<(Seat, u8)> {
         let entity = &self[id];
         (entity.zone == Zone::Board && !self.is_hero(id)).then_some((entity.owner, entity.lane))
     }
 
-    /// The others in the entity's row.
+    /// The other entities in this entity's row.
     pub(crate) fn row_mates(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
         let own = self.row(id);
         let candidates = if own.is_some() { self.entities.len() } else { 0 };
@@ -112,7 +113,8 @@ impl State {
         all.filter(move |&other| other != id && self.row(other) == own)
     }
 
-    /// The entities that have a slot. In an arena they have a position instead.
+    /// The entities that have a slot in a row. In an arena none has, since each has a position
+    /// instead.
     fn in_rows(&self, rules: &Ruleset) -> Vec<InRow> {
         if rules.catalogue().arena.is_some() {
             return Vec::new();
@@ -131,7 +133,7 @@ struct InRow {
     arrival: u32,
 }
 
-/// How many in its row came before it.
+/// The entity's slot, which is how many in its row arrived before it.
 fn slot(in_rows: &[InRow], id: EntityId) -> u32 {
     in_rows.iter().find(|own| own.id == id).map_or(0, |own| {
         in_rows.iter().filter(|other| other.row == own.row && other.arrival < own.arrival).count()

@@ -1,8 +1,8 @@
-//! Questions that hold the match: a `choose` in mid-effect, and the mulligan.
+//! Choices, for whose answer the match waits: a `choose` within an effect, and the mulligan.
 
 use carom_protocol::EventKind;
 
-use super::{Note, Run, zones::Spot};
+use super::{FullEvent, Resolver, zones::Placement};
 use crate::{
     Seat,
     compiled::Destination,
@@ -17,7 +17,7 @@ impl Choice {
     }
 }
 
-impl Run<'_> {
+impl Resolver<'_> {
     pub(super) fn ask(&mut self, scope: &mut Scope, choose: &Choose) {
         let (candidates, seats, most, least) = self.read(scope, |it| {
             (
@@ -27,8 +27,8 @@ impl Run<'_> {
                 it.optional_number(choose.at_least),
             )
         });
-        scope.chosen = self.presentable(candidates);
-        let preferred = self.read(scope, |reader| reader.set(choose.default));
+        scope.chosen = self.candidates_to_show(candidates);
+        let preferred = self.read(scope, |evaluator| evaluator.set(choose.default));
         let candidates = std::mem::take(&mut scope.chosen);
         let max_picks = most.clamp(0, candidates.len() as i32) as u32;
         let min_picks = least.unwrap_or(most).clamp(0, max_picks as i32) as u32;
@@ -41,7 +41,8 @@ impl Run<'_> {
 
         let prompt = choose.prompt;
         let choice = Choice { prompt, candidates, min_picks, max_picks, default, mulligan: false };
-        // An event that is half done cannot be put away in the state, so `before` triggers cannot wait.
+        // A `before` trigger takes the default at once, because the event that it interrupts is
+        // half done and cannot be saved in the state.
         match seats.first() {
             Some(&seat) if max_picks > 0 && self.proposals.is_empty() => {
                 self.open(scope.cause, seat, choice)
@@ -50,8 +51,9 @@ impl Run<'_> {
         }
     }
 
-    /// Cards from a deck are put in the catalogue's order, which says nothing of the deck's.
-    fn presentable(&self, mut candidates: Vec<Item>) -> Vec<Item> {
+    /// The candidates as a player is shown them. Cards from a deck are sorted by the catalogue, so
+    /// that their order reveals nothing of the deck's.
+    fn candidates_to_show(&self, mut candidates: Vec<Item>) -> Vec<Item> {
         let entity = |item: &Item| item.entity().map(|id| &self.state[id]);
         candidates.retain(|item| entity(item).is_none_or(|entity| entity.zone.holds_cards()));
         candidates
@@ -62,7 +64,7 @@ impl Run<'_> {
 
     pub(super) fn offer_mulligan(&mut self, seat: Seat) {
         let hand = self.state.zone(seat, Zone::Hand);
-        if let Some(prompt) = self.rules.frame().mulligan
+        if let Some(prompt) = self.rules.game().mulligan
             && !hand.is_empty()
         {
             let choice = Choice {
@@ -78,38 +80,49 @@ impl Run<'_> {
     }
 
     fn open(&mut self, cause: u32, seat: Seat, choice: Choice) {
-        self.tell(cause, Note { name: choice.prompt, ..Note::new(EventKind::ChoiceOpened, seat) });
+        self.emit(
+            cause,
+            FullEvent { name: choice.prompt, ..FullEvent::new(EventKind::ChoiceOpened, seat) },
+        );
         let seat = self.state.seat_mut(seat);
         seat.choices_asked += 1;
         seat.choice = Some(Box::new(choice));
     }
 
-    /// Settles the seat's open choice with picks that have been checked, or with its default.
+    /// Answers the seat's open choice with picks that have been checked, or else with its default.
     pub(super) fn answer(&mut self, seat: Seat, picks: Option<&[u32]>) {
         let Some(choice) = self.state.seat_mut(seat).choice.take() else { return };
         let chosen = choice.picked(picks.unwrap_or(&choice.default));
-        let told =
-            self.tell(0, Note { name: choice.prompt, ..Note::new(EventKind::ChoiceMade, seat) });
+        let event_number = self.emit(
+            0,
+            FullEvent { name: choice.prompt, ..FullEvent::new(EventKind::ChoiceMade, seat) },
+        );
         if choice.mulligan {
-            self.redraw(told, seat, &chosen);
-        } else if let Some(task) = self.state.agenda.stack.last_mut() {
-            (task.scope.chosen, task.scope.cause) = (chosen, told);
+            self.redraw(event_number, seat, &chosen);
+        } else if let Some(running) = self.state.pending.stack.last_mut() {
+            (running.scope.chosen, running.scope.cause) = (chosen, event_number);
         }
     }
 
-    /// The cards go under the deck first, so that none is drawn again while others are left.
+    /// Carries out a mulligan. The returned cards go under the deck first, so that none of them is
+    /// drawn again while other cards are left.
     fn redraw(&mut self, cause: u32, seat: Seat, returned: &[Item]) {
         for id in returned.iter().filter_map(|item| item.entity()) {
-            self.put_and_tell(
+            self.put_and_emit(
                 cause,
                 EventKind::Moved,
                 id,
-                Spot::new(seat, Destination::DeckBottom),
+                Placement::new(seat, Destination::DeckBottom),
             );
         }
         for _ in returned {
             if let Some(top) = self.top_card(seat) {
-                self.put_and_tell(cause, EventKind::Drew, top, Spot::new(seat, Destination::Hand));
+                self.put_and_emit(
+                    cause,
+                    EventKind::Drew,
+                    top,
+                    Placement::new(seat, Destination::Hand),
+                );
             }
         }
         if !returned.is_empty() {

@@ -2,22 +2,23 @@
 
 use carom_protocol::EventKind;
 
-use super::{Note, Run, effects::Done, zones::Spot};
+use super::{FullEvent, Resolver, operations::EffectResult, zones::Placement};
 use crate::{
     compiled::{Destination, Event},
     nodes::{Attack, NodeId},
-    state::{EntityId, Happening, Item, Scope, Zone, bounded},
+    state::{EntityId, EventFacts, Item, Scope, Zone, bounded},
 };
 
-impl Run<'_> {
-    /// All amounts are read before any is dealt, so that the order of the targets changes none.
+impl Resolver<'_> {
+    /// Each target with its amount. All amounts are evaluated before any is dealt, so that the
+    /// order of the targets changes none of them.
     fn amounts_for(
         &mut self,
         scope: &Scope,
         amount: NodeId,
         targets: NodeId,
     ) -> Vec<(i32, EntityId)> {
-        let valued = self.read(scope, |reader| reader.valued(targets, amount));
+        let valued = self.read(scope, |evaluator| evaluator.valued(targets, amount));
         valued.into_iter().filter_map(|(amount, item)| Some((amount, item.entity()?))).collect()
     }
 
@@ -27,26 +28,31 @@ impl Run<'_> {
         amount: NodeId,
         targets: NodeId,
         source: NodeId,
-    ) -> Done {
-        let source = self.read(scope, |reader| reader.entity(source));
-        let mut done = Done::default();
+    ) -> EffectResult {
+        let source = self.read(scope, |evaluator| evaluator.entity(source));
+        let mut result = EffectResult::default();
         for (amount, target) in self.amounts_for(scope, amount, targets) {
-            self.damage(scope.cause, source, target, amount, &mut done);
+            self.damage(scope.cause, source, target, amount, &mut result);
         }
-        done
+        result
     }
 
-    pub(super) fn heal_all(&mut self, scope: &Scope, amount: NodeId, targets: NodeId) -> Done {
-        let mut done = Done::default();
+    pub(super) fn heal_all(
+        &mut self,
+        scope: &Scope,
+        amount: NodeId,
+        targets: NodeId,
+    ) -> EffectResult {
+        let mut result = EffectResult::default();
         for (amount, target) in self.amounts_for(scope, amount, targets) {
             if self.state[target].wounds > 0
                 && let Some((target, amount)) =
-                    self.wound(scope.cause, Event::Heal, Some(scope.this), target, amount)
+                    self.change_life(scope.cause, Event::Heal, Some(scope.this), target, amount)
             {
-                done.add(target, amount);
+                result.add(target, amount);
             }
         }
-        done
+        result
     }
 
     fn damage(
@@ -55,15 +61,16 @@ impl Run<'_> {
         source: Option<EntityId>,
         to: EntityId,
         amount: i32,
-        done: &mut Done,
+        result: &mut EffectResult,
     ) {
-        if let Some((target, amount)) = self.wound(cause, Event::Damage, source, to, amount) {
-            done.add(target, amount);
+        if let Some((target, amount)) = self.change_life(cause, Event::Damage, source, to, amount) {
+            result.add(target, amount);
         }
     }
 
-    /// Damages or heals, and returns whom and by how much, once `before` triggers have had their say.
-    fn wound(
+    /// Damages or heals, after running the `before` triggers. Returns the final target and amount,
+    /// which those triggers may have changed.
+    fn change_life(
         &mut self,
         cause: u32,
         event: Event,
@@ -71,11 +78,11 @@ impl Run<'_> {
         target: EntityId,
         amount: i32,
     ) -> Option<(EntityId, i32)> {
-        if amount <= 0 || !self.can_be_hurt(target) || !self.spend() {
+        if amount <= 0 || !self.can_be_hurt(target) || !self.spend_effect() {
             return None;
         }
-        let proposed = Happening { source, target: Some(target), amount, position: None };
-        let mut facts = self.propose(cause, event, proposed)?;
+        let proposed = EventFacts { source, target: Some(target), amount, position: None };
+        let mut facts = self.run_before_triggers(cause, event, proposed)?;
         let target = facts.target.filter(|&target| self.can_be_hurt(target))?;
         let wounds = self.state[target].wounds;
         let (kind, sign) = if event == Event::Heal {
@@ -88,30 +95,33 @@ impl Run<'_> {
             return None;
         }
         self.state[target].wounds = bounded(i64::from(wounds) + sign * i64::from(facts.amount));
-        let note =
-            Note { source: self.glimpse(source), amount: facts.amount, ..self.note(kind, target) };
-        let told = self.tell(cause, note);
-        self.raise(told, event, facts);
+        let full_event = FullEvent {
+            source: self.snapshot(source),
+            amount: facts.amount,
+            ..self.event_about(kind, target)
+        };
+        let event_number = self.emit(cause, full_event);
+        self.queue_triggers(event_number, event, facts);
         Some((target, facts.amount))
     }
 
-    /// Whether a face-down card has life is a secret, so it takes no damage.
+    /// A face-down card takes no damage, because that would reveal whether it has life.
     fn can_be_hurt(&self, id: EntityId) -> bool {
         !self.state[id].face_down && self.state.life(self.rules, id).is_some()
     }
 
-    pub(super) fn attack_all(&mut self, scope: &Scope, attack: &Attack) -> Done {
+    pub(super) fn attack_all(&mut self, scope: &Scope, attack: &Attack) -> EffectResult {
         let (targets, attacker) =
             self.read(scope, |it| (it.entities(attack.targets), it.entity(attack.attacker)));
-        let mut done = Done::default();
+        let mut result = EffectResult::default();
         for target in targets {
             if let Some(attacker) = attacker
-                && self.spend()
+                && self.spend_effect()
             {
-                self.attack(scope, attack, attacker, target, &mut done);
+                self.attack(scope, attack, attacker, target, &mut result);
             }
         }
-        done
+        result
     }
 
     fn attack(
@@ -120,33 +130,40 @@ impl Run<'_> {
         attack: &Attack,
         attacker: EntityId,
         target: EntityId,
-        done: &mut Done,
+        result: &mut EffectResult,
     ) {
-        let can_fight =
-            |run: &Self, id: EntityId| run.state[id].zone == Zone::Board && !run.is_dying(id);
+        let can_fight = |resolver: &Self, id: EntityId| {
+            resolver.state[id].zone == Zone::Board && !resolver.is_dying(id)
+        };
         if !can_fight(self, attacker) || !can_fight(self, target) {
             return;
         }
         let proposed =
-            Happening { source: Some(attacker), target: Some(target), ..Happening::default() };
-        let Some(facts) = self.propose(scope.cause, Event::Attack, proposed) else { return };
-        self.freshen();
+            EventFacts { source: Some(attacker), target: Some(target), ..EventFacts::default() };
+        let Some(facts) = self.run_before_triggers(scope.cause, Event::Attack, proposed) else {
+            return;
+        };
+        self.refresh_auras();
         let Some(target) =
             facts.target.filter(|&it| can_fight(self, it) && can_fight(self, attacker))
         else {
             return;
         };
-        let note = Note::new(EventKind::Attacked, self.state[attacker].owner);
-        let note = Note { source: self.glimpse(attacker), target: self.glimpse(target), ..note };
-        let told = self.tell(scope.cause, note);
-        self.raise(told, Event::Attack, facts);
-        let (deals, takes) = self.read(scope, |reader| {
-            reader.with(Item::Entity(target), |reader| {
-                (reader.number(attack.deals), reader.number(attack.takes))
+        let full_event = FullEvent::new(EventKind::Attacked, self.state[attacker].owner);
+        let full_event = FullEvent {
+            source: self.snapshot(attacker),
+            target: self.snapshot(target),
+            ..full_event
+        };
+        let event_number = self.emit(scope.cause, full_event);
+        self.queue_triggers(event_number, Event::Attack, facts);
+        let (deals, takes) = self.read(scope, |evaluator| {
+            evaluator.with(Item::Entity(target), |evaluator| {
+                (evaluator.number(attack.deals), evaluator.number(attack.takes))
             })
         });
-        self.damage(told, Some(attacker), target, deals, done);
-        self.damage(told, Some(target), attacker, takes, &mut Done::default());
+        self.damage(event_number, Some(attacker), target, deals, result);
+        self.damage(event_number, Some(target), attacker, takes, &mut EffectResult::default());
     }
 
     pub(super) fn destroy(&mut self, id: EntityId) -> bool {
@@ -165,7 +182,7 @@ impl Run<'_> {
         if let Some(life) = self.state.life(self.rules, id) {
             let wounds = &mut self.state[id].wounds;
             *wounds = bounded(i64::from(*wounds) + i64::from(life) - i64::from(to(life)));
-            self.stale = true;
+            self.auras_stale = true;
         }
     }
 
@@ -175,10 +192,10 @@ impl Run<'_> {
             || (!entity.face_down && self.state.life(self.rules, id).is_some_and(|life| life <= 0))
     }
 
-    /// Lets all that are dying die together, oldest first. A hero stays, for the end conditions to
-    /// read. Says whether there were any.
-    pub(super) fn bury_the_dead(&mut self) -> bool {
-        self.freshen();
+    /// Kills every dying entity at once, oldest first, and says whether any was dying. A hero stays
+    /// on the board, for the end conditions to read.
+    pub(super) fn resolve_deaths(&mut self) -> bool {
+        self.refresh_auras();
         let mut dying = self.state.oldest_first_by_id(|id, entity| {
             entity.zone == Zone::Board && self.is_dying(id) && !self.state.is_hero(id)
         });
@@ -186,9 +203,10 @@ impl Run<'_> {
             return false;
         }
         dying.retain(|&id| {
-            // Sparing an entity that an aura then kills again must come to an end too.
-            self.spend();
-            let spared = self.propose(0, Event::Death, Happening::about(id)).is_none();
+            // Each attempt counts against the budget. Otherwise a trigger that spares an entity,
+            // and an aura that kills it again, would loop for ever.
+            self.spend_effect();
+            let spared = self.run_before_triggers(0, Event::Death, EventFacts::about(id)).is_none();
             if spared {
                 self.state[id].doomed = false;
                 self.set_life(id, |life| life.max(1));
@@ -197,11 +215,11 @@ impl Run<'_> {
         });
         dying.retain(|&id| self.state[id].zone == Zone::Board);
         for &id in &dying {
-            let told = self.tell(0, self.note(EventKind::Died, id));
-            self.raise(told, Event::Death, Happening::about(id));
+            let event_number = self.emit(0, self.event_about(EventKind::Died, id));
+            self.queue_triggers(event_number, Event::Death, EventFacts::about(id));
         }
         for id in dying {
-            self.put(id, Spot::new(self.state[id].owner, Destination::Discards));
+            self.put(id, Placement::new(self.state[id].owner, Destination::Discards));
         }
         true
     }

@@ -1,34 +1,36 @@
-//! The step: the only way in which a state changes. [`Run::settle`] fixes the order of resolution.
+//! The step, which is the only way in which a state changes. [`Resolver::resolve`] fixes the order
+//! in which things happen.
 
 mod auras;
 mod choices;
-mod effects;
+mod control;
+mod events;
 mod life;
 mod modify;
 mod motion;
+mod operations;
 mod plays;
 mod projectiles;
-mod story;
-mod tasks;
 mod triggers;
 mod turns;
 mod zones;
 
 use carom_protocol::{self as wire, EventKind};
-use story::{Note, Story, Tale};
+use events::{EventRecorder, FullEvent, StepEvents};
 use triggers::Proposal;
 
 use crate::{
     Ruleset, Seat, State, Viewer,
-    evaluator::Reader,
+    evaluator::Evaluator,
     limits::{MAX_EFFECTS, MAX_READS, MAX_WAITING_INPUTS},
-    state::{Chore, EntityId, Scope, Zone},
+    state::{EntityId, Scope, TurnAction, Zone},
     viewer::Observer,
 };
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
-    /// It fizzles if it is not legal when its time comes. `play.end_turn` is the referee's to read.
+    /// A play, which fizzles if it is not legal when its turn to run comes. The rules ignore
+    /// `play.end_turn`: the caller sends [`Input::EndTurn`].
     Play {
         seat: Seat,
         sequence_id: u32,
@@ -51,7 +53,7 @@ pub enum Input {
 
 /// What became of a play or an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fate {
+pub struct CommandFate {
     pub seat: Seat,
     pub sequence_id: u32,
     pub fizzled: bool,
@@ -60,29 +62,29 @@ pub struct Fate {
 /// What happened in one step.
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// Each play and answer is named once, by the step in which it ran or fizzled.
-    pub commands: Vec<Fate>,
-    tale: Tale,
+    /// The plays and answers that ran or fizzled in this step. Each is listed by exactly one step.
+    pub commands: Vec<CommandFate>,
+    events: StepEvents,
     playback_ms: u32,
 }
 
 impl Step {
     /// The events and paths that the viewer may know of, under its own ids.
-    pub fn told(&self, viewer: Viewer) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
-        self.tale.told(viewer.into())
+    pub fn events_for(&self, viewer: Viewer) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
+        self.events.for_observer(viewer.into())
     }
 
     /// Every event and path, under the ids of [`State::view_all`]. For audit only.
-    pub fn told_all(&self) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
-        self.tale.told(Observer::Audit)
+    pub fn all_events(&self) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
+        self.events.for_observer(Observer::Audit)
     }
 
-    /// How many ticks of physics it took.
+    /// How many ticks of physics the step took.
     pub fn ticks(&self) -> u32 {
-        self.tale.ticks
+        self.events.ticks
     }
 
-    /// The time that its ticks and its public cues take to show.
+    /// How long a client takes to show the step's ticks and its public cues.
     pub fn playback_ms(&self) -> u32 {
         self.playback_ms
     }
@@ -91,83 +93,86 @@ impl Step {
 /// Runs the inputs in order. While a choice is open, plays and the turn's end wait in the state,
 /// and the step that answers it goes on with them.
 pub fn step(rules: &Ruleset, state: &mut State, inputs: &[Input]) -> Step {
-    run_inputs(Run::new(rules, state), inputs)
+    run_inputs(Resolver::new(rules, state), inputs)
 }
 
-/// As [`step`], and shows `watch` the state at each tick but the last. For audit only.
+/// As [`step`], but also calls `watch` with the state at each tick except the last. For audit only.
 pub fn step_watched(
     rules: &Ruleset,
     state: &mut State,
     inputs: &[Input],
     watch: &mut dyn FnMut(u32, &State),
 ) -> Step {
-    run_inputs(Run { watch: Some(watch), ..Run::new(rules, state) }, inputs)
+    run_inputs(Resolver { watch: Some(watch), ..Resolver::new(rules, state) }, inputs)
 }
 
-fn run_inputs(mut run: Run, inputs: &[Input]) -> Step {
-    run.forget_causes();
+fn run_inputs(mut resolver: Resolver, inputs: &[Input]) -> Step {
+    resolver.forget_causes();
     for input in inputs {
-        run.accept(input);
-        run.settle();
+        resolver.accept(input);
+        resolver.resolve();
     }
-    let tale = run.story.finish();
-    Step { commands: run.fates, playback_ms: tale.playback_ms(run.rules), tale }
+    let events = resolver.recorder.finish();
+    Step { commands: resolver.fates, playback_ms: events.playback_ms(resolver.rules), events }
 }
 
-/// A step in progress. What must outlast a choice lies in the state, and not here.
-pub(crate) struct Run<'a> {
+/// Runs one step. It is dropped when the step ends, so whatever must outlast a choice is kept in
+/// the state.
+pub(crate) struct Resolver<'a> {
     rules: &'a Ruleset,
     state: &'a mut State,
-    story: Story,
-    fates: Vec<Fate>,
+    recorder: EventRecorder,
+    fates: Vec<CommandFate>,
     /// The events that `before` triggers are looking at, innermost last.
     proposals: Vec<Proposal>,
-    /// Something has changed since auras were worked out.
-    stale: bool,
+    /// Whether the state has changed since the auras were last worked out.
+    auras_stale: bool,
     watch: Option<Watch<'a>>,
 }
 
 type Watch<'a> = &'a mut dyn FnMut(u32, &State);
 
-impl<'a> Run<'a> {
+impl<'a> Resolver<'a> {
     pub fn new(rules: &'a Ruleset, state: &'a mut State) -> Self {
-        let story = Story::default();
+        let recorder = EventRecorder::default();
         Self {
             rules,
             state,
-            story,
+            recorder,
             fates: Vec::new(),
             proposals: Vec::new(),
-            stale: false,
+            auras_stale: false,
             watch: None,
         }
     }
 
-    /// An event's parent is always in the same step.
+    /// Clears the causes that an earlier step left, since an event's parent must be in the same
+    /// step.
     fn forget_causes(&mut self) {
-        let agenda = &mut self.state.agenda;
-        let riders = self.state.flight.iter_mut().flat_map(|flight| &mut flight.riders);
-        (agenda.stack.iter_mut().map(|task| &mut task.scope))
-            .chain(agenda.jobs.iter_mut().map(|job| &mut job.scope))
-            .chain(riders.map(|rider| &mut rider.scope))
+        let pending = &mut self.state.pending;
+        let hit_handlers = self.state.motion.iter_mut().flat_map(|motion| &mut motion.hit_handlers);
+        (pending.stack.iter_mut().map(|running| &mut running.scope))
+            .chain(pending.triggers.iter_mut().map(|queued| &mut queued.scope))
+            .chain(hit_handlers.map(|handler| &mut handler.scope))
             .for_each(|scope| scope.cause = 0);
     }
 
     fn accept(&mut self, input: &Input) {
         let turn = self.state.turn;
-        let chores = &mut self.state.agenda.chores;
+        let turn_actions = &mut self.state.pending.turn_actions;
         match *input {
-            Input::Play { seat, sequence_id, .. } if chores.len() >= MAX_WAITING_INPUTS => {
-                self.fates.push(Fate { seat, sequence_id, fizzled: true });
+            Input::Play { seat, sequence_id, .. } if turn_actions.len() >= MAX_WAITING_INPUTS => {
+                self.fates.push(CommandFate { seat, sequence_id, fizzled: true });
             }
             Input::Play { seat, sequence_id, play } => {
-                chores.push_back(Chore::Play { turn, seat, sequence_id, play });
+                turn_actions.push_back(TurnAction::Play { turn, seat, sequence_id, play });
             }
-            Input::EndTurn if chores.iter().any(|it| matches!(it, Chore::EndTurn { .. })) => {}
-            Input::EndTurn => chores.push_back(Chore::EndTurn { turn }),
+            Input::EndTurn
+                if turn_actions.iter().any(|it| matches!(it, TurnAction::EndTurn { .. })) => {}
+            Input::EndTurn => turn_actions.push_back(TurnAction::EndTurn { turn }),
             Input::Answer { seat, sequence_id, ref answer } => {
                 let fizzled = self.state.check_answer(self.rules, seat, answer).is_err();
-                self.fates.push(Fate { seat, sequence_id, fizzled });
+                self.fates.push(CommandFate { seat, sequence_id, fizzled });
                 if !fizzled {
                     self.answer(seat, Some(&answer.picks));
                 }
@@ -177,99 +182,100 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Works until the match ends, a choice opens, or nothing is left to do.
-    fn settle(&mut self) {
+    /// Runs pending work until the match ends, a choice opens, or nothing is left to do.
+    fn resolve(&mut self) {
         while self.state.outcome.is_none() && !self.state.is_choosing() {
-            if !self.state.agenda.stack.is_empty() {
-                let mut stack = std::mem::take(&mut self.state.agenda.stack);
-                self.work(&mut stack);
-                self.state.agenda.stack = stack;
-            } else if let Some(job) = self.state.agenda.jobs.pop_front() {
-                let task = self.begin(job);
-                self.state.agenda.stack.extend(task);
-            } else if self.bury_the_dead() || self.judge() {
+            if !self.state.pending.stack.is_empty() {
+                let mut stack = std::mem::take(&mut self.state.pending.stack);
+                self.run_effects(&mut stack);
+                self.state.pending.stack = stack;
+            } else if let Some(queued) = self.state.pending.triggers.pop_front() {
+                let running = self.start_trigger(queued);
+                self.state.pending.stack.extend(running);
+            } else if self.resolve_deaths() || self.check_end_conditions() {
                 continue;
-            } else if self.state.flight.is_some() {
-                self.fly();
+            } else if self.state.motion.is_some() {
+                self.advance_motion();
             } else {
-                self.tidy();
-                let Some(chore) = self.state.agenda.chores.pop_front() else { break };
-                self.do_chore(chore);
+                self.finish_turn_action();
+                let Some(action) = self.state.pending.turn_actions.pop_front() else { break };
+                self.run_turn_action(action);
             }
         }
         if self.state.outcome.is_some() {
-            self.wind_up();
+            self.drop_pending_work();
         }
-        self.freshen();
+        self.refresh_auras();
     }
 
-    fn do_chore(&mut self, chore: Chore) {
-        match chore {
-            Chore::StartMatch => self.start_match(),
-            Chore::StartTurn => self.start_turn(),
-            Chore::Play { turn, seat, sequence_id, play } => {
+    fn run_turn_action(&mut self, action: TurnAction) {
+        match action {
+            TurnAction::StartMatch => self.start_match(),
+            TurnAction::StartTurn => self.start_turn(),
+            TurnAction::Play { turn, seat, sequence_id, play } => {
                 let fizzled = turn != self.state.turn || !self.play(seat, &play);
-                self.fates.push(Fate { seat, sequence_id, fizzled });
+                self.fates.push(CommandFate { seat, sequence_id, fizzled });
             }
-            Chore::EndTurn { turn } if turn == self.state.turn => self.end_turn(),
-            Chore::EndTurn { .. } => {}
-            Chore::NextTurn => self.next_turn(),
+            TurnAction::EndTurn { turn } if turn == self.state.turn => self.end_turn(),
+            TurnAction::EndTurn { .. } => {}
+            TurnAction::NextTurn => self.next_turn(),
         }
     }
 
-    /// Between chores: renews the limits, and drops what only running effects could refer to.
-    fn tidy(&mut self) {
-        let State { agenda, entities, modifiers, uses, .. } = &mut *self.state;
-        (agenda.effects, agenda.reads, agenda.ticks) = (0, 0, 0);
+    /// Runs between turn actions. It resets the budget, and drops the projectiles and the discarded
+    /// cards' modifiers, which only running effects could refer to.
+    fn finish_turn_action(&mut self) {
+        let State { pending, entities, modifiers, uses, .. } = &mut *self.state;
+        (pending.effects, pending.reads, pending.ticks) = (0, 0, 0);
         for projectile in entities.iter_mut().filter(|entity| entity.zone == Zone::Air) {
             projectile.zone = Zone::Vacant;
         }
         let is_gone = |id: EntityId| entities[id.index()].zone == Zone::Discard;
         modifiers.0.retain(|held| !is_gone(held.entity) || held.change.is_base());
         uses.retain(|used| !is_gone(used.entity));
-        self.freshen();
-        self.state.agenda.reads = 0;
+        self.refresh_auras();
+        self.state.pending.reads = 0;
     }
 
-    /// At the match's end, whatever still waits comes to nothing.
-    fn wind_up(&mut self) {
-        for chore in std::mem::take(&mut self.state.agenda).chores {
-            if let Chore::Play { seat, sequence_id, .. } = chore {
-                self.fates.push(Fate { seat, sequence_id, fizzled: true });
+    /// Drops all pending work when the match has ended. Plays that were waiting fizzle.
+    fn drop_pending_work(&mut self) {
+        for action in std::mem::take(&mut self.state.pending).turn_actions {
+            if let TurnAction::Play { seat, sequence_id, .. } = action {
+                self.fates.push(CommandFate { seat, sequence_id, fizzled: true });
             }
         }
-        self.state.flight = None;
+        self.state.motion = None;
         for seat in self.state.seats.values_mut() {
             (seat.choice, seat.acts) = (None, false);
         }
     }
 
-    fn is_spent(&self) -> bool {
-        self.state.agenda.effects > MAX_EFFECTS
+    fn is_over_budget(&self) -> bool {
+        self.state.pending.effects > MAX_EFFECTS
     }
 
-    /// Counts one effect, and says whether it may run.
-    fn spend(&mut self) -> bool {
-        if self.is_spent() {
+    /// Counts one effect against the budget, and says whether it may run.
+    fn spend_effect(&mut self) -> bool {
+        if self.is_over_budget() {
             return false;
         }
-        let agenda = &mut self.state.agenda;
-        agenda.effects = if agenda.reads > MAX_READS { MAX_EFFECTS } else { agenda.effects } + 1;
-        if self.is_spent() {
-            self.tell(0, Note::new(EventKind::LimitReached, Seat::default()));
+        let pending = &mut self.state.pending;
+        pending.effects = if pending.reads > MAX_READS { MAX_EFFECTS } else { pending.effects } + 1;
+        if self.is_over_budget() {
+            self.emit(0, FullEvent::new(EventKind::LimitReached, Seat::default()));
         }
-        !self.is_spent()
+        !self.is_over_budget()
     }
 
-    /// Reads expressions with the match's dice, against auras that are up to date.
-    fn read<T>(&mut self, scope: &Scope, read: impl FnOnce(&mut Reader) -> T) -> T {
-        self.freshen();
-        let mut reader = Reader::new(self.rules, self.state, scope);
-        (reader.dice, reader.reads) = (Some(self.state.dice), self.state.agenda.reads);
-        let value = read(&mut reader);
-        let (dice, reads) = (reader.dice, reader.reads);
+    /// Evaluates expressions with the match's dice and budget, after bringing the auras up to date.
+    fn read<T>(&mut self, scope: &Scope, read: impl FnOnce(&mut Evaluator) -> T) -> T {
+        self.refresh_auras();
+        let mut evaluator = Evaluator::new(self.rules, self.state, scope);
+        (evaluator.dice, evaluator.reads) = (Some(self.state.dice), self.state.pending.reads);
+        let value = read(&mut evaluator);
+        let (dice, reads) = (evaluator.dice, evaluator.reads);
         self.state.dice = dice.unwrap_or(self.state.dice);
-        self.state.agenda.reads = reads;
+        self.state.pending.reads = reads;
         value
     }
 }

@@ -2,20 +2,20 @@
 
 use carom_protocol::EventKind;
 
-use super::{Note, Run, effects::Done};
+use super::{FullEvent, Resolver, operations::EffectResult};
 use crate::{
-    evaluator::Reader,
+    evaluator::Evaluator,
     limits::MAX_TURNS,
     nodes::{CardId, Modification, Modify},
     state::{Change, EntityId, Item, Modifier, Scope, Zone, bounded},
 };
 
-/// The changes that a modifying effect makes to each of its targets. Auras are read by it too.
-pub(super) fn changes(reader: &mut Reader, modify: &Modify) -> Vec<(EntityId, Change)> {
+/// The changes that a modifying effect would make to each of its targets. Auras use this too.
+pub(super) fn changes(evaluator: &mut Evaluator, modify: &Modify) -> Vec<(EntityId, Change)> {
     let mut changes = Vec::new();
-    for id in reader.entities(modify.targets) {
+    for id in evaluator.entities(modify.targets) {
         let mut change_stats = |stats, change: fn(u8, i32) -> Change| {
-            let amounts = reader.with(Item::Entity(id), |reader| reader.amounts(stats));
+            let amounts = evaluator.with(Item::Entity(id), |evaluator| evaluator.amounts(stats));
             changes
                 .extend(amounts.into_iter().map(|(slot, value)| (id, change(slot as u8, value))));
         };
@@ -30,19 +30,19 @@ pub(super) fn changes(reader: &mut Reader, modify: &Modify) -> Vec<(EntityId, Ch
     changes
 }
 
-impl Run<'_> {
-    pub(super) fn modify(&mut self, scope: &Scope, modify: &Modify) -> Done {
+impl Resolver<'_> {
+    pub(super) fn modify(&mut self, scope: &Scope, modify: &Modify) -> EffectResult {
         let (changes, turns) =
             self.read(scope, |it| (changes(it, modify), it.optional_number(modify.turns)));
         let last_turn = match turns {
             None => 0,
-            Some(..=0) => return Done::default(),
+            Some(..=0) => return EffectResult::default(),
             Some(turns) => (self.state.turn + (turns as u32).min(MAX_TURNS) - 1) as u16,
         };
         let mut targets = Vec::new();
         for (entity, change) in changes {
             let zone = self.state[entity].zone;
-            if (zone.holds_cards() || zone == Zone::Seat) && self.spend() {
+            if (zone.holds_cards() || zone == Zone::Seat) && self.spend_effect() {
                 self.add_modifier(scope, Modifier { entity, change, last_turn });
                 targets.push(entity);
             }
@@ -58,9 +58,9 @@ impl Run<'_> {
             Change::Give(tag) | Change::Remove(tag) => (EventKind::TagChanged, tag),
             Change::Base(..) | Change::Grant(_) => (EventKind::Unspecified, 0),
         };
-        let value = |run: &Self| match kind {
-            EventKind::StatChanged => run.state.stat(rules, id, name.into()),
-            EventKind::TagChanged => (run.state.tags(rules, id) >> name & 1) as i32,
+        let value = |resolver: &Self| match kind {
+            EventKind::StatChanged => resolver.state.stat(rules, id, name.into()),
+            EventKind::TagChanged => (resolver.state.tags(rules, id) >> name & 1) as i32,
             _ => 0,
         };
         let before = value(self);
@@ -69,18 +69,20 @@ impl Run<'_> {
         {
             self.state[id].wounds = 0;
         }
-        self.stale = true;
+        self.auras_stale = true;
 
         let after = value(self);
         let is_stat = kind == EventKind::StatChanged;
-        // A cost has no index among the catalogue's stats; the options show it.
+        // A change of cost makes no event, since a cost has no index among the catalogue's stats.
+        // The options show it.
         let is_cost = is_stat && usize::from(name) >= rules.catalogue().stats.len();
         if after != before && !is_cost {
             let amount =
                 if is_stat { bounded(i64::from(after) - i64::from(before)) } else { after };
-            let source = self.glimpse(scope.this);
-            let note = Note { source, name: name.into(), amount, ..self.note(kind, id) };
-            self.tell(scope.cause, note.discreet());
+            let source = self.snapshot(scope.this);
+            let full_event =
+                FullEvent { source, name: name.into(), amount, ..self.event_about(kind, id) };
+            self.emit(scope.cause, full_event.private_to_target());
         }
     }
 
@@ -95,9 +97,9 @@ impl Run<'_> {
         if let Some((before, after)) = life_before.zip(self.state.life(self.rules, id)) {
             let lost = bounded(i64::from(before) - i64::from(after)).max(0);
             self.state[id].wounds = self.state[id].wounds.saturating_sub(lost).max(0);
-            self.state[id].borrowed_life = self.borrowed_life(id);
+            self.state[id].temporary_life = self.temporary_life(id);
         }
-        self.tell(cause, self.note(EventKind::Silenced, id).discreet());
+        self.emit(cause, self.event_about(EventKind::Silenced, id).private_to_target());
         true
     }
 
@@ -105,7 +107,7 @@ impl Run<'_> {
         if !self.state[id].zone.holds_cards() {
             return false;
         }
-        self.lift_body(id);
+        self.remove_body(id);
         self.state.restore(id);
         self.state.modifiers.0.retain(|held| held.entity != id);
         (self.state[id].card, self.state[id].metadata) = (Some(card), None);
@@ -113,9 +115,9 @@ impl Run<'_> {
             let old = self.state[id].position;
             let place = self.free_place(id, self.state[id].owner, old).unwrap_or(old);
             self.state[id].position = place;
-            self.drop_body(id);
+            self.add_body(id);
         }
-        self.tell(cause, self.note(EventKind::Transformed, id).discreet());
+        self.emit(cause, self.event_about(EventKind::Transformed, id).private_to_target());
         true
     }
 }

@@ -3,12 +3,12 @@
 use carom_physics::{Body, Contact, Shape, World};
 use carom_protocol::{EventKind, Point};
 
-use super::{Note, Run, story::Glimpse};
+use super::{FullEvent, Resolver, events::EntitySnapshot};
 use crate::{
     Ruleset, Seat, State, arena,
     compiled::Event,
     nodes::{ABSENT, NodeId},
-    state::{EntityId, Flight, Happening, Job, Scope, Zone},
+    state::{EntityId, EventFacts, Motion, QueuedTrigger, Scope, Zone},
 };
 
 impl State {
@@ -30,8 +30,8 @@ impl State {
         Some(world)
     }
 
-    /// Puts entities where their bodies have got to.
-    fn follow(&mut self, world: &World) {
+    /// Moves each entity to where its body is in the world.
+    fn copy_positions(&mut self, world: &World) {
         for entity in
             self.entities.iter_mut().filter(|it| matches!(it.zone, Zone::Board | Zone::Air))
         {
@@ -41,24 +41,25 @@ impl State {
         }
     }
 
-    fn with_body(&self, body: u32) -> Option<EntityId> {
+    fn entity_of_body(&self, body: u32) -> Option<EntityId> {
         let mut placed = self.all().filter(|(_, it)| matches!(it.zone, Zone::Board | Zone::Air));
         placed.find(|(_, entity)| entity.arrival == body).map(|(id, _)| id)
     }
 }
 
-impl Run<'_> {
-    /// The moving world, which is built if all was at rest.
-    pub(super) fn flight(&mut self) -> Option<&mut Flight> {
-        if self.state.flight.is_none() {
+impl Resolver<'_> {
+    /// The bodies in motion. If all were at rest, the world is built first.
+    pub(super) fn motion(&mut self) -> Option<&mut Motion> {
+        if self.state.motion.is_none() {
             let world = self.state.world_at_rest(self.rules)?;
-            self.state.flight = Some(Box::new(Flight { world, riders: Vec::new() }));
+            self.state.motion = Some(Box::new(Motion { world, hit_handlers: Vec::new() }));
         }
-        self.state.flight.as_deref_mut()
+        self.state.motion.as_deref_mut()
     }
 
-    /// Where the entity would stand, as near to `wanted` (or else to the seat's hero) as it can.
-    /// The outer None is an arena with no room, and the inner an entity with no body.
+    /// The free place for the entity that is nearest to `wanted`, or else to where the seat's hero
+    /// starts. `None` means that the arena has no room, and `Some(None)` that the entity has no
+    /// body.
     pub(super) fn free_place(
         &self,
         id: EntityId,
@@ -70,22 +71,22 @@ impl Run<'_> {
         let body = bounds
             .and_then(|bounds| self.state.body(self.rules, id, arena::clamp(&bounds, wanted)));
         let Some(body) = body else { return Some(None) };
-        let place = match &self.state.flight {
-            Some(flight) => flight.world.nearest_free(&body),
+        let place = match &self.state.motion {
+            Some(motion) => motion.world.nearest_free(&body),
             None => self.state.world_at_rest(self.rules)?.nearest_free(&body),
         };
         place.map(|place| Some(arena::point(place)))
     }
 
-    pub(super) fn lift_body(&mut self, id: EntityId) {
+    pub(super) fn remove_body(&mut self, id: EntityId) {
         let body = self.state[id].arrival;
-        if let Some(flight) = &mut self.state.flight {
-            flight.world.remove(body);
-            flight.riders.retain(|rider| rider.body != id);
+        if let Some(motion) = &mut self.state.motion {
+            motion.world.remove(body);
+            motion.hit_handlers.retain(|handler| handler.body != id);
         }
     }
 
-    pub(super) fn drop_body(&mut self, id: EntityId) {
+    pub(super) fn add_body(&mut self, id: EntityId) {
         if self.state[id].zone != Zone::Board {
             return;
         }
@@ -94,56 +95,57 @@ impl Run<'_> {
             return;
         };
         let falls = self.rules.compiled.physics.gravity != 0;
-        if (falls || self.state.flight.is_some())
-            && let Some(Flight { world, .. }) = self.flight()
+        if (falls || self.state.motion.is_some())
+            && let Some(Motion { world, .. }) = self.motion()
         {
             world.remove(body.id);
-            // In a world that is full of projectiles, the body stands aside until they are gone.
+            // If projectiles have filled the world, the body is left out of it until the motion
+            // ends.
             world.add(body).ok();
         }
     }
 
-    /// Lets bodies move until some meet, all are at rest, or the play's ticks are used up.
-    pub(super) fn fly(&mut self) {
-        let Some(mut flight) = self.state.flight.take() else { return };
-        self.introduce_bodies(&flight.world);
-        self.story.film(&flight.world);
+    /// Runs ticks until some bodies meet, all are at rest, or the play's ticks are used up.
+    pub(super) fn advance_motion(&mut self) {
+        let Some(mut motion) = self.state.motion.take() else { return };
+        self.track_bodies(&motion.world);
+        self.recorder.record_positions(&motion.world);
         let mut contacts = Vec::new();
         let max_ticks = self.rules.compiled.physics.max_ticks;
         while contacts.is_empty()
-            && !flight.world.is_at_rest()
-            && self.state.agenda.ticks < max_ticks
+            && !motion.world.is_at_rest()
+            && self.state.pending.ticks < max_ticks
         {
-            self.show_tick(&flight);
-            contacts = flight.world.tick();
-            self.state.agenda.ticks += 1;
-            self.story.tick += 1;
-            self.story.film(&flight.world);
+            self.call_watcher(&motion);
+            contacts = motion.world.tick();
+            self.state.pending.ticks += 1;
+            self.recorder.tick += 1;
+            self.recorder.record_positions(&motion.world);
         }
-        self.state.follow(&flight.world);
-        self.stale = true;
+        self.state.copy_positions(&motion.world);
+        self.auras_stale = true;
         if contacts.is_empty() {
-            return self.story.end_paths();
+            return self.recorder.end_paths();
         }
         for contact in &contacts {
-            self.collide(&mut flight, contact);
+            self.collide(&mut motion, contact);
         }
-        let spent = flight.world.bodies().iter().filter(|body| body.is_spent());
-        for body in spent.map(|body| body.id).collect::<Vec<_>>() {
-            flight.world.remove(body);
+        let spent_bodies = motion.world.bodies().iter().filter(|body| body.is_spent());
+        for body in spent_bodies.map(|body| body.id).collect::<Vec<_>>() {
+            motion.world.remove(body);
         }
-        self.state.flight = Some(flight);
+        self.state.motion = Some(motion);
     }
 
     /// The watcher gets a copy, so that watching cannot change the step.
-    fn show_tick(&mut self, flight: &Flight) {
+    fn call_watcher(&mut self, motion: &Motion) {
         let Some(watch) = &mut self.watch else { return };
-        let mut state = State { flight: Some(Box::new(flight.clone())), ..self.state.clone() };
-        state.follow(&flight.world);
-        watch(self.story.tick, &state);
+        let mut state = State { motion: Some(Box::new(motion.clone())), ..self.state.clone() };
+        state.copy_positions(&motion.world);
+        watch(self.recorder.tick, &state);
     }
 
-    fn introduce_bodies(&mut self, world: &World) {
+    fn track_bodies(&mut self, world: &World) {
         for (id, entity) in
             self.state.all().filter(|(_, it)| matches!(it.zone, Zone::Board | Zone::Air))
         {
@@ -152,68 +154,77 @@ impl Run<'_> {
                 (Zone::Air, Shape::Circle { radius }) => radius.to_milli().cast_unsigned(),
                 _ => 0,
             };
-            self.story.introduce(body.id, Glimpse::of(self.state, id), radius);
+            self.recorder.track_body(body.id, EntitySnapshot::of(self.state, id), radius);
         }
     }
 
-    fn collide(&mut self, flight: &mut Flight, contact: &Contact) {
+    fn collide(&mut self, motion: &mut Motion, contact: &Contact) {
         let is_gone = [Some(contact.a), contact.b]
             .into_iter()
             .flatten()
-            .any(|id| flight.world.body(id).is_none());
+            .any(|id| motion.world.body(id).is_none());
         if is_gone {
             return;
         }
-        let Some(a) = self.state.with_body(contact.a) else { return };
-        let b = contact.b.and_then(|body| self.state.with_body(body));
+        let Some(a) = self.state.entity_of_body(contact.a) else { return };
+        let b = contact.b.and_then(|body| self.state.entity_of_body(body));
         if b.is_none() {
-            self.count_bounce(flight, a);
+            self.count_bounce(motion, a);
         }
-        if !self.spend() {
+        if !self.spend_effect() {
             return;
         }
-        // The one that was shot or pushed last is the one that met the other.
-        let launched = |id| flight.riders.iter().rposition(|rider| rider.body == id);
+        // Of the two bodies, the one that was shot or pushed more recently is the collision's
+        // source.
+        let launched = |id| motion.hit_handlers.iter().rposition(|handler| handler.body == id);
         let (mover, met) = match b {
             Some(b) if launched(b) > launched(a) => (b, Some(a)),
             _ => (a, b),
         };
         let position = Some(arena::point(contact.point));
-        let note = Note::new(EventKind::Collided, self.state[mover].owner);
-        let note =
-            Note { source: self.glimpse(mover), target: self.glimpse(met), position, ..note };
-        let cause = launched(mover).map_or(0, |at| flight.riders[at].scope.cause);
-        let told = self.tell(cause, note);
+        let full_event = FullEvent::new(EventKind::Collided, self.state[mover].owner);
+        let full_event = FullEvent {
+            source: self.snapshot(mover),
+            target: self.snapshot(met),
+            position,
+            ..full_event
+        };
+        let cause = launched(mover).map_or(0, |at| motion.hit_handlers[at].scope.cause);
+        let event_number = self.emit(cause, full_event);
 
         let amount = contact.speed.to_milli_per_second() / 1_000;
         for (one, other) in [(Some(mover), met), (met, Some(mover))] {
             let Some(one) = one else { continue };
             let is_solid = |id: EntityId| {
-                flight.world.body(self.state[id].arrival).is_some_and(|it| !it.sensor)
+                motion.world.body(self.state[id].arrival).is_some_and(|it| !it.sensor)
             };
             let victim = other.filter(|&id| self.state[id].zone == Zone::Board && is_solid(id));
-            let rider = flight.riders.iter().find(|rider| rider.body == one && rider.hit != ABSENT);
-            if let Some(rider) = rider
+            let handler = motion
+                .hit_handlers
+                .iter()
+                .find(|handler| handler.body == one && handler.hit != ABSENT);
+            if let Some(handler) = handler
                 && victim.is_some()
             {
-                let event = Happening { source: Some(one), target: victim, amount, position };
-                self.queue_hit(told, &rider.scope, rider.hit, event);
+                let event = EventFacts { source: Some(one), target: victim, amount, position };
+                self.queue_hit(event_number, &handler.scope, handler.hit, event);
             }
             if self.state[one].zone == Zone::Board {
-                self.raise(
-                    told,
+                self.queue_triggers(
+                    event_number,
                     Event::Collision,
-                    Happening { source: other, target: Some(one), amount, position },
+                    EventFacts { source: other, target: Some(one), amount, position },
                 );
             }
         }
     }
 
-    /// Physics ends a plain projectile by itself, but would count a piercing as a bounce.
-    fn count_bounce(&self, flight: &mut Flight, id: EntityId) {
-        let rider = flight.riders.iter_mut().find(|rider| rider.body == id);
-        match rider.and_then(|rider| rider.bounces.as_mut()) {
-            Some(0) => _ = flight.world.remove(self.state[id].arrival),
+    /// Counts a piercing projectile's bounce off a wall. Physics counts for other projectiles, but
+    /// would take each piercing for a bounce.
+    fn count_bounce(&self, motion: &mut Motion, id: EntityId) {
+        let handler = motion.hit_handlers.iter_mut().find(|handler| handler.body == id);
+        match handler.and_then(|handler| handler.bounces.as_mut()) {
+            Some(0) => _ = motion.world.remove(self.state[id].arrival),
             Some(left) => *left -= 1,
             None => {}
         }
@@ -224,9 +235,14 @@ impl Run<'_> {
         cause: u32,
         scope: &Scope,
         effect: NodeId,
-        event: Happening,
+        event: EventFacts,
     ) {
         let scope = Scope { target: event.target, event, cause, ..scope.clone() };
-        self.state.agenda.jobs.push_back(Job { scope, effect, announced: false, secret: false });
+        self.state.pending.triggers.push_back(QueuedTrigger {
+            scope,
+            effect,
+            announced: false,
+            secret: false,
+        });
     }
 }

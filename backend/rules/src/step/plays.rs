@@ -2,104 +2,124 @@
 
 use carom_protocol::{self as wire, EventKind};
 
-use super::{Note, Run, story::Glimpse, zones::Spot};
+use super::{FullEvent, Resolver, events::EntitySnapshot, zones::Placement};
 use crate::{
     Seat,
     compiled::{Destination, Event},
     nodes::NodeId,
-    options::Legal,
-    state::{Aim, Happening, Power, Scope, Task, Zone},
+    options::LegalPlay,
+    state::{Aim, EventFacts, RunningEffect, Scope, Usable, Zone},
 };
 
-impl Run<'_> {
-    /// Says whether the play ran. One that fizzles costs nothing, and no one else learns of it.
+impl Resolver<'_> {
+    /// Runs a play, and says whether it was legal. A play that fizzles costs nothing, and no other
+    /// viewer learns of it.
     pub(super) fn play(&mut self, seat: Seat, play: &wire::Play) -> bool {
-        let Ok(Legal { playable, cost, scope }) = self.state.legal(self.rules, seat, &[], play)
+        let Ok(LegalPlay { playable, cost, scope }) = self.state.legal(self.rules, seat, &[], play)
         else {
             return false;
         };
-        let told = match playable.ability {
+        let event_number = match playable.ability {
             Some(index) => {
-                self.state.count_use(scope.this, Power::Ability(index), playable.action.allowance);
-                let (source, target) = (self.glimpse(scope.this), self.glimpse(scope.target));
-                let note = Note {
+                self.state.count_use(scope.this, Usable::Ability(index), playable.action.allowance);
+                let (source, target) = (self.snapshot(scope.this), self.snapshot(scope.target));
+                let full_event = FullEvent {
                     source,
                     target,
                     name: index + 1,
-                    ..Note::new(EventKind::Activated, seat)
+                    ..FullEvent::new(EventKind::Activated, seat)
                 };
-                self.tell(0, note)
+                self.emit(0, full_event)
             }
             None => {
-                let Some(told) = self.lay_down(&scope) else { return false };
-                told
+                let Some(event_number) = self.place_played_card(&scope) else { return false };
+                event_number
             }
         };
         self.state.seat_mut(seat).plays += 1;
         for (pool, cost) in cost.into_iter().enumerate() {
             self.set_pool(seat, pool, self.state.seat(seat).pools[pool] - cost);
         }
-        let scope = Scope { cause: told, ..scope };
+        let scope = Scope { cause: event_number, ..scope };
         match playable.ability {
             Some(_) => self.use_ability(scope, playable.action.effect),
-            None => self.follow_play(scope),
+            None => self.run_play_triggers(scope),
         }
         true
     }
 
-    /// Puts a played card where it goes, unless the arena has no room for its body.
-    fn lay_down(&mut self, scope: &Scope) -> Option<u32> {
+    /// Moves a played card to its zone, and returns the event's number. None if the arena has no
+    /// room for its body.
+    fn place_played_card(&mut self, scope: &Scope) -> Option<u32> {
         let (id, card) = (scope.this, self.rules.card(self.state[scope.this].card?));
-        let spot = Spot {
+        let placement = Placement {
             lane: (scope.lane != 0).then_some(scope.lane.into()),
             at: if let Aim::Point(place) = scope.aim { Some(place) } else { None },
             face_down: card.face_down,
-            ..Spot::new(scope.seat, card.zone())
+            ..Placement::new(scope.seat, card.zone())
         };
-        let in_hand = Glimpse::of(self.state, id);
-        if !self.put(id, spot) {
+        let in_hand = EntitySnapshot::of(self.state, id);
+        if !self.put(id, placement) {
             return None;
         }
-        let (source, target) = (Some(in_hand.and_now(self.state, id)), self.glimpse(scope.target));
-        Some(self.tell(0, Note { source, target, ..Note::new(EventKind::Played, scope.seat) }))
+        let (source, target) =
+            (Some(in_hand.merged_with_current(self.state, id)), self.snapshot(scope.target));
+        Some(
+            self.emit(
+                0,
+                FullEvent { source, target, ..FullEvent::new(EventKind::Played, scope.seat) },
+            ),
+        )
     }
 
-    fn proposed(&mut self, event: Event, scope: &Scope) -> Option<Happening> {
+    fn run_before_triggers_of_play(&mut self, event: Event, scope: &Scope) -> Option<EventFacts> {
         let facts =
-            Happening { source: Some(scope.this), target: scope.target, ..Happening::default() };
-        self.propose(scope.cause, event, facts)
+            EventFacts { source: Some(scope.this), target: scope.target, ..EventFacts::default() };
+        self.run_before_triggers(scope.cause, event, facts)
     }
 
     fn use_ability(&mut self, scope: Scope, effect: NodeId) {
-        let Some(facts) = self.proposed(Event::Ability, &scope) else { return };
-        self.raise(scope.cause, Event::Ability, facts);
-        self.state.agenda.stack.push(Task::new(Scope { target: facts.target, ..scope }, effect));
+        let Some(facts) = self.run_before_triggers_of_play(Event::Ability, &scope) else { return };
+        self.queue_triggers(scope.cause, Event::Ability, facts);
+        self.state
+            .pending
+            .stack
+            .push(RunningEffect::new(Scope { target: facts.target, ..scope }, effect));
     }
 
-    fn follow_play(&mut self, mut scope: Scope) {
-        let (id, told) = (scope.this, scope.cause);
-        let Some(facts) = self.proposed(Event::Play, &scope) else {
+    fn run_play_triggers(&mut self, mut scope: Scope) {
+        let (id, event_number) = (scope.this, scope.cause);
+        let Some(facts) = self.run_before_triggers_of_play(Event::Play, &scope) else {
             if self.state[id].zone != Zone::Discard {
-                self.put_and_tell(
-                    told,
+                self.put_and_emit(
+                    event_number,
                     EventKind::Discarded,
                     id,
-                    Spot::new(scope.seat, Destination::Discards),
+                    Placement::new(scope.seat, Destination::Discards),
                 );
             }
             return;
         };
         scope.target = facts.target;
-        self.raise_with(told, Event::Play, facts, Some(&scope));
+        self.queue_triggers_of_play(event_number, Event::Play, facts, Some(&scope));
         let entity = &self.state[id];
         let (zone, lane, position) = (entity.zone, entity.lane, entity.position);
         if matches!(zone, Zone::Board | Zone::Discard) && !entity.face_down {
-            self.raise_with(told, Event::Reveal, Happening::about(id), Some(&scope));
+            self.queue_triggers_of_play(
+                event_number,
+                Event::Reveal,
+                EventFacts::about(id),
+                Some(&scope),
+            );
         }
         if zone == Zone::Board {
-            let note = Note { amount: lane.into(), position, ..self.note(EventKind::Summoned, id) };
-            let summoned = self.tell(told, note);
-            self.raise(summoned, Event::Summon, Happening::about(id));
+            let full_event = FullEvent {
+                amount: lane.into(),
+                position,
+                ..self.event_about(EventKind::Summoned, id)
+            };
+            let summoned = self.emit(event_number, full_event);
+            self.queue_triggers(summoned, Event::Summon, EventFacts::about(id));
         }
     }
 }

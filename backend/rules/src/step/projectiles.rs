@@ -3,25 +3,26 @@
 use carom_physics::{Body, Fx, Vec2, limits};
 use carom_protocol::{EventKind, Point};
 
-use super::{Note, Run, effects::Done};
+use super::{FullEvent, Resolver, operations::EffectResult};
 use crate::{
     arena::{self, SENSORS, SHOTS, WALLS},
     nodes::{ABSENT, Blast, Node, NodeId, PlaceNode, Push, Shoot},
-    state::{Aim, EntityId, Happening, Rider, Scope, Zone},
+    state::{Aim, EntityId, EventFacts, HitHandler, Scope, Zone},
 };
 
 fn speed(thousandths: i32) -> Fx {
     Fx::per_second(thousandths).clamp(-limits::MAX_SPEED, limits::MAX_SPEED)
 }
 
-/// A negative speed goes the other way.
+/// The velocity from one point towards another. A negative speed goes the opposite way.
 fn velocity(from: Point, to: Point, speed: Fx) -> Vec2 {
     let along = (arena::vector(to) - arena::vector(from)).with_length(speed.abs());
     if speed < Fx::ZERO { -along } else { along }
 }
 
-impl Run<'_> {
-    /// An aimed direction is the same from anywhere, and its length is its share of the speed.
+impl Resolver<'_> {
+    /// The velocity of a shot or a push, unless it is zero. A direction that the player aimed is
+    /// the same from any start, and its length gives its share of the full speed.
     fn heading(
         &mut self,
         scope: &Scope,
@@ -29,20 +30,22 @@ impl Run<'_> {
         toward: NodeId,
         full_speed: NodeId,
     ) -> Option<Vec2> {
-        let full_speed = speed(self.read(scope, |reader| reader.number(full_speed)));
+        let full_speed = speed(self.read(scope, |evaluator| evaluator.number(full_speed)));
         let heading = match scope.aim {
             Aim::Direction(aim)
                 if matches!(self.rules.node(toward), Node::Place(PlaceNode::Aim)) =>
             {
                 arena::vector(aim) * full_speed
             }
-            _ => velocity(from, self.read(scope, |reader| reader.place(toward))?, full_speed),
+            _ => velocity(from, self.read(scope, |evaluator| evaluator.place(toward))?, full_speed),
         };
         (heading != Vec2::ZERO).then_some(heading)
     }
 
-    pub(super) fn shoot(&mut self, scope: &Scope, shoot: &Shoot) -> Done {
-        self.each(scope, shoot.shooters, |run, from| run.shoot_from(scope, from, shoot).is_some())
+    pub(super) fn shoot(&mut self, scope: &Scope, shoot: &Shoot) -> EffectResult {
+        self.each(scope, shoot.shooters, |resolver, from| {
+            resolver.shoot_from(scope, from, shoot).is_some()
+        })
     }
 
     fn shoot_from(&mut self, scope: &Scope, shooter: EntityId, shoot: &Shoot) -> Option<()> {
@@ -51,10 +54,10 @@ impl Run<'_> {
         let numbers =
             [shoot.angle, shoot.radius, shoot.mass, shoot.bounces, shoot.pierce, shoot.passes];
         let [angle, radius, mass, bounces, pierce, passes] =
-            self.read(scope, |reader| numbers.map(|node| reader.number(node)));
+            self.read(scope, |evaluator| numbers.map(|node| evaluator.number(node)));
         let (bounces, pierces) = (bounces.max(0) as u32, pierce != 0);
 
-        self.flight()?;
+        self.motion()?;
         let id = self.state.add(None, scope.seat, Zone::Air)?;
         let radius = Fx::from_milli(radius).clamp(limits::MIN_SIZE, limits::MAX_SIZE);
         let body = Body {
@@ -71,18 +74,18 @@ impl Run<'_> {
             ignores: Some(self.state[shooter].arrival),
             ..Body::circle(self.state[id].arrival, arena::vector(start), radius)
         };
-        let world = &mut self.flight()?.world;
+        let world = &mut self.motion()?.world;
         world.add(body).ok()?;
         world.set_velocity(body.id, heading.rotated(angle));
 
         self.state[id].position = Some(start);
         self.state.update_ids(id);
-        let cause = self.tell(
+        let cause = self.emit(
             scope.cause,
-            Note { source: self.glimpse(shooter), ..self.note(EventKind::Shot, id) },
+            FullEvent { source: self.snapshot(shooter), ..self.event_about(EventKind::Shot, id) },
         );
         let scope = Scope { cause, ..scope.clone() };
-        self.flight()?.riders.push(Rider {
+        self.motion()?.hit_handlers.push(HitHandler {
             body: id,
             scope,
             hit: shoot.hit,
@@ -91,27 +94,30 @@ impl Run<'_> {
         Some(())
     }
 
-    pub(super) fn push(&mut self, scope: &Scope, push: &Push) -> Done {
-        self.each(scope, push.targets, |run, id| {
-            let impulse = run.state[id]
+    pub(super) fn push(&mut self, scope: &Scope, push: &Push) -> EffectResult {
+        self.each(scope, push.targets, |resolver, id| {
+            let impulse = resolver.state[id]
                 .position
-                .and_then(|from| run.heading(scope, from, push.toward, push.speed));
-            impulse.and_then(|impulse| run.shove(scope, id, impulse, push.hit)).is_some()
+                .and_then(|from| resolver.heading(scope, from, push.toward, push.speed));
+            impulse.and_then(|impulse| resolver.push_body(scope, id, impulse, push.hit)).is_some()
         })
     }
 
-    fn shove(&mut self, scope: &Scope, id: EntityId, impulse: Vec2, hit: NodeId) -> Option<()> {
+    fn push_body(&mut self, scope: &Scope, id: EntityId, impulse: Vec2, hit: NodeId) -> Option<()> {
         let body = self.state[id].arrival;
-        self.flight()?.world.push(body, impulse).then_some(())?;
-        let cause = self.tell(
+        self.motion()?.world.push(body, impulse).then_some(())?;
+        let cause = self.emit(
             scope.cause,
-            Note { source: self.glimpse(scope.this), ..self.note(EventKind::Pushed, id) },
+            FullEvent {
+                source: self.snapshot(scope.this),
+                ..self.event_about(EventKind::Pushed, id)
+            },
         );
-        let riders = &mut self.flight()?.riders;
-        // A plain push leaves a body with what an earlier one gave it.
-        if hit != ABSENT || riders.iter().all(|rider| rider.body != id) {
-            riders.retain(|rider| rider.body != id);
-            riders.push(Rider {
+        let hit_handlers = &mut self.motion()?.hit_handlers;
+        // A push with no `hit` leaves in place the one that an earlier push gave the body.
+        if hit != ABSENT || hit_handlers.iter().all(|handler| handler.body != id) {
+            hit_handlers.retain(|handler| handler.body != id);
+            hit_handlers.push(HitHandler {
                 body: id,
                 scope: Scope { cause, ..scope.clone() },
                 hit,
@@ -121,26 +127,32 @@ impl Run<'_> {
         Some(())
     }
 
-    pub(super) fn blast(&mut self, scope: &Scope, blast: &Blast) -> Done {
+    pub(super) fn blast(&mut self, scope: &Scope, blast: &Blast) -> EffectResult {
         let (radius, centre, force) = self.read(scope, |it| {
             (it.number(blast.radius), it.place(blast.centre), speed(it.number(blast.speed)))
         });
-        let Some(centre) = centre else { return Done::default() };
-        let (source, position) = (self.glimpse(scope.this), Some(centre));
-        let note =
-            Note { source, amount: radius, position, ..Note::new(EventKind::Blast, scope.seat) };
-        let scope = Scope { cause: self.tell(scope.cause, note), ..scope.clone() };
+        let Some(centre) = centre else { return EffectResult::default() };
+        let (source, position) = (self.snapshot(scope.this), Some(centre));
+        let full_event = FullEvent {
+            source,
+            amount: radius,
+            position,
+            ..FullEvent::new(EventKind::Blast, scope.seat)
+        };
+        let scope = Scope { cause: self.emit(scope.cause, full_event), ..scope.clone() };
 
         let mut caught = self.state.oldest_first(|entity| entity.zone == Zone::Board);
-        caught.retain(|&id| self.state.reaches(self.rules, id, centre, radius) && self.spend());
+        caught.retain(|&id| {
+            self.state.reaches(self.rules, id, centre, radius) && self.spend_effect()
+        });
         for &id in &caught {
             let impulse = velocity(centre, self.state[id].position.unwrap_or(centre), force);
             if impulse != Vec2::ZERO {
-                self.shove(&scope, id, impulse, ABSENT);
+                self.push_body(&scope, id, impulse, ABSENT);
             }
             if blast.hit != ABSENT {
                 let event =
-                    Happening { source: Some(scope.this), target: Some(id), amount: 0, position };
+                    EventFacts { source: Some(scope.this), target: Some(id), amount: 0, position };
                 self.queue_hit(scope.cause, &scope, blast.hit, event);
             }
         }

@@ -1,13 +1,14 @@
-//! Who hears of an event. `on` triggers queue up behind it, and `before` triggers run at once.
+//! Triggers. An event's `before` triggers run at once and may change it. Its `on` triggers are
+//! queued, and run after the effect that caused it.
 
 use carom_protocol::EventKind;
 
-use super::{Note, Run, story::Glimpse, zones::Spot};
+use super::{FullEvent, Resolver, events::EntitySnapshot, zones::Placement};
 use crate::{
     compiled::{Destination, Event},
     limits::MAX_INTERRUPTS,
     nodes::Amendment,
-    state::{EntityId, Happening, Job, Power, Scope, Task, Zone, bounded},
+    state::{EntityId, EventFacts, QueuedTrigger, RunningEffect, Scope, Usable, Zone, bounded},
 };
 
 /// A trigger, and the entity that has it.
@@ -17,31 +18,33 @@ type Listener = (EntityId, u32);
 pub(super) struct Proposal {
     listener: Listener,
     event: Event,
-    facts: Happening,
+    facts: EventFacts,
     cancelled: bool,
 }
 
-fn subject(event: Event, facts: &Happening) -> Option<EntityId> {
+fn subject(event: Event, facts: &EventFacts) -> Option<EntityId> {
     if event.is_of_source() { facts.source } else { facts.target }
 }
 
-impl Run<'_> {
-    /// Face-up entities with traits that have this bit, seats first and then oldest first.
+impl Resolver<'_> {
+    /// The face-up entities whose listen mask has this bit: seats first, and then oldest first.
     pub(super) fn holders(&self, bit: u64) -> Vec<EntityId> {
         let (rules, state) = (self.rules, &*self.state);
-        let off_board = rules.heard_off_board & bit != 0;
+        let off_board = rules.off_board_listen_mask & bit != 0;
         let mut holders = state.oldest_first(|entity| {
             let in_play = matches!(entity.zone, Zone::Seat | Zone::Board | Zone::Secret);
             !entity.face_down && (in_play || (off_board && entity.zone.holds_cards()))
         });
-        holders
-            .retain(|&id| state.traits(rules, id).any(|at| rules.listens[at as usize] & bit != 0));
+        holders.retain(|&id| {
+            state.traits(rules, id).any(|at| rules.listen_masks[at as usize] & bit != 0)
+        });
         holders
     }
 
-    /// The subject's triggers come first.
-    fn listeners(&mut self, event: Event, before: bool, facts: &Happening) -> Vec<Listener> {
-        self.freshen();
+    /// The triggers that listen for the event. Those of the entity that the event is about come
+    /// first.
+    fn listeners(&mut self, event: Event, before: bool, facts: &EventFacts) -> Vec<Listener> {
+        self.refresh_auras();
         let (rules, state, subject) = (self.rules, &*self.state, subject(event, facts));
         let others = self.holders(event.bit(before)).into_iter().filter(|&id| Some(id) != subject);
         let mut listeners = Vec::new();
@@ -55,34 +58,37 @@ impl Run<'_> {
             }
         }
         let work = (self.state.entities.len() / 8 + listeners.len()) as u32;
-        self.state.agenda.reads = self.state.agenda.reads.saturating_add(work);
+        self.state.pending.reads = self.state.pending.reads.saturating_add(work);
         listeners
     }
 
-    /// The trigger's job, if it fires. `play` lends its target and aim to the played card's own.
-    fn consider(
+    /// The trigger, ready to be queued, if it fires. For a played card's own triggers, `play`
+    /// supplies the target and the aim.
+    fn try_trigger(
         &mut self,
         cause: u32,
         (holder, index): Listener,
-        facts: Happening,
+        facts: EventFacts,
         play: Option<&Scope>,
-    ) -> Option<Job> {
+    ) -> Option<QueuedTrigger> {
         let trigger = &self.rules.compiled.triggers[index as usize];
-        let (zone, power) = (self.state[holder].zone, Power::Trigger(index));
+        let (zone, usable) = (self.state[holder].zone, Usable::Trigger(index));
         let listening =
             !self.state[holder].face_down && (trigger.own || trigger.zones & zone.bit() != 0);
-        if !listening || !self.state.may_use(holder, power, trigger.allowance, 0) {
+        if !listening || !self.state.may_use(holder, usable, trigger.allowance, 0) {
             return None;
         }
         let play = if trigger.own { play } else { None };
         let scope = play.cloned().unwrap_or_else(|| Scope::of(self.state, holder));
         let scope = Scope { event: facts, cause, ..scope };
-        if !self.read(&scope, |reader| reader.allows(trigger.condition)) || !self.spend() {
+        if !self.read(&scope, |evaluator| evaluator.allows(trigger.condition))
+            || !self.spend_effect()
+        {
             return None;
         }
-        self.state.count_use(holder, power, trigger.allowance);
+        self.state.count_use(holder, usable, trigger.allowance);
         let announced = play.is_none() && zone != Zone::Seat;
-        Some(Job {
+        Some(QueuedTrigger {
             scope,
             effect: trigger.effect,
             announced,
@@ -91,49 +97,51 @@ impl Run<'_> {
     }
 
     /// Queues the triggers of an event that has happened.
-    pub(super) fn raise(&mut self, cause: u32, event: Event, facts: Happening) {
-        self.raise_with(cause, event, facts, None);
+    pub(super) fn queue_triggers(&mut self, cause: u32, event: Event, facts: EventFacts) {
+        self.queue_triggers_of_play(cause, event, facts, None);
     }
 
-    pub(super) fn raise_with(
+    pub(super) fn queue_triggers_of_play(
         &mut self,
         cause: u32,
         event: Event,
-        facts: Happening,
+        facts: EventFacts,
         play: Option<&Scope>,
     ) {
-        if self.rules.hears(event, false) && !self.is_spent() {
+        if self.rules.has_trigger_for(event, false) && !self.is_over_budget() {
             for listener in self.listeners(event, false, &facts) {
-                let job = self.consider(cause, listener, facts, play);
-                self.state.agenda.jobs.extend(job);
+                let queued = self.try_trigger(cause, listener, facts, play);
+                self.state.pending.triggers.extend(queued);
             }
         }
     }
 
-    /// Runs the `before` triggers of an event, and returns it as they left it, unless cancelled.
-    pub(super) fn propose(
+    /// Runs the `before` triggers of an event. Returns its facts as they left them, or None if one
+    /// cancelled it.
+    pub(super) fn run_before_triggers(
         &mut self,
         cause: u32,
         event: Event,
-        mut facts: Happening,
-    ) -> Option<Happening> {
-        if !self.rules.hears(event, true)
-            || self.is_spent()
+        mut facts: EventFacts,
+    ) -> Option<EventFacts> {
+        if !self.rules.has_trigger_for(event, true)
+            || self.is_over_budget()
             || self.proposals.len() >= MAX_INTERRUPTS
         {
             return Some(facts);
         }
-        // A trigger does not interrupt its own effects, and hears of each event once.
-        let mut heard: Vec<_> = self.proposals.iter().map(|open| open.listener).collect();
+        // A trigger never interrupts its own effects, and runs at most once for each event.
+        let mut has_run: Vec<_> = self.proposals.iter().map(|open| open.listener).collect();
         let mut waiting = self.listeners(event, true, &facts).into_iter();
         while let Some(listener) = waiting.next() {
-            if heard.contains(&listener) {
+            if has_run.contains(&listener) {
                 continue;
             }
-            let Some(job) = self.consider(cause, listener, facts, None) else { continue };
-            heard.push(listener);
+            let Some(queued) = self.try_trigger(cause, listener, facts, None) else { continue };
+            has_run.push(listener);
             let target = facts.target;
-            facts = self.interrupt(job, Proposal { listener, event, facts, cancelled: false })?;
+            facts =
+                self.interrupt(queued, Proposal { listener, event, facts, cancelled: false })?;
             if facts.target != target {
                 waiting = self.listeners(event, true, &facts).into_iter();
             }
@@ -141,29 +149,29 @@ impl Run<'_> {
         Some(facts)
     }
 
-    fn interrupt(&mut self, job: Job, proposal: Proposal) -> Option<Happening> {
-        let (outer_cue, facts) = (self.story.cue.take(), proposal.facts);
-        let mut stack: Vec<_> = self.begin(job).into_iter().collect();
-        let cause = stack.first().map_or(0, |task| task.scope.cause);
+    fn interrupt(&mut self, queued: QueuedTrigger, proposal: Proposal) -> Option<EventFacts> {
+        let (outer_cue, facts) = (self.recorder.cue.take(), proposal.facts);
+        let mut stack: Vec<_> = self.start_trigger(queued).into_iter().collect();
+        let cause = stack.first().map_or(0, |running| running.scope.cause);
         self.proposals.push(proposal);
-        self.work(&mut stack);
+        self.run_effects(&mut stack);
         let Some(proposal) = self.proposals.pop() else { return Some(facts) };
         if proposal.cancelled {
             let (holder, _) = proposal.listener;
-            let note = Note::new(EventKind::Cancelled, self.state[holder].owner);
-            let (source, target) = (self.glimpse(holder), self.glimpse(proposal.facts.target));
-            self.tell(cause, Note { source, target, ..note });
+            let full_event = FullEvent::new(EventKind::Cancelled, self.state[holder].owner);
+            let (source, target) = (self.snapshot(holder), self.snapshot(proposal.facts.target));
+            self.emit(cause, FullEvent { source, target, ..full_event });
         }
-        self.story.cue = outer_cue;
+        self.recorder.cue = outer_cue;
         (!proposal.cancelled).then_some(proposal.facts)
     }
 
     /// Carries out `cancel`, `adjust` or `redirect`.
     pub(super) fn amend(&mut self, scope: &mut Scope, amendment: Amendment) {
-        let (number, target) = self.read(scope, |reader| match amendment {
-            Amendment::Cancel { condition } => (reader.number(condition), None),
-            Amendment::Adjust { amount } => (reader.number(amount), None),
-            Amendment::Redirect { target } => (0, reader.entity(target)),
+        let (number, target) = self.read(scope, |evaluator| match amendment {
+            Amendment::Cancel { condition } => (evaluator.number(condition), None),
+            Amendment::Adjust { amount } => (evaluator.number(amount), None),
+            Amendment::Redirect { target } => (0, evaluator.entity(target)),
         });
         let Some(open) = self.proposals.last_mut() else { return };
         match amendment {
@@ -179,30 +187,33 @@ impl Run<'_> {
         scope.event = open.facts;
     }
 
-    /// Turns a job into a task, springing the secret if it is one.
-    pub(super) fn begin(
+    /// Starts a queued trigger. If its holder is a secret, that is revealed and discarded first.
+    pub(super) fn start_trigger(
         &mut self,
-        Job { mut scope, effect, announced, secret }: Job,
-    ) -> Option<Task> {
+        QueuedTrigger { mut scope, effect, announced, secret }: QueuedTrigger,
+    ) -> Option<RunningEffect> {
         let holder = scope.this;
-        if self.is_spent() || (secret && self.state[holder].zone != Zone::Secret) {
+        if self.is_over_budget() || (secret && self.state[holder].zone != Zone::Secret) {
             return None;
         }
         if secret {
-            let hidden = Glimpse::of(self.state, holder);
-            self.put(holder, Spot::new(scope.seat, Destination::Discards));
-            let target = Some(hidden.and_now(self.state, holder));
-            self.tell(scope.cause, Note { target, ..Note::new(EventKind::Revealed, scope.seat) });
+            let hidden = EntitySnapshot::of(self.state, holder);
+            self.put(holder, Placement::new(scope.seat, Destination::Discards));
+            let target = Some(hidden.merged_with_current(self.state, holder));
+            self.emit(
+                scope.cause,
+                FullEvent { target, ..FullEvent::new(EventKind::Revealed, scope.seat) },
+            );
         }
         if announced {
             scope.cause = self.announce(scope.cause, holder);
         }
-        Some(Task::new(scope, effect))
+        Some(RunningEffect::new(scope, effect))
     }
 
     pub(super) fn announce(&mut self, cause: u32, holder: EntityId) -> u32 {
-        let (entity, source) = (&self.state[holder], self.glimpse(holder));
-        let note = Note::new(EventKind::Triggered, entity.owner);
-        self.tell(cause, Note { source, audience: entity.known_to(), ..note })
+        let (entity, source) = (&self.state[holder], self.snapshot(holder));
+        let full_event = FullEvent::new(EventKind::Triggered, entity.owner);
+        self.emit(cause, FullEvent { source, audience: entity.face_visible_to(), ..full_event })
     }
 }

@@ -2,40 +2,40 @@
 
 use carom_protocol::{self as wire, EventKind};
 
-use super::{Note, Run, zones::Spot};
+use super::{FullEvent, Resolver, zones::Placement};
 use crate::{
     Seat, SeatSet,
     compiled::{Destination, Event},
-    evaluator::Reader,
+    evaluator::Evaluator,
     nodes::{ABSENT, NodeId},
-    state::{Chore, Happening, Scope},
+    state::{EventFacts, Scope, TurnAction},
 };
 
-impl Run<'_> {
-    /// Shuffles, deals with no triggers, and goes on until a seat has something to decide.
+impl Resolver<'_> {
+    /// Shuffles, deals without running triggers, and resolves until a seat has something to decide.
     pub fn deal(&mut self) {
         for seat in self.state.seats() {
             self.shuffle(seat);
         }
         for seat in self.state.seats() {
-            let count = self.read_for(seat, self.rules.frame().first_hand);
+            let count = self.read_for(seat, self.rules.game().first_hand);
             for _ in 0..count {
                 let top = self.top_card(seat);
-                if !top.is_some_and(|top| self.put(top, Spot::new(seat, Destination::Hand))) {
+                if !top.is_some_and(|top| self.put(top, Placement::new(seat, Destination::Hand))) {
                     break;
                 }
             }
             self.offer_mulligan(seat);
         }
-        self.state.agenda.chores.extend([Chore::StartMatch, Chore::StartTurn]);
-        self.settle();
+        self.state.pending.turn_actions.extend([TurnAction::StartMatch, TurnAction::StartTurn]);
+        self.resolve();
     }
 
     fn read_for(&mut self, seat: Seat, number: NodeId) -> i32 {
-        self.read(&Scope::of_seat(seat), |reader| reader.number(number))
+        self.read(&Scope::of_seat(seat), |evaluator| evaluator.number(number))
     }
 
-    /// When both act, they take turns to be first.
+    /// The seats that act in this turn, in order. When all act, they take turns to be first.
     fn acting_seats(&self) -> Vec<Seat> {
         let mut seats: Vec<_> = self.state.seats().into_iter().collect();
         seats.rotate_left(self.state.leader_index());
@@ -45,25 +45,25 @@ impl Run<'_> {
 
     pub(super) fn start_match(&mut self) {
         for seat in self.state.seats() {
-            self.raise(0, Event::MatchStart, Happening::about(seat.into()));
+            self.queue_triggers(0, Event::MatchStart, EventFacts::about(seat.into()));
         }
     }
 
-    fn tell_turn(&mut self, kind: EventKind, seats: &[Seat]) -> u32 {
+    fn emit_turn_event(&mut self, kind: EventKind, seats: &[Seat]) -> u32 {
         let seat = if let [only] = seats { *only } else { Seat::default() };
-        self.tell(0, Note { amount: self.state.turn as i32, ..Note::new(kind, seat) })
+        self.emit(0, FullEvent { amount: self.state.turn as i32, ..FullEvent::new(kind, seat) })
     }
 
     pub(super) fn start_turn(&mut self) {
         let seats = self.acting_seats();
-        let told = self.tell_turn(EventKind::TurnStarted, &seats);
+        let event_number = self.emit_turn_event(EventKind::TurnStarted, &seats);
         for &seat in &seats {
             self.refill(seat);
-            let count = self.read_for(seat, self.rules.frame().draw);
-            self.draw(told, seat, count);
+            let count = self.read_for(seat, self.rules.game().draw);
+            self.draw(event_number, seat, count);
         }
         for seat in seats {
-            self.raise(told, Event::TurnStart, Happening::about(seat.into()));
+            self.queue_triggers(event_number, Event::TurnStart, EventFacts::about(seat.into()));
         }
     }
 
@@ -78,18 +78,23 @@ impl Run<'_> {
 
     pub(super) fn end_turn(&mut self) {
         let seats = self.acting_seats();
-        let told = self.tell_turn(EventKind::TurnEnded, &seats);
+        let event_number = self.emit_turn_event(EventKind::TurnEnded, &seats);
         for seat in seats {
-            self.raise(told, Event::TurnEnd, Happening::about(seat.into()));
+            self.queue_triggers(event_number, Event::TurnEnd, EventFacts::about(seat.into()));
         }
-        self.state.agenda.chores.push_front(Chore::NextTurn);
+        self.state.pending.turn_actions.push_front(TurnAction::NextTurn);
     }
 
     pub(super) fn next_turn(&mut self) {
         let turn = self.state.turn;
-        if turn >= self.rules.frame().turn_limit {
+        if turn >= self.rules.game().turn_limit {
             let scores = self.state.seats.map(|seat, _| -> Vec<_> {
-                self.rules.frame().scores.iter().map(|&score| self.verdict(seat, score)).collect()
+                self.rules
+                    .game()
+                    .scores
+                    .iter()
+                    .map(|&score| self.evaluate_unbudgeted(seat, score))
+                    .collect()
             });
             let best = scores.values().max();
             return self.end(scores.seats_where(|score| Some(score) == best));
@@ -103,27 +108,29 @@ impl Run<'_> {
             used.in_all > 0
         });
         self.state.set_turn(self.rules, turn + 1);
-        self.state.agenda.chores.push_front(Chore::StartTurn);
-        self.stale = true;
+        self.state.pending.turn_actions.push_front(TurnAction::StartTurn);
+        self.auras_stale = true;
     }
 
-    /// Read outside the limits of the running play, which must not be able to put off a loss.
-    fn verdict(&self, seat: Seat, number: NodeId) -> i32 {
-        Reader::new(self.rules, self.state, &Scope::of_seat(seat)).number(number)
+    /// Evaluates a score or an end condition on a budget of its own, so that a play cannot put off
+    /// a loss by using up its budget.
+    fn evaluate_unbudgeted(&self, seat: Seat, number: NodeId) -> i32 {
+        Evaluator::new(self.rules, self.state, &Scope::of_seat(seat)).number(number)
     }
 
     /// Ends the match if a condition says so, and says whether it did.
-    pub(super) fn judge(&mut self) -> bool {
-        let frame = self.rules.frame();
-        let holds = |seat, condition| condition != ABSENT && self.verdict(seat, condition) != 0;
+    pub(super) fn check_end_conditions(&mut self) -> bool {
+        let game = self.rules.game();
+        let holds =
+            |seat, condition| condition != ABSENT && self.evaluate_unbudgeted(seat, condition) != 0;
         let seats = self.state.seats();
         let has_won = |&seat: &Seat| {
             self.state.seat(seat).won
-                || holds(seat, frame.win)
-                || seats.without(seat).iter().all(|other| holds(other, frame.lose))
+                || holds(seat, game.win)
+                || seats.without(seat).iter().all(|other| holds(other, game.lose))
         };
         let winners: SeatSet = seats.iter().filter(has_won).collect();
-        let is_over = !winners.is_empty() || seats.iter().any(|seat| holds(seat, frame.drawn));
+        let is_over = !winners.is_empty() || seats.iter().any(|seat| holds(seat, game.drawn));
         if is_over {
             self.end(winners);
         }

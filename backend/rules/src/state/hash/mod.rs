@@ -9,13 +9,14 @@ mod tests;
 use carom_protocol as wire;
 
 use super::{
-    Aim, Change, Choice, Chore, Entity, EntityId, Frame, Item, Modifier, Power, Scope, State,
+    Aim, Change, Choice, Continuation, Entity, EntityId, Item, Modifier, Scope, State, TurnAction,
+    Usable,
 };
 use crate::{Seat, viewer::ViewerIds};
 
-struct Walk(u64);
+struct StateHasher(u64);
 
-impl Walk {
+impl StateHasher {
     /// Two rounds of multiply and fold, so that every bit of the word reaches every bit of the hash.
     fn mix(&mut self, word: u64) {
         let folded = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
@@ -23,12 +24,12 @@ impl Walk {
         self.0 = folded ^ folded >> 32;
     }
 
-    /// Opens a record, so that the fields of one are not taken for the next one's.
+    /// Marks the start of a struct, so that its fields are not taken for those of the one before.
     fn open(&mut self, tag: u8) {
         self.mix(u64::from(tag) << 56);
     }
 
-    /// `value` fits in 56 bits.
+    /// Mixes in a tagged value, unless it is 0. The value must fit in 56 bits.
     fn put(&mut self, tag: u8, value: impl Into<i64>) {
         let value = value.into();
         if value != 0 {
@@ -75,7 +76,7 @@ impl Walk {
         self.put(36, entity.silenced);
         self.put(37, entity.doomed);
         self.put(38, entity.wounds);
-        self.put(39, entity.borrowed_life);
+        self.put(39, entity.temporary_life);
         self.put(40, entity.arrival);
         self.put(41, entity.arrival_turn);
         self.point(42, entity.position);
@@ -129,30 +130,30 @@ impl Walk {
         self.put(94, scope.last_amount);
     }
 
-    fn frame(&mut self, frame: &Frame) {
-        let (tag, node, count) = match *frame {
-            Frame::Run(node) => (100, node, 0),
-            Frame::Sequence { node, next } => (101, node, next),
-            Frame::Repeat { body, left } => (102, body, left),
-            Frame::ForEach { body, .. } => (103, body, 0),
-            Frame::EndCue => (104, 0, 0),
+    fn continuation(&mut self, continuation: &Continuation) {
+        let (tag, node, count) = match *continuation {
+            Continuation::Start(node) => (100, node, 0),
+            Continuation::Sequence { node, next } => (101, node, next),
+            Continuation::Repeat { body, left } => (102, body, left),
+            Continuation::ForEach { body, .. } => (103, body, 0),
+            Continuation::EndCue => (104, 0, 0),
         };
         self.open(tag);
         self.put(105, node);
         self.put(106, count);
-        if let Frame::ForEach { left, outer, .. } = frame {
+        if let Continuation::ForEach { left, outer, .. } = continuation {
             self.items(107, left);
             self.items(108, outer);
         }
     }
 
-    fn chore(&mut self, chore: &Chore) {
-        match *chore {
-            Chore::StartMatch => self.open(110),
-            Chore::StartTurn => self.open(111),
-            Chore::EndTurn { turn } => self.put(112, turn),
-            Chore::NextTurn => self.open(113),
-            Chore::Play { turn, seat, sequence_id, play } => {
+    fn action(&mut self, action: &TurnAction) {
+        match *action {
+            TurnAction::StartMatch => self.open(110),
+            TurnAction::StartTurn => self.open(111),
+            TurnAction::EndTurn { turn } => self.put(112, turn),
+            TurnAction::NextTurn => self.open(113),
+            TurnAction::Play { turn, seat, sequence_id, play } => {
                 self.put(114, turn);
                 let fields = [seat.number(), sequence_id, play.entity, play.ability, play.target];
                 (115..).zip(fields).for_each(|(tag, value)| self.put(tag, value));
@@ -181,64 +182,65 @@ impl Walk {
     }
 
     fn pending(&mut self, state: &State) {
-        let agenda = &state.agenda;
-        for task in &agenda.stack {
-            self.scope(130, &task.scope);
-            task.frames.iter().for_each(|frame| self.frame(frame));
+        let pending = &state.pending;
+        for running in &pending.stack {
+            self.scope(130, &running.scope);
+            running.continuations.iter().for_each(|continuation| self.continuation(continuation));
         }
-        for job in &agenda.jobs {
-            self.scope(131, &job.scope);
-            self.put(132, job.effect);
-            self.put(133, job.announced);
-            self.put(134, job.secret);
+        for queued in &pending.triggers {
+            self.scope(131, &queued.scope);
+            self.put(132, queued.effect);
+            self.put(133, queued.announced);
+            self.put(134, queued.secret);
         }
-        agenda.chores.iter().for_each(|chore| self.chore(chore));
-        self.put(135, agenda.effects);
-        self.put(136, agenda.ticks);
-        if let Some(flight) = &state.flight {
+        pending.turn_actions.iter().for_each(|action| self.action(action));
+        self.put(135, pending.effects);
+        self.put(136, pending.ticks);
+        if let Some(motion) = &state.motion {
             self.open(140);
-            flight.world.walk(|word| self.mix(word.cast_unsigned()));
-            for rider in &flight.riders {
-                self.scope(141, &rider.scope);
-                self.refer(142, Some(rider.body));
-                self.put(143, rider.hit);
-                self.put(144, rider.bounces.map_or(0, |left| i64::from(left) + 1));
+            motion.world.walk(|word| self.mix(word.cast_unsigned()));
+            for handler in &motion.hit_handlers {
+                self.scope(141, &handler.scope);
+                self.refer(142, Some(handler.body));
+                self.put(143, handler.hit);
+                self.put(144, handler.bounces.map_or(0, |left| i64::from(left) + 1));
             }
         }
     }
 }
 
 impl State {
-    /// Covers all that bears on play. It is the same on every CPU and in every later release.
+    /// A hash of the state, which is the same on every CPU and in every later release. The few
+    /// fields that it leaves out are listed, with the reasons, in this module's tests.
     pub fn hash(&self) -> u64 {
-        let mut walk = Walk(0xcbf2_9ce4_8422_2325);
+        let mut hasher = StateHasher(0xcbf2_9ce4_8422_2325);
         for word in self.dice.seed.as_chunks().0 {
-            walk.mix(u64::from_le_bytes(*word));
+            hasher.mix(u64::from_le_bytes(*word));
         }
-        walk.put(10, self.engine.version());
-        walk.put(11, self.dice.rolls.cast_signed());
-        walk.put(12, self.turn);
-        walk.put(13, self.arrivals);
-        walk.ids([14, 15], 16, &self.last_ids);
-        walk.put(17, self.scenario.map_or(0, |index| index as i64 + 1));
+        hasher.put(10, self.engine.version());
+        hasher.put(11, self.dice.rolls.cast_signed());
+        hasher.put(12, self.turn);
+        hasher.put(13, self.arrivals);
+        hasher.ids([14, 15], 16, &self.last_ids);
+        hasher.put(17, self.scenario.map_or(0, |index| index as i64 + 1));
         if let Some(outcome) = self.outcome {
-            walk.put(18, outcome.winner.map_or(-1, |seat| i64::from(seat) + 1));
-            walk.put(19, outcome.reason);
+            hasher.put(18, outcome.winner.map_or(-1, |seat| i64::from(seat) + 1));
+            hasher.put(19, outcome.reason);
         }
-        walk.seats(self);
-        self.entities.iter().for_each(|entity| walk.entity(entity));
-        self.modifiers.0.iter().for_each(|modifier| walk.modifier(50, modifier));
-        self.lent.0.iter().for_each(|modifier| walk.modifier(51, modifier));
+        hasher.seats(self);
+        self.entities.iter().for_each(|entity| hasher.entity(entity));
+        self.modifiers.0.iter().for_each(|modifier| hasher.modifier(50, modifier));
+        self.aura_modifiers.0.iter().for_each(|modifier| hasher.modifier(51, modifier));
         for used in &self.uses {
-            walk.refer(60, Some(used.entity));
-            match used.power {
-                Power::Trigger(index) => walk.put(61, i64::from(index) + 1),
-                Power::Ability(index) => walk.put(62, i64::from(index) + 1),
+            hasher.refer(60, Some(used.entity));
+            match used.usable {
+                Usable::Trigger(index) => hasher.put(61, i64::from(index) + 1),
+                Usable::Ability(index) => hasher.put(62, i64::from(index) + 1),
             }
-            walk.put(63, used.this_turn);
-            walk.put(64, used.in_all);
+            hasher.put(63, used.this_turn);
+            hasher.put(64, used.in_all);
         }
-        walk.pending(self);
-        walk.0
+        hasher.pending(self);
+        hasher.0
     }
 }

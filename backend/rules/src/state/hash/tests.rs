@@ -14,8 +14,9 @@ use crate::{
     engine::Engine,
     nodes::CardId,
     state::{
-        Agenda, Aim, Change, Choice, Chore, Entity, EntityId, Flight, Frame, Happening, Item, Job,
-        Modifier, Modifiers, Power, Rider, Scope, SeatState, State, Task, Use, Zone,
+        Aim, Change, Choice, Continuation, Entity, EntityId, EventFacts, HitHandler, Item,
+        Modifier, Modifiers, Motion, PendingWork, QueuedTrigger, RunningEffect, Scope, SeatState,
+        State, TurnAction, Usable, UseCount, Zone,
     },
     viewer::ViewerIds,
 };
@@ -83,12 +84,12 @@ fn blank() -> State {
         seats: PerSeat::default(),
         entities: Vec::new(),
         modifiers: Modifiers::default(),
-        lent: Modifiers::default(),
+        aura_modifiers: Modifiers::default(),
         uses: Vec::new(),
         arrivals: 0,
         last_ids: ViewerIds::default(),
-        agenda: Agenda::default(),
-        flight: None,
+        pending: PendingWork::default(),
+        motion: None,
         scenario: None,
         outcome: None,
         metadata: Arc::default(),
@@ -104,7 +105,7 @@ fn modifier(change: Change) -> Modifiers {
 }
 
 fn put_scope(state: &mut State, scope: Scope) {
-    state.agenda.stack = vec![Task::new(scope, 1)];
+    state.pending.stack = vec![RunningEffect::new(scope, 1)];
 }
 
 fn other_scope() -> Scope {
@@ -148,20 +149,21 @@ fn the_match_and_its_seats() {
             won: false => true;
         });
     }
-    let used = Use { entity: ONE, power: Power::Trigger(0), this_turn: 1, in_all: 0 };
+    let winner = SeatState { won: true, ..SeatState::default() };
+    let used = UseCount { entity: ONE, usable: Usable::Trigger(0), this_turn: 1, in_all: 0 };
     check_fields!(base, |state, it| *state = it, State {
         engine: Engine::LATEST => Engine::unreleased();
         dice: Dice::new([0; 32]) => Dice::new([1; 32]);
         turn: 1 => 2;
-        seats: PerSeat::default() => PerSeat::from_fn(|_| SeatState { won: true, ..SeatState::default() });
+        seats: PerSeat::default() => PerSeat::from_fn(|_| winner.clone());
         entities: vec![] => vec![Entity::new(None, FIRST, Zone::Deck, 0)];
         modifiers: Modifiers::default() => modifier(Change::Give(0));
-        lent: Modifiers::default() => modifier(Change::Give(0));
+        aura_modifiers: Modifiers::default() => modifier(Change::Give(0));
         uses: vec![] => vec![used];
         arrivals: 0 => 1;
         last_ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
-        agenda: Agenda::default() => Agenda { ticks: 1, ..Agenda::default() };
-        flight: None => Some(Box::new(Flight { world: world(5), riders: vec![] }));
+        pending: PendingWork::default() => PendingWork { ticks: 1, ..PendingWork::default() };
+        motion: None => Some(Box::new(Motion { world: world(5), hit_handlers: vec![] }));
         scenario: None => Some(0);
         outcome: None => Some(outcome);
         metadata: Arc::default() => [(FIRST, wire::Metadata::default())].into(),
@@ -181,7 +183,7 @@ fn entities_and_their_modifiers() {
         silenced: false => true;
         doomed: false => true;
         wounds: 0 => 1;
-        borrowed_life: 0 => 1;
+        temporary_life: 0 => 1;
         arrival: 0 => 1;
         arrival_turn: 0 => 1;
         position: None => Some(Point::default());
@@ -218,15 +220,15 @@ fn entities_and_their_modifiers() {
         Change::Remove { 0: 0 => 1; }
         Change::Grant { 0: 0 => 1; }
     );
-    let used = check_fields!(base, |state, it| state.uses = vec![it], Use {
+    let used = check_fields!(base, |state, it| state.uses = vec![it], UseCount {
         entity: ONE => TWO;
-        power: Power::Trigger(0) => Power::Ability(0);
+        usable: Usable::Trigger(0) => Usable::Ability(0);
         this_turn: 0 => 1;
         in_all: 0 => 1;
     });
-    check_fields!(base, |state, power| state.uses = vec![Use { power, ..used }],
-        Power::Trigger { 0: 0 => 1; }
-        Power::Ability { 0: 0 => 1; }
+    check_fields!(base, |state, usable| state.uses = vec![UseCount { usable, ..used }],
+        Usable::Trigger { 0: 0 => 1; }
+        Usable::Ability { 0: 0 => 1; }
     );
 }
 
@@ -240,7 +242,7 @@ fn a_scope() {
         lane: 0 => 1;
         aim: Aim::None => Aim::Point(HERE);
         origin: None => Some(ONE);
-        event: Happening::default() => Happening::about(ONE);
+        event: EventFacts::default() => EventFacts::about(ONE);
         each: None => Some(ITEM);
         chosen: vec![] => vec![ITEM];
         last: vec![] => vec![ITEM];
@@ -253,7 +255,7 @@ fn a_scope() {
         Aim::Point { 0: HERE => THERE; }
     );
     check_fields!(base, |state, event| put_scope(state, Scope { event, ..Scope::default() }),
-        Happening {
+        EventFacts {
             source: None => Some(ONE);
             target: None => Some(ONE);
             amount: 0 => 1;
@@ -269,25 +271,35 @@ fn a_scope() {
 #[test]
 fn pending_work() {
     let base = &blank();
-    let running = check_fields!(base, |state, it| state.agenda.stack = vec![it], Task {
+    let running = check_fields!(base, |state, it| state.pending.stack = vec![it], RunningEffect {
         scope: Scope::default() => other_scope();
-        frames: vec![] => vec![Frame::EndCue];
+        continuations: vec![] => vec![Continuation::EndCue];
     });
-    check_fields!(base, |state, it| state.agenda.stack = vec![Task { frames: vec![it], ..running.clone() }],
-        Frame::Run { 0: 1 => 2; }
-        Frame::Sequence { node: 1 => 2; next: 0 => 1; }
-        Frame::Repeat { body: 1 => 2; left: 0 => 1; }
-        Frame::ForEach { body: 1 => 2; left: vec![] => vec![ITEM]; outer: None => Some(ITEM); }
-        Frame::EndCue {}
+    let put_continuation = |state: &mut State, it| {
+        state.pending.stack = vec![RunningEffect { continuations: vec![it], ..running.clone() }];
+    };
+    check_fields!(base, put_continuation,
+        Continuation::Start { 0: 1 => 2; }
+        Continuation::Sequence { node: 1 => 2; next: 0 => 1; }
+        Continuation::Repeat { body: 1 => 2; left: 0 => 1; }
+        Continuation::ForEach {
+            body: 1 => 2;
+            left: vec![] => vec![ITEM];
+            outer: None => Some(ITEM);
+        }
+        Continuation::EndCue {}
     );
-    let queued = check_fields!(base, |state, it| state.agenda.jobs = [it].into(), Job {
-        scope: Scope::default() => other_scope();
-        effect: 1 => 2;
-        announced: false => true;
-        secret: false => true;
-    });
+    let queued = check_fields!(base, |state, it| state.pending.triggers.push_back(it),
+        QueuedTrigger {
+            scope: Scope::default() => other_scope();
+            effect: 1 => 2;
+            announced: false => true;
+            secret: false => true;
+        }
+    );
     let put_play = |state: &mut State, play| {
-        state.agenda.chores = [Chore::Play { turn: 1, seat: FIRST, sequence_id: 1, play }].into();
+        state.pending.turn_actions =
+            [TurnAction::Play { turn: 1, seat: FIRST, sequence_id: 1, play }].into();
     };
     let sample_play = check_fields!(base, put_play, wire::Play {
         entity: 0 => 1;
@@ -297,22 +309,22 @@ fn pending_work() {
         aim: None => Some(HERE);
         end_turn: false => true, exempt "the rules never read it: the turn's end is its own input";
     });
-    check_fields!(base, |state, it| state.agenda.chores = [it].into(),
-        Chore::StartMatch {}
-        Chore::StartTurn {}
-        Chore::Play {
+    check_fields!(base, |state, it| state.pending.turn_actions = [it].into(),
+        TurnAction::StartMatch {}
+        TurnAction::StartTurn {}
+        TurnAction::Play {
             turn: 1 => 2;
             seat: FIRST => SECOND;
             sequence_id: 1 => 2;
             play: sample_play => wire::Play { entity: 1, ..sample_play };
         }
-        Chore::EndTurn { turn: 1 => 2; }
-        Chore::NextTurn {}
+        TurnAction::EndTurn { turn: 1 => 2; }
+        TurnAction::NextTurn {}
     );
-    check_fields!(base, |state, it| state.agenda = it, Agenda {
+    check_fields!(base, |state, it| state.pending = it, PendingWork {
         stack: vec![] => vec![running];
-        jobs: VecDeque::new() => [queued].into();
-        chores: VecDeque::new() => [Chore::NextTurn].into();
+        triggers: VecDeque::new() => [queued].into();
+        turn_actions: VecDeque::new() => [TurnAction::NextTurn].into();
         effects: 0 => 1;
         reads: 0 => 1,
             exempt "engine version 1 left it out, and its hashes are frozen. It bears on play only \
@@ -325,17 +337,17 @@ fn pending_work() {
 fn bodies_in_motion() {
     let base = &blank();
     let put_handler = |state: &mut State, handler| {
-        state.flight = Some(Box::new(Flight { world: world(5), riders: vec![handler] }));
+        state.motion = Some(Box::new(Motion { world: world(5), hit_handlers: vec![handler] }));
     };
-    let handler = check_fields!(base, put_handler, Rider {
+    let handler = check_fields!(base, put_handler, HitHandler {
         body: ONE => TWO;
         scope: Scope::default() => other_scope();
         hit: 0 => 1;
         bounces: None => Some(0);
     });
-    check_fields!(base, |state, it| state.flight = Some(Box::new(it)), Flight {
+    check_fields!(base, |state, it| state.motion = Some(Box::new(it)), Motion {
         world: world(5) => world(6);
-        riders: vec![] => vec![handler];
+        hit_handlers: vec![] => vec![handler];
     });
 }
 

@@ -1,23 +1,23 @@
-//! Reads each effect's parameters, and hands it to the part that carries it out.
+//! Carries out an operation: evaluates its parameters, and calls the code that makes the change.
 
 use carom_protocol::EventKind;
 
-use super::{Note, Run, zones::Spot};
+use super::{FullEvent, Resolver, zones::Placement};
 use crate::{
     Seat,
     nodes::{Make, Move, NodeId, Operation},
     state::{Aim, EntityId, Item, Scope, bounded},
 };
 
-/// What an effect did, for the next one to read.
+/// What an effect did, which the next one reads as `last.targets` and `last.amount`.
 #[derive(Default)]
-pub(super) struct Done {
+pub(super) struct EffectResult {
     pub targets: Vec<EntityId>,
-    /// Left out, it is how many targets there were.
+    /// The total damage or healing. With none, `last.amount` is the number of targets.
     pub amount: Option<i32>,
 }
 
-impl Done {
+impl EffectResult {
     pub fn add(&mut self, target: EntityId, amount: i32) {
         if amount > 0 {
             self.targets.push(target);
@@ -26,16 +26,16 @@ impl Done {
     }
 }
 
-impl From<Vec<EntityId>> for Done {
+impl From<Vec<EntityId>> for EffectResult {
     fn from(targets: Vec<EntityId>) -> Self {
         Self { targets, amount: None }
     }
 }
 
-impl Run<'_> {
+impl Resolver<'_> {
     pub(super) fn apply(&mut self, scope: &mut Scope, operation: &Operation) {
         let cause = scope.cause;
-        let done = match *operation {
+        let result = match *operation {
             Operation::Damage { amount, targets, source } => {
                 self.damage_all(scope, amount, targets, source)
             }
@@ -43,13 +43,13 @@ impl Run<'_> {
             Operation::Attack(ref attack) => self.attack_all(scope, attack),
             Operation::Destroy { targets } => self.each(scope, targets, Self::destroy),
             Operation::Discard { targets } => {
-                self.each(scope, targets, |run, id| run.discard(cause, id))
+                self.each(scope, targets, |resolver, id| resolver.discard(cause, id))
             }
             Operation::Reveal { targets } => {
-                self.each(scope, targets, |run, id| run.reveal(cause, id))
+                self.each(scope, targets, |resolver, id| resolver.reveal(cause, id))
             }
             Operation::Silence { targets } => {
-                self.each(scope, targets, |run, id| run.silence(cause, id))
+                self.each(scope, targets, |resolver, id| resolver.silence(cause, id))
             }
             Operation::Transform { card, targets } => self.transform_all(scope, card, targets),
             Operation::Make(ref make) => self.make_all(scope, make),
@@ -65,72 +65,79 @@ impl Run<'_> {
             Operation::Amend(amendment) => return self.amend(scope, amendment),
             Operation::Shuffle { seats } => return self.for_seats(scope, seats, Self::shuffle),
             Operation::Win { seats } => {
-                return self
-                    .for_seats(scope, seats, |run, seat| run.state.seat_mut(seat).won = true);
+                return self.for_seats(scope, seats, |resolver, seat| {
+                    resolver.state.seat_mut(seat).won = true
+                });
             }
         };
-        scope.last_amount = done.amount.unwrap_or(done.targets.len() as i32);
-        scope.last = done.targets.into_iter().map(Item::Entity).collect();
+        scope.last_amount = result.amount.unwrap_or(result.targets.len() as i32);
+        scope.last = result.targets.into_iter().map(Item::Entity).collect();
     }
 
-    /// Acts on each member of a set, and collects those on which the act took.
+    /// Calls `act` on each entity of a set, and collects those for which it returned true.
     pub(super) fn each(
         &mut self,
         scope: &Scope,
         set: NodeId,
         mut act: impl FnMut(&mut Self, EntityId) -> bool,
-    ) -> Done {
-        let mut targets = self.read(scope, |reader| reader.entities(set));
-        targets.retain(|&id| self.spend() && act(self, id));
+    ) -> EffectResult {
+        let mut targets = self.read(scope, |evaluator| evaluator.entities(set));
+        targets.retain(|&id| self.spend_effect() && act(self, id));
         targets.into()
     }
 
     fn for_seats(&mut self, scope: &Scope, set: NodeId, mut act: impl FnMut(&mut Self, Seat)) {
-        self.read(scope, |reader| reader.seats(set)).into_iter().for_each(|seat| act(self, seat));
+        self.read(scope, |evaluator| evaluator.seats(set))
+            .into_iter()
+            .for_each(|seat| act(self, seat));
     }
 
-    fn transform_all(&mut self, scope: &Scope, card: NodeId, targets: NodeId) -> Done {
+    fn transform_all(&mut self, scope: &Scope, card: NodeId, targets: NodeId) -> EffectResult {
         match self.read(scope, |it| it.first(card).and_then(|model| it.card(model))) {
-            Some(card) => self.each(scope, targets, |run, id| run.transform(scope.cause, id, card)),
-            None => Done::default(),
+            Some(card) => {
+                self.each(scope, targets, |resolver, id| resolver.transform(scope.cause, id, card))
+            }
+            None => EffectResult::default(),
         }
     }
 
-    fn draw_all(&mut self, scope: &Scope, count: NodeId, seats: NodeId) -> Done {
-        let count = self.read(scope, |reader| reader.number(count));
+    fn draw_all(&mut self, scope: &Scope, count: NodeId, seats: NodeId) -> EffectResult {
+        let count = self.read(scope, |evaluator| evaluator.number(count));
         let mut drawn = Vec::new();
-        self.for_seats(scope, seats, |run, seat| drawn.extend(run.draw(scope.cause, seat, count)));
+        self.for_seats(scope, seats, |resolver, seat| {
+            drawn.extend(resolver.draw(scope.cause, seat, count))
+        });
         drawn.into()
     }
 
     fn gain(&mut self, scope: &Scope, amounts: NodeId, seats: NodeId) {
-        let amounts = self.read(scope, |reader| reader.amounts(amounts));
-        self.for_seats(scope, seats, |run, seat| {
+        let amounts = self.read(scope, |evaluator| evaluator.amounts(amounts));
+        self.for_seats(scope, seats, |resolver, seat| {
             for &(pool, amount) in &amounts {
-                let before = run.state.seat(seat).pools[pool];
+                let before = resolver.state.seat(seat).pools[pool];
                 let after =
-                    run.set_pool(seat, pool, bounded(i64::from(before) + i64::from(amount)));
-                if after != before && pool < run.rules.compiled.resources.len() {
-                    let note = Note::new(EventKind::ResourceChanged, seat);
-                    run.tell(
+                    resolver.set_pool(seat, pool, bounded(i64::from(before) + i64::from(amount)));
+                if after != before && pool < resolver.rules.compiled.resources.len() {
+                    let full_event = FullEvent::new(EventKind::ResourceChanged, seat);
+                    resolver.emit(
                         scope.cause,
-                        Note { name: pool as u32, amount: after - before, ..note },
+                        FullEvent { name: pool as u32, amount: after - before, ..full_event },
                     );
                 }
             }
         });
     }
 
-    /// Returns what the resource or counter holds now.
+    /// Sets a resource, within its limits, or a counter. Returns the value that it now has.
     pub(super) fn set_pool(&mut self, seat: Seat, pool: usize, value: i32) -> i32 {
         let resource = self.rules.compiled.resources.get(pool);
         let value = resource.map_or(value, |resource| value.clamp(0, resource.max));
         self.state.seat_mut(seat).pools[pool] = value;
-        self.stale = true;
+        self.auras_stale = true;
         value
     }
 
-    fn make_all(&mut self, scope: &Scope, make: &Make) -> Done {
+    fn make_all(&mut self, scope: &Scope, make: &Make) -> EffectResult {
         let (models, seats, lane, at) = self.read(scope, |it| {
             (
                 it.set(make.models),
@@ -146,16 +153,16 @@ impl Run<'_> {
         let mut made = Vec::new();
         for seat in seats {
             for &model in &models {
-                if self.spend() {
-                    let spot = Spot { lane, at, ..Spot::new(seat, make.into) };
-                    made.extend(self.make(scope.cause, model, make.is_copy, spot));
+                if self.spend_effect() {
+                    let placement = Placement { lane, at, ..Placement::new(seat, make.into) };
+                    made.extend(self.make(scope.cause, model, make.is_copy, placement));
                 }
             }
         }
         made.into()
     }
 
-    fn move_all(&mut self, scope: &Scope, movement: &Move) -> Done {
+    fn move_all(&mut self, scope: &Scope, movement: &Move) -> EffectResult {
         let (side, lane, at) = self.read(scope, |it| {
             (
                 it.seats(movement.side).first().copied(),
@@ -163,11 +170,12 @@ impl Run<'_> {
                 it.place(movement.at),
             )
         });
-        self.each(scope, movement.targets, |run, id| {
-            let entity = &run.state[id];
+        self.each(scope, movement.targets, |resolver, id| {
+            let entity = &resolver.state[id];
             let Some(into) = movement.into.or(entity.zone.destination()) else { return false };
-            let spot = Spot { lane, at, ..Spot::new(side.unwrap_or(entity.owner), into) };
-            run.transfer(scope.cause, id, spot)
+            let placement =
+                Placement { lane, at, ..Placement::new(side.unwrap_or(entity.owner), into) };
+            resolver.transfer(scope.cause, id, placement)
         })
     }
 }

@@ -1,55 +1,55 @@
-//! Finding the touches that lie ahead in the rest of the tick.
+//! Predicts the touches in the rest of the tick.
 
 use std::cmp::Reverse;
 use std::mem;
 
-use super::{Foreseen, Tick};
-use crate::broad::Reach;
+use super::{PredictedTouch, Tick};
+use crate::broad::SweptBox;
 use crate::sweep::{self, Touch};
 use crate::{ContactKind, Fx, Vec2};
 
 impl Tick<'_> {
-    pub(super) fn foresee_all(&mut self) {
+    pub(super) fn predict_all(&mut self) {
         let near_edge = (0..self.bodies.len()).filter(|&index| self.broad.is_near_edge(index));
         let mut touches = Vec::with_capacity(self.bodies.len() / 4);
         touches.extend(near_edge.filter_map(|index| self.touch_with_edge(index)).map(Reverse));
         self.broad.visit_pairs(|a, b| touches.extend(self.touch_between(a, b).map(Reverse)));
-        self.foreseen = touches.into();
+        self.predicted = touches.into();
     }
 
-    /// Voids what was foreseen for bodies that have just changed course, and looks ahead again.
+    /// Invalidates the predictions for bodies that have just changed course, and makes new ones.
     pub(super) fn change_course(&mut self, changed: [Option<usize>; 2]) {
         for index in changed.into_iter().flatten() {
             self.stop_ignoring_if_apart(index);
             let (body, travel) =
                 (&self.bodies[index], self.velocity(index).part(Fx::ONE - self.now));
-            self.broad.update(index, Reach::of(body.position, travel, body.shape.extent()));
-            self.flights[index].course += 1;
+            self.broad.update(index, SweptBox::of(body.position, travel, body.shape.extent()));
+            self.progress[index].course += 1;
         }
-        let mut foreseen = mem::take(&mut self.foreseen);
+        let mut predicted = mem::take(&mut self.predicted);
         for index in changed.into_iter().flatten() {
             if self.broad.is_near_edge(index) {
-                foreseen.extend(self.touch_with_edge(index).map(Reverse));
+                predicted.extend(self.touch_with_edge(index).map(Reverse));
             }
             self.broad.visit_near(index, |other| {
                 if Some(other) != changed[0]
                     && let Some(touch) = self.touch_between(index.min(other), index.max(other))
                 {
-                    foreseen.push(Reverse(touch));
+                    predicted.push(Reverse(touch));
                 }
             });
         }
-        self.foreseen = foreseen;
+        self.predicted = predicted;
     }
 
-    fn touch_with_edge(&self, index: usize) -> Option<Foreseen> {
+    fn touch_with_edge(&self, index: usize) -> Option<PredictedTouch> {
         let (body, velocity) = (&self.bodies[index], self.velocity(index));
         let room = self.arena.room_for(body);
         let touch = sweep::leave_box(room, body.position, velocity, Fx::ONE - self.now)?;
-        Some(self.foreseen(index, None, ContactKind::Bounce, touch))
+        Some(self.predicted(index, None, ContactKind::Bounce, touch))
     }
 
-    fn touch_between(&self, a: usize, b: usize) -> Option<Foreseen> {
+    fn touch_between(&self, a: usize, b: usize) -> Option<PredictedTouch> {
         let (first, second) = (&self.bodies[a], &self.bodies[b]);
         let kind = first.meeting(second)?;
         let velocity = self.velocity(a) - self.velocity(b);
@@ -67,11 +67,17 @@ impl Tick<'_> {
         } else {
             gap.sweep(velocity, Fx::ONE - self.now)?
         };
-        Some(self.foreseen(a, Some(b), kind, touch))
+        Some(self.predicted(a, Some(b), kind, touch))
     }
 
-    fn foreseen(&self, a: usize, b: Option<usize>, kind: ContactKind, touch: Touch) -> Foreseen {
+    fn predicted(
+        &self,
+        a: usize,
+        b: Option<usize>,
+        kind: ContactKind,
+        touch: Touch,
+    ) -> PredictedTouch {
         let (time, courses) = (self.now + touch.after, self.courses(a, b));
-        Foreseen { time, a, b, courses, kind, away: touch.away }
+        PredictedTouch { time, a, b, courses, kind, away: touch.away }
     }
 }

@@ -1,7 +1,7 @@
-//! The game around the cards: turns, hands, the board, resources and the end.
+//! The rules that belong to no card: turns, hands, the board, resources and the end of the match.
 
 use carom_rules::{
-    compiled::{Frame, Resource, Type},
+    compiled::{GameSettings, Resource, Type},
     limits::*,
 };
 
@@ -9,7 +9,7 @@ use super::{Builder, Context, words::implied};
 use crate::{document::Value, keys};
 
 impl Builder<'_> {
-    pub(super) fn frame(&mut self) {
+    pub(super) fn game_settings(&mut self) {
         let root = self.root;
         let name = self.required(root, "name");
         if let Some((value, name)) = name.zip(self.text(name)) {
@@ -37,7 +37,7 @@ impl Builder<'_> {
         let stats = self.out.catalogue.stats.clone();
         let board_limit = self.zone_limit(board.get("limit"), 20);
         let has_mulligan = self.flag(hand.get("mulligan")) == Some(true);
-        self.out.frame = Frame {
+        self.out.game = GameSettings {
             life: self.one_of(root.get("life"), "stat", &stats),
             rank: self.number(turns.get("rank")),
             max_plays: self.count(turns.get("max_plays"), 1..=MAX_PLAYS).unwrap_or(MAX_PLAYS),
@@ -53,7 +53,7 @@ impl Builder<'_> {
             drawn: self.condition(end.get("draw")),
             turn_limit: self.count(end.get("turn_limit"), 1..=MAX_TURNS).unwrap_or(100),
             scores: end.items("score").map(|score| self.number(Some(score))).collect(),
-            ..Frame::default()
+            ..GameSettings::default()
         };
     }
 

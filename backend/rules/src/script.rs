@@ -1,0 +1,56 @@
+//! The plays of a scenario's scripted bot, which are chosen from that seat's view alone.
+
+use carom_protocol as wire;
+
+use crate::{Ruleset, Seat, State, compiled::ScriptedPlay, evaluator::Evaluator, state::Scope};
+
+/// The first play in the scenario's script for this turn that the options allow.
+pub fn scripted_play(
+    rules: &Ruleset,
+    scenario: &str,
+    seat: Seat,
+    view: &wire::View,
+    options: &wire::Options,
+) -> Option<wire::Play> {
+    let scenario = &rules.compiled.scenarios[rules.scenario_index(scenario)?];
+    let turn = scenario.turns.get(view.turn.checked_sub(scenario.first_turn)? as usize)?;
+    let state = State::from_view(rules, seat, view, [0; 32]);
+    turn.bot.iter().find_map(|line| {
+        let mut open = options.plays.iter().filter(|option| option.why_not == 0);
+        open.find_map(|option| follow(rules, &state, seat, line, option))
+    })
+}
+
+fn follow(
+    rules: &Ruleset,
+    state: &State,
+    seat: Seat,
+    line: &ScriptedPlay,
+    option: &wire::PlayOption,
+) -> Option<wire::Play> {
+    let entity = state.known_as(seat, option.entity)?;
+    let ability = match option.ability.checked_sub(1) {
+        Some(index) => rules.catalogue().abilities.get(index as usize)?.name.as_str(),
+        None => "",
+    };
+    if u32::from(state[entity].card?.0) != line.card || ability != line.ability {
+        return None;
+    }
+    let wanted = Evaluator::new(rules, state, &Scope::of(state, entity)).entities(line.target);
+    let mut wanted = wanted.into_iter().map(|id| state[id].ids.seats[seat]);
+    let play = wire::Play {
+        entity: option.entity,
+        ability: option.ability,
+        target: wanted.find(|id| option.targets.contains(id)).unwrap_or(0),
+        lane: line.lane,
+        aim: line.aim,
+        end_turn: false,
+    };
+    // A scripted bot whose play was rejected would send it again for ever, so it is checked here.
+    let in_lane = option.lanes.is_empty() || option.lanes.contains(&play.lane);
+    let faulty = state.legal(rules, seat, &[], &play).is_err_and(|code| {
+        use wire::RejectionCode::{BadAim, BadLane};
+        matches!(code, BadAim | BadLane)
+    });
+    (in_lane && !faulty && option.targets.is_empty() == (play.target == 0)).then_some(play)
+}
