@@ -65,8 +65,8 @@ pub fn state_at(
         let before = replay.ledger().state().clone();
         let applied =
             replay.apply(entry).map_err(|bad| Failure::of(record.summary.match_id, bad))?;
-        if let Applied::Step { stepped, .. } = applied {
-            last_step = (before, stepped.inputs);
+        if let Applied::Step { output, .. } = applied {
+            last_step = (before, output.inputs);
         }
     }
 

@@ -15,10 +15,10 @@ pub fn replay_all_seeing(record: &Record, ruleset: &Pinned) -> Result<wire::Matc
     for entry in &record.entries[1..] {
         let applied =
             replay.apply(entry).map_err(|bad| Failure::of(record.summary.match_id, bad))?;
-        let Applied::Step { stepped, .. } = applied else { continue };
+        let Applied::Step { output, .. } = applied else { continue };
         let ledger = replay.ledger();
         let view = ledger.state().view_all(ledger.ruleset());
-        let (events, paths) = stepped.step.told_all();
+        let (events, paths) = output.step.told_all();
         results.push(wire::StepResult {
             revision: ledger.revision(),
             commands: Vec::new(),
@@ -26,13 +26,13 @@ pub fn replay_all_seeing(record: &Record, ruleset: &Pinned) -> Result<wire::Matc
             paths,
             delta: Some(last.delta_to(&view)),
             view_hash: view.view_hash(),
-            playback_ms: stepped.step.playback_ms(),
+            playback_ms: output.step.playback_ms(),
             outcome: ledger.state().outcome(),
         });
         last = view;
     }
     Ok(wire::MatchReplay {
-        config: Some(config_of(replay.terms())),
+        config: Some(config_of(replay.start_entry())),
         seat: None,
         view: Some(first),
         results,

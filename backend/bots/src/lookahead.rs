@@ -1,13 +1,14 @@
-//! The bot that tries its plays on a state imagined from its view: save, step, score, restore.
+//! The bot that tries each play on a copy of a state that it imagines from its view, and scores it.
 
 use carom_protocol::{self as wire, AimKind};
 use carom_rules::{Input, Ruleset, Seat, State, Viewer, step};
 
-use crate::{RandomBot, Seen, chance::widened};
+use crate::{RandomBot, SeatKnowledge, rng::expand_seed};
 
-/// Tries of an option that takes an aim, and the most of any other.
+/// How many plays are tried of an option that takes an aim. Any other option is tried in each of its
+/// targets and lanes, up to twice this many.
 const TRIES: usize = 8;
-/// Options that are tried for one command, so that a bot's work is bounded in any ruleset.
+/// How many options are tried for one command. It bounds a bot's work in any ruleset.
 const MAX_OPTIONS: usize = 24;
 
 /// Makes the play that leaves it best off at the end of the turn, until none is better than passing.
@@ -21,21 +22,25 @@ impl LookaheadBot {
         Self { random: RandomBot::new(seed) }
     }
 
-    /// The seat's next command, or `None` while it has nothing to do.
-    pub(crate) fn act(&mut self, rules: &Ruleset, seen: &Seen) -> Option<wire::CommandAction> {
-        if seen.options.choice.is_some() || !seen.options.can_end_turn {
-            return self.random.act(rules.catalogue(), seen);
+    /// The seat's next or `None` while it has nothing to do.
+    pub(crate) fn act(
+        &mut self,
+        rules: &Ruleset,
+        known: &SeatKnowledge,
+    ) -> Option<wire::CommandAction> {
+        if known.options.choice.is_some() || !known.options.can_end_turn {
+            return self.random.act(rules.catalogue(), known);
         }
-        let seat = Seat::new(seen.seat)?;
+        let seat = Seat::new(known.seat)?;
         let mut saved =
-            State::imagine(rules, seat, seen.view, widened(self.random.chance.word(), 1));
-        saved.imagine_costs(rules, seat, seen.options);
-        for play in seen.options.plan.iter().filter_map(|planned| planned.play) {
+            State::from_view(rules, seat, known.view, expand_seed(self.random.rng.next_u64(), 1));
+        saved.set_costs_from_options(rules, seat, known.options);
+        for play in known.options.plan.iter().filter_map(|planned| planned.play) {
             advance(rules, &mut saved, Input::Play { seat, sequence_id: 0, play });
         }
         // A play that seems to change nothing beats passing: it may do what a view cannot show.
         let mut best = (worth_at_turn_end(rules, seat, saved.clone()) - 1, None);
-        for play in self.candidates(rules, seen) {
+        for play in self.candidates(rules, known) {
             let mut state = saved.clone();
             if advance(rules, &mut state, Input::Play { seat, sequence_id: 0, play }) {
                 let worth = worth_at_turn_end(rules, seat, state);
@@ -44,19 +49,19 @@ impl LookaheadBot {
                 }
             }
         }
-        self.random.tries.play_or_end(seen, best.1)
+        self.random.budget.play_or_end(known, best.1)
     }
 
-    fn candidates(&mut self, rules: &Ruleset, seen: &Seen) -> Vec<wire::Play> {
+    fn candidates(&mut self, rules: &Ruleset, known: &SeatKnowledge) -> Vec<wire::Play> {
         let mut plays = Vec::new();
         for option in
-            seen.options.plays.iter().filter(|option| option.why_not == 0).take(MAX_OPTIONS)
+            known.options.plays.iter().filter(|option| option.why_not == 0).take(MAX_OPTIONS)
         {
             let ways = option.targets.len().max(1) * option.lanes.len().max(1);
             let tries =
                 if option.aim() == AimKind::Unspecified { ways.min(2 * TRIES) } else { TRIES };
             for way in 0..tries {
-                let mut play = self.random.fill_in(rules.catalogue(), seen, option);
+                let mut play = self.random.random_play(rules.catalogue(), known, option);
                 if tries == ways && option.aim() == AimKind::Unspecified {
                     let targets = option.targets.len().max(1);
                     play.target = option.targets.get(way % targets).copied().unwrap_or(0);
@@ -69,7 +74,7 @@ impl LookaheadBot {
     }
 }
 
-/// Steps, with every choice left to its default, and says whether nothing fizzled.
+/// Runs the input, answers every choice with its default, and says whether nothing fizzled.
 fn advance(rules: &Ruleset, state: &mut State, input: Input) -> bool {
     let ran = step(rules, state, &[input]).commands.iter().all(|fate| !fate.fizzled);
     while let Some(seat) = Seat::ALL.into_iter().find(|&seat| state.choice(seat).is_some()) {
@@ -91,7 +96,8 @@ fn worth_at_turn_end(rules: &Ruleset, seat: Seat, mut state: State) -> i64 {
     verdict + 4 * lead(&|seat| state.score(rules, seat)) + lead(&|seat| material(&view, seat))
 }
 
-/// No stat's meaning is known here, so each point of one on the board counts the same.
+/// A rough worth of the seat's cards. The bot does not know what a stat means, so each point of any
+/// stat on the board counts the same.
 fn material(view: &wire::View, seat: Seat) -> i64 {
     let own = view
         .entities

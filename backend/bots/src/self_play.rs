@@ -1,22 +1,23 @@
-//! Whole matches between two bots, with no server and no clock.
+//! Whole matches between bots, with no server and no clock.
 
-use carom_protocol::{self as wire, command_action::Kind};
+use carom_protocol as wire;
 use carom_rules::{
-    ENGINE_VERSION, Input, Rejection, Ruleset, Seat, Setup, SetupError, State, Step, Viewer, step,
+    ENGINE_VERSION, PerSeat, Rejection, Ruleset, Seat, Setup, SetupError, State, Step, Viewer,
+    turn_flow::TurnFlow,
 };
 
-use crate::{Bot, Seen, chance::widened};
+use crate::{Bot, SeatKnowledge, rng::expand_seed};
 
 /// What came of one match.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Played {
+pub struct MatchSummary {
     pub turns: u32,
     /// How many commands each seat sent.
-    pub commands: [u32; 2],
+    pub commands: PerSeat<u32>,
     /// `None` for a draw.
     pub winner: Option<Seat>,
-    /// For each seat, the catalogue's index of every card that it played, in order.
-    pub cards_played: [Vec<u32>; 2],
+    /// The catalogue's index of every card that each seat played, in order.
+    pub cards_played: PerSeat<Vec<u32>>,
     pub final_hash: u64,
 }
 
@@ -30,159 +31,87 @@ pub enum SelfPlayError {
     Stuck(u32),
 }
 
-/// Plays one match from a seed. Without `decks`, both seats have the first starter deck.
+/// Plays one match from a seed. Without `decks`, every seat has the first starter deck.
 pub fn self_play(
     rules: &Ruleset,
     seed: u64,
-    decks: Option<[wire::Deck; 2]>,
-    mut bots: [Bot; 2],
-) -> Result<Played, SelfPlayError> {
-    let decks = decks.unwrap_or_default().into();
+    decks: Option<PerSeat<wire::Deck>>,
+    mut bots: PerSeat<Bot>,
+) -> Result<MatchSummary, SelfPlayError> {
+    let decks = decks.unwrap_or_default().into_values().collect();
     let setup =
-        Setup { engine_version: ENGINE_VERSION, seed: widened(seed, 2), decks, scenario: None };
+        Setup { engine_version: ENGINE_VERSION, seed: expand_seed(seed, 2), decks, scenario: None };
     let mut table = Table::new(rules, &setup)?;
-    let mut cards_played = [Vec::new(), Vec::new()];
+    let mut cards_played = PerSeat::<Vec<u32>>::default();
     while table.state().outcome().is_none() {
-        for step in table.poll(&mut bots)? {
-            for event in step.told_all().0.iter().filter(|it| it.kind() == wire::EventKind::Played)
-            {
-                cards_played[event.seat as usize].extend(event.card);
+        for event in table.poll(&mut bots)?.iter().flat_map(|step| step.all_events().0) {
+            if let (wire::EventKind::Played, Some(seat)) = (event.kind(), Seat::new(event.seat)) {
+                cards_played[seat].extend(event.card);
             }
         }
     }
     let state = table.state();
-    let winner = state.outcome().and_then(|outcome| Seat::new(outcome.winner?));
-    Ok(Played {
+    Ok(MatchSummary {
         turns: state.turn(),
-        commands: table.commands,
-        winner,
+        commands: table.flow.command_counts(),
+        winner: state.outcome().and_then(|outcome| Seat::new(outcome.winner?)),
         cards_played,
         final_hash: state.hash(),
     })
 }
 
-/// A match with the least of a referee: plans and ended turns, but no times. Commands count in
-/// the order in which they are given, after their rank.
+/// A match with a referee's turn flow and none of its times. Commands are ordered as they are given,
+/// and each step runs as soon as it is due.
 #[derive(Clone, Debug)]
 pub struct Table<'a> {
     rules: &'a Ruleset,
-    state: State,
-    plan: Vec<(Seat, wire::PlannedPlay)>,
-    ended: [bool; 2],
-    commands: [u32; 2],
+    flow: TurnFlow,
 }
 
 impl<'a> Table<'a> {
     pub fn new(rules: &'a Ruleset, setup: &Setup) -> Result<Self, SetupError> {
-        let state = State::start(rules, setup)?;
-        Ok(Self { rules, state, plan: Vec::new(), ended: [false; 2], commands: [0; 2] })
+        Ok(Self { rules, flow: TurnFlow::start(rules, setup)? })
     }
 
     pub fn state(&self) -> &State {
-        &self.state
-    }
-
-    fn planned(&self, seat: Seat) -> impl Iterator<Item = wire::PlannedPlay> {
-        self.plan.iter().filter(move |(by, _)| *by == seat).map(|&(_, planned)| planned)
-    }
-
-    fn plays(&self, seat: Seat) -> Vec<wire::Play> {
-        self.planned(seat).filter_map(|planned| planned.play).collect()
+        self.flow.state()
     }
 
     pub fn options(&self, seat: Seat) -> wire::Options {
-        let mut options = self.state.options(self.rules, seat, &self.plays(seat));
-        options.plan = self.planned(seat).collect();
-        if self.ended[seat.index()] {
-            (options.plays, options.can_end_turn) = (Vec::new(), false);
-        }
-        options
+        self.flow.options(self.rules, seat)
     }
 
-    /// Asks each bot for one command. The seats take turns to be asked first.
-    pub fn poll(&mut self, bots: &mut [Bot; 2]) -> Result<Vec<Step>, SelfPlayError> {
-        let (turn, sent) = (self.state.turn(), self.commands);
-        let first = Seat::ALL[(turn as usize + 1) % 2];
+    /// Asks each awaited seat's bot for one command, and returns the steps that followed. The seat
+    /// that wins this turn's ties is asked first, so that no seat is always ahead.
+    pub fn poll(&mut self, bots: &mut PerSeat<Bot>) -> Result<Vec<Step>, SelfPlayError> {
+        let (turn, counts_before) = (self.state().turn(), self.flow.command_counts());
         let mut steps = Vec::new();
-        for seat in [first, first.other()] {
-            let options = self.options(seat);
-            if self.state.turn() != turn || (options.choice.is_none() && !options.can_end_turn) {
+        for seat in self.flow.seats_by_priority() {
+            if self.state().turn() != turn || !self.flow.awaits(seat) {
                 continue;
             }
-            let view = self.state.view(self.rules, Viewer::Seat(seat));
-            let seen = Seen { seat: seat.number(), view: &view, options: &options };
-            if let Some(action) = bots[seat.index()].act(self.rules, &seen) {
+            let view = self.state().view(self.rules, Viewer::Seat(seat));
+            let options = self.options(seat);
+            let known = SeatKnowledge { seat: seat.number(), view: &view, options: &options };
+            if let Some(action) = bots[seat].act(self.rules, &known) {
                 let rejected = |cause| SelfPlayError::Rejected { seat: seat.number(), turn, cause };
                 steps.extend(self.command(seat, &action).map_err(rejected)?);
             }
         }
-        if self.commands == sent { Err(SelfPlayError::Stuck(turn)) } else { Ok(steps) }
+        if self.flow.command_counts() == counts_before {
+            return Err(SelfPlayError::Stuck(turn));
+        }
+        Ok(steps)
     }
 
-    /// Takes one command, and returns the step that it led to, if any.
+    /// Takes one command, and returns the step that it made due, if any.
     pub fn command(
         &mut self,
         seat: Seat,
         action: &wire::CommandAction,
     ) -> Result<Option<Step>, Rejection> {
-        use wire::RejectionCode::{NothingToCancel, TurnEnded, UnknownAction};
-        let refuse = |code, message: &str| Err(Rejection { code, message: message.to_owned() });
-        self.commands[seat.index()] += 1;
-        let (rules, sequence_id) = (self.rules, self.commands[seat.index()]);
-        let mut inputs = Vec::new();
-        match &action.kind {
-            Some(Kind::Answer(answer)) => {
-                self.state.check_answer(rules, seat, answer)?;
-                inputs.push(Input::Answer { seat, sequence_id, answer: answer.clone() });
-            }
-            Some(Kind::Concede(_)) => {
-                let (winner, reason) =
-                    (Some(seat.other().number()), wire::EndReason::Conceded.into());
-                inputs.push(Input::Finish(wire::Outcome { winner, reason }));
-            }
-            None => return refuse(UnknownAction, "The command has no action."),
-            _ if self.ended[seat.index()] => {
-                return refuse(TurnEnded, "The seat has ended this turn.");
-            }
-            Some(Kind::Play(play)) => {
-                self.state.check_play(rules, seat, &self.plays(seat), play)?;
-                self.plan.push((seat, wire::PlannedPlay { sequence_id, play: Some(*play) }));
-                self.ended[seat.index()] = play.end_turn;
-            }
-            Some(Kind::Cancel(cancel)) => {
-                let is_it = |(by, planned): &(Seat, wire::PlannedPlay)| {
-                    (*by, planned.sequence_id) == (seat, cancel.sequence_id)
-                };
-                let Some(at) = self.plan.iter().position(is_it) else {
-                    return refuse(NothingToCancel, "No such play is planned.");
-                };
-                self.plan.remove(at);
-            }
-            Some(Kind::EndTurn(_)) => self.ended[seat.index()] = self.state.acts(seat),
-        }
-        inputs.extend(self.due());
-        Ok((!inputs.is_empty()).then(|| step(rules, &mut self.state, &inputs)))
-    }
-
-    /// Takes the plays whose time has come, and the turn's end if that has.
-    fn due(&mut self) -> Vec<Input> {
-        let is_over = self.ended.contains(&true)
-            && Seat::ALL.iter().all(|&seat| self.ended[seat.index()] || !self.state.acts(seat));
-        if self.rules.catalogue().secret_planning && !is_over {
-            return Vec::new();
-        }
-        let plan = self.plan.drain(..);
-        let mut plays: Vec<_> =
-            plan.filter_map(|(seat, it)| Some((seat, it.sequence_id, it.play?))).collect();
-        plays.sort_by_cached_key(|(seat, _, play)| self.state.rank(self.rules, *seat, play));
-        let plays = plays.into_iter().map(|(seat, sequence_id, play)| Input::Play {
-            seat,
-            sequence_id,
-            play,
-        });
-        if is_over {
-            self.ended = [false; 2];
-        }
-        plays.chain(is_over.then_some(Input::EndTurn)).collect()
+        self.flow.admit_untimed(self.rules, seat, action)?;
+        let Some(due) = self.flow.due_step_untimed(self.rules) else { return Ok(None) };
+        Ok(Some(self.flow.run(self.rules, &due).expect("a due step fits").step))
     }
 }

@@ -1,6 +1,6 @@
 //! Two matches that differ only in cards that one seat never showed must look the same to others.
 
-use carom_bots::{Bot, Seen, Table};
+use carom_bots::{Bot, SeatKnowledge, Table};
 use carom_compiler::{Sources, compile, shipped};
 use carom_protocol::{self as wire, command_action::Kind};
 use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Setup, Viewer};
@@ -35,8 +35,8 @@ fn record(rules: &Ruleset, setup: &Setup, keeper: Seat, seed: u64) -> (Script, V
         for seat in Seat::ALL {
             let (view, options) =
                 (table.state().view(rules, Viewer::Seat(seat)), table.options(seat));
-            let Some(action) =
-                bot.act(rules, &Seen { seat: seat.number(), view: &view, options: &options })
+            let Some(action) = bot
+                .act(rules, &SeatKnowledge { seat: seat.number(), view: &view, options: &options })
             else {
                 continue;
             };
@@ -50,7 +50,7 @@ fn record(rules: &Ruleset, setup: &Setup, keeper: Seat, seed: u64) -> (Script, V
                 unseen.retain(|(_, id)| format!("#{id}") != line.unwrap().entity);
             }
             for event in
-                table.command(seat, &action).unwrap().iter().flat_map(|step| step.told_all().0)
+                table.command(seat, &action).unwrap().iter().flat_map(|step| step.all_events().0)
             {
                 unseen.retain(|&(_, id)| {
                     event.target != id || event.kind() != wire::EventKind::Discarded
@@ -83,7 +83,7 @@ fn sent_to(viewer: Viewer, rules: &Ruleset, setup: &Setup, script: &Script) -> V
     let mut sent = vec![format!("{:?}", table.state().view(rules, viewer))];
     for (seat, action) in script {
         let step = table.command(*seat, action).unwrap();
-        let told = step.map(|step| (step.told(viewer), step.playback_ms(), step.commands));
+        let told = step.map(|step| (step.events_for(viewer), step.playback_ms(), step.commands));
         let options =
             if let Viewer::Seat(seat) = viewer { Some(table.options(seat)) } else { None };
         let state = table.state();
@@ -141,7 +141,7 @@ fn cards_that_were_never_shown_change_nothing_that_others_are_sent() {
             keeper_noticed = keeper_noticed
                 || matches!(both(Viewer::Seat(keeper)), [first, second] if first != second);
         }
-        // Otherwise the matches would be alike for want of any difference.
+        // The test proves nothing unless the two matches really differed.
         assert!(cards_swapped > 24 && keeper_noticed, "{name}: {cards_swapped} cards were swapped");
     }
 }

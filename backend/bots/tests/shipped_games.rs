@@ -2,25 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use carom_bots::{Bot, Played, Table, self_play};
+use carom_bots::{Bot, MatchSummary, Table, self_play};
 use carom_compiler::{compile, shipped, shipped_ruleset};
 use carom_protocol as wire;
-use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Setup, Viewer};
+use carom_rules::{ENGINE_VERSION, PerSeat, Ruleset, Seat, Setup, Viewer};
 use prost::Message;
 
 fn games() -> impl Iterator<Item = Ruleset> {
     shipped().map(|(_, sources)| compile(&sources).unwrap_or_else(|errors| panic!("{errors}")))
 }
 
-fn bots(names: [&str; 2], seed: u64) -> [Bot; 2] {
-    [0, 1].map(|seat| Bot::named(names[seat], 2 * seed + seat as u64, None).unwrap())
+fn bots(names: [&str; 2], seed: u64) -> PerSeat<Bot> {
+    PerSeat::from_fn(|seat| {
+        Bot::named(names[seat.index()], 2 * seed + u64::from(seat.number()), None).unwrap()
+    })
 }
 
 /// Each starter deck in turn, against itself.
-fn mirror_match(rules: &Ruleset, names: [&str; 2], seed: u64) -> Played {
+fn mirror_match(rules: &Ruleset, names: [&str; 2], seed: u64) -> MatchSummary {
     let starters = &rules.catalogue().starter_decks;
     let deck = &starters[seed as usize % starters.len()];
-    self_play(rules, seed, Some([deck.clone(), deck.clone()]), bots(names, seed)).unwrap()
+    self_play(rules, seed, Some(PerSeat::from_fn(|_| deck.clone())), bots(names, seed)).unwrap()
 }
 
 fn setup(seed: u8, scenario: Option<&str>) -> Setup {
@@ -37,10 +39,12 @@ fn random_bots_end_each_match_in_time_play_every_card_and_favour_no_seat() {
             (0..MATCHES as u64).map(|seed| mirror_match(&rules, ["random"; 2], seed)).collect();
         for played in &matches {
             assert!((6..=20).contains(&played.turns), "{name}: {played:?}");
-            assert!(played.commands.iter().all(|&sent| sent <= 80), "{name}: {played:?}");
+            assert!(played.commands.values().all(|&sent| sent <= 80), "{name}: {played:?}");
         }
-        let seen: BTreeSet<_> =
-            matches.iter().flat_map(|played| played.cards_played.concat()).collect();
+        let seen: BTreeSet<_> = matches
+            .iter()
+            .flat_map(|played| played.cards_played.values().flatten().copied())
+            .collect();
         for (index, card) in (0..).zip(&rules.catalogue().cards) {
             assert!(
                 !card.collectible || seen.contains(&index),
@@ -96,7 +100,7 @@ fn every_game_plays_to_its_end_in_all_four_turn_styles() {
             for seed in 0..10 {
                 let played = mirror_match(&rules, ["random"; 2], seed);
                 assert!(
-                    played.cards_played.iter().all(|cards| !cards.is_empty()),
+                    played.cards_played.values().all(|cards| !cards.is_empty()),
                     "{name}, {who}, {resolve}"
                 );
             }
@@ -137,7 +141,7 @@ fn duel_fits_its_budgets_on_the_wire() {
             let before = table.state().view(&rules, viewer);
             snapshots.push(before.encoded_len() + table.options(seat).encoded_len());
             for step in table.poll(&mut players).unwrap() {
-                let (events, paths) = step.told(viewer);
+                let (events, paths) = step.events_for(viewer);
                 let delta = Some(before.delta_to(&table.state().view(&rules, viewer)));
                 results.push(
                     wire::StepResult { events, paths, delta, ..Default::default() }.encoded_len(),
@@ -159,12 +163,13 @@ fn the_tutorial_can_be_won_against_its_script() {
         Some((false, Seat::new(1)))
     );
     let mut table = Table::new(&rules, &setup(0, Some("tutorial"))).unwrap();
-    let mut players =
-        ["lookahead", "scripted"].map(|name| Bot::named(name, 1, Some("tutorial")).unwrap());
+    let mut players = PerSeat::from_fn(|seat| {
+        Bot::named(["lookahead", "scripted"][seat.index()], 1, Some("tutorial")).unwrap()
+    });
     let mut played = Vec::new();
     while table.state().outcome().is_none() {
         for step in table.poll(&mut players).unwrap() {
-            let events = step.told(Viewer::Spectator).0.into_iter();
+            let events = step.events_for(Viewer::Spectator).0.into_iter();
             let plays = events.filter(|event| event.kind() == wire::EventKind::Played);
             played.extend(plays.map(|play| {
                 (play.seat, rules.catalogue().cards[play.card() as usize].name.as_str())

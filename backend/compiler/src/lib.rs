@@ -6,6 +6,7 @@
 
 mod build;
 mod cases;
+mod compiled_case;
 mod document;
 mod errors;
 mod keys;

@@ -1,91 +1,98 @@
 //! The clock of a turn or a choice.
 
-use carom_rules::Seat;
+use carom_rules::{PerSeat, State};
 
-use crate::{Ledger, limits::MIN_RESUMED_TURN_MS};
+use crate::limits::MIN_RESUMED_TURN_MS;
 
+/// The times of a running clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(crate) struct ClockSpan {
     pub starts: i64,
     pub deadline: i64,
 }
 
-/// What a clock is timing.
+/// What a clock is timing: a turn, or the choices that are open in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Phase {
+struct ClockSubject {
     turn: u32,
-    choices: [Option<u32>; 2],
+    choices: PerSeat<Option<u32>>,
 }
 
-impl Phase {
-    pub fn of(ledger: &Ledger) -> Self {
-        Self {
-            turn: ledger.state().turn(),
-            choices: Seat::ALL.map(|seat| ledger.state().choice(seat)),
-        }
+impl ClockSubject {
+    fn of(state: &State) -> Self {
+        Self { turn: state.turn(), choices: PerSeat::from_fn(|seat| state.choice(seat)) }
     }
 
-    fn choosing(self) -> bool {
-        self.choices != [None, None]
+    fn is_choice(self) -> bool {
+        self.choices.values().any(Option::is_some)
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct Clock {
     turn_ms: u32,
-    phase: Phase,
-    /// What the turn itself has left; a choice in its middle has a clock of its own.
+    subject: ClockSubject,
+    /// The time that the turn itself has left. A choice in mid-turn gets a full clock of its own.
     turn_left_ms: u32,
+    /// When clients will have finished showing the results that they were sent.
     playback_until: i64,
-    span: Option<Span>,
+    span: Option<ClockSpan>,
 }
 
 impl Clock {
-    pub fn new(turn_ms: u32, phase: Phase) -> Self {
-        Self { turn_ms, phase, turn_left_ms: turn_ms, playback_until: i64::MIN, span: None }
+    /// A stopped clock. With a `turn_ms` of 0 it never starts.
+    pub fn new(turn_ms: u32, state: &State) -> Self {
+        let subject = ClockSubject::of(state);
+        Self { turn_ms, subject, turn_left_ms: turn_ms, playback_until: i64::MIN, span: None }
     }
 
-    /// `None` while it is stopped.
-    pub fn span(&self) -> Option<Span> {
+    /// `None` while the clock is stopped.
+    pub fn span(&self) -> Option<ClockSpan> {
         self.span
     }
 
-    /// A step has run. The clock stops if there is now something else to time.
-    pub fn handle_step(&mut self, next: Phase, now: i64) {
-        let last = std::mem::replace(&mut self.phase, next);
-        let new_choice = next
-            .choices
-            .iter()
-            .zip(last.choices)
-            .any(|(next, last)| next.is_some() && *next != last);
+    /// The deadline as the log stores it, which is 0 while the clock is stopped.
+    pub fn logged_deadline(&self) -> i64 {
+        self.span.map_or(0, |span| span.deadline)
+    }
+
+    /// A step has led to `state`. The clock stops if there is now something else to time.
+    pub fn handle_step(&mut self, state: &State, now: i64) {
+        let next = ClockSubject::of(state);
+        let last = std::mem::replace(&mut self.subject, next);
+        let new_choice =
+            next.choices.iter().any(|(seat, id)| id.is_some() && *id != last.choices[seat]);
         if next.turn != last.turn {
             self.turn_left_ms = self.turn_ms;
-        } else if let Some(span) = self.span.filter(|_| new_choice && !last.choosing()) {
+        } else if new_choice
+            && !last.is_choice()
+            && let Some(span) = self.span
+        {
             let least = MIN_RESUMED_TURN_MS.min(self.turn_ms);
             self.turn_left_ms =
                 (span.deadline - now).clamp(least.into(), self.turn_ms.into()) as u32;
         }
-        if next.turn != last.turn || new_choice || next.choosing() != last.choosing() {
+        if next.turn != last.turn || new_choice || next.is_choice() != last.is_choice() {
             self.span = None;
         }
     }
 
-    /// A result has gone out, which clients need this long to show.
-    pub fn handle_shown(&mut self, playback_ms: u32, now: i64) {
+    /// A result has been sent, which clients need `playback_ms` to show.
+    pub fn handle_result_sent(&mut self, playback_ms: u32, now: i64) {
         self.playback_until = self.playback_until.max(now + i64::from(playback_ms));
     }
 
-    /// Stops the clock through no fault of a player, who gets the full time again.
+    /// Stops the clock through no fault of a player, who gets the full time when it starts again.
     pub fn reset(&mut self) {
         (self.span, self.turn_left_ms) = (None, self.turn_ms);
     }
 
-    /// Starts it if it is stopped.
+    /// Starts the clock, unless it is running already.
     pub fn start(&mut self, now: i64) {
         if self.span.is_none() && self.turn_ms > 0 {
             let starts = now.max(self.playback_until);
-            let length_ms = if self.phase.choosing() { self.turn_ms } else { self.turn_left_ms };
-            self.span = Some(Span { starts, deadline: starts + i64::from(length_ms) });
+            let length_ms = if self.subject.is_choice() { self.turn_ms } else { self.turn_left_ms };
+            self.span = Some(ClockSpan { starts, deadline: starts + i64::from(length_ms) });
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Frames in protobuf. A result is encoded once, for its socket and for those who will have missed it.
+//! Frames in protobuf. A result is encoded only once, and those bytes serve both its Update and any
+//! later snapshot.
 
 use carom_protocol as wire;
 use prost::{Message, length_delimiter_len};
@@ -37,7 +38,7 @@ impl Frame {
         Message::decode(self.bytes()).expect("a frame is made only by encoding one")
     }
 
-    /// For a field below 16 that holds a message.
+    /// Writes the tag and length of a field that holds a message. Its number must be below 16.
     fn open_field(&mut self, number: u8, length: usize) {
         self.0.push(number << 3 | 2);
         prost::encode_length_delimiter(length, &mut self.0).expect("a Vec grows");

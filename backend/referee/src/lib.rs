@@ -1,29 +1,42 @@
-//! One match: whose command comes next, in what order commands run, when clocks run out, and what
-//! each viewer may be told once it is stored. Also the only replay, which a takeover and an audit share.
+//! Referees one match: numbers and times its commands, runs its clocks, and tells each viewer what
+//! it may know once that is stored. It also holds the only replay, which a takeover and an audit share.
 //!
-//! It owns no socket and reads no clock. Inputs are `handle_*` methods that take `now`, and things
-//! to do come out as [`Output`]s and [`Referee::take_append`].
+//! The untimed flow of turns is `carom_rules::turn_flow`, to which this crate adds the times. It
+//! owns no socket and reads no clock. Inputs are `handle_*` methods that take `now`, and things to
+//! do come out as [`Output`]s and [`Referee::take_append`].
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 
-mod bucket;
 mod clock;
+mod committed;
 mod fault;
 mod frame;
 mod ledger;
 pub mod limits;
 mod link;
+mod links;
 mod live;
-mod order;
+mod match_time;
+mod output;
+mod presence;
+mod rate_limit;
+mod refusal;
 mod replay;
-mod shown;
+mod sequence;
+mod sockets;
+mod stamp;
 #[cfg(test)]
 mod tests;
+mod uncommitted;
+mod viewers;
 
 pub use fault::Fault;
 pub use frame::Frame;
-pub use ledger::{Ledger, Stepped};
+pub use ledger::Ledger;
 pub use link::Link;
-pub use live::{Host, Incident, Note, Output, Referee, SocketId};
-pub use order::Stamp;
+pub use live::{Host, Referee};
+// OLD NAME
+pub use output::SeatIncident as Note;
+pub use output::{Incident, Output, SeatIncident, SocketId};
 pub use replay::{Applied, BadEntry, Replay, config_of, read_start, replay_for};
+pub use stamp::Stamp;

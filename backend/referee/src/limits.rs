@@ -2,7 +2,7 @@
 
 /// A tick of physics.
 pub const TICK_MS: u32 = 20;
-/// Missed results that a snapshot can carry.
+/// How many missed results a snapshot can carry.
 pub const ROLLBACK_WINDOW: u32 = 3;
 
 /// A command this far ahead of its sequence is held; one further ahead is not.
@@ -10,14 +10,14 @@ pub const MAX_EARLY: u32 = 8;
 /// A stamp further than this from server time is refused once.
 pub const MAX_SKEW_MS: u32 = 500;
 pub const MAX_COMMAND_BYTES: u32 = 512;
-/// Past this, a seat can only end its turn, answer or concede.
+/// After this many commands in a turn, a seat can only end its turn, answer or concede.
 pub const MAX_COMMANDS_PER_TURN: u32 = 128;
-/// A seat that reaches this forfeits.
+/// A seat that sends this many commands forfeits.
 pub const MAX_COMMANDS_PER_MATCH: u32 = 8_192;
-/// A seat's commands that may wait for the database.
+/// How many of a seat's commands may wait for the database.
 pub const MAX_UNCOMMITTED_COMMANDS: u32 = 256;
 
-/// A socket's frames of any kind. It may save up two seconds' worth.
+/// A socket's frames of any kind. Each of these rates allows a burst of two seconds' worth.
 pub const FRAMES_PER_SECOND: u32 = 100;
 pub const SNAPSHOTS_PER_SECOND: u32 = 10;
 pub const PREVIEWS_PER_SECOND: u32 = 20;
@@ -28,11 +28,11 @@ pub const MAX_SPECTATORS: usize = 100;
 pub const PING_BURST: u32 = 5;
 pub const PING_BURST_GAP_MS: i64 = 50;
 pub const PING_EVERY_MS: i64 = 3_000;
-/// Later pings fall on multiples of this, so that a node wakes once for those of many sockets.
+/// Pings after the first burst fall on multiples of this, so that a node wakes once for those of many sockets.
 pub const PING_GRID_MS: i64 = 100;
 pub const RTT_SAMPLES: usize = 16;
 pub const MAX_JITTER_MS: u32 = 30;
-/// A socket that is silent for this long is dead. It outlasts two lost pings.
+/// A socket that is silent for this long is dead. The time allows for two lost pings.
 pub const SILENCE_MS: i64 = 9_500;
 
 pub const TIMEOUTS_TO_FORFEIT: u32 = 3;

@@ -70,12 +70,12 @@ impl Link {
         Some(wire::Ping { nonce, server_timestamp: now, rtt_ms, ..wire::Ping::default() })
     }
 
-    /// Any frame arrived.
+    /// A frame of any kind has arrived.
     pub fn handle_heard(&mut self, now: i64) {
         self.heard_at = now;
     }
 
-    /// A nonce counts once, and only if it was sent.
+    /// Takes a sample, if the nonce is that of a ping that was sent and is not answered yet.
     pub fn handle_pong(&mut self, nonce: u64, now: i64) {
         let index = self.unanswered.iter().position(|(sent, _)| *sent == nonce);
         let Some((_, sent_at)) = index.and_then(|index| self.unanswered.remove(index)) else {
@@ -91,12 +91,13 @@ impl Link {
         now >= self.heard_at + SILENCE_MS
     }
 
-    /// How many round trips the figures rest on.
+    /// How many round trips have been measured, of the last few.
     pub fn samples(&self) -> usize {
         self.samples_ms.len()
     }
 
-    /// The second lowest of the last samples, so that neither one lucky trip nor slow ones move it.
+    /// The round trip is the second lowest of the last samples, so that neither one lucky trip nor
+    /// several slow ones move it.
     pub fn rtt_ms(&self) -> Option<u32> {
         self.rtt_and_jitter_ms().map(|(rtt, _)| rtt)
     }

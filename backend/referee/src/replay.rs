@@ -4,14 +4,16 @@ use std::sync::Arc;
 
 use carom_log::{CommandColumns, Entry, Head, Kind, command_id, payload};
 use carom_protocol as wire;
-use carom_rules::{Ruleset, Seat, Viewer};
+use carom_rules::{Ruleset, Seat, Viewer, turn_flow::StepOutput};
 use prost::Message;
 use uuid::Uuid;
 
 use crate::{
-    Fault, Ledger, Stepped,
+    Fault, Ledger,
+    committed::{Committed, result_for},
+    ledger::step_request,
     limits::{ROLLBACK_WINDOW, TICK_MS},
-    shown::tell,
+    viewers::seat_of,
 };
 
 /// The first entry at which a log goes wrong.
@@ -22,16 +24,16 @@ pub struct BadEntry {
     pub fault: Fault,
 }
 
-/// What an entry held, and did.
+/// An entry that a replay has applied, decoded.
 pub enum Applied {
     Command { seat: Seat, columns: CommandColumns, command: payload::Command },
-    Step { entry: payload::Step, stepped: Stepped },
+    Step { entry: payload::Step, output: StepOutput },
     Takeover(payload::Takeover),
     End(payload::End),
 }
 
-/// A match at some entry of its log. It follows the logged order; an audit checks that order
-/// against the times, and the signature.
+/// A match at some entry of its log. It runs commands in the logged order. Checking that order
+/// against the times, and checking the signature, are left to an audit.
 pub struct Replay {
     pub(crate) match_id: Uuid,
     pub(crate) start: payload::Start,
@@ -46,7 +48,7 @@ pub struct Replay {
 pub fn read_start(entries: &[Entry]) -> Result<payload::Start, BadEntry> {
     let read = || {
         let entry = entries.first().ok_or(Fault::Missing)?;
-        check_link(entry, Head::default())?;
+        check_chain(entry, Head::default())?;
         if entry.kind != Kind::Start {
             return Err(Fault::Misplaced(entry.kind.name()));
         }
@@ -65,7 +67,7 @@ pub fn read_start(entries: &[Entry]) -> Result<payload::Start, BadEntry> {
 }
 
 impl Replay {
-    /// Stands after the first of `entries`.
+    /// Applies only the first of `entries`, which is the start entry.
     pub fn start(ruleset: Arc<Ruleset>, entries: &[Entry]) -> Result<Self, BadEntry> {
         let start = read_start(entries)?;
         let ledger = Ledger::open(ruleset, &start).map_err(|fault| BadEntry { seq: 1, fault })?;
@@ -81,12 +83,13 @@ impl Replay {
         })
     }
 
-    /// For asking what would have followed from a changed log or ruleset. It then proves nothing.
+    /// Lets a tool ask what would have followed from a changed log or ruleset. The replay then
+    /// proves nothing.
     pub fn ignore_state_hashes(&mut self) {
         self.checks_state_hashes = false;
     }
 
-    pub fn terms(&self) -> &payload::Start {
+    pub fn start_entry(&self) -> &payload::Start {
         &self.start
     }
 
@@ -109,36 +112,56 @@ impl Replay {
 
     /// Checks that the log may stop here: an outcome is always stored with its end entry.
     pub fn finish(&self) -> Result<(), BadEntry> {
-        if self.ledger.state().outcome().is_some() && !self.ended {
+        if self.ledger.has_ended() && !self.ended {
             return Err(BadEntry { seq: self.head.seq + 1, fault: Fault::Missing });
         }
         Ok(())
     }
 
+    /// Applies the rest of a stored log, and returns what viewers may be told. Results are made only
+    /// for the last steps, which a client may have missed.
+    pub(crate) fn apply_all(&mut self, entries: &[Entry]) -> Result<Committed, BadEntry> {
+        let steps = entries.iter().enumerate().rev().filter(|(_, entry)| entry.kind == Kind::Step);
+        let tail_starts = steps.map(|(index, _)| index + 1).nth(ROLLBACK_WINDOW as usize);
+        let (early, tail) = entries.split_at(tail_starts.unwrap_or(0));
+        for entry in early {
+            self.apply(entry)?;
+        }
+        let mut committed = Committed::new(&self.ledger, self.start.allow_spectators);
+        for entry in tail {
+            if let Applied::Step { output, .. } = self.apply(entry)? {
+                committed.apply(committed.results(&self.ledger, &output, std::iter::empty()));
+            }
+        }
+        self.finish()?;
+        committed.refresh_seats(&self.ledger);
+        Ok(committed)
+    }
+
     fn check_and_apply(&mut self, entry: &Entry) -> Result<Applied, Fault> {
-        check_link(entry, self.head)?;
+        check_chain(entry, self.head)?;
         if entry.match_id != self.match_id {
             return Err(Fault::OtherMatch);
         }
         if entry.server_timestamp < self.last_at {
             return Err(Fault::TimeRunsBackwards);
         }
-        let over = self.ledger.state().outcome().is_some();
+        let over = self.ledger.has_ended();
         match entry.kind {
             Kind::Command if !over => self.apply_command(entry),
             Kind::Step if !over => {
                 let step: payload::Step = decode(entry)?;
-                let stepped = self.ledger.run(&step)?;
+                let output = self.ledger.run(&step_request(&step)?)?;
                 let (logged, replayed) = (step.state_hash, self.ledger.state().hash());
                 if logged != replayed && self.checks_state_hashes {
                     return Err(Fault::StateHash { logged, replayed });
                 }
-                Ok(Applied::Step { entry: step, stepped })
+                Ok(Applied::Step { entry: step, output })
             }
             Kind::Takeover if !over => Ok(Applied::Takeover(decode(entry)?)),
             Kind::End if over && !self.ended => {
                 self.ended = true;
-                let end = entry.end().filter(|end| Some(end) == self.ledger.ending().as_ref());
+                let end = entry.end().filter(|end| Some(end) == self.ledger.end_entry().as_ref());
                 end.map(Applied::End).ok_or(Fault::Ending)
             }
             kind => Err(Fault::Misplaced(kind.name())),
@@ -149,7 +172,7 @@ impl Replay {
         let columns =
             entry.command_columns().ok_or(Fault::CommandField("seat, sequence_id or times"))?;
         let seat = Seat::new(columns.seat).ok_or(Fault::CommandField("seat"))?;
-        if columns.sequence_id != self.ledger.book(seat).count() + 1 {
+        if columns.sequence_id != self.ledger.next_sequence_id(seat) {
             return Err(Fault::CommandField("sequence_id"));
         }
         if entry.command_id != Some(command_id(self.match_id, columns.seat, columns.sequence_id)) {
@@ -190,14 +213,14 @@ pub fn replay_for(
     let mut view = first.clone();
     let mut results = Vec::new();
     for entry in &entries[1..] {
-        if let Applied::Step { stepped, .. } = replay.apply(entry)? {
+        if let Applied::Step { output, .. } = replay.apply(entry)? {
             let result;
-            (result, view) = tell(&replay.ledger, &stepped, viewer, &view);
+            (result, view) = result_for(&replay.ledger, &output, viewer, &view);
             results.push(result);
         }
     }
     replay.finish()?;
-    let seat = crate::shown::seat_of(viewer).map(Seat::number);
+    let seat = seat_of(viewer).map(Seat::number);
     Ok(wire::MatchReplay {
         config: Some(config_of(&replay.start)),
         seat,
@@ -206,7 +229,7 @@ pub fn replay_for(
     })
 }
 
-fn check_link(entry: &Entry, previous: Head) -> Result<(), Fault> {
+fn check_chain(entry: &Entry, previous: Head) -> Result<(), Fault> {
     if entry.seq != previous.seq + 1 {
         Err(Fault::Missing)
     } else if entry.chain != entry.chain_after(&previous.chain) {

@@ -31,6 +31,7 @@ mod seat;
 mod setup;
 mod state;
 mod step;
+pub mod turn_flow;
 mod viewer;
 
 pub use deck::DeckError;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use carom_bots::{RandomBot, Seen};
+use carom_bots::{RandomBot, SeatKnowledge};
 use carom_protocol::{server_frame::Kind, *};
 use futures_util::{SinkExt, StreamExt, future::try_join_all};
 use prost::Message as _;
@@ -157,7 +157,7 @@ impl Table {
         let action = match &mut self.bot {
             _ if *in_flight => None,
             Some((bot, catalogue)) => {
-                bot.act(catalogue, &Seen { seat: seat as u32, view, options })
+                bot.act(catalogue, &SeatKnowledge { seat: seat as u32, view, options })
             }
             None => options.plays.iter().find(|play| play.ability > 0).map(|play| {
                 Play {

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, process::Command};
 
-use carom_bots::{RandomBot, Seen};
+use carom_bots::{RandomBot, SeatKnowledge};
 use carom_protocol::{Clocks, NewMatch, NewSeat, Session, new_seat::Occupant};
 
 use super::{GAMES, conversation::Seats, guests};
@@ -62,7 +62,7 @@ async fn play(seats: &mut Seats, game: &str, until_turn: u32) {
             return;
         }
         if let Some(action) =
-            bot.act(ruleset.catalogue(), &Seen { seat: seat as u32, view, options })
+            bot.act(ruleset.catalogue(), &SeatKnowledge { seat: seat as u32, view, options })
         {
             seats.send(seat, turn, action).await;
             if turn >= until_turn {

@@ -2,7 +2,7 @@
 
 use carom_bots::{Bot, Table};
 use carom_protocol::{self as wire, Encoding};
-use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Setup, Viewer};
+use carom_rules::{ENGINE_VERSION, PerSeat, Ruleset, Seat, Setup, Viewer};
 
 use super::table::GAMES;
 
@@ -28,7 +28,7 @@ pub(super) fn play(rules: &Ruleset) {
     for scenario in [None].into_iter().chain(scenario.map(Some)) {
         let name = if scenario.is_some() { "scripted" } else { "random" };
         let bot = |name| Bot::named(name, seed[0].into(), scenario.as_deref()).unwrap();
-        let mut bots = [bot("random"), bot(name)];
+        let mut bots = PerSeat::from_values([bot("random"), bot(name)]).unwrap();
         let decks = vec![wire::Deck::default(); 2];
         let setup = Setup { engine_version: ENGINE_VERSION, seed, decks, scenario };
         let Ok(mut table) = Table::new(rules, &setup) else { continue };

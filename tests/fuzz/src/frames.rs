@@ -42,14 +42,16 @@ pub(super) fn play(input: &[u8]) -> Table {
                 table.join(client, &hello);
             }
             (SEND | SEND_IN_ORDER | JOIN, frame) => {
-                frame.into_iter().for_each(|frame| table.send(client, frame));
+                if let Some(frame) = frame {
+                    table.send(client, frame);
+                }
             }
             (LEAVE, _) => table.leave(client),
             (SLOW_DATABASE, _) => table.storing = !table.storing,
             (TAKE_OVER, _) => table.take_over(),
             (BOT_ACTS.., _) => table.act(client, None),
         }
-        // From nothing to a minute, so that both ties and timeouts come up.
+        // The wait is from nothing to a minute, so that both ties and timeouts come up.
         table.wait(i64::from(*wait).pow(2));
     }
     table
@@ -75,14 +77,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
     ];
     let mut seeds = Vec::new();
     for game in 0..GAMES.len() as u8 {
-        for (flag, encoding, deed) in
+        for (flag, encoding, operation) in
             [(0, Encoding::Protobuf, SEND_IN_ORDER), (JSON, Encoding::Json, SEND)]
         {
             let mut seed = vec![game];
             for frame in &frames {
                 seed.extend([BOT_ACTS << 3, 3, 0, BOT_ACTS << 3 | 1, 12, 0]);
                 let bytes = encoding.encode(frame);
-                seed.extend([deed << 3 | flag, 1, bytes.len() as u8]);
+                seed.extend([operation << 3 | flag, 1, bytes.len() as u8]);
                 seed.extend(bytes);
             }
             seeds.push(seed);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use carom_bots::{RandomBot, Seen};
+use carom_bots::{RandomBot, SeatKnowledge};
 use carom_compiler::{compile, shipped};
 use carom_log::{Entry, Journal, Record, Signer, Summary, payload};
 use carom_protocol::{self as wire, Encoding};
@@ -81,15 +81,15 @@ impl Table {
     }
 
     /// Sends an action with the right sequence id, stamp and turn, which a fuzzer seldom guesses.
-    /// With none, it sends what the random bot would.
+    /// With no action, it sends what the random bot would.
     pub fn act(&mut self, client: usize, action: Option<wire::CommandAction>) {
         let seat = Seat::ALL[client % 2];
         let state = self.referee.state_for(Viewer::Seat(seat), None, self.now);
         let wire::Snapshot { view, options, next_sequence_id, .. } = state.snapshot.unwrap();
         let (view, options) = (view.unwrap(), options.unwrap());
         let action = action.or_else(|| {
-            let seen = Seen { seat: seat.number(), view: &view, options: &options };
-            RandomBot::new(self.now.unsigned_abs()).act(self.ruleset.catalogue(), &seen)
+            let known = SeatKnowledge { seat: seat.number(), view: &view, options: &options };
+            RandomBot::new(self.now.unsigned_abs()).act(self.ruleset.catalogue(), &known)
         });
         let command = wire::Command {
             sequence_id: next_sequence_id,
@@ -100,7 +100,7 @@ impl Table {
         self.send(client, command.into());
     }
 
-    /// The owner dies with what it had not stored, and another replays the log.
+    /// The node dies and loses what it had not stored, and another node replays the log.
     pub fn take_over(&mut self) {
         self.unstored.clear();
         self.referee = open(&self.ruleset, &self.log, self.now);
@@ -109,11 +109,11 @@ impl Table {
 
     pub fn wait(&mut self, ms: i64) {
         let until = self.now + ms;
-        self.carry_out();
+        self.deliver_and_commit();
         while self.referee.wake_at() <= until && !self.referee.is_closed() {
             self.now = self.now.max(self.referee.wake_at());
             self.referee.handle_wake(self.now);
-            self.carry_out();
+            self.deliver_and_commit();
         }
         self.now = until;
     }
@@ -135,7 +135,7 @@ impl Table {
         Record { summary, seats: vec![(0, player(0)), (1, player(1))], entries: self.log.clone() }
     }
 
-    fn carry_out(&mut self) {
+    fn deliver_and_commit(&mut self) {
         loop {
             let mut pongs = Vec::new();
             while let Some(output) = self.referee.poll_output() {
@@ -148,7 +148,9 @@ impl Table {
                 }
             }
             self.unstored.extend(self.referee.take_append().into_iter().flat_map(|it| it.entries));
-            if let Some(last) = self.unstored.last().filter(|_| self.storing) {
+            if self.storing
+                && let Some(last) = self.unstored.last()
+            {
                 self.referee.handle_committed(last.head(), self.now);
                 self.log.append(&mut self.unstored);
             } else if pongs.is_empty() {

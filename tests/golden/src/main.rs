@@ -1,4 +1,4 @@
-//! Replays the golden matches, and exits with the number of files that went another way.
+//! Replays the golden matches, and exits with the number of files whose hashes differ.
 //!
 //! Each file of `matches` holds its own compiled ruleset and commands, so only a change to the
 //! engine can move a hash. Such a change would break stored matches too: once there is a release,
@@ -12,7 +12,7 @@ mod recording;
 
 use std::{env::consts::ARCH, process::ExitCode};
 
-/// They are embedded because wasm32 has no files.
+/// The files are embedded because wasm32 has no files.
 const FILES: [(&str, &[u8]); 4] = [
     ("classic", include_bytes!("../matches/classic.binpb")),
     ("duel", include_bytes!("../matches/duel.binpb")),

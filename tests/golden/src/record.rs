@@ -2,7 +2,7 @@
 
 use std::{env, fs, path::Path};
 
-use carom_bots::{RandomBot, Seen};
+use carom_bots::{RandomBot, SeatKnowledge};
 use carom_compiler::{compile, shipped};
 use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Viewer};
 use prost::Message;
@@ -35,8 +35,8 @@ fn play(rules: &Ruleset, seed: u32) -> Match {
         for seat in Seat::ALL {
             let (view, options) =
                 (table.state().view(rules, Viewer::Seat(seat)), table.options(seat));
-            let seen = Seen { seat: seat.number(), view: &view, options: &options };
-            if let Some(action) = bot.act(rules.catalogue(), &seen) {
+            let known = SeatKnowledge { seat: seat.number(), view: &view, options: &options };
+            if let Some(action) = bot.act(rules.catalogue(), &known) {
                 let command = Command { seat: seat.number(), action, hash: 0 };
                 golden.commands.push(Command { hash: command.run(&mut table).unwrap(), ..command });
             }

@@ -72,7 +72,7 @@ impl Command {
         let step = table.command(seat, &self.action).map_err(|cause| cause.to_string())?;
         let mut hasher = blake3::Hasher::new();
         hasher.update(&table.state().hash().to_le_bytes());
-        for path in step.iter().flat_map(|step| step.told_all().1) {
+        for path in step.iter().flat_map(|step| step.all_events().1) {
             hasher.update(&path.encode_to_vec());
         }
         Ok(u64::from_le_bytes(hasher.finalize().as_bytes().as_chunks().0[0]))

@@ -4,8 +4,8 @@
 use std::slice;
 
 use carom_log::{Entry, Head, Kind, payload};
-use carom_referee::{Applied, BadEntry, Fault, Replay, Stepped};
-use carom_rules::State;
+use carom_referee::{Applied, BadEntry, Fault, Replay};
+use carom_rules::{State, turn_flow::StepOutput};
 use prost::Message;
 
 use super::Side;
@@ -21,7 +21,7 @@ pub(super) struct Revision {
     /// The commands that were waiting, in the order that their times and the ruleset give.
     pub queue: Vec<payload::CommandRef>,
     pub before: State,
-    pub stepped: Stepped,
+    pub output: StepOutput,
     pub after: State,
 }
 
@@ -48,12 +48,12 @@ impl<'a> Rerun<'a> {
         while let Some(entry) = self.rest.next().filter(|entry| entry.kind != Kind::End) {
             let (queue, before) = (self.replay.ledger().queue(), self.state().clone());
             let entry = relinked(entry.clone(), self.replay.head());
-            if let Applied::Step { stepped, .. } = self.replay.apply(&entry)? {
+            if let Applied::Step { output, .. } = self.replay.apply(&entry)? {
                 return Ok(Some(Revision {
                     seq: entry.seq,
                     queue,
                     before,
-                    stepped,
+                    output,
                     after: self.state().clone(),
                 }));
             }

@@ -86,7 +86,7 @@ fn compare_steps(
 
     let results = [0, 1].map(|side| lens.lines(rules[side], &steps[side].after));
     let events = [0, 1].map(|side| events(rules[side], steps[side]));
-    let paths = steps.map(|step| step.stepped.step.told_all().1);
+    let paths = steps.map(|step| step.output.step.told_all().1);
     if results[0] == results[1] && events[0] == events[1] && paths[0] == paths[1] {
         return None;
     }
@@ -98,7 +98,7 @@ fn compare_steps(
         (0..shared).find(|&tick| digests[0][tick] != digests[1][tick]).map(|tick| tick as u32);
     let by_state = tick.and_then(|tick| {
         let at_tick = |side: usize| {
-            lines_at_tick(rules[side], &steps[side].before, &steps[side].stepped.inputs, tick)
+            lines_at_tick(rules[side], &steps[side].before, &steps[side].output.inputs, tick)
         };
         parting(Some(tick), [0, 1].map(|side| lens.keep(at_tick(side).unwrap_or_default())))
     });
@@ -122,17 +122,12 @@ fn compare_steps(
 }
 
 fn events(rules: &Ruleset, step: &Revision) -> Vec<Event> {
-    tell_events(
-        rules,
-        &step.before.view_all(rules),
-        &step.after.view_all(rules),
-        &step.stepped.step,
-    )
+    tell_events(rules, &step.before.view_all(rules), &step.after.view_all(rules), &step.output.step)
 }
 
 fn digests(rules: &Ruleset, step: &Revision, lens: Lens) -> Vec<blake3::Hash> {
     let mut digests = Vec::new();
-    each_tick(rules, &step.before, &step.stepped.inputs, |_, state| {
+    each_tick(rules, &step.before, &step.output.inputs, |_, state| {
         let lines = lens.lines(rules, state).into_iter();
         let text: String = lines
             .map(|line| format!("{} {} = {}\n", line.entity, line.field, line.value))

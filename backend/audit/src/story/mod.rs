@@ -93,7 +93,7 @@ impl Story {
         let damaged = |bad| Failure::of(record.summary.match_id, bad);
         let mut replay = start_replay(record, ruleset)?;
         let carom_log::payload::Clocks { turn_ms, reserve_ms, max_command_delay_ms, .. } =
-            replay.terms().clocks;
+            replay.start_entry().clocks;
         self.clocks = Some(Clocks { turn_ms, reserve_ms, max_command_delay_ms });
         let mut view = replay.ledger().state().view_all(replay.ledger().ruleset());
         self.turns = view.turn;
@@ -115,20 +115,20 @@ impl Story {
                     places.0[seat.index()].push(self.commands.len());
                     self.commands.push(told);
                 }
-                Applied::Step { entry: logged, stepped } => {
+                Applied::Step { entry: logged, output } => {
                     let ledger = replay.ledger();
                     let before =
                         std::mem::replace(&mut view, ledger.state().view_all(ledger.ruleset()));
-                    let events = tell_events(ledger.ruleset(), &before, &view, &stepped.step);
+                    let events = tell_events(ledger.ruleset(), &before, &view, &output.step);
                     let scene = steps::Scene { ledger, turn: before.turn, reserves_ms };
                     self.steps.push(Step::tell(
                         &scene,
                         entry,
                         &logged,
-                        stepped.step.ticks(),
+                        output.step.ticks(),
                         events,
                     ));
-                    for (seat, resolved) in (0..).zip(&stepped.resolved) {
+                    for (seat, resolved) in (0..).zip(output.resolved.values()) {
                         for named in resolved {
                             self.commands[places.of(seat, named.sequence_id)]
                                 .resolve(ledger.revision(), named.fizzled);

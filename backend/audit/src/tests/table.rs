@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carom_bots::{Bot, Seen};
+use carom_bots::{Bot, SeatKnowledge};
 use carom_compiler::Sources;
 use carom_log::{
     Entry, Head, Journal, Keyring, Kind, Record, Signer, Summary,
@@ -169,9 +169,10 @@ impl Table {
                 return self.played();
             }
             let (view, options) = (snapshot.view.unwrap(), snapshot.options.unwrap());
-            if let Some(action) = bots[seat]
-                .act(&self.rules, &Seen { seat: seat as u32, view: &view, options: &options })
-            {
+            if let Some(action) = bots[seat].act(
+                &self.rules,
+                &SeatKnowledge { seat: seat as u32, view: &view, options: &options },
+            ) {
                 self.send(seat, i64::from(age) - 50, action);
             }
         }

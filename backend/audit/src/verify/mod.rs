@@ -48,7 +48,7 @@ fn check(
     let at = |seq: i64| move |flaw: Flaw| Failure { match_id, seq, flaw };
 
     let mut replay = start_replay(record, ruleset)?;
-    rows::check_start(record, replay.terms()).map_err(at(1))?;
+    rows::check_start(record, replay.start_entry()).map_err(at(1))?;
     passed.entries = 1;
 
     let mut times = Times::new(&replay, record.entries[0].server_timestamp);

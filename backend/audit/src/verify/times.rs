@@ -11,7 +11,7 @@ use carom_referee::{
     Applied, Ledger, Replay,
     limits::{MAX_COMMANDS_PER_MATCH, MAX_MATCH_MS, MIN_RESUMED_TURN_MS, TIMEOUTS_TO_FORFEIT},
 };
-use carom_rules::Seat;
+use carom_rules::{PerSeat, Seat};
 use prost::Message;
 
 use crate::Flaw;
@@ -33,7 +33,7 @@ pub(super) struct Times {
 
 impl Times {
     pub fn new(replay: &Replay, started_at: i64) -> Self {
-        let (terms, ledger) = (replay.terms(), replay.ledger());
+        let (terms, ledger) = (replay.start_entry(), replay.ledger());
         Self {
             clocks: terms.clocks,
             started_at,
@@ -102,10 +102,9 @@ impl Times {
         command: &payload::Command,
     ) -> Result<(), Flaw> {
         let Some(seat) = Seat::new(columns.seat) else { return Ok(()) };
-        let allowances_ms: [u32; 2] = command.allowances_ms[..]
-            .try_into()
-            .map_err(|_| Flaw::Allowances("not one for each seat"))?;
-        if allowances_ms.iter().any(|&ms| ms > self.clocks.max_command_delay_ms) {
+        let allowances_ms = PerSeat::from_values(command.allowances_ms.iter().copied())
+            .ok_or(Flaw::Allowances("not one for each seat"))?;
+        if allowances_ms.values().any(|&ms| ms > self.clocks.max_command_delay_ms) {
             return Err(Flaw::Allowances("over max_command_delay"));
         }
         if ledger.allowances_ms().is_some_and(|fixed| fixed != allowances_ms) {

@@ -5,7 +5,7 @@ use serde::Serialize;
 /// The normal distribution's 97.5th percentile.
 const Z: f64 = 1.959_964;
 
-/// Wilson's interval, which stays sound for few matches and for rates near 0 or 1.
+/// A win rate with Wilson's interval, which stays sound for few matches and for rates near 0 or 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Rate {
     pub name: String,
@@ -28,7 +28,7 @@ impl Rate {
     }
 }
 
-/// Sums of whole numbers, so that no order of adding can change them.
+/// Running sums for a mean. They are whole numbers, so the order of adding cannot change them.
 #[derive(Default)]
 pub struct Samples {
     count: u64,

@@ -3,11 +3,11 @@
 mod estimate;
 mod tally;
 
-use carom_rules::Ruleset;
+use carom_rules::{PerSeat, Ruleset};
 pub use estimate::{Mean, Rate};
 pub use tally::{Report, Tally};
 
-use crate::{Bot, Played, SelfPlayError, self_play};
+use crate::{Bot, MatchSummary, SelfPlayError, self_play};
 
 /// A name that a simulation cannot use.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,47 +18,58 @@ pub enum ScheduleError {
     UnknownDeck { name: String, known: String },
 }
 
-/// Everything about a match follows from its index, and nothing from the thread that plays it.
+/// The matches of a simulation. Everything about a match follows from its index, and nothing from
+/// the thread that plays it.
 pub struct Schedule<'a> {
     rules: &'a Ruleset,
     seed: u64,
-    bots: [&'a str; 2],
+    bots: PerSeat<&'a str>,
     /// The indexes of the starter decks that each seat plays.
-    decks: [Vec<usize>; 2],
+    decks: PerSeat<Vec<usize>>,
 }
 
 impl<'a> Schedule<'a> {
-    /// The starter decks meet in every pairing by turns, but for a seat whose only deck is named.
+    /// The matches go through every pairing of starter decks in turn. A seat that has a deck named
+    /// in `only_decks` always plays that one.
     pub fn new(
         rules: &'a Ruleset,
         seed: u64,
-        bots: [&'a str; 2],
-        only_decks: [Option<&str>; 2],
+        bots: PerSeat<&'a str>,
+        only_decks: PerSeat<Option<&str>>,
     ) -> Result<Self, ScheduleError> {
-        if let Some(name) = bots.into_iter().find(|name| Bot::named(name, 0, None).is_none()) {
+        if let Some(name) = bots.into_values().find(|name| Bot::named(name, 0, None).is_none()) {
             return Err(ScheduleError::UnknownBot(name.to_owned()));
         }
-        let [first, second] = only_decks.map(|only| decks(rules, only));
-        Ok(Self { rules, seed, bots, decks: [first?, second?] })
+        let mut decks = PerSeat::default();
+        for (seat, &only) in only_decks.iter() {
+            decks[seat] = deck_indexes(rules, only)?;
+        }
+        Ok(Self { rules, seed, bots, decks })
     }
 
-    pub fn decks_of(&self, index: u32) -> [usize; 2] {
-        let ([first, second], index) = (&self.decks, index as usize);
-        [first[index % first.len()], second[index / first.len() % second.len()]]
+    /// Each seat's starter deck in this match. Seat 0's changes fastest.
+    pub fn decks_of(&self, index: u32) -> PerSeat<usize> {
+        let mut rest = index as usize;
+        self.decks.map(|_, choices| {
+            let deck = choices[rest % choices.len()];
+            rest /= choices.len();
+            deck
+        })
     }
 
-    pub fn play(&self, index: u32) -> Result<Played, SelfPlayError> {
+    pub fn play(&self, index: u32) -> Result<MatchSummary, SelfPlayError> {
         let mixed = blake3::hash(&[self.seed, index.into()].map(u64::to_le_bytes).concat());
         let seed = |nth: usize| u64::from_le_bytes(mixed.as_bytes().as_chunks().0[nth]);
-        let bots = [0, 1].map(|seat| {
-            Bot::named(self.bots[seat], seed(seat), None).expect("`new` has checked the name")
+        let bots = self.bots.map(|seat, name| {
+            Bot::named(name, seed(seat.index()), None).expect("`new` has checked the name")
         });
-        let decks = self.decks_of(index).map(|at| self.rules.catalogue().starter_decks[at].clone());
-        self_play(self.rules, seed(2), Some(decks), bots)
+        let decks =
+            self.decks_of(index).map(|_, &at| self.rules.catalogue().starter_decks[at].clone());
+        self_play(self.rules, seed(bots.seat_count()), Some(decks), bots)
     }
 }
 
-fn decks(rules: &Ruleset, only: Option<&str>) -> Result<Vec<usize>, ScheduleError> {
+fn deck_indexes(rules: &Ruleset, only: Option<&str>) -> Result<Vec<usize>, ScheduleError> {
     let names: Vec<_> = rules.catalogue().starter_decks.iter().map(|it| it.name.as_str()).collect();
     let Some(only) = only else { return Ok((0..names.len()).collect()) };
     match names.iter().position(|name| *name == only) {

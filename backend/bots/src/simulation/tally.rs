@@ -1,46 +1,46 @@
 //! Counts matches, in order, into a report.
 
 use carom_protocol::Catalogue;
-use carom_rules::Seat;
+use carom_rules::PerSeat;
 use serde::Serialize;
 
 use super::estimate::{Mean, Rate, Samples};
-use crate::{Played, SelfPlayError};
+use crate::{MatchSummary, SelfPlayError};
 
-/// Matches that could not be played, and are described one by one.
+/// How many of the failed matches a report describes.
 const FAILURES_SHOWN: usize = 10;
 
 #[derive(Serialize)]
 pub struct Report {
     pub matches: u64,
-    /// Those that did not reach an end. They count towards nothing below.
+    /// The matches that did not reach an end. They count towards no rate or mean.
     pub failed: u64,
     pub failures: Vec<String>,
     pub draws: u64,
     /// BLAKE3 over each match's final state hash.
     pub digest: String,
-    pub bots: [String; 2],
+    pub bots: Vec<String>,
     pub turns: Option<Mean>,
-    /// Of one seat in one match.
+    /// How many commands one seat sent in one match.
     pub commands: Option<Mean>,
     pub seats: Vec<Rate>,
-    /// In the matches where both seats had the same deck.
+    /// Each seat's rate in the matches where both seats had the same deck.
     pub mirror_seats: Vec<Rate>,
-    /// Against other decks, since a deck wins half of its mirror matches however good it is.
+    /// Each deck's rate against other decks only, since a deck wins half of its mirror matches however good it is.
     pub decks: Vec<Rate>,
-    /// Of the seats that played the card at least once, the best first.
+    /// For each card, the rate of the seats that played it at least once. The best card is first.
     pub cards: Vec<Rate>,
     /// Collectible cards that no bot played.
     pub unplayed: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Record {
+struct WinCount {
     wins: u64,
     matches: u64,
 }
 
-impl Record {
+impl WinCount {
     fn add(&mut self, won: bool) {
         self.wins += u64::from(won);
         self.matches += 1;
@@ -54,10 +54,10 @@ pub struct Tally<'a> {
     failures: Vec<String>,
     turns: Samples,
     commands: Samples,
-    seats: [Record; 2],
-    mirror_seats: [Record; 2],
-    decks: Vec<Record>,
-    cards: Vec<Record>,
+    seats: PerSeat<WinCount>,
+    mirror_seats: PerSeat<WinCount>,
+    decks: Vec<WinCount>,
+    cards: Vec<WinCount>,
 }
 
 impl<'a> Tally<'a> {
@@ -71,14 +71,19 @@ impl<'a> Tally<'a> {
             commands: Samples::default(),
             seats: Default::default(),
             mirror_seats: Default::default(),
-            decks: vec![Record::default(); catalogue.starter_decks.len()],
-            cards: vec![Record::default(); catalogue.cards.len()],
+            decks: vec![WinCount::default(); catalogue.starter_decks.len()],
+            cards: vec![WinCount::default(); catalogue.cards.len()],
         }
     }
 
-    pub fn count(&mut self, index: u32, decks: [usize; 2], played: Result<Played, SelfPlayError>) {
+    pub fn count(
+        &mut self,
+        index: u32,
+        decks: PerSeat<usize>,
+        played: Result<MatchSummary, SelfPlayError>,
+    ) {
         self.digest.update(&played.as_ref().map_or(0, |it| it.final_hash).to_le_bytes());
-        let played = match played {
+        let mut played = match played {
             Ok(played) => played,
             Err(cause) => {
                 self.failed += 1;
@@ -89,39 +94,43 @@ impl<'a> Tally<'a> {
             }
         };
         self.turns.add(played.turns);
-        for (seat, mut cards) in Seat::ALL.into_iter().zip(played.cards_played) {
-            let (won, at) = (played.winner == Some(seat), seat.index());
-            self.commands.add(played.commands[at]);
-            self.seats[at].add(won);
-            if decks[0] == decks[1] {
-                self.mirror_seats[at].add(won);
+        let is_mirror = decks.values().min() == decks.values().max();
+        for (seat, cards) in played.cards_played.iter_mut() {
+            let won = played.winner == Some(seat);
+            self.commands.add(played.commands[seat]);
+            self.seats[seat].add(won);
+            if is_mirror {
+                self.mirror_seats[seat].add(won);
             } else {
-                self.decks[decks[at]].add(won);
+                self.decks[decks[seat]].add(won);
             }
             cards.sort_unstable();
             cards.dedup();
-            cards.into_iter().for_each(|card| self.cards[card as usize].add(won));
+            for &card in cards.iter() {
+                self.cards[card as usize].add(won);
+            }
         }
     }
 
-    pub fn report(self, bots: [&str; 2]) -> Report {
+    pub fn report(self, bots: PerSeat<&str>) -> Report {
         let Catalogue { cards, starter_decks, .. } = self.catalogue;
         let mut by_card = rates(cards.iter().map(|card| card.name.as_str()), &self.cards);
         by_card.sort_by(|a, b| (b.wins * a.matches).cmp(&(a.wins * b.matches)));
         let unplayed =
             cards.iter().zip(&self.cards).filter(|(card, it)| card.collectible && it.matches == 0);
-        let [first, second] = self.seats;
+        let ended = self.seats.values().next().map_or(0, |seat| seat.matches);
+        let wins: u64 = self.seats.values().map(|seat| seat.wins).sum();
         Report {
-            matches: first.matches + self.failed,
+            matches: ended + self.failed,
             failed: self.failed,
             failures: self.failures,
-            draws: first.matches - first.wins - second.wins,
+            draws: ended - wins,
             digest: self.digest.finalize().to_string(),
-            bots: bots.map(str::to_owned),
+            bots: bots.into_values().map(str::to_owned).collect(),
             turns: self.turns.mean(),
             commands: self.commands.mean(),
-            seats: rates(["seat_0", "seat_1"], &self.seats),
-            mirror_seats: rates(["seat_0", "seat_1"], &self.mirror_seats),
+            seats: seat_rates(&self.seats),
+            mirror_seats: seat_rates(&self.mirror_seats),
             decks: rates(starter_decks.iter().map(|deck| deck.name.as_str()), &self.decks),
             cards: by_card,
             unplayed: unplayed.map(|(card, _)| card.name.clone()).collect(),
@@ -129,16 +138,26 @@ impl<'a> Tally<'a> {
     }
 }
 
-fn rates<'a>(names: impl IntoIterator<Item = &'a str>, records: &[Record]) -> Vec<Rate> {
-    let named = names.into_iter().zip(records).filter(|(_, record)| record.matches > 0);
-    named.map(|(name, record)| Rate::new(name, record.wins, record.matches)).collect()
+fn rates(names: impl Iterator<Item = impl Into<String>>, counts: &[WinCount]) -> Vec<Rate> {
+    let named = names.zip(counts).filter(|(_, count)| count.matches > 0);
+    named.map(|(name, count)| Rate::new(name, count.wins, count.matches)).collect()
+}
+
+fn seat_rates(counts: &PerSeat<WinCount>) -> Vec<Rate> {
+    let names = counts.seats().iter().map(|seat| format!("seat_{}", seat.number()));
+    rates(names, counts.values().as_slice())
 }
 
 #[cfg(test)]
 mod tests {
     use carom_protocol::{CardInfo, Deck};
+    use carom_rules::Seat;
 
     use super::*;
+
+    fn seats<T>(values: [T; 2]) -> PerSeat<T> {
+        PerSeat::from_values(values).unwrap()
+    }
 
     #[test]
     fn each_match_counts_once_for_each_seat_deck_and_card_that_was_in_it() {
@@ -151,21 +170,21 @@ mod tests {
             ..Catalogue::default()
         };
         let played = |winner, cards_played| {
-            Ok(Played {
+            Ok(MatchSummary {
                 turns: 8,
-                commands: [3, 5],
+                commands: seats([3, 5]),
                 winner: Seat::new(winner),
-                cards_played,
+                cards_played: seats(cards_played),
                 final_hash: 1,
             })
         };
         let mut tally = Tally::new(&catalogue);
-        tally.count(0, [0, 1], played(1, [vec![0, 0], vec![1]]));
-        tally.count(1, [0, 0], played(0, [vec![1, 0, 1], vec![]]));
-        tally.count(2, [1, 0], played(2, [vec![], vec![0]]));
-        tally.count(3, [1, 1], Err(SelfPlayError::Stuck(4)));
+        tally.count(0, seats([0, 1]), played(1, [vec![0, 0], vec![1]]));
+        tally.count(1, seats([0, 0]), played(0, [vec![1, 0, 1], vec![]]));
+        tally.count(2, seats([1, 0]), played(2, [vec![], vec![0]]));
+        tally.count(3, seats([1, 1]), Err(SelfPlayError::Stuck(4)));
 
-        let report = tally.report(["random"; 2]);
+        let report = tally.report(seats(["random"; 2]));
         assert_eq!((report.matches, report.failed, report.draws), (4, 1, 1));
         assert_eq!(report.seats, [Rate::new("seat_0", 1, 3), Rate::new("seat_1", 1, 3)]);
         assert_eq!(report.mirror_seats, [Rate::new("seat_0", 1, 1), Rate::new("seat_1", 0, 1)]);

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use carom_bots::simulation::{Schedule, Tally};
+use carom_rules::PerSeat;
 use clap::value_parser;
 use rayon::prelude::*;
 
@@ -61,8 +62,8 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         output.object(&object);
         return Ok(Verdict::Failed);
     };
-    let bots = [&args.bot_0, &args.bot_1].map(String::as_str);
-    let decks = [&args.deck_0, &args.deck_1].map(Option::as_deref);
+    let bots = PerSeat::from_fn(|seat| [&args.bot_0, &args.bot_1][seat.index()].as_str());
+    let decks = PerSeat::from_fn(|seat| [&args.deck_0, &args.deck_1][seat.index()].as_deref());
     let schedule = Schedule::new(rules, args.seed, bots, decks)?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into());
     let threads = threads.build().context("cannot start the threads")?;

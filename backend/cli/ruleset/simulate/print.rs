@@ -15,10 +15,10 @@ fn groups(report: &Report) -> [(&str, &str, &[Rate]); 4] {
 }
 
 pub fn table(name: &str, report: &Report) -> String {
-    let Report { matches, failed, draws, bots: [first, second], digest, .. } = report;
-    let mut lines = vec![format!(
-        "{matches} matches of {name}, {first} against {second}: {draws} drawn, {failed} failed."
-    )];
+    let Report { matches, failed, draws, bots, digest, .. } = report;
+    let bots = bots.join(" against ");
+    let mut lines =
+        vec![format!("{matches} matches of {name}, {bots}: {draws} drawn, {failed} failed.")];
     for (what, mean) in [("Turns", &report.turns), ("Commands of a seat", &report.commands)] {
         lines.extend(mean.as_ref().map(|it| {
             format!(

@@ -1,4 +1,4 @@
-//! Test cases: each becomes a scenario, and steps that refer to nodes.
+//! Compiles test cases: each becomes a scenario, and actions that refer to the ruleset's nodes.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use carom_rules::{
 
 use super::{Builder, Context, arena::COORDINATE, fields::Fields};
 use crate::{
-    cases::{Case, Expectation, Part, Pick, Play, Step, rejection_name},
+    compiled_case::{Case, CaseAction, CasePlay, Expectation, Operand, Pick, rejection_name},
     document::{Data, Value},
     keys,
     limits::{MAX_CASE_STEPS, MAX_CASES},
@@ -48,7 +48,7 @@ impl Builder<'_> {
             ["seat_0", "seat_1"].map(|seat| self.side(overlaid(fields.inner(seat)).as_ref()));
         let first_turn = self.count(fields.get("turn"), 1..=MAX_TURNS).unwrap_or(1);
         self.out.scenarios.push(Scenario { first_turn, sides: sides.into(), ..Default::default() });
-        // No scenario of the ruleset has a space in its name.
+        // The space keeps this name apart from those of the ruleset's own scenarios, which have none.
         let scenario = format!("case {name}");
         self.out.catalogue.scenarios.push(scenario.clone());
 
@@ -61,18 +61,20 @@ impl Builder<'_> {
         if !has_check(value) && !written.iter().copied().any(has_check) {
             self.report.error(value.key_at, "this case checks nothing: it needs an `expect`");
         }
-        let mut steps: Vec<_> =
-            written.into_iter().filter_map(|step| Some((step.at, self.case_step(step)?))).collect();
-        steps.extend(own.get("expect").map(|it| (it.at, self.expectations(it))));
-        steps.extend(own.get("winner").map(|it| (it.at, self.winner(it))));
+        let mut actions: Vec<_> = written
+            .into_iter()
+            .filter_map(|step| Some((step.at, self.case_action(step)?)))
+            .collect();
+        actions.extend(own.get("expect").map(|it| (it.at, self.expectations(it))));
+        actions.extend(own.get("winner").map(|it| (it.at, self.winner(it))));
         let seed = self.count(fields.get("seed"), 0..=MAX_NUMBER as u32).unwrap_or(0);
-        Case { name: name.to_owned(), at: value.key_at, scenario, seed, steps }
+        Case { name: name.to_owned(), at: value.key_at, scenario, seed, actions }
     }
 
-    fn case_step(&mut self, value: &Value) -> Option<Step> {
+    fn case_action(&mut self, value: &Value) -> Option<CaseAction> {
         if value.as_text().is_some() {
             let word = self.one_of(Some(value), "step", keys::CASE_WORDS)?;
-            return Some(if word == 0 { Step::EndTurn } else { Step::Timeout });
+            return Some(if word == 0 { CaseAction::EndTurn } else { CaseAction::Timeout });
         }
         if let Some(expect) = value.get("expect") {
             self.check_keys(value, &keys::CASE_CHECK);
@@ -81,21 +83,21 @@ impl Builder<'_> {
         if let Some(picks) = value.get("pick") {
             self.check_keys(value, &keys::CASE_PICK);
             let picks = picks.items().iter().filter_map(|pick| self.pick(pick)).collect();
-            return Some(Step::Pick { seat: self.seat(value.get("seat")), picks });
+            return Some(CaseAction::Pick { seat: self.seat(value.get("seat")), picks });
         }
-        self.case_play(value).map(Step::Play)
+        self.case_play(value).map(CaseAction::Play)
     }
 
     fn seat(&mut self, value: Option<&Value>) -> Option<Seat> {
         Seat::new(self.count(value, 0..=1)?)
     }
 
-    fn winner(&mut self, value: &Value) -> Step {
+    fn winner(&mut self, value: &Value) -> CaseAction {
         if value.as_text().is_some() {
             self.one_of(Some(value), "winner (there are 0, 1 and \"draw\"):", &["draw"]);
-            return Step::Winner(None);
+            return CaseAction::Winner(None);
         }
-        Step::Winner(self.seat(Some(value)))
+        CaseAction::Winner(self.seat(Some(value)))
     }
 
     fn pick(&mut self, value: &Value) -> Option<Pick> {
@@ -107,12 +109,12 @@ impl Builder<'_> {
         }
     }
 
-    fn case_play(&mut self, value: &Value) -> Option<Play> {
+    fn case_play(&mut self, value: &Value) -> Option<CasePlay> {
         let fields = self.section(value, &keys::CASE_PLAY);
         let card = self.required(value, "play");
         let rejected = self.one_of(fields.get("rejected"), "rejection", keys::REJECTIONS);
         let mut codes = (1..).map_while(|code| RejectionCode::try_from(code).ok());
-        Some(Play {
+        Some(CasePlay {
             seat: self.seat(fields.get("seat")),
             ability: self.ability_name(fields.get("ability")),
             target: self.optional(fields.get("target"), Type::Set, Context::default()),
@@ -126,40 +128,51 @@ impl Builder<'_> {
         })
     }
 
-    fn expectations(&mut self, value: &Value) -> Step {
-        Step::Expect(value.items().iter().filter_map(|item| self.expectation(item)).collect())
+    fn expectations(&mut self, value: &Value) -> CaseAction {
+        CaseAction::Expect(value.items().iter().filter_map(|item| self.expectation(item)).collect())
     }
 
     fn expectation(&mut self, value: &Value) -> Option<Expectation> {
         let text = value.as_text().or_else(|| self.mismatch(value, "a condition in quotes"))?;
         let node = self.expression(value, Type::Condition, Context::default())?;
-        let mut parts = Vec::new();
-        self.parts(value, &syntax::parse(text).ok()?, &mut parts);
+        let mut operands = Vec::new();
+        self.gather_operands(value, &syntax::parse(text).ok()?, &mut operands);
         let at = value.part(&(0..text.len()));
-        Some(Expectation { at, text: text.to_owned(), node, parts })
+        Some(Expectation { at, text: text.to_owned(), node, operands })
     }
 
-    /// Gathers what a condition compares or joins, leaving out what is plain from its text.
-    fn parts(&mut self, source: &Value, parsed: &Expression, parts: &mut Vec<Part>) {
+    /// Gathers what a condition compares or joins, leaving out numbers and cards' names, whose
+    /// values a reader already knows.
+    fn gather_operands(
+        &mut self,
+        source: &Value,
+        parsed: &Expression,
+        operands: &mut Vec<Operand>,
+    ) {
         match &parsed.form {
             Form::Number(_) => {}
-            Form::Not(operand) => self.parts(source, operand, parts),
+            Form::Not(operand) => self.gather_operands(source, operand, operands),
             Form::Binary(operator, sides) if !["+", "-", "*", "/", "%"].contains(operator) => {
-                sides.iter().for_each(|side| self.parts(source, side, parts));
+                for side in sides.iter() {
+                    self.gather_operands(source, side, operands);
+                }
             }
             _ => {
                 let text = quoted(parsed);
-                let is_new = parts.iter().all(|part| part.text != text);
+                let is_new = operands.iter().all(|operand| operand.text != text);
                 let typed = self.walk(source, parsed, Context::default());
-                if let Some(typed) = typed.filter(|_| is_new && self.card_index(&text).is_none()) {
-                    parts.push(Part { text, node: typed.node, is: typed.is });
+                if let Some(typed) = typed
+                    && is_new
+                    && self.card_index(&text).is_none()
+                {
+                    operands.push(Operand { text, node: typed.node, value_type: typed.is });
                 }
             }
         }
     }
 }
 
-/// One table with the keys of both.
+/// A case's own table laid over that of `[defaults]`, key by key.
 fn overlaid(fields: Fields) -> Option<Value> {
     let mut merged = fields.own.or(fields.inherited)?.clone();
     if let (Data::Table(own), Some(Value { data: Data::Table(inherited), .. })) =
@@ -172,7 +185,7 @@ fn overlaid(fields: Fields) -> Option<Value> {
     Some(merged)
 }
 
-/// An expression as text again.
+/// Writes a parsed expression back as text.
 fn quoted(parsed: &Expression) -> String {
     let operand = |inner: &Expression| match inner.form {
         Form::Binary(..) | Form::Not(_) => format!("({})", quoted(inner)),

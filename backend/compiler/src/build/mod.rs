@@ -24,7 +24,7 @@ use carom_rules::{
 use names::Meaning;
 
 use crate::{
-    cases::Case,
+    compiled_case::Case,
     document::Value,
     errors::{Report, Span},
     keys,

@@ -3,27 +3,33 @@
 use carom_protocol as wire;
 use carom_rules::{Ruleset, Seat, State, compiled::Type};
 
-use super::{Expectation, Part};
-use crate::number::written;
+use crate::{
+    compiled_case::{Expectation, Operand},
+    number::written,
+};
+
+/// A case's conditions are read with seat 0 as `me`.
+const ME: Seat = Seat::ALL[0];
 
 /// Why the expectation does not hold, if it does not.
-pub(super) fn broken(rules: &Ruleset, state: &State, expected: &Expectation) -> Option<String> {
-    if state.probe_number(rules, Seat::ALL[0], expected.node) != 0 {
+pub(super) fn why_false(rules: &Ruleset, state: &State, expected: &Expectation) -> Option<String> {
+    if state.probe_number(rules, ME, expected.node) != 0 {
         return None;
     }
-    let found = |part: &Part| format!("`{}` is {}", part.text, value(rules, state, part));
-    let found: Vec<_> = expected.parts.iter().map(found).collect();
+    let found =
+        |operand: &Operand| format!("`{}` is {}", operand.text, value(rules, state, operand));
+    let found: Vec<_> = expected.operands.iter().map(found).collect();
     let found = if found.is_empty() { "it is false".to_owned() } else { found.join(", and ") };
     Some(format!("expected `{}`, but {found}", expected.text))
 }
 
-fn value(rules: &Ruleset, state: &State, part: &Part) -> String {
-    let number = || state.probe_number(rules, Seat::ALL[0], part.node);
-    match part.is {
+fn value(rules: &Ruleset, state: &State, operand: &Operand) -> String {
+    let number = || state.probe_number(rules, ME, operand.node);
+    match operand.value_type {
         Type::Condition => (number() != 0).to_string(),
         Type::Decimal => written(number()),
         Type::Number => number().to_string(),
-        _ => cards(rules, state.probe_set(rules, Seat::ALL[0], part.node).iter().map(|it| it.card)),
+        _ => cards(rules, state.probe_set(rules, ME, operand.node).iter().map(|it| it.card)),
     }
 }
 
@@ -48,13 +54,13 @@ pub(super) fn check_winner(state: &State, expected: Option<Seat>) -> Result<(), 
     Err(format!("expected {}, but {actual}", ending(expected)))
 }
 
-/// The turn, and then each seat's resources and zones.
+/// Lines that describe the board: the turn, and then each seat's resources and zones.
 pub(super) fn position(rules: &Ruleset, state: &State) -> Vec<String> {
     let view = state.view_all(rules);
     let mut lines = vec![format!("turn {}", view.turn)];
-    for (seat, held) in (0..).zip(&view.seats) {
-        let mut counts = amounts(&rules.catalogue().resources, &held.resources);
-        counts.push(format!("{} in deck, {} in discards", held.deck_count, held.discard_count));
+    for (seat, totals) in (0..).zip(&view.seats) {
+        let mut counts = amounts(&rules.catalogue().resources, &totals.resources);
+        counts.push(format!("{} in deck, {} in discards", totals.deck_count, totals.discard_count));
         lines.push(format!("seat {seat}: {}", counts.join(", ")));
         let zones = [
             ("board", wire::Zone::Board),

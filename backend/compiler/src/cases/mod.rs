@@ -1,20 +1,17 @@
-//! A ruleset's own test cases: the files under `tests/`, each case a scenario, some steps, and
-//! what must hold after.
+//! A ruleset's own test cases: the files under `tests/`. Each case has a scenario, some actions,
+//! and what must hold after them.
 //!
-//! They are compiled into a private copy of the ruleset, so they never change its hash.
+//! Cases are compiled into a private copy of the ruleset, so they never change its hash.
 
+mod commands;
 mod explain;
 mod run;
 #[cfg(test)]
 mod tests;
 
-use carom_protocol::{Point, RejectionCode};
-use carom_rules::{Ruleset, Seat, compiled::Type};
+use carom_rules::Ruleset;
 
-use crate::{
-    Error, Errors, Sources, build, document,
-    errors::{Report, Span},
-};
+use crate::{Error, Errors, Sources, build, compiled_case::Case, document, errors::Report};
 
 /// Compiled cases, in order of file and line.
 pub struct Cases {
@@ -33,7 +30,7 @@ pub struct CaseResult {
     pub position: Vec<String>,
 }
 
-/// Compiles a ruleset with its cases. The errors are those of both.
+/// Compiles a ruleset with its cases. The errors cover both the ruleset and the cases.
 pub fn compile_cases(sources: &Sources) -> Result<Cases, Errors> {
     let mut report = Report::default();
     let document = crate::read(sources, &mut report)?;
@@ -44,12 +41,12 @@ pub fn compile_cases(sources: &Sources) -> Result<Cases, Errors> {
 }
 
 impl Cases {
-    /// Keeps only the cases whose names fit.
+    /// Keeps only the cases whose names pass `fits`.
     pub fn retain(&mut self, fits: impl Fn(&str) -> bool) {
         self.cases.retain(|case| fits(&case.name));
     }
 
-    /// Runs each case as it is asked for.
+    /// Runs the cases one by one, as the iterator is advanced.
     pub fn run(&self) -> impl ExactSizeIterator<Item = CaseResult> {
         self.cases.iter().map(|case| run::run(&self.rules, case, &self.report))
     }
@@ -68,66 +65,4 @@ impl Cases {
         }
         cards.into_iter().zip(untested).filter_map(|(card, left)| left.then_some(card)).collect()
     }
-}
-
-pub(crate) struct Case {
-    pub name: String,
-    pub at: Span,
-    /// Its name among the scenarios.
-    pub scenario: String,
-    pub seed: u32,
-    pub steps: Vec<(Span, Step)>,
-}
-
-pub(crate) enum Step {
-    Play(Play),
-    EndTurn,
-    Pick {
-        seat: Option<Seat>,
-        picks: Vec<Pick>,
-    },
-    Timeout,
-    Expect(Vec<Expectation>),
-    /// `None` is a draw.
-    Winner(Option<Seat>),
-}
-
-pub(crate) struct Play {
-    pub seat: Option<Seat>,
-    /// The node of a set of printed cards or entities.
-    pub card: u32,
-    /// Empty for a card in hand.
-    pub ability: String,
-    /// The node of a set, or 0.
-    pub target: u32,
-    pub lane: u32,
-    pub aim: Option<Point>,
-    pub rejected: Option<RejectionCode>,
-    pub fizzles: bool,
-}
-
-pub(crate) enum Pick {
-    /// From 1.
-    Position(u32),
-    /// The node of a set of printed cards or entities.
-    Among(u32),
-}
-
-pub(crate) struct Expectation {
-    pub at: Span,
-    pub text: String,
-    pub node: u32,
-    /// What it compares or joins, whose values a failure shows.
-    pub parts: Vec<Part>,
-}
-
-pub(crate) struct Part {
-    pub text: String,
-    pub node: u32,
-    pub is: Type,
-}
-
-/// A rejection code as a case names it.
-pub(crate) fn rejection_name(code: RejectionCode) -> String {
-    code.as_str_name().trim_start_matches("REJECTION_CODE_").to_lowercase()
 }

@@ -153,3 +153,54 @@ fn a_case_counts_for_the_card_with_the_longest_name_that_it_starts_with() {
     let cases = compile_cases(&with_cases(&cases)).unwrap();
     assert_eq!(cases.cards_without_a_case(), ["chief", "wish", "zap"]);
 }
+
+/// Whether a case with these actions passes in a game of alternating turns, where each seat has a
+/// wish in hand and an owl, which opens a choice at its turn's end.
+fn passes_with_owls(actions: &str) -> bool {
+    let owl = "owl = { kind = 'unit', health = 1, on.turn_end = { choose = 'wolf + zap' } }";
+    let side = "{ hand = ['wish', 'zap'], board = ['owl'], hero = { health = 2 } }";
+    let mut sources = with_cases(&format!(
+        "[cases.it]\nseat_0 = {side}\nseat_1 = {side}\ndo = [{actions}]\nexpect = 'turn > 0'"
+    ));
+    sources.insert("ruleset.toml", GAME.replace("\"both\"", "\"alternate\"") + owl);
+    compile_cases(&sources).unwrap().run().all(|result| result.failures.is_empty())
+}
+
+#[test]
+fn choice_open_fits_any_play_while_a_choice_is_open_and_so_does_a_live_matchs_reason() {
+    let (wishing, closing) = ("{ play = 'wish' }, { expect = 'turn == 1' }", "'end_turn'");
+    for (before, seat, reason, passes) in [
+        (wishing, 0, "choice_open", true),
+        (wishing, 0, "not_your_turn", false),
+        (wishing, 1, "choice_open", true),
+        (wishing, 1, "not_your_turn", true),
+        (wishing, 1, "cannot_pay", false),
+        (closing, 0, "choice_open", true),
+        ("'end_turn', 'timeout'", 0, "choice_open", false),
+        ("'end_turn', 'timeout'", 0, "not_your_turn", true),
+    ] {
+        let actions = format!("{before}, {{ play = 'zap', seat = {seat}, rejected = '{reason}' }}");
+        assert_eq!(passes_with_owls(&actions), passes, "{actions}");
+    }
+}
+
+#[test]
+fn a_play_after_the_end_of_the_match_is_rejected_as_wrong_turn() {
+    let won = "{ play = 'zap', target = 'opponent.hero' }, { expect = 'turn == 1' }";
+    assert!(passes_with_owls(&format!("{won}, {{ play = 'wish', rejected = 'wrong_turn' }}")));
+    assert!(!passes_with_owls(&format!("{won}, 'end_turn'")));
+}
+
+#[test]
+fn both_seats_plays_of_equal_rank_run_in_the_order_written_in_any_turn() {
+    for (turn, first) in [(1, 0), (1, 1), (2, 0), (2, 1)] {
+        let side = "{ hand = ['zap'], hero = { health = 2 } }";
+        let zap = "play = 'zap', target = 'opponent.hero'";
+        let case = format!(
+            "[cases.it]\nturn = {turn}\nseat_0 = {side}\nseat_1 = {side}\nwinner = {first}\n\
+             do = [{{ {zap}, seat = {first} }}, {{ {zap}, seat = {}, fizzles = true }}]",
+            1 - first
+        );
+        assert_eq!(failures(&case), [""; 0], "{case}");
+    }
+}

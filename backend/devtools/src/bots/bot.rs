@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use carom_bots::{RandomBot, Seen};
+use carom_bots::{RandomBot, SeatKnowledge};
 use carom_protocol::{Catalogue, Session};
 use carom_sdk::{Event, Fate, Match, Player};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
@@ -147,7 +147,7 @@ impl<'r> Bot<'r> {
         }
         let scene = self.game.scene();
         let (Some(seat), Some(options)) = (scene.seat, &scene.options) else { return };
-        let seen = Seen { seat, view: &scene.view, options };
+        let seen = SeatKnowledge { seat, view: &scene.view, options };
         if let Some(action) = self.mind.act(&self.catalogue, &seen) {
             let (now, handle) = (Instant::now(), self.game.submit(action.clone()));
             self.diary.submitted(now, handle, scene.view.turn, action);

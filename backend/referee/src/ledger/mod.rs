@@ -1,99 +1,35 @@
-//! Everything about a match that follows from its log. A live match and a replay move it by the
-//! same two calls, `admit` and `run`, so they cannot disagree.
+//! Everything about a match that follows from its log: the turn flow, and the times that the log
+//! adds to it. A live match and a replay move it by the same two calls, [`Ledger::admit`] and
+//! [`Ledger::run`], so they cannot disagree.
 
-mod admit;
-mod run;
+mod commands;
+mod step_entry;
 
 use std::sync::Arc;
 
 use carom_log::payload::{self, CommandRef};
-use carom_protocol::{self as wire, command_action::Kind};
-use carom_rules::{Rejection, Ruleset, Seat, Setup, State};
-
-pub use run::Stepped;
-
-use crate::{
-    Fault,
-    order::{Place, Stamp},
+use carom_protocol::RejectionCode;
+use carom_rules::{
+    PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
+    turn_flow::{Admission, StepCause, StepError, StepOutput, StepRequest, Submission, TurnFlow},
 };
+pub(crate) use commands::{CommandStatus, LoggedCommand, SeatCommands};
+pub(crate) use step_entry::{step_entry, step_request};
 
-/// What has become of a command.
-#[derive(Debug)]
-pub(crate) enum Fate {
-    /// In the queue, or behind a choice inside the rules.
-    Open,
-    /// A cancel, or the play that it took back.
-    Withdrawn,
-    Rejected(Box<Rejection>),
-    Resolved {
-        revision: u32,
-        fizzled: bool,
-    },
-}
-
-#[derive(Debug)]
-pub(crate) struct Booked {
-    pub turn: u32,
-    pub action: wire::CommandAction,
-    pub arrival: i64,
-    pub predicted: i64,
-    pub fate: Fate,
-}
-
-/// One seat's commands and clock.
-#[derive(Debug, Default)]
-pub(crate) struct Book {
-    /// Command `n` is at index `n - 1`.
-    commands: Vec<Booked>,
-    /// The sequence ids that wait for a step.
-    queue: Vec<u32>,
-    pub commands_this_turn: u32,
-    pub turn_ended: bool,
-    pub reserve_ms: u32,
-    pub timeouts_in_a_row: u32,
-}
-
-impl Book {
-    pub fn command(&self, sequence_id: u32) -> Option<&Booked> {
-        self.commands.get(sequence_id.checked_sub(1)? as usize)
-    }
-
-    pub fn count(&self) -> u32 {
-        self.commands.len() as u32
-    }
-
-    pub fn last_predicted(&self) -> i64 {
-        self.commands.last().map_or(i64::MIN, |command| command.predicted)
-    }
-
-    fn booked(&mut self, sequence_id: u32) -> &mut Booked {
-        &mut self.commands[sequence_id as usize - 1]
-    }
-
-    fn planned(&self) -> impl Iterator<Item = (u32, wire::Play)> + '_ {
-        self.queue.iter().filter_map(|&id| match self.command(id)?.action.kind {
-            Some(Kind::Play(play)) => Some((id, play)),
-            _ => None,
-        })
-    }
-
-    fn plan(&self) -> Vec<wire::Play> {
-        self.planned().map(|(_, play)| play).collect()
-    }
-}
+use crate::{Fault, Stamp};
 
 pub struct Ledger {
     ruleset: Arc<Ruleset>,
-    state: State,
-    revision: u32,
-    books: [Book; 2],
-    /// Fixed by the turn's first command.
-    allowances_ms: Option<[u32; 2]>,
+    flow: TurnFlow,
+    commands: PerSeat<SeatCommands>,
+    reserves_ms: PerSeat<u32>,
+    timeouts_in_a_row: PerSeat<u32>,
+    /// Fixed for each turn by its first command.
+    allowances_ms: Option<PerSeat<u32>>,
     /// The latest predicted time of a command that has run.
     executed_until: i64,
-    /// The step that ends this turn has run, and stopped at a choice.
-    closing: bool,
-    at_fault: Vec<u32>,
+    /// The seats at fault in the last step.
+    at_fault: SeatSet,
 }
 
 impl Ledger {
@@ -109,18 +45,17 @@ impl Ledger {
             decks: start.seats.iter().map(|seat| seat.deck.clone().unwrap_or_default()).collect(),
             scenario: Some(start.scenario.clone()).filter(|name| !name.is_empty()),
         };
-        let state =
-            State::start(&ruleset, &setup).map_err(|error| Fault::Setup(error.to_string()))?;
+        let flow =
+            TurnFlow::start(&ruleset, &setup).map_err(|error| Fault::Setup(error.to_string()))?;
         Ok(Self {
             ruleset,
-            state,
-            revision: 0,
-            books: Seat::ALL
-                .map(|_| Book { reserve_ms: start.clocks.reserve_ms, ..Book::default() }),
+            flow,
+            commands: PerSeat::default(),
+            reserves_ms: PerSeat::from_fn(|_| start.clocks.reserve_ms),
+            timeouts_in_a_row: PerSeat::default(),
             allowances_ms: None,
             executed_until: i64::MIN,
-            closing: false,
-            at_fault: Vec::new(),
+            at_fault: SeatSet::EMPTY,
         })
     }
 
@@ -128,21 +63,31 @@ impl Ledger {
         &self.ruleset
     }
 
-    /// The whole truth, hidden cards included.
+    /// The whole state, hidden cards included.
     pub fn state(&self) -> &State {
-        &self.state
+        self.flow.state()
     }
 
     pub fn revision(&self) -> u32 {
-        self.revision
+        self.flow.revision()
+    }
+
+    /// Whether the match waits for this seat to answer a choice or, with none open, to end its turn.
+    pub fn awaits(&self, seat: Seat) -> bool {
+        self.flow.awaits(seat)
+    }
+
+    /// The commands that wait for a step, in the order in which they are to run.
+    pub fn queue(&self) -> Vec<CommandRef> {
+        self.flow.ordered_queue(&self.ruleset).into_iter().map(step_entry::command_ref).collect()
     }
 
     pub fn reserve_ms(&self, seat: Seat) -> u32 {
-        self.book(seat).reserve_ms
+        self.reserves_ms[seat]
     }
 
     /// The allowances of this turn, once a command has fixed them.
-    pub fn allowances_ms(&self) -> Option<[u32; 2]> {
+    pub fn allowances_ms(&self) -> Option<PerSeat<u32>> {
         self.allowances_ms
     }
 
@@ -152,86 +97,135 @@ impl Ledger {
         seat: Seat,
         client_timestamp: i64,
         arrival: i64,
-        allowances_ms: [u32; 2],
+        allowances_ms: PerSeat<u32>,
     ) -> Stamp {
-        let not_before = self.book(seat).last_predicted().max(self.executed_until);
+        let not_before = self.commands[seat].last_predicted().max(self.executed_until);
         Stamp::new(seat, client_timestamp, arrival, allowances_ms, not_before)
     }
 
-    /// The commands that wait for a step, in the order in which they are to run.
-    pub fn queue(&self) -> Vec<CommandRef> {
-        self.places().into_iter().map(reference).collect()
+    pub(crate) fn flow(&self) -> &TurnFlow {
+        &self.flow
     }
 
-    /// Whether the match waits for this seat to answer a choice or, with none open, to end its turn.
-    pub fn awaits(&self, seat: Seat) -> bool {
-        if self.state.outcome().is_some() {
-            false
-        } else if self.choice_open() {
-            self.state.choice(seat).is_some()
-        } else {
-            self.state.acts(seat) && !self.book(seat).turn_ended
+    pub(crate) fn commands(&self, seat: Seat) -> &SeatCommands {
+        &self.commands[seat]
+    }
+
+    pub(crate) fn next_sequence_id(&self, seat: Seat) -> u32 {
+        self.flow.command_counts()[seat] + 1
+    }
+
+    pub(crate) fn timeouts_in_a_row(&self, seat: Seat) -> u32 {
+        self.timeouts_in_a_row[seat]
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.state().outcome().is_some()
+    }
+
+    /// Takes the seat's next command. Returns why it was rejected, or `Unspecified` if it was admitted.
+    pub(crate) fn admit(
+        &mut self,
+        seat: Seat,
+        command: &payload::Command,
+        arrival: i64,
+        predicted: i64,
+    ) -> RejectionCode {
+        if self.allowances_ms.is_none() {
+            self.allowances_ms = PerSeat::from_values(command.allowances_ms.iter().copied());
         }
+        let (turn, action, overdue_ms) = (command.turn, &command.action, overdue_ms(command));
+        let late_ms = overdue_ms.saturating_sub(self.reserves_ms[seat]);
+        let too_late = (late_ms > 0).then(|| Rejection {
+            code: RejectionCode::WrongTurn,
+            message: format!("The command was sent {late_ms} ms after time ran out."),
+        });
+        let submission = Submission { seat, turn, action, order_key: predicted, too_late };
+        let verdict = self.flow.admit(&self.ruleset, submission);
+
+        let code = verdict.as_ref().err().map_or(RejectionCode::Unspecified, |it| it.code);
+        let status = match verdict {
+            Err(rejection) => CommandStatus::Rejected(Box::new(rejection)),
+            Ok(Admission::Cancel(sequence_id)) => {
+                self.commands[seat].get_mut(sequence_id).status = CommandStatus::Withdrawn;
+                CommandStatus::Withdrawn
+            }
+            // The reserve is charged once for each clock, by the command that stops it.
+            Ok(Admission::EndTurn | Admission::Answer) => {
+                self.reserves_ms[seat] = self.reserves_ms[seat].saturating_sub(overdue_ms);
+                CommandStatus::Pending
+            }
+            Ok(Admission::Play | Admission::Concede) => CommandStatus::Pending,
+        };
+        let action = action.clone();
+        self.commands[seat].push(LoggedCommand { turn, action, arrival, predicted, status });
+        code
     }
 
-    pub(crate) fn choice_open(&self) -> bool {
-        Seat::ALL.into_iter().any(|seat| self.state.choice(seat).is_some())
-    }
+    /// Runs a step. After an error, the ledger is of no further use.
+    pub(crate) fn run(&mut self, request: &StepRequest) -> Result<StepOutput, StepError> {
+        let (turn, acting) = (self.state().turn(), self.flow.acting_seats());
+        let output = self.flow.run(&self.ruleset, request)?;
 
-    pub(crate) fn book(&self, seat: Seat) -> &Book {
-        &self.books[seat.index()]
-    }
+        for key in &request.commands {
+            let predicted = self.commands[key.seat].get_mut(key.sequence_id).predicted;
+            self.executed_until = self.executed_until.max(predicted);
+        }
+        self.charge_timeouts(request, acting);
+        self.at_fault = request.at_fault;
 
-    pub(crate) fn places(&self) -> Vec<Place> {
-        let ranked = self.ruleset.catalogue().secret_planning;
-        let mut places = Vec::new();
-        for seat in Seat::ALL {
-            let book = self.book(seat);
-            for (id, command) in book.queue.iter().filter_map(|&id| Some((id, book.command(id)?))) {
-                let rank = match &command.action.kind {
-                    Some(Kind::Play(play)) if ranked => self.state.rank(&self.ruleset, seat, play),
-                    Some(Kind::EndTurn(_)) => i64::MAX,
-                    _ => 0,
-                };
-                places.push(Place::new(self.state.turn(), seat, id, rank, command.predicted));
+        let revision = self.revision();
+        let turn_is_over = self.has_ended() || self.state().turn() != turn;
+        for (seat, commands) in self.commands.iter_mut() {
+            for resolved in &output.resolved[seat] {
+                commands.get_mut(resolved.sequence_id).status =
+                    CommandStatus::Resolved { revision, fizzled: resolved.fizzled };
+            }
+            if turn_is_over {
+                commands.sent_this_turn = 0;
             }
         }
-        places.sort_unstable();
-        places
+        if turn_is_over {
+            self.allowances_ms = None;
+        }
+        Ok(output)
     }
 
-    pub(crate) fn options(&self, seat: Seat) -> wire::Options {
-        let book = self.book(seat);
-        let mut options = if self.awaits(seat) {
-            self.state.options(&self.ruleset, seat, &book.plan())
-        } else {
-            self.state.options_at_rest(&self.ruleset, seat, &book.plan())
-        };
-        options.revision = self.revision;
-        options.sequence_id = book.count();
-        options.plan = book
-            .planned()
-            .map(|(sequence_id, play)| wire::PlannedPlay { sequence_id, play: Some(play) })
-            .collect();
-        options
+    /// A seat that times out has used up its reserve. Only whole turns count towards a forfeit.
+    fn charge_timeouts(&mut self, request: &StepRequest, acting: SeatSet) {
+        if matches!(request.cause, StepCause::TurnEnd | StepCause::ChoiceTimeout) {
+            for seat in request.at_fault {
+                self.reserves_ms[seat] = 0;
+            }
+        }
+        if request.cause == StepCause::TurnEnd {
+            for seat in acting {
+                let count = &mut self.timeouts_in_a_row[seat];
+                *count = if request.at_fault.contains(seat) { *count + 1 } else { 0 };
+            }
+        }
     }
 
     /// What the end entry says, once there is an outcome.
-    pub(crate) fn ending(&self) -> Option<payload::End> {
-        let outcome = self.state.outcome()?;
-        let counters = Seat::ALL.into_iter().flat_map(|seat| {
-            let counters = self.state.counters(&self.ruleset, seat).into_iter();
+    pub(crate) fn end_entry(&self) -> Option<payload::End> {
+        let outcome = self.state().outcome()?;
+        let counters = self.flow.seats().iter().flat_map(|seat| {
+            let counters = self.state().counters(&self.ruleset, seat).into_iter();
             counters.map(move |(name, value)| payload::Counter { seat: seat.number(), name, value })
         });
         Some(payload::End {
             outcome,
-            turns: self.state.turn(),
-            at_fault: self.at_fault.clone(),
+            turns: self.state().turn(),
+            at_fault: self.at_fault.iter().map(Seat::number).collect(),
             counters: counters.collect(),
         })
     }
 }
 
-pub(crate) fn reference(place: Place) -> CommandRef {
-    CommandRef { seat: place.seat.number(), sequence_id: place.sequence_id }
+/// How long after the clock's deadline the command was sent.
+fn overdue_ms(command: &payload::Command) -> u32 {
+    if command.deadline == 0 {
+        return 0;
+    }
+    command.sent.saturating_sub(command.deadline).clamp(0, u32::MAX.into()) as u32
 }

@@ -1,35 +1,41 @@
-//! A match that is being played.
+//! A match that is being played. [`Referee`] joins the crate's parts, each of which keeps its own state.
 //!
-//! The ledger runs ahead of the database. Whatever a command or a step has to say is `held` under
-//! the entry that it depends on, and is released to sockets when that entry is committed.
+//! A command comes in through `frames` and `intake`, which acknowledges it and writes its entry.
+//! `schedule` runs the steps that are then due. The ledger thus runs ahead of the database, so what
+//! there is to say of each entry waits in `Uncommitted`, until `commits` sends it.
 
+mod commits;
 mod frames;
 mod intake;
-mod output;
-mod release;
+mod joining;
 mod schedule;
-mod sockets;
+mod status;
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    sync::Arc,
-};
+use std::sync::Arc;
 
-use carom_log::{Append, Entry, Journal, Kind, Signer, payload};
+use carom_log::{Append, Entry, Journal, Signer, payload};
 use carom_protocol as wire;
-use carom_rules::{Ruleset, Seat, Viewer};
+use carom_rules::{
+    PerSeat, Ruleset, Seat, SeatSet, Viewer,
+    turn_flow::{StepCause, StepRequest},
+};
 use uuid::Uuid;
 
-pub use output::{Incident, Note, Output, SocketId};
-use release::Held;
-use sockets::{Chair, Socket};
-
 use crate::{
-    Applied, BadEntry, Ledger, Replay,
-    clock::{Clock, Phase},
+    BadEntry, Frame, Incident, Ledger, Output, Replay, SeatIncident,
+    clock::Clock,
+    committed::Committed,
     config_of,
-    limits::{EMPTY_LINGER_MS, ROLLBACK_WINDOW, STALL_MS},
-    shown::{Shown, seat_of},
+    limits::SIGNALS_PER_SECOND,
+    links::Links,
+    match_time::MatchTime,
+    output::Outbox,
+    presence::{LoggedPresence, Presence},
+    rate_limit::RateLimiter,
+    sequence::SkewCheck,
+    sockets::Sockets,
+    uncommitted::{Announcement, Uncommitted},
+    viewers::seat_of,
 };
 
 /// What a match needs from the node that runs it.
@@ -43,36 +49,35 @@ pub struct Host {
 pub struct Referee {
     match_id: Uuid,
     /// The start entry, without the seed and the decks.
-    terms: payload::Start,
-    /// When this node took the match on.
-    opened_at: i64,
-    host: Host,
+    start: payload::Start,
+    signer: Arc<Signer>,
+
     ledger: Ledger,
     journal: Journal,
-    /// A command has been taken, and the steps that it made due have not run. Its Ack does not wait
-    /// for them, and a node runs those of many matches together, with their code in the cache.
-    steps_put_off: bool,
-    held: VecDeque<Held>,
-    shown: Shown,
-    /// As it was last announced.
-    status: wire::Status,
+    uncommitted: Uncommitted,
+    committed: Committed,
+    /// A command has been taken, and the steps that it made due have not run. This way its Ack does
+    /// not wait for them, and a node runs those of many matches in a row, with their code in the cache.
+    steps_deferred: bool,
+
+    time: MatchTime,
+    /// When this node took the match on.
+    opened_at: i64,
     clock: Clock,
-    chairs: [Chair; 2],
-    sockets: BTreeMap<SocketId, Box<Socket>>,
-    /// Until when the first clock waits for Ready.
-    ready_by: Option<i64>,
     /// The node cannot reach its database.
     outage: bool,
+    /// The clocks stand still, because of an outage or a slow commit.
     paused: bool,
-    /// When an ended match closes its sockets.
-    closes_at: Option<i64>,
+    /// The status that was last sent.
+    status: wire::Status,
+
+    presence: Presence,
+    links: Links,
+    sockets: Sockets,
+    skew_checks: PerSeat<SkewCheck>,
+    signal_rates: PerSeat<RateLimiter<SIGNALS_PER_SECOND>>,
+    outbox: Outbox,
     closed: bool,
-    /// Match time. It never runs backwards, so it is ahead of the node's clock by `lead_ms` if an
-    /// earlier owner's clock was.
-    now: i64,
-    lead_ms: i64,
-    wake_at: i64,
-    outputs: VecDeque<Output>,
 }
 
 impl Referee {
@@ -84,53 +89,62 @@ impl Referee {
         now: i64,
     ) -> Result<Self, BadEntry> {
         let mut replay = Replay::start(ruleset, entries)?;
-        let shown = replay_shown(&mut replay, &entries[1..])?;
-        let Replay { match_id, start: mut terms, ledger, head, last_at, .. } = replay;
-        terms.seed = Vec::new();
-        terms.seats.iter_mut().for_each(|seat| seat.deck = None);
+        let committed = replay.apply_all(&entries[1..])?;
+        let Replay { match_id, mut start, ledger, head, last_at, .. } = replay;
+        start.seed = Vec::new();
+        for occupant in &mut start.seats {
+            occupant.deck = None;
+        }
 
-        let lead_ms = (last_at - now).max(0);
-        let now = now + lead_ms;
-        let ended = shown.outcome.is_some();
-        let chair = |seat: Seat| {
-            let is_bot = terms.seats[seat.index()].player().is_none();
-            Chair::new(is_bot, ledger.revision() > 0 || ledger.book(seat).count() > 0, now)
+        let time = MatchTime::new(now, last_at);
+        let now = time.now();
+        let seats = ledger.flow().seats().iter();
+        let logged = LoggedPresence {
+            bots: seats.filter(|seat| start.seats[seat.index()].player().is_none()).collect(),
+            have_played: ledger.flow().command_counts().seats_where(|&count| count > 0),
+            has_begun: ledger.revision() > 0,
         };
         let mut referee = Self {
             match_id,
-            opened_at: now,
+            signer: host.signer,
             journal: Journal::after(match_id, head),
-            steps_put_off: false,
-            held: VecDeque::new(),
-            status: wire::Status::default(),
-            clock: Clock::new(terms.clocks.turn_ms, Phase::of(&ledger)),
-            chairs: Seat::ALL.map(chair),
-            sockets: BTreeMap::new(),
-            ready_by: (ledger.revision() == 0).then_some(now + i64::from(terms.clocks.ready_ms)),
+            uncommitted: Uncommitted::default(),
+            committed,
+            steps_deferred: false,
+            time,
+            opened_at: now,
+            clock: Clock::new(start.clocks.turn_ms, ledger.state()),
             outage: false,
             paused: false,
-            closes_at: ended.then_some(now + EMPTY_LINGER_MS),
+            status: wire::Status::default(),
+            presence: Presence::new(logged, &start.clocks, now),
+            links: Links::new(host.entropy, start.clocks.max_command_delay_ms, logged.bots),
+            sockets: Sockets::default(),
+            skew_checks: PerSeat::default(),
+            signal_rates: PerSeat::default(),
+            outbox: Outbox::default(),
             closed: false,
-            now,
-            lead_ms,
-            wake_at: now,
-            outputs: VecDeque::new(),
-            terms,
-            host,
+            start,
             ledger,
-            shown,
         };
-        if head.seq > 1 && !ended {
-            let head = referee.journal.takeover(now, referee.host.node_id);
-            referee.hold(head, release::News::Nothing);
+        if referee.ledger.has_ended() {
+            referee.sockets.start_lingering(now);
+        } else if head.seq > 1 {
+            let head = referee.journal.takeover(now, host.node_id);
+            referee.uncommitted.push(head, Announcement::Nothing, now);
         }
-        referee.settle();
+        referee.finish_input();
         Ok(referee)
     }
 
     /// The start entry, without the seed and the decks.
+    pub fn start_entry(&self) -> &payload::Start {
+        &self.start
+    }
+
+    // OLD NAME
     pub fn terms(&self) -> &payload::Start {
-        &self.terms
+        self.start_entry()
     }
 
     pub fn ruleset(&self) -> &Arc<Ruleset> {
@@ -139,7 +153,7 @@ impl Referee {
 
     /// The outcome, once it is stored.
     pub fn outcome(&self) -> Option<wire::Outcome> {
-        self.shown.outcome
+        self.committed.outcome
     }
 
     /// Whether there is nothing left to do, and the match can be dropped from memory.
@@ -147,38 +161,34 @@ impl Referee {
         self.closed
     }
 
-    /// What a socket opens with.
+    /// The configuration and snapshot that a socket would open with, for a viewer that has none.
     ///
     /// # Panics
     /// For a spectator, if the match allows none. [`Self::viewer_for`] never gives one then.
     pub fn state_for(&self, viewer: Viewer, since: Option<u32>, now: i64) -> wire::MatchState {
-        let snapshot = self.snapshot(viewer, since, self.now.max(now + self.lead_ms));
-        wire::MatchState { config: Some(config_of(&self.terms)), snapshot: Some(snapshot) }
+        let snapshot = self.snapshot(viewer, since, self.time.at(now));
+        wire::MatchState { config: Some(config_of(&self.start)), snapshot: Some(snapshot) }
     }
 
     /// The next thing to do. Drain these after each `handle_*` call, and after [`Self::take_append`].
     pub fn poll_output(&mut self) -> Option<Output> {
-        if self.outputs.is_empty() {
-            // A fresh queue is in the cache when it is next needed, and takes no room till then.
-            self.outputs = VecDeque::new();
-        }
-        self.outputs.pop_front()
+        self.outbox.pop()
     }
 
     /// Whether [`Self::take_append`] has to be called before the next commit.
     pub fn has_entries(&self) -> bool {
-        !self.closed && (self.steps_put_off || !self.journal.is_empty())
+        !self.closed && (self.steps_deferred || !self.journal.is_empty())
     }
 
-    /// Entries to store. Report their head to [`Self::handle_committed`].
+    /// Entries to store. Once they are stored, report their head to [`Self::handle_committed`].
     pub fn take_append(&mut self) -> Option<Append> {
-        self.catch_up();
+        self.run_deferred_steps();
         self.journal.take()
     }
 
     /// When to call [`Self::handle_wake`], by the node's clock.
     pub fn wake_at(&self) -> i64 {
-        self.wake_at - self.lead_ms
+        self.time.node_wake_at()
     }
 
     pub fn handle_wake(&mut self, now: i64) {
@@ -193,58 +203,56 @@ impl Referee {
     /// The studio stops the match.
     pub fn handle_abort(&mut self, now: i64) {
         self.handle(now, |referee| {
-            if referee.ledger.state().outcome().is_none() {
-                referee.step(payload::Cause::Abort, Vec::new(), &[]);
+            if !referee.ledger.has_ended() {
+                referee.run_step(&StepRequest::new(StepCause::Abort, SeatSet::EMPTY));
             }
         });
     }
 
+    /// Sends a frame, if the seat is connected.
+    pub fn send_to_seat(&mut self, seat: Seat, frame: impl Into<Frame>) {
+        if let Some(socket) = self.presence.socket(seat) {
+            self.outbox.send(socket, frame);
+        }
+    }
+
     /// Closes every socket, because this node will serve the match no longer.
     pub fn close(&mut self, bye: &wire::Bye) {
-        for socket in std::mem::take(&mut self.sockets).into_keys() {
-            self.outputs.push_back(Output::Close { socket, bye: bye.clone() });
+        for socket in self.sockets.remove_all() {
+            self.links.close(socket);
+            self.outbox.push(Output::Close { socket, bye: bye.clone() });
         }
         self.closed = true;
     }
 
-    /// Wraps every input: time moves first, and whatever is then due follows.
+    /// Wraps every input: time moves first, then the input is taken, and whatever is then due follows.
     fn handle(&mut self, now: i64, input: impl FnOnce(&mut Self)) {
-        self.catch_up();
+        self.run_deferred_steps();
         if self.closed {
             return;
         }
-        self.now = self.now.max(now + self.lead_ms);
-        if self.now - self.wake_at >= STALL_MS {
-            self.forgive();
+        self.time.advance(now);
+        if self.time.has_stalled() {
+            self.restart_clocks();
         }
         input(self);
-        self.settle();
+        self.finish_input();
     }
 
     fn snapshot(&self, viewer: Viewer, since: Option<u32>, now: i64) -> wire::Snapshot {
         wire::Snapshot {
-            next_sequence_id: seat_of(viewer).map_or(0, |seat| self.ledger.book(seat).count() + 1),
+            next_sequence_id: seat_of(viewer).map_or(0, |seat| self.ledger.next_sequence_id(seat)),
             status: Some(self.status.clone()),
             server_timestamp: now,
-            ..self.shown.snapshot(viewer, since)
+            ..self.committed.snapshot(viewer, since)
         }
     }
-}
 
-/// Replays a stored log, making results only for the last steps, which a client may have missed.
-fn replay_shown(replay: &mut Replay, entries: &[Entry]) -> Result<Shown, BadEntry> {
-    let steps = entries.iter().enumerate().rev().filter(|(_, entry)| entry.kind == Kind::Step);
-    let tail_starts = steps.map(|(index, _)| index + 1).nth(ROLLBACK_WINDOW as usize).unwrap_or(0);
-    for entry in &entries[..tail_starts] {
-        replay.apply(entry)?;
+    fn has_uncommitted_steps(&self) -> bool {
+        self.committed.revision != self.ledger.revision()
     }
-    let mut shown = Shown::new(replay.ledger(), replay.terms().allow_spectators);
-    for entry in &entries[tail_starts..] {
-        if let Applied::Step { stepped, .. } = replay.apply(entry)? {
-            shown.show(shown.results(replay.ledger(), &stepped, std::iter::empty()));
-        }
+
+    fn report(&mut self, seat: Seat, incident: Incident) {
+        self.outbox.push(Output::Note(SeatIncident { at: self.time.now(), seat, incident }));
     }
-    replay.finish()?;
-    shown.catch_up(replay.ledger());
-    Ok(shown)
 }

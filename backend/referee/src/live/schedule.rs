@@ -1,220 +1,184 @@
-//! What happens because time has passed or a turn is complete, and when to wake for it.
+//! Running what is due, because of a command or because time has passed, and setting the next alarm.
 
-use carom_log::payload::{self, Cause, CommandRef};
-use carom_protocol::{Bye, ByeReason};
-use carom_rules::Seat;
+use carom_protocol::{self as wire, Bye, ByeReason};
+use carom_rules::{
+    Seat, SeatSet,
+    turn_flow::{StepCause, StepRequest},
+};
 
-use super::{Referee, release::News};
+use super::Referee;
 use crate::{
-    clock::Phase,
-    ledger::reference,
-    limits::{MAX_MATCH_MS, MAX_PUT_OFF_MS, PING_EVERY_MS, SLOW_COMMIT_MS, TIMEOUTS_TO_FORFEIT},
-    order::Place,
-    shown::Standing,
+    committed::SeatSummary,
+    ledger::step_entry,
+    limits::{MAX_MATCH_MS, MAX_PUT_OFF_MS, SILENCE_MS, SLOW_COMMIT_MS, TIMEOUTS_TO_FORFEIT},
+    uncommitted::Announcement,
 };
 
 impl Referee {
-    /// Does all that is due, and works out when more will be.
-    pub(super) fn settle(&mut self) {
-        if !self.steps_put_off {
+    /// Ends every input: does all that is due, unless that is deferred, and sets the next alarm.
+    pub(super) fn finish_input(&mut self) {
+        if !self.steps_deferred {
             self.do_what_is_due();
         }
-        let links = self.sockets.values().map(|socket| socket.link.wake_at());
-        let slow_commit =
-            self.held.front().filter(|_| !self.paused).map(|held| held.since + SLOW_COMMIT_MS);
-        let next_play = self.waiting_plays().first().map(|place| place.predicted + 1);
         let deadlines = [
-            self.steps_put_off.then_some(self.now + MAX_PUT_OFF_MS),
-            self.closes_at,
-            slow_commit,
-            next_play,
-            self.ready_by,
-            self.abandon_at(),
+            self.steps_deferred.then_some(self.time.now() + MAX_PUT_OFF_MS),
+            self.sockets.closes_at(),
+            if self.paused { None } else { self.commit_is_slow_at() },
+            self.ledger.flow().next_order_key(self.ruleset()).map(|predicted| predicted + 1),
+            self.presence.ready_by(),
+            Some(self.abandon_at()),
             self.timeout_at(),
         ];
-        // What is past due and still undone waits for a commit or for the database, not for time.
-        let future = links.chain(deadlines.into_iter().flatten()).filter(|&at| at > self.now);
-        // Only a late wake shows that the node stood still, so even a match with no sockets has them.
-        self.wake_at = future.fold(self.now + PING_EVERY_MS, i64::min);
+        self.time.set_alarm(self.links.wake_times().chain(deadlines.into_iter().flatten()));
+    }
+
+    /// Does what was due when the last command arrived, at that match time. Every input begins with
+    /// this, so the log is the same as if nothing had been deferred.
+    pub(super) fn run_deferred_steps(&mut self) {
+        if std::mem::take(&mut self.steps_deferred) && !self.closed {
+            self.finish_input();
+        }
     }
 
     fn do_what_is_due(&mut self) {
-        if self.closes_at.is_some_and(|at| self.now >= at) {
+        if self.has_passed(self.sockets.closes_at()) {
             return self.close(&Bye::new(ByeReason::MatchOver, "The match has ended."));
         }
-        self.run_clock();
-        self.run_due_steps();
-        self.run_deadlines();
-        self.tend_sockets();
-        self.run_clock();
-        self.announce_status();
+        self.update_clock();
+        self.run_due_step();
+        self.enforce_deadlines();
+        self.poll_links();
+        self.update_clock();
+        self.broadcast_status();
     }
 
-    /// The node stood still, or its database did. No clock of a player's ran meanwhile.
-    pub(super) fn forgive(&mut self) {
+    /// Gives every player their full time again, because the node or its database stood still.
+    pub(super) fn restart_clocks(&mut self) {
         self.clock.reset();
-        self.ready_by = self.ready_by.map(|_| self.now + i64::from(self.terms.clocks.ready_ms));
-        self.chairs.iter_mut().for_each(|chair| chair.left_at = self.now);
-        self.sockets.values_mut().for_each(|socket| socket.link.handle_heard(self.now));
+        self.presence.restart_clocks(self.time.now());
+        self.links.restart_clocks(self.time.now());
     }
 
     /// Pauses, stops or starts the clock.
-    pub(super) fn run_clock(&mut self) {
-        let slow_commit =
-            self.held.front().is_some_and(|held| self.now >= held.since + SLOW_COMMIT_MS);
-        let paused = (self.outage || slow_commit) && self.shown.outcome.is_none();
+    pub(super) fn update_clock(&mut self) {
+        let database_is_late = self.outage || self.has_passed(self.commit_is_slow_at());
+        let paused = database_is_late && self.committed.outcome.is_none();
         if std::mem::replace(&mut self.paused, paused) != paused {
-            self.forgive();
+            self.restart_clocks();
         }
-        if self.chairs.iter().all(|chair| chair.ready) {
-            self.ready_by = None;
-        }
-        if paused || self.deserted_since().is_some() {
-            // With nobody here, timeouts would only play out a match that is to be abandoned.
+        self.presence.end_ready_wait_if_all_ready();
+        // With nobody here, timeouts would only play out a match that is to be abandoned.
+        if paused || self.presence.is_deserted() {
             self.clock.reset();
-        } else if self.ready_by.is_none() && self.shown.revision == self.ledger.revision() {
-            self.clock.start(self.now);
+        } else if self.presence.ready_by().is_none() && !self.has_uncommitted_steps() {
+            self.clock.start(self.time.now());
         }
     }
 
-    /// Does what was due when the last command arrived, as of then. Every input begins with this,
-    /// so the log does not show the delay.
-    pub(super) fn catch_up(&mut self) {
-        if std::mem::take(&mut self.steps_put_off) && !self.closed {
-            self.settle();
-        }
-    }
-
-    /// Runs the turn once it is complete, or else the plays that nothing can get ahead of any more.
-    pub(super) fn run_due_steps(&mut self) {
-        if self.ledger.state().outcome().is_some() || self.ledger.choice_open() {
-            return;
-        }
-        if !Seat::ALL.into_iter().any(|seat| self.ledger.awaits(seat)) {
-            return self.step(Cause::TurnEnd, self.ledger.queue(), &[]);
-        }
-        let due = self.waiting_plays().into_iter().take_while(|place| self.is_due(place));
-        let due: Vec<CommandRef> = due.map(reference).collect();
-        if !due.is_empty() {
-            self.step(Cause::Due, due, &[]);
-        }
-    }
-
-    /// The plays that wait for their predicted time, in order.
-    fn waiting_plays(&self) -> Vec<Place> {
-        if self.ruleset().catalogue().secret_planning || self.ledger.choice_open() {
-            return Vec::new();
-        }
-        let mut places = self.ledger.places();
-        places.retain(|place| place.rank < i64::MAX);
-        places
-    }
-
-    fn is_due(&self, place: &Place) -> bool {
-        // A command that arrives now is predicted for now at the earliest.
-        let other = place.seat.other();
-        self.now > place.predicted
-            || !self.ledger.awaits(other)
-            || self.ledger.book(other).last_predicted() > place.predicted
-    }
-
-    fn run_deadlines(&mut self) {
-        if self.paused || self.ledger.state().outcome().is_some() {
-            return;
-        }
-        let passed = |at: Option<i64>| at.is_some_and(|at| self.now >= at);
-        let seats = |keep: &dyn Fn(Seat) -> bool| -> Vec<Seat> {
-            Seat::ALL.into_iter().filter(|&seat| keep(seat)).collect()
+    /// Runs the step that the turn flow says is due, if there is one.
+    pub(super) fn run_due_step(&mut self) {
+        // A seat's next command is predicted no earlier than its arrival, nor than its last one.
+        let can_overtake = |seat, predicted| {
+            self.time.now().max(self.ledger.commands(seat).last_predicted()) <= predicted
         };
-        if passed(self.ready_by) {
-            let absent = seats(&|seat| {
-                let chair = &self.chairs[seat.index()];
-                !chair.came && !chair.looked
-            });
-            self.ready_by = None;
-            if !absent.is_empty() {
-                self.step(Cause::NoShow, Vec::new(), &absent);
+        if let Some(request) = self.ledger.flow().due_step(self.ruleset(), can_overtake) {
+            self.run_step(&request);
+        }
+    }
+
+    fn enforce_deadlines(&mut self) {
+        if self.paused || self.ledger.has_ended() {
+            return;
+        }
+        let now = self.time.now();
+        if self.has_passed(self.presence.ready_by()) {
+            let no_shows = self.presence.end_ready_wait();
+            if !no_shows.is_empty() {
+                self.run_step(&StepRequest::new(StepCause::NoShow, no_shows));
             }
-        } else if passed(self.abandon_at()) {
-            self.step(Cause::Abandon, Vec::new(), &[]);
-        } else if let Some(at) = self.timeout_at().filter(|&at| self.now >= at) {
-            // A seat may be waiting for an answer that we owe it.
-            if self.held.front().is_some_and(|held| held.since < at) {
-                return;
-            }
-            let late = seats(&|seat| self.ledger.awaits(seat));
-            let forfeiting = seats(&|seat| late.contains(&seat) && self.would_forfeit(seat));
-            if self.ledger.choice_open() {
-                self.step(Cause::ChoiceTimeout, Vec::new(), &late);
-                self.run_due_steps();
-            } else if forfeiting.is_empty() {
-                self.step(Cause::TurnEnd, self.ledger.queue(), &late);
-            } else {
-                self.step(Cause::Forfeit, Vec::new(), &forfeiting);
+        } else if now >= self.abandon_at() {
+            self.run_step(&StepRequest::new(StepCause::Abandon, SeatSet::EMPTY));
+        } else if let Some(timeout_at) = self.timeout_at()
+            && now >= timeout_at
+        {
+            // A seat may be waiting for the reply to an earlier command, and that delay is ours.
+            if self.uncommitted.oldest_at().is_none_or(|written_at| written_at >= timeout_at) {
+                self.time_out();
             }
         }
     }
 
-    fn would_forfeit(&self, seat: Seat) -> bool {
-        let chair = &self.chairs[seat.index()];
-        let in_grace =
-            !chair.present() && self.now < chair.left_at + i64::from(self.terms.clocks.grace_ms);
-        self.ledger.book(seat).timeouts_in_a_row + 1 >= TIMEOUTS_TO_FORFEIT && !in_grace
+    fn time_out(&mut self) {
+        let Some(request) = self.ledger.flow().timeout_step(self.ruleset()) else { return };
+        if request.cause == StepCause::ChoiceTimeout {
+            self.run_step(&request);
+            return self.run_due_step();
+        }
+        let late = request.at_fault.iter();
+        let forfeiting: SeatSet = late.filter(|&seat| self.forfeits_on_timeout(seat)).collect();
+        if forfeiting.is_empty() {
+            self.run_step(&request);
+        } else {
+            self.run_step(&StepRequest::new(StepCause::Forfeit, forfeiting));
+        }
+    }
+
+    fn forfeits_on_timeout(&self, seat: Seat) -> bool {
+        self.ledger.timeouts_in_a_row(seat) + 1 >= TIMEOUTS_TO_FORFEIT
+            && !self.presence.is_in_grace(seat, self.time.now())
     }
 
     /// The first moment at which no awaited seat's command could still have been sent in time.
     fn timeout_at(&self) -> Option<i64> {
-        let awaited = Seat::ALL.into_iter().filter(|&seat| self.ledger.awaits(seat));
-        let reserve_ms = awaited.map(|seat| self.ledger.reserve_ms(seat)).max()?;
-        let delay_ms = self.terms.clocks.max_command_delay_ms;
-        Some(self.clock.span()?.deadline + i64::from(reserve_ms) + i64::from(delay_ms) + 1)
+        let deadline = self.clock.span()?.deadline;
+        let awaited = self.ledger.flow().awaiting().seats();
+        let reserve_ms = awaited.iter().map(|seat| self.ledger.reserve_ms(seat)).max()?;
+        let delay_ms = self.start.clocks.max_command_delay_ms;
+        Some(deadline + i64::from(reserve_ms) + i64::from(delay_ms) + 1)
     }
 
-    fn abandon_at(&self) -> Option<i64> {
-        // Until the first clock, a seat that is away is a no-show rather than a deserter.
-        let deserted = self.deserted_since().filter(|_| self.ready_by.is_none());
-        let grace_ends = deserted.map(|since| since + i64::from(self.terms.clocks.grace_ms));
-        grace_ends.into_iter().chain([self.opened_at + MAX_MATCH_MS]).min()
+    fn abandon_at(&self) -> i64 {
+        let too_old_at = self.opened_at + MAX_MATCH_MS;
+        self.presence.abandon_at().map_or(too_old_at, |at| at.min(too_old_at))
     }
 
-    /// When the last player left, if none is here.
-    fn deserted_since(&self) -> Option<i64> {
-        let players = || self.chairs.iter().filter(|chair| !chair.is_bot);
-        players()
-            .map(|chair| chair.left_at)
-            .max()
-            .filter(|_| !players().any(|chair| chair.present()))
+    fn commit_is_slow_at(&self) -> Option<i64> {
+        self.uncommitted.oldest_at().map(|written_at| written_at + SLOW_COMMIT_MS)
     }
 
-    /// Runs a step, logs it, and holds its results.
+    fn has_passed(&self, deadline: Option<i64>) -> bool {
+        deadline.is_some_and(|at| self.time.now() >= at)
+    }
+
+    /// Sends the pings that are due, and closes the sockets that have gone silent.
+    fn poll_links(&mut self) {
+        let (revision, status_serial) = (self.committed.revision, self.status.serial);
+        let silent = self.links.poll(self.time.now(), |socket, ping| {
+            self.outbox.send(socket, wire::Ping { revision, status_serial, ..ping });
+        });
+        for socket in silent {
+            let message = format!("Nothing was heard for {SILENCE_MS} ms.");
+            self.close_socket(socket, Bye::new(ByeReason::TooSlow, message));
+        }
+    }
+
+    /// Runs a step, writes its entry, and holds its results until that entry is committed.
     ///
     /// # Panics
-    /// If the step does not fit the ledger, which stops this match and no other.
-    pub(super) fn step(&mut self, cause: Cause, commands: Vec<CommandRef>, at_fault: &[Seat]) {
-        let mut entry = payload::Step {
-            cause: cause.into(),
-            commands,
-            at_fault: at_fault.iter().map(|seat| seat.number()).collect(),
-            deadline: self
-                .clock
-                .span()
-                .filter(|_| !at_fault.is_empty())
-                .map_or(0, |span| span.deadline),
-            state_hash: 0,
-        };
-        let stepped = self.ledger.run(&entry).expect("a referee runs only steps that fit");
-        entry.state_hash = self.ledger.state().hash();
-        let mut head = self.journal.step(self.now, &entry);
-        if let Some(end) = self.ledger.ending() {
-            head = self.journal.end(self.now, &end, &self.host.signer);
+    /// If the step does not fit the ledger. That stops this match and no other.
+    pub(super) fn run_step(&mut self, request: &StepRequest) {
+        let now = self.time.now();
+        let output = self.ledger.run(request).expect("a referee runs only steps that fit");
+        let deadline = if request.at_fault.is_empty() { 0 } else { self.clock.logged_deadline() };
+        let entry = step_entry(request, deadline, self.ledger.state().hash());
+        let mut head = self.journal.step(now, &entry);
+        if let Some(end) = self.ledger.end_entry() {
+            head = self.journal.end(now, &end, &self.signer);
         }
-        self.clock.handle_step(Phase::of(&self.ledger), self.now);
-        let unshown = self.held.iter().filter_map(|held| match &held.news {
-            News::Step { results, .. } => Some(&results[..]),
-            _ => None,
-        });
-        let results = self.shown.results(&self.ledger, &stepped, unshown);
-        let standings = Box::new(Seat::ALL.map(|seat| Standing::new(&self.ledger, seat)));
-        self.hold(head, News::Step { results, standings });
+        self.clock.handle_step(self.ledger.state(), now);
+        let results = self.committed.results(&self.ledger, &output, self.uncommitted.results());
+        let summaries = Box::new(SeatSummary::of_each_seat(&self.ledger));
+        let announcement = Announcement::Step { results: Box::new(results), summaries };
+        self.uncommitted.push(head, announcement, now);
     }
 }

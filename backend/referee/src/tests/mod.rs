@@ -10,3 +10,4 @@ mod sequence;
 mod sockets;
 mod styles;
 mod table;
+mod turn_flow;

@@ -13,7 +13,7 @@ fn played() -> Table {
     table
 }
 
-/// The verdict on a log that was changed by someone who also mended its chain.
+/// The verdict on a log that was changed by someone who also recomputed its chain.
 fn forged(change: impl FnOnce(&mut Vec<Entry>)) -> (i64, Fault) {
     let mut table = played();
     change(&mut table.log);

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use carom_bots::{RandomBot, Seen};
+use carom_bots::{RandomBot, SeatKnowledge};
 use carom_rules::Ruleset;
 use proptest::{prelude::*, test_runner::RngSeed};
 use prost::Message;
@@ -29,7 +29,7 @@ fn games() -> Vec<Arc<Ruleset>> {
     games
 }
 
-/// The starter deck with a line for each copy, marked with its place for south's eyes alone.
+/// The starter deck with a line for each copy, each marked with its place in text that only south sees.
 fn marked_deck(ruleset: &Ruleset) -> Deck {
     let deck = ruleset.check_deck(&Deck::default()).unwrap();
     let copies = deck.cards.iter().flat_map(|line| std::iter::repeat_n(line, line.count as usize));
@@ -52,11 +52,12 @@ fn table(ruleset: &Arc<Ruleset>, seed: u64, south_deck: &Deck) -> Table {
 }
 
 fn next_action(table: &Table, bot: &mut RandomBot, seat: usize) -> Option<CommandAction> {
-    let seen = Seen { seat: seat as u32, view: &table.view(seat), options: &table.options(seat) };
+    let seen =
+        SeatKnowledge { seat: seat as u32, view: &table.view(seat), options: &table.options(seat) };
     bot.act(table.ruleset.catalogue(), &seen)
 }
 
-/// Ends each command's slot of time, and has north take a whole snapshot too.
+/// Waits out the time that each command is given, and has north take a whole snapshot too.
 fn rest(table: &mut Table) {
     table.wait_ms(200).send(NORTH, Resync::default());
 }

@@ -43,7 +43,7 @@ pub fn player(seat: usize) -> Uuid {
     Uuid::from_u128(100 + seat as u128)
 }
 
-pub fn terms(ruleset: &Ruleset) -> payload::Start {
+pub fn start_entry(ruleset: &Ruleset) -> payload::Start {
     let occupant = |seat| payload::Occupant {
         player_id: player(seat).as_bytes().to_vec(),
         deck: Some(ruleset.check_deck(&Deck::default()).unwrap()),
@@ -76,7 +76,7 @@ pub struct Table {
     pub log: Vec<Entry>,
     /// While this is false, entries wait in `unstored`.
     pub storing: bool,
-    /// While this is false, the referee keeps its entries and puts off its steps.
+    /// While this is false, the referee keeps its entries and defers its steps.
     pub fetching: bool,
     unstored: Vec<Entry>,
     pub one_way_ms: [i64; 3],
@@ -101,7 +101,7 @@ impl Table {
 
     /// Nobody has joined yet.
     pub fn open(ruleset: Arc<Ruleset>, change: impl FnOnce(&mut payload::Start)) -> Self {
-        let mut start = terms(&ruleset);
+        let mut start = start_entry(&ruleset);
         change(&mut start);
         let log = vec![Journal::start(Uuid::from_u128(1), EPOCH, &start)];
         Self {
@@ -335,7 +335,9 @@ impl Table {
         {
             self.unstored.extend(append.entries);
         }
-        if let Some(head) = self.unstored.last().map(Entry::head).filter(|_| self.storing) {
+        if self.storing
+            && let Some(head) = self.unstored.last().map(Entry::head)
+        {
             self.log.append(&mut self.unstored);
             self.referee.handle_committed(head, self.now);
             return self.drain();

@@ -1,5 +1,7 @@
 //! What a referee asks its node to do.
 
+use std::collections::VecDeque;
+
 use carom_protocol as wire;
 use carom_rules::Seat;
 
@@ -20,18 +22,19 @@ pub enum Output {
         socket: SocketId,
         bye: wire::Bye,
     },
-    Note(Note),
-    /// A step was shown this long after it was due.
+    /// Record an incident, for support and metrics.
+    Note(SeatIncident),
+    /// A step's results were sent, after waiting this long for their commit.
     Shown {
         waited_ms: i64,
     },
-    /// Both seats want another match; tell them of it with `Referee::send_to_seat`.
+    /// Every seat wants another match. Make one, and announce it with `Referee::send_to_seat`.
     Rematch,
 }
 
-/// Something that happened to a seat outside the log.
+/// Something that happened to a seat and is not in the log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Note {
+pub struct SeatIncident {
     pub at: i64,
     pub seat: Seat,
     pub incident: Incident,
@@ -53,4 +56,26 @@ pub enum Incident {
     Mismatch {
         revision: u32,
     },
+}
+
+/// The outputs that the node has yet to fetch, oldest first.
+#[derive(Debug, Default)]
+pub(crate) struct Outbox(VecDeque<Output>);
+
+impl Outbox {
+    pub fn push(&mut self, output: Output) {
+        self.0.push_back(output);
+    }
+
+    pub fn send(&mut self, socket: SocketId, frame: impl Into<Frame>) {
+        self.push(Output::Send { socket, frame: frame.into() });
+    }
+
+    pub fn pop(&mut self) -> Option<Output> {
+        if self.0.is_empty() {
+            // An idle match then holds no buffer, and the next one comes from memory that is cached.
+            self.0 = VecDeque::new();
+        }
+        self.0.pop_front()
+    }
 }

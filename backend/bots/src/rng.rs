@@ -1,4 +1,4 @@
-//! A bot's seeded choices.
+//! A bot's random numbers, which all follow from its seed.
 
 use rand_chacha::{
     ChaCha8Rng,
@@ -6,28 +6,28 @@ use rand_chacha::{
 };
 
 #[derive(Clone, Debug)]
-pub(crate) struct Chance(Box<ChaCha8Rng>);
+pub(crate) struct BotRng(Box<ChaCha8Rng>);
 
-/// The number in the first bytes, and the purpose after it, so that one seed serves for several.
-pub(crate) fn widened(seed: u64, purpose: u8) -> [u8; 32] {
+/// Fills 32 bytes with the seed and then with `purpose`, so that one seed gives several streams.
+pub(crate) fn expand_seed(seed: u64, purpose: u8) -> [u8; 32] {
     let mut wide = [purpose; 32];
     wide[..8].copy_from_slice(&seed.to_le_bytes());
     wide
 }
 
-impl Chance {
+impl BotRng {
     pub fn new(seed: u64) -> Self {
-        Self(Box::new(ChaCha8Rng::from_seed(widened(seed, 0))))
+        Self(Box::new(ChaCha8Rng::from_seed(expand_seed(seed, 0))))
     }
 
-    pub fn word(&mut self) -> u64 {
+    pub fn next_u64(&mut self) -> u64 {
         self.0.next_u64()
     }
 
     /// From `least` to `most`, both included.
     pub fn between(&mut self, least: i32, most: i32) -> i32 {
         let sides = u128::from(most.abs_diff(least)) + 1;
-        least.min(most).wrapping_add_unsigned(((u128::from(self.word()) * sides) >> 64) as u32)
+        least.min(most).wrapping_add_unsigned(((u128::from(self.next_u64()) * sides) >> 64) as u32)
     }
 
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {

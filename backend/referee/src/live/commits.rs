@@ -1,0 +1,91 @@
+//! Telling viewers what a commit has stored.
+
+use carom_log::Head;
+use carom_protocol as wire;
+use carom_rules::Seat;
+
+use super::Referee;
+use crate::{
+    Frame, Output,
+    ledger::CommandStatus,
+    uncommitted::{Announcement, PendingEntry},
+};
+
+impl Referee {
+    /// The log is stored up to `head`. A head that this referee did not write changes nothing.
+    pub fn handle_committed(&mut self, head: Head, now: i64) {
+        self.handle(now, |referee| {
+            let count = referee.uncommitted.count_through(head);
+            let steps = referee.uncommitted.results_of_first(count).count();
+            let last_revision = referee.committed.revision + steps as u32;
+            for _ in 0..count {
+                if let Some(entry) = referee.uncommitted.pop() {
+                    referee.announce(entry, last_revision);
+                }
+            }
+        });
+    }
+
+    /// `last_revision` is the one that viewers will have once the whole commit is announced.
+    fn announce(&mut self, entry: PendingEntry, last_revision: u32) {
+        let now = self.time.now();
+        match entry.announcement {
+            Announcement::Nothing => {}
+            Announcement::Command { seat, sequence_id, summary } => {
+                self.committed.command_counts[seat] = sequence_id;
+                if let Some(summary) = summary {
+                    self.committed.summaries[seat] = *summary;
+                }
+                // If a result in the same commit names the command, a Planned would only be noise.
+                let status = self.ledger.commands(seat).get(sequence_id).map(|it| &it.status);
+                let result_follows = matches!(
+                    status,
+                    Some(&CommandStatus::Resolved { revision, .. }) if revision <= last_revision
+                );
+                if !result_follows {
+                    self.send_command_status(seat, sequence_id);
+                }
+            }
+            Announcement::Step { results, summaries } => {
+                self.clock.handle_result_sent(results.playback_ms, now);
+                self.committed.summaries = *summaries;
+                self.committed.apply(*results);
+                self.update_clock();
+                self.refresh_status();
+                for (socket, viewer) in self.sockets.viewers() {
+                    self.outbox.send(socket, self.committed.update(viewer, &self.status));
+                }
+                self.outbox.push(Output::Shown { waited_ms: now - entry.written_at });
+                if self.committed.outcome.is_some() {
+                    self.sockets.start_lingering(now);
+                }
+            }
+        }
+    }
+
+    /// Tells a seat what has become of a command, as far as that is stored.
+    pub(super) fn send_command_status(&mut self, seat: Seat, sequence_id: u32) {
+        if sequence_id > self.committed.command_counts[seat] {
+            return;
+        }
+        let Some(command) = self.ledger.commands(seat).get(sequence_id) else { return };
+        let frame: Frame = match command.status {
+            CommandStatus::Rejected(ref rejection) => wire::Rejected {
+                sequence_id,
+                code: rejection.code.into(),
+                message: rejection.message.clone(),
+            }
+            .into(),
+            CommandStatus::Resolved { revision, fizzled }
+                if revision <= self.committed.revision =>
+            {
+                wire::Resolved { sequence_id, fizzled, revision }.into()
+            }
+            _ => {
+                let options = Some(self.committed.summaries[seat].options());
+                wire::Planned { sequence_id, options }.into()
+            }
+        };
+        self.send_to_seat(seat, frame);
+    }
+}

@@ -1,0 +1,109 @@
+//! Sockets joining and leaving: who may, and what each is sent first.
+
+use carom_log::payload;
+use carom_protocol::{self as wire, Bye, ByeReason};
+use carom_rules::{Seat, Viewer};
+use uuid::Uuid;
+
+use super::Referee;
+use crate::{Incident, Output, SocketId, config_of, limits::MAX_SPECTATORS, viewers::seat_of};
+
+impl Referee {
+    /// What a player is to a match: a seat, a spectator, or nothing. With `watch`, even a player who
+    /// has a seat is a spectator.
+    pub fn viewer_for(start: &payload::Start, player: Uuid, watch: bool) -> Option<Viewer> {
+        let is_theirs = |seat: &Seat| start.seats[seat.index()].player() == Some(player);
+        match Seat::ALL.into_iter().find(is_theirs) {
+            Some(seat) if !watch => Some(Viewer::Seat(seat)),
+            _ => start.allow_spectators.then_some(Viewer::Spectator),
+        }
+    }
+
+    /// A socket has proved that it is `player`'s. It gets a snapshot, or is closed with the reason.
+    pub fn handle_join(&mut self, socket: SocketId, player: Uuid, hello: &wire::Hello, now: i64) {
+        if self.closed {
+            let bye = Bye::new(ByeReason::Reconnect, "The match has just left this node.");
+            self.outbox.push(Output::Close { socket, bye });
+        }
+        self.handle(now, |referee| match referee.check_join(player, hello) {
+            Ok(viewer) => referee.add_socket(socket, viewer, hello),
+            Err(bye) => referee.outbox.push(Output::Close { socket, bye }),
+        });
+    }
+
+    /// A viewer was given [`Self::state_for`], so its seat can no longer be a no-show.
+    pub fn handle_state_read(&mut self, viewer: Viewer) {
+        if let Some(seat) = seat_of(viewer) {
+            self.presence.mark_state_read(seat);
+        }
+    }
+
+    // OLD NAME
+    pub fn handle_look(&mut self, viewer: Viewer) {
+        self.handle_state_read(viewer);
+    }
+
+    /// A socket is gone. One that was already replaced changes nothing.
+    pub fn handle_leave(&mut self, socket: SocketId, now: i64) {
+        self.handle(now, |referee| referee.remove_socket(socket, None));
+    }
+
+    fn check_join(&self, player: Uuid, hello: &wire::Hello) -> Result<Viewer, Bye> {
+        let viewer = Self::viewer_for(&self.start, player, hello.watch).ok_or_else(|| {
+            let why = if hello.watch { "" } else { "This player has no seat here. " };
+            Bye::new(ByeReason::Forbidden, format!("{why}The match allows no spectators."))
+        })?;
+        let seat = seat_of(viewer);
+        let lowest = self.ruleset().catalogue().lowest_build;
+        if hello.build < lowest && !seat.is_some_and(|seat| self.presence.has_joined(seat)) {
+            let message = format!("This game needs build {lowest} or later, not {}.", hello.build);
+            return Err(Bye { figure: lowest, ..Bye::new(ByeReason::UpdateRequired, message) });
+        }
+        let spectators = self.sockets.viewers().filter(|(_, it)| *it == Viewer::Spectator);
+        match seat {
+            Some(seat) if self.presence.is_superseded(seat, hello) => {
+                Err(Bye::new(ByeReason::Replaced, "A later attempt of this client has the seat."))
+            }
+            None if spectators.count() >= MAX_SPECTATORS => Err(Bye::new(
+                ByeReason::Forbidden,
+                format!("The match already has {MAX_SPECTATORS} spectators."),
+            )),
+            _ => Ok(viewer),
+        }
+    }
+
+    fn add_socket(&mut self, socket: SocketId, viewer: Viewer, hello: &wire::Hello) {
+        if let Some(seat) = seat_of(viewer) {
+            if let Some(older) = self.presence.join(seat, socket, hello) {
+                let bye = Bye::new(ByeReason::Replaced, "A newer socket has taken this seat.");
+                self.close_socket(older, bye);
+            }
+            self.report(seat, Incident::Joined);
+        }
+        // The other sockets are sent the new status first. The newcomer finds it in its snapshot.
+        self.update_clock();
+        self.broadcast_status();
+        self.sockets.insert(socket, viewer, self.time.now());
+        self.links.open(socket, self.time.now());
+        self.send_opening(socket, viewer, hello.since);
+    }
+
+    pub(super) fn send_opening(&mut self, socket: SocketId, viewer: Viewer, since: Option<u32>) {
+        self.outbox.send(socket, config_of(&self.start));
+        self.outbox.send(socket, self.snapshot(viewer, since, self.time.now()));
+    }
+
+    pub(super) fn close_socket(&mut self, socket: SocketId, bye: Bye) {
+        self.remove_socket(socket, Some(bye.reason()));
+        self.outbox.push(Output::Close { socket, bye });
+    }
+
+    fn remove_socket(&mut self, socket: SocketId, reason: Option<ByeReason>) {
+        let now = self.time.now();
+        self.links.close(socket);
+        if let Some(seat) = self.sockets.remove(socket, now).and_then(seat_of) {
+            self.presence.leave(seat, socket, now);
+            self.report(seat, Incident::Dropped(reason));
+        }
+    }
+}

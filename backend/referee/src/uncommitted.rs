@@ -1,0 +1,65 @@
+//! The entries that wait for the database, each with what its commit lets the referee say.
+
+use std::collections::VecDeque;
+
+use carom_log::Head;
+use carom_rules::{PerSeat, Seat};
+
+use crate::committed::{SeatSummary, StepResults};
+
+pub(crate) struct PendingEntry {
+    head: Head,
+    pub written_at: i64,
+    pub announcement: Announcement,
+}
+
+/// What viewers are told once an entry is committed.
+pub(crate) enum Announcement {
+    Nothing,
+    Command {
+        seat: Seat,
+        sequence_id: u32,
+        /// `None` if the command was rejected, or if its step followed at once.
+        summary: Option<Box<SeatSummary>>,
+    },
+    Step {
+        results: Box<StepResults>,
+        summaries: Box<PerSeat<SeatSummary>>,
+    },
+}
+
+/// In the order of the log.
+#[derive(Default)]
+pub(crate) struct Uncommitted(VecDeque<PendingEntry>);
+
+impl Uncommitted {
+    pub fn push(&mut self, head: Head, announcement: Announcement, now: i64) {
+        self.0.push_back(PendingEntry { head, written_at: now, announcement });
+    }
+
+    pub fn pop(&mut self) -> Option<PendingEntry> {
+        self.0.pop_front()
+    }
+
+    /// When the entry that has waited longest was written.
+    pub fn oldest_at(&self) -> Option<i64> {
+        self.0.front().map(|entry| entry.written_at)
+    }
+
+    /// How many entries a commit up to `head` covers. None, if no entry here has that head.
+    pub fn count_through(&self, head: Head) -> usize {
+        self.0.iter().position(|entry| entry.head == head).map_or(0, |index| index + 1)
+    }
+
+    /// The results of the steps among the first `count` entries.
+    pub fn results_of_first(&self, count: usize) -> impl Iterator<Item = &StepResults> + Clone {
+        self.0.iter().take(count).filter_map(|entry| match &entry.announcement {
+            Announcement::Step { results, .. } => Some(&**results),
+            _ => None,
+        })
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &StepResults> + Clone {
+        self.results_of_first(self.0.len())
+    }
+}

@@ -1,0 +1,144 @@
+//! Whether a command is admitted to the queue, or why it is rejected.
+
+use carom_protocol::{self as wire, RejectionCode as Code, command_action::Kind};
+
+use super::{CommandKey, Queued, TurnFlow};
+use crate::{Rejection, Ruleset, Seat};
+
+/// A seat's next command, with what its caller knows about times.
+#[derive(Clone, Debug)]
+pub struct Submission<'a> {
+    pub seat: Seat,
+    /// The turn that the command is meant for.
+    pub turn: u32,
+    pub action: &'a wire::CommandAction,
+    /// Among plays of equal rank, a lower key runs first. It must not be lower than that of the
+    /// seat's previous command. The referee gives the predicted execution time.
+    pub order_key: i64,
+    /// Set if the command was sent after time ran out. A concession is admitted all the same.
+    pub too_late: Option<Rejection>,
+}
+
+/// What an admitted command does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Admission {
+    /// A play, after which the seat's turn goes on.
+    Play,
+    /// The end of the seat's turn, alone or with a last play.
+    EndTurn,
+    /// The planned play with this sequence id is taken back. Neither command will be in any step.
+    Cancel(u32),
+    Answer,
+    Concede,
+}
+
+impl TurnFlow {
+    /// Judges a command, and queues it if it is admitted. It takes the seat's next sequence id even
+    /// if it is rejected. No step runs here.
+    pub fn admit(&mut self, rules: &Ruleset, command: Submission) -> Result<Admission, Rejection> {
+        let Submission { seat, order_key, .. } = command;
+        self.command_counts[seat] += 1;
+        let Some(action) = &command.action.kind else {
+            return reject(
+                Code::UnknownAction,
+                "The command has no action that this server knows.",
+            );
+        };
+        let admission = self.judge(rules, action, command)?;
+        if let Admission::Cancel(sequence_id) = admission {
+            self.queue.retain(|queued| queued.key != CommandKey { seat, sequence_id });
+            return Ok(admission);
+        }
+        if admission == Admission::EndTurn {
+            self.ended.insert(seat);
+        }
+        let key = CommandKey { seat, sequence_id: self.command_counts[seat] };
+        self.queue.push(Queued { key, order_key, action: action.clone() });
+        Ok(admission)
+    }
+
+    /// As [`Self::admit`], for a caller with no clock. The command is for the present turn, and is
+    /// ordered behind all that came before it.
+    pub fn admit_untimed(
+        &mut self,
+        rules: &Ruleset,
+        seat: Seat,
+        action: &wire::CommandAction,
+    ) -> Result<Admission, Rejection> {
+        let order_key = self.command_counts.values().map(|&count| i64::from(count)).sum();
+        let turn = self.state.turn();
+        self.admit(rules, Submission { seat, turn, action, order_key, too_late: None })
+    }
+
+    /// The first check that fails names the rejection. A log stores that code and a replay compares
+    /// it, so the order of the checks is part of the engine version.
+    fn judge(
+        &self,
+        rules: &Ruleset,
+        action: &Kind,
+        Submission { seat, turn, too_late, .. }: Submission,
+    ) -> Result<Admission, Rejection> {
+        if self.state.outcome().is_some() {
+            return Err(Code::WrongTurn.into());
+        }
+        if !matches!(action, Kind::Concede(_)) {
+            self.check_in_time(turn, too_late)?;
+        }
+        match action {
+            Kind::Concede(_) => Ok(Admission::Concede),
+            Kind::Answer(answer) => {
+                self.state.check_answer(rules, seat, answer)?;
+                Ok(Admission::Answer)
+            }
+            Kind::EndTurn(_) => {
+                self.check_may_play(seat)?;
+                Ok(Admission::EndTurn)
+            }
+            Kind::Play(play) => {
+                self.check_may_play(seat)?;
+                self.state.check_play(rules, seat, &self.planned_plays(seat), play)?;
+                Ok(if play.end_turn { Admission::EndTurn } else { Admission::Play })
+            }
+            Kind::Cancel(cancel) => {
+                self.check_may_play(seat)?;
+                self.check_cancel(rules, seat, cancel.sequence_id)?;
+                Ok(Admission::Cancel(cancel.sequence_id))
+            }
+        }
+    }
+
+    fn check_in_time(&self, meant: u32, too_late: Option<Rejection>) -> Result<(), Rejection> {
+        let turn = self.state.turn();
+        if meant != turn {
+            let message = format!("The command is for turn {meant}, but it is turn {turn}.");
+            return reject(Code::WrongTurn, message);
+        }
+        too_late.map_or(Ok(()), Err)
+    }
+
+    fn check_may_play(&self, seat: Seat) -> Result<(), Rejection> {
+        if !self.state.acts(seat) {
+            reject(Code::NotYourTurn, "The other seat acts in this turn.")
+        } else if self.ended.contains(seat) || self.turn_is_closing {
+            reject(Code::TurnEnded, "This seat has already ended the turn.")
+        } else if self.is_choice_open() {
+            reject(Code::ChoiceOpen, "A choice has to be answered first.")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_cancel(&self, rules: &Ruleset, seat: Seat, id: u32) -> Result<(), Rejection> {
+        if !rules.catalogue().secret_planning {
+            reject(Code::NothingToCancel, "In this game a play cannot be taken back.")
+        } else if self.plan(seat).all(|(planned, _)| planned != id) {
+            reject(Code::NothingToCancel, format!("Command {id} is not a planned play."))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn reject<T>(code: Code, message: impl Into<String>) -> Result<T, Rejection> {
+    Err(Rejection { code, message: message.into() })
+}

@@ -1,0 +1,141 @@
+//! The order of the queued commands, and which step is to run next.
+
+use carom_protocol::command_action::Kind;
+
+use super::{Awaiting, CommandKey, Queued, StepCause, StepRequest, TurnFlow};
+use crate::{Ruleset, Seat, SeatSet};
+
+/// Sorts commands into the order in which they run, field by field.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct SortKey {
+    rank: i64,
+    order_key: i64,
+    /// The seat's place in [`TurnFlow::seats_by_priority`].
+    priority: usize,
+    command: CommandKey,
+}
+
+/// A turn's end sorts behind every play, since the ruleset's own ranks fit 32 bits.
+const END_TURN_RANK: i64 = i64::MAX;
+
+impl TurnFlow {
+    /// The step to run now, if there is one: an answer or a concession, the end of a turn that
+    /// every acting seat has ended, or the plays that nothing can get ahead of any more.
+    ///
+    /// `can_overtake(seat, order_key)` says whether that seat could still send a command that is
+    /// ordered ahead of the key. It is asked only about awaited seats other than the play's own.
+    pub fn due_step(
+        &self,
+        rules: &Ruleset,
+        can_overtake: impl Fn(Seat, i64) -> bool,
+    ) -> Option<StepRequest> {
+        if let Some(request) = self.immediate_step() {
+            return Some(request);
+        }
+        let Awaiting::Plays(awaited) = self.awaiting() else { return None };
+        if awaited.is_empty() {
+            return Some(self.turn_end_step(rules, SeatSet::EMPTY));
+        }
+        let is_due = |play: &SortKey| {
+            let mut others = awaited.without(play.command.seat).iter();
+            !others.any(|other| can_overtake(other, play.order_key))
+        };
+        let due = self.plays_before_turn_end(rules).into_iter().take_while(is_due);
+        plays_step(due.map(|play| play.command).collect())
+    }
+
+    /// As [`Self::due_step`], for commands from [`Self::admit_untimed`], which never overtake.
+    pub fn due_step_untimed(&self, rules: &Ruleset) -> Option<StepRequest> {
+        self.due_step(rules, |_, _| false)
+    }
+
+    /// The step for an answer or a concession, which runs ahead of the queue as soon as it is admitted.
+    pub fn immediate_step(&self) -> Option<StepRequest> {
+        self.queue.iter().find_map(|queued| {
+            let cause = match queued.action {
+                Kind::Answer(_) => StepCause::Answer,
+                Kind::Concede(_) => StepCause::Concede,
+                _ => return None,
+            };
+            Some(StepRequest { cause, commands: vec![queued.key], at_fault: SeatSet::EMPTY })
+        })
+    }
+
+    /// The step to run if the awaited seats' time has run out: their choices take the default, or
+    /// else the turn ends with what was planned. `None` once the match has ended.
+    pub fn timeout_step(&self, rules: &Ruleset) -> Option<StepRequest> {
+        match self.awaiting() {
+            Awaiting::Nothing => None,
+            Awaiting::Answers(late) => Some(StepRequest::new(StepCause::ChoiceTimeout, late)),
+            Awaiting::Plays(late) => Some(self.turn_end_step(rules, late)),
+        }
+    }
+
+    /// The step that runs every planned play at once and leaves the turn open, even with secret
+    /// planning. No live match does that; it lets a designer's case look at the board in mid-turn.
+    pub fn early_plan_step(&self, rules: &Ruleset) -> Option<StepRequest> {
+        plays_step(self.sorted_plays(rules).iter().map(|play| play.command).collect())
+    }
+
+    /// The order key of the first play that waits only because another seat could overtake it.
+    pub fn next_order_key(&self, rules: &Ruleset) -> Option<i64> {
+        self.plays_before_turn_end(rules).first().map(|play| play.order_key)
+    }
+
+    /// Every queued command, in the order in which they are to run.
+    pub fn ordered_queue(&self, rules: &Ruleset) -> Vec<CommandKey> {
+        self.sorted_queue(rules).iter().map(|queued| queued.command).collect()
+    }
+
+    /// Every seat, starting with the one that wins this turn's ties. Seat 0 wins those of turn 1,
+    /// and each turn passes that on to the next seat.
+    pub fn seats_by_priority(&self) -> impl Iterator<Item = Seat> + use<> {
+        let (seats, count) = (self.seats(), self.seats().len());
+        let first = (self.state.turn() as usize + count - 1) % count;
+        seats.iter().cycle().skip(first).take(count)
+    }
+
+    fn turn_end_step(&self, rules: &Ruleset, at_fault: SeatSet) -> StepRequest {
+        StepRequest { cause: StepCause::TurnEnd, commands: self.ordered_queue(rules), at_fault }
+    }
+
+    /// The queued plays that need not wait for the turn's end or for an answer, in order.
+    fn plays_before_turn_end(&self, rules: &Ruleset) -> Vec<SortKey> {
+        if rules.catalogue().secret_planning || self.is_choice_open() {
+            return Vec::new();
+        }
+        self.sorted_plays(rules)
+    }
+
+    fn sorted_plays(&self, rules: &Ruleset) -> Vec<SortKey> {
+        let mut sorted = self.sorted_queue(rules);
+        sorted.retain(|queued| queued.rank != END_TURN_RANK);
+        sorted
+    }
+
+    fn sorted_queue(&self, rules: &Ruleset) -> Vec<SortKey> {
+        let mut sorted: Vec<_> = self.queue.iter().map(|it| self.sort_key(rules, it)).collect();
+        sorted.sort_unstable();
+        sorted
+    }
+
+    fn sort_key(&self, rules: &Ruleset, queued: &Queued) -> SortKey {
+        let seat = queued.key.seat;
+        let rank = match &queued.action {
+            Kind::Play(play) if rules.catalogue().secret_planning => {
+                self.state.rank(rules, seat, play)
+            }
+            Kind::EndTurn(_) => END_TURN_RANK,
+            _ => 0,
+        };
+        let priority = self.seats_by_priority().take_while(|&ahead| ahead != seat).count();
+        SortKey { rank, order_key: queued.order_key, priority, command: queued.key }
+    }
+}
+
+fn plays_step(commands: Vec<CommandKey>) -> Option<StepRequest> {
+    if commands.is_empty() {
+        return None;
+    }
+    Some(StepRequest { cause: StepCause::Due, commands, at_fault: SeatSet::EMPTY })
+}

@@ -1,0 +1,158 @@
+//! The flow of turns, without times: whom a match awaits, which commands it admits, and which step
+//! runs next.
+//!
+//! The referee, self-play and a designer's cases all drive a match through [`TurnFlow`], in the same
+//! three calls: [`TurnFlow::admit`] a command, ask for the [`TurnFlow::due_step`], and
+//! [`TurnFlow::run`] it. A replay runs the steps that its log names, in place of asking.
+
+mod admit;
+mod due;
+mod run;
+
+pub use admit::{Admission, Submission};
+use carom_protocol::{self as wire, command_action::Kind};
+pub use run::{StepCause, StepError, StepOutput, StepRequest};
+
+use crate::{PerSeat, Ruleset, Seat, SeatSet, Setup, SetupError, State};
+
+/// Names one command of a match. Each seat numbers its commands from 1, rejected ones included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CommandKey {
+    pub seat: Seat,
+    pub sequence_id: u32,
+}
+
+/// A command that was admitted and has not run.
+#[derive(Clone, Debug)]
+struct Queued {
+    key: CommandKey,
+    order_key: i64,
+    action: Kind,
+}
+
+/// What the match waits for, and from whom. Admission, options, due steps and timeouts all follow
+/// from this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Awaiting {
+    /// The match has ended.
+    Nothing,
+    /// These seats have a choice to answer, and nobody may play until they have.
+    Answers(SeatSet),
+    /// These seats may play, and have yet to end the turn. With none left, the turn's end is due.
+    Plays(SeatSet),
+}
+
+impl Awaiting {
+    pub fn seats(self) -> SeatSet {
+        match self {
+            Self::Nothing => SeatSet::EMPTY,
+            Self::Answers(seats) | Self::Plays(seats) => seats,
+        }
+    }
+}
+
+/// A match's state, with the commands that wait to change it. Each method that takes a ruleset must
+/// be given the one that the match started with.
+#[derive(Clone, Debug)]
+pub struct TurnFlow {
+    state: State,
+    revision: u32,
+    command_counts: PerSeat<u32>,
+    /// In order of admission.
+    queue: Vec<Queued>,
+    /// The seats that have ended this turn.
+    ended: SeatSet,
+    /// The step that ends this turn has run, and has stopped at a choice.
+    turn_is_closing: bool,
+}
+
+impl TurnFlow {
+    pub fn start(rules: &Ruleset, setup: &Setup) -> Result<Self, SetupError> {
+        Ok(Self {
+            state: State::start(rules, setup)?,
+            revision: 0,
+            command_counts: PerSeat::default(),
+            queue: Vec::new(),
+            ended: SeatSet::EMPTY,
+            turn_is_closing: false,
+        })
+    }
+
+    /// The whole state, hidden cards included.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// How many steps have run.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    /// How many commands each seat has sent, which is also the sequence id of its latest.
+    pub fn command_counts(&self) -> PerSeat<u32> {
+        self.command_counts
+    }
+
+    pub fn seats(&self) -> SeatSet {
+        self.command_counts.seats()
+    }
+
+    /// The seats whose turn it is, including those that have ended it.
+    pub fn acting_seats(&self) -> SeatSet {
+        self.seats().iter().filter(|&seat| self.state.acts(seat)).collect()
+    }
+
+    pub fn has_ended_turn(&self, seat: Seat) -> bool {
+        self.ended.contains(seat)
+    }
+
+    pub fn awaiting(&self) -> Awaiting {
+        if self.state.outcome().is_some() {
+            return Awaiting::Nothing;
+        }
+        let seats = self.seats().iter();
+        let choosing: SeatSet = seats.filter(|&seat| self.state.choice(seat).is_some()).collect();
+        if !choosing.is_empty() {
+            return Awaiting::Answers(choosing);
+        }
+        let acting = self.acting_seats().iter();
+        Awaiting::Plays(acting.filter(|&seat| !self.ended.contains(seat)).collect())
+    }
+
+    pub fn awaits(&self, seat: Seat) -> bool {
+        self.awaiting().seats().contains(seat)
+    }
+
+    pub fn is_choice_open(&self) -> bool {
+        matches!(self.awaiting(), Awaiting::Answers(_))
+    }
+
+    /// What the seat may do next, once its plan is paid for.
+    pub fn options(&self, rules: &Ruleset, seat: Seat) -> wire::Options {
+        let plays = self.planned_plays(seat);
+        let mut options = if self.awaits(seat) {
+            self.state.options(rules, seat, &plays)
+        } else {
+            self.state.options_after_turn_end(rules, seat, &plays)
+        };
+        options.revision = self.revision;
+        options.sequence_id = self.command_counts[seat];
+        options.plan = self
+            .plan(seat)
+            .map(|(sequence_id, play)| wire::PlannedPlay { sequence_id, play: Some(play) })
+            .collect();
+        options
+    }
+
+    /// The seat's plays that were admitted and have not run, each with its sequence id.
+    fn plan(&self, seat: Seat) -> impl Iterator<Item = (u32, wire::Play)> {
+        self.queue.iter().filter_map(move |queued| match queued.action {
+            Kind::Play(play) if queued.key.seat == seat => Some((queued.key.sequence_id, play)),
+            _ => None,
+        })
+    }
+
+    fn planned_plays(&self, seat: Seat) -> Vec<wire::Play> {
+        self.plan(seat).map(|(_, play)| play).collect()
+    }
+}
