@@ -137,10 +137,27 @@ pub enum Op {
 }
 
 impl Op {
+    /// The op's row in [`EXPRESSIONS`] or [`EFFECTS`]. A structural op has none.
     pub fn word(self) -> Option<&'static Word> {
-        EXPRESSIONS.iter().chain(EFFECTS).find(|word| word.op == self)
+        WORDS_BY_OP.get(self as usize).copied().flatten()
     }
 }
+
+/// Loading looks up the word of every node, so the words are indexed by their op's number. A word
+/// whose number is too high for this table does not compile.
+static WORDS_BY_OP: [Option<&Word>; 256] = {
+    let mut words = [None; 256];
+    let mut at = 0;
+    while at < EXPRESSIONS.len() + EFFECTS.len() {
+        let word = match at.checked_sub(EXPRESSIONS.len()) {
+            None => &EXPRESSIONS[at],
+            Some(at) => &EFFECTS[at],
+        };
+        words[word.op as usize] = Some(word);
+        at += 1;
+    }
+    words
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
