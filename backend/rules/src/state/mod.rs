@@ -111,11 +111,21 @@ impl State {
         let mut pools: Vec<_> = rules.compiled.resources.iter().map(|pool| pool.start).collect();
         pools.resize(pools.len() + rules.compiled.counters.len(), 0);
         let seat = SeatState { pools, ..SeatState::default() };
-        let mut state = Self {
+        let mut state = Self::with_seats(PerSeat::from_fn(|_| seat.clone()), seed);
+        for seat in state.seats() {
+            state.add(None, seat, Zone::Seat);
+        }
+        state.set_turn(rules, 1);
+        state
+    }
+
+    /// A state with no entity, not even those that stand for the seats.
+    fn with_seats(seats: PerSeat<SeatState>, seed: [u8; 32]) -> Self {
+        Self {
             engine: Engine::LATEST,
             dice: Dice::new(seed),
             turn: 1,
-            seats: PerSeat::from_fn(|_| seat.clone()),
+            seats,
             entities: Vec::new(),
             modifiers: Modifiers::default(),
             aura_modifiers: Modifiers::default(),
@@ -127,12 +137,7 @@ impl State {
             scenario: None,
             outcome: None,
             metadata: Arc::default(),
-        };
-        for seat in state.seats() {
-            state.add(None, seat, Zone::Seat);
         }
-        state.set_turn(rules, 1);
-        state
     }
 
     pub(crate) fn set_turn(&mut self, rules: &Ruleset, turn: u32) {

@@ -77,23 +77,7 @@ fn check_row(row: &str, is_hashed: bool, exemption: &[&str]) {
 }
 
 fn blank() -> State {
-    State {
-        engine: Engine::LATEST,
-        dice: Dice::new([0; 32]),
-        turn: 1,
-        seats: PerSeat::default(),
-        entities: Vec::new(),
-        modifiers: Modifiers::default(),
-        aura_modifiers: Modifiers::default(),
-        uses: Vec::new(),
-        arrivals: 0,
-        last_ids: ViewerIds::default(),
-        pending: PendingWork::default(),
-        motion: None,
-        scenario: None,
-        outcome: None,
-        metadata: Arc::default(),
-    }
+    State::with_seats(PerSeat::default(), [0; 32])
 }
 
 fn world(size: i32) -> World {
