@@ -154,8 +154,8 @@ async fn an_append_reads_only_its_own_match_though_the_table_was_empty_when_last
     run("VACUUM ANALYZE matches").await;
     let (node_id, match_id) = (Uuid::nil(), Uuid::from_u128(7));
     let batch = [Append { match_id, after: Head::default(), entries: Vec::new() }];
-    let mut line = store.log_line(node_id);
-    assert!(line.append(&batch).await.unwrap().is_empty());
+    let mut connection = store.log_connection(node_id);
+    assert!(connection.append(&batch).await.unwrap().is_empty());
 
     run("INSERT INTO matches (id, owner, head, chain, ruleset, ruleset_hash, engine_version, started_at)
          SELECT lpad(to_hex(n), 32, '0')::uuid, repeat('0', 32)::uuid, 0, '', 'duel', '', 1, n
@@ -164,10 +164,10 @@ async fn an_append_reads_only_its_own_match_though_the_table_was_empty_when_last
     let chain = sqlx::query("UPDATE matches SET chain = $1 WHERE id = $2");
     chain.bind(Head::default().chain).bind(match_id).execute(&mut sql).await.unwrap();
     tokio::time::sleep(carom_store::limits::REPLAN_EVERY).await;
-    assert_eq!(line.append(&batch).await.unwrap(), [match_id]);
+    assert_eq!(connection.append(&batch).await.unwrap(), [match_id]);
 
     // A connection reports its counts when it closes.
-    drop((line, sql));
+    drop((connection, sql));
     let updates = "SELECT n_tup_upd FROM pg_stat_user_tables WHERE relname = 'matches'";
     eventually("the counts come", async || (stack.count(updates).await == 2).then_some(())).await;
     let read =

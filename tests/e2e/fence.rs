@@ -42,10 +42,10 @@ async fn an_append_lands_once_and_only_for_the_matches_that_the_node_owns() {
     let (kept, taken) = (batch[0].match_id, batch[1].match_id);
     assert!(store.claim(taken, claimant(NEW, true)).await.unwrap());
 
-    let mut line = store.log_line(OLD);
-    assert_eq!(line.append(&batch).await.unwrap(), [kept]);
-    assert!(line.append(&batch).await.unwrap().is_empty());
-    assert_eq!(line.heads(&[kept]).await.unwrap(), [(kept, batch[0].head())]);
+    let mut connection = store.log_connection(OLD);
+    assert_eq!(connection.append(&batch).await.unwrap(), [kept]);
+    assert!(connection.append(&batch).await.unwrap().is_empty());
+    assert_eq!(connection.heads(&[kept]).await.unwrap(), [(kept, batch[0].head())]);
     assert_eq!(store.entries(kept).await.unwrap()[1..], batch[0].entries);
     assert_eq!(store.entries(taken).await.unwrap().len(), 1);
 }
@@ -61,14 +61,14 @@ async fn an_append_that_waits_behind_a_takeover_is_fenced_out() {
         .await
         .unwrap();
 
-    let mut line = store.log_line(OLD);
+    let mut connection = store.log_connection(OLD);
     let take_over = async {
         let waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted";
         eventually("the append waits", async || (stack.count(waiting).await > 0).then_some(()))
             .await;
         sqlx::raw_sql("COMMIT").execute(&mut rival).await.unwrap();
     };
-    let (stored, ()) = tokio::join!(line.append(&batch), take_over);
+    let (stored, ()) = tokio::join!(connection.append(&batch), take_over);
     assert!(stored.unwrap().is_empty());
     assert_eq!(stack.count("SELECT count(*) FROM match_log").await, 1);
 }
@@ -80,7 +80,7 @@ async fn an_end_entry_sets_the_outcome_and_leaves_a_job() {
     let mut journal = owned_match(&store, 10).await;
     let outcome = Outcome { winner: Some(1), reason: EndReason::Conceded.into() };
     journal.end(5, &payload::End { outcome, ..Default::default() }, &Signer::from_secret(SECRET));
-    let ids = store.log_line(OLD).append(&[journal.take().unwrap()]).await.unwrap();
+    let ids = store.log_connection(OLD).append(&[journal.take().unwrap()]).await.unwrap();
 
     let summary = store.stored_matches(&ids).await.unwrap().remove(0).summary;
     assert_eq!((summary.ended_at, summary.outcome, summary.head.seq), (Some(5), Some(outcome), 2));
@@ -92,7 +92,7 @@ async fn an_end_entry_sets_the_outcome_and_leaves_a_job() {
 async fn a_match_changes_owner_only_after_its_lease_and_only_to_a_node_that_can_replay_it() {
     let stack = Stack::start();
     let store = store(&stack).await;
-    store.lease_line(OLD, "http://old".into()).renew().await.unwrap();
+    store.lease_connection(OLD, "http://old".into()).renew().await.unwrap();
     let id = next(&mut owned_match(&store, 10).await).match_id;
     let set_lease =
         async |sql: &'static str| sqlx::raw_sql(sql).execute(&mut stack.sql().await).await.unwrap();

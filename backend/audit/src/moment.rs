@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use carom_log::{Kind, Record};
+use carom_log::{Kind, MatchRecord};
 use carom_referee::Applied;
 use carom_rules::{Input, Ruleset, State, step_watched};
 use serde::{Deserialize, Serialize};
@@ -50,7 +50,7 @@ pub enum DumpError {
 /// The state after `revision` steps, by default all of them. With a `tick`, it is the state within
 /// the last of those steps, once all that happens at that tick has happened.
 pub fn state_at(
-    record: &Record,
+    record: &MatchRecord,
     ruleset: &Pinned,
     revision: Option<u32>,
     tick: Option<u32>,

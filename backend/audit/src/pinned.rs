@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carom_log::{Record, ReplayFile};
+use carom_log::{MatchRecord, ReplayFile};
 use carom_referee::{Replay, read_start};
 use carom_rules::Ruleset;
 
@@ -13,7 +13,7 @@ pub type Pinned = Result<Arc<Ruleset>, Flaw>;
 
 /// A match, with whatever is stored as its ruleset.
 pub struct Stored {
-    pub record: Record,
+    pub record: MatchRecord,
     pub ruleset: Option<Vec<u8>>,
 }
 
@@ -30,7 +30,7 @@ impl From<ReplayFile> for Stored {
 }
 
 /// The hash to look the ruleset up by. The log's word counts, and the row's only if it has none.
-pub fn pinned_hash(record: &Record) -> Vec<u8> {
+pub fn pinned_hash(record: &MatchRecord) -> Vec<u8> {
     read_start(&record.entries)
         .map_or_else(|_| record.summary.ruleset_hash.clone(), |start| start.ruleset_hash)
 }
@@ -45,7 +45,7 @@ pub fn load_ruleset(hash: &[u8], stored: Option<Vec<u8>>) -> Pinned {
 }
 
 /// A replay that stands after the record's first entry.
-pub(crate) fn start_replay(record: &Record, ruleset: &Pinned) -> Result<Replay, Failure> {
+pub(crate) fn start_replay(record: &MatchRecord, ruleset: &Pinned) -> Result<Replay, Failure> {
     let match_id = record.summary.match_id;
     // A damaged start entry is the cause, and the ruleset that it then fails to name only the effect.
     read_start(&record.entries).map_err(|bad| Failure::of(match_id, bad))?;

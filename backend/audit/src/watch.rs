@@ -1,13 +1,16 @@
 //! A match's results as nobody was sent them: with both hands and every secret shown.
 
-use carom_log::Record;
+use carom_log::MatchRecord;
 use carom_protocol as wire;
 use carom_referee::{Applied, config_of};
 
 use crate::{Failure, Pinned, pinned::start_replay};
 
 /// Its ids are those of a state's dump.
-pub fn replay_all_seeing(record: &Record, ruleset: &Pinned) -> Result<wire::MatchReplay, Failure> {
+pub fn replay_all_seeing(
+    record: &MatchRecord,
+    ruleset: &Pinned,
+) -> Result<wire::MatchReplay, Failure> {
     let mut replay = start_replay(record, ruleset)?;
     let first = replay.ledger().state().view_all(replay.ledger().ruleset());
     let mut last = first.clone();

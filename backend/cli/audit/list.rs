@@ -2,7 +2,7 @@
 
 use carom_audit::Header;
 use carom_server::reports;
-use carom_store::{Ending, Search};
+use carom_store::{MatchSearch, OutcomeFilter};
 use uuid::Uuid;
 
 use super::{
@@ -34,7 +34,7 @@ pub struct Args {
     /// live, ended or draw; won or lost, by --player; or why it ended: rules, conceded, forfeited,
     /// abandoned, no_show or aborted
     #[arg(long)]
-    outcome: Option<Ending>,
+    outcome: Option<OutcomeFilter>,
     /// Matches on a page
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1_000))]
     limit: u32,
@@ -56,7 +56,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         cursor,
         source,
     } = args;
-    let search = Search {
+    let search = MatchSearch {
         player,
         ruleset,
         ending,

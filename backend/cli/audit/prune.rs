@@ -32,10 +32,11 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         (matches, entries) = (0, 0);
         // The count bounds the loop, which a time in the future would otherwise not.
         while matches < found.matches
-            && let (gone @ 1.., their_entries) = store.prune_some(args.before).await?
+            && let pruned = store.prune_batch(args.before).await?
+            && pruned.matches > 0
         {
-            (matches, entries) = (matches + gone, entries + their_entries);
-            progress.advance(gone);
+            (matches, entries) = (matches + pruned.matches, entries + pruned.entries);
+            progress.advance(pruned.matches);
         }
     }
 

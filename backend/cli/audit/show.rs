@@ -49,7 +49,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         None => {
             let (store, id) =
                 (connect(&args.source.load()?).await?, args.match_id.unwrap_or_default());
-            let names = store.match_cards(&[id]).await?.pop().map(|card| card.names);
+            let names = store.match_listings(&[id]).await?.pop().map(|listing| listing.names);
             (fetch(&store, id).await?, names.unwrap_or_default(), store.incidents(id).await?)
         }
     };

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::ensure;
 use carom_audit::{Failure, Pinned, Stored, Verified, load_ruleset, pinned_hash, verify};
-use carom_log::{Keyring, PublicKey, Record, ReplayFile};
+use carom_log::{Keyring, MatchRecord, PublicKey, ReplayFile};
 use carom_store::Store;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -160,7 +160,7 @@ struct Reader<'a> {
 
 #[derive(Default)]
 struct Batch {
-    matches: Vec<(Record, Pinned)>,
+    matches: Vec<(MatchRecord, Pinned)>,
     unreadable: Vec<Failed>,
 }
 
@@ -188,7 +188,7 @@ impl Reader<'_> {
         &self,
         ids: &[Uuid],
         unreadable: &mut Vec<Failed>,
-    ) -> anyhow::Result<Vec<Record>> {
+    ) -> anyhow::Result<Vec<MatchRecord>> {
         let mut records = Vec::new();
         for &id in ids {
             match self.store.stored_matches(&[id]).await {

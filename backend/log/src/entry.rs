@@ -19,7 +19,7 @@ pub enum Kind {
     Step,
     Takeover,
     End,
-    /// Read from a damaged log, or one that a later release wrote.
+    /// A kind that this release does not know: the log is damaged, or a later release wrote it.
     Unknown,
 }
 
@@ -48,7 +48,7 @@ impl Kind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub match_id: Uuid,
-    /// From 1, with no gaps.
+    /// The entry's position in its log: from 1, with no gaps.
     pub seq: i64,
     pub kind: Kind,
     pub seat: Option<i16>,
@@ -119,7 +119,7 @@ impl Entry {
     }
 }
 
-/// The same for every send of a command, on every node.
+/// A command's id. It is the same however often the command is sent, and on every node.
 pub fn command_id(match_id: Uuid, seat: u32, sequence_id: u32) -> Uuid {
     let mut input = [0; 24];
     input[..16].copy_from_slice(match_id.as_bytes());

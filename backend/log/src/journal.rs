@@ -32,7 +32,7 @@ impl Journal {
         entry
     }
 
-    /// Goes on from a stored log.
+    /// A journal that continues a stored log.
     pub fn after(match_id: Uuid, head: Head) -> Self {
         Self(Append { match_id, after: head, entries: Vec::new() })
     }
@@ -72,7 +72,7 @@ impl Journal {
         self.0.entries.is_empty()
     }
 
-    /// Hands over what was written since the last call.
+    /// Takes the entries that were written since the last call, if there are any.
     pub fn take(&mut self) -> Option<Append> {
         let rest = Self::after(self.0.match_id, self.0.head());
         (!self.is_empty()).then(|| std::mem::replace(self, rest).0)

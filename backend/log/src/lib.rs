@@ -9,6 +9,7 @@ mod entry;
 mod incident;
 mod journal;
 mod limits;
+mod listing;
 pub mod payload;
 mod record;
 mod replay_file;
@@ -19,7 +20,9 @@ pub mod writer;
 pub use entry::{Chain, CommandColumns, Entry, Head, Kind, command_id};
 pub use incident::IncidentRow;
 pub use journal::{Append, Journal};
-pub use record::Record;
+pub use listing::MatchListing;
+pub use record::MatchRecord as Record; // OLD NAME
+pub use record::{MatchRecord, SeatedPlayer};
 pub use replay_file::{FileError, ReplayFile};
 pub use signature::{KeyError, Keyring, PublicKey, SignatureError, Signer};
 pub use summary::Summary;

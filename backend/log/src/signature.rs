@@ -1,4 +1,5 @@
-//! The signature in an end entry. Whoever can write to the database can forge a chain, but not this.
+//! The signature in an end entry. Whoever can write to the database can forge a chain, but cannot
+//! forge the signature.
 
 use std::{fmt, str::FromStr};
 
@@ -14,7 +15,7 @@ const TRAILER_BYTES: usize = KEY_ID_BYTES + Signature::BYTE_SIZE;
 pub struct Signer(SigningKey);
 
 impl Signer {
-    /// The key that follows from `CAROM_SECRET`.
+    /// A signer whose key is derived from `CAROM_SECRET`.
     pub fn from_secret(secret: &str) -> Self {
         let key = blake3::derive_key("carom log signature v1", secret.as_bytes());
         Self(SigningKey::from_bytes(&key))
@@ -24,7 +25,8 @@ impl Signer {
         PublicKey(self.0.verifying_key())
     }
 
-    /// Signs the chain that `entry` has so far, and adds the key's id and the signature to its payload.
+    /// Signs the chain that `entry` would have with its present payload, and appends the key's id
+    /// and the signature to that payload.
     pub(crate) fn seal(&self, entry: &mut Entry, previous: &Chain) {
         let signature = self.0.sign(&entry.chain_after(previous));
         entry.payload.extend(self.public_key().id());

@@ -1,4 +1,4 @@
-//! What the `matches` table says of a log, which an audit holds against the log itself.
+//! A match's row in the `matches` table, which an audit checks against the match's log.
 
 use carom_protocol as wire;
 use uuid::Uuid;

@@ -3,18 +3,19 @@
 use std::time::Instant;
 
 use carom_log::{Append, Entry, Head, payload::reason_name};
-use sqlx::{Row, postgres::PgRow};
 use uuid::Uuid;
 
 use crate::{
     Store, StoreError,
-    connect::{Line, timed},
+    connect::{DedicatedConnection, timed},
     limits::REPLAN_EVERY,
+    rows::HeadRow,
 };
 
 /// The `UPDATE` is the fence: it locks each row and then checks the latest version of it, which a
-/// plain read would not. Nothing else waits while it holds two of these rows, so it cannot deadlock.
-/// `unnest` in a select list hands on one row at a time, where in `FROM` it would copy each array first.
+/// plain read would not. No other statement waits while it holds two of these rows, so an append
+/// cannot deadlock. `unnest` is in a select list because there it yields one row at a time; in
+/// `FROM` it would copy each array first.
 const APPEND: &str = "
     WITH moved AS (
         UPDATE matches m
@@ -44,25 +45,30 @@ const APPEND: &str = "
     )
     SELECT id FROM moved";
 
-/// Many appends share one plan, which must look each match up by its id.
+/// Planner settings for the log's connection. Many appends share one plan, and these make that plan
+/// look each match up by its id.
 const SETTINGS: &str = "
     SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_hashjoin = off;
     SET enable_mergejoin = off; SET jit = off";
 
-/// The log writer's own connection.
-pub struct LogLine {
-    line: Line,
+/// The log writer's own connection, so that a commit never waits for the pool.
+pub struct LogConnection {
+    dedicated: DedicatedConnection,
     node_id: Uuid,
     planned_at: Instant,
 }
 
 impl Store {
-    pub fn log_line(&self, node_id: Uuid) -> LogLine {
-        LogLine { line: self.line(SETTINGS), node_id, planned_at: Instant::now() }
+    pub fn log_connection(&self, node_id: Uuid) -> LogConnection {
+        LogConnection {
+            dedicated: self.dedicated_connection(SETTINGS),
+            node_id,
+            planned_at: Instant::now(),
+        }
     }
 }
 
-impl LogLine {
+impl LogConnection {
     /// Stores the entries of each match that this node owns and whose head is the expected one,
     /// and returns those matches' ids.
     pub async fn append(&mut self, batch: &[Append]) -> Result<Vec<Uuid>, StoreError> {
@@ -97,7 +103,7 @@ impl LogLine {
             .bind(column(&entries, |entry| &entry.payload[..]))
             .bind(column(&entries, |entry| entry.chain));
         timed(async {
-            let mut connection = self.line.take().await?;
+            let mut connection = self.dedicated.take().await?;
             // A plan that was made for a table of one page reads the whole table. Postgres would keep
             // it until its next analysis, however fast the table grew.
             if self.planned_at.elapsed() >= REPLAN_EVERY {
@@ -105,21 +111,22 @@ impl LogLine {
                 self.planned_at = Instant::now();
             }
             let stored = query.fetch_all(&mut connection).await?;
-            self.line.give_back(connection);
+            self.dedicated.give_back(connection);
             Ok(stored)
         })
         .await
     }
 
+    /// Where each of these matches' logs ends. A match that does not exist is left out.
     pub async fn heads(&mut self, match_ids: &[Uuid]) -> Result<Vec<(Uuid, Head)>, StoreError> {
-        let query = sqlx::query("SELECT id, head, chain FROM matches WHERE id = ANY ($1)")
-            .bind(match_ids)
-            .try_map(|row: PgRow| Ok((row.try_get("id")?, crate::history::head(&row)?)));
+        let query =
+            sqlx::query_as::<_, HeadRow>("SELECT id, head, chain FROM matches WHERE id = ANY ($1)")
+                .bind(match_ids);
         timed(async {
-            let mut connection = self.line.take().await?;
-            let heads = query.fetch_all(&mut connection).await?;
-            self.line.give_back(connection);
-            Ok(heads)
+            let mut connection = self.dedicated.take().await?;
+            let rows = query.fetch_all(&mut connection).await?;
+            self.dedicated.give_back(connection);
+            Ok(rows.iter().map(|row| (row.id, row.head())).collect())
         })
         .await
     }

@@ -1,4 +1,5 @@
-//! Connections: a pool for requests, and single lines for the tasks that must never wait for it.
+//! Connections: a pool for requests, and dedicated ones for the tasks that must never wait for the
+//! pool.
 
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ pub struct Store {
 }
 
 impl Store {
-    /// Connects, and changes nothing.
+    /// Connects to the database. It does not migrate it.
     pub async fn connect(url: &str) -> Result<Self, StoreError> {
         if !url.starts_with("postgres://") && !url.starts_with("postgresql://") {
             return Err(StoreError::BadUrl("it does not start with postgres://".into()));
@@ -30,7 +31,8 @@ impl Store {
         let options =
             options.application_name("carom").extra_float_digits(None).disable_statement_logging();
 
-        // A pool would retry in silence, and then report only that it had timed out.
+        // The first connection is made directly, because a pool would retry in silence and then
+        // report only that it had timed out.
         let unreachable = |error: StoreError| StoreError::Unreachable {
             place: format!("{}:{}", options.get_host(), options.get_port()),
             cause: match error {
@@ -48,18 +50,25 @@ impl Store {
         Ok(Self { pool })
     }
 
-    /// After a failover, the pool's connections may still lead to a server that only reads.
+    /// Closes the pool's idle connections, which after a failover may still lead to a server that
+    /// only reads.
     pub fn drop_idle_connections(&self) {
         let idle = std::iter::from_fn(|| self.pool.try_acquire()).take(POOL_CONNECTIONS as usize);
-        idle.for_each(|connection| drop(connection.detach()));
+        for connection in idle {
+            drop(connection.detach());
+        }
     }
 
-    pub(crate) fn line(&self, settings: &'static str) -> Line {
-        Line { options: (*self.pool.connect_options()).clone(), settings, connection: None }
+    pub(crate) fn dedicated_connection(&self, settings: &'static str) -> DedicatedConnection {
+        DedicatedConnection {
+            options: (*self.pool.connect_options()).clone(),
+            settings,
+            connection: None,
+        }
     }
 }
 
-/// Bounds a call. Every use of the pool goes through here.
+/// Fails a call that takes longer than [`CALL_TIMEOUT`]. Every use of the pool has a time limit.
 pub(crate) async fn timed<T>(call: impl Future<Output = sqlx::Result<T>>) -> Result<T, StoreError> {
     within(CALL_TIMEOUT, call).await
 }
@@ -72,9 +81,10 @@ pub(crate) async fn within<T>(
 }
 
 async fn set_up(connection: &mut PgConnection) -> sqlx::Result<()> {
-    // A node that freezes inside a transaction must not keep its locks. Our statements wait for a
-    // row and check it again, where a stricter isolation level would make them fail. Players are
-    // told things on the strength of a commit, so no default may make one asynchronous.
+    // The timeouts keep a node that freezes inside a transaction from holding its locks. Isolation
+    // is `read committed` because our statements wait for a row and check it again, which a
+    // stricter level would turn into a failure. Commits are synchronous whatever the database's
+    // default, because players are told results on the strength of a commit.
     let ms = STATEMENT_TIMEOUT.as_millis();
     let sql = format!(
         "SET statement_timeout = {ms}; SET idle_in_transaction_session_timeout = {ms}; \
@@ -84,15 +94,15 @@ async fn set_up(connection: &mut PgConnection) -> sqlx::Result<()> {
     sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection).await.map(drop)
 }
 
-/// One connection. It is taken for a call and given back only if that went well, so a call that
-/// fails or is given up never leaves a half-read reply for the next.
-pub(crate) struct Line {
+/// One connection outside the pool. A call takes it, and gives it back only on success, so a call
+/// that fails or is cancelled never leaves a half-read reply for the next one.
+pub(crate) struct DedicatedConnection {
     options: PgConnectOptions,
     settings: &'static str,
     connection: Option<PgConnection>,
 }
 
-impl Line {
+impl DedicatedConnection {
     pub async fn take(&mut self) -> sqlx::Result<PgConnection> {
         if let Some(connection) = self.connection.take() {
             return Ok(connection);

@@ -43,7 +43,7 @@ impl StoreError {
         }
     }
 
-    /// Whether a row came, but held a value that its column never should.
+    /// Whether a row was fetched, but one of its columns held a value that cannot be decoded.
     pub fn is_unreadable_row(&self) -> bool {
         matches!(self, Self::Query(sqlx::Error::ColumnDecode { .. }))
     }

@@ -1,4 +1,4 @@
-//! Removing rows that have had their time. Any node may do it, and none waits for another.
+//! Removing expired rows. Any node may do it, and none waits for another.
 
 use crate::{
     Store, StoreError,
@@ -27,8 +27,8 @@ const EXPIRE: &str = "
         LIMIT $1 FOR UPDATE SKIP LOCKED))";
 
 impl Store {
-    /// A node that sends no webhooks also removes those that have long been due: no other node is
-    /// sending them either.
+    /// Removes expired tickets, invitations and revocations. A node that sends no webhooks also
+    /// removes webhook jobs that have long been due, since no other node is sending them either.
     pub async fn remove_expired(&self, sends_webhooks: bool) -> Result<(), StoreError> {
         let query = sqlx::query(EXPIRE)
             .bind(EXPIRED_ROWS_PER_CALL)

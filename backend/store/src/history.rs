@@ -1,11 +1,31 @@
 //! Reading logs back.
 
-use carom_log::{Chain, Entry, Head, Kind, Record, Summary, payload::reason_from_name};
-use carom_protocol as wire;
-use sqlx::{PgExecutor, Row, postgres::PgRow};
+use carom_log::{Entry, MatchRecord, SeatedPlayer};
+use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed};
+use crate::{
+    Store, StoreError,
+    connect::timed,
+    rows::{MatchRow, read_entry},
+};
+
+/// A row of `matches`, with two columns of its rows of `match_seats`.
+#[derive(FromRow)]
+struct MatchWithSeatsRow {
+    #[sqlx(flatten)]
+    summary: MatchRow,
+    seats: Vec<i16>,
+    players: Vec<Uuid>,
+}
+
+impl MatchWithSeatsRow {
+    fn without_entries(self) -> MatchRecord {
+        let seats = self.seats.into_iter().zip(self.players);
+        let seats = seats.map(|(seat, player_id)| SeatedPlayer { seat, player_id }).collect();
+        MatchRecord { summary: self.summary.into(), seats, entries: Vec::new() }
+    }
+}
 
 impl Store {
     /// A match's entries in order; none if there is no such match.
@@ -16,11 +36,10 @@ impl Store {
     pub async fn last_entry(&self, match_id: Uuid) -> Result<Option<Entry>, StoreError> {
         let query =
             sqlx::query("SELECT * FROM match_log WHERE match_id = $1 ORDER BY seq DESC LIMIT 1");
-        timed(query.bind(match_id).try_map(|row: PgRow| entry(&row)).fetch_optional(&self.pool))
-            .await
+        timed(query.bind(match_id).try_map(read_entry).fetch_optional(&self.pool)).await
     }
 
-    /// The next ids of `matches` in order, for walking all of it.
+    /// The ids that follow `after` in `matches`, in order, for walking the whole table.
     pub async fn match_ids_after(
         &self,
         after: Option<Uuid>,
@@ -41,26 +60,23 @@ impl Store {
         count.await.map(i64::unsigned_abs)
     }
 
-    /// Those of these matches that exist, in id order.
-    pub async fn stored_matches(&self, match_ids: &[Uuid]) -> Result<Vec<Record>, StoreError> {
+    /// The rows and log of each of these matches that exists, in id order.
+    pub async fn stored_matches(&self, match_ids: &[Uuid]) -> Result<Vec<MatchRecord>, StoreError> {
         timed(async {
-            // One snapshot, or a live match's log could be ahead of its row.
+            // Both reads share one snapshot; otherwise a live match's log could be ahead of its
+            // row.
             let mut transaction =
                 self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
-            let mut matches = sqlx::query(
+            let rows: Vec<MatchWithSeatsRow> = sqlx::query_as(
                 "SELECT m.*,
                      ARRAY (SELECT seat FROM match_seats WHERE match_id = m.id ORDER BY seat) AS seats,
                      ARRAY (SELECT player_id FROM match_seats WHERE match_id = m.id ORDER BY seat) AS players
                  FROM matches m WHERE id = ANY ($1) ORDER BY id",
             )
             .bind(match_ids)
-            .try_map(|row: PgRow| {
-                let seats: Vec<i16> = row.try_get("seats")?;
-                let seats = seats.into_iter().zip(row.try_get::<Vec<Uuid>, _>("players")?).collect();
-                Ok(Record { summary: summary(&row)?, seats, entries: Vec::new() })
-            })
             .fetch_all(&mut *transaction)
             .await?;
+            let mut matches: Vec<_> = rows.into_iter().map(MatchWithSeatsRow::without_entries).collect();
             for entry in entries(&mut *transaction, match_ids).await? {
                 if let Ok(index) =
                     matches.binary_search_by_key(&entry.match_id, |stored| stored.summary.match_id)
@@ -78,53 +94,7 @@ impl Store {
 async fn entries(executor: impl PgExecutor<'_>, match_ids: &[Uuid]) -> sqlx::Result<Vec<Entry>> {
     sqlx::query("SELECT * FROM match_log WHERE match_id = ANY ($1) ORDER BY match_id, seq")
         .bind(match_ids)
-        .try_map(|row: PgRow| entry(&row))
+        .try_map(read_entry)
         .fetch_all(executor)
         .await
-}
-
-/// From a row of `match_log`.
-pub(crate) fn entry(row: &PgRow) -> sqlx::Result<Entry> {
-    Ok(Entry {
-        match_id: row.try_get("match_id")?,
-        seq: row.try_get("seq")?,
-        kind: Kind::from_name(row.try_get("kind")?),
-        seat: row.try_get("seat")?,
-        command_id: row.try_get("command_id")?,
-        sequence_id: row.try_get("sequence_id")?,
-        client_timestamp: row.try_get("client_timestamp")?,
-        server_timestamp: row.try_get("server_timestamp")?,
-        predicted_execution_time: row.try_get("predicted_execution_time")?,
-        payload: row.try_get("payload")?,
-        chain: chain(row)?,
-    })
-}
-
-/// From a row of `matches`.
-pub(crate) fn summary(row: &PgRow) -> sqlx::Result<Summary> {
-    let winner: Option<i16> = row.try_get("winner")?;
-    let reason: Option<&str> = row.try_get("end_reason")?;
-    Ok(Summary {
-        match_id: row.try_get("id")?,
-        head: head(row)?,
-        ruleset: row.try_get("ruleset")?,
-        ruleset_hash: row.try_get("ruleset_hash")?,
-        engine_version: row.try_get::<i32, _>("engine_version")?.cast_unsigned(),
-        queue: row.try_get("queue")?,
-        started_at: row.try_get("started_at")?,
-        ended_at: row.try_get("ended_at")?,
-        outcome: (winner.is_some() || reason.is_some()).then(|| wire::Outcome {
-            winner: winner.map(|seat| seat as u32),
-            reason: reason_from_name(reason.unwrap_or_default()).into(),
-        }),
-    })
-}
-
-pub(crate) fn head(row: &PgRow) -> sqlx::Result<Head> {
-    Ok(Head { seq: row.try_get("head")?, chain: chain(row)? })
-}
-
-/// One of the wrong length reads as zeros, so that an audit names its entry in place of failing.
-fn chain(row: &PgRow) -> sqlx::Result<Chain> {
-    Ok(row.try_get::<&[u8], _>("chain")?.try_into().unwrap_or_default())
 }

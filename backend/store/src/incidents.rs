@@ -1,12 +1,13 @@
 //! The side table of joins, drops, refusals and mismatches.
 
 use carom_log::IncidentRow;
-use sqlx::{Row, postgres::PgRow};
+use sqlx::FromRow;
 use uuid::Uuid;
 
 use crate::{Store, StoreError, connect::timed, limits::MAX_INCIDENTS_OF_A_KIND};
 
-/// The bound is for each seat and kind, so that a flood of one cannot crowd out the others.
+/// The limit applies to each seat and kind separately, so that a flood of one kind cannot crowd out
+/// the others.
 const INSERT: &str = "
     INSERT INTO match_incidents (match_id, seat, kind, at, number, reason)
     SELECT match_id, seat, kind, at, number, reason
@@ -20,13 +21,23 @@ const INSERT: &str = "
     ) <= $7
     ON CONFLICT DO NOTHING";
 
+#[derive(FromRow)]
+struct StoredIncident {
+    seat: i16,
+    kind: String,
+    at: i64,
+    number: i64,
+    reason: String,
+}
+
 impl Store {
-    /// Stores those that there is room for. The same rows may be sent twice.
+    /// Stores the incidents that fit under the limit. Sending the same rows twice is harmless.
     pub async fn add_incidents(&self, rows: &[IncidentRow]) -> Result<(), StoreError> {
         fn column<'a, T>(rows: &'a [IncidentRow], value: impl Fn(&'a IncidentRow) -> T) -> Vec<T> {
             rows.iter().map(value).collect()
         }
-        // Planned afresh, since a plan made while the tables were empty would scan them for ever.
+        // The statement is planned at each call, since a plan made while the tables were empty
+        // would scan them for ever.
         let query = sqlx::query(INSERT)
             .persistent(false)
             .bind(column(rows, |row| row.match_id))
@@ -41,20 +52,18 @@ impl Store {
 
     /// A match's incidents, oldest first.
     pub async fn incidents(&self, match_id: Uuid) -> Result<Vec<IncidentRow>, StoreError> {
-        let query = sqlx::query(
+        let query = sqlx::query_as(
             "SELECT * FROM match_incidents WHERE match_id = $1 ORDER BY at, seat, kind, number",
-        )
-        .bind(match_id)
-        .try_map(|row: PgRow| {
-            Ok(IncidentRow {
-                match_id,
-                seat: row.try_get("seat")?,
-                kind: row.try_get("kind")?,
-                at: row.try_get("at")?,
-                number: row.try_get("number")?,
-                reason: row.try_get("reason")?,
-            })
-        });
-        timed(query.fetch_all(&self.pool)).await
+        );
+        let rows = timed(query.bind(match_id).fetch_all(&self.pool)).await?;
+        let incident = |StoredIncident { seat, kind, at, number, reason }| IncidentRow {
+            match_id,
+            seat,
+            kind,
+            at,
+            number,
+            reason,
+        };
+        Ok(rows.into_iter().map(incident).collect())
     }
 }

@@ -1,11 +1,14 @@
-//! Friend codes. Any match that seats the host withdraws theirs.
+//! Invitations, which a friend accepts by their code. Making any match that seats the host
+//! withdraws the host's invitation.
 
+use sqlx::FromRow;
 use uuid::Uuid;
 
 use crate::{Store, StoreError, connect::timed};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, FromRow)]
 pub struct Invitation {
+    #[sqlx(rename = "player_id")]
     pub host: Uuid,
     pub ruleset: String,
     /// The host's `NewSeat`, encoded.
@@ -13,7 +16,8 @@ pub struct Invitation {
 }
 
 impl Store {
-    /// Replaces the host's invitation, and gives its expiry, or `None` if the code is in use.
+    /// Replaces the host's invitation, and returns when the new one expires, or `None` if the code
+    /// is in use.
     pub async fn invite(
         &self,
         code: &str,
@@ -48,7 +52,6 @@ impl Store {
             "SELECT player_id, ruleset, seat FROM invitations
              WHERE code = $1 AND expires_at > carom_now_ms()",
         );
-        let row = timed(query.bind(code).fetch_optional(&self.pool)).await?;
-        Ok(row.map(|(host, ruleset, seat)| Invitation { host, ruleset, seat }))
+        timed(query.bind(code).fetch_optional(&self.pool)).await
     }
 }

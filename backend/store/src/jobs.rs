@@ -1,15 +1,33 @@
-//! The row that each ended match leaves: first it is settled, then its webhook is sent.
+//! The job that each ended match leaves in `match_jobs`: first the match is settled (its ratings
+//! are applied), and then its webhook is sent.
 
 use std::time::Duration;
 
+use sqlx::FromRow;
 use uuid::Uuid;
 
 use crate::{Store, StoreError, connect::timed};
 
+/// An ended match from a queue, whose ratings have not been applied yet.
+#[derive(Clone, Debug, PartialEq, Eq, FromRow)]
+pub struct UnsettledMatch {
+    pub match_id: Uuid,
+    pub queue: String,
+}
+
+/// A webhook that this node has claimed and is to send.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRow)]
+pub struct DueWebhook {
+    pub match_id: Uuid,
+    /// The number of this attempt, from 1.
+    #[sqlx(rename = "attempts")]
+    pub attempt: i32,
+}
+
 impl Store {
-    /// Settles the oldest jobs that have no standings to change, and gives the other ones'
-    /// matches with their queues, oldest first.
-    pub async fn unsettled_matches(&self, limit: u32) -> Result<Vec<(Uuid, String)>, StoreError> {
+    /// Looks at the oldest unsettled jobs, and returns the matches that came from a queue, oldest
+    /// first. The others have no ratings to change, so it marks them settled.
+    pub async fn matches_to_settle(&self, limit: u32) -> Result<Vec<UnsettledMatch>, StoreError> {
         let query = sqlx::query_as(
             "WITH due AS (
                  SELECT match_id, run_at, (SELECT queue FROM matches WHERE id = match_id)
@@ -23,13 +41,13 @@ impl Store {
         timed(query.bind(i64::from(limit)).fetch_all(&self.pool)).await
     }
 
-    /// Takes webhooks that are due, each with the number of this attempt. If the node says no
-    /// more of one, it is due again after `hold`.
-    pub async fn claim_webhooks(
+    /// Claims webhooks that are due. Each is due again after `hold`, unless the node finishes or
+    /// postpones it first.
+    pub async fn claim_due_webhooks(
         &self,
         limit: usize,
         hold: Duration,
-    ) -> Result<Vec<(Uuid, i32)>, StoreError> {
+    ) -> Result<Vec<DueWebhook>, StoreError> {
         let query = sqlx::query_as(
             "UPDATE match_jobs SET attempts = attempts + 1, run_at = now() + $2
              WHERE match_id = ANY (ARRAY (

@@ -1,11 +1,12 @@
 //! Which node owns which match. All times here are Postgres's own.
 
+use sqlx::FromRow;
 use uuid::Uuid;
 
 use crate::{
     Store, StoreError,
-    connect::{Line, timed, within},
-    limits::{KNOWN_PEERS, LEASE, RENEWAL_TIMEOUT, UNREACHED},
+    connect::{DedicatedConnection, timed, within},
+    limits::{KNOWN_PEERS, LEASE, NEW_MATCH_GRACE, RENEWAL_TIMEOUT},
 };
 
 /// A node that asks for matches.
@@ -30,15 +31,24 @@ pub enum Whereabouts {
     Unknown,
 }
 
-/// The lease's own connection.
-pub struct LeaseLine {
-    line: Line,
+/// A match's row joined with its owner's, whose columns are null unless the owner's lease is valid.
+#[derive(FromRow)]
+struct OwnerRow {
+    ended: bool,
+    node_id: Option<Uuid>,
+    url: Option<String>,
+}
+
+/// The lease's own connection, so that a renewal never waits for the pool.
+pub struct LeaseConnection {
+    dedicated: DedicatedConnection,
     node_id: Uuid,
     url: String,
 }
 
-impl LeaseLine {
-    /// Gives the URLs of a few other live nodes, for asking them once the database cannot be asked.
+impl LeaseConnection {
+    /// Renews the lease, and returns the URLs of a few other live nodes, which this node can turn
+    /// to if it loses the database.
     pub async fn renew(&mut self) -> Result<Vec<String>, StoreError> {
         let query = sqlx::query_scalar(
             "INSERT INTO nodes (id, url, lease_until) VALUES ($1, $2, clock_timestamp() + $3)
@@ -50,9 +60,9 @@ impl LeaseLine {
         .bind(LEASE)
         .bind(KNOWN_PEERS);
         within(RENEWAL_TIMEOUT, async {
-            let mut connection = self.line.take().await?;
+            let mut connection = self.dedicated.take().await?;
             let peers = query.fetch_one(&mut connection).await?;
-            self.line.give_back(connection);
+            self.dedicated.give_back(connection);
             Ok(peers)
         })
         .await
@@ -60,8 +70,8 @@ impl LeaseLine {
 }
 
 impl Store {
-    pub fn lease_line(&self, node_id: Uuid, url: String) -> LeaseLine {
-        LeaseLine { line: self.line("SET jit = off"), node_id, url }
+    pub fn lease_connection(&self, node_id: Uuid, url: String) -> LeaseConnection {
+        LeaseConnection { dedicated: self.dedicated_connection("SET jit = off"), node_id, url }
     }
 
     /// Makes the claimant the owner of a live match, if no other node has a right to it. Read the
@@ -81,16 +91,18 @@ impl Store {
     }
 
     pub async fn whereabouts(&self, match_id: Uuid) -> Result<Whereabouts, StoreError> {
-        let query = sqlx::query_as::<_, (bool, Option<Uuid>, Option<String>)>(
-            "SELECT m.ended_at IS NOT NULL, n.id, n.url FROM matches m
+        let query = sqlx::query_as::<_, OwnerRow>(
+            "SELECT m.ended_at IS NOT NULL AS ended, n.id AS node_id, n.url FROM matches m
              LEFT JOIN nodes n ON n.id = m.owner AND n.lease_until > clock_timestamp()
              WHERE m.id = $1",
         )
         .bind(match_id);
         Ok(match timed(query.fetch_optional(&self.pool)).await? {
             None => Whereabouts::Unknown,
-            Some((true, ..)) => Whereabouts::Ended,
-            Some((false, Some(node_id), Some(url))) => Whereabouts::Owned { node_id, url },
+            Some(OwnerRow { ended: true, .. }) => Whereabouts::Ended,
+            Some(OwnerRow { node_id: Some(node_id), url: Some(url), .. }) => {
+                Whereabouts::Owned { node_id, url }
+            }
             Some(_) => Whereabouts::Vacant,
         })
     }
@@ -101,7 +113,8 @@ impl Store {
         engine_version: u32,
         limit: u32,
     ) -> Result<Vec<Uuid>, StoreError> {
-        // Skipping from owner to owner reads a few index entries, in place of every live match.
+        // The recursive part skips from one owner to the next, so it reads a few index entries and
+        // not every live match.
         let query = sqlx::query_scalar(
             "WITH RECURSIVE owners (id) AS (
                  (SELECT owner FROM matches WHERE ended_at IS NULL AND owner IS NOT NULL ORDER BY owner LIMIT 1)
@@ -120,11 +133,11 @@ impl Store {
         )
         .bind(engine_version.cast_signed())
         .bind(i64::from(limit))
-        .bind(UNREACHED);
+        .bind(NEW_MATCH_GRACE);
         timed(query.fetch_all(&self.pool)).await
     }
 
-    /// The live matches that the table gives to this node.
+    /// The live matches whose owner in the table is this node.
     pub async fn owned_by(&self, node_id: Uuid) -> Result<Vec<Uuid>, StoreError> {
         let query =
             sqlx::query_scalar("SELECT id FROM matches WHERE ended_at IS NULL AND owner = $1");

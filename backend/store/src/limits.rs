@@ -1,8 +1,9 @@
-//! How long, and how widely, a node uses its database.
+//! The store's timeouts, and its bounds on connections and rows.
 
 use std::time::Duration;
 
-/// For requests. The log writer and the lease have one more each, so that nothing starves them.
+/// Connections for requests. The log writer and the lease have one more each, so that requests
+/// cannot starve them.
 pub const POOL_CONNECTIONS: u32 = 8;
 /// Postgres gives up on a statement after this long.
 pub const STATEMENT_TIMEOUT: Duration = Duration::from_secs(4);
@@ -14,18 +15,19 @@ pub const REPLAN_EVERY: Duration = Duration::from_secs(2);
 pub const LEASE: Duration = Duration::from_secs(3);
 /// A renewal that takes longer is given up, so that the next can start on a fresh connection.
 pub const RENEWAL_TIMEOUT: Duration = Duration::from_secs(2);
-/// The other nodes that a renewal names.
+/// How many other nodes' URLs a renewal returns.
 pub const KNOWN_PEERS: i64 = 8;
-/// A new match is left this long for the node that a player reaches first.
-pub const UNREACHED: Duration = Duration::from_secs(10);
+/// How long a new match is not counted as vacant, so that the node that a player reaches first can
+/// claim it.
+pub const NEW_MATCH_GRACE: Duration = Duration::from_secs(10);
 
 /// Incidents of one kind that are kept for one seat of a match. Later ones are dropped.
 pub const MAX_INCIDENTS_OF_A_KIND: u32 = 50;
-/// Players who may share a name that is searched for.
+/// The most players of one name that a search by that name covers.
 pub const MAX_NAMESAKES: usize = 100;
 /// Matches that one statement of a prune deletes.
 pub const PRUNE_BATCH: u32 = 100;
-/// For counting all that a prune would delete.
+/// The time allowed for counting all that a prune would delete.
 pub const COUNT_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// A revocation outlasts its tokens by this much, since their sockets may be open still.
@@ -34,5 +36,5 @@ pub const REVOCATION_MARGIN_MS: i64 = 10 * 60 * 1_000;
 pub const PLACE_KEPT_MS: i64 = 30_000;
 /// A webhook that is due waits this long for a node that has a URL.
 pub const UNSENT_JOB_KEPT: Duration = Duration::from_secs(10 * 60);
-/// From each table.
+/// Expired rows that one call removes from each table.
 pub const EXPIRED_ROWS_PER_CALL: i64 = 20_000;

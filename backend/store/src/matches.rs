@@ -1,12 +1,12 @@
-//! Making a match, looking one up, and writing one off.
+//! Making a match, looking one up, and aborting one whose log cannot be continued.
 
-use carom_log::{Entry, Journal, Summary, payload::Start};
-use sqlx::{PgExecutor, Row, postgres::PgRow};
+use carom_log::{Entry, Journal, MatchListing, payload::Start};
+use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, history::summary};
+use crate::{Store, StoreError, connect::timed, rows::MatchRow};
 
-/// Makes a second request with the same key find the first one's match.
+/// An idempotency key: a second request with the same key gets the first one's match.
 #[derive(Clone, Debug)]
 pub struct MatchKey {
     pub key: String,
@@ -22,8 +22,8 @@ pub struct NewMatch {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Creation {
-    /// By this request, or by an earlier one with its key.
+pub enum CreationOutcome {
+    /// The match was made by this request, or by an earlier one with the same key.
     Made(Uuid),
     /// The key was used for another request.
     KeyReused,
@@ -31,14 +31,18 @@ pub enum Creation {
     PlayerBusy,
 }
 
-/// What a listing shows of a match.
-#[derive(Clone, Debug)]
-pub struct MatchCard {
-    pub summary: Summary,
-    /// The payload of its start entry; empty if that is missing.
-    pub start: Vec<u8>,
-    /// Each seat's name; empty for a bot, or a player who was erased.
-    pub names: Vec<String>,
+#[derive(FromRow)]
+struct KeyRow {
+    match_id: Uuid,
+    same_request: bool,
+}
+
+#[derive(FromRow)]
+struct ListingRow {
+    #[sqlx(flatten)]
+    summary: MatchRow,
+    payload: Vec<u8>,
+    names: Vec<String>,
 }
 
 /// Rows are locked in the order of their players, tickets before seats, so that two matches for
@@ -71,7 +75,7 @@ const INSERT: &str = "
     SELECT id, $2, $12, $8, $13, $3 FROM made";
 
 /// Stores a new, unowned match with its start entry, and takes its players out of every queue and
-/// invitation. If one of `ticket_ids` is no longer held, it does nothing and says so.
+/// invitation. If one of `ticket_ids` is no longer held, it stores nothing and returns false.
 pub(crate) async fn insert_match(
     executor: impl PgExecutor<'_>,
     new: &NewMatch,
@@ -100,9 +104,9 @@ pub(crate) async fn insert_match(
 }
 
 impl Store {
-    pub async fn create_match(&self, new: &NewMatch) -> Result<Creation, StoreError> {
+    pub async fn create_match(&self, new: &NewMatch) -> Result<CreationOutcome, StoreError> {
         match timed(insert_match(&self.pool, new, &[])).await {
-            Ok(_) => Ok(Creation::Made(new.match_id)),
+            Ok(_) => Ok(CreationOutcome::Made(new.match_id)),
             Err(error)
                 if matches!(
                     error.constraint(),
@@ -113,25 +117,38 @@ impl Store {
                     Some(key) => self.match_with_key(key).await?,
                     None => None,
                 };
-                Ok(earlier.unwrap_or(Creation::PlayerBusy))
+                Ok(earlier.unwrap_or(CreationOutcome::PlayerBusy))
             }
             Err(error) => Err(error),
         }
     }
 
     /// What became of an earlier request with this key, if there was one.
-    pub async fn match_with_key(&self, key: &MatchKey) -> Result<Option<Creation>, StoreError> {
-        let query =
-            sqlx::query_as("SELECT match_id, request_hash = $2 FROM match_keys WHERE key = $1")
-                .bind(&key.key)
-                .bind(key.request_hash);
-        let found: Option<(Uuid, bool)> = timed(query.fetch_optional(&self.pool)).await?;
-        Ok(found.map(|(id, same)| if same { Creation::Made(id) } else { Creation::KeyReused }))
+    pub async fn match_with_key(
+        &self,
+        key: &MatchKey,
+    ) -> Result<Option<CreationOutcome>, StoreError> {
+        let query = sqlx::query_as(
+            "SELECT match_id, request_hash = $2 AS same_request FROM match_keys WHERE key = $1",
+        )
+        .bind(&key.key)
+        .bind(key.request_hash);
+        let found: Option<KeyRow> = timed(query.fetch_optional(&self.pool)).await?;
+        Ok(found.map(|row| {
+            if row.same_request {
+                CreationOutcome::Made(row.match_id)
+            } else {
+                CreationOutcome::KeyReused
+            }
+        }))
     }
 
-    /// Those of these matches that exist, newest first.
-    pub async fn match_cards(&self, match_ids: &[Uuid]) -> Result<Vec<MatchCard>, StoreError> {
-        let query = sqlx::query(
+    /// The listing of each of these matches that exists, newest first.
+    pub async fn match_listings(
+        &self,
+        match_ids: &[Uuid],
+    ) -> Result<Vec<MatchListing>, StoreError> {
+        let query = sqlx::query_as(
             "SELECT m.*, coalesce(l.payload, '') AS payload, ARRAY (
                  SELECT coalesce(p.name, '') FROM generate_series(0, 1) AS n (seat)
                  LEFT JOIN match_seats s ON s.match_id = m.id AND s.seat = n.seat
@@ -140,20 +157,19 @@ impl Store {
              ) AS names
              FROM matches m LEFT JOIN match_log l ON l.match_id = m.id AND l.seq = 1
              WHERE m.id = ANY ($1) ORDER BY m.id DESC",
-        )
-        .bind(match_ids)
-        .try_map(|row: PgRow| {
-            Ok(MatchCard {
-                summary: summary(&row)?,
-                start: row.try_get("payload")?,
-                names: row.try_get("names")?,
-            })
-        });
-        timed(query.fetch_all(&self.pool)).await
+        );
+        let rows = timed(query.bind(match_ids).fetch_all(&self.pool)).await?;
+        let listing = |row: ListingRow| MatchListing {
+            summary: row.summary.into(),
+            start: row.payload,
+            names: row.names,
+        };
+        Ok(rows.into_iter().map(listing).collect())
     }
 
-    /// Ends a match as aborted with no end entry, if this node owns it, and says whether it did.
-    pub async fn write_off(
+    /// Marks a match as aborted without writing an end entry, if this node owns it. Returns whether
+    /// it did.
+    pub async fn force_abort(
         &self,
         match_id: Uuid,
         node_id: Uuid,

@@ -2,8 +2,9 @@
 
 use include_dir::{Dir, include_dir};
 use sqlx::{
-    ConnectOptions, Connection, SqlSafeStr,
+    SqlSafeStr,
     migrate::{Migration, MigrationType, Migrator},
+    postgres::PgPoolOptions,
 };
 
 use crate::{Store, StoreError, connect::timed};
@@ -16,10 +17,13 @@ impl Store {
         let mut migrator = Migrator::with_migrations(migrations());
         // In a rolling deploy, an older node may start after a newer one has migrated.
         migrator.set_ignore_missing(true);
-        // Not from the pool: a migration may take longer than a request's statement may.
-        let mut connection = timed(self.pool.connect_options().connect()).await?;
-        migrator.run_direct(None, &mut connection, false).await?;
-        Ok(connection.close().await?)
+        // The store's own pool has a statement timeout that is too short for a migration. A bare
+        // connection will not do either: sqlx's migrator on one is a future that is not `Send`.
+        let options = (*self.pool.connect_options()).clone();
+        let pool = timed(PgPoolOptions::new().max_connections(1).connect_with(options)).await?;
+        let migrated = migrator.run(&pool).await;
+        pool.close().await;
+        Ok(migrated?)
     }
 }
 

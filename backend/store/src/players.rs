@@ -1,7 +1,7 @@
 //! Players: making, finding, linking and naming them.
 
 use carom_protocol::Ban;
-use sqlx::{Row, postgres::PgRow};
+use sqlx::FromRow;
 use uuid::Uuid;
 
 use crate::{Store, StoreError, connect::timed};
@@ -10,11 +10,11 @@ use crate::{Store, StoreError, connect::timed};
 pub struct Player {
     pub id: Uuid,
     pub name: String,
-    /// [`Account::subject`].
+    /// The [`Account::subject`] of the linked account; `None` for a guest.
     pub account: Option<String>,
     pub created_at: i64,
     pub live_match: Option<Uuid>,
-    /// Present while it is in force.
+    /// The player's ban, while it is in force.
     pub ban: Option<Ban>,
 }
 
@@ -26,12 +26,40 @@ pub struct Account {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Linking {
+pub enum LinkOutcome {
     Linked,
     /// Another player has the account.
     AccountTaken,
     /// The player has another account, or is gone.
     NotAGuest,
+}
+
+/// What `select_players!` selects.
+#[derive(FromRow)]
+struct PlayerRow {
+    id: Uuid,
+    name: String,
+    account: Option<String>,
+    created_ms: i64,
+    live_match: Option<Uuid>,
+    banned: bool,
+    banned_until: i64,
+    ban_reason: String,
+}
+
+impl From<PlayerRow> for Player {
+    fn from(row: PlayerRow) -> Self {
+        // A ban with no end is `i64::MAX` in the table and 0 on the wire.
+        let until = if row.banned_until == i64::MAX { 0 } else { row.banned_until };
+        Self {
+            id: row.id,
+            name: row.name,
+            account: row.account,
+            created_at: row.created_ms,
+            live_match: row.live_match,
+            ban: row.banned.then_some(Ban { reason: row.ban_reason, until }),
+        }
+    }
 }
 
 macro_rules! select_players {
@@ -88,35 +116,36 @@ impl Store {
         &self,
         player_id: Uuid,
         account: &Account,
-    ) -> Result<Linking, StoreError> {
+    ) -> Result<LinkOutcome, StoreError> {
         let query = sqlx::query(
             "UPDATE players SET account = $2, issuer = $3
              WHERE id = $1 AND (account IS NULL OR (account, issuer) = ($2, $3))",
         );
         let query = query.bind(player_id).bind(&account.subject).bind(&account.issuer);
         match timed(query.execute(&self.pool)).await {
-            Ok(done) if done.rows_affected() == 1 => Ok(Linking::Linked),
-            Ok(_) => Ok(Linking::NotAGuest),
+            Ok(done) if done.rows_affected() == 1 => Ok(LinkOutcome::Linked),
+            Ok(_) => Ok(LinkOutcome::NotAGuest),
             Err(error) if error.constraint() == Some("one_player_for_each_account") => {
-                Ok(Linking::AccountTaken)
+                Ok(LinkOutcome::AccountTaken)
             }
             Err(error) => Err(error),
         }
     }
 
     pub async fn player(&self, player_id: Uuid) -> Result<Option<Player>, StoreError> {
-        let query = sqlx::query(select_players!("WHERE id = $1")).bind(player_id);
-        timed(query.try_map(player).fetch_optional(&self.pool)).await
+        let query =
+            sqlx::query_as::<_, PlayerRow>(select_players!("WHERE id = $1")).bind(player_id);
+        Ok(timed(query.fetch_optional(&self.pool)).await?.map(Player::from))
     }
 
-    /// Those with this id or account, or whose name starts so, newest first.
+    /// The players whose id or account is `search`, or whose name starts with it, newest first.
     pub async fn search_players(
         &self,
         search: &str,
         before: Option<Uuid>,
         limit: u32,
     ) -> Result<Vec<Player>, StoreError> {
-        let query = sqlx::query(select_players!(
+        let query = sqlx::query_as::<_, PlayerRow>(select_players!(
             "WHERE (id = $1 OR account = $2 OR starts_with(lower(name), lower($2))) AND id < $3
              ORDER BY id DESC LIMIT $4"
         ))
@@ -126,7 +155,7 @@ impl Store {
         .bind(search)
         .bind(before.unwrap_or(Uuid::max()))
         .bind(i64::from(limit));
-        timed(query.try_map(player).fetch_all(&self.pool)).await
+        Ok(timed(query.fetch_all(&self.pool)).await?.into_iter().map(Player::from).collect())
     }
 
     /// The ids of a player's matches, newest first.
@@ -143,17 +172,4 @@ impl Store {
         let query = query.bind(player_id).bind(before.unwrap_or(Uuid::max()));
         timed(query.bind(i64::from(limit)).fetch_all(&self.pool)).await
     }
-}
-
-fn player(row: PgRow) -> sqlx::Result<Player> {
-    let until = Some(row.try_get("banned_until")?).filter(|&until| until != i64::MAX).unwrap_or(0);
-    let ban = Ban { reason: row.try_get("ban_reason")?, until };
-    Ok(Player {
-        id: row.try_get("id")?,
-        name: row.try_get("name")?,
-        account: row.try_get("account")?,
-        created_at: row.try_get("created_ms")?,
-        live_match: row.try_get("live_match")?,
-        ban: row.try_get::<bool, _>("banned")?.then_some(ban),
-    })
 }

@@ -1,6 +1,6 @@
 //! Deleting old matches. This is the only statement that removes entries from a log.
 
-use sqlx::AssertSqlSafe;
+use sqlx::{AssertSqlSafe, FromRow};
 
 use crate::{
     Store, StoreError,
@@ -8,13 +8,26 @@ use crate::{
     limits::{COUNT_TIMEOUT, PRUNE_BATCH},
 };
 
-/// The matches that ended before some time.
-#[derive(Clone, Copy, Debug)]
+/// How much a prune would delete: the matches that ended before some time, and their entries.
+#[derive(Clone, Copy, Debug, FromRow)]
 pub struct Prunable {
+    #[sqlx(try_from = "i64")]
     pub matches: u64,
+    #[sqlx(try_from = "i64")]
     pub entries: u64,
-    /// Further ones, which stay because their ratings or webhook are still to run.
+    /// Further matches that are old enough, but stay because their ratings or webhook are still to
+    /// run.
+    #[sqlx(try_from = "i64")]
     pub with_jobs: u64,
+}
+
+/// How much one batch of a prune deleted.
+#[derive(Clone, Copy, Debug, FromRow)]
+pub struct Pruned {
+    #[sqlx(try_from = "i64")]
+    pub matches: u64,
+    #[sqlx(try_from = "i64")]
+    pub entries: u64,
 }
 
 impl Store {
@@ -23,23 +36,23 @@ impl Store {
             let ms = COUNT_TIMEOUT.as_millis();
             let begin = format!("BEGIN READ ONLY; SET LOCAL statement_timeout = {ms}");
             let mut transaction = self.pool.begin_with(AssertSqlSafe(begin)).await?;
-            let query = sqlx::query_as::<_, (i64, i64, i64)>(
-                "SELECT count(*) FILTER (WHERE j.match_id IS NULL),
-                        coalesce(sum(m.head) FILTER (WHERE j.match_id IS NULL), 0)::bigint, count(j.match_id)
+            let query = sqlx::query_as(
+                "SELECT count(*) FILTER (WHERE j.match_id IS NULL) AS matches,
+                        coalesce(sum(m.head) FILTER (WHERE j.match_id IS NULL), 0)::bigint AS entries,
+                        count(j.match_id) AS with_jobs
                  FROM matches m LEFT JOIN match_jobs j ON j.match_id = m.id
                  WHERE m.started_at < $1 AND m.ended_at < $1",
             );
             let counts = query.bind(ended_before).fetch_one(&mut *transaction).await?;
             transaction.commit().await.map(|()| counts)
         };
-        let (matches, entries, with_jobs) = within(COUNT_TIMEOUT, count).await?;
-        let [matches, entries, with_jobs] = [matches, entries, with_jobs].map(i64::unsigned_abs);
-        Ok(Prunable { matches, entries, with_jobs })
+        within(COUNT_TIMEOUT, count).await
     }
 
-    /// Deletes the oldest few of [`Self::prunable`], each one whole, and counts matches and entries.
-    pub async fn prune_some(&self, ended_before: i64) -> Result<(u64, u64), StoreError> {
-        let query = sqlx::query_as::<_, (i64, i64)>(
+    /// Deletes the oldest few of the matches that [`Self::prunable`] counts, each with its whole
+    /// log.
+    pub async fn prune_batch(&self, ended_before: i64) -> Result<Pruned, StoreError> {
+        let query = sqlx::query_as(
             "WITH gone AS (
                  DELETE FROM matches WHERE id = ANY (ARRAY (
                      SELECT id FROM matches m
@@ -52,10 +65,9 @@ impl Store {
              ), incidents AS (
                  DELETE FROM match_incidents WHERE match_id = ANY (ARRAY (SELECT id FROM gone))
              )
-             SELECT (SELECT count(*) FROM gone), (SELECT count(*) FROM entries)",
+             SELECT (SELECT count(*) FROM gone) AS matches, (SELECT count(*) FROM entries) AS entries",
         );
         let query = query.persistent(false).bind(ended_before).bind(i64::from(PRUNE_BATCH));
-        let (matches, entries) = timed(query.fetch_one(&self.pool)).await?;
-        Ok((matches.unsigned_abs(), entries.unsigned_abs()))
+        timed(query.fetch_one(&self.pool)).await
     }
 }

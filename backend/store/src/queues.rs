@@ -1,23 +1,25 @@
 //! A whole queue, from the side of the node that pairs it.
 
 use carom_matchmaker::{History, Place, Ticket};
-use sqlx::{Row, postgres::PgRow};
+use sqlx::FromRow;
 use uuid::Uuid;
 
 use crate::{NewMatch, Store, StoreError, connect::timed, matches::insert_match};
 
 /// What a ticket's player brings to a match.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, FromRow)]
 pub struct Entrant {
+    #[sqlx(rename = "id")]
     pub ticket_id: Uuid,
     pub player_id: Uuid,
+    #[sqlx(try_from = "i64")]
     pub build: u32,
     /// A `NewSeat`, encoded.
     pub seat: Vec<u8>,
 }
 
-/// How a queue stands.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// How many players wait in a queue, for how long, and on what links.
+#[derive(Clone, Debug, Default, PartialEq, Eq, FromRow)]
 pub struct QueueLoad {
     pub queue: String,
     pub waiting: i64,
@@ -25,9 +27,58 @@ pub struct QueueLoad {
     pub median_rtt_ms: i32,
 }
 
+/// A ticket that the matchmaker may pair.
+#[derive(Clone, Debug)]
+pub struct PairableTicket {
+    pub ticket_id: Uuid,
+    pub ticket: Ticket,
+}
+
+/// A row of `tickets` joined with `ratings`, whose columns are null for a player who is new to the
+/// queue.
+#[derive(FromRow)]
+struct TicketRow {
+    id: Uuid,
+    player_id: Uuid,
+    queued_at: i64,
+    returned: bool,
+    rtt_ms: Option<i32>,
+    network: Option<i64>,
+    country: Option<[u8; 2]>,
+    continent: Option<[u8; 2]>,
+    rating: Option<f64>,
+    completed: Option<i32>,
+    abandoned: Option<i32>,
+    past_rtt_ms: Option<i32>,
+}
+
+impl From<TicketRow> for PairableTicket {
+    fn from(row: TicketRow) -> Self {
+        let ticket = Ticket {
+            player: row.player_id.as_u128(),
+            queued_at: row.queued_at,
+            rtt_ms: row.rtt_ms.map_or(0, i32::unsigned_abs),
+            place: Place {
+                network: row.network.map(|asn| asn as u32),
+                country: row.country,
+                continent: row.continent,
+            },
+            history: History {
+                rating: row.rating.unwrap_or(History::default().rating),
+                completed: row.completed.map_or(0, i32::unsigned_abs),
+                abandoned: row.abandoned.map_or(0, i32::unsigned_abs),
+                past_rtt_ms: row.past_rtt_ms.map(i32::unsigned_abs),
+            },
+            returned: row.returned,
+        };
+        Self { ticket_id: row.id, ticket }
+    }
+}
+
 impl Store {
-    /// Asks to be the one node that pairs a queue for a while, and gives Postgres's time if so.
-    /// It is a row, not a lock, so a node that freezes holds up the queue only until then.
+    /// Begins a pairing pass: makes this node the only one that pairs the queue for `for_ms`, and
+    /// returns Postgres's time, or `None` if another pass is under way. The right is a row and not
+    /// a lock, so a node that freezes holds up the queue only until that time is over.
     pub async fn begin_pass(
         &self,
         queue: &str,
@@ -43,7 +94,7 @@ impl Store {
         timed(query.bind(queue).bind(node_id).bind(for_ms).fetch_optional(&self.pool)).await
     }
 
-    /// Lets any node begin the next pass after a rest.
+    /// Ends this node's pairing pass. Any node may begin the next one after `rest_ms`.
     pub async fn end_pass(
         &self,
         queue: &str,
@@ -56,13 +107,14 @@ impl Store {
         timed(query.bind(queue).bind(node_id).bind(rest_ms).execute(&self.pool)).await.map(drop)
     }
 
-    /// From the front, the tickets whose node is alive and whose player is free, with their ids.
-    pub async fn waiting_tickets(
+    /// The tickets whose node is alive and whose player is in no live match, from the front of the
+    /// queue.
+    pub async fn pairable_tickets(
         &self,
         queue: &str,
         limit: u32,
-    ) -> Result<Vec<(Uuid, Ticket)>, StoreError> {
-        let query = sqlx::query(
+    ) -> Result<Vec<PairableTicket>, StoreError> {
+        let query = sqlx::query_as::<_, TicketRow>(
             "SELECT t.id, t.player_id, queued_at, returned, rtt_ms, network, country, continent,
                     rating, completed, abandoned, past_rtt_ms
              FROM tickets t
@@ -72,28 +124,21 @@ impl Store {
                  AND NOT EXISTS (SELECT FROM match_seats s WHERE s.player_id = t.player_id AND live)
              ORDER BY returned DESC, queued_at LIMIT $2",
         );
-        timed(query.bind(queue).bind(i64::from(limit)).try_map(ticket).fetch_all(&self.pool)).await
+        let rows = timed(query.bind(queue).bind(i64::from(limit)).fetch_all(&self.pool)).await?;
+        Ok(rows.into_iter().map(PairableTicket::from).collect())
     }
 
-    /// Those of these players' tickets that are still held.
+    /// The entrant of each of these players whose ticket a node still holds.
     pub async fn entrants(&self, player_ids: &[Uuid]) -> Result<Vec<Entrant>, StoreError> {
-        let query = sqlx::query(
+        let query = sqlx::query_as(
             "SELECT id, player_id, build, seat FROM tickets
              WHERE player_id = ANY ($1) AND holder IS NOT NULL",
-        )
-        .bind(player_ids)
-        .try_map(|row: PgRow| {
-            Ok(Entrant {
-                ticket_id: row.try_get("id")?,
-                player_id: row.try_get("player_id")?,
-                build: row.try_get::<i64, _>("build")? as u32,
-                seat: row.try_get("seat")?,
-            })
-        });
-        timed(query.fetch_all(&self.pool)).await
+        );
+        timed(query.bind(player_ids).fetch_all(&self.pool)).await
     }
 
-    /// Makes the match and takes its tickets, or does neither if one is no longer held.
+    /// Makes the match and deletes its tickets, or does neither if one of them is no longer held.
+    /// Returns whether it made the match.
     pub async fn create_paired_match(
         &self,
         new: &NewMatch,
@@ -108,40 +153,11 @@ impl Store {
     /// The queues in which somebody waits.
     pub async fn queue_loads(&self) -> Result<Vec<QueueLoad>, StoreError> {
         let query = sqlx::query_as(
-            "SELECT queue, count(*), carom_now_ms() - min(queued_at),
-                    percentile_disc(0.5) WITHIN GROUP (ORDER BY rtt_ms)
+            "SELECT queue, count(*) AS waiting, carom_now_ms() - min(queued_at) AS longest_wait_ms,
+                    percentile_disc(0.5) WITHIN GROUP (ORDER BY rtt_ms) AS median_rtt_ms
              FROM tickets t JOIN nodes n ON n.id = t.holder AND n.lease_until > now()
              GROUP BY queue",
         );
-        let load = |(queue, waiting, longest_wait_ms, median_rtt_ms)| QueueLoad {
-            queue,
-            waiting,
-            longest_wait_ms,
-            median_rtt_ms,
-        };
-        Ok(timed(query.fetch_all(&self.pool)).await?.into_iter().map(load).collect())
+        timed(query.fetch_all(&self.pool)).await
     }
-}
-
-fn ticket(row: PgRow) -> sqlx::Result<(Uuid, Ticket)> {
-    let count =
-        |name| Ok::<_, sqlx::Error>(row.try_get::<Option<i32>, _>(name)?.map(i32::unsigned_abs));
-    let ticket = Ticket {
-        player: row.try_get::<Uuid, _>("player_id")?.as_u128(),
-        queued_at: row.try_get("queued_at")?,
-        rtt_ms: count("rtt_ms")?.unwrap_or(0),
-        place: Place {
-            network: row.try_get::<Option<i64>, _>("network")?.map(|asn| asn as u32),
-            country: row.try_get("country")?,
-            continent: row.try_get("continent")?,
-        },
-        history: History {
-            rating: row.try_get::<Option<f64>, _>("rating")?.unwrap_or(History::default().rating),
-            completed: count("completed")?.unwrap_or(0),
-            abandoned: count("abandoned")?.unwrap_or(0),
-            past_rtt_ms: count("past_rtt_ms")?,
-        },
-        returned: row.try_get("returned")?,
-    };
-    Ok((row.try_get("id")?, ticket))
 }

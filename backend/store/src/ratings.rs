@@ -1,7 +1,7 @@
 //! Players' standings in each queue: changing them once for each match, and reading them.
 
 use carom_matchmaker::Rating;
-use sqlx::{PgConnection, Row, postgres::PgRow};
+use sqlx::{FromRow, PgConnection};
 use uuid::Uuid;
 
 use crate::{Store, StoreError, connect::timed};
@@ -26,18 +26,73 @@ pub struct Settling {
     pub standing: Standing,
 }
 
-/// A standing, with whose it is and where.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rated {
+/// A standing, with the player and the queue that it belongs to.
+#[derive(Clone, Debug, PartialEq, FromRow)]
+pub struct PlayerStanding {
     pub player_id: Uuid,
     pub name: String,
     pub queue: String,
+    #[sqlx(flatten, try_from = "StandingRow")]
     pub standing: Standing,
 }
 
+/// What a match did to one seat's rating.
+#[derive(Clone, Copy, Debug, PartialEq, FromRow)]
+pub struct RatingChange {
+    pub seat: i16,
+    #[sqlx(rename = "rating_before")]
+    pub before: f64,
+    #[sqlx(rename = "rating_after")]
+    pub after: f64,
+}
+
+/// A row of `ratings`, without its key.
+#[derive(FromRow)]
+struct StandingRow {
+    rating: f64,
+    deviation: f64,
+    volatility: f64,
+    matches: i32,
+    completed: i32,
+    abandoned: i32,
+    past_rtt_ms: Option<i32>,
+}
+
+impl From<StandingRow> for Standing {
+    fn from(row: StandingRow) -> Self {
+        Self {
+            rating: Rating {
+                rating: row.rating,
+                deviation: row.deviation,
+                volatility: row.volatility,
+            },
+            matches: row.matches,
+            completed: row.completed,
+            abandoned: row.abandoned,
+            past_rtt_ms: row.past_rtt_ms,
+        }
+    }
+}
+
+/// A row of `match_seats`, with its player's standing in the match's queue.
+#[derive(FromRow)]
+struct SeatStandingRow {
+    player_id: Uuid,
+    seat: i16,
+    rtt_ms: Option<i32>,
+    #[sqlx(flatten, try_from = "StandingRow")]
+    standing: Standing,
+}
+
+impl From<&SeatStandingRow> for Settling {
+    fn from(row: &SeatStandingRow) -> Self {
+        Self { seat: row.seat.unsigned_abs().into(), rtt_ms: row.rtt_ms, standing: row.standing }
+    }
+}
+
 impl Store {
-    /// Lets `change` alter the standings of a match's players, unless that has been done already.
-    /// They come in the order of their seats; a bot or an erased player is not among them.
+    /// Lets `change` alter the standings of a match's players, unless the match is settled already.
+    /// `change` gets the players in the order of their seats, without bots and erased players.
     pub async fn settle_match(
         &self,
         match_id: Uuid,
@@ -52,11 +107,11 @@ impl Store {
             );
             if claim.bind(match_id).execute(&mut *transaction).await?.rows_affected() == 1 {
                 let before = lock_standings(&mut transaction, match_id, queue).await?;
-                let mut after: Vec<Settling> = before.iter().map(|&(_, seat)| seat).collect();
+                let mut after: Vec<Settling> = before.iter().map(Settling::from).collect();
                 change(&mut after);
-                for ((player_id, before), after) in before.into_iter().zip(after) {
+                for (before, after) in before.into_iter().zip(after) {
                     let change = [before.standing, after.standing];
-                    write(&mut transaction, match_id, queue, player_id, change).await?;
+                    write_standing(&mut transaction, match_id, queue, before.player_id, change).await?;
                 }
             }
             transaction.commit().await
@@ -65,34 +120,34 @@ impl Store {
     }
 
     /// These players' standings in the queues where they have a rated match.
-    pub async fn ratings_of(&self, player_ids: &[Uuid]) -> Result<Vec<Rated>, StoreError> {
-        let query = sqlx::query(
+    pub async fn ratings_of(&self, player_ids: &[Uuid]) -> Result<Vec<PlayerStanding>, StoreError> {
+        let query = sqlx::query_as(
             "SELECT r.*, p.name FROM ratings r JOIN players p ON p.id = r.player_id
              WHERE player_id = ANY ($1) AND matches > 0 ORDER BY queue",
         );
-        timed(query.bind(player_ids).try_map(rated).fetch_all(&self.pool)).await
+        timed(query.bind(player_ids).fetch_all(&self.pool)).await
     }
 
-    /// The best players below a rating and id, leaving out the banned.
+    /// The best players who rank below the given rating and player id, leaving out banned players.
     pub async fn leaderboard(
         &self,
         queue: &str,
         below: Option<(f64, Uuid)>,
         limit: u32,
-    ) -> Result<Vec<Rated>, StoreError> {
+    ) -> Result<Vec<PlayerStanding>, StoreError> {
         let (rating, player_id) = below.unwrap_or((f64::INFINITY, Uuid::max()));
-        let query = sqlx::query(
+        let query = sqlx::query_as(
             "SELECT r.*, p.name FROM ratings r JOIN players p ON p.id = r.player_id
              WHERE queue = $1 AND matches > 0 AND (rating, player_id) < ($2, $3)
                  AND banned_until <= carom_now_ms()
              ORDER BY rating DESC, player_id DESC LIMIT $4",
         );
         let query = query.bind(queue).bind(rating).bind(player_id).bind(i64::from(limit));
-        timed(query.try_map(rated).fetch_all(&self.pool)).await
+        timed(query.fetch_all(&self.pool)).await
     }
 
     /// Each rated seat of a match, with its rating before and after.
-    pub async fn rating_changes(&self, match_id: Uuid) -> Result<Vec<(i16, f64, f64)>, StoreError> {
+    pub async fn rating_changes_of(&self, match_id: Uuid) -> Result<Vec<RatingChange>, StoreError> {
         let query = sqlx::query_as(
             "SELECT seat, rating_before, rating_after FROM match_seats
              WHERE match_id = $1 AND rating_after IS NOT NULL",
@@ -105,9 +160,9 @@ async fn lock_standings(
     connection: &mut PgConnection,
     match_id: Uuid,
     queue: &str,
-) -> sqlx::Result<Vec<(Uuid, Settling)>> {
+) -> sqlx::Result<Vec<SeatStandingRow>> {
     let Rating { rating, deviation, volatility } = Rating::default();
-    sqlx::query(
+    sqlx::query_as(
         "WITH locked AS (
              INSERT INTO ratings AS r (player_id, queue, rating, deviation, volatility)
              SELECT id, $2, $3, $4, $5 FROM players
@@ -124,16 +179,11 @@ async fn lock_standings(
     .bind(rating)
     .bind(deviation)
     .bind(volatility)
-    .try_map(|row: PgRow| {
-        let seat = row.try_get::<i16, _>("seat")?.unsigned_abs().into();
-        let seat = Settling { seat, rtt_ms: row.try_get("rtt_ms")?, standing: standing(&row)? };
-        Ok((row.try_get("player_id")?, seat))
-    })
     .fetch_all(connection)
     .await
 }
 
-async fn write(
+async fn write_standing(
     connection: &mut PgConnection,
     match_id: Uuid,
     queue: &str,
@@ -163,27 +213,4 @@ async fn write(
     .execute(connection)
     .await
     .map(drop)
-}
-
-fn rated(row: PgRow) -> sqlx::Result<Rated> {
-    Ok(Rated {
-        player_id: row.try_get("player_id")?,
-        name: row.try_get("name")?,
-        queue: row.try_get("queue")?,
-        standing: standing(&row)?,
-    })
-}
-
-fn standing(row: &PgRow) -> sqlx::Result<Standing> {
-    Ok(Standing {
-        rating: Rating {
-            rating: row.try_get("rating")?,
-            deviation: row.try_get("deviation")?,
-            volatility: row.try_get("volatility")?,
-        },
-        matches: row.try_get("matches")?,
-        completed: row.try_get("completed")?,
-        abandoned: row.try_get("abandoned")?,
-        past_rtt_ms: row.try_get("past_rtt_ms")?,
-    })
 }

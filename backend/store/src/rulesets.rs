@@ -1,6 +1,17 @@
 //! Compiled rulesets, and which version of each game is current.
 
+use sqlx::FromRow;
+
 use crate::{Store, StoreError, connect::timed};
+
+/// The version of a game that new matches get.
+#[derive(Clone, Debug, PartialEq, Eq, FromRow)]
+pub struct CurrentRuleset {
+    pub name: String,
+    pub hash: Vec<u8>,
+    /// Whether the ruleset came with the binary, and was not published by the studio.
+    pub shipped: bool,
+}
 
 impl Store {
     /// Stores a ruleset and makes it current. A `shipped` one never replaces one that a studio published.
@@ -26,8 +37,8 @@ impl Store {
         timed(query.bind(hash).fetch_optional(&self.pool)).await
     }
 
-    /// Each game's name and current hash, and whether it came with the binary.
-    pub async fn current_rulesets(&self) -> Result<Vec<(String, Vec<u8>, bool)>, StoreError> {
+    /// The current version of each game, in order of name.
+    pub async fn list_current_rulesets(&self) -> Result<Vec<CurrentRuleset>, StoreError> {
         let query =
             sqlx::query_as("SELECT name, hash, shipped FROM current_rulesets ORDER BY name");
         timed(query.fetch_all(&self.pool)).await

@@ -1,4 +1,5 @@
-//! Finding matches. It reads the log only for the page that it returns, so the log's size is no cost.
+//! Searching for matches. The log is read only for the page that is returned, so its size does not
+//! slow a search.
 
 use std::str::FromStr;
 
@@ -7,40 +8,40 @@ use carom_protocol::EndReason;
 use sqlx::{Postgres, QueryBuilder};
 use uuid::Uuid;
 
-use crate::{MatchCard, Store, StoreError, connect::timed, limits::MAX_NAMESAKES};
+use crate::{MatchListing, Store, StoreError, connect::timed, limits::MAX_NAMESAKES};
 
-/// Every condition that is set has to hold.
+/// The conditions of a search. A match is found if it meets every one that is set.
 #[derive(Clone, Debug, Default)]
-pub struct Search {
-    /// An id, or a name in any case.
+pub struct MatchSearch {
+    /// A player's id, or a name in upper or lower case.
     pub player: Option<String>,
     pub ruleset: Option<String>,
-    pub ending: Option<Ending>,
+    pub ending: Option<OutcomeFilter>,
     pub only_ended: bool,
-    /// Or at this very time.
+    /// Includes matches that started at exactly this time.
     pub started_after: Option<i64>,
     pub started_before: Option<i64>,
-    /// [`Found::next_cursor`] of the page before.
+    /// [`SearchPage::next_cursor`] of the page before.
     pub cursor: Option<Uuid>,
     pub limit: u32,
 }
 
-/// How a match came out.
+/// The outcome that a search asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum OutcomeFilter {
     Live,
     Ended,
     Draw,
-    /// By the player who is searched for.
+    /// Won by the player who is searched for.
     Won,
     Lost,
     For(EndReason),
 }
 
-/// Newest first.
+/// One page of a search's matches, newest first.
 #[derive(Clone, Debug, Default)]
-pub struct Found {
-    pub cards: Vec<MatchCard>,
+pub struct SearchPage {
+    pub cards: Vec<MatchListing>, // OLD NAME of `listings`
     pub next_cursor: Option<Uuid>,
 }
 
@@ -58,7 +59,7 @@ pub enum SearchError {
     Store(#[from] StoreError),
 }
 
-impl FromStr for Ending {
+impl FromStr for OutcomeFilter {
     type Err = SearchError;
 
     fn from_str(name: &str) -> Result<Self, SearchError> {
@@ -75,30 +76,36 @@ impl FromStr for Ending {
 }
 
 impl Store {
-    pub async fn search(&self, search: &Search) -> Result<Found, SearchError> {
-        if matches!(search.ending, Some(Ending::Won | Ending::Lost)) && search.player.is_none() {
+    pub async fn search(&self, search: &MatchSearch) -> Result<SearchPage, SearchError> {
+        if matches!(search.ending, Some(OutcomeFilter::Won | OutcomeFilter::Lost))
+            && search.player.is_none()
+        {
             return Err(SearchError::NeedsPlayer);
         }
         // Postgres refuses text with a NUL, so no row can hold it.
         if [&search.player, &search.ruleset].into_iter().flatten().any(|text| text.contains('\0')) {
-            return Ok(Found::default());
+            return Ok(SearchPage::default());
         }
         let players = match &search.player {
             Some(player) => Some(self.players_meant_by(player).await?),
             None => None,
         };
         let mut sql = select_ids(search, players);
-        // Planned afresh: the best index depends on how rare the values are.
+        // The statement is planned at each call, because the best index depends on how rare the
+        // values are.
         let query = sql.build_query_scalar().persistent(false);
         let mut ids: Vec<Uuid> = timed(query.fetch_all(&self.pool)).await?;
         let more = ids.len() > search.limit as usize;
         ids.truncate(search.limit as usize);
 
-        let mut cards = self.match_cards(&ids).await?;
-        cards.sort_by_key(|card| {
-            std::cmp::Reverse((card.summary.started_at, card.summary.match_id))
+        let mut listings = self.match_listings(&ids).await?;
+        listings.sort_by_key(|listing| {
+            std::cmp::Reverse((listing.summary.started_at, listing.summary.match_id))
         });
-        Ok(Found { cards, next_cursor: ids.last().copied().filter(|_| more) })
+        Ok(SearchPage {
+            cards: listings,
+            next_cursor: if more { ids.last().copied() } else { None },
+        })
     }
 
     async fn players_meant_by(&self, player: &str) -> Result<Vec<Uuid>, SearchError> {
@@ -116,13 +123,13 @@ impl Store {
 }
 
 /// Selects one more than the limit, which shows whether there is a next page.
-fn select_ids(search: &Search, players: Option<Vec<Uuid>>) -> QueryBuilder<Postgres> {
+fn select_ids(search: &MatchSearch, players: Option<Vec<Uuid>>) -> QueryBuilder<Postgres> {
     let mut sql = QueryBuilder::new("SELECT id FROM matches m WHERE true");
     if let Some(players) = players {
         sql.push(" AND EXISTS (SELECT FROM match_seats s WHERE s.match_id = m.id AND s.player_id = ANY (");
         sql.push_bind(players).push(match search.ending {
-            Some(Ending::Won) => ") AND s.seat = m.winner)",
-            Some(Ending::Lost) => ") AND s.seat <> m.winner)",
+            Some(OutcomeFilter::Won) => ") AND s.seat = m.winner)",
+            Some(OutcomeFilter::Lost) => ") AND s.seat <> m.winner)",
             _ => "))",
         });
     }
@@ -130,12 +137,14 @@ fn select_ids(search: &Search, players: Option<Vec<Uuid>>) -> QueryBuilder<Postg
         sql.push(" AND ruleset = ").push_bind(ruleset.as_str());
     }
     match search.ending {
-        Some(Ending::Live) => sql.push(" AND ended_at IS NULL"),
-        Some(Ending::Draw) => sql.push(" AND end_reason = 'rules' AND winner IS NULL"),
-        Some(Ending::For(reason)) => sql.push(" AND end_reason = ").push_bind(reason_name(reason)),
-        Some(Ending::Ended | Ending::Won | Ending::Lost) | None => &mut sql,
+        Some(OutcomeFilter::Live) => sql.push(" AND ended_at IS NULL"),
+        Some(OutcomeFilter::Draw) => sql.push(" AND end_reason = 'rules' AND winner IS NULL"),
+        Some(OutcomeFilter::For(reason)) => {
+            sql.push(" AND end_reason = ").push_bind(reason_name(reason))
+        }
+        Some(OutcomeFilter::Ended | OutcomeFilter::Won | OutcomeFilter::Lost) | None => &mut sql,
     };
-    if search.only_ended || search.ending == Some(Ending::Ended) {
+    if search.only_ended || search.ending == Some(OutcomeFilter::Ended) {
         sql.push(" AND ended_at IS NOT NULL");
     }
     if let Some(time) = search.started_after {

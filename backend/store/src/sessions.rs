@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use carom_protocol::Ban;
-use sqlx::PgExecutor;
+use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
 use crate::{Store, StoreError, connect::timed, limits::REVOCATION_MARGIN_MS};
 
-/// What the studio does to a player. Each ends all of their sessions.
+/// An action that the studio takes against a player. Each one ends all of the player's sessions.
 #[derive(Clone, Debug)]
 pub enum Sanction {
     Revoke,
@@ -20,12 +20,30 @@ pub enum Sanction {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Revocation {
     pub session_id: Uuid,
-    /// By then its tokens have all expired.
+    /// A time by which all of the session's tokens have expired.
     pub keep_until: i64,
 }
 
+/// The revocations since some time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RecentRevocations {
+    /// Postgres's time when they were read.
+    pub read_at: i64,
+    pub revocations: Vec<Revocation>,
+}
+
+/// Postgres's time beside each revocation. With no revocations there is one row, which has only the
+/// time.
+#[derive(FromRow)]
+struct RevocationRow {
+    read_at: i64,
+    id: Option<Uuid>,
+    keep_until: Option<i64>,
+}
+
 impl Store {
-    /// Opens a session unless the player is banned or gone, and drops those that have expired.
+    /// Opens a session unless the player is banned or erased, and returns whether it did. It also
+    /// deletes the player's expired sessions.
     pub async fn open_session(
         &self,
         session_id: Uuid,
@@ -33,7 +51,8 @@ impl Store {
         lifetime: Duration,
         token_expires_at: i64,
     ) -> Result<bool, StoreError> {
-        // The lock makes a ban either come first, or see this session.
+        // The lock on the player's row makes a concurrent ban either come first, or see this
+        // session.
         let query = sqlx::query(
             "WITH allowed AS (
                  SELECT id FROM players WHERE id = $2 AND banned_until <= carom_now_ms() FOR SHARE
@@ -66,11 +85,12 @@ impl Store {
         timed(revoke(&self.pool, player_id, Some(session_id))).await
     }
 
-    /// Says whether there was such a player.
+    /// Applies a sanction, and returns whether the player existed.
     pub async fn sanction(&self, player_id: Uuid, sanction: &Sanction) -> Result<bool, StoreError> {
         timed(async {
             let mut transaction = self.pool.begin().await?;
-            // First and alone, so that the next statements see every session that got in before it.
+            // The lock is a statement of its own, so that the later statements see every session
+            // that was opened before it was granted.
             let lock = sqlx::query("SELECT FROM players WHERE id = $1 FOR UPDATE").bind(player_id);
             let found = lock.fetch_optional(&mut *transaction).await?.is_some();
             revoke(&mut *transaction, player_id, None).await?;
@@ -82,7 +102,7 @@ impl Store {
             .execute(&mut *transaction)
             .await?;
             let last = match sanction {
-                // A guest has no other way in, and keeps the secret.
+                // A guest keeps the device secret, which is a guest's only way to sign in.
                 Sanction::Revoke => sqlx::query(
                     "UPDATE players SET device_hash = NULL WHERE id = $1 AND account IS NOT NULL",
                 )
@@ -108,26 +128,25 @@ impl Store {
         timed(query.bind(player_id).execute(&self.pool)).await.map(drop)
     }
 
-    /// Postgres's time, and the newest revocations from `since` on.
-    pub async fn revocations(
+    /// The newest revocations that were made at `since` or later.
+    pub async fn revocations_since(
         &self,
         since: i64,
         limit: usize,
-    ) -> Result<(i64, Vec<Revocation>), StoreError> {
+    ) -> Result<RecentRevocations, StoreError> {
         let query = sqlx::query_as(
-            "SELECT carom_now_ms(), r.id, r.keep_until FROM (SELECT) AS clock
+            "SELECT carom_now_ms() AS read_at, r.id, r.keep_until FROM (SELECT) AS clock
              LEFT JOIN (
                  SELECT * FROM revoked_sessions WHERE revoked_at >= $1 ORDER BY revoked_at DESC LIMIT $2
              ) r ON true",
         );
         let query = query.bind(since).bind(limit as i64);
-        let rows: Vec<(i64, Option<Uuid>, Option<i64>)> =
-            timed(query.fetch_all(&self.pool)).await?;
-        let now = rows.first().map_or(since, |row| row.0);
-        let revocations = rows
-            .into_iter()
-            .filter_map(|(_, id, until)| Some(Revocation { session_id: id?, keep_until: until? }));
-        Ok((now, revocations.collect()))
+        let rows: Vec<RevocationRow> = timed(query.fetch_all(&self.pool)).await?;
+        let read_at = rows.first().map_or(since, |row| row.read_at);
+        let revocations = rows.into_iter().filter_map(|row| {
+            Some(Revocation { session_id: row.id?, keep_until: row.keep_until? })
+        });
+        Ok(RecentRevocations { read_at, revocations: revocations.collect() })
     }
 }
 

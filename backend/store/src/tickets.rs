@@ -5,14 +5,14 @@
 
 use carom_log::Entry;
 use carom_matchmaker::Place;
-use sqlx::{Row, postgres::PgRow};
+use sqlx::{FromRow, postgres::PgRow};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, history::entry};
+use crate::{Store, StoreError, connect::timed, rows::EntryRow};
 
-/// The socket that a ticket belongs to.
+/// Identifies a ticket, and the client and connection attempt whose socket holds it.
 #[derive(Clone, Copy, Debug)]
-pub struct Stub {
+pub struct TicketHandle {
     pub player_id: Uuid,
     pub ticket_id: Uuid,
     pub instance_id: u64,
@@ -34,8 +34,8 @@ pub struct NewTicket {
 
 /// What has become of a socket's ticket.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TicketFate {
-    /// The player has this live match, whichever way they came by it.
+pub enum TicketStatus {
+    /// The player is in this live match, whether or not this ticket led to it.
     Seated(Uuid),
     Held,
     /// Another socket has the player's place.
@@ -43,18 +43,46 @@ pub enum TicketFate {
     Dropped,
 }
 
-/// A player's last match, which a queue made and a no-show voided.
+/// A match from a queue that was voided because a player never came.
 #[derive(Clone, Debug)]
-pub struct VoidMatch {
+pub struct NoShowMatch {
     pub seat: u32,
     pub waited_ms: i64,
     pub end: Entry,
 }
 
+/// A ticket whose socket a node holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRow)]
+pub struct HeldTicket {
+    #[sqlx(rename = "id")]
+    pub ticket_id: Uuid,
+    pub player_id: Uuid,
+    pub in_live_match: bool,
+}
+
+#[derive(FromRow)]
+struct StatusRow {
+    live_match: Option<Uuid>,
+    held_ticket: Option<Uuid>,
+}
+
+#[derive(FromRow)]
+struct NoShowRow<'r> {
+    own_seat: i16,
+    waited_ms: i64,
+    #[sqlx(flatten)]
+    end: EntryRow<'r>,
+}
+
 impl Store {
-    /// Takes the player's one place, and says how long they have waited. It gives `None` if a
-    /// later attempt of the same client got there first, or if the player is banned or gone.
-    pub async fn enqueue(&self, stub: Stub, new: &NewTicket) -> Result<Option<i64>, StoreError> {
+    /// Puts the player in a queue, replacing any ticket that they had, and returns how long they
+    /// have waited. Returns `None` if a later attempt of the same client came first, or if the
+    /// player is banned or erased.
+    pub async fn enqueue(
+        &self,
+        handle: TicketHandle,
+        new: &NewTicket,
+    ) -> Result<Option<i64>, StoreError> {
         let query = sqlx::query_scalar(
             "INSERT INTO tickets AS t (player_id, id, instance_id, attempt, holder, queue, queued_at,
                                        returned, rtt_ms, network, country, continent, build, seat)
@@ -70,10 +98,10 @@ impl Store {
              WHERE t.instance_id <> $3 OR t.attempt <= $4
              RETURNING carom_now_ms() - queued_at",
         )
-        .bind(stub.player_id)
-        .bind(stub.ticket_id)
-        .bind(stub.instance_id.cast_signed())
-        .bind(i64::from(stub.attempt))
+        .bind(handle.player_id)
+        .bind(handle.ticket_id)
+        .bind(handle.instance_id.cast_signed())
+        .bind(i64::from(handle.attempt))
         .bind(new.node_id)
         .bind(&new.queue)
         .bind(new.returned_after_ms)
@@ -87,8 +115,8 @@ impl Store {
     }
 
     /// Gives up the place that this client holds through any of its sockets. Ask for the ticket's
-    /// fate afterwards: pairing may have come first.
-    pub async fn leave_queue(&self, stub: Stub) -> Result<(), StoreError> {
+    /// status afterwards, since pairing may have come first.
+    pub async fn leave_queue(&self, handle: TicketHandle) -> Result<(), StoreError> {
         let query = sqlx::query(
             "INSERT INTO tickets AS t (player_id, id, instance_id, attempt)
              SELECT id, $2, $3, $4 FROM players WHERE id = $1 FOR KEY SHARE
@@ -98,10 +126,10 @@ impl Store {
                  rtt_ms = NULL, network = NULL, country = NULL, continent = NULL, build = NULL, seat = NULL
              WHERE t.instance_id = $3 OR t.holder IS NULL",
         )
-        .bind(stub.player_id)
-        .bind(stub.ticket_id)
-        .bind(stub.instance_id.cast_signed())
-        .bind(i64::from(stub.attempt));
+        .bind(handle.player_id)
+        .bind(handle.ticket_id)
+        .bind(handle.instance_id.cast_signed())
+        .bind(i64::from(handle.attempt));
         timed(query.execute(&self.pool)).await.map(drop)
     }
 
@@ -114,7 +142,8 @@ impl Store {
         timed(query.bind(player_id).bind(ticket_id).execute(&self.pool)).await.map(drop)
     }
 
-    /// The same for all that a stopping node holds. It locks them in the order that pairing does.
+    /// Parks every ticket that a stopping node holds. It locks them in the order that pairing does,
+    /// so that the two cannot deadlock.
     pub async fn park_tickets_of(&self, node_id: Uuid) -> Result<(), StoreError> {
         let query = sqlx::query(
             "UPDATE tickets SET holder = NULL, touched_at = carom_now_ms()
@@ -124,43 +153,48 @@ impl Store {
         timed(query.bind(node_id).execute(&self.pool)).await.map(drop)
     }
 
-    pub async fn set_ticket_rtt(&self, stub: Stub, rtt_ms: u32) -> Result<(), StoreError> {
+    pub async fn set_ticket_rtt(
+        &self,
+        handle: TicketHandle,
+        rtt_ms: u32,
+    ) -> Result<(), StoreError> {
         let query = sqlx::query("UPDATE tickets SET rtt_ms = $3 WHERE player_id = $1 AND id = $2");
-        let query = query.bind(stub.player_id).bind(stub.ticket_id).bind(rtt_ms.cast_signed());
+        let query = query.bind(handle.player_id).bind(handle.ticket_id).bind(rtt_ms.cast_signed());
         timed(query.execute(&self.pool)).await.map(drop)
     }
 
-    pub async fn ticket_fate(&self, stub: Stub) -> Result<TicketFate, StoreError> {
+    pub async fn ticket_status(&self, handle: TicketHandle) -> Result<TicketStatus, StoreError> {
         let query = sqlx::query_as(
-            "SELECT (SELECT match_id FROM match_seats WHERE player_id = $1 AND live),
-                    (SELECT id FROM tickets WHERE player_id = $1 AND holder IS NOT NULL)",
+            "SELECT (SELECT match_id FROM match_seats WHERE player_id = $1 AND live) AS live_match,
+                    (SELECT id FROM tickets WHERE player_id = $1 AND holder IS NOT NULL) AS held_ticket",
         );
-        let row: (Option<Uuid>, Option<Uuid>) =
-            timed(query.bind(stub.player_id).fetch_one(&self.pool)).await?;
-        Ok(match row {
-            (Some(match_id), _) => TicketFate::Seated(match_id),
-            (None, Some(id)) if id == stub.ticket_id => TicketFate::Held,
-            (None, Some(_)) => TicketFate::Replaced,
-            (None, None) => TicketFate::Dropped,
+        let row: StatusRow = timed(query.bind(handle.player_id).fetch_one(&self.pool)).await?;
+        Ok(match (row.live_match, row.held_ticket) {
+            (Some(match_id), _) => TicketStatus::Seated(match_id),
+            (None, Some(id)) if id == handle.ticket_id => TicketStatus::Held,
+            (None, Some(_)) => TicketStatus::Replaced,
+            (None, None) => TicketStatus::Dropped,
         })
     }
 
-    /// The tickets that a node holds, each with its player and whether they have a live match.
-    pub async fn held_tickets(&self, node_id: Uuid) -> Result<Vec<(Uuid, Uuid, bool)>, StoreError> {
+    /// The tickets whose sockets are on this node.
+    pub async fn tickets_held_by(&self, node_id: Uuid) -> Result<Vec<HeldTicket>, StoreError> {
         let query = sqlx::query_as(
-            "SELECT id, player_id, EXISTS (SELECT FROM match_seats s WHERE s.player_id = t.player_id AND live)
+            "SELECT id, player_id,
+                    EXISTS (SELECT FROM match_seats s WHERE s.player_id = t.player_id AND live) AS in_live_match
              FROM tickets t WHERE holder = $1",
         );
         timed(query.bind(node_id).fetch_all(&self.pool)).await
     }
 
-    /// The player's last match, if it came from this queue and a no-show has just voided it.
-    pub async fn void_match(
+    /// The player's last match, if it came from this queue and a no-show voided it within
+    /// `within_ms`.
+    pub async fn recent_no_show(
         &self,
         player_id: Uuid,
         queue: &str,
         within_ms: i64,
-    ) -> Result<Option<VoidMatch>, StoreError> {
+    ) -> Result<Option<NoShowMatch>, StoreError> {
         let query = sqlx::query(
             "SELECT l.*, s.seat AS own_seat, coalesce(s.waited_ms, 0) AS waited_ms
              FROM (SELECT * FROM match_seats WHERE player_id = $1 ORDER BY match_id DESC LIMIT 1) s
@@ -172,11 +206,8 @@ impl Store {
         .bind(queue)
         .bind(within_ms)
         .try_map(|row: PgRow| {
-            Ok(VoidMatch {
-                seat: row.try_get::<i16, _>("own_seat")?.unsigned_abs().into(),
-                waited_ms: row.try_get("waited_ms")?,
-                end: entry(&row)?,
-            })
+            let NoShowRow { own_seat, waited_ms, end } = NoShowRow::from_row(&row)?;
+            Ok(NoShowMatch { seat: own_seat.unsigned_abs().into(), waited_ms, end: end.into() })
         });
         timed(query.fetch_optional(&self.pool)).await
     }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use carom_devtools::bots::{Report, SeatRecord};
-use carom_log::{Entry, Kind, Record, payload};
+use carom_log::{Entry, Kind, MatchRecord, payload};
 use carom_referee::replay_for;
 use carom_rules::{Ruleset, Seat, Viewer};
 use carom_sdk::Fate;
@@ -14,7 +14,7 @@ use crate::harness::Stack;
 
 /// Every match in the database, by id.
 pub struct History {
-    records: BTreeMap<String, Record>,
+    records: BTreeMap<String, MatchRecord>,
     ruleset: Arc<Ruleset>,
 }
 
@@ -51,7 +51,7 @@ impl History {
         faults
     }
 
-    fn check(&self, record: &Record, seen: &SeatRecord) -> Result<(), String> {
+    fn check(&self, record: &MatchRecord, seen: &SeatRecord) -> Result<(), String> {
         if seen.outcome != record.summary.outcome {
             return Err(format!("saw the outcome {:?}, which is not stored", seen.outcome));
         }

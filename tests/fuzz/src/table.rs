@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use carom_bots::{RandomBot, SeatKnowledge};
 use carom_compiler::{compile, shipped};
-use carom_log::{Entry, Journal, Record, Signer, Summary, payload};
+use carom_log::{Entry, Journal, MatchRecord, SeatedPlayer, Signer, Summary, payload};
 use carom_protocol::{self as wire, Encoding};
 use carom_referee::{Host, Output, Referee, SocketId};
 use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Viewer};
@@ -119,7 +119,7 @@ impl Table {
     }
 
     /// The match as the database would hold it.
-    pub fn record(&self) -> Record {
+    pub fn record(&self) -> MatchRecord {
         let (first, last) = (&self.log[0], &self.log[self.log.len() - 1]);
         let summary = Summary {
             match_id: first.match_id,
@@ -132,7 +132,8 @@ impl Table {
             ended_at: last.end().map(|_| last.server_timestamp),
             outcome: last.end().map(|end| end.outcome),
         };
-        Record { summary, seats: vec![(0, player(0)), (1, player(1))], entries: self.log.clone() }
+        let seat = |seat: u8| SeatedPlayer { seat: seat.into(), player_id: player(seat.into()) };
+        MatchRecord { summary, seats: vec![seat(0), seat(1)], entries: self.log.clone() }
     }
 
     fn deliver_and_commit(&mut self) {

@@ -1,6 +1,6 @@
 //! The first stored value in which two records differ, by the name of its column or payload field.
 
-use carom_log::{Entry, Kind, Record, payload};
+use carom_log::{Entry, Kind, MatchRecord, payload};
 use prost::Message;
 use serde_json::{Value, json};
 
@@ -120,7 +120,8 @@ fn chain(entry: &Entry) -> Value {
     json!({ "chain": hex::encode(entry.chain) })
 }
 
-fn row(Record { summary, seats, .. }: &Record) -> Value {
+fn row(MatchRecord { summary, seats, .. }: &MatchRecord) -> Value {
+    let seats: Vec<_> = seats.iter().map(|row| (row.seat, row.player_id)).collect();
     json!({
         "id": summary.match_id, "head": summary.head.seq, "chain": hex::encode(summary.head.chain),
         "ruleset": summary.ruleset, "ruleset_hash": hex::encode(&summary.ruleset_hash),

@@ -9,7 +9,7 @@ use std::{
     sync::Arc,
 };
 
-use carom_log::Record;
+use carom_log::MatchRecord;
 use carom_rules::Ruleset;
 use serde::Serialize;
 use states::Lens;
@@ -22,7 +22,7 @@ const MAX_OTHERS: usize = 10;
 /// A match and the ruleset to replay it under. Neither has to pass an audit.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
-    pub record: &'a Record,
+    pub record: &'a MatchRecord,
     pub ruleset: &'a Arc<Ruleset>,
 }
 

@@ -7,7 +7,7 @@ mod incidents;
 mod order;
 mod steps;
 
-use carom_log::{IncidentRow, Record};
+use carom_log::{IncidentRow, MatchRecord};
 use carom_referee::Applied;
 use carom_rules::Seat;
 pub use commands::{Command, Fate};
@@ -62,7 +62,7 @@ impl Places {
 impl Story {
     /// `names` are those of the seats' players, where they are known.
     pub fn tell(
-        record: &Record,
+        record: &MatchRecord,
         ruleset: &Pinned,
         names: &[String],
         incidents: &[IncidentRow],
@@ -86,7 +86,7 @@ impl Story {
 
     fn follow(
         &mut self,
-        record: &Record,
+        record: &MatchRecord,
         ruleset: &Pinned,
         places: &mut Places,
     ) -> Result<(), Failure> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_bots::{Bot, SeatKnowledge};
 use carom_compiler::Sources;
 use carom_log::{
-    Entry, Head, Journal, Keyring, Kind, Record, Signer, Summary,
+    Entry, Head, Journal, Keyring, Kind, MatchRecord, SeatedPlayer, Signer, Summary,
     payload::{Clocks, FORMAT, Occupant, Start},
 };
 use carom_protocol as wire;
@@ -191,8 +191,10 @@ impl Table {
             ended_at: None,
             outcome: None,
         };
-        let seats = Seat::ALL.map(|seat| (seat.number() as i16, player(seat))).into();
-        let record = Record { summary, seats, entries: self.entries.clone() };
+        let seats = Seat::ALL
+            .map(|seat| SeatedPlayer { seat: seat.number() as i16, player_id: player(seat) })
+            .into();
+        let record = MatchRecord { summary, seats, entries: self.entries.clone() };
         let mut played = Played { record, rules: self.rules.clone() };
         played.update_row();
         played
@@ -234,7 +236,7 @@ fn open(rules: &Arc<Ruleset>, entries: &[Entry], now: i64) -> Referee {
 
 #[derive(Clone)]
 pub struct Played {
-    pub record: Record,
+    pub record: MatchRecord,
     pub rules: Arc<Ruleset>,
 }
 
@@ -285,7 +287,7 @@ impl Played {
     }
 
     pub fn update_row(&mut self) {
-        let Record { summary, entries, .. } = &mut self.record;
+        let MatchRecord { summary, entries, .. } = &mut self.record;
         let last = entries.last().unwrap();
         summary.head = last.head();
         summary.outcome = last.end().map(|end| end.outcome);

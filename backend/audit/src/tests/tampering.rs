@@ -1,6 +1,6 @@
 //! What somebody with the database, but not the key, might do.
 
-use carom_log::{Keyring, Kind, Record, ReplayFile, Signer, payload};
+use carom_log::{Keyring, Kind, MatchRecord, ReplayFile, Signer, payload};
 use uuid::Uuid;
 
 use super::table::{Played, Table, duel_with, keys};
@@ -116,7 +116,7 @@ fn an_outcome_without_its_end_entry_does_not_pass_for_live() {
 
 #[test]
 fn each_changed_column_of_the_rows_is_named() {
-    type Edit = fn(&mut Record);
+    type Edit = fn(&mut MatchRecord);
     let edits: [(&str, Edit); 12] = [
         ("matches.winner", |record| record.summary.outcome.as_mut().unwrap().winner = Some(0)),
         ("matches.end_reason", |record| record.summary.outcome.as_mut().unwrap().reason = 1),
@@ -129,7 +129,7 @@ fn each_changed_column_of_the_rows_is_named() {
         ("matches.engine_version", |record| record.summary.engine_version += 1),
         ("matches.queue", |record| record.summary.queue = Some("ranked".into())),
         ("matches.started_at", |record| record.summary.started_at -= 1),
-        ("match_seats.player_id", |record| record.seats[0].1 = record.seats[1].1),
+        ("match_seats.player_id", |record| record.seats[0].player_id = record.seats[1].player_id),
     ];
     let honest = short();
     for (column, edit) in edits {

@@ -6,7 +6,7 @@ mod times;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use carom_log::{Keyring, Record};
+use carom_log::{Keyring, MatchRecord};
 use carom_referee::{Applied, Replay};
 use serde::Serialize;
 use times::Times;
@@ -25,7 +25,7 @@ pub struct Verified {
 }
 
 /// Names the first bad entry, whatever the record holds.
-pub fn verify(record: &Record, ruleset: &Pinned, keys: &Keyring) -> Result<Verified, Failure> {
+pub fn verify(record: &MatchRecord, ruleset: &Pinned, keys: &Keyring) -> Result<Verified, Failure> {
     let mut passed = Verified::default();
     // No log should make the rules panic. If one does, that is its failure and not the whole run's.
     let checked = catch_unwind(AssertUnwindSafe(|| check(record, ruleset, keys, &mut passed)));
@@ -39,7 +39,7 @@ pub fn verify(record: &Record, ruleset: &Pinned, keys: &Keyring) -> Result<Verif
 }
 
 fn check(
-    record: &Record,
+    record: &MatchRecord,
     ruleset: &Pinned,
     keys: &Keyring,
     passed: &mut Verified,
@@ -76,7 +76,7 @@ fn check(
 }
 
 /// After the last entry: the log lacks nothing, and the match's row agrees with it.
-pub(crate) fn check_whole(record: &Record, replay: &Replay) -> Result<(), Failure> {
+pub(crate) fn check_whole(record: &MatchRecord, replay: &Replay) -> Result<(), Failure> {
     let (row, head) = (&record.summary, replay.head());
     let at = |seq: i64, flaw: Flaw| Failure { match_id: row.match_id, seq, flaw };
     let last = record.entries.last();

@@ -3,14 +3,14 @@
 use std::fmt::Display;
 
 use carom_log::{
-    Head, Record, Summary,
+    Head, MatchRecord, SeatedPlayer, Summary,
     payload::{Occupant, Start, reason_name},
 };
 use carom_protocol as wire;
 
 use crate::Flaw;
 
-pub(super) fn check_start(record: &Record, start: &Start) -> Result<(), Flaw> {
+pub(super) fn check_start(record: &MatchRecord, start: &Start) -> Result<(), Flaw> {
     let (row, first) = (&record.summary, &record.entries[0]);
     same("matches.id", Some(row.match_id), Some(first.match_id))?;
     same("matches.ruleset", Some(&row.ruleset), Some(&start.ruleset))?;
@@ -20,7 +20,7 @@ pub(super) fn check_start(record: &Record, start: &Start) -> Result<(), Flaw> {
     same("matches.queue", row.queue.as_ref(), Some(&start.queue).filter(|name| !name.is_empty()))?;
     same("matches.started_at", Some(row.started_at), Some(first.server_timestamp))?;
     // A row may be missing, since erasing a player takes theirs away.
-    for &(seat, player) in &record.seats {
+    for &SeatedPlayer { seat, player_id: player } in &record.seats {
         let occupant = usize::try_from(seat).ok().and_then(|seat| start.seats.get(seat));
         same("match_seats.player_id", Some(player), occupant.and_then(Occupant::player))?;
     }

@@ -1,12 +1,12 @@
-//! The file's one building block: a length and then that many bytes, with none for NULL.
+//! A field of the file: a length and then that many bytes. NULL has length 0.
 
 use uuid::Uuid;
 
 use super::FileError;
 
-pub(super) struct Writer(pub Vec<u8>);
+pub(super) struct FieldWriter(pub Vec<u8>);
 
-impl Writer {
+impl FieldWriter {
     pub fn bytes(&mut self, value: &[u8]) {
         self.0.extend((value.len() as u32).to_le_bytes());
         self.0.extend(value);
@@ -25,8 +25,8 @@ impl Writer {
     }
 }
 
-/// Each method takes the field's name, for its error.
-pub(super) struct Reader<'a> {
+/// Reads fields in order. Each method takes the field's name, to put in its error.
+pub(super) struct FieldReader<'a> {
     file: &'a [u8],
     /// Where the field that was read last began.
     last: usize,
@@ -35,7 +35,7 @@ pub(super) struct Reader<'a> {
 
 type Nullable<T> = Result<Option<T>, FileError>;
 
-impl<'a> Reader<'a> {
+impl<'a> FieldReader<'a> {
     pub fn new(file: &'a [u8], next: usize) -> Self {
         Self { file, last: next, next }
     }

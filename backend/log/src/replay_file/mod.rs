@@ -8,9 +8,9 @@ mod fields;
 mod tests;
 
 use carom_protocol as wire;
-use fields::{Reader, Writer};
+use fields::{FieldReader, FieldWriter};
 
-use crate::{Entry, Head, Kind, Record, Summary};
+use crate::{Entry, Head, Kind, MatchRecord, SeatedPlayer, Summary};
 
 const MAGIC: [u8; 8] = *b"CAROMRPL";
 const VERSION: u32 = 1;
@@ -18,8 +18,8 @@ const PREAMBLE_BYTES: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReplayFile {
-    pub record: Record,
-    /// Compiled, as the `rulesets` table has it.
+    pub record: MatchRecord,
+    /// The compiled ruleset, as the `rulesets` table stores it.
     pub ruleset: Vec<u8>,
 }
 
@@ -49,17 +49,19 @@ impl ReplayFile {
     }
 
     pub fn encode(&self) -> Result<Vec<u8>, FileError> {
-        let mut out = Writer([&MAGIC[..], &VERSION.to_le_bytes(), &[0; 4]].concat());
+        let mut out = FieldWriter([&MAGIC[..], &VERSION.to_le_bytes(), &[0; 4]].concat());
         write_summary(&mut out, &self.record.summary);
         out.number(Some(self.record.seats.len() as i64));
-        for (seat, player) in &self.record.seats {
+        for SeatedPlayer { seat, player_id } in &self.record.seats {
             out.number(Some(*seat));
-            out.id(Some(*player));
+            out.id(Some(*player_id));
         }
         out.bytes(&self.ruleset);
-        self.record.entries.iter().for_each(|entry| write_entry(&mut out, entry));
+        for entry in &self.record.entries {
+            write_entry(&mut out, entry);
+        }
 
-        let Writer(mut bytes) = out;
+        let FieldWriter(mut bytes) = out;
         if bytes.len() > Self::MAX_BYTES {
             return Err(FileError::TooLarge);
         }
@@ -68,22 +70,24 @@ impl ReplayFile {
         Ok(bytes)
     }
 
-    /// Reads any bytes without a panic, into at most twice their size. It checks only their form.
+    /// Parses a file, checking only its form. No input makes it panic, or allocate more than twice
+    /// the input's size.
     pub fn parse(bytes: &[u8]) -> Result<Self, FileError> {
         check_preamble(bytes)?;
-        let mut reader = Reader::new(bytes, PREAMBLE_BYTES);
+        let mut reader = FieldReader::new(bytes, PREAMBLE_BYTES);
         let summary = read_summary(&mut reader)?;
         let mut seats = Vec::new();
-        for _ in 0..reader.required::<u8>("count of seats", Reader::number)? {
-            let seat = reader.required("seat", Reader::number)?;
-            seats.push((seat, reader.required("player_id", Reader::id)?));
+        for _ in 0..reader.required::<u8>("count of seats", FieldReader::number)? {
+            let seat = reader.required("seat", FieldReader::number)?;
+            let player_id = reader.required("player_id", FieldReader::id)?;
+            seats.push(SeatedPlayer { seat, player_id });
         }
         let ruleset = reader.bytes("ruleset")?.to_vec();
         let mut entries = Vec::new();
         while !reader.is_done() {
             entries.push(read_entry(&mut reader)?);
         }
-        Ok(Self { record: Record { summary, seats, entries }, ruleset })
+        Ok(Self { record: MatchRecord { summary, seats, entries }, ruleset })
     }
 }
 
@@ -100,7 +104,8 @@ fn check_preamble(bytes: &[u8]) -> Result<(), FileError> {
     if !ReplayFile::is_one(bytes) && !MAGIC.starts_with(bytes) {
         return Err(FileError::Foreign);
     }
-    // Nothing after the version may be judged by this format's rules until it is known to be ours.
+    // The version is checked first, because what follows it may be laid out differently in another
+    // one.
     match word(MAGIC.len())? {
         VERSION => {}
         0 => return Err(FileError::Damaged { what: "format", at: MAGIC.len() }),
@@ -114,7 +119,7 @@ fn check_preamble(bytes: &[u8]) -> Result<(), FileError> {
     }
 }
 
-fn write_summary(out: &mut Writer, summary: &Summary) {
+fn write_summary(out: &mut FieldWriter, summary: &Summary) {
     out.id(Some(summary.match_id));
     out.number(Some(summary.head.seq));
     out.bytes(&summary.head.chain);
@@ -128,18 +133,18 @@ fn write_summary(out: &mut Writer, summary: &Summary) {
     out.number(summary.outcome.map(|outcome| outcome.reason));
 }
 
-fn read_summary(reader: &mut Reader) -> Result<Summary, FileError> {
+fn read_summary(reader: &mut FieldReader) -> Result<Summary, FileError> {
     Ok(Summary {
-        match_id: reader.required("match id", Reader::id)?,
+        match_id: reader.required("match id", FieldReader::id)?,
         head: Head {
-            seq: reader.required("head", Reader::number)?,
-            chain: reader.required("chain", Reader::array)?,
+            seq: reader.required("head", FieldReader::number)?,
+            chain: reader.required("chain", FieldReader::array)?,
         },
         ruleset: reader.text("ruleset's name")?.to_owned(),
         ruleset_hash: reader.bytes("ruleset_hash")?.to_vec(),
-        engine_version: reader.required("engine_version", Reader::number)?,
+        engine_version: reader.required("engine_version", FieldReader::number)?,
         queue: Some(reader.text("queue")?.to_owned()).filter(|name| !name.is_empty()),
-        started_at: reader.required("started_at", Reader::number)?,
+        started_at: reader.required("started_at", FieldReader::number)?,
         ended_at: reader.number("ended_at")?,
         outcome: match reader.number("winner")? {
             None => {
@@ -147,13 +152,13 @@ fn read_summary(reader: &mut Reader) -> Result<Summary, FileError> {
             }
             winner => Some(wire::Outcome {
                 winner,
-                reason: reader.required("end_reason", Reader::number)?,
+                reason: reader.required("end_reason", FieldReader::number)?,
             }),
         },
     })
 }
 
-fn write_entry(out: &mut Writer, entry: &Entry) {
+fn write_entry(out: &mut FieldWriter, entry: &Entry) {
     out.id(Some(entry.match_id));
     out.number(Some(entry.seq));
     out.bytes(entry.kind.name().as_bytes());
@@ -167,18 +172,18 @@ fn write_entry(out: &mut Writer, entry: &Entry) {
     out.bytes(&entry.chain);
 }
 
-fn read_entry(reader: &mut Reader) -> Result<Entry, FileError> {
+fn read_entry(reader: &mut FieldReader) -> Result<Entry, FileError> {
     Ok(Entry {
-        match_id: reader.required("entry's match_id", Reader::id)?,
-        seq: reader.required("entry's seq", Reader::number)?,
+        match_id: reader.required("entry's match_id", FieldReader::id)?,
+        seq: reader.required("entry's seq", FieldReader::number)?,
         kind: Kind::from_name(reader.text("entry's kind")?),
         seat: reader.number("entry's seat")?,
         command_id: reader.id("entry's command_id")?,
         sequence_id: reader.number("entry's sequence_id")?,
         client_timestamp: reader.number("entry's client_timestamp")?,
-        server_timestamp: reader.required("entry's server_timestamp", Reader::number)?,
+        server_timestamp: reader.required("entry's server_timestamp", FieldReader::number)?,
         predicted_execution_time: reader.number("entry's predicted_execution_time")?,
         payload: reader.bytes("entry's payload")?.to_vec(),
-        chain: reader.required("entry's chain", Reader::array)?,
+        chain: reader.required("entry's chain", FieldReader::array)?,
     })
 }

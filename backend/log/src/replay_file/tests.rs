@@ -28,7 +28,11 @@ fn small() -> ReplayFile {
         payload: vec![10],
         chain: [11; 32],
     };
-    let record = Record { summary, seats: vec![(1, Uuid::from_u128(12))], entries: vec![entry] };
+    let record = MatchRecord {
+        summary,
+        seats: vec![SeatedPlayer { seat: 1, player_id: Uuid::from_u128(12) }],
+        entries: vec![entry],
+    };
     ReplayFile { record, ruleset: vec![13, 14] }
 }
 

@@ -1,7 +1,8 @@
 //! The group commit: which entries go to the database together, when, and what each reply means.
 //!
-//! The caller asks for a [`Request`], runs it, and hands back the [`Reply`]. One request is out at a
-//! time. The queue is bounded by its matches, each of which limits what it has uncommitted.
+//! The caller asks for a [`Request`], runs it, and hands back the [`Reply`]. Only one request is in
+//! flight at a time. The queue needs no bound of its own, because each match limits how many
+//! uncommitted entries it has.
 
 #[cfg(test)]
 mod tests;
@@ -40,7 +41,7 @@ pub enum Reply {
 
 /// What became of a match's entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum CommitOutcome {
     Committed(Head),
     /// Another node has the match.
     Lost,
@@ -48,19 +49,23 @@ pub enum Verdict {
     Unwritable,
 }
 
+pub use CommitOutcome as Verdict; // OLD NAME
+
+/// A request that is still to be sent or answered.
 #[derive(Debug)]
-enum Task {
+enum PendingRequest {
     Append(Arc<[Append]>),
-    /// Matches that an append left out, with the head that each has if an earlier try landed.
-    Check(Vec<(Uuid, Head)>),
+    /// Reads the heads of the matches that an append left out. Each comes with the head that it has
+    /// if an earlier try of that append was stored.
+    Heads(Vec<(Uuid, Head)>),
 }
 
 #[derive(Debug)]
 pub struct Writer {
     interval_ms: i64,
     waiting: BTreeMap<Uuid, Append>,
-    /// Unfinished work on the last batch. A new one starts only when this is empty.
-    tasks: VecDeque<Task>,
+    /// The requests that remain for the last batch. A new batch starts only when there are none.
+    pending: VecDeque<PendingRequest>,
     request_out: bool,
     next_batch_at: i64,
     retry_at: i64,
@@ -74,7 +79,7 @@ impl Writer {
         Self {
             interval_ms: interval_ms.into(),
             waiting: BTreeMap::new(),
-            tasks: VecDeque::new(),
+            pending: VecDeque::new(),
             request_out: false,
             next_batch_at: i64::MIN,
             retry_at: i64::MIN,
@@ -87,89 +92,92 @@ impl Writer {
             Some(earlier) if earlier.head() == append.after => {
                 earlier.entries.extend(append.entries)
             }
-            // What does not join up was left by a match that this node has since loaded again.
+            // Waiting entries that the new ones do not follow are from before this node reloaded
+            // the match, so they are replaced.
             _ => drop(self.waiting.insert(append.match_id, append)),
         }
     }
 
-    /// Whether everything pushed has had its verdict.
+    /// Whether every pushed append has had its [`CommitOutcome`].
     pub fn is_idle(&self) -> bool {
-        self.waiting.is_empty() && self.tasks.is_empty()
+        self.waiting.is_empty() && self.pending.is_empty()
     }
 
-    /// When a new batch may start, unless the last one is unfinished.
+    /// When a new batch may start; `None` while the last one is unfinished.
     pub fn next_batch_at(&self) -> Option<i64> {
-        self.tasks.is_empty().then_some(self.next_batch_at)
+        self.pending.is_empty().then_some(self.next_batch_at)
     }
 
-    /// When [`Self::next_request`] will next have something.
+    /// When [`Self::next_request`] will next return a request.
     pub fn wake_at(&self) -> Option<i64> {
         if self.request_out || self.is_idle() {
             return None;
         }
-        Some(if self.tasks.is_empty() { self.next_batch_at } else { self.retry_at })
+        Some(if self.pending.is_empty() { self.next_batch_at } else { self.retry_at })
     }
 
     pub fn next_request(&mut self, now: i64) -> Option<Request> {
         if now < self.wake_at()? {
             return None;
         }
-        if self.tasks.is_empty() {
+        if self.pending.is_empty() {
             self.next_batch_at = now + self.interval_ms;
             let batch = self.take_batch();
-            self.tasks.push_back(Task::Append(batch));
+            self.pending.push_back(PendingRequest::Append(batch));
         }
         self.request_out = true;
-        Some(match self.tasks.front()? {
-            Task::Append(batch) => Request::Append(Arc::clone(batch)),
-            Task::Check(hoped) => Request::Heads(hoped.iter().map(|(id, _)| *id).collect()),
+        Some(match self.pending.front()? {
+            PendingRequest::Append(batch) => Request::Append(Arc::clone(batch)),
+            PendingRequest::Heads(expected) => {
+                Request::Heads(expected.iter().map(|(id, _)| *id).collect())
+            }
         })
     }
 
-    pub fn handle_reply(&mut self, reply: Reply, now: i64) -> Vec<(Uuid, Verdict)> {
+    pub fn handle_reply(&mut self, reply: Reply, now: i64) -> Vec<(Uuid, CommitOutcome)> {
         self.request_out = false;
-        let Some(task) = self.tasks.pop_front() else { return Vec::new() };
-        let verdicts = match (task, reply) {
-            (Task::Append(batch), Reply::Appended(ids)) => {
+        let Some(request) = self.pending.pop_front() else { return Vec::new() };
+        let outcomes = match (request, reply) {
+            (PendingRequest::Append(batch), Reply::Appended(ids)) => {
                 let stored: BTreeSet<Uuid> = ids.into_iter().collect();
                 let heads = batch.iter().map(|append| (append.match_id, append.head()));
                 let (landed, left_out): (Vec<_>, Vec<_>) =
                     heads.partition(|(id, _)| stored.contains(id));
                 if !left_out.is_empty() {
-                    self.tasks.push_front(Task::Check(left_out));
+                    self.pending.push_front(PendingRequest::Heads(left_out));
                 }
-                landed.into_iter().map(|(id, head)| (id, Verdict::Committed(head))).collect()
+                landed.into_iter().map(|(id, head)| (id, CommitOutcome::Committed(head))).collect()
             }
-            (Task::Append(batch), Reply::Refused) if batch.len() == 1 => {
-                vec![(batch[0].match_id, Verdict::Unwritable)]
+            (PendingRequest::Append(batch), Reply::Refused) if batch.len() == 1 => {
+                vec![(batch[0].match_id, CommitOutcome::Unwritable)]
             }
-            (Task::Append(batch), Reply::Refused) => {
+            (PendingRequest::Append(batch), Reply::Refused) => {
                 // Halving finds the one match at fault, and stores all the others.
                 let (first, second) = batch.split_at(batch.len() / 2);
-                self.tasks.push_front(Task::Append(second.into()));
-                self.tasks.push_front(Task::Append(first.into()));
+                self.pending.push_front(PendingRequest::Append(second.into()));
+                self.pending.push_front(PendingRequest::Append(first.into()));
                 Vec::new()
             }
-            (Task::Check(hoped), Reply::Heads(found)) => {
+            (PendingRequest::Heads(expected), Reply::Heads(found)) => {
                 let found: BTreeMap<Uuid, Head> = found.into_iter().collect();
-                let verdict = |id, head| match found.get(&id) {
-                    Some(found) if *found == head => Verdict::Committed(head),
-                    _ => Verdict::Lost,
+                let outcome = |id, head| match found.get(&id) {
+                    Some(found) if *found == head => CommitOutcome::Committed(head),
+                    _ => CommitOutcome::Lost,
                 };
-                hoped.into_iter().map(|(id, head)| (id, verdict(id, head))).collect()
+                expected.into_iter().map(|(id, head)| (id, outcome(id, head))).collect()
             }
-            (task, _) => {
-                self.tasks.push_front(task);
+            (request, _) => {
+                self.pending.push_front(request);
                 self.retry_at = now + RETRY_MS;
                 Vec::new()
             }
         };
-        for (id, verdict) in &verdicts {
-            if !matches!(verdict, Verdict::Committed(_)) {
+        for (id, outcome) in &outcomes {
+            if !matches!(outcome, CommitOutcome::Committed(_)) {
                 self.waiting.remove(id);
             }
         }
-        verdicts
+        outcomes
     }
 
     fn take_batch(&mut self) -> Arc<[Append]> {
@@ -180,8 +188,10 @@ impl Writer {
                 self.waiting.range(self.resume_from..).next().or(self.waiting.first_key_value());
             let Some(&id) = next.map(|(id, _)| id) else { break };
             self.resume_from = Uuid::from_u128(id.as_u128().wrapping_add(1));
-            batch
-                .extend(self.waiting.remove(&id).inspect(|append| entries += append.entries.len()));
+            if let Some(append) = self.waiting.remove(&id) {
+                entries += append.entries.len();
+                batch.push(append);
+            }
         }
         batch.sort_by_key(|append| append.match_id);
         batch.into()

@@ -33,7 +33,10 @@ fn a_quiet_writer_starts_at_once_and_a_busy_one_gathers() {
     write(&mut writer, &mut a);
     write(&mut writer, &mut a);
     assert_eq!(writer.next_request(200), None, "one request at a time");
-    assert_eq!(writer.handle_reply(Reply::Appended(vec![A]), 102), [(A, Verdict::Committed(head))]);
+    assert_eq!(
+        writer.handle_reply(Reply::Appended(vec![A]), 102),
+        [(A, CommitOutcome::Committed(head))]
+    );
     assert_eq!(writer.next_request(109), None);
     assert_eq!(sizes(writer.next_request(110)), [(A, 2), (B, 1)]);
 }
@@ -60,8 +63,8 @@ fn a_match_that_was_left_out_is_judged_by_its_head() {
 
     assert_eq!(writer.handle_reply(Reply::Appended(vec![]), 1), []);
     assert_eq!(writer.next_request(1), Some(Request::Heads(vec![A, B])));
-    let verdicts = writer.handle_reply(Reply::Heads(vec![(A, ours), (B, theirs)]), 2);
-    assert_eq!(verdicts, [(A, Verdict::Committed(ours)), (B, Verdict::Lost)]);
+    let outcomes = writer.handle_reply(Reply::Heads(vec![(A, ours), (B, theirs)]), 2);
+    assert_eq!(outcomes, [(A, CommitOutcome::Committed(ours)), (B, CommitOutcome::Lost)]);
     assert!(writer.is_idle(), "the lost match's later entries are dropped");
 }
 
@@ -74,9 +77,12 @@ fn one_unwritable_match_harms_no_other() {
     assert_eq!(writer.handle_reply(Reply::Refused, 1), []);
 
     assert_eq!(sizes(writer.next_request(1)), [(A, 1)]);
-    assert_eq!(writer.handle_reply(Reply::Appended(vec![A]), 2), [(A, Verdict::Committed(head))]);
+    assert_eq!(
+        writer.handle_reply(Reply::Appended(vec![A]), 2),
+        [(A, CommitOutcome::Committed(head))]
+    );
     assert_eq!(sizes(writer.next_request(2)), [(B, 1)]);
-    assert_eq!(writer.handle_reply(Reply::Refused, 3), [(B, Verdict::Unwritable)]);
+    assert_eq!(writer.handle_reply(Reply::Refused, 3), [(B, CommitOutcome::Unwritable)]);
 }
 
 #[test]
