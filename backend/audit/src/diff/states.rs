@@ -86,7 +86,7 @@ fn compare_steps(
 
     let results = [0, 1].map(|side| lens.lines(rules[side], &steps[side].after));
     let events = [0, 1].map(|side| events(rules[side], steps[side]));
-    let paths = steps.map(|step| step.output.step.told_all().1);
+    let paths = steps.map(|step| step.output.step.all_events().1);
     if results[0] == results[1] && events[0] == events[1] && paths[0] == paths[1] {
         return None;
     }

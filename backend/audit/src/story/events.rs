@@ -25,7 +25,7 @@ pub(crate) fn tell_events(
     let mut names: BTreeMap<u32, &str> =
         entities.filter_map(|entity| Some((entity.id, title(catalogue, entity.card?)))).collect();
     let mut told = Vec::new();
-    for event in step.told_all().0 {
+    for event in step.all_events().0 {
         // Entities come and go within a step, and a projectile's id is used again.
         match (event.kind(), event.card) {
             (Kind::Shot, _) => names.insert(event.target, "the shot"),
