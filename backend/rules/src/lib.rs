@@ -1,5 +1,5 @@
-//! The rules of play: a compiled [`Ruleset`], the [`State`] of a match, the [`step`] that changes
-//! it, and what each [`Viewer`] is told.
+//! The rules of play: a compiled [`Ruleset`], the [`State`] of a match, the [`step()`] that
+//! changes it, and what each [`Viewer`] is told.
 //!
 //! No card or game is named here. The crate has no I/O, clock, float or ambient randomness, so the
 //! same ruleset, setup and inputs give the same states on any CPU.

@@ -29,7 +29,7 @@ use crate::{
     viewer::{Observer, ViewerIds},
 };
 
-/// A match in progress. Only [`step`](crate::step) changes it.
+/// A match in progress. Only [`step`](crate::step()) changes it.
 #[derive(Clone, Debug)]
 pub struct State {
     pub(crate) engine: Engine,
