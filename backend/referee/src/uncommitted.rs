@@ -38,7 +38,12 @@ impl Uncommitted {
     }
 
     pub fn pop(&mut self) -> Option<PendingEntry> {
-        self.0.pop_front()
+        let entry = self.0.pop_front();
+        if self.0.is_empty() {
+            // A match mostly waits for its players, and needs no buffer meanwhile.
+            self.0 = VecDeque::new();
+        }
+        entry
     }
 
     /// When the entry that has waited longest was written.
@@ -46,7 +51,7 @@ impl Uncommitted {
         self.0.front().map(|entry| entry.written_at)
     }
 
-    /// How many entries a commit up to `head` covers. None, if no entry here has that head.
+    /// How many entries a commit up to `head` covers, which is 0 if no entry here has that head.
     pub fn count_through(&self, head: Head) -> usize {
         self.0.iter().position(|entry| entry.head == head).map_or(0, |index| index + 1)
     }
