@@ -5,12 +5,13 @@ use std::{fs, path::Path, process::Command};
 use carom_bots::{RandomBot, SeatKnowledge};
 use carom_protocol::{Clocks, NewMatch, NewSeat, Session, new_seat::Occupant};
 
-use super::{GAMES, conversation::Seats, guests};
+use super::{GAMES, conversation::Seats, guests, stored_formats};
 use crate::harness::*;
 
 pub async fn write(set: &Path) {
     fs::create_dir(set).expect("a set is never written over");
     fs::write(set.join("wire.binpb"), carom_protocol::FILE_DESCRIPTOR_SET).unwrap();
+    fs::write(set.join("stored.binpb"), stored_formats::descriptors()).unwrap();
     let stack = Stack::start();
     let node = stack.node();
     let run = |args: &[&str]| assert_eq!(stack.json(args).0, 0, "{args:?}");

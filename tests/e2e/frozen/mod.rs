@@ -3,6 +3,7 @@
 
 mod conversation;
 mod freeze;
+mod stored_formats;
 
 use std::{
     fs,
@@ -22,12 +23,17 @@ fn shelf() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen")
 }
 
-#[tokio::test]
-async fn all_that_earlier_releases_stored_opens_resumes_and_replays() {
+/// The folder of each release.
+fn releases() -> Vec<PathBuf> {
     let entries = fs::read_dir(shelf()).unwrap().map(|entry| entry.unwrap().path());
     let sets: Vec<PathBuf> = entries.filter(|path| path.is_dir()).collect();
     assert!(!sets.is_empty());
-    for set in sets {
+    sets
+}
+
+#[tokio::test]
+async fn all_that_earlier_releases_stored_opens_resumes_and_replays() {
+    for set in releases() {
         check(&set).await;
     }
 }
