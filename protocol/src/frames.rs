@@ -26,7 +26,7 @@ envelope!(ServerFrame, server_frame:
 );
 
 impl Bye {
-    /// A goodbye with no figure.
+    /// A `Bye` whose `figure` is 0.
     pub fn new(reason: ByeReason, message: impl Into<String>) -> Self {
         Self { reason: reason.into(), message: message.into(), figure: 0 }
     }

@@ -15,7 +15,7 @@ impl View {
 
     /// CRC-32 over the field list that view.proto freezes for `carom.v1`.
     pub fn view_hash(&self) -> u32 {
-        let mut words = Words(Vec::with_capacity(128 + 64 * self.entities.len()));
+        let mut words = HashInput(Vec::with_capacity(128 + 64 * self.entities.len()));
         words.push([self.turn, self.seats.len() as u32]);
         for seat in &self.seats {
             words.list(seat.resources.iter().map(|value| value.cast_unsigned()));
@@ -86,10 +86,11 @@ impl View {
     }
 }
 
-/// The patch from `old` to `new`, if a patch can say all that changed.
+/// The patch from `old` to `new`, or `None` if something changed that a patch cannot express.
 fn patch(old: &Entity, new: &Entity) -> Option<EntityPatch> {
     let Entity { id, card, owner, zone, stats, tags, position, lane, slot, metadata } = new;
-    // Item by item: `==` calls memcmp, which on some CPUs is very slow for empty lists.
+    // The tags are compared item by item, because `==` calls memcmp, which on some CPUs is very
+    // slow for empty lists.
     let rest_alike = tags.iter().eq(&old.tags)
         && (card, owner, zone, lane, slot, metadata)
             == (&old.card, &old.owner, &old.zone, &old.lane, &old.slot, &old.metadata);
@@ -97,14 +98,14 @@ fn patch(old: &Entity, new: &Entity) -> Option<EntityPatch> {
     let clears_a_field = (moved && position.is_none()) || (changed && stats.is_empty());
     (rest_alike && !clears_a_field).then(|| EntityPatch {
         id: *id,
-        position: position.filter(|_| moved),
+        position: if moved { *position } else { None },
         stats: if changed { stats.clone() } else { Vec::new() },
     })
 }
 
-struct Words(Vec<u8>);
+struct HashInput(Vec<u8>);
 
-impl Words {
+impl HashInput {
     fn push(&mut self, words: impl IntoIterator<Item = u32>) {
         for word in words {
             self.0.extend_from_slice(&word.to_le_bytes());
