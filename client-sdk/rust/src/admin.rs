@@ -2,24 +2,24 @@
 
 use carom_protocol::{MatchInfo, NewMatch, NewPlayer, PublishRuleset, RulesetInfo, Session};
 
-use crate::{Client, Error};
+use crate::{Error, http::Http};
 
 /// A client that holds the admin token.
 #[derive(Clone)]
 pub struct Admin {
-    client: Client,
+    http: Http,
     token: String,
 }
 
 impl Admin {
-    pub(crate) fn new(client: Client, token: &str) -> Self {
-        Self { client, token: token.to_owned() }
+    pub(crate) fn new(http: Http, token: &str) -> Self {
+        Self { http, token: token.to_owned() }
     }
 
     /// Makes a player, and a session to hand to their device.
     pub async fn create_player(&self, name: &str) -> Result<Session, Error> {
-        let request = self.client.post(&["admin", "players"], &NewPlayer { name: name.into() });
-        self.client.call(request.bearer_auth(&self.token)).await
+        let request = self.http.post(&["admin", "players"], &NewPlayer { name: name.into() });
+        self.http.call(request.bearer_auth(&self.token)).await
     }
 
     /// Makes a match. A repeat with the same key gets the same match.
@@ -28,14 +28,14 @@ impl Admin {
         new: &NewMatch,
         idempotency_key: &str,
     ) -> Result<MatchInfo, Error> {
-        let request = self.client.post(&["admin", "matches"], new).bearer_auth(&self.token);
-        self.client.call(request.header("Idempotency-Key", idempotency_key)).await
+        let request = self.http.post(&["admin", "matches"], new).bearer_auth(&self.token);
+        self.http.call(request.header("Idempotency-Key", idempotency_key)).await
     }
 
     /// Makes a compiled ruleset the current one of its name, on every node.
     pub async fn publish_ruleset(&self, compiled: &[u8]) -> Result<RulesetInfo, Error> {
         let body = PublishRuleset { compiled: compiled.to_vec() };
-        let request = self.client.post(&["admin", "rulesets"], &body);
-        self.client.call(request.bearer_auth(&self.token)).await
+        let request = self.http.post(&["admin", "rulesets"], &body);
+        self.http.call(request.bearer_auth(&self.token)).await
     }
 }

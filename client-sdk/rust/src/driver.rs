@@ -21,13 +21,13 @@ use tokio_tungstenite::{
 use url::Url;
 
 use crate::{
-    Player,
     limits::{MESSAGE_BYTES, READ_BUFFER_BYTES, SILENCE_MS},
     sans_io::{Core, Input, Request},
+    session::SharedSession,
 };
 
 type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;
-type Work<T> = Pin<Box<dyn Future<Output = T> + Send>>;
+type Pending<T> = Pin<Box<dyn Future<Output = T> + Send>>;
 
 struct Shared<C> {
     core: Mutex<C>,
@@ -44,32 +44,38 @@ impl<C> Shared<C> {
 }
 
 /// A core and its task. Dropping it drops the socket.
-pub(crate) struct Pump<C> {
+pub(crate) struct Driver<C> {
     shared: Arc<Shared<C>>,
     task: JoinHandle<()>,
 }
 
-impl<C: Core + Send + 'static> Pump<C> {
-    pub(crate) fn start(core: C, player: &Player, token: String, route: &[&str]) -> Self {
+impl<C: Core + Send + 'static> Driver<C> {
+    pub(crate) fn start(core: C, session: &SharedSession, token: String, route: &[&str]) -> Self {
         let shared = Arc::new(Shared {
             core: Mutex::new(core),
             epoch: Instant::now(),
             wake_task: Notify::new(),
             wake_game: Notify::new(),
         });
-        let url = player.client.socket_url(route);
-        let wire = Wire { player: player.clone(), token, url, attempt: 0, line: Line::Idle };
-        Self { task: tokio::spawn(run(shared.clone(), wire)), shared }
+        let url = session.http.socket_url(route);
+        let transport = Transport {
+            session: session.clone(),
+            token,
+            url,
+            attempt: 0,
+            state: SocketState::Idle,
+        };
+        Self { task: tokio::spawn(run(shared.clone(), transport)), shared }
     }
 
-    /// Calls the core with the time, and has whatever it then requests carried out.
-    pub(crate) fn tell<T>(&self, act: impl FnOnce(&mut C, u64) -> T) -> T {
+    /// Calls the core with the time, and wakes the task to execute whatever the core then requests.
+    pub(crate) fn update<T>(&self, act: impl FnOnce(&mut C, u64) -> T) -> T {
         let answer = self.shared.with(act);
         self.shared.wake_task.notify_one();
         answer
     }
 
-    pub(crate) fn ask<T>(&self, look: impl FnOnce(&C, u64) -> T) -> T {
+    pub(crate) fn read<T>(&self, look: impl FnOnce(&C, u64) -> T) -> T {
         self.shared.with(|core, now_ms| look(core, now_ms))
     }
 
@@ -83,94 +89,97 @@ impl<C: Core + Send + 'static> Pump<C> {
     }
 }
 
-impl<C> Drop for Pump<C> {
+impl<C> Drop for Driver<C> {
     fn drop(&mut self) {
         self.task.abort();
     }
 }
 
-async fn run<C: Core>(shared: Arc<Shared<C>>, mut wire: Wire) {
+async fn run<C: Core>(shared: Arc<Shared<C>>, mut transport: Transport) {
     let mut input = Input::Tick;
     loop {
         shared.with(|core, now_ms| core.handle(now_ms, input));
         while let Some(request) = shared.with(|core, _| core.poll_request()) {
-            wire.carry_out(request).await;
+            transport.execute(request).await;
         }
         shared.wake_game.notify_one();
         let Some(wake_at_ms) = shared.with(|core, _| core.wake_at_ms()) else { return };
         input = tokio::select! {
-            // An answer that has already come must not be taken for silence.
+            // The socket is polled first, so that an answer which has already come is not mistaken
+            // for silence.
             biased;
-            input = wire.next() => input,
+            input = transport.next() => input,
             () = shared.wake_task.notified() => Input::Tick,
             () = sleep_until(shared.epoch + Duration::from_millis(wake_at_ms)) => Input::Tick,
         };
     }
 }
 
-enum Line {
+enum SocketState {
     Idle,
-    Renewing(Work<Input>),
-    Opening(Work<Result<Socket, tungstenite::Error>>),
+    Renewing(Pending<Input>),
+    Opening(Pending<Result<Socket, tungstenite::Error>>),
     Open(Box<Socket>),
     Broken,
 }
 
-struct Wire {
-    player: Player,
+struct Transport {
+    session: SharedSession,
     token: String,
     url: Url,
     attempt: u32,
-    line: Line,
+    state: SocketState,
 }
 
-impl Wire {
-    async fn carry_out(&mut self, request: Request) {
+impl Transport {
+    async fn execute(&mut self, request: Request) {
         match request {
             Request::Connect { attempt } => {
-                let opening = open(self.url.clone(), self.player.client.tls.clone());
-                (self.attempt, self.line) = (attempt, Line::Opening(Box::pin(opening)));
+                let opening = open(self.url.clone(), self.session.http.tls.clone());
+                (self.attempt, self.state) = (attempt, SocketState::Opening(Box::pin(opening)));
             }
             Request::Send(frame) => self.send(&frame).await,
-            Request::Close { .. } => self.line = Line::Idle,
+            Request::Close { .. } => self.state = SocketState::Idle,
             Request::RenewToken => {
-                self.line =
-                    Line::Renewing(Box::pin(renew(self.player.clone(), self.token.clone())));
+                self.state = SocketState::Renewing(Box::pin(renew(
+                    self.session.clone(),
+                    self.token.clone(),
+                )));
             }
         }
     }
 
     async fn send(&mut self, frame: &ClientFrame) {
-        let Line::Open(socket) = &mut self.line else { return };
+        let SocketState::Open(socket) = &mut self.state else { return };
         let sending = socket.send(Message::binary(frame.encode_to_vec()));
         // A failed write is left for the reader to find, after any Bye that came before it.
         if timeout(Duration::from_millis(SILENCE_MS), sending).await.is_err() {
-            self.line = Line::Broken;
+            self.state = SocketState::Broken;
         }
     }
 
-    /// Cancelling this loses nothing.
+    /// Waits for the next input for the core. Cancelling the wait loses nothing.
     async fn next(&mut self) -> Input {
         let attempt = self.attempt;
-        let (input, line) = match &mut self.line {
-            Line::Idle => pending().await,
-            Line::Broken => (Input::Closed { attempt }, Line::Idle),
-            Line::Renewing(renewing) => (renewing.await, Line::Idle),
-            Line::Opening(opening) => match opening.await {
-                Ok(socket) => (Input::Opened { attempt }, Line::Open(Box::new(socket))),
+        let (input, state) = match &mut self.state {
+            SocketState::Idle => pending().await,
+            SocketState::Broken => (Input::Closed { attempt }, SocketState::Idle),
+            SocketState::Renewing(renewing) => (renewing.await, SocketState::Idle),
+            SocketState::Opening(opening) => match opening.await {
+                Ok(socket) => (Input::Opened { attempt }, SocketState::Open(Box::new(socket))),
                 Err(error) => {
                     tracing::debug!(url = %self.url, attempt, %error, "could not open a socket");
-                    (Input::Closed { attempt }, Line::Idle)
+                    (Input::Closed { attempt }, SocketState::Idle)
                 }
             },
-            Line::Open(socket) => match socket.next().await {
+            SocketState::Open(socket) => match socket.next().await {
                 Some(Ok(Message::Binary(bytes))) => match ServerFrame::decode(bytes) {
                     Ok(frame) => return Input::Frame { attempt, frame: Box::new(frame) },
-                    // To the core this is a lost frame, which it gets over.
+                    // The core treats a frame that cannot be decoded like a lost one, and recovers.
                     Err(_) => return Input::Tick,
                 },
                 Some(Ok(Message::Close(_)) | Err(_)) | None => {
-                    (Input::Closed { attempt }, Line::Idle)
+                    (Input::Closed { attempt }, SocketState::Idle)
                 }
                 Some(Ok(_)) => return Input::Tick,
             },
@@ -178,7 +187,7 @@ impl Wire {
         if let Input::Renewed { token } = &input {
             self.token.clone_from(token);
         }
-        self.line = line;
+        self.state = state;
         input
     }
 }
@@ -197,8 +206,8 @@ async fn open(url: Url, tls: Arc<rustls::ClientConfig>) -> Result<Socket, tungst
     Ok(connect_async_tls_with_config(request, Some(config), no_delay, tls).await?.0)
 }
 
-async fn renew(player: Player, expired: String) -> Input {
-    match player.renew(&expired).await {
+async fn renew(session: SharedSession, expired: String) -> Input {
+    match session.renew(&expired).await {
         Ok(token) => Input::Renewed { token },
         Err(error) if error.is_transient() => Input::Tick,
         Err(error) => Input::RenewalRefused {

@@ -6,7 +6,7 @@ use carom_protocol::Problem;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The server's address is not one.
+    /// The server's address is not an `http://` or `https://` URL.
     #[error("{0:?} is not a server's address, such as http://127.0.0.1:7700")]
     BadUrl(String),
     /// The extra root certificate cannot be used.
@@ -18,10 +18,10 @@ pub enum Error {
     /// No answer came. The request may have taken effect.
     #[error("no answer from {url}: {cause}")]
     Unreachable { url: String, cause: String },
-    /// The server, or a proxy before it, said no.
+    /// The server, or a proxy in front of it, refused the call.
     #[error("{} {}: {}", .0.status, .0.title, .0.detail)]
     Problem(Problem),
-    /// The answer was not what the route gives.
+    /// The answer was not the message that the route returns.
     #[error("the answer from {url} is not Carom's: {cause}")]
     BadAnswer { url: String, cause: String },
 }

@@ -15,7 +15,7 @@ pub struct CommandHandle(pub u32);
 pub enum Fate {
     /// It ran in the result of this revision.
     Ran { revision: u32 },
-    /// Its time came in the result of this revision, but what it needed was gone.
+    /// Its time came in the result of this revision, but it had no effect: what it needed was gone.
     Fizzled { revision: u32 },
     /// It is stored, and was against the rules or too late.
     Rejected { code: RejectionCode, message: String },
@@ -36,14 +36,14 @@ pub enum Fate {
 pub enum Event {
     /// The first event: what is needed to load the scene.
     Config(PreSyncConfig),
-    /// Draw this afresh: it is the first view, or the results that led to it are out of reach.
-    /// A spectator has no seat.
+    /// A whole view to draw from scratch. It is the first view, or the results that led to it
+    /// cannot be fetched. A spectator has no seat.
     View { seat: Option<u32>, revision: u32, view: View },
-    /// Animate this: the result after the last one reported, and the view that it leaves.
+    /// A result to animate, which follows the last one reported, and the view after it.
     Result { result: StepResult, view: View },
     /// What the seat may do now.
     Options(Options),
-    /// Clocks, and who is here.
+    /// The clocks, and which seats are connected.
     Status(Status),
     /// A socket is open and the events so far are up to date. It took `bytes` of config and
     /// snapshot.
@@ -59,7 +59,7 @@ pub enum Event {
     Settled { command: CommandHandle, fate: Fate },
     /// The view did not have the server's hash. A whole one follows.
     Mismatch { revision: u32 },
-    /// From the other seat.
+    /// An emote or a rematch offer from the other seat.
     Signal(Signal),
     /// The answer to a request for a preview.
     Preview(Preview),
@@ -77,7 +77,7 @@ pub enum Event {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum QueueEvent {
-    /// About once a second.
+    /// The player is still waiting. It comes about once a second.
     Waiting(Waiting),
     /// The last event when there is a match: join it.
     Paired(Paired),

@@ -2,21 +2,24 @@
 
 use carom_protocol::{CommandAction, Hello, Play, PreviewRequest, Signal, SignalKind};
 
-use crate::{CommandHandle, Event, Player, Scene, pump::Pump, sans_io::MatchCore};
+use crate::{
+    CommandHandle, Event, Scene, driver::Driver, sans_io::MatchCore, session::SharedSession,
+};
 
 /// A seat in a match, or a place among its spectators. It reconnects by itself until it is dropped.
 pub struct Match {
     id: String,
-    pump: Pump<MatchCore>,
+    driver: Driver<MatchCore>,
     scene: Scene,
     previews: u32,
 }
 
 impl Match {
-    pub(crate) fn open(player: &Player, id: &str, hello: Hello) -> Self {
+    pub(crate) fn open(session: &SharedSession, id: &str, hello: Hello) -> Self {
         let token = hello.token.clone();
-        let pump = Pump::start(MatchCore::new(hello), player, token, &["matches", id, "socket"]);
-        Self { id: id.to_owned(), pump, scene: Scene::default(), previews: 0 }
+        let driver =
+            Driver::start(MatchCore::new(hello), session, token, &["matches", id, "socket"]);
+        Self { id: id.to_owned(), driver, scene: Scene::default(), previews: 0 }
     }
 
     /// The match's id.
@@ -26,41 +29,42 @@ impl Match {
 
     /// Waits for the next event; there is none after `Closed`. Cancelling the wait loses nothing.
     pub async fn next(&mut self) -> Option<Event> {
-        let event = self.pump.next().await?;
+        let event = self.driver.next().await?;
         self.scene.absorb(&event);
         Some(event)
     }
 
-    /// What the events so far add up to.
+    /// The match as of the events that have been taken so far.
     pub fn scene(&self) -> &Scene {
         &self.scene
     }
 
-    /// Says that the scene is loaded. The first clock starts when both seats have.
+    /// Tells the server that the scene is loaded. The first clock starts when both seats have done
+    /// so.
     pub fn ready(&self) {
-        self.pump.tell(MatchCore::ready);
+        self.driver.update(MatchCore::ready);
     }
 
     /// Sends a command for the turn that the scene shows. It will get one `Settled` event.
     pub fn submit(&self, action: impl Into<CommandAction>) -> CommandHandle {
-        self.pump.tell(|core, now_ms| core.submit(now_ms, self.scene.view.turn, action.into()))
+        self.driver.update(|core, now_ms| core.submit(now_ms, self.scene.view.turn, action.into()))
     }
 
     /// Closes the socket, as for an app that goes to the background. The match's clock runs on.
     pub fn suspend(&self) {
-        self.pump.tell(|core, now_ms| core.set_suspended(now_ms, true));
+        self.driver.update(|core, now_ms| core.set_suspended(now_ms, true));
     }
 
     /// Reconnects after [`Self::suspend`], and reports what was missed.
     pub fn resume(&self) {
-        self.pump.tell(|core, now_ms| core.set_suspended(now_ms, false));
+        self.driver.update(|core, now_ms| core.set_suspended(now_ms, false));
     }
 
     /// Sends the other seat an emote or a rematch offer, which may be lost. Returns false if there
     /// is no link to send it on.
     pub fn signal(&self, kind: SignalKind, text: &str) -> bool {
         let signal = Signal { kind: kind.into(), text: text.into(), seat: 0 };
-        self.pump.tell(|core, _| core.signal(signal))
+        self.driver.update(|core, _| core.signal(signal))
     }
 
     /// Asks where a play would go. Returns the id of the `Preview` to expect, which may be lost,
@@ -68,16 +72,16 @@ impl Match {
     pub fn preview(&mut self, play: Play) -> Option<u32> {
         self.previews = self.previews.wrapping_add(1);
         let request = PreviewRequest { id: self.previews, play: Some(play) };
-        self.pump.tell(|core, _| core.preview(request)).then_some(self.previews)
+        self.driver.update(|core, _| core.preview(request)).then_some(self.previews)
     }
 
     /// The server's clock in Unix milliseconds, which deadlines are given in.
     pub fn server_time(&self) -> Option<i64> {
-        self.pump.ask(MatchCore::server_time)
+        self.driver.read(MatchCore::server_time)
     }
 
     /// The round trip as the server last measured it, or 0.
     pub fn rtt_ms(&self) -> u32 {
-        self.pump.ask(|core, _| core.rtt_ms())
+        self.driver.read(|core, _| core.rtt_ms())
     }
 }

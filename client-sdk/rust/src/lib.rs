@@ -22,17 +22,19 @@
 // Every decision about a socket is made in `sans_io`. The rest carries those out on tokio.
 mod admin;
 mod client;
+mod driver;
 mod error;
 mod event;
 mod game;
+mod http;
 mod limits;
 mod player;
-mod pump;
 mod queue;
 // Public only for Carom's own simulator: any release may change it.
 #[doc(hidden)]
 pub mod sans_io;
 mod scene;
+mod session;
 mod tls;
 
 pub use admin::Admin;

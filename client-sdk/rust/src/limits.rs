@@ -1,22 +1,24 @@
 //! Every bound on what the client waits for and holds.
 
-/// The shortest silence after which a frame is repeated. Otherwise it is three round trips.
+/// A frame is repeated after three round trips of silence, but never sooner than this.
 pub const REPEAT_MIN_MS: u64 = 200;
 /// The wait between repeats doubles up to this, unless three round trips are longer.
 pub const REPEAT_MAX_MS: u64 = 2_000;
-/// A socket that has heard nothing for this long has missed three pings, and is dead.
+/// A socket that has received nothing for this long has missed three pings, and is dead.
 pub const SILENCE_MS: u64 = 9_000;
 /// For this long after a link is lost, the client is eager to reconnect.
 pub const EAGER_FOR_MS: u64 = 10_000;
 /// From the start of one attempt to connect to the start of the next, while eager.
 pub const EAGER_GAP_MS: u64 = 250;
-/// The same afterwards. Each instance adds a fixed amount below this, so that a crowd spreads out.
+/// The time between attempts to connect once the client is no longer eager. Each instance adds a
+/// fixed amount that is less than this, so that many clients do not all try at once.
 pub const PATIENT_GAP_MS: u64 = 1_000;
 /// How long a socket may take to open while eager. Afterwards it is [`SILENCE_MS`].
 pub const EAGER_OPEN_MS: u64 = 3_000;
 /// Readings of the server's clock that are kept.
 pub const CLOCK_SAMPLES: usize = 16;
-/// Commands that are sent and not yet stored. The server holds no more that come early.
+/// Commands that are sent and not yet stored. The server holds no more than this many that arrive
+/// out of order.
 pub const COMMANDS_IN_FLIGHT: usize = 8;
 /// Commands whose fate is still open. One more fails at once.
 pub const OPEN_COMMANDS: usize = 256;

@@ -12,13 +12,13 @@ pub struct Scene {
     pub config: Option<PreSyncConfig>,
     /// Absent for a spectator, and before the first view.
     pub seat: Option<u32>,
-    /// Of `view`.
+    /// The revision of `view`.
     pub revision: u32,
     /// Empty, with turn 0, before the first view.
     pub view: View,
-    /// Present only while they belong to `view`.
+    /// What the seat may do. Present only while the options are those of `view`.
     pub options: Option<Options>,
-    /// Clocks, and who is here.
+    /// The clocks, and which seats are connected.
     pub status: Status,
     /// Present once the match is over.
     pub outcome: Option<Outcome>,

@@ -1,4 +1,4 @@
-//! Whom the client trusts, over HTTP and over sockets alike.
+//! The certificates that the client trusts, for HTTP and sockets alike.
 
 use std::sync::Arc;
 
@@ -9,7 +9,8 @@ use rustls::{
 
 use crate::Error;
 
-/// Trusts `extra_pem`, and the system's roots if they will be `needed`: reading those is slow.
+/// A configuration that trusts `extra_pem`. It trusts the system's roots too only if they are
+/// `needed`, because reading them is slow.
 pub(crate) fn config(needed: bool, extra_pem: Option<&[u8]>) -> Result<ClientConfig, Error> {
     let mut roots = RootCertStore::empty();
     if let Some(pem) = extra_pem {

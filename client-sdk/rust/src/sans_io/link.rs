@@ -16,12 +16,12 @@ enum Phase {
     Stopped,
 }
 
-/// What is left of an input once the link has seen to its own part.
-pub(super) enum News {
+/// What the link passes on to its core, after it has handled its own part of an input.
+pub(super) enum LinkEvent {
     Frame(Box<ServerFrame>),
     /// An open socket is gone, perhaps with a reason, and another will be tried.
     Lost(Option<ByeReason>),
-    /// The client must stay away.
+    /// The client must not connect again.
     Stopped(Bye),
 }
 
@@ -33,7 +33,7 @@ pub(super) struct Link {
     until_ms: u64,
     /// When the last attempt, or renewal, began.
     tried_ms: u64,
-    /// Absent while a socket is known to be of use.
+    /// When the link went down; `None` while a socket is known to work.
     down_since_ms: Option<u64>,
     token_expired: bool,
     pub(super) clock: Clock,
@@ -76,22 +76,22 @@ impl Link {
         self.requests.push_back(Request::Send(frame.into()));
     }
 
-    pub(super) fn handle(&mut self, now_ms: u64, input: Input) -> Option<News> {
+    pub(super) fn handle(&mut self, now_ms: u64, input: Input) -> Option<LinkEvent> {
         let live = self.hello.attempt;
         match (self.phase, input) {
             (Phase::Opening, Input::Opened { attempt }) if attempt == live => {
                 (self.phase, self.until_ms) = (Phase::Open, now_ms + SILENCE_MS);
                 self.greeting = Repeat::default();
-                self.clock.doubt();
+                self.clock.mark_stale();
             }
             (Phase::Open, Input::Frame { attempt, frame }) if attempt == live => {
                 self.until_ms = now_ms + SILENCE_MS;
-                return self.hear(now_ms, frame);
+                return self.handle_frame(now_ms, frame);
             }
             (Phase::Opening | Phase::Open, Input::Closed { attempt }) if attempt == live => {
                 let was_open = self.is_open();
-                self.rest(now_ms);
-                return was_open.then_some(News::Lost(None));
+                self.wait_to_reconnect(now_ms);
+                return was_open.then_some(LinkEvent::Lost(None));
             }
             (Phase::Renewing | Phase::Resting, Input::Renewed { token }) => {
                 (self.hello.token, self.token_expired) = (token, false);
@@ -99,13 +99,13 @@ impl Link {
             }
             (Phase::Renewing | Phase::Resting, Input::RenewalRefused { message }) => {
                 self.stop();
-                return Some(News::Stopped(Bye::new(ByeReason::BadToken, message)));
+                return Some(LinkEvent::Stopped(Bye::new(ByeReason::BadToken, message)));
             }
             (Phase::Opening | Phase::Open | Phase::Renewing, _) if now_ms >= self.until_ms => {
                 let was_open = self.is_open();
                 self.notice_sleep(now_ms);
-                self.hang_up(now_ms);
-                return was_open.then_some(News::Lost(None));
+                self.reconnect(now_ms);
+                return was_open.then_some(LinkEvent::Lost(None));
             }
             _ => {}
         }
@@ -135,9 +135,9 @@ impl Link {
     }
 
     /// Closes the socket, in order to open another.
-    pub(super) fn hang_up(&mut self, now_ms: u64) {
+    pub(super) fn reconnect(&mut self, now_ms: u64) {
         self.close();
-        self.rest(now_ms);
+        self.wait_to_reconnect(now_ms);
     }
 
     pub(super) fn stop(&mut self) {
@@ -145,7 +145,7 @@ impl Link {
         self.phase = Phase::Stopped;
     }
 
-    fn hear(&mut self, now_ms: u64, frame: Box<ServerFrame>) -> Option<News> {
+    fn handle_frame(&mut self, now_ms: u64, frame: Box<ServerFrame>) -> Option<LinkEvent> {
         match frame.kind.as_ref()? {
             Kind::Ping(ping) => {
                 self.send(Pong { nonce: ping.nonce });
@@ -154,18 +154,18 @@ impl Link {
                     self.clock.rtt_ms = ping.rtt_ms;
                 }
             }
-            Kind::Bye(bye) if means_stay_away(bye.reason()) => {
+            Kind::Bye(bye) if forbids_reconnecting(bye.reason()) => {
                 self.stop();
-                return Some(News::Stopped(bye.clone()));
+                return Some(LinkEvent::Stopped(bye.clone()));
             }
             Kind::Bye(bye) => {
                 self.token_expired = bye.reason() == ByeReason::TokenExpired;
-                self.hang_up(now_ms);
-                return Some(News::Lost(Some(bye.reason())));
+                self.reconnect(now_ms);
+                return Some(LinkEvent::Lost(Some(bye.reason())));
             }
             _ => {}
         }
-        Some(News::Frame(frame))
+        Some(LinkEvent::Frame(frame))
     }
 
     fn try_again(&mut self, now_ms: u64) {
@@ -189,14 +189,15 @@ impl Link {
         }
     }
 
-    fn rest(&mut self, now_ms: u64) {
+    fn wait_to_reconnect(&mut self, now_ms: u64) {
         self.down_since_ms.get_or_insert(now_ms);
         let patient_ms = PATIENT_GAP_MS + self.hello.instance_id % PATIENT_GAP_MS;
         let gap_ms = if self.is_eager(now_ms) { EAGER_GAP_MS } else { patient_ms };
         (self.phase, self.until_ms) = (Phase::Resting, now_ms.max(self.tried_ms + gap_ms));
     }
 
-    /// A wake this late means that the app was suspended, which is no reason to have lost heart.
+    /// A wake-up this late means that the app was suspended. That says nothing about the server, so
+    /// the client becomes eager to reconnect again.
     fn notice_sleep(&mut self, now_ms: u64) {
         if now_ms >= self.until_ms + SILENCE_MS {
             self.down_since_ms = Some(now_ms);
@@ -208,7 +209,7 @@ impl Link {
     }
 }
 
-fn means_stay_away(reason: ByeReason) -> bool {
+fn forbids_reconnecting(reason: ByeReason) -> bool {
     use ByeReason::*;
     !matches!(
         reason,

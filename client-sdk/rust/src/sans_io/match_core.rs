@@ -7,7 +7,7 @@ use prost::Message;
 
 use super::{
     Core, Input, Request,
-    link::{Link, News},
+    link::{Link, LinkEvent},
     outbox::Outbox,
     repeat::Repeat,
     replica::{Progress, Replica},
@@ -33,8 +33,8 @@ pub struct MatchCore {
 }
 
 impl MatchCore {
-    /// It connects at its first input. `hello` gives the token, the build, a random instance id
-    /// and whether to watch; the core fills in `attempt` and `since`.
+    /// A core that connects at its first input. `hello` gives the token, the build, a random
+    /// instance id and whether to watch; the core fills in `attempt` and `since`.
     pub fn new(hello: Hello) -> Self {
         Self {
             link: Link::new(hello),
@@ -52,7 +52,8 @@ impl MatchCore {
         }
     }
 
-    /// Says that the scene is loaded, now and whenever a server does not know it.
+    /// Tells the server that the scene is loaded, now and again whenever a server shows that it
+    /// does not know.
     pub fn ready(&mut self, now_ms: u64) {
         self.loaded = true;
         self.handle(now_ms, Input::Tick);
@@ -100,7 +101,7 @@ impl MatchCore {
         self.joined
     }
 
-    fn hear(&mut self, now_ms: u64, frame: ServerFrame) {
+    fn handle_frame(&mut self, now_ms: u64, frame: ServerFrame) {
         let is_greeting = matches!(frame.kind, Some(Kind::Config(_) | Kind::Snapshot(_)));
         let bytes = if is_greeting { frame.encoded_len() } else { 0 };
         let Self { replica, outbox, events, joined, .. } = self;
@@ -111,11 +112,12 @@ impl MatchCore {
                 events.push_back(Event::Config(config));
             }
             Kind::Snapshot(snapshot) => self.take_snapshot(now_ms, snapshot, bytes),
-            Kind::Ping(ping) => replica.hear_of(ping.revision, ping.status_serial),
-            // These two overtook the snapshot, which may be older than they are.
-            Kind::Status(status) if !*joined => replica.hear_of(0, status.serial),
+            Kind::Ping(ping) => replica.note_server_position(ping.revision, ping.status_serial),
+            // A status or an update that overtook the snapshot may be newer than it, so note how
+            // far the server has got.
+            Kind::Status(status) if !*joined => replica.note_server_position(0, status.serial),
             Kind::Update(update) if !*joined => {
-                replica.hear_of(update.result.map_or(0, |result| result.revision), 0);
+                replica.note_server_position(update.result.map_or(0, |result| result.revision), 0);
             }
             _ if !*joined => {}
 
@@ -125,27 +127,28 @@ impl MatchCore {
                 if let Some(result) = result {
                     replica.step(result, &mut progress, events);
                 }
-                self.take_standing(options, status, false);
-                self.settle(progress);
+                self.take_options_and_status(options, status, false);
+                self.report_progress(progress);
                 self.notice_end();
             }
             Kind::Ack(ack) => outbox.acked(now_ms, self.link.clock.rtt_ms, ack, events),
-            // An answer from beyond the view waits, so that the game learns of things in order.
-            // The result will name the command, or else its repeat will bring the answer again.
+            // An answer about a revision that the view has not reached is ignored, so that the game
+            // learns of things in order. The result will name the command, or else repeating the
+            // command will bring the answer again.
             Kind::Planned(Planned { options: Some(Options { revision, .. }), .. })
             | Kind::Resolved(Resolved { revision, .. })
                 if revision > replica.revision =>
             {
-                replica.hear_of(revision, 0);
+                replica.note_server_position(revision, 0);
             }
             Kind::Planned(Planned { sequence_id, options }) => {
-                self.take_standing(options, None, false);
+                self.take_options_and_status(options, None, false);
                 self.outbox.planned(sequence_id, &mut self.events);
             }
             Kind::Resolved(resolved) => outbox.resolved(resolved, events),
             Kind::Rejected(rejected) => {
                 let fate = Fate::Rejected { code: rejected.code(), message: rejected.message };
-                outbox.settle(rejected.sequence_id, fate, events);
+                outbox.finish(rejected.sequence_id, fate, events);
             }
             Kind::Awaited(awaited) => outbox.hurry(awaited.sequence_id),
             Kind::Refused(refused) => self.take_refusal(now_ms, refused),
@@ -160,16 +163,17 @@ impl MatchCore {
     }
 
     fn take_snapshot(&mut self, now_ms: u64, mut snapshot: Snapshot, bytes: usize) {
-        // A view means nothing without its ruleset. The next Hello brings both.
+        // A view cannot be used without the config that names its ruleset. The next Hello brings
+        // both.
         let Some(config_bytes) = self.config_bytes else { return };
         self.link.clock.observe(now_ms, snapshot.server_timestamp);
         let mut progress = Progress::default();
         let caught_up = self.replica.catch_up(&mut snapshot, &mut progress, &mut self.events);
         let first = caught_up && !self.joined;
         if caught_up {
-            self.take_standing(snapshot.options, snapshot.status, first);
+            self.take_options_and_status(snapshot.options, snapshot.status, first);
         }
-        self.settle(progress);
+        self.report_progress(progress);
         if first {
             self.joined = true;
             self.link.welcome();
@@ -181,7 +185,12 @@ impl MatchCore {
         self.notice_end();
     }
 
-    fn take_standing(&mut self, options: Option<Options>, status: Option<Status>, first: bool) {
+    fn take_options_and_status(
+        &mut self,
+        options: Option<Options>,
+        status: Option<Status>,
+        first: bool,
+    ) {
         if let Some(options) = options {
             self.replica.offer_options(options, first, &mut self.events);
         }
@@ -190,17 +199,20 @@ impl MatchCore {
         }
     }
 
-    fn settle(&mut self, progress: Progress) {
+    fn report_progress(&mut self, progress: Progress) {
         for resolved in progress.resolved {
             self.outbox.resolved(resolved, &mut self.events);
         }
         if progress.skipped_results {
-            self.outbox.doubt(self.replica.options.as_ref().map_or(&[], |options| &options.plan));
+            self.outbox
+                .mark_in_doubt(self.replica.options.as_ref().map_or(&[], |options| &options.plan));
         }
     }
 
     fn notice_end(&mut self) {
-        if let Some(outcome) = self.replica.outcome.filter(|_| !self.ended) {
+        if let Some(outcome) = self.replica.outcome
+            && !self.ended
+        {
             self.ended = true;
             self.outbox.close(true, &mut self.events);
             self.events.push_back(Event::Ended(outcome));
@@ -211,25 +223,26 @@ impl MatchCore {
         match refused.code() {
             _ if refused.sequence_id == 0 => self.events.push_back(Event::Refused(refused)),
             RefusalCode::SequenceConflict => {
-                self.link.hang_up(now_ms);
+                self.link.reconnect(now_ms);
                 self.lose_link(Some(ByeReason::SequenceConflict));
             }
             RefusalCode::ClockSkew => {
-                self.link.clock.doubt();
+                self.link.clock.mark_stale();
                 self.link.clock.observe(now_ms, refused.server_timestamp);
                 self.outbox.hurry(refused.sequence_id);
             }
             RefusalCode::TooLarge | RefusalCode::TooManyCommands | RefusalCode::UnexpectedFrame => {
                 // A later command that the server holds would run once the gap is filled, although
-                // the game was told that it failed. Held commands go with their socket.
+                // the game was told that it failed. The server drops held commands when their
+                // socket closes, so reconnect.
                 if self.outbox.refused(&refused, &mut self.events) {
-                    self.link.hang_up(now_ms);
+                    self.link.reconnect(now_ms);
                     self.lose_link(None);
                 }
             }
             // The last result is lost or late, and may name the command.
             RefusalCode::MatchOver => {
-                self.replica.hear_of(self.replica.revision.saturating_add(1), 0);
+                self.replica.note_server_position(self.replica.revision.saturating_add(1), 0);
             }
             RefusalCode::RateLimited | RefusalCode::NoRematch | RefusalCode::Unspecified => {}
         }
@@ -270,13 +283,13 @@ impl Core for MatchCore {
 
     fn handle(&mut self, now_ms: u64, input: Input) {
         match self.link.handle(now_ms, input) {
-            Some(News::Frame(frame)) => self.hear(now_ms, *frame),
-            Some(News::Lost(reason)) => self.lose_link(reason),
-            Some(News::Stopped(bye)) => self.stop(bye),
+            Some(LinkEvent::Frame(frame)) => self.handle_frame(now_ms, *frame),
+            Some(LinkEvent::Lost(reason)) => self.lose_link(reason),
+            Some(LinkEvent::Stopped(bye)) => self.stop(bye),
             None => {}
         }
         if (self.suspended || self.events.len() >= UNREAD_EVENTS) && self.link.is_open() {
-            self.link.hang_up(now_ms);
+            self.link.reconnect(now_ms);
             self.lose_link(None);
         }
 
@@ -305,7 +318,7 @@ impl Core for MatchCore {
         let repeats = [
             self.needs_resync().then(|| self.resync.due_ms()),
             self.needs_ready().then(|| self.ready.due_ms()),
-            self.outbox.wake_at_ms().filter(|_| self.joined),
+            if self.joined { self.outbox.wake_at_ms() } else { None },
         ];
         Some(repeats.into_iter().flatten().fold(self.link.wake_at_ms()?, u64::min))
     }

@@ -26,11 +26,12 @@ struct Entry {
     /// Its sequence_id is 0 until it is sent.
     command: Command,
     stage: Stage,
-    /// A result that we never got may have named it. Planned is then no reason to stop asking,
-    /// since the Resolved that follows may be lost.
+    /// Whether a result that this client never got may have named the command. If so, it is
+    /// repeated even after `Planned`, since the `Resolved` that follows may be lost.
     in_doubt: bool,
     repeat: Repeat,
-    /// One Awaited brings the next send forward; a burst of them does no more.
+    /// Whether an `Awaited` has already brought the next send forward, so that a burst of them does
+    /// it only once.
     hurried: bool,
     sends: u32,
 }
@@ -82,7 +83,8 @@ impl Outbox {
         handle
     }
 
-    /// Sends what is due. Numbers are given only here, when a snapshot has said where they stand.
+    /// Sends the commands that are due. A command gets its sequence_id only here, once a snapshot
+    /// has said which one comes next.
     pub(super) fn send(&mut self, now_ms: u64, link: &mut Link) {
         let mut in_flight = self.entries.iter().filter(|entry| entry.is_in_flight()).count();
         for entry in &mut self.entries {
@@ -107,7 +109,7 @@ impl Outbox {
         repeated.map(|entry| entry.repeat.due_ms()).min()
     }
 
-    /// On a socket's first snapshot.
+    /// Continues from the sequence_id that a socket's first snapshot gives.
     pub(super) fn resume(&mut self, next_sequence_id: u32, events: &mut Events) {
         let oldest = self.entries.iter().find(|entry| entry.is_in_flight());
         if oldest.is_some_and(|entry| entry.command.sequence_id > next_sequence_id) {
@@ -122,7 +124,7 @@ impl Outbox {
     }
 
     /// Results were skipped, so each command that was sent may have run, unless it is in `plan`.
-    pub(super) fn doubt(&mut self, plan: &[PlannedPlay]) {
+    pub(super) fn mark_in_doubt(&mut self, plan: &[PlannedPlay]) {
         for entry in self.entries.iter_mut().filter(|entry| entry.stage > Stage::Unsent) {
             entry.in_doubt = plan.iter().all(|play| play.sequence_id != entry.command.sequence_id);
             entry.repeat = Repeat::default();
@@ -139,8 +141,8 @@ impl Outbox {
         let Some(index) = self.answered(sequence_id, None, events) else { return };
         let entry = &mut self.entries[index];
         if let Some(&Kind::Cancel(cancel)) = entry.action() {
-            self.settle(cancel.sequence_id, Fate::Cancelled, events);
-            self.settle(sequence_id, Fate::TookBack, events);
+            self.finish(cancel.sequence_id, Fate::Cancelled, events);
+            self.finish(sequence_id, Fate::TookBack, events);
         } else if entry.stage < Stage::Planned {
             entry.stage = Stage::Planned;
             events.push_back(Event::Planned { command: entry.handle });
@@ -150,10 +152,10 @@ impl Outbox {
     pub(super) fn resolved(&mut self, resolved: Resolved, events: &mut Events) {
         let Resolved { sequence_id, fizzled, revision } = resolved;
         let fate = if fizzled { Fate::Fizzled { revision } } else { Fate::Ran { revision } };
-        self.settle(sequence_id, fate, events);
+        self.finish(sequence_id, fate, events);
     }
 
-    pub(super) fn settle(&mut self, sequence_id: u32, fate: Fate, events: &mut Events) {
+    pub(super) fn finish(&mut self, sequence_id: u32, fate: Fate, events: &mut Events) {
         if let Some(index) = self.answered(sequence_id, None, events) {
             events.push_back(Event::Settled { command: self.entries.remove(index).handle, fate });
         }
@@ -173,7 +175,8 @@ impl Outbox {
     pub(super) fn refused(&mut self, refused: &Refused, events: &mut Events) -> bool {
         let Some(index) = self.find(refused.sequence_id) else { return false };
         let entry = &self.entries[index];
-        // The number is used again, so a late copy of the refusal must not fail its new holder.
+        // A refused sequence_id is used again, so a late copy of the refusal must not fail the
+        // command that has it now.
         let fits = match refused.code() {
             RefusalCode::TooLarge => {
                 ClientFrame::from(entry.command.clone()).encoded_len() > refused.limit as usize
@@ -201,7 +204,7 @@ impl Outbox {
         );
     }
 
-    /// Settles all that is left, when no more answers will come.
+    /// Gives every remaining command its fate, when no more answers will come.
     pub(super) fn close(&mut self, saw_the_end: bool, events: &mut Events) {
         events.extend(self.entries.drain(..).map(|entry| {
             let never_ran = entry.stage == Stage::Unsent || (saw_the_end && !entry.in_doubt);

@@ -4,7 +4,7 @@ use carom_protocol::{Hello, LeaveQueue, Waiting, server_frame::Kind};
 
 use super::{
     Core, Input, Request,
-    link::{Link, News},
+    link::{Link, LinkEvent},
     repeat::Repeat,
 };
 use crate::QueueEvent;
@@ -12,7 +12,8 @@ use crate::QueueEvent;
 /// One player's wait for a match.
 pub struct QueueCore {
     link: Link,
-    /// Only the latest is worth telling.
+    /// The latest `Waiting` that the game has not taken. An older one is out of date, and is
+    /// dropped.
     waiting: Option<Waiting>,
     last_event: Option<QueueEvent>,
     leaving: bool,
@@ -20,8 +21,8 @@ pub struct QueueCore {
 }
 
 impl QueueCore {
-    /// It connects at its first input. `hello` gives the token, the build, a random instance id
-    /// and the deck or loadout.
+    /// A core that connects at its first input. `hello` gives the token, the build, a random
+    /// instance id, and the deck or loadout.
     pub fn new(hello: Hello) -> Self {
         let link = Link::new(hello);
         Self { link, waiting: None, last_event: None, leaving: false, leave: Repeat::default() }
@@ -43,7 +44,7 @@ impl Core for QueueCore {
 
     fn handle(&mut self, now_ms: u64, input: Input) {
         match self.link.handle(now_ms, input) {
-            Some(News::Frame(frame)) => match frame.kind {
+            Some(LinkEvent::Frame(frame)) => match frame.kind {
                 Some(Kind::Waiting(waiting)) => {
                     self.link.welcome();
                     self.waiting = Some(waiting);
@@ -54,8 +55,8 @@ impl Core for QueueCore {
                 }
                 _ => {}
             },
-            Some(News::Stopped(bye)) => self.last_event = Some(QueueEvent::Closed(bye)),
-            Some(News::Lost(_)) | None => {}
+            Some(LinkEvent::Stopped(bye)) => self.last_event = Some(QueueEvent::Closed(bye)),
+            Some(LinkEvent::Lost(_)) | None => {}
         }
         self.link.advance(now_ms, true, None);
         if self.leave.fire_if(self.needs_leave(), now_ms, self.link.clock.rtt_ms) {

@@ -2,7 +2,8 @@
 
 use crate::limits::{REPEAT_MAX_MS, REPEAT_MIN_MS};
 
-/// The default is due at once. There is no last try: only an answer ends the repeats.
+/// The timer for repeating one frame. A new one is due at once. There is no last try: only an
+/// answer ends the repeats.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Repeat {
     due_ms: u64,

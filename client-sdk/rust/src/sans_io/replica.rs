@@ -25,8 +25,8 @@ pub(super) struct Replica {
     pub(super) options: Option<Options>,
     pub(super) status: Status,
     pub(super) outcome: Option<Outcome>,
-    /// The furthest that any frame on this socket has shown the server to be.
-    heard_revision: u32,
+    /// The highest revision that any frame on this socket has shown the server to have reached.
+    server_revision: u32,
     heard_serial: u32,
 }
 
@@ -35,18 +35,18 @@ impl Replica {
         self.view.as_ref().map(|_| self.revision)
     }
 
-    pub(super) fn hear_of(&mut self, revision: u32, status_serial: u32) {
-        self.heard_revision = self.heard_revision.max(revision);
+    pub(super) fn note_server_position(&mut self, revision: u32, status_serial: u32) {
+        self.server_revision = self.server_revision.max(revision);
         self.heard_serial = self.heard_serial.max(status_serial);
     }
 
     pub(super) fn forget_socket(&mut self) {
-        (self.heard_revision, self.heard_serial) = (0, 0);
+        (self.server_revision, self.heard_serial) = (0, 0);
     }
 
     pub(super) fn is_behind(&self) -> bool {
         self.view.is_none()
-            || self.revision < self.heard_revision
+            || self.revision < self.server_revision
             || self.status.serial < self.heard_serial
     }
 
@@ -62,9 +62,9 @@ impl Replica {
         events: &mut Events,
     ) {
         let revision = result.revision;
-        self.hear_of(revision, 0);
+        self.note_server_position(revision, 0);
         let is_next = revision.checked_sub(1) == Some(self.revision);
-        let Some(view) = self.view.as_mut().filter(|_| is_next) else { return };
+        let Some(view) = (if is_next { self.view.as_mut() } else { None }) else { return };
         let applied = result.delta.as_ref().map_or(Ok(()), |delta| view.apply(delta));
         if applied.is_err() || view.view_hash() != result.view_hash {
             return self.mismatch(revision, events);
@@ -86,11 +86,11 @@ impl Replica {
         if revision < self.revision {
             return false;
         }
-        self.hear_of(revision, 0);
+        self.note_server_position(revision, 0);
         for result in snapshot.results.drain(..) {
             self.step(result, progress, events);
         }
-        let held = self.view.as_ref().filter(|_| self.revision == revision);
+        let held = if self.revision == revision { self.view.as_ref() } else { None };
         if held.is_some_and(|view| view.view_hash() != view_hash) {
             self.mismatch(revision, events);
         }
@@ -109,9 +109,10 @@ impl Replica {
         true
     }
 
-    /// Keeps the newest options that belong to the view. A socket's `first` are always the newest.
+    /// Keeps the newest options that belong to the view. The `first` options on a socket always
+    /// count as the newest.
     pub(super) fn offer_options(&mut self, options: Options, first: bool, events: &mut Events) {
-        self.hear_of(options.revision, 0);
+        self.note_server_position(options.revision, 0);
         let is_news = self.options.as_ref().is_none_or(|held| {
             options.sequence_id > held.sequence_id || (first && options != *held)
         });
@@ -121,7 +122,8 @@ impl Replica {
         }
     }
 
-    /// Keeps the newest status. Serials may start again with a socket's `first`.
+    /// Keeps the newest status. The `first` status on a socket always counts as the newest, since
+    /// serials may start again.
     pub(super) fn offer_status(&mut self, status: Status, first: bool, events: &mut Events) {
         if status.serial > self.status.serial || (first && status != self.status) {
             self.status = status.clone();
