@@ -4,7 +4,7 @@ import { arrange, fill, h, set, svg } from "../shell/dom.js";
 import { Projection } from "./projection.js";
 
 /** @import { Area, Arena, Point } from "../client/wire.js" */
-/** @import { Frame } from "./reel.js" */
+/** @import { AnimationFrame } from "./result-animation.js" */
 
 /**
  * @param {Area} area
@@ -35,7 +35,7 @@ export const line = (points, style) =>
   svg("polyline", { class: style, points: points.map(({ x, y }) => `${x},${y}`).join(" ") });
 
 export class ArenaField {
-  /** What is planned, what is being aimed, and what is passing. */
+  /** The layers for planned plays, for the play being aimed, and for animations. */
   layers = { plan: svg("g"), aim: svg("g"), shots: svg("g"), bursts: svg("g") };
   #world;
   #tokens = h("div", { class: "tokens" });
@@ -102,7 +102,7 @@ export class ArenaField {
     token.style.translate = `${x}px ${y}px`;
   }
 
-  /** @param {Frame["shots"]} shots */
+  /** @param {AnimationFrame["shots"]} shots */
   showShots(shots) {
     fill(
       this.layers.shots,

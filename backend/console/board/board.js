@@ -9,10 +9,10 @@ import { SeatBar } from "./seat-bar.js";
 
 /** @import { Catalogue, Entity, Options, View } from "../client/wire.js" */
 /** @import { Form } from "./faces.js" */
-/** @import { Frame } from "./reel.js" */
+/** @import { AnimationFrame } from "./result-animation.js" */
 
 const EASE = { duration: 320, easing: "cubic-bezier(.2, .8, .2, 1)" };
-/** In thousandths, for a face-down body, whose own is not known. */
+/** The radius, in thousandths, of a face-down body, whose real radius is not known. */
 const USUAL_RADIUS = 500;
 
 export class Board {
@@ -20,7 +20,7 @@ export class Board {
   view = { turn: 0, seats: [], entities: [] };
   /** @type {Map<number, HTMLButtonElement>} */
   pieces = new Map();
-  /** Covers the field, for what passes and for questions. */
+  /** Covers the field, to show animations and choices. */
   overlay = h("div", { class: "overlay" });
   /** Between the field and the hand, for a page's own controls. */
   controls = h("div");
@@ -139,7 +139,7 @@ export class Board {
   }
 
   /**
-   * @param {Frame} frame
+   * @param {AnimationFrame} frame
    * @param {boolean} animate
    */
   showFrame({ view, places, shots }, animate) {

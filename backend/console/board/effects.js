@@ -1,11 +1,11 @@
-// What flashes, floats and lunges as an event passes. None of it changes what the board shows.
+// The animations that accompany an event. None of it changes what the board shows.
 
 import { h } from "../shell/dom.js";
 import { words } from "../shell/format.js";
 import { circle } from "./arena.js";
 import { face } from "./faces.js";
 import { abilityTitle, cardOf } from "./names.js";
-import { kindOf } from "./reel.js";
+import { kindOf } from "./result-animation.js";
 
 /** @import { GameEvent, Point } from "../client/wire.js" */
 /** @import { Board } from "./board.js" */

@@ -3,10 +3,10 @@
 import { h } from "../shell/dom.js";
 import { words } from "../shell/format.js";
 import { abilityTitle, cardOf, titleOf } from "./names.js";
-import { kindOf } from "./reel.js";
+import { kindOf } from "./result-animation.js";
 
 /** @import { Board } from "./board.js" */
-/** @import { Reel } from "./reel.js" */
+/** @import { ResultAnimation } from "./result-animation.js" */
 
 /** @type {Record<string, string>} */
 const DESTINATIONS = { ZONE_HAND: " to the hand", ZONE_DECK: " to the deck" };
@@ -14,7 +14,7 @@ const DESTINATIONS = { ZONE_HAND: " to the hand", ZONE_DECK: " to the deck" };
 /**
  * One line for each event, or undefined for one that is not worth a line.
  * @param {Board} board
- * @param {Reel} reel
+ * @param {ResultAnimation} animation
  */
 export function narrate({ catalogue, players, near }, { before, after, result }) {
   const cards = new Map([...after.entities, ...before.entities].map(({ id, card }) => [id, card]));

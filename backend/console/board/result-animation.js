@@ -5,7 +5,7 @@ import { keyframesOf, placeAt } from "../client/index.js";
 /** @import { Catalogue, Entity, GameEvent, Point, StepResult, View } from "../client/wire.js" */
 
 /**
- * @typedef {object} Frame
+ * @typedef {object} AnimationFrame
  * @property {View} view As far as the events have gone. It is the same object until one passes.
  * @property {number} passed How many events have happened.
  * @property {number} tick
@@ -42,7 +42,7 @@ export const kindOf = (event) => event.kind.replace("EVENT_KIND_", "");
 const inHand = (entities, seat) =>
   entities.filter(({ owner, zone }) => owner === seat && zone === "ZONE_HAND").length;
 
-export class Reel {
+export class ResultAnimation {
   #catalogue;
   #tickMs;
   #paths;
@@ -97,7 +97,7 @@ export class Reel {
 
   /**
    * @param {number} ms
-   * @returns {Frame}
+   * @returns {AnimationFrame}
    */
   frameAt(ms) {
     if (ms >= this.lengthMs) {
@@ -114,7 +114,7 @@ export class Reel {
     const tick = beat.tick + Math.max(0, ms - beat.untilMs) / this.#tickMs;
     if (this.#cached.passed !== passed) this.#cached = { passed, view: this.#viewAfter(passed) };
 
-    /** @type {Frame} */
+    /** @type {AnimationFrame} */
     const frame = { view: this.#cached.view, passed, tick, places: new Map(), shots: [] };
     for (const { entity, radius, keys, from, to } of this.#paths) {
       const place = placeAt(keys, tick);

@@ -1,28 +1,32 @@
 import { CLOCK_SAMPLES } from "./limits.js";
 
-/** The server's clock, as well as its frames tell it. */
+/** An estimate of the server's clock, from the timestamps in its frames. */
 export class Clock {
   rttMs = 0;
   /**
-   * Server time less local time at receipt. Delay only lowers one, so the highest is the best.
+   * Each is the server's time minus local time at receipt. Delay only lowers it, so the highest is
+   * best.
    * @type {number[]}
    */
   #offsets = [];
-  #doubted = false;
+  #stale = false;
 
   /**
    * @param {number} now
    * @param {number} serverTimestamp
    */
   observe(now, serverTimestamp) {
-    const kept = this.#doubted ? [] : this.#offsets.slice(1 - CLOCK_SAMPLES);
+    const kept = this.#stale ? [] : this.#offsets.slice(1 - CLOCK_SAMPLES);
     this.#offsets = [...kept, serverTimestamp - now];
-    this.#doubted = false;
+    this.#stale = false;
   }
 
-  /** The next reading replaces all so far: it may be another node's, or the device has slept. */
-  doubt() {
-    this.#doubted = true;
+  /**
+   * Lets the next sample replace all others: it may be another node's, or the device may have
+   * slept.
+   */
+  markStale() {
+    this.#stale = true;
   }
 
   /**

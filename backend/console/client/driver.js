@@ -15,7 +15,7 @@ import { ServerFrame } from "./wire.js";
 const WAKERS = ["visibilitychange", "online", "pageshow"];
 
 /** @template E */
-export class Pump {
+export class Driver {
   #core;
   #url;
   #renew;

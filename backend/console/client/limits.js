@@ -15,7 +15,7 @@ export const PATIENT_GAP_MS = 1_000;
 /** How long a socket may take to open while eager. */
 export const EAGER_OPEN_MS = 3_000;
 export const CLOCK_SAMPLES = 16;
-/** Commands that are sent and not yet stored. The server holds no more that come early. */
+/** Commands that are sent and not yet stored. The server holds no more than this out of order. */
 export const COMMANDS_IN_FLIGHT = 8;
 /** Commands whose fate is open. One more fails at once. */
 export const OPEN_COMMANDS = 256;

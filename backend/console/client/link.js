@@ -14,8 +14,8 @@ import { Bye } from "./wire.js";
  */
 /** @typedef {{ connect?: number, close?: number, send?: object, renew_token?: {} }} Request */
 /**
- * What is left of an input once the link has done its part. `lost` holds a Bye's reason, or "".
- * @typedef {{ frame?: ServerFrame, lost?: string, stopped?: Bye }} News
+ * What the link passes on to its core after handling an input. `lost` holds a Bye's reason, or "".
+ * @typedef {{ frame?: ServerFrame, lost?: string, stopped?: Bye }} LinkEvent
  */
 
 const STAY_AWAY = [
@@ -43,7 +43,7 @@ export class Link {
   #untilMs = 0;
   #triedMs = 0;
   /**
-   * Undefined while a socket is known to be of use.
+   * When the link went down; undefined while a socket is known to work.
    * @type {number | undefined}
    */
   #downSinceMs;
@@ -67,7 +67,7 @@ export class Link {
   /**
    * @param {number} now
    * @param {Input} input
-   * @returns {News}
+   * @returns {LinkEvent}
    */
   handle(now, input) {
     const open = this.phase === "open";
@@ -76,10 +76,10 @@ export class Link {
       this.phase = "open";
       this.#untilMs = now + SILENCE_MS;
       this.#greeting.reset();
-      this.clock.doubt();
+      this.clock.markStale();
     } else if (open && input.frame && input.socket === this.#attempt) {
       this.#untilMs = now + SILENCE_MS;
-      return this.#hear(now, input.frame);
+      return this.#handleFrame(now, input.frame);
     } else if (this.#hasSocket && input.closed === this.#attempt) {
       this.#rest(now);
       if (open) return { lost: "" };
@@ -93,7 +93,7 @@ export class Link {
       return { stopped: Bye({ reason: "BYE_REASON_BAD_TOKEN", message: input.renewal_refused }) };
     } else if ((this.#hasSocket || this.phase === "renewing") && now >= this.#untilMs) {
       this.#noticeSleep(now);
-      this.hangUp(now);
+      this.reconnect(now);
       if (open) return { lost: "" };
     }
     return {};
@@ -124,7 +124,7 @@ export class Link {
    * Closes the socket, in order to open another.
    * @param {number} now
    */
-  hangUp(now) {
+  reconnect(now) {
     if (this.#hasSocket) this.requests.push({ close: this.#attempt });
     this.#rest(now);
   }
@@ -145,9 +145,9 @@ export class Link {
   /**
    * @param {number} now
    * @param {ServerFrame} frame
-   * @returns {News}
+   * @returns {LinkEvent}
    */
-  #hear(now, frame) {
+  #handleFrame(now, frame) {
     const { ping, bye } = frame;
     if (ping) {
       this.send({ pong: { nonce: ping.nonce || "0" } });
@@ -158,7 +158,7 @@ export class Link {
       return { stopped: bye };
     } else if (bye) {
       this.#tokenExpired = bye.reason === "BYE_REASON_TOKEN_EXPIRED";
-      this.hangUp(now);
+      this.reconnect(now);
       return { lost: bye.reason };
     }
     return { frame };

@@ -16,9 +16,9 @@ export class MatchCore {
   events = [];
   link;
   replica = new Replica(this.events);
-  /** The scene is loaded: say Ready, now and whenever a server does not know it. */
+  /** Whether the scene is loaded. If so, Ready is sent to any server that does not know it. */
   loaded = false;
-  /** Have no socket. The view and the commands are kept. */
+  /** While set, no socket is opened. The view and the commands are kept. */
   suspended = false;
   #outbox = new Outbox(this.events);
   #ready = new Repeat();
@@ -59,10 +59,10 @@ export class MatchCore {
   handle(now, input) {
     const { link, replica } = this;
     const { frame, lost, stopped } = link.handle(now, input);
-    if (frame) this.#hear(now, frame);
+    if (frame) this.#handleFrame(now, frame);
     if (lost !== undefined) this.#loseLink(lost);
     if (stopped) this.stop(stopped);
-    if (this.suspended && link.phase === "open") this.#hangUp(now, "");
+    if (this.suspended && link.phase === "open") this.#reconnect(now, "");
 
     link.advance(now, !this.suspended, replica.since);
     if (this.#resync.fire(this.#needsResync, now, link.clock.rttMs)) {
@@ -94,29 +94,30 @@ export class MatchCore {
    * @param {number} now
    * @param {ServerFrame} frame
    */
-  #hear(now, frame) {
+  #handleFrame(now, frame) {
     const { config, snapshot, ping, status, update } = frame;
     if (config && !this.#configured) {
       this.#configured = true;
       this.events.push({ type: "config", config });
     } else if (snapshot) this.#takeSnapshot(now, snapshot);
-    else if (ping) this.replica.hearOf(ping.revision, ping.status_serial);
-    else if (this.#joined) this.#hearJoined(now, frame);
-    // These overtook the snapshot, which may be older than they are.
-    else this.replica.hearOf(update?.result?.revision ?? 0, status?.serial);
+    else if (ping) this.replica.noteServerPosition(ping.revision, ping.status_serial);
+    else if (this.#joined) this.#handleJoined(now, frame);
+    // A status or an update that overtook the snapshot may be newer, so note how far the server is.
+    else this.replica.noteServerPosition(update?.result?.revision ?? 0, status?.serial);
   }
 
   /**
    * @param {number} now
    * @param {ServerFrame} frame
    */
-  #hearJoined(now, frame) {
+  #handleJoined(now, frame) {
     const { status, update, ack, planned, resolved, rejected, awaited, refused } = frame;
     const { replica, events } = this;
     const answeredAt = planned?.options?.revision ?? resolved?.revision ?? 0;
     if (answeredAt > replica.revision) {
-      // An answer from beyond the view waits, so that the game learns of things in order.
-      replica.hearOf(answeredAt);
+      // An answer about a revision that the view lacks is ignored, so that the game learns things
+      // in order.
+      replica.noteServerPosition(answeredAt);
     } else if (update) {
       /** @type {Progress} */
       const progress = { resolved: [], skipped: false };
@@ -148,7 +149,7 @@ export class MatchCore {
    * @param {Snapshot} snapshot
    */
   #takeSnapshot(now, snapshot) {
-    // A view means nothing without its ruleset. The next Hello brings both.
+    // A view cannot be used without the config that names its ruleset. The next Hello brings both.
     if (!this.#configured) return;
     this.link.clock.observe(now, snapshot.server_timestamp);
     /** @type {Progress} */
@@ -169,7 +170,7 @@ export class MatchCore {
   /** @param {Progress} progress */
   #settle({ resolved, skipped }) {
     for (const ran of resolved) this.#outbox.resolved(ran);
-    if (skipped) this.#outbox.doubt(this.replica.options?.plan ?? []);
+    if (skipped) this.#outbox.markInDoubt(this.replica.options?.plan ?? []);
   }
 
   #noticeEnd() {
@@ -191,10 +192,10 @@ export class MatchCore {
     }
     switch (refused.code) {
       case "REFUSAL_CODE_SEQUENCE_CONFLICT":
-        this.#hangUp(now, "BYE_REASON_SEQUENCE_CONFLICT");
+        this.#reconnect(now, "BYE_REASON_SEQUENCE_CONFLICT");
         break;
       case "REFUSAL_CODE_CLOCK_SKEW":
-        this.link.clock.doubt();
+        this.link.clock.markStale();
         this.link.clock.observe(now, refused.server_timestamp);
         this.#outbox.hurry(refused.sequence_id);
         break;
@@ -202,12 +203,12 @@ export class MatchCore {
       case "REFUSAL_CODE_TOO_MANY_COMMANDS":
       case "REFUSAL_CODE_UNEXPECTED_FRAME":
         // A later command that the server holds would run although the game was told that it
-        // failed. Held commands go with their socket.
-        if (this.#outbox.refused(refused)) this.#hangUp(now, "");
+        // failed. The server drops held commands when their socket closes.
+        if (this.#outbox.refused(refused)) this.#reconnect(now, "");
         break;
       case "REFUSAL_CODE_MATCH_OVER":
         // The last result is lost or late, and may name the command.
-        this.replica.hearOf(this.replica.revision + 1);
+        this.replica.noteServerPosition(this.replica.revision + 1);
     }
   }
 
@@ -215,8 +216,8 @@ export class MatchCore {
    * @param {number} now
    * @param {string} reason
    */
-  #hangUp(now, reason) {
-    this.link.hangUp(now);
+  #reconnect(now, reason) {
+    this.link.reconnect(now);
     this.#loseLink(reason);
   }
 

@@ -1,7 +1,7 @@
 // What a game holds while it plays or watches.
 
 import { MatchCore } from "./match-core.js";
-import { Pump } from "./pump.js";
+import { Driver } from "./driver.js";
 import { Bye } from "./wire.js";
 
 /** @import { CommandAction, Hello, Play } from "./wire.js" */
@@ -9,7 +9,7 @@ import { Bye } from "./wire.js";
 
 export class Match {
   #core;
-  #pump;
+  #driver;
   /** @type {Map<number, (fate: Fate) => void>} */
   #waiting = new Map();
 
@@ -22,7 +22,7 @@ export class Match {
    */
   constructor(url, hello, renew, listener) {
     this.#core = new MatchCore(hello);
-    this.#pump = new Pump(this.#core, url, renew, (event) => {
+    this.#driver = new Driver(this.#core, url, renew, (event) => {
       if (event.type === "settled") {
         this.#waiting.get(event.command)?.(event.fate);
         this.#waiting.delete(event.command);
@@ -44,7 +44,7 @@ export class Match {
   /** Says that the scene is loaded, so that the first clock may start. */
   ready() {
     this.#core.loaded = true;
-    this.#pump.run();
+    this.#driver.run();
   }
 
   /**
@@ -56,7 +56,7 @@ export class Match {
   send(turn, action) {
     return new Promise((resolve) => {
       this.#waiting.set(this.#core.submit(turn, action), resolve);
-      this.#pump.run();
+      this.#driver.run();
     });
   }
 
@@ -83,20 +83,20 @@ export class Match {
    */
   suspend(suspended) {
     this.#core.suspended = suspended;
-    this.#pump.run();
+    this.#driver.run();
   }
 
   /** Stops for good. The seat stays the player's, who can join again. */
   close() {
     if (this.#core.link.phase === "stopped") return;
     this.#core.stop(Bye({ message: "The game closed the match." }));
-    this.#pump.run();
+    this.#driver.run();
   }
 
   /** @param {object} frame */
   #sendOnce(frame) {
     const sent = this.#core.sendOnce(frame);
-    this.#pump.run();
+    this.#driver.run();
     return sent;
   }
 }

@@ -65,7 +65,8 @@ export class Outbox {
   }
 
   /**
-   * Sends what is due. Numbers are given only here, when a snapshot has said where they stand.
+   * Sends what is due. A command gets its sequence_id only here, once a snapshot has given the next
+   * one.
    * @param {number} now
    * @param {Link} link
    */
@@ -91,7 +92,7 @@ export class Outbox {
   }
 
   /**
-   * On a socket's first snapshot.
+   * Continues from the sequence id that a socket's first snapshot gives.
    * @param {number} nextSequenceId
    */
   resume(nextSequenceId) {
@@ -106,7 +107,7 @@ export class Outbox {
    * Results were skipped, so each command that was sent may have run, unless it is in `plan`.
    * @param {PlannedPlay[]} plan
    */
-  doubt(plan) {
+  markInDoubt(plan) {
     for (const entry of this.#entries.filter(({ stage }) => stage !== "unsent")) {
       entry.inDoubt = plan.every((play) => play.sequence_id !== entry.command.sequence_id);
       entry.repeat.reset();
@@ -168,7 +169,8 @@ export class Outbox {
   refused({ sequence_id, code, limit }) {
     const entry = this.#find(sequence_id);
     if (entry?.stage !== "sent") return false;
-    // The number is used again, so a late copy of the refusal must not fail its new holder.
+    // A refused sequence id is used again, so a late copy of the refusal must not fail the new
+    // command.
     const { command } = entry;
     const alwaysPasses = command.action.end_turn ?? command.action.answer ?? command.action.concede;
     if (code === "REFUSAL_CODE_TOO_MANY_COMMANDS" && alwaysPasses) return false;
@@ -193,7 +195,7 @@ export class Outbox {
   }
 
   /**
-   * Settles all that is left, when no more answers will come.
+   * Ends every remaining command, when no more answers will come.
    * @param {boolean} sawTheEnd
    */
   close(sawTheEnd) {

@@ -2,7 +2,7 @@
 
 import { call, Problem } from "./http.js";
 import { Match } from "./match.js";
-import { Pump } from "./pump.js";
+import { Driver } from "./driver.js";
 import { QueueCore } from "./queue-core.js";
 import * as wire from "./wire.js";
 
@@ -82,11 +82,11 @@ export class Player {
    */
   queue(name, listener, brings = {}) {
     const core = new QueueCore(this.#hello(brings));
-    const pump = new Pump(core, this.#socketUrl("queues", name), () => this.#renew(), listener);
+    const driver = new Driver(core, this.#socketUrl("queues", name), () => this.#renew(), listener);
     return {
       leave() {
         core.leaving = true;
-        pump.run();
+        driver.run();
       },
     };
   }

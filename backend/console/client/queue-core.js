@@ -11,7 +11,9 @@ export class QueueCore {
   /** @type {QueueEvent[]} */
   events = [];
   link;
-  /** Ask to stop waiting. The last event tells whether pairing came first. */
+  /**
+   * Whether the player has asked to stop waiting. The last event tells whether pairing came first.
+   */
   leaving = false;
   #leave = new Repeat();
 

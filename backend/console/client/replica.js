@@ -25,7 +25,7 @@ export class Replica {
   outcome;
   status = Status({});
   mismatchRevision = 0;
-  /** The furthest that any frame on this socket has shown the server to be. */
+  /** The highest revision that any frame on this socket has shown the server to have reached. */
   #heard = { revision: 0, serial: 0 };
   #events;
 
@@ -45,7 +45,7 @@ export class Replica {
   }
 
   /** @param {number} revision */
-  hearOf(revision, serial = 0) {
+  noteServerPosition(revision, serial = 0) {
     this.#heard.revision = Math.max(this.#heard.revision, revision);
     this.#heard.serial = Math.max(this.#heard.serial, serial);
   }
@@ -61,7 +61,7 @@ export class Replica {
    */
   step(result, progress) {
     const { revision } = result;
-    this.hearOf(revision);
+    this.noteServerPosition(revision);
     if (!this.view || revision !== this.revision + 1) return;
     const view = applyDelta(this.view, result.delta);
     if (!view || viewHash(view) !== result.view_hash) return this.#mismatch(revision);
@@ -78,7 +78,7 @@ export class Replica {
    */
   catchUp({ seat, revision, view, results, view_hash, outcome }, progress) {
     if (revision < this.revision) return false;
-    this.hearOf(revision);
+    this.noteServerPosition(revision);
     for (const result of results) this.step(result, progress);
     if (this.view && this.revision === revision && viewHash(this.view) !== view_hash) {
       this.#mismatch(revision);
@@ -103,7 +103,7 @@ export class Replica {
    */
   offer({ options, status }, first = false) {
     if (options) {
-      this.hearOf(options.revision);
+      this.noteServerPosition(options.revision);
       const held = this.options;
       const isNews =
         !held || options.sequence_id > held.sequence_id || (first && differ(options, held));

@@ -2,7 +2,7 @@
 
 import { box, circle, line } from "../board/arena.js";
 import { cardOf } from "../board/names.js";
-import { kindOf } from "../board/reel.js";
+import { kindOf } from "../board/result-animation.js";
 import { keyframesOf } from "../client/index.js";
 import { fill } from "../shell/dom.js";
 import { PREVIEW_GAP_MS } from "../shell/limits.js";

@@ -119,7 +119,7 @@ export class Composer {
     this.#draw();
   }
 
-  /** Choosing a target or a lane is consent enough. */
+  /** Choosing a target or a lane also confirms the play. */
   #advance() {
     if (this.need === "consent") return this.commit();
     if (this.need === "aim" && this.#draft?.option) this.aim?.begin(this.#draft.option, this.#play);

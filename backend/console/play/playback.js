@@ -6,7 +6,7 @@ import { isStill } from "../shell/dom.js";
 import { LOG_LINES } from "../shell/limits.js";
 
 /** @import { Board } from "../board/board.js" */
-/** @import { Reel } from "../board/reel.js" */
+/** @import { ResultAnimation } from "../board/result-animation.js" */
 
 /** A hidden tab gets no frames, so its hiding ends the wait too. */
 function nextFrame() {
@@ -19,22 +19,22 @@ function nextFrame() {
 
 /**
  * @param {Board} board
- * @param {Reel} reel
+ * @param {ResultAnimation} animation
  * @param {HTMLElement} log
- * @param {number} withinMs A longer reel is sped up to fit.
+ * @param {number} withinMs A longer animation is sped up to fit.
  * @param {() => boolean} isSkipped
  */
-export async function playReel(board, reel, log, withinMs, isSkipped) {
-  const lines = narrate(board, reel);
-  const speed = Math.max(1, reel.lengthMs / withinMs);
+export async function playAnimation(board, animation, log, withinMs, isSkipped) {
+  const lines = narrate(board, animation);
+  const speed = Math.max(1, animation.lengthMs / withinMs);
   const started = performance.now();
   for (let passed = 0; ; await nextFrame()) {
     const skip = isStill() || isSkipped();
-    const ms = skip ? reel.lengthMs : (performance.now() - started) * speed;
-    const frame = reel.frameAt(ms);
+    const ms = skip ? animation.lengthMs : (performance.now() - started) * speed;
+    const frame = animation.frameAt(ms);
     if (frame.passed > passed) {
       if (!skip)
-        for (const event of reel.result.events.slice(passed, frame.passed))
+        for (const event of animation.result.events.slice(passed, frame.passed))
           showEffect(board, event);
       log.append(...lines.slice(passed, frame.passed).filter((line) => line !== undefined));
       while (log.children.length > LOG_LINES) log.firstElementChild?.remove();
@@ -42,6 +42,6 @@ export async function playReel(board, reel, log, withinMs, isSkipped) {
       passed = frame.passed;
     }
     board.showFrame(frame, !skip);
-    if (ms >= reel.lengthMs) return;
+    if (ms >= animation.lengthMs) return;
   }
 }

@@ -3,7 +3,7 @@
 
 import { Board } from "../board/board.js";
 import { abilityTitle, cardOf, titleOf } from "../board/names.js";
-import { Reel } from "../board/reel.js";
+import { ResultAnimation } from "../board/result-animation.js";
 import { button, fill, h, redraw, set } from "../shell/dom.js";
 import { seatName, words } from "../shell/format.js";
 import { PLAYBACK_OVERRUN_MS, RESULT_BACKLOG } from "../shell/limits.js";
@@ -16,7 +16,7 @@ import { Composer, isOpen } from "./composer.js";
 import { closedPanel, outcomePanel } from "./endings.js";
 import { listenForGestures } from "./gestures.js";
 import { LinkPanel } from "./link-panel.js";
-import { playReel } from "./playback.js";
+import { playAnimation } from "./playback.js";
 import { keepSeat, takeSeat } from "./seats.js";
 
 /** @import { CommandAction, Options, Play, Status } from "../client/wire.js" */
@@ -96,7 +96,7 @@ class Table {
     this.#id = id;
     this.#board = board;
     this.#signal = signal;
-    this.#match = player.join(id, (event) => this.#hear(event));
+    this.#match = player.join(id, (event) => this.#handleEvent(event));
     this.#match.ready();
     this.#link = new LinkPanel(this.#match);
     this.#link.actions.append(this.#concede);
@@ -144,7 +144,7 @@ class Table {
   }
 
   /** @param {MatchEvent} event */
-  #hear(event) {
+  #handleEvent(event) {
     if (this.#signal.aborted) return;
     this.#link.notice(event);
     if (event.type === "preview") this.#composer.aim?.showPreview(event.preview);
@@ -164,15 +164,21 @@ class Table {
       this.#options = undefined;
       this.#animating = true;
       this.#draw();
-      const reel = new Reel(board.catalogue, this.#tickMs, board.view, event.result, event.view);
+      const animation = new ResultAnimation(
+        board.catalogue,
+        this.#tickMs,
+        board.view,
+        event.result,
+        event.view,
+      );
       const withinMs = this.#status?.deadline
         ? event.result.playback_ms + PLAYBACK_OVERRUN_MS
         : Infinity;
       const isBehind = () =>
         this.#backlog.filter(({ type }) => type === "result").length > RESULT_BACKLOG;
-      await playReel(
+      await playAnimation(
         board,
-        reel,
+        animation,
         this.#log,
         withinMs,
         () => this.#skipping || this.#signal.aborted || isBehind(),

@@ -6,7 +6,7 @@ import { failure } from "../shell/notices.js";
 import { withQuery } from "../shell/route.js";
 import { StateDump } from "./records.js";
 
-/** @import { Moment } from "./film.js" */
+/** @import { Moment } from "./match-animation.js" */
 /** @import { DumpLine } from "./records.js" */
 
 export class Inspector {

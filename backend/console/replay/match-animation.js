@@ -1,21 +1,21 @@
-// A whole match as one stretch of time: its results' reels, end to end. It touches no page.
+// A whole match as one stretch of time: its results' animations in a row. It touches no page.
 
-import { Reel } from "../board/reel.js";
+import { ResultAnimation } from "../board/result-animation.js";
 import { applyDelta } from "../client/index.js";
 
 /** @import { Catalogue, MatchReplay } from "../client/wire.js" */
-/** @import { Frame } from "../board/reel.js" */
+/** @import { AnimationFrame } from "../board/result-animation.js" */
 
 /**
  * The board after `revision`, or with a `tick`, inside the step that leads to it.
  * @typedef {{ revision: number, tick?: number }} Moment
  */
 
-/** The rest on each result's final board. */
+/** The pause on each result's final board. */
 const REST_MS = 350;
 
-export class Film {
-  /** @type {{ reel: Reel, startMs: number }[]} */
+export class MatchAnimation {
+  /** @type {{ animation: ResultAnimation, startMs: number }[]} */
   #scenes = [];
   #first;
   #tickMs;
@@ -31,9 +31,9 @@ export class Film {
     for (const result of results) {
       const after = applyDelta(view, result.delta);
       if (!after) throw new Error(`Result ${result.revision} does not fit the board before it.`);
-      const reel = new Reel(catalogue, config.fixed_timestep, view, result, after);
-      this.#scenes.push({ reel, startMs: this.lengthMs });
-      this.lengthMs += reel.lengthMs + REST_MS;
+      const animation = new ResultAnimation(catalogue, config.fixed_timestep, view, result, after);
+      this.#scenes.push({ animation, startMs: this.lengthMs });
+      this.lengthMs += animation.lengthMs + REST_MS;
       view = after;
     }
   }
@@ -43,7 +43,7 @@ export class Film {
   }
 
   /**
-   * One tick's time on or back.
+   * The time one tick forward or back.
    * @param {number} ms
    * @param {1 | -1} way
    */
@@ -59,28 +59,28 @@ export class Film {
     if (revision > this.lastRevision) return this.lengthMs;
     const scene = this.#scenes[revision - 1];
     if (!scene) return 0;
-    const { reel, startMs } = scene;
+    const { animation, startMs } = scene;
     return (
       startMs +
       (tick === undefined
-        ? reel.lengthMs
-        : Math.min(reel.timeOf(Math.max(0, tick)), reel.lengthMs - 1))
+        ? animation.lengthMs
+        : Math.min(animation.timeOf(Math.max(0, tick)), animation.lengthMs - 1))
     );
   }
 
   /**
    * @param {number} ms
-   * @returns {{ moment: Moment, frame: Frame, reel: Reel | undefined }}
+   * @returns {{ moment: Moment, frame: AnimationFrame, animation: ResultAnimation | undefined }}
    */
   at(ms) {
     const scene = this.#scenes.findLast(({ startMs }) => startMs <= ms);
     if (!scene) {
       const frame = { view: this.#first, passed: 0, tick: 0, places: new Map(), shots: [] };
-      return { moment: { revision: 0 }, frame, reel: undefined };
+      return { moment: { revision: 0 }, frame, animation: undefined };
     }
-    const { reel, startMs } = scene;
-    const frame = reel.frameAt(ms - startMs);
-    const tick = ms - startMs < reel.lengthMs ? Math.floor(frame.tick) : undefined;
-    return { moment: { revision: reel.result.revision, tick }, frame, reel };
+    const { animation, startMs } = scene;
+    const frame = animation.frameAt(ms - startMs);
+    const tick = ms - startMs < animation.lengthMs ? Math.floor(frame.tick) : undefined;
+    return { moment: { revision: animation.result.revision, tick }, frame, animation };
   }
 }

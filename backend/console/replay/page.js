@@ -11,7 +11,7 @@ import { copyLink, failure } from "../shell/notices.js";
 import { rewriteQuery } from "../shell/route.js";
 import { segments } from "../shell/widgets.js";
 import { turnCommands } from "./commands.js";
-import { Film } from "./film.js";
+import { MatchAnimation } from "./match-animation.js";
 import { heading } from "./heading.js";
 import { Inspector } from "./inspector.js";
 import { Story } from "./records.js";
@@ -19,7 +19,7 @@ import { matchTimeline } from "./timeline.js";
 import { Transport } from "./transport.js";
 
 /** @import { Catalogue } from "../client/wire.js" */
-/** @import { Moment } from "./film.js" */
+/** @import { Moment } from "./match-animation.js" */
 /** @import { Route } from "../shell/route.js" */
 
 /** Browsers refuse to rewrite the address many times a second. */
@@ -137,7 +137,7 @@ class ReplayPage {
         json(`/v1/admin/matches/${match_id}/replay?seat=${seat}`),
       ]);
       if (seat === this.#seat && !this.#signal.aborted)
-        this.#mount(catalogue, new Film(catalogue, MatchReplay(replay)), moment);
+        this.#mount(catalogue, new MatchAnimation(catalogue, MatchReplay(replay)), moment);
     } catch (error) {
       // A damaged log has no picture, but its verdict and the commands before the damage matter.
       this.#showing.abort();
@@ -151,10 +151,10 @@ class ReplayPage {
 
   /**
    * @param {Catalogue} catalogue
-   * @param {Film} film
+   * @param {MatchAnimation} matchAnimation
    * @param {Moment} start
    */
-  #mount(catalogue, film, start) {
+  #mount(catalogue, matchAnimation, start) {
     this.#showing.abort();
     this.#showing = new AbortController();
     const story = this.#story;
@@ -163,15 +163,15 @@ class ReplayPage {
     const board = new Board(catalogue, story.info.seats.map(seatName), near, this.#showing.signal);
     const seek = (/** @type {number} */ revision) => this.#transport?.seek({ revision });
     const timeline = matchTimeline(story, near, seek);
-    let shown = film.at(0);
+    let shown = matchAnimation.at(0);
 
     /** @type {(ms: number, playing: boolean) => void} */
     const onMove = (ms, playing) => {
-      const now = film.at(ms);
-      const { moment, frame, reel } = now;
-      if (playing && reel && !isStill()) {
-        const fresh = reel.result.events.slice(
-          reel === shown.reel ? shown.frame.passed : 0,
+      const now = matchAnimation.at(ms);
+      const { moment, frame, animation } = now;
+      if (playing && animation && !isStill()) {
+        const fresh = animation.result.events.slice(
+          animation === shown.animation ? shown.frame.passed : 0,
           frame.passed,
         );
         for (const event of fresh) showEffect(board, event);
@@ -189,14 +189,14 @@ class ReplayPage {
           story.steps.find(({ revision }) => revision === moment.revision)?.text ??
             "The match begins.",
         ),
-        reel && narrate(board, reel).slice(0, frame.passed),
+        animation && narrate(board, animation).slice(0, frame.passed),
       ]);
       if (this.#tab === "state")
         void this.#inspector.show(playing ? { revision: moment.revision } : moment);
       clearTimeout(this.#addressTimer);
       this.#addressTimer = setTimeout(() => this.#writeAddress(), ADDRESS_DELAY_MS);
     };
-    this.#transport = new Transport(film, onMove, this.#showing.signal);
+    this.#transport = new Transport(matchAnimation, onMove, this.#showing.signal);
     fill(
       this.#screen,
       board.element,

@@ -3,10 +3,10 @@
 import { button, fill, h, set, svg } from "../shell/dom.js";
 import { select } from "../shell/widgets.js";
 
-/** @import { Film, Moment } from "./film.js" */
+/** @import { MatchAnimation, Moment } from "./match-animation.js" */
 
 const SPEEDS = ["0.25", "0.5", "1", "2", "4", "8"];
-/** After a hidden tab's long gap between frames, the film goes on from where it was. */
+/** After a hidden tab's long gap between frames, the replay goes on from where it was. */
 const LONGEST_FRAME_MS = 200;
 
 /** @param {string} d */
@@ -14,7 +14,7 @@ const icon = (d) =>
   svg("svg", { class: "icon", viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d }));
 
 export class Transport {
-  #film;
+  #matchAnimation;
   #onMove;
   #ms = 0;
   #frame = 0;
@@ -30,15 +30,15 @@ export class Transport {
   #label = h("span", { class: "moment" });
 
   /**
-   * @param {Film} film
+   * @param {MatchAnimation} matchAnimation
    * @param {(ms: number, playing: boolean) => void} onMove
    * @param {AbortSignal} signal
    */
-  constructor(film, onMove, signal) {
-    this.#film = film;
+  constructor(matchAnimation, onMove, signal) {
+    this.#matchAnimation = matchAnimation;
     this.#onMove = onMove;
     set(this.#scrubber, {
-      max: film.lengthMs,
+      max: matchAnimation.lengthMs,
       oninput: () => this.#jump(this.#scrubber.valueAsNumber),
     });
     this.element = h(
@@ -64,12 +64,12 @@ export class Transport {
   }
 
   get moment() {
-    return this.#film.at(this.#ms).moment;
+    return this.#matchAnimation.at(this.#ms).moment;
   }
 
   /** @param {Moment} moment */
   seek(moment) {
-    this.#jump(this.#film.timeOf(moment));
+    this.#jump(this.#matchAnimation.timeOf(moment));
   }
 
   pause() {
@@ -91,14 +91,17 @@ export class Transport {
   }
 
   #play() {
-    if (this.moment.revision === this.#film.lastRevision && this.moment.tick === undefined)
+    if (
+      this.moment.revision === this.#matchAnimation.lastRevision &&
+      this.moment.tick === undefined
+    )
       this.#jump(0);
     let last = performance.now();
     const advance = () => {
       const now = performance.now();
       const ms = this.#ms + Math.min(now - last, LONGEST_FRAME_MS) * Number(this.#speed.value);
       last = now;
-      if (ms >= this.#film.lengthMs) return this.#jump(this.#film.lengthMs);
+      if (ms >= this.#matchAnimation.lengthMs) return this.#jump(this.#matchAnimation.lengthMs);
       this.#frame = requestAnimationFrame(advance);
       this.#move(ms);
     };
@@ -110,9 +113,9 @@ export class Transport {
   #move(ms) {
     this.#ms = ms;
     const { revision, tick } = this.moment;
-    const text = `Step ${revision} of ${this.#film.lastRevision}${tick === undefined ? "" : ` · tick ${tick}`}`;
+    const text = `Step ${revision} of ${this.#matchAnimation.lastRevision}${tick === undefined ? "" : ` · tick ${tick}`}`;
     this.#scrubber.valueAsNumber = ms;
-    set(this.#scrubber, { "aria-valuetext": text, "--done": ms / this.#film.lengthMs });
+    set(this.#scrubber, { "aria-valuetext": text, "--done": ms / this.#matchAnimation.lengthMs });
     this.#label.textContent = text;
     this.#onMove(ms, this.isPlaying);
   }
@@ -131,7 +134,7 @@ export class Transport {
     if (key === " " && !onControl("button, summary")) this.#toggle.click();
     else if (key === "ArrowLeft" || key === "ArrowRight") {
       const way = key === "ArrowLeft" ? -1 : 1;
-      if (event.shiftKey) this.#jump(this.#film.nudged(this.#ms, way));
+      if (event.shiftKey) this.#jump(this.#matchAnimation.nudged(this.#ms, way));
       else this.#step(way);
     } else return;
     event.preventDefault();

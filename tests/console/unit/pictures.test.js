@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { Projection } from "../../../backend/console/board/projection.js";
 import { Catalogue, MatchReplay } from "../../../backend/console/client/wire.js";
 import { growth, quantileMs, readHistogram } from "../../../backend/console/overview/histogram.js";
-import { Film } from "../../../backend/console/replay/film.js";
+import { MatchAnimation } from "../../../backend/console/replay/match-animation.js";
 
 const TALL = { min: { x: -6_000, y: -8_000 }, max: { x: 6_000, y: 8_000 } };
 
@@ -28,7 +28,7 @@ test("a seat's side is drawn at the bottom of a tall screen and the left of a wi
 });
 
 /** Entity 1 is hit at tick 10 by a shot, and dies. A cue of 300 ms comes first. */
-const film = new Film(
+const matchAnimation = new MatchAnimation(
   Catalogue({ cues: [{ length_ms: 300 }] }),
   MatchReplay({
     config: { fixed_timestep: 20 },
@@ -48,16 +48,19 @@ const film = new Film(
 );
 
 test("ticks stand still for a cue, and an entity stays until its death", () => {
-  const start = film.timeOf({ revision: 1, tick: 0 });
-  assert.equal(film.at(start + 299).frame.tick, 0);
-  const { frame } = film.at(start + 300 + 5 * 20);
+  const start = matchAnimation.timeOf({ revision: 1, tick: 0 });
+  assert.equal(matchAnimation.at(start + 299).frame.tick, 0);
+  const { frame } = matchAnimation.at(start + 300 + 5 * 20);
   assert.deepEqual([frame.shots[0].place, frame.view.entities.length], [{ x: 500, y: 0 }, 1]);
-  assert.deepEqual(film.at(film.timeOf({ revision: 1, tick: 10 })).frame.view.entities, []);
+  assert.deepEqual(
+    matchAnimation.at(matchAnimation.timeOf({ revision: 1, tick: 10 })).frame.view.entities,
+    [],
+  );
 });
 
 test("inside a step, a hand's count follows the cards that are seen to leave it", () => {
   const hand = [1, 2].map((id) => ({ id, zone: "ZONE_HAND" }));
-  const played = new Film(
+  const played = new MatchAnimation(
     Catalogue({}),
     MatchReplay({
       config: { fixed_timestep: 20 },
@@ -77,11 +80,14 @@ test("inside a step, a hand's count follows the cards that are seen to leave it"
 
 test("every moment's link leads back to that moment, and one out of range to the nearer end", () => {
   for (const tick of [...Array(11).keys(), undefined]) {
-    assert.deepEqual(film.at(film.timeOf({ revision: 1, tick })).moment, { revision: 1, tick });
+    assert.deepEqual(matchAnimation.at(matchAnimation.timeOf({ revision: 1, tick })).moment, {
+      revision: 1,
+      tick,
+    });
   }
-  assert.equal(film.at(film.timeOf({ revision: 99 })).frame.view.turn, 2);
-  assert.equal(film.at(film.timeOf({ revision: -1 })).moment.revision, 0);
-  assert.equal(film.at(film.timeOf({ revision: 1, tick: 99 })).moment.tick, 10);
+  assert.equal(matchAnimation.at(matchAnimation.timeOf({ revision: 99 })).frame.view.turn, 2);
+  assert.equal(matchAnimation.at(matchAnimation.timeOf({ revision: -1 })).moment.revision, 0);
+  assert.equal(matchAnimation.at(matchAnimation.timeOf({ revision: 1, tick: 99 })).moment.tick, 10);
 });
 
 /** @param {number[]} totals */

@@ -58,7 +58,7 @@ namespace Carom
 
         public async Task SignOutAsync(CancellationToken cancellation)
         {
-            // An account of its own tells the server, so that a sign-in meanwhile is left alone.
+            // A separate Account object tells the server, so that a sign-in meanwhile is left alone.
             var leaving = new Account(_routes, _loop, null) { Session = Session };
             Keep(null);
             await leaving.CallAsync("DELETE", "me/session", null, new Done(), cancellation);
@@ -127,7 +127,7 @@ namespace Carom
             }
             catch (Exception error) when (error is FormatException or InvalidDataException)
             {
-                // A damaged session costs one sign-in. The guest's secret is kept apart from it.
+                // A damaged stored session only costs a sign-in, since the guest's secret is stored separately.
                 return null;
             }
         }

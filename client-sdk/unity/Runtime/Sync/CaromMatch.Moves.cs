@@ -127,7 +127,7 @@ namespace Carom
             Loop.CheckUsable();
             var handle = new CommandHandle(Loop);
             _core.Submit(Loop.NowMs, handle, View.Turn, action);
-            _driver.DoChores();
+            _driver.ExecuteRequests();
             // A stopped core gets no more frames, but the handle must still hear that it failed.
             if (_core.IsStopped) Loop.Until(() => true, CancellationToken.None).Then(_driver.Stop, Callbacks.Report);
             return handle;
@@ -137,7 +137,7 @@ namespace Carom
         {
             Loop.CheckUsable();
             bool sent = _core.SendOnce(frame);
-            _driver.DoChores();
+            _driver.ExecuteRequests();
             return sent;
         }
 

@@ -136,7 +136,7 @@ namespace Carom
             if (_ready) return;
             _ready = true;
             _core.Ready(Loop.NowMs);
-            _driver.DoChores();
+            _driver.ExecuteRequests();
             AnnounceView(MatchView.Empty, null);
             Announce(OptionsChanged, Options);
             Announce(StatusChanged, Status);

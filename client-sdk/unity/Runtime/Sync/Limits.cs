@@ -14,10 +14,10 @@ namespace Carom
         public const int EagerForMs = 10_000;
         public const int EagerGapMs = 250;
         public const int EagerOpenMs = 3_000;
-        /// <summary>Each client adds up to as much again, so that a crowd spreads out.</summary>
+        /// <summary>The gap between later attempts. Each client adds up to as much again, to spread them out.</summary>
         public const int PatientGapMs = 1_000;
         public const int ClockSamples = 16;
-        /// <summary>The server holds no more commands that come early.</summary>
+        /// <summary>Commands sent and not yet stored. The server holds no more than this many out of order.</summary>
         public const int CommandsInFlight = 8;
         /// <summary>Commands that are not done. One more fails at once.</summary>
         public const int OpenCommands = 256;

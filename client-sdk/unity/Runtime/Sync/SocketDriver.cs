@@ -7,7 +7,9 @@ using Carom.Wire;
 
 namespace Carom
 {
-    /// <summary>Stands between a pure core and real sockets: tells it what happened, and does its chores.</summary>
+    /// <summary>
+    /// Stands between a pure core and real sockets: tells it what happened, and executes its requests.
+    /// </summary>
     internal sealed class SocketDriver
     {
         private readonly LinkCore _core;
@@ -37,7 +39,7 @@ namespace Carom
 
         private long NowMs => _client.Loop.NowMs;
 
-        /// <summary>What a Bye that means "stay away" means to a game.</summary>
+        /// <summary>The error that a game gets for a Bye after which the client must not reconnect.</summary>
         public static CaromException ErrorFor(Bye bye) => new(
             bye.Reason switch
             {
@@ -56,25 +58,27 @@ namespace Carom
             RttMs = bye.Reason == ByeReason.LatencyTooHigh ? bye.Figure : (int?)null,
         };
 
-        /// <summary>Asks for a new socket, once this one's unread frames are in: one may say to stay away.</summary>
+        /// <summary>
+        /// Asks for a new socket, after reading this one's frames: one of them may forbid reconnecting.
+        /// </summary>
         public void Distrust() => _distrusted = true;
 
         /// <summary>Leaves without a word from the server, and tells the game at once.</summary>
         public void Stop()
         {
             if (!_core.IsStopped) _core.Stop(new Bye());
-            DoChores();
+            ExecuteRequests();
             Tell();
         }
 
-        public void DoChores()
+        public void ExecuteRequests()
         {
-            while (_core.Chores.Count > 0)
+            while (_core.Requests.Count > 0)
             {
-                (Chore chore, int attempt, ClientFrame frame) = _core.Chores.Dequeue();
+                (RequestKind kind, int attempt, ClientFrame frame) = _core.Requests.Dequeue();
                 try
                 {
-                    Do(chore, attempt, frame);
+                    Execute(kind, attempt, frame);
                 }
                 catch (Exception error)
                 {
@@ -98,7 +102,7 @@ namespace Carom
             if (_distrusted) _core.Reconnect(NowMs);
             _distrusted = false;
             _core.Tick(NowMs);
-            DoChores();
+            ExecuteRequests();
             Tell();
         }
 
@@ -115,7 +119,7 @@ namespace Carom
                 BytesReceived += bytes.Length;
                 if (Parse(bytes) is ServerFrame frame) _core.Received(NowMs, _attempt, frame);
                 // A Pong leaves before the game's callbacks can delay it.
-                DoChores();
+                ExecuteRequests();
             }
             if (closeReason != null && _socket == socket) Lose(closeReason);
         }
@@ -128,27 +132,27 @@ namespace Carom
             }
             catch (InvalidDataException error)
             {
-                // To the core this is a lost frame, which it gets over.
+                // The core treats a frame that cannot be decoded like a lost one, and recovers.
                 Trouble = error.Message;
                 return null;
             }
         }
 
-        private void Do(Chore chore, int attempt, ClientFrame frame)
+        private void Execute(RequestKind kind, int attempt, ClientFrame frame)
         {
-            switch (chore)
+            switch (kind)
             {
-                case Chore.Connect:
+                case RequestKind.Connect:
                     _attempt = attempt;
                     _socket = _client.Routes.OpenSocket(_path);
                     break;
-                case Chore.Send when _socket != null:
+                case RequestKind.Send when _socket != null:
                     byte[] bytes = Codec.Encode(frame);
                     BytesSent += bytes.Length;
                     _socket.Send(bytes);
                     break;
-                case Chore.Close: DropSocket(); break;
-                case Chore.RenewToken when !_renewing: Renew(); break;
+                case RequestKind.Close: DropSocket(); break;
+                case RequestKind.RenewToken when !_renewing: Renew(); break;
             }
         }
 
@@ -199,7 +203,8 @@ namespace Carom
             _telling = true;
             try
             {
-                // Only those already there: a callback that answers a failure with a command which fails must not spin.
+                // Only the notices queued so far, or a callback that answers each failure with a failing command would
+                // spin.
                 for (int left = _core.Notices.Count; left > 0; left--) _tell(_core.Notices.Dequeue());
             }
             finally

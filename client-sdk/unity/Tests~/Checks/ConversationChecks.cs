@@ -32,9 +32,9 @@ internal static class ConversationChecks
             IEnumerable<string> wanted = (step["requests"]?.AsArray() ?? []).Select(Request)
                 .Concat((step["events"]?.AsArray() ?? []).Select(words => (string)words));
             IEnumerable<string> found =
-                core.Chores.Select(Request).Concat(core.Notices.Select(notice => Words(notice, handles)));
+                core.Requests.Select(Request).Concat(core.Notices.Select(notice => Words(notice, handles)));
             Expect.Same(string.Join("; ", wanted), string.Join("; ", found), $"{name}, at {step["at"]}");
-            core.Chores.Clear();
+            core.Requests.Clear();
             core.Notices.Clear();
         }
     }
@@ -68,18 +68,18 @@ internal static class ConversationChecks
         (string kind, JsonNode value) = request.AsObject().Single();
         return kind switch
         {
-            "connect" => Request((Chore.Connect, (int)value, null)),
-            "close" => Request((Chore.Close, (int)value, null)),
-            "renew_token" => Request((Chore.RenewToken, 0, null)),
-            "send" => Request((Chore.Send, 0, ProtoJson.Parse<ClientFrame>(value))),
+            "connect" => Request((RequestKind.Connect, (int)value, null)),
+            "close" => Request((RequestKind.Close, (int)value, null)),
+            "renew_token" => Request((RequestKind.RenewToken, 0, null)),
+            "send" => Request((RequestKind.Send, 0, ProtoJson.Parse<ClientFrame>(value))),
             _ => throw new Exception($"There is no request called {kind}."),
         };
     }
 
-    private static string Request((Chore Chore, int Attempt, ClientFrame Frame) chore) =>
-        chore.Frame == null
-            ? $"{chore.Chore} {chore.Attempt}"
-            : $"{chore.Frame.Kind.GetType().Name} {ProtoJson.Hex(chore.Frame)}";
+    private static string Request((RequestKind Kind, int Attempt, ClientFrame Frame) request) =>
+        request.Frame == null
+            ? $"{request.Kind} {request.Attempt}"
+            : $"{request.Frame.Kind.GetType().Name} {ProtoJson.Hex(request.Frame)}";
 
     private static string Words(object notice, List<CommandHandle> handles) => notice switch
     {

@@ -15,7 +15,7 @@ namespace Carom.Protocol
         private Repeat _greeting;
         private long _phaseEndsMs;
         private long _triedMs;
-        // Null while a socket is known to be of use.
+        // When the link went down; null while a socket is known to work.
         private long? _downSinceMs;
         private bool _tokenExpired;
 
@@ -30,7 +30,7 @@ namespace Carom.Protocol
             Stopped,
         }
 
-        public Queue<(Chore Chore, int Attempt, ClientFrame Frame)> Chores { get; } = new();
+        public Queue<(RequestKind Kind, int Attempt, ClientFrame Frame)> Requests { get; } = new();
 
         /// <summary>Messages and <see cref="Notice"/>s, in the order in which the game should learn of them.</summary>
         public Queue<object> Notices { get; } = new();
@@ -51,7 +51,7 @@ namespace Carom.Protocol
             if ((HasSocket || _phase == Phase.Renewing) && nowMs >= _phaseEndsMs)
             {
                 NoticeSleep(nowMs);
-                HangUp(nowMs, ByeReason.None);
+                DropAndRetry(nowMs, ByeReason.None);
             }
             Advance(nowMs);
         }
@@ -61,7 +61,7 @@ namespace Carom.Protocol
             if (_phase == Phase.Opening && attempt == _hello.Attempt)
             {
                 (_phase, _phaseEndsMs, _greeting) = (Phase.Open, nowMs + Limits.SilenceMs, default);
-                Clock.Doubt();
+                Clock.MarkStale();
             }
             Tick(nowMs);
         }
@@ -78,7 +78,7 @@ namespace Carom.Protocol
 
         public void Closed(long nowMs, int attempt)
         {
-            if (HasSocket && attempt == _hello.Attempt) Rest(nowMs, ByeReason.None);
+            if (HasSocket && attempt == _hello.Attempt) WaitToReconnect(nowMs, ByeReason.None);
             Tick(nowMs);
         }
 
@@ -99,12 +99,12 @@ namespace Carom.Protocol
             }
         }
 
-        /// <summary>Trades the socket for a new one, eagerly.</summary>
+        /// <summary>Closes the socket and opens a new one, at the eager pace.</summary>
         public virtual void Reconnect(long nowMs)
         {
             if (IsStopped) return;
             _downSinceMs = nowMs;
-            HangUp(nowMs, ByeReason.None);
+            DropAndRetry(nowMs, ByeReason.None);
             Advance(nowMs);
         }
 
@@ -116,9 +116,9 @@ namespace Carom.Protocol
             Notices.Enqueue(last);
         }
 
-        public void Send(ClientFrame frame) => Chores.Enqueue((Chore.Send, _hello.Attempt, frame));
+        public void Send(ClientFrame frame) => Requests.Enqueue((RequestKind.Send, _hello.Attempt, frame));
 
-        protected abstract void Hear(long nowMs, object message);
+        protected abstract void HandleMessage(long nowMs, object message);
 
         /// <summary>Sends whatever is due besides Hello.</summary>
         protected abstract void SendDue(long nowMs);
@@ -129,10 +129,10 @@ namespace Carom.Protocol
         /// <summary>The server has answered this socket's Hello.</summary>
         protected void Welcome() => _downSinceMs = null;
 
-        protected void HangUp(long nowMs, ByeReason reason)
+        protected void DropAndRetry(long nowMs, ByeReason reason)
         {
             CloseSocket();
-            Rest(nowMs, reason);
+            WaitToReconnect(nowMs, reason);
         }
 
         private static bool MeansStayAway(ByeReason reason) => reason is ByeReason.Replaced or ByeReason.BadToken
@@ -145,7 +145,7 @@ namespace Carom.Protocol
             {
                 _tokenExpired = bye.Reason == ByeReason.TokenExpired;
                 if (MeansStayAway(bye.Reason)) Stop(bye);
-                else HangUp(nowMs, bye.Reason);
+                else DropAndRetry(nowMs, bye.Reason);
                 return;
             }
             if (message is Ping ping)
@@ -154,7 +154,7 @@ namespace Carom.Protocol
                 Clock.Observe(nowMs, ping.ServerTimestamp);
                 if (ping.RttMs > 0) Clock.RttMs = ping.RttMs;
             }
-            Hear(nowMs, message);
+            HandleMessage(nowMs, message);
         }
 
         private void Advance(long nowMs)
@@ -176,15 +176,16 @@ namespace Carom.Protocol
             _triedMs = nowMs;
             _phaseEndsMs = nowMs + (IsEager(nowMs) ? Limits.EagerOpenMs : Limits.SilenceMs);
             _phase = _tokenExpired ? Phase.Renewing : Phase.Opening;
-            Chores.Enqueue(_tokenExpired ? (Chore.RenewToken, 0, null) : (Chore.Connect, ++_hello.Attempt, null));
+            Requests.Enqueue(
+                _tokenExpired ? (RequestKind.RenewToken, 0, null) : (RequestKind.Connect, ++_hello.Attempt, null));
         }
 
         private void CloseSocket()
         {
-            if (HasSocket) Chores.Enqueue((Chore.Close, _hello.Attempt, null));
+            if (HasSocket) Requests.Enqueue((RequestKind.Close, _hello.Attempt, null));
         }
 
-        private void Rest(long nowMs, ByeReason reason)
+        private void WaitToReconnect(long nowMs, ByeReason reason)
         {
             bool wasOpen = IsOpen;
             _downSinceMs ??= nowMs;
@@ -195,7 +196,7 @@ namespace Carom.Protocol
             if (wasOpen) Lost(reason);
         }
 
-        // A wake this late means that the app was suspended, which is no reason to have lost heart.
+        // A wake-up this late means that the app was suspended, which is no reason to retry more slowly.
         private void NoticeSleep(long nowMs)
         {
             if (nowMs >= _phaseEndsMs + Limits.SilenceMs) _downSinceMs = nowMs;

@@ -24,7 +24,9 @@ namespace Carom.Protocol
 
         protected override int? Since => Replica.Since;
 
-        /// <summary>Says that the scene is loaded, now and whenever a server does not know it.</summary>
+        /// <summary>
+        /// Tells the server that the scene is loaded, and again if a server shows that it does not know.
+        /// </summary>
         public void Ready(long nowMs)
         {
             _loaded = true;
@@ -57,7 +59,7 @@ namespace Carom.Protocol
             base.Stop(last);
         }
 
-        protected override void Hear(long nowMs, object message)
+        protected override void HandleMessage(long nowMs, object message)
         {
             switch (message)
             {
@@ -65,13 +67,13 @@ namespace Carom.Protocol
                     _hasConfig = true;
                     Notices.Enqueue(message);
                     break;
-                // A view means nothing without its ruleset. The next Hello brings both.
+                // A view cannot be used without the config that names its ruleset. The next Hello brings both.
                 case Snapshot snapshot when _hasConfig: TakeSnapshot(nowMs, snapshot); break;
-                case Ping ping: Replica.HearOf(ping.Revision, ping.StatusSerial); break;
-                // These two overtook the snapshot, which may be older than they are.
-                case MatchStatus status when !_joined: Replica.HearOf(0, status.Serial); break;
-                case Update update when !_joined: Replica.HearOf(update.Result?.Revision ?? 0); break;
-                case not null when _joined: HearInMatch(nowMs, message); break;
+                case Ping ping: Replica.NoteServerPosition(ping.Revision, ping.StatusSerial); break;
+                // A status or an update that overtook the snapshot may be newer, so note how far the server is.
+                case MatchStatus status when !_joined: Replica.NoteServerPosition(0, status.Serial); break;
+                case Update update when !_joined: Replica.NoteServerPosition(update.Result?.Revision ?? 0); break;
+                case not null when _joined: HandleInMatch(nowMs, message); break;
             }
         }
 
@@ -103,7 +105,7 @@ namespace Carom.Protocol
             if (_joined) Notices.Enqueue(new Notice.Presence { Joined = _joined = false });
         }
 
-        private void HearInMatch(long nowMs, object message)
+        private void HandleInMatch(long nowMs, object message)
         {
             switch (message)
             {
@@ -115,13 +117,13 @@ namespace Carom.Protocol
                     NoticeEnd();
                     break;
                 case Ack ack: Outbox.Acked(nowMs, ack); break;
-                // An answer from beyond the view waits, so that the game learns of things in order.
+                // An answer about a revision that the view lacks is ignored, so that the game learns things in order.
                 // The result will name the command, or else its repeat will bring the answer again.
                 case Planned planned when planned.Options?.Revision > Replica.Revision:
-                    Replica.HearOf(planned.Options.Revision);
+                    Replica.NoteServerPosition(planned.Options.Revision);
                     break;
                 case Resolved resolved when resolved.Revision > Replica.Revision:
-                    Replica.HearOf(resolved.Revision);
+                    Replica.NoteServerPosition(resolved.Revision);
                     break;
                 case Planned planned:
                     Replica.Offer(planned.Options, null);
@@ -160,7 +162,7 @@ namespace Carom.Protocol
             {
                 foreach (Resolved resolved in result.Commands) Outbox.Resolved(resolved, result.Revision);
             }
-            if (Replica.SkippedResults) Outbox.Doubt(Replica.Options);
+            if (Replica.SkippedResults) Outbox.MarkInDoubt(Replica.Options);
             Replica.Taken.Clear();
             Replica.SkippedResults = false;
         }
@@ -177,19 +179,19 @@ namespace Carom.Protocol
         {
             switch (refused.Code)
             {
-                case RefusalCode.SequenceConflict: HangUp(nowMs, ByeReason.SequenceConflict); break;
+                case RefusalCode.SequenceConflict: DropAndRetry(nowMs, ByeReason.SequenceConflict); break;
                 case RefusalCode.ClockSkew:
-                    Clock.Doubt();
+                    Clock.MarkStale();
                     Clock.Observe(nowMs, refused.ServerTimestamp);
                     Outbox.Hurry(refused.SequenceId);
                     break;
                 case RefusalCode.TooLarge or RefusalCode.TooManyCommands or RefusalCode.UnexpectedFrame:
                     // A later command that the server holds would run once the gap is filled, although
-                    // the game was told that it failed. Held commands go with their socket.
-                    if (Outbox.RefusedForGood(refused)) HangUp(nowMs, ByeReason.None);
+                    // the game was told that it failed. The server drops held commands when their socket closes.
+                    if (Outbox.RefusedForGood(refused)) DropAndRetry(nowMs, ByeReason.None);
                     break;
                 // The last result is lost or late, and may name the command.
-                case RefusalCode.MatchOver: Replica.HearOf(Replica.Revision + 1); break;
+                case RefusalCode.MatchOver: Replica.NoteServerPosition(Replica.Revision + 1); break;
             }
         }
     }

@@ -3,7 +3,7 @@ using Carom.Wire;
 namespace Carom.Protocol
 {
     /// <summary>Something for the driver to do.</summary>
-    internal enum Chore
+    internal enum RequestKind
     {
         Connect,
         Send,

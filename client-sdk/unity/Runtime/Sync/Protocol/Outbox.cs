@@ -25,7 +25,7 @@ namespace Carom.Protocol
             else _entries.Add(entry);
         }
 
-        /// <summary>Numbers are given only here, when a snapshot has said where they stand.</summary>
+        /// <summary>Sends what is due. A command gets its sequence id only here, after a snapshot.</summary>
         public void SendDue(long nowMs)
         {
             int inFlight = 0;
@@ -53,7 +53,7 @@ namespace Carom.Protocol
             }
         }
 
-        /// <summary>On a socket's first snapshot.</summary>
+        /// <summary>Continues from the sequence id that a socket's first snapshot gives.</summary>
         public void Resume(int nextSequenceId)
         {
             if (_entries.Find(entry => entry.IsInFlight)?.SequenceId > nextSequenceId)
@@ -67,7 +67,7 @@ namespace Carom.Protocol
         /// <summary>
         /// Results were skipped, so each command that was sent may have run, unless it is still planned.
         /// </summary>
-        public void Doubt(SeatOptions options)
+        public void MarkInDoubt(SeatOptions options)
         {
             foreach (Entry entry in _entries.FindAll(entry => entry.WasSent))
             {
@@ -117,7 +117,7 @@ namespace Carom.Protocol
         public bool RefusedForGood(Refused refused)
         {
             if (Find(refused.SequenceId) is not { State: CommandState.Sending } entry) return false;
-            // The number is used again, so a late copy of the refusal must not fail its new holder.
+            // A refused sequence id is used again, so a late copy of the refusal must not fail the new command.
             if (refused.Code == RefusalCode.TooLarge && Codec.Encode(entry.Frame).Length <= refused.Limit) return false;
             if (refused.Code == RefusalCode.TooManyCommands && entry.Action.Kind is EndTurn or Answer or Concede)
             {
@@ -140,7 +140,7 @@ namespace Carom.Protocol
             }
         }
 
-        /// <summary>Settles all that is left, when no more answers will come.</summary>
+        /// <summary>Ends every remaining command, when no more answers will come.</summary>
         public void Close(bool sawTheEnd)
         {
             foreach (Entry entry in _entries.ToArray())
@@ -190,7 +190,7 @@ namespace Carom.Protocol
             public ClientFrame Frame;
             public Repeat Repeat;
 
-            // A result that we never got may have named it, so Planned is no reason to stop asking.
+            // A missed result may have named the command, so it is repeated even after Planned.
             public bool InDoubt;
 
             // One Awaited brings the next send forward; a burst of them does no more.

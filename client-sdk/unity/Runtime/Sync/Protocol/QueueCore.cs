@@ -17,7 +17,7 @@ namespace Carom.Protocol
             Tick(nowMs);
         }
 
-        protected override void Hear(long nowMs, object message)
+        protected override void HandleMessage(long nowMs, object message)
         {
             if (message is Paired) Stop(message);
             if (message is not Waiting) return;

@@ -11,9 +11,9 @@ namespace Carom.Protocol
         // Null at first, and from a wrong hash until a whole view has come.
         private MatchView _view;
         private int _mismatchRevision;
-        // The furthest that any frame on this socket has shown the server to be.
-        private int _heardRevision;
-        private int _heardSerial;
+        // The highest revision that any frame on this socket has shown the server to have reached.
+        private int _serverRevision;
+        private int _serverSerial;
 
         public Replica(Queue<object> notices) => _notices = notices;
 
@@ -31,22 +31,22 @@ namespace Carom.Protocol
 
         public int? Since => _view == null ? null : Revision;
 
-        public bool IsBehind => _view == null || Revision < _heardRevision || Status.Serial < _heardSerial;
+        public bool IsBehind => _view == null || Revision < _serverRevision || Status.Serial < _serverSerial;
 
         public Resync Resync() => new() { Since = Since, MismatchRevision = _mismatchRevision };
 
-        public void HearOf(int revision, int statusSerial = 0)
+        public void NoteServerPosition(int revision, int statusSerial = 0)
         {
-            _heardRevision = Math.Max(_heardRevision, revision);
-            _heardSerial = Math.Max(_heardSerial, statusSerial);
+            _serverRevision = Math.Max(_serverRevision, revision);
+            _serverSerial = Math.Max(_serverSerial, statusSerial);
         }
 
-        public void ForgetSocket() => _heardRevision = _heardSerial = 0;
+        public void ForgetSocket() => _serverRevision = _serverSerial = 0;
 
         /// <summary>Moves on by this result if it is the next one.</summary>
         public void Step(StepResult result)
         {
-            HearOf(result.Revision);
+            NoteServerPosition(result.Revision);
             if (Since != result.Revision - 1) return;
             _view = _view.After(result);
             if (_view == null)
@@ -65,7 +65,7 @@ namespace Carom.Protocol
         {
             int revision = snapshot.Revision;
             if (revision < Revision) return false;
-            HearOf(revision);
+            NoteServerPosition(revision);
             foreach (StepResult result in snapshot.Results) Step(result);
             if (Since == revision && ViewHash.Of(_view) != snapshot.ViewHash) Mismatch(revision);
             if (Since != revision)
@@ -81,12 +81,14 @@ namespace Carom.Protocol
             return true;
         }
 
-        /// <summary>Keeps whichever are news. A socket's <paramref name="first"/> are always the newest.</summary>
+        /// <summary>
+        /// Keeps the newer options and status. A socket's <paramref name="first"/> are always the newest.
+        /// </summary>
         public void Offer(SeatOptions options, MatchStatus status, bool first = false)
         {
             if (options != null)
             {
-                HearOf(options.Revision);
+                NoteServerPosition(options.Revision);
                 bool news = Options == null || options.SequenceId > Options.SequenceId
                     || (first && !Codec.Alike(options, Options));
                 if (news && Since == options.Revision) _notices.Enqueue(Options = options);

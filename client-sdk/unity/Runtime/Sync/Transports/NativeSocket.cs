@@ -91,7 +91,7 @@ namespace Carom.Transports
             }
             catch (Exception)
             {
-                // The reader reports the close, once it has read the server's last word: the reason.
+                // The reader reports the close, after it has read the server's last frame, which gives the reason.
                 _stop.CancelAfter(Limits.CloseMs);
             }
         }
