@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use carom_devtools::bots::{self, Forget, Moment, Plan, Queueing, Report};
+use carom_devtools::bots::{self, BotEvent, Forget, Plan, Queueing, Report};
 use carom_sdk::ClientOptions;
 use clap::value_parser;
 
@@ -67,8 +67,8 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     };
 
     let (started, progress) = (Instant::now(), output.progress(args.matches.into(), "matches"));
-    let report = bots::run(plan, move |moment| {
-        if let Moment::MatchDone = moment {
+    let report = bots::run(plan, move |bot_event| {
+        if let BotEvent::MatchDone = bot_event {
             progress.advance(1);
         }
     })

@@ -63,7 +63,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     let mut interrupt = Interrupt::listen()?;
     let proxy = Proxy::start(args.listen, &args.upstream, faults).await?;
     output.say(format_args!("Point clients at {} to reach {}.", proxy.url(), args.upstream));
-    interrupt.heard().await;
+    interrupt.received().await;
 
     let counts = proxy.counts();
     output.say(format_args!(

@@ -19,7 +19,9 @@ pub const SETTINGS_FILE: &str = "carom.toml";
 pub fn open(data: &Path, output: Output) -> anyhow::Result<(Postgres, Settings)> {
     output.note(format_args!("Starting a private Postgres in {}", data.display()));
     let postgres = Postgres::start(data)?;
-    postgres.notes().iter().for_each(|note| output.note(note));
+    for note in postgres.notes() {
+        output.note(note);
+    }
 
     let path = data.join(SETTINGS_FILE);
     let cannot = |verb| format!("cannot {verb} the settings in {}", path.display());
@@ -53,7 +55,8 @@ fn completed(text: &str, database_url: &str) -> anyhow::Result<String> {
     Ok(completed)
 }
 
-/// A kill must never leave half a file: the secret in it signed every stored match.
+/// Replaces the settings file atomically, readable only by its owner. A kill must never leave half
+/// a file, because the secret in it signed every stored match.
 fn replace_privately(path: &Path, text: &str) -> std::io::Result<()> {
     let draft = path.with_extension("new");
     let _ = fs::remove_file(&draft);

@@ -83,16 +83,19 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         }
     };
     let failure = tokio::select! {
-        () = interrupt.heard() => None,
+        () = interrupt.received() => None,
         () = republishing => None,
         failure = node.failure() => Some(failure),
     };
-    failure.iter().for_each(|cause| output.note(format_args!("The server broke down: {cause}")));
+    if let Some(cause) = &failure {
+        output.note(format_args!("The server broke down: {cause}"));
+    }
     node.stop().await;
     Ok(Verdict::passed_if(failure.is_none()))
 }
 
-/// A browser will not open 0.0.0.0, which is what a container listens on.
+/// The URL at which a browser reaches the server. It uses loopback for 0.0.0.0, which a container
+/// listens on and a browser will not open.
 fn local_url(mut address: SocketAddr) -> String {
     if address.ip().is_unspecified() {
         address.set_ip(match address {
@@ -103,7 +106,8 @@ fn local_url(mut address: SocketAddr) -> String {
     format!("http://{address}")
 }
 
-/// The token is in the fragment, which a browser sends to no server or proxy.
+/// A link that signs in to the console. The token is in the fragment, which a browser sends to no
+/// server or proxy.
 fn console_link(url: &str, token: &str) -> String {
     let escaped = token.bytes().map(|byte| match byte {
         b'-' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),

@@ -4,7 +4,8 @@ use std::io;
 
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
-/// From its making on, those two signals no longer end the process by themselves.
+/// A listener for Ctrl-C and SIGTERM. Once it is made, those two signals no longer end the process
+/// by themselves.
 pub struct Interrupt([Signal; 2]);
 
 impl Interrupt {
@@ -12,7 +13,7 @@ impl Interrupt {
         Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
     }
 
-    pub async fn heard(&mut self) {
+    pub async fn received(&mut self) {
         let [interrupt, terminate] = &mut self.0;
         tokio::select! {
             _ = interrupt.recv() => {}

@@ -15,7 +15,8 @@ use serde::Serialize;
 /// How often progress gets a line of its own where no bar can be drawn, as in a CI log.
 const PROGRESS_LINE_EVERY: Duration = Duration::from_secs(5);
 
-/// How a command that could do its work came out. One that could not returns an error: exit 2.
+/// The outcome of a command that ran to its end. A command that could not do its work returns an
+/// error, and exits with 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// Exit 0.
@@ -30,7 +31,7 @@ impl Verdict {
     }
 }
 
-/// A command's way to the terminal. A closed pipe, as after `| head`, is no error.
+/// Where a command prints. A closed pipe, as after `| head`, is not an error.
 #[derive(Clone, Copy)]
 pub struct Output {
     json: bool,
@@ -116,12 +117,12 @@ impl Drop for Progress {
     }
 }
 
-/// What to type to run this program again: `ops/run` says so when it was the way in.
+/// What to type to run this program again. `ops/run` sets it when the program was started that way.
 pub fn program() -> String {
     std::env::var("CAROM_PROGRAM").unwrap_or_else(|_| "carom".to_owned())
 }
 
-/// Many errors quote their cause, which is then not said again.
+/// An error followed by its causes, leaving out any cause that the text already quotes.
 fn with_causes(error: &anyhow::Error) -> String {
     error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |said, cause| {
         if said.contains(&cause) { said } else { format!("{said}: {cause}") }

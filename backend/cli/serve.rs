@@ -135,7 +135,7 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         let mut node = Node::start(settings).await?;
         output.object(&serde_json::json!({ "url": format!("http://{}", node.address()) }));
         let failure = tokio::select! {
-            () = interrupt.heard() => None,
+            () = interrupt.received() => None,
             failure = node.failure() => Some(failure),
         };
         if let Some(failure) = &failure {

@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Failure, Pinned, pinned::start_replay};
 
-/// A dump. Its text, a line for each field, reads back as the same value.
+/// A dump of the whole state at one moment. Its text has a line for each field, and parses back to
+/// the same value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Moment {
     pub revision: u32,
-    /// Within the step that leads to the revision.
+    /// The tick within the step that leads to the revision; `None` for the state after that step.
     pub tick: Option<u32>,
     pub lines: Vec<Line>,
 }
@@ -96,7 +97,8 @@ pub(crate) fn each_tick(
     show(step.ticks(), &state);
 }
 
-/// If the step has no such tick, the error is its last one.
+/// The state at one tick of a step. If the step has no such tick, the error is the step's last
+/// tick.
 pub(crate) fn lines_at_tick(
     rules: &Ruleset,
     before: &State,

@@ -8,7 +8,8 @@ use carom_rules::Ruleset;
 
 use crate::{Failure, Flaw};
 
-/// A match's ruleset, or why it cannot be had. It may be kept for other matches with the same hash.
+/// A match's loaded ruleset, or why it cannot be loaded. It can be reused for other matches with
+/// the same hash.
 pub type Pinned = Result<Arc<Ruleset>, Flaw>;
 
 /// A match, with whatever is stored as its ruleset.
@@ -29,7 +30,8 @@ impl From<ReplayFile> for Stored {
     }
 }
 
-/// The hash to look the ruleset up by. The log's word counts, and the row's only if it has none.
+/// The hash to look the ruleset up by: the one in the start entry, or the one in the match's row if
+/// the log has no readable start entry.
 pub fn pinned_hash(record: &MatchRecord) -> Vec<u8> {
     read_start(&record.entries)
         .map_or_else(|_| record.summary.ruleset_hash.clone(), |start| start.ruleset_hash)
@@ -44,10 +46,11 @@ pub fn load_ruleset(hash: &[u8], stored: Option<Vec<u8>>) -> Pinned {
     Ruleset::load(bytes).map(Arc::new).map_err(|error| Flaw::RulesetUnusable(error.to_string()))
 }
 
-/// A replay that stands after the record's first entry.
+/// A replay that has applied only the match's first entry.
 pub(crate) fn start_replay(record: &MatchRecord, ruleset: &Pinned) -> Result<Replay, Failure> {
     let match_id = record.summary.match_id;
-    // A damaged start entry is the cause, and the ruleset that it then fails to name only the effect.
+    // The start entry is checked before the ruleset, because a damaged start entry also makes the
+    // ruleset look missing, and the report should name the cause.
     read_start(&record.entries).map_err(|bad| Failure::of(match_id, bad))?;
     let ruleset = ruleset.clone().map_err(|flaw| Failure { match_id, seq: 1, flaw })?;
     Replay::start(ruleset, &record.entries).map_err(|bad| Failure::of(match_id, bad))

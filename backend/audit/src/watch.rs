@@ -1,4 +1,4 @@
-//! A match's results as nobody was sent them: with both hands and every secret shown.
+//! A match's results for an all-seeing viewer, with both hands and every secret shown.
 
 use carom_log::MatchRecord;
 use carom_protocol as wire;
@@ -6,7 +6,7 @@ use carom_referee::{Applied, config_of};
 
 use crate::{Failure, Pinned, pinned::start_replay};
 
-/// Its ids are those of a state's dump.
+/// Replays a match for the all-seeing viewer, whose entity ids are the same as a dump's.
 pub fn replay_all_seeing(
     record: &MatchRecord,
     ruleset: &Pinned,

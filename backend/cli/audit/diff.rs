@@ -66,14 +66,14 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         print_field(field, labels, output);
     }
     match &differences.state {
-        Some(parting) => {
-            let tick = parting.tick.map(|tick| format!(", tick {tick}")).unwrap_or_default();
-            output.say(format_args!("Play parts at revision {}{tick}:", parting.revision));
-            [&parting.first]
+        Some(divergence) => {
+            let tick = divergence.tick.map(|tick| format!(", tick {tick}")).unwrap_or_default();
+            output.say(format_args!("Play parts at revision {}{tick}:", divergence.revision));
+            [&divergence.first]
                 .into_iter()
-                .chain(&parting.others)
+                .chain(&divergence.others)
                 .for_each(|field| print_field(field, labels, output));
-            if let Some(command) = parting.seq.and_then(|seq| a.command_at(seq)) {
+            if let Some(command) = divergence.seq.and_then(|seq| a.command_at(seq)) {
                 say(output, command);
             }
         }
@@ -90,7 +90,8 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
 fn compare(a: &Operand, b: &Operand) -> anyhow::Result<Differences> {
     Ok(match (a, b) {
         (Operand::Replay(a), Operand::Replay(b)) => {
-            // Bytes that no longer have their hash may be just the difference that is looked for.
+            // The ruleset is loaded even if its bytes no longer match their hash, since that may be
+            // the very difference that is looked for.
             let load = |stored: &Stored| match stored.ruleset.clone().map(Ruleset::load) {
                 Some(Ok(ruleset)) => Ok(Arc::new(ruleset)),
                 _ => stored.pinned(),
@@ -120,7 +121,9 @@ fn print_field(field: &Field, labels: [&str; 2], output: Output) {
 impl Operand {
     async fn open(name: &str, settings: &Settings) -> anyhow::Result<Self> {
         let path = Path::new(name);
-        if let Some(match_id) = name.parse().ok().filter(|_| !path.exists()) {
+        if let Ok(match_id) = name.parse()
+            && !path.exists()
+        {
             return Ok(Self::Replay(fetch(&connect(settings).await?, match_id).await?.into()));
         }
         let bytes = read_file(path)?;

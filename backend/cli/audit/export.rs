@@ -65,7 +65,8 @@ fn has_signed(keys: Keyring, entries: &[Entry]) -> bool {
     matches!(entries, [.., previous, end] if keys.verify(end, &previous.chain).is_ok())
 }
 
-/// Leaves the whole file or none, and never takes the place of other evidence.
+/// Writes the file atomically. It replaces only an earlier export of the same match, so that no
+/// other evidence is lost.
 fn write(path: &Path, match_id: Uuid, bytes: &[u8]) -> anyhow::Result<()> {
     if let Ok(there) = path.symlink_metadata() {
         let earlier = || ReplayFile::parse(&super::source::read_file(path).ok()?).ok();

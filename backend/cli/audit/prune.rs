@@ -30,7 +30,8 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     if args.yes {
         let progress = output.progress(found.matches, "matches");
         (matches, entries) = (0, 0);
-        // The count bounds the loop, which a time in the future would otherwise not.
+        // The loop stops at the count from the start. Otherwise, with a time in the future, it
+        // would go on deleting matches as they end.
         while matches < found.matches
             && let pruned = store.prune_batch(args.before).await?
             && pruned.matches > 0

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use carom_audit::{Command, Fate, MomentError, Step, Stored, Story, state_at};
+use carom_audit::{Command, CommandFate, MomentError, Step, Stored, Story, state_at};
 use carom_server::reports;
 use uuid::Uuid;
 
@@ -94,8 +94,11 @@ fn dump(
 
 fn keep_turn(story: &mut Story, turn: u32) {
     let opening = story.steps.iter().rev().find(|step| step.turn < turn);
-    let closing =
-        story.steps.iter().rev().find(|step| step.turn == turn).filter(|_| turn < story.turns);
+    let closing = if turn < story.turns {
+        story.steps.iter().rev().find(|step| step.turn == turn)
+    } else {
+        None
+    };
     let seqs = opening.map_or(0, |step| step.seq)..closing.map_or(i64::MAX, |step| step.seq);
     let times = opening.map_or(i64::MIN, |step| step.at)..=closing.map_or(i64::MAX, |step| step.at);
     story.commands.retain(|command| command.turn == turn || seqs.contains(&command.seq));
@@ -115,7 +118,8 @@ fn tell(story: &Story) -> Vec<String> {
         date(start)
     )];
     for (number, seat) in header.seats.iter().enumerate() {
-        let id = seat.player_id.filter(|_| !seat.name.is_empty()).map(|id| format!(" ({id})"));
+        let id =
+            if seat.name.is_empty() { None } else { seat.player_id.map(|id| format!(" ({id})")) };
         lines.push(format!("Seat {number}: {}{}", occupant(seat), id.unwrap_or_default()));
     }
     lines.extend(story.clocks.map(|clocks| match clocks.turn_ms {
@@ -160,12 +164,12 @@ fn command_lines(command: &Command, start: i64) -> Vec<String> {
         [command.client_timestamp, command.sent, command.arrived, command.predicted]
             .map(|at| offset(start, at));
     let fate = match (command.fate, command.revision) {
-        (Fate::Fizzled, Some(revision)) => format!("fizzled in revision {revision}"),
+        (CommandFate::Fizzled, Some(revision)) => format!("fizzled in revision {revision}"),
         (_, Some(revision)) => format!("ran in revision {revision}"),
-        (Fate::Rejected, _) => "REJECTED".into(),
-        (Fate::Cancelled, _) => "taken back".into(),
-        (Fate::Waiting, _) => "has not run".into(),
-        (Fate::Ran | Fate::Fizzled, None) => "done".into(),
+        (CommandFate::Rejected, _) => "REJECTED".into(),
+        (CommandFate::Cancelled, _) => "taken back".into(),
+        (CommandFate::Waiting, _) => "has not run".into(),
+        (CommandFate::Ran | CommandFate::Fizzled, None) => "done".into(),
     };
     let mut lines = vec![
         format!("seat {seat} {text} (command {sequence_id}, entry {seq}): {fate}"),

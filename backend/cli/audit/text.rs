@@ -9,12 +9,13 @@ use carom_audit::{Header, Occupant};
 
 use crate::output::Output;
 
-/// Prints a line that holds a player's or a file's words, which must not steer the terminal.
+/// Prints a line that holds text from a player or a file, without the control characters by which
+/// it could control the terminal.
 pub fn say(output: Output, line: impl Display) {
-    output.say(inert(&line.to_string()));
+    output.say(escape_controls(&line.to_string()));
 }
 
-fn inert(text: &str) -> String {
+fn escape_controls(text: &str) -> String {
     let reorders = |letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut safe = String::with_capacity(text.len());
     for letter in text.chars() {
@@ -34,7 +35,10 @@ pub fn parse_time(text: &str) -> Result<i64, String> {
     // A bare number could be meant in any unit.
     let has_unit = text.ends_with(char::is_alphabetic);
     let ago = || {
-        SystemTime::now().checked_sub(humantime::parse_duration(text).ok().filter(|_| has_unit)?)
+        if !has_unit {
+            return None;
+        }
+        SystemTime::now().checked_sub(humantime::parse_duration(text).ok()?)
     };
     let time = ["", ":00", "T00:00:00"].into_iter().find_map(whole).or_else(ago);
     let time = time.ok_or(
@@ -89,7 +93,10 @@ mod tests {
 
     #[test]
     fn a_name_cannot_clear_the_screen_or_forge_a_line() {
-        assert_eq!(inert("Zoë\u{1b}[2J\nverified\u{202e}"), "Zoë\\u{1b}[2J\\nverified\\u{202e}");
+        assert_eq!(
+            escape_controls("Zoë\u{1b}[2J\nverified\u{202e}"),
+            "Zoë\\u{1b}[2J\\nverified\\u{202e}"
+        );
     }
 
     #[test]

@@ -93,7 +93,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     Ok(Verdict::passed_if(report.failed_count == 0))
 }
 
-/// The outer error is a match that could not be read at all.
+/// Verifies one stored match. The outer error means that the match could not be read at all.
 pub async fn verify_match(
     store: &Store,
     keys: &Keyring,
@@ -112,7 +112,7 @@ fn verify_file(
     let failed = match ReplayFile::parse(&read_file(path)?).map(Stored::from) {
         Err(error) => Failed { match_id: None, seq: None, reason: format!("{}: {error}", path.display()) },
         Ok(stored) => match verify(&stored.record, &stored.pinned(), keys) {
-            // Anybody can write a file of a match that is said to be live.
+            // A file with no signed end fails, because anybody could have written it.
             Ok(Verified { signed: false, entries, .. }) => Failed {
                 match_id: Some(stored.record.summary.match_id),
                 seq: Some(i64::from(entries) + 1),
@@ -135,7 +135,7 @@ async fn verify_all(
     output: Output,
 ) -> anyhow::Result<()> {
     let progress = output.progress(store.count_matches().await?, "matches");
-    let mut reader = Reader { store, after: None, rulesets: BTreeMap::new() };
+    let mut reader = BatchReader { store, after: None, rulesets: BTreeMap::new() };
     let mut next = reader.next_batch().await?;
     while let Some(Batch { matches, unreadable }) = next {
         let (keys, size) = (keys.clone(), matches.len() + unreadable.len());
@@ -152,7 +152,7 @@ async fn verify_all(
 }
 
 /// Walks the `matches` table.
-struct Reader<'a> {
+struct BatchReader<'a> {
     store: &'a Store,
     after: Option<Uuid>,
     rulesets: BTreeMap<Vec<u8>, Pinned>,
@@ -164,7 +164,7 @@ struct Batch {
     unreadable: Vec<Failed>,
 }
 
-impl Reader<'_> {
+impl BatchReader<'_> {
     async fn next_batch(&mut self) -> anyhow::Result<Option<Batch>> {
         let size = BATCH_PER_CORE * rayon::current_num_threads() as u32;
         let ids = self.store.match_ids_after(self.after, size).await?;
@@ -174,7 +174,8 @@ impl Reader<'_> {
         let mut batch = Batch::default();
         let records = match self.store.stored_matches(&ids).await {
             Ok(records) => records,
-            // One bad row, or a few very long logs, must not take the others with them.
+            // If the batch cannot be read, its matches are read one at a time, so that one bad row
+            // or a few very long logs do not fail the others.
             Err(_) => self.one_by_one(&ids, &mut batch.unreadable).await?,
         };
         for record in records {

@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, bail};
-use carom_devtools::bots::{self, Forget, Moment, Plan, Report};
+use carom_devtools::bots::{self, BotEvent, Forget, Plan, Report};
 use carom_server::{Node, Settings};
 use carom_store::Store;
 
@@ -22,8 +22,9 @@ use crate::{
     output::{Output, Verdict, program},
 };
 
-/// The story is told as this seat sees it, and the other is the one to lose its memory.
-const TELLER: u32 = 0;
+/// The seat from whose view the match is narrated. The other seat's bot is the one that forgets
+/// everything and rejoins.
+const NARRATING_SEAT: u32 = 0;
 const FORGETS_IN_TURN: u32 = 3;
 /// Slows the match to a pace that can be followed, when somebody is watching.
 const THINK_MS: u32 = 200;
@@ -48,7 +49,7 @@ pub async fn run(_: Args, output: Output) -> anyhow::Result<Verdict> {
     let url = format!("http://{}", node.address());
     let played = tokio::select! {
         report = play(&url, &settings.admin_token, output) => Some(report),
-        () = interrupt.heard() => None,
+        () = interrupt.received() => None,
     };
     node.stop().await;
     let Some(report) = played.transpose()? else { bail!("the demo was interrupted") };
@@ -56,7 +57,9 @@ pub async fn run(_: Args, output: Output) -> anyhow::Result<Verdict> {
         bail!("no match was made: {}", report.stopped.unwrap_or_default());
     };
 
-    played.failure.iter().for_each(|why| output.note(format_args!("The match failed: {why}")));
+    if let Some(why) = &played.failure {
+        output.note(format_args!("The match failed: {why}"));
+    }
     let summary = &report.summary;
     output.say(format_args!(
         "\nThe clients checked their views against the server's hash after every result, and found \
@@ -86,23 +89,27 @@ async fn play(url: &str, admin_token: &str, output: Output) -> anyhow::Result<Re
     ));
     let plan = Plan {
         think_ms: if io::stdout().is_terminal() { THINK_MS } else { 0 },
-        forget: Forget::Once { seat: 1 - TELLER, turn: FORGETS_IN_TURN },
+        forget: Forget::Once { seat: 1 - NARRATING_SEAT, turn: FORGETS_IN_TURN },
         ..Plan::new(url, admin_token)
     };
     let story = Mutex::new(Story::default());
-    let tell = move |moment: Moment<'_>| {
-        let words = match moment {
-            Moment::Heard { catalogue, scene, event, .. } if scene.seat == Some(TELLER) => {
-                story.lock().ok().and_then(|mut story| story.hear(catalogue, scene, event))
+    let tell = move |bot_event: BotEvent<'_>| {
+        let words = match bot_event {
+            BotEvent::Heard { catalogue, scene, event, .. }
+                if scene.seat == Some(NARRATING_SEAT) =>
+            {
+                story.lock().ok().and_then(|mut story| story.handle_event(catalogue, scene, event))
             }
-            Moment::Forgot { .. } => Some(format!(
+            BotEvent::Forgot { .. } => Some(format!(
                 "\n  >> {other}'s app is killed. It loses its socket, its view and the match's id:\n  \
                  >> everything but its token."
             )),
-            Moment::Returned { scene, bytes } => Some(story::comeback(scene, bytes)),
-            Moment::Heard { .. } | Moment::MatchDone => None,
+            BotEvent::Returned { scene, bytes } => Some(story::comeback(scene, bytes)),
+            BotEvent::Heard { .. } | BotEvent::MatchDone => None,
         };
-        words.into_iter().for_each(|words| output.say(words));
+        if let Some(words) = words {
+            output.say(words);
+        }
     };
     Ok(bots::run(plan, tell).await?)
 }

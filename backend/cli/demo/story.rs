@@ -13,16 +13,21 @@ const LINE_CHARS: usize = 96;
 #[derive(Default)]
 pub struct Story {
     /// The owner and card of each entity that has been seen, the dead included.
-    cast: BTreeMap<u32, (u32, u32)>,
+    known_entities: BTreeMap<u32, (u32, u32)>,
     turn: u32,
-    /// What has happened in this turn: each deed, and what came of it.
-    deeds: Vec<(String, Vec<String>)>,
+    /// What has happened in this turn: each action, and what came of it.
+    actions: Vec<(String, Vec<String>)>,
     paths: Vec<BodyPath>,
 }
 
 impl Story {
     /// Words to print, when an event completes a turn or the match.
-    pub fn hear(&mut self, catalogue: &Catalogue, scene: &Scene, event: &Event) -> Option<String> {
+    pub fn handle_event(
+        &mut self,
+        catalogue: &Catalogue,
+        scene: &Scene,
+        event: &Event,
+    ) -> Option<String> {
         match event {
             Event::View { view, .. } => self.turn = view.turn,
             Event::Ended(outcome) => return Some(ending(outcome, self.turn)),
@@ -30,7 +35,7 @@ impl Story {
             _ => return None,
         }
         let seen = scene.view.entities.iter();
-        self.cast.extend(seen.filter_map(|one| Some((one.id, (one.owner, one.card?)))));
+        self.known_entities.extend(seen.filter_map(|one| Some((one.id, (one.owner, one.card?)))));
         let Event::Result { result, view } = event else { return None };
         self.note(catalogue, result);
         // A choice ends a step in the middle of its turn.
@@ -40,10 +45,10 @@ impl Story {
 
         let title = format!("── Turn {} ", self.turn);
         let mut lines = vec![format!("\n{title:─<LINE_CHARS$}")];
-        if self.deeds.is_empty() {
+        if self.actions.is_empty() {
             lines.push("  Both pass.".into());
         }
-        lines.extend(self.deeds.drain(..).map(|(deed, effects)| sentence(&deed, &effects)));
+        lines.extend(self.actions.drain(..).map(|(action, effects)| sentence(&action, &effects)));
         lines.extend(arena::draw(catalogue, view, &mem::take(&mut self.paths)));
         if result.outcome.is_none() {
             self.turn = view.turn;
@@ -53,8 +58,8 @@ impl Story {
 
     fn note(&mut self, catalogue: &Catalogue, result: &StepResult) {
         self.paths.extend_from_slice(&result.paths);
-        // For each event, the deed that it comes of.
-        let mut deed_of: Vec<Option<usize>> = Vec::new();
+        // For each event, the index of the action that caused it.
+        let mut action_of: Vec<Option<usize>> = Vec::new();
         for event in &result.events {
             let named = match event.kind() {
                 EventKind::Played => Some(event.source),
@@ -62,28 +67,28 @@ impl Story {
                 _ => None,
             };
             if let Some((id, card)) = named.zip(event.card) {
-                self.cast.entry(id).or_insert((event.seat, card));
+                self.known_entities.entry(id).or_insert((event.seat, card));
             }
             let parent = (event.parent as usize).checked_sub(1);
-            let mut deed = parent.and_then(|parent| *deed_of.get(parent)?);
+            let mut action = parent.and_then(|parent| *action_of.get(parent)?);
             if event.kind() == EventKind::Died {
-                // Deaths are counted after the deed that caused them, and have no parent.
-                deed = deed.or(self.deeds.len().checked_sub(1));
+                // Deaths are counted after the action that caused them, and have no parent.
+                action = action.or(self.actions.len().checked_sub(1));
             }
-            match (self.deed(catalogue, event), self.effect(catalogue, event), deed) {
-                (None, Some(effect), Some(deed)) => self.deeds[deed].1.push(effect),
+            match (self.action(catalogue, event), self.effect(catalogue, event), action) {
+                (None, Some(effect), Some(action)) => self.actions[action].1.push(effect),
                 (Some(words), ..) | (None, Some(words), None) => {
-                    deed = Some(self.deeds.len());
-                    self.deeds.push((words, Vec::new()));
+                    action = Some(self.actions.len());
+                    self.actions.push((words, Vec::new()));
                 }
                 (None, None, _) => {}
             }
-            deed_of.push(deed);
+            action_of.push(action);
         }
     }
 
     /// Something that a player chose to do.
-    fn deed(&self, catalogue: &Catalogue, event: &GameEvent) -> Option<String> {
+    fn action(&self, catalogue: &Catalogue, event: &GameEvent) -> Option<String> {
         let player = player(event.seat);
         let on = match event.target {
             0 => String::new(),
@@ -120,7 +125,7 @@ impl Story {
 
     /// A hero goes by its player's name.
     fn name(&self, catalogue: &Catalogue, id: u32) -> String {
-        match self.cast.get(&id) {
+        match self.known_entities.get(&id) {
             Some(&(owner, card)) if is_hero(catalogue, card) => player(owner).into(),
             Some(&(owner, card)) => format!("{}'s {}", player(owner), title(catalogue, card)),
             None => "something".into(),
@@ -160,8 +165,8 @@ fn ending(outcome: &Outcome, turn: u32) -> String {
     }
 }
 
-fn sentence(deed: &str, effects: &[String]) -> String {
-    let mut lines = vec![format!("  {deed}")];
+fn sentence(action: &str, effects: &[String]) -> String {
+    let mut lines = vec![format!("  {action}")];
     for (index, effect) in effects.iter().enumerate() {
         let line = lines.last_mut().expect("there is a first line");
         line.push(if index == 0 { ':' } else { ',' });

@@ -21,7 +21,9 @@ pub struct Args {
 pub fn run(Args { dir }: Args, output: Output) -> anyhow::Result<Verdict> {
     let (findings, _) = with_cases(&folder::read_or_shipped(&dir)?);
     findings.show(&dir, output);
-    if let Some(ruleset) = findings.ruleset.as_ref().filter(|_| findings.errors.is_empty()) {
+    if let Some(ruleset) = &findings.ruleset
+        && findings.errors.is_empty()
+    {
         let cards = counted(ruleset.catalogue().cards.len(), "card");
         let (name, hash) = (ruleset.name(), hex::encode(ruleset.hash()));
         output.say(format_args!("{name} has {cards} and no errors. Its hash is {hash}."));

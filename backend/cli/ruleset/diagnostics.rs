@@ -69,7 +69,7 @@ pub fn listed(errors: &[Error]) -> Value {
 }
 
 pub fn drawn(error: &Error, severity: Severity, dir: &Path) -> String {
-    // A file's own text must not steer the terminal.
+    // Control characters are replaced, so that a file's text cannot control the terminal.
     let plain = |text: &str| text.replace(char::is_control, " ");
     let hint = error.near.as_ref().map(|near| format!("did you mean `{}`?", plain(near)));
     let diagnostic = MietteDiagnostic::new(plain(&error.message))

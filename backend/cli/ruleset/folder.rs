@@ -12,10 +12,10 @@ use carom_compiler::{
     limits::{MAX_FILES, MAX_SOURCE_BYTES},
 };
 
-/// It also ends a loop of symbolic links.
+/// How deeply folders may nest. The limit also ends a loop of symbolic links.
 const MAX_FOLDER_DEPTH: usize = 16;
 
-/// The folder's `.toml` and `.csv` files. Hidden files, and those that Office locks with, are not.
+/// Reads the folder's `.toml` and `.csv` files, except hidden files and Office's lock files.
 pub fn read(dir: &Path) -> anyhow::Result<Sources> {
     let cannot = || format!("cannot read the folder {}", dir.display());
     let mut entries = fs::read_dir(dir).with_context(cannot)?.flatten();

@@ -8,31 +8,34 @@ use carom_sdk::Admin;
 use super::{diagnostics::Findings, folder};
 use crate::output::Output;
 
-/// Reading the files works with every editor's way to save, and on shared drives; file events do not.
+/// How often the folder is read. Polling works with every editor's way to save, and on shared
+/// drives; file events do not.
 const LOOK_EVERY: Duration = Duration::from_millis(250);
 
 /// The folder's files, or why they cannot be read.
-type Look = Result<Sources, String>;
+type FolderContents = Result<Sources, String>;
 
 pub struct Watch {
     dir: PathBuf,
     output: Output,
-    seen: Look,
+    seen: FolderContents,
 }
 
 impl Watch {
-    /// A folder that is no ruleset's is an error. One whose ruleset has errors is not.
+    /// Fails if the folder holds no ruleset. A ruleset with errors is fine, since they may be
+    /// corrected while it is watched.
     pub fn open(dir: PathBuf, output: Output) -> anyhow::Result<Self> {
         Ok(Self { seen: Ok(folder::read(&dir)?), dir, output })
     }
 
-    /// Never returns.
+    /// Publishes the folder each time that it changes, and never returns.
     pub async fn follow(mut self, admin: &Admin) {
         let mut previous = self.seen.clone();
         loop {
             tokio::time::sleep(LOOK_EVERY).await;
             let look = folder::read(&self.dir).map_err(|cause| format!("{cause:#}"));
-            // A file that is half written may compile, so it has to look the same twice.
+            // A half-written file may compile, so the folder is published only when two reads in a
+            // row agree.
             if look == previous && look != self.seen {
                 self.seen.clone_from(&look);
                 self.publish(admin).await;

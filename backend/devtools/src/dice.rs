@@ -1,4 +1,4 @@
-//! Seeded chances.
+//! Seeded random choices.
 
 use rand_chacha::{
     ChaCha8Rng,
@@ -8,7 +8,8 @@ use rand_chacha::{
 pub(crate) struct Dice(ChaCha8Rng);
 
 impl Dice {
-    /// Streams of one seed are unrelated, so one user's rolls never shift another's.
+    /// The streams of one seed are independent, so drawing from one never changes what another
+    /// gives.
     pub(crate) fn new(seed: u64, stream: u64) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(stream);

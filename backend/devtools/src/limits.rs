@@ -4,17 +4,19 @@ use std::{ops::Range, time::Duration};
 
 /// How long Postgres may take to start, crash recovery included, or to stop.
 pub const POSTGRES_PATIENCE: Duration = Duration::from_secs(120);
-/// Starts that may fail, for a port taken meanwhile or a killed server's last processes.
+/// How often Postgres is started before giving up. A start may fail because its port was taken
+/// meanwhile, or because a killed server's last processes are still running.
 pub const POSTGRES_START_ATTEMPTS: u32 = 8;
-/// Below the ports that kernels give to outgoing connections, so that none takes ours during a
-/// restart.
+/// The ports that Postgres may get. They are below those that kernels give to outgoing connections,
+/// so that no connection takes ours during a restart.
 pub const POSTGRES_PORTS: Range<u16> = 20_000..32_000;
-/// Postgres cuts paths at 1,024 bytes, and adds names of its own to the folder's.
+/// The longest path of a data folder. Postgres cuts paths at 1,024 bytes, and adds names of its own
+/// to the folder's.
 pub const POSTGRES_PATH_BYTES: usize = 800;
 
 /// The longest head of a request or a response that the chaos proxy reads.
 pub const HTTP_HEAD_BYTES: usize = 64 << 10;
-/// The most headers in one.
+/// The most headers in such a head.
 pub const HTTP_HEADERS: usize = 128;
 /// How long the proxy waits for a request's head, and for a socket's handshake.
 pub const HANDSHAKE_PATIENCE: Duration = Duration::from_secs(30);

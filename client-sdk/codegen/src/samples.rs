@@ -24,9 +24,9 @@ const ROUNDS: usize = 50;
 
 /// prost's own bytes for what it read, and its JSON unless an enum value has no name.
 type Reading = Option<(Vec<u8>, Option<Value>)>;
-type Reader = fn(&[u8]) -> Reading;
+type SampleDecoder = fn(&[u8]) -> Reading;
 
-const READERS: &[(&str, Reader)] = include!(concat!(env!("OUT_DIR"), "/prost_types.rs"));
+const READERS: &[(&str, SampleDecoder)] = include!(concat!(env!("OUT_DIR"), "/prost_types.rs"));
 
 fn read<M: prost::Message + Default + Serialize>(bytes: &[u8]) -> Reading {
     let message = M::decode(bytes).ok()?;
@@ -42,13 +42,13 @@ pub fn print(schema: &Schema, out: &mut impl Write) -> Result<()> {
         for _ in 0..ROUNDS {
             for (variety, bytes) in dice.varieties(message) {
                 let (written, json) = reader(&bytes).unzip();
-                let view = View::decode(&*bytes).ok().filter(|_| message.name == "View");
+                let view = if message.name == "View" { View::decode(&*bytes).ok() } else { None };
                 let line = json!({
                     "type": type_name(&message.name),
                     "variety": variety,
                     "bytes": hex::encode(&bytes),
                     "written": written.map(hex::encode),
-                    "json": json.flatten().filter(|_| variety == "plain"),
+                    "json": if variety == "plain" { json.flatten() } else { None },
                     "view_hash": view.map(|view| view.view_hash()),
                 });
                 writeln!(out, "{line}")?;

@@ -63,7 +63,10 @@ impl<'a> Surface<'a> {
         let mut pending = ROOTS.to_vec();
         while let Some(name) = pending.pop() {
             let unseen = surface.public.insert(name);
-            let Some(message) = schema.message(name).filter(|_| unseen) else { continue };
+            if !unseen {
+                continue;
+            }
+            let Some(message) = schema.message(name) else { continue };
             for field in message.fields.iter().filter(|field| surface.shows(message, field)) {
                 if let Kind::Enum(next) | Kind::Message(next) = &field.kind {
                     pending.push(next);

@@ -7,7 +7,7 @@ use std::{
     sync::Arc,
 };
 
-use carom_devtools::bots::{self, Moment, Plan, Report};
+use carom_devtools::bots::{self, BotEvent, Plan, Report};
 use carom_sdk::Event;
 use serde_json::json;
 use tokio::{
@@ -82,8 +82,8 @@ impl Cluster {
     pub async fn play(&self, plan: Plan) -> Playing {
         let results = Arc::new(Semaphore::new(0));
         let counted = Arc::clone(&results);
-        let count = move |moment: Moment<'_>| {
-            if let Moment::Heard { event: Event::Result { .. }, .. } = moment {
+        let count = move |moment: BotEvent<'_>| {
+            if let BotEvent::Heard { event: Event::Result { .. }, .. } = moment {
                 counted.add_permits(1);
             }
         };

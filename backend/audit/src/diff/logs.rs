@@ -19,10 +19,13 @@ pub(super) fn first_difference(a: Side, b: Side) -> Option<Field> {
     let longest = a.record.entries.len().max(b.record.entries.len());
     let in_entries = (0..longest).find_map(|index| {
         let entries = [a, b].map(|side| side.record.entries.get(index));
-        // From the most telling to the least: a changed field changes the bytes, and then the chain.
+        // The most informative aspect comes first: a changed field also changes the payload's
+        // bytes, and then the chain.
         let aspects: [fn(&Entry) -> Value; 4] = [columns, payload_fields, payload_bytes, chain];
         let name = format!("entry {}", index + 1);
-        let aspects = aspects.into_iter().filter(|_| entries[0] != entries[1]);
+        if entries[0] == entries[1] {
+            return None;
+        }
         aspects
             .into_iter()
             .find_map(|aspect| first(&name, entries.map(|entry| entry.map_or(Value::Null, aspect))))
@@ -41,13 +44,14 @@ fn flatten(entity: &str, path: String, value: &Value, lines: &mut Vec<Line>) {
     match value {
         Value::Null => {}
         Value::Object(fields) if !fields.is_empty() => {
-            fields.iter().for_each(|(key, value)| flatten(entity, within(key), value, lines));
+            for (key, value) in fields {
+                flatten(entity, within(key), value, lines);
+            }
         }
         Value::Array(items) => {
-            items
-                .iter()
-                .enumerate()
-                .for_each(|(index, value)| flatten(entity, within(&index), value, lines));
+            for (index, value) in items.iter().enumerate() {
+                flatten(entity, within(&index), value, lines);
+            }
         }
         Value::String(text) => lines.push(line(entity, path, text)),
         other => lines.push(line(entity, path, other)),

@@ -1,4 +1,4 @@
-//! Where two replays, or two dumps, part.
+//! Where two replays, or two dumps, first differ.
 
 mod logs;
 mod rerun;
@@ -12,11 +12,11 @@ use std::{
 use carom_log::MatchRecord;
 use carom_rules::Ruleset;
 use serde::Serialize;
-use states::Lens;
+use states::FieldScope;
 
 use crate::{Line, Moment};
 
-/// Fields that a parting lists after its first.
+/// How many more differing fields are listed after the first.
 const MAX_OTHERS: usize = 10;
 
 /// A match and the ruleset to replay it under. Neither has to pass an audit.
@@ -26,13 +26,13 @@ pub struct Side<'a> {
     pub ruleset: &'a Arc<Ruleset>,
 }
 
-/// Nothing is set if the two are the same.
+/// How two matches differ. Both fields are `None` if they are the same.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Differences {
     /// The first stored value that differs.
     pub log: Option<Field>,
     /// The first moment at which play differs.
-    pub state: Option<Parting>,
+    pub state: Option<Divergence>,
 }
 
 /// A value on either side; `None` where that side has no such field.
@@ -47,7 +47,7 @@ pub struct Field {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Parting {
+pub struct Divergence {
     pub revision: u32,
     pub tick: Option<u32>,
     /// The entry that was being replayed, where there is a log.
@@ -58,27 +58,32 @@ pub struct Parting {
     pub others: Vec<Field>,
 }
 
-/// Compares two logs, and what follows from each when its chain and hashes are not held against it.
+/// Compares two logs entry by entry, and compares their replays without checking chains and hashes.
 pub fn diff_replays(a: Side, b: Side) -> Differences {
     Differences {
         log: logs::first_difference(a, b),
-        state: states::first_parting(a, b, Lens::Everything),
+        state: states::first_divergence(a, b, FieldScope::Everything),
     }
 }
 
-/// Where the match's commands would first have had another effect under `other`.
+/// Finds where the match's commands would first have had a different effect under the ruleset
+/// `other`.
 pub fn diff_rulesets(played: Side, other: &Arc<Ruleset>) -> Differences {
     Differences {
         log: None,
-        state: states::first_parting(played, Side { ruleset: other, ..played }, Lens::Play),
+        state: states::first_divergence(
+            played,
+            Side { ruleset: other, ..played },
+            FieldScope::Play,
+        ),
     }
 }
 
 pub fn diff_dumps(a: &Moment, b: &Moment) -> Differences {
-    Differences { log: None, state: Parting::of(a.revision, a.tick, None, &a.lines, &b.lines) }
+    Differences { log: None, state: Divergence::of(a.revision, a.tick, None, &a.lines, &b.lines) }
 }
 
-impl Parting {
+impl Divergence {
     fn of(
         revision: u32,
         tick: Option<u32>,

@@ -1,5 +1,5 @@
-//! Replaying a log for what follows from it, even where its chain, its hashes or its pinned
-//! ruleset would stop an audit.
+//! Replaying a log to see the states that it leads to, even where its chain, its hashes or its
+//! pinned ruleset would fail an audit.
 
 use std::slice;
 

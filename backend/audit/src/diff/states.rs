@@ -6,38 +6,38 @@ use carom_referee::BadEntry;
 use carom_rules::{Ruleset, State};
 
 use super::{
-    Parting, Side, line,
+    Divergence, Side, line,
     rerun::{Rerun, Revision},
 };
 use crate::{
     Event, Line,
     moment::{each_tick, lines_at_tick, lines_of},
-    story::tell_events,
+    story::describe_events,
 };
 
-/// Which fields count.
+/// Which fields of the state are compared.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lens {
+pub(super) enum FieldScope {
     Everything,
-    /// Not what is merely printed on a card. Otherwise any change to a card in a deck would show
-    /// at revision 0, and not where it first mattered.
+    /// All but what is merely printed on a card. Otherwise any change to a card in a deck would
+    /// show at revision 0, and not where it first mattered.
     Play,
 }
 
-pub(super) fn first_parting(a: Side, b: Side, lens: Lens) -> Option<Parting> {
+pub(super) fn first_divergence(a: Side, b: Side, scope: FieldScope) -> Option<Divergence> {
     let rules: [&Ruleset; 2] = [a.ruleset, b.ruleset];
     let mut runs = match [a, b].map(Rerun::start) {
         [Ok(a), Ok(b)] => [a, b],
         starts => return stopped(0, starts.map(|start| start.map(|_| Some(1)))),
     };
-    let [first_a, first_b] = [0, 1].map(|side| lens.lines(rules[side], runs[side].state()));
-    if let Some(parting) = Parting::of(0, None, Some(1), &first_a, &first_b) {
+    let [first_a, first_b] = [0, 1].map(|side| scope.lines(rules[side], runs[side].state()));
+    if let Some(parting) = Divergence::of(0, None, Some(1), &first_a, &first_b) {
         return Some(parting);
     }
     for revision in 1.. {
         match runs.each_mut().map(Rerun::next_revision) {
             [Ok(Some(a)), Ok(Some(b))] => {
-                if let Some(parting) = compare_steps(revision, rules, [&a, &b], lens) {
+                if let Some(parting) = compare_steps(revision, rules, [&a, &b], scope) {
                     return Some(parting);
                 }
             }
@@ -52,8 +52,9 @@ pub(super) fn first_parting(a: Side, b: Side, lens: Lens) -> Option<Parting> {
     None
 }
 
-/// One side, or both, cannot go on. A side that can has the entry which it got to.
-fn stopped(revision: u32, sides: [Result<Option<i64>, BadEntry>; 2]) -> Option<Parting> {
+/// The divergence when one side's replay, or both, cannot go on. A side that can go on is given as
+/// the entry that it has reached.
+fn stopped(revision: u32, sides: [Result<Option<i64>, BadEntry>; 2]) -> Option<Divergence> {
     let bad = sides.iter().filter_map(|side| Some(side.as_ref().err()?.seq)).min();
     let seq = bad.or(sides.iter().find_map(|side| *side.as_ref().ok()?))?;
     let [a, b] = sides.map(|side| {
@@ -64,17 +65,17 @@ fn stopped(revision: u32, sides: [Result<Option<i64>, BadEntry>; 2]) -> Option<P
         };
         [line(&format!("entry {seq}"), "replay", value)]
     });
-    Parting::of(revision, None, Some(seq), &a, &b)
+    Divergence::of(revision, None, Some(seq), &a, &b)
 }
 
 fn compare_steps(
     revision: u32,
     rules: [&Ruleset; 2],
     steps: [&Revision; 2],
-    lens: Lens,
-) -> Option<Parting> {
+    scope: FieldScope,
+) -> Option<Divergence> {
     let parting =
-        |tick, [a, b]: [Vec<Line>; 2]| Parting::of(revision, tick, Some(steps[0].seq), &a, &b);
+        |tick, [a, b]: [Vec<Line>; 2]| Divergence::of(revision, tick, Some(steps[0].seq), &a, &b);
     let order = steps.map(|step| {
         let named =
             step.queue.iter().map(|it| format!("command {} of seat {}", it.sequence_id, it.seat));
@@ -84,7 +85,7 @@ fn compare_steps(
         return Some(parting);
     }
 
-    let results = [0, 1].map(|side| lens.lines(rules[side], &steps[side].after));
+    let results = [0, 1].map(|side| scope.lines(rules[side], &steps[side].after));
     let events = [0, 1].map(|side| events(rules[side], steps[side]));
     let paths = steps.map(|step| step.output.step.all_events().1);
     if results[0] == results[1] && events[0] == events[1] && paths[0] == paths[1] {
@@ -92,7 +93,7 @@ fn compare_steps(
     }
 
     // A dump for every tick would not fit in memory, so only the tick that differs is dumped twice.
-    let digests = [0, 1].map(|side| digests(rules[side], steps[side], lens));
+    let digests = [0, 1].map(|side| digests(rules[side], steps[side], scope));
     let shared = digests[0].len().min(digests[1].len());
     let tick =
         (0..shared).find(|&tick| digests[0][tick] != digests[1][tick]).map(|tick| tick as u32);
@@ -100,9 +101,10 @@ fn compare_steps(
         let at_tick = |side: usize| {
             lines_at_tick(rules[side], &steps[side].before, &steps[side].output.inputs, tick)
         };
-        parting(Some(tick), [0, 1].map(|side| lens.keep(at_tick(side).unwrap_or_default())))
+        parting(Some(tick), [0, 1].map(|side| scope.keep(at_tick(side).unwrap_or_default())))
     });
-    // What is done and undone within one tick, such as a wound that is healed, shows only here.
+    // A change that is undone within one tick, such as a wound that is healed, shows only in the
+    // events.
     let by_event = (0..events[0].len().max(events[1].len())).find_map(|index| {
         let pair = events.each_ref().map(|events| events.get(index));
         let tick = pair.iter().flatten().map(|event| event.tick).min();
@@ -122,13 +124,18 @@ fn compare_steps(
 }
 
 fn events(rules: &Ruleset, step: &Revision) -> Vec<Event> {
-    tell_events(rules, &step.before.view_all(rules), &step.after.view_all(rules), &step.output.step)
+    describe_events(
+        rules,
+        &step.before.view_all(rules),
+        &step.after.view_all(rules),
+        &step.output.step,
+    )
 }
 
-fn digests(rules: &Ruleset, step: &Revision, lens: Lens) -> Vec<blake3::Hash> {
+fn digests(rules: &Ruleset, step: &Revision, scope: FieldScope) -> Vec<blake3::Hash> {
     let mut digests = Vec::new();
     each_tick(rules, &step.before, &step.output.inputs, |_, state| {
-        let lines = lens.lines(rules, state).into_iter();
+        let lines = scope.lines(rules, state).into_iter();
         let text: String = lines
             .map(|line| format!("{} {} = {}\n", line.entity, line.field, line.value))
             .collect();
@@ -137,7 +144,7 @@ fn digests(rules: &Ruleset, step: &Revision, lens: Lens) -> Vec<blake3::Hash> {
     digests
 }
 
-impl Lens {
+impl FieldScope {
     fn lines(self, rules: &Ruleset, state: &State) -> Vec<Line> {
         self.keep(lines_of(rules, state))
     }

@@ -25,16 +25,16 @@ pub struct Command {
     pub predicted: i64,
     pub allowances_ms: Vec<u32>,
     pub deadline: Option<i64>,
-    pub fate: Fate,
-    /// Of the step in which it ran or fizzled.
+    pub fate: CommandFate,
+    /// The revision of the step in which the command ran or fizzled.
     pub revision: Option<u32>,
     pub why: Vec<String>,
-    /// The place that the ruleset gives a play, ahead of its time.
+    /// The rank that the ruleset gives a play. Plays are ordered by rank first, and then by time.
     pub(super) rank: Option<i64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fate {
+pub enum CommandFate {
     Waiting,
     Ran,
     Fizzled,
@@ -42,34 +42,37 @@ pub enum Fate {
     Cancelled,
 }
 
-/// The match as a command found it.
-pub(super) struct Scene<'a> {
+/// The match as it stood when a command arrived.
+pub(super) struct CommandContext<'a> {
     pub ledger: &'a Ledger,
     pub steps: &'a [Step],
     pub reserves_ms: [u32; 2],
 }
 
 impl Command {
-    pub(super) fn tell(
-        scene: &Scene,
+    pub(super) fn describe(
+        context: &CommandContext,
         entry: &Entry,
         seat: Seat,
         columns: CommandColumns,
         logged: &payload::Command,
     ) -> Self {
-        let (state, rules) = (scene.ledger.state(), scene.ledger.ruleset());
+        let (state, rules) = (context.ledger.state(), context.ledger.ruleset());
         let mut rank = None;
         let (action, text) = match &logged.action.kind {
             Some(Kind::Play(play)) => {
                 let ranked = rules.catalogue().secret_planning && logged.rejection == 0;
                 rank = Some(if ranked { state.rank(rules, seat, play) } else { 0 });
-                ("play", tell_play(rules.catalogue(), &state.view(rules, Viewer::Seat(seat)), play))
+                (
+                    "play",
+                    describe_play(rules.catalogue(), &state.view(rules, Viewer::Seat(seat)), play),
+                )
             }
             Some(Kind::Cancel(cancel)) => {
                 ("cancel", format!("takes back command {}", cancel.sequence_id))
             }
             Some(Kind::EndTurn(_)) => ("end_turn", "ends the turn".into()),
-            Some(Kind::Answer(answer)) => ("answer", tell_answer(scene.ledger, seat, answer)),
+            Some(Kind::Answer(answer)) => ("answer", describe_answer(context.ledger, seat, answer)),
             Some(Kind::Concede(_)) => ("concede", "concedes".into()),
             None => ("unknown", "sends an action that the server does not know".into()),
         };
@@ -87,36 +90,40 @@ impl Command {
             predicted: columns.predicted_execution_time,
             allowances_ms: logged.allowances_ms.clone(),
             deadline: Some(logged.deadline).filter(|&deadline| deadline != 0),
-            fate: if taken_back(logged).is_some() { Fate::Ran } else { Fate::Waiting },
+            fate: if taken_back(logged).is_some() {
+                CommandFate::Ran
+            } else {
+                CommandFate::Waiting
+            },
             revision: None,
             why: Vec::new(),
             rank,
         };
-        command.explain_times(scene);
+        command.explain_times(context);
         if logged.rejection() != Code::Unspecified {
-            command.fate = Fate::Rejected;
+            command.fate = CommandFate::Rejected;
             command.why.push(format!(
                 "It was rejected: {}.",
-                command.rejection(scene, logged.rejection())
+                command.rejection(context, logged.rejection())
             ));
         }
         command
     }
 
     pub(super) fn cancel(&mut self, by: u32) {
-        self.fate = Fate::Cancelled;
+        self.fate = CommandFate::Cancelled;
         self.why.push(format!("Command {by} took it back before it ran."));
     }
 
     pub(super) fn resolve(&mut self, revision: u32, fizzled: bool) {
         (self.revision, self.fate) =
-            (Some(revision), if fizzled { Fate::Fizzled } else { Fate::Ran });
+            (Some(revision), if fizzled { CommandFate::Fizzled } else { CommandFate::Ran });
         if fizzled {
             self.why.push("It fizzled: when its time came, what it needed was gone, or the turn or match was over.".into());
         }
     }
 
-    fn explain_times(&mut self, scene: &Scene) {
+    fn explain_times(&mut self, context: &CommandContext) {
         let allowance = self.allowances_ms.get(self.seat as usize).copied().unwrap_or_default();
         let (moved, flight) =
             (self.sent.abs_diff(self.client_timestamp), self.arrived.abs_diff(self.sent));
@@ -138,9 +145,11 @@ impl Command {
                 "It was held back {held} ms, so as not to pass its seat's last command or one that had run."
             ));
         }
-        if let Some(deadline) = self.deadline.filter(|_| self.turn == scene.ledger.state().turn()) {
+        if let Some(deadline) = self.deadline
+            && self.turn == context.ledger.state().turn()
+        {
             let (gap, reserve) =
-                (deadline.abs_diff(self.sent), scene.reserves_ms[self.seat as usize]);
+                (deadline.abs_diff(self.sent), context.reserves_ms[self.seat as usize]);
             self.why.push(if self.sent <= deadline {
                 format!("It was sent with {gap} ms left on the clock.")
             } else {
@@ -151,9 +160,9 @@ impl Command {
         }
     }
 
-    fn rejection(&self, scene: &Scene, code: Code) -> String {
-        let (meant, turn) = (self.turn, scene.ledger.state().turn());
-        let closing = scene.steps.iter().rev().find(|step| step.turn == meant);
+    fn rejection(&self, context: &CommandContext, code: Code) -> String {
+        let (meant, turn) = (self.turn, context.ledger.state().turn());
+        let closing = context.steps.iter().rev().find(|step| step.turn == meant);
         match (code, closing) {
             (Code::WrongTurn, _) if meant == turn => {
                 "it was sent after its seat's time had run out".into()
@@ -181,7 +190,7 @@ pub(super) fn taken_back(command: &payload::Command) -> Option<u32> {
 }
 
 /// `view` is the seat's own, since a command holds the seat's ids.
-fn tell_play(catalogue: &wire::Catalogue, view: &wire::View, play: &wire::Play) -> String {
+fn describe_play(catalogue: &wire::Catalogue, view: &wire::View, play: &wire::Play) -> String {
     let mut text = match play.ability.checked_sub(1) {
         None => format!("plays {}", seen(catalogue, view, play.entity)),
         Some(index) => {
@@ -202,7 +211,7 @@ fn tell_play(catalogue: &wire::Catalogue, view: &wire::View, play: &wire::Play) 
     if play.end_turn { text + ", and ends the turn" } else { text }
 }
 
-fn tell_answer(ledger: &Ledger, seat: Seat, answer: &wire::Answer) -> String {
+fn describe_answer(ledger: &Ledger, seat: Seat, answer: &wire::Answer) -> String {
     let catalogue = ledger.ruleset().catalogue();
     let choice = ledger.state().options(ledger.ruleset(), seat, &[]).choice;
     let Some(choice) = choice.filter(|choice| choice.id == answer.choice) else {

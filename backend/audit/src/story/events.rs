@@ -14,7 +14,7 @@ pub struct Event {
 }
 
 /// `before` and `after` are the all-seeing views either side of the step.
-pub(crate) fn tell_events(
+pub(crate) fn describe_events(
     rules: &Ruleset,
     before: &wire::View,
     after: &wire::View,
@@ -36,7 +36,7 @@ pub(crate) fn tell_events(
             _ => None,
         };
         let name = |id: u32| format!("{} #{id}", names.get(&id).unwrap_or(&"the card"));
-        told.extend(tell(catalogue, &event, name).map(|text| Event { tick: event.tick, text }));
+        told.extend(describe(catalogue, &event, name).map(|text| Event { tick: event.tick, text }));
     }
     told
 }
@@ -49,7 +49,7 @@ pub(super) fn title(catalogue: &wire::Catalogue, card: u32) -> &str {
     )
 }
 
-fn tell(
+fn describe(
     catalogue: &wire::Catalogue,
     event: &wire::GameEvent,
     name: impl Fn(u32) -> String,

@@ -12,7 +12,7 @@ pub struct Incident {
 }
 
 impl Incident {
-    pub(super) fn tell(row: &IncidentRow) -> Self {
+    pub(super) fn describe(row: &IncidentRow) -> Self {
         let (number, reason) = (row.number, cause(&row.reason));
         let text = match row.kind.as_str() {
             "joined" => "joins".into(),

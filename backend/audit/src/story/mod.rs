@@ -10,9 +10,9 @@ mod steps;
 use carom_log::{IncidentRow, MatchRecord};
 use carom_referee::Applied;
 use carom_rules::Seat;
-pub use commands::{Command, Fate};
+pub use commands::{Command, CommandFate};
 pub use events::Event;
-pub(crate) use events::tell_events;
+pub(crate) use events::describe_events;
 pub use header::{Header, Occupant};
 pub use incidents::Incident;
 pub use steps::Step;
@@ -30,7 +30,7 @@ pub struct Story {
     pub steps: Vec<Step>,
     pub takeovers: Vec<Takeover>,
     pub incidents: Vec<Incident>,
-    /// The entry at which the log stops replaying, and the story with it.
+    /// The entry at which the replay failed, if it did. The story ends there.
     pub damage: Option<Failure>,
 }
 
@@ -50,9 +50,9 @@ pub struct Takeover {
 
 /// For each seat, where its commands are in [`Story::commands`].
 #[derive(Default)]
-struct Places([Vec<usize>; 2]);
+struct CommandIndexes([Vec<usize>; 2]);
 
-impl Places {
+impl CommandIndexes {
     /// The replay has checked that every command which an entry names exists.
     fn of(&self, seat: u32, sequence_id: u32) -> usize {
         self.0[seat as usize][sequence_id as usize - 1]
@@ -75,12 +75,12 @@ impl Story {
             commands: Vec::new(),
             steps: Vec::new(),
             takeovers: Vec::new(),
-            incidents: incidents.iter().map(Incident::tell).collect(),
+            incidents: incidents.iter().map(Incident::describe).collect(),
             damage: None,
         };
-        let mut places = Places::default();
-        story.damage = story.follow(record, ruleset, &mut places).err();
-        order::explain(&mut story.commands, &story.steps, &places);
+        let mut indexes = CommandIndexes::default();
+        story.damage = story.follow(record, ruleset, &mut indexes).err();
+        order::explain(&mut story.commands, &story.steps, &indexes);
         story
     }
 
@@ -88,7 +88,7 @@ impl Story {
         &mut self,
         record: &MatchRecord,
         ruleset: &Pinned,
-        places: &mut Places,
+        indexes: &mut CommandIndexes,
     ) -> Result<(), Failure> {
         let damaged = |bad| Failure::of(record.summary.match_id, bad);
         let mut replay = start_replay(record, ruleset)?;
@@ -102,27 +102,27 @@ impl Story {
             let reserves_ms = Seat::ALL.map(|seat| replay.ledger().reserve_ms(seat));
             match replay.apply(entry).map_err(damaged)? {
                 Applied::Command { seat, columns, command } => {
-                    let scene = commands::Scene {
+                    let context = commands::CommandContext {
                         ledger: replay.ledger(),
                         steps: &self.steps,
                         reserves_ms,
                     };
-                    let told = Command::tell(&scene, entry, seat, columns, &command);
+                    let described = Command::describe(&context, entry, seat, columns, &command);
                     if let Some(sequence_id) = commands::taken_back(&command) {
-                        self.commands[places.of(seat.number(), sequence_id)]
+                        self.commands[indexes.of(seat.number(), sequence_id)]
                             .cancel(columns.sequence_id);
                     }
-                    places.0[seat.index()].push(self.commands.len());
-                    self.commands.push(told);
+                    indexes.0[seat.index()].push(self.commands.len());
+                    self.commands.push(described);
                 }
                 Applied::Step { entry: logged, output } => {
                     let ledger = replay.ledger();
                     let before =
                         std::mem::replace(&mut view, ledger.state().view_all(ledger.ruleset()));
-                    let events = tell_events(ledger.ruleset(), &before, &view, &output.step);
-                    let scene = steps::Scene { ledger, turn: before.turn, reserves_ms };
-                    self.steps.push(Step::tell(
-                        &scene,
+                    let events = describe_events(ledger.ruleset(), &before, &view, &output.step);
+                    let context = steps::StepContext { ledger, turn: before.turn, reserves_ms };
+                    self.steps.push(Step::describe(
+                        &context,
                         entry,
                         &logged,
                         output.step.ticks(),
@@ -130,7 +130,7 @@ impl Story {
                     ));
                     for (seat, resolved) in (0..).zip(output.resolved.values()) {
                         for named in resolved {
-                            self.commands[places.of(seat, named.sequence_id)]
+                            self.commands[indexes.of(seat, named.sequence_id)]
                                 .resolve(ledger.revision(), named.fizzled);
                         }
                     }

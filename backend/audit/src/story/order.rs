@@ -1,15 +1,16 @@
 //! Why each play ran before or after the other seat's.
 
-use super::{Command, Places, Step};
+use super::{Command, CommandIndexes, Step};
 
-/// Gives each play a sentence on the nearest plays of the other seat in its turn, either side of it.
-pub(super) fn explain(commands: &mut [Command], steps: &[Step], places: &Places) {
+/// Gives each play a sentence that explains its order relative to the other seat's nearest plays in
+/// the same turn, before and after it.
+pub(super) fn explain(commands: &mut [Command], steps: &[Step], indexes: &CommandIndexes) {
     for turn in steps.chunk_by(|a, b| a.turn == b.turn) {
         let named = turn
             .iter()
             .flat_map(|step| step.commands.iter().map(move |named| (named, step.revision)));
         let plays: Vec<(usize, u32)> = named
-            .map(|(named, revision)| (places.of(named.seat, named.sequence_id), revision))
+            .map(|(named, revision)| (indexes.of(named.seat, named.sequence_id), revision))
             .filter(|&(place, _)| commands[place].rank.is_some())
             .collect();
         for (index, &(place, revision)) in plays.iter().enumerate() {

@@ -18,7 +18,7 @@ pub struct Step {
     pub cause: &'static str,
     pub text: String,
     /// In the order in which they ran.
-    pub commands: Vec<Named>,
+    pub commands: Vec<CommandName>,
     pub at_fault: Vec<u32>,
     pub deadline: Option<i64>,
     pub ticks: u32,
@@ -27,32 +27,33 @@ pub struct Step {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Named {
+pub struct CommandName {
     pub seat: u32,
     pub sequence_id: u32,
 }
 
-/// The ledger is as the step left it, and the rest as it found it.
-pub(super) struct Scene<'a> {
+/// What describing a step needs. The ledger is from after the step, and the other fields are from
+/// before it.
+pub(super) struct StepContext<'a> {
     pub ledger: &'a Ledger,
     pub turn: u32,
     pub reserves_ms: [u32; 2],
 }
 
 impl Step {
-    pub(super) fn tell(
-        scene: &Scene,
+    pub(super) fn describe(
+        context: &StepContext,
         entry: &Entry,
         logged: &payload::Step,
         ticks: u32,
         events: Vec<Event>,
     ) -> Self {
-        let (turn, at) = (scene.turn, entry.server_timestamp);
+        let (turn, at) = (context.turn, entry.server_timestamp);
         let who = match logged.at_fault[..] {
             [seat] => format!("Seat {seat}"),
             _ => "Each seat".into(),
         };
-        let reserves = logged.at_fault.iter().map(|&seat| scene.reserves_ms[seat as usize]);
+        let reserves = logged.at_fault.iter().map(|&seat| context.reserves_ms[seat as usize]);
         let waited = format!(
             "The server waited until {} ms after the clock ran out, for {} ms of reserve and anything on its way.",
             at.saturating_sub(logged.deadline),
@@ -80,18 +81,18 @@ impl Step {
             Cause::NoShow => ("no_show", format!("{who} failed to come.")),
             Cause::Abort | Cause::Unknown => ("abort", "The studio stops the match.".into()),
         };
-        match scene.ledger.state().outcome().map(|outcome| outcome.winner) {
+        match context.ledger.state().outcome().map(|outcome| outcome.winner) {
             Some(Some(seat)) => text += &format!(" Seat {seat} wins."),
             Some(None) => text += " The match ends with no winner.",
             None => {}
         }
-        let named = |named: &payload::CommandRef| Named {
+        let named = |named: &payload::CommandRef| CommandName {
             seat: named.seat,
             sequence_id: named.sequence_id,
         };
         Self {
             seq: entry.seq,
-            revision: scene.ledger.revision(),
+            revision: context.ledger.revision(),
             at,
             turn,
             cause,

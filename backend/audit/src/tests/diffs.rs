@@ -5,7 +5,7 @@ use carom_protocol::command_action::Kind;
 
 use super::table::{Played, Table, duel_with, embers_with};
 use crate::{
-    Differences, Moment, Parting, Side, diff_dumps, diff_replays, diff_rulesets, state_at,
+    Differences, Divergence, Moment, Side, diff_dumps, diff_replays, diff_rulesets, state_at,
 };
 
 /// Nothing happens in turn 1. In turn 2, entry 5 is a shot that hits.
@@ -17,7 +17,7 @@ fn side(played: &Played) -> Side<'_> {
     Side { record: &played.record, ruleset: &played.rules }
 }
 
-fn under(played: &Played, old: &str, new: &str) -> Option<Parting> {
+fn under(played: &Played, old: &str, new: &str) -> Option<Divergence> {
     diff_rulesets(side(played), &embers_with(&[(old, new)])).state
 }
 
@@ -105,7 +105,7 @@ fn one_bit_of_any_value_in_a_dump_is_named() {
         bytes[end - 1] ^= 1;
         let planted: Moment = String::from_utf8(bytes).unwrap().parse().unwrap();
 
-        let Parting { revision: 2, tick: Some(3), first, .. } =
+        let Divergence { revision: 2, tick: Some(3), first, .. } =
             diff_dumps(&honest, &planted).state.unwrap()
         else {
             panic!()

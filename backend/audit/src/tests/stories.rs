@@ -3,7 +3,7 @@
 use carom_protocol as wire;
 
 use super::table::{Played, Table};
-use crate::{Command, Fate, Moment, MomentError, replay_all_seeing, state_at};
+use crate::{Command, CommandFate, Moment, MomentError, replay_all_seeing, state_at};
 
 #[track_caller]
 fn assert_says(command: &Command, sentence: &str) {
@@ -28,7 +28,7 @@ fn i_acted_first() {
 
     assert_eq!(
         (near.text.as_str(), near.fate, near.revision),
-        ("plays Ember, aiming (0.04, 1)", Fate::Ran, Some(1))
+        ("plays Ember, aiming (0.04, 1)", CommandFate::Ran, Some(1))
     );
     assert_says(
         far,
@@ -88,9 +88,9 @@ fn a_cancelled_play_is_told_as_taken_back() {
         .fire(0, 0)
         .played()
         .story();
-    let fates: Vec<Fate> = story.commands.iter().map(|command| command.fate).collect();
+    let fates: Vec<CommandFate> = story.commands.iter().map(|command| command.fate).collect();
 
-    assert_eq!(fates, [Fate::Cancelled, Fate::Ran, Fate::Waiting]);
+    assert_eq!(fates, [CommandFate::Cancelled, CommandFate::Ran, CommandFate::Waiting]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
-//! Every check of a record. The referee's replay checks the chain, each command's ids and verdict,
-//! and each state hash; here are added the times, the signature and the match's rows.
+//! Every check of a stored match. The referee's replay checks the chain, each command's ids and
+//! whether it was rightly accepted or rejected, and each state hash. This module adds the times,
+//! the signature and the match's rows.
 
 mod rows;
 mod times;
@@ -24,10 +25,11 @@ pub struct Verified {
     pub signed: bool,
 }
 
-/// Names the first bad entry, whatever the record holds.
+/// Verifies a match, or names its first bad entry. No input makes it panic.
 pub fn verify(record: &MatchRecord, ruleset: &Pinned, keys: &Keyring) -> Result<Verified, Failure> {
     let mut passed = Verified::default();
-    // No log should make the rules panic. If one does, that is its failure and not the whole run's.
+    // No log should make the rules panic. If one does, only that match fails, and the audit of the
+    // others goes on.
     let checked = catch_unwind(AssertUnwindSafe(|| check(record, ruleset, keys, &mut passed)));
     checked.unwrap_or_else(|panic| {
         let said = panic.downcast_ref::<&str>().map(|text| text.to_string());
@@ -54,7 +56,8 @@ fn check(
     let mut times = Times::new(&replay, record.entries[0].server_timestamp);
     for entry in &record.entries[1..] {
         let previous = replay.head();
-        // The times are judged by the match as it stood, but a broken chain is the better reason.
+        // The times are checked before the entry is applied, since they depend on the match as it
+        // stood. They are reported afterwards, since a broken chain is the more useful reason.
         let timely = times.judge(replay.ledger(), entry);
         let applied = replay.apply(entry).map_err(|bad| Failure::of(match_id, bad))?;
         timely.map_err(at(entry.seq))?;

@@ -1,4 +1,4 @@
-//! Holding `matches` and `match_seats` against the log from which they follow.
+//! Checking a match's rows in `matches` and `match_seats` against the log from which they follow.
 
 use std::fmt::Display;
 
@@ -19,7 +19,7 @@ pub(super) fn check_start(record: &MatchRecord, start: &Start) -> Result<(), Fla
     same("matches.engine_version", Some(row.engine_version), Some(start.engine_version))?;
     same("matches.queue", row.queue.as_ref(), Some(&start.queue).filter(|name| !name.is_empty()))?;
     same("matches.started_at", Some(row.started_at), Some(first.server_timestamp))?;
-    // A row may be missing, since erasing a player takes theirs away.
+    // A seat may have no row, since erasing a player deletes theirs.
     for &SeatedPlayer { seat, player_id: player } in &record.seats {
         let occupant = usize::try_from(seat).ok().and_then(|seat| start.seats.get(seat));
         same("match_seats.player_id", Some(player), occupant.and_then(Occupant::player))?;

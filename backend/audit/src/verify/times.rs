@@ -1,7 +1,8 @@
 //! Whether stamps, order and timeouts follow from the logged times.
 //!
-//! A signature shows who wrote a log; this shows that they kept the rules of time. The log does not
-//! say when a clock was stopped for a player's sake, so a deadline may be late, but never early.
+//! A signature shows who wrote a log; these checks show that the writer kept the rules of time. The
+//! log does not say when a clock was paused for a player's sake, so a deadline may be later than
+//! expected, but never earlier.
 
 use carom_log::{
     CommandColumns, Entry, Kind,
@@ -23,7 +24,7 @@ pub(super) struct Times {
     /// The predicted time of each command of each seat.
     predicted: [Vec<i64>; 2],
     /// When a player, and not a bot, was last known to be there.
-    last_heard: i64,
+    last_player_seen: i64,
     timeouts_in_a_row: [u32; 2],
     /// What the clock is timing: a turn, and the choices that are open in it.
     phase: (u32, [Option<u32>; 2]),
@@ -39,7 +40,7 @@ impl Times {
             started_at,
             is_player: Seat::ALL.map(|seat| terms.seats[seat.index()].player().is_some()),
             predicted: Default::default(),
-            last_heard: started_at,
+            last_player_seen: started_at,
             timeouts_in_a_row: [0; 2],
             phase: phase(ledger),
             acting: Seat::ALL.map(|seat| ledger.state().acts(seat)),
@@ -47,7 +48,8 @@ impl Times {
         }
     }
 
-    /// Judges the next entry. One that cannot be read passes here, and fails the replay.
+    /// Checks the times of the next entry. An entry that cannot be decoded passes here, and fails
+    /// in the replay.
     pub fn judge(&self, ledger: &Ledger, entry: &Entry) -> Result<(), Flaw> {
         let (at, bytes) = (entry.server_timestamp, &entry.payload[..]);
         match (entry.kind, entry.command_columns()) {
@@ -66,7 +68,7 @@ impl Times {
                 self.predicted[seat.index()].push(columns.predicted_execution_time);
                 self.earliest_deadline = self.earliest_deadline.max(command.deadline);
                 if self.is_player[seat.index()] {
-                    self.last_heard = at;
+                    self.last_player_seen = at;
                 }
             }
             Applied::Step { entry, .. } => self.follow_step(ledger, at, entry),
@@ -166,7 +168,7 @@ impl Times {
                 not_before(
                     "the abandonment",
                     at,
-                    after(self.last_heard, self.clocks.grace_ms).min(too_old),
+                    after(self.last_player_seen, self.clocks.grace_ms).min(too_old),
                 )
             }
             Cause::Answer | Cause::Concede | Cause::Abort | Cause::Unknown => Ok(()),
@@ -213,7 +215,7 @@ fn phase(ledger: &Ledger) -> (u32, [Option<u32>; 2]) {
     (ledger.state().turn(), Seat::ALL.map(|seat| ledger.state().choice(seat)))
 }
 
-/// A forged log can hold any number.
+/// `at` plus `ms`. It saturates, because a forged log can hold any number.
 fn after(at: i64, ms: u32) -> i64 {
     at.saturating_add(ms.into())
 }

@@ -7,7 +7,7 @@ use carom_protocol::{Catalogue, Session};
 use carom_sdk::{Event, Fate, Match, Player};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use super::{Forget, Moment, Run, SeatRecord, calls::patiently, diary::Diary};
+use super::{BotEvent, Forget, Run, SeatRecord, calls::retrying_call, recorder::SeatRecorder};
 use crate::{
     dice::Dice,
     limits::{BOT_ABSENCE, BOT_PATIENCE, BOT_PAUSE},
@@ -20,8 +20,8 @@ pub(super) struct Bot<'r> {
     game: Match,
     catalogue: Arc<Catalogue>,
     mind: RandomBot,
-    diary: Diary,
-    /// When it will next act, if it has been given cause.
+    recorder: SeatRecorder,
+    /// When the bot will next act, if an event has given it a reason to.
     acts_at: Option<Instant>,
     gives_up_at: Instant,
     /// The turn from which it is due to forget, and the one at whose end it stays away.
@@ -44,7 +44,7 @@ impl<'r> Bot<'r> {
             number,
             game: player.join(match_id),
             mind: RandomBot::new(Dice::new(run.plan.seed, number.into()).word()),
-            diary: Diary::new(
+            recorder: SeatRecorder::new(
                 match_id,
                 &player.session().player_id,
                 seat,
@@ -65,21 +65,21 @@ impl<'r> Bot<'r> {
     }
 
     pub(super) async fn connect(&mut self) {
-        while !self.game.scene().joined && !self.diary.is_closed() {
-            self.step().await;
+        while !self.game.scene().joined && !self.recorder.is_closed() {
+            self.run_once().await;
         }
     }
 
     pub(super) async fn play(mut self) -> SeatRecord {
         self.gives_up_at = Instant::now() + BOT_PATIENCE;
         self.game.ready();
-        while !self.diary.is_closed() {
-            self.step().await;
+        while !self.recorder.is_closed() {
+            self.run_once().await;
         }
-        self.diary.finish()
+        self.recorder.finish()
     }
 
-    async fn step(&mut self) {
+    async fn run_once(&mut self) {
         let wakes_at = self.acts_at.unwrap_or(self.gives_up_at);
         let think = async {
             // Even a timer that is already due takes a millisecond to fire.
@@ -88,33 +88,33 @@ impl<'r> Bot<'r> {
             }
         };
         tokio::select! {
-            // It acts only on the latest that it knows.
+            // Events are taken first, so that the bot acts only on the latest state.
             biased;
             event = self.game.next() => match event {
-                Some(event) => self.hear(&event).await,
-                None => self.diary.fail("the client stopped".into()),
+                Some(event) => self.handle_event(&event).await,
+                None => self.recorder.fail("the client stopped".into()),
             },
             () = think => match self.acts_at.take() {
                 Some(_) => self.act().await,
-                None => self.diary.fail(format!("no result for {} s", BOT_PATIENCE.as_secs())),
+                None => self.recorder.fail(format!("no result for {} s", BOT_PATIENCE.as_secs())),
             },
         }
     }
 
-    async fn hear(&mut self, event: &Event) {
+    async fn handle_event(&mut self, event: &Event) {
         let (now, scene) = (Instant::now(), self.game.scene());
-        let returned = self.diary.note(now, event, scene);
+        let returned = self.recorder.note(now, event, scene);
         let (match_id, catalogue) = (self.game.id(), &*self.catalogue);
-        (self.run.watch)(Moment::Heard { match_id, catalogue, scene, event });
+        (self.run.watch)(BotEvent::Heard { match_id, catalogue, scene, event });
         if let Some(bytes) = returned {
-            (self.run.watch)(Moment::Returned { scene, bytes });
+            (self.run.watch)(BotEvent::Returned { scene, bytes });
         }
 
         let think = Duration::from_millis(self.run.plan.think_ms.into());
         let may_act = scene.options.as_ref().is_some_and(|options| {
             scene.joined && (options.can_end_turn || options.choice.is_some())
         });
-        if !may_act || self.diary.is_waiting() {
+        if !may_act || self.recorder.is_waiting() {
             self.acts_at = None;
         } else if let Event::Settled { fate: Fate::Rejected { .. } | Fate::Failed(_), .. } = event {
             // Its options were stale, and newer ones may be a moment in coming.
@@ -128,7 +128,7 @@ impl<'r> Bot<'r> {
                 self.gives_up_at = now + BOT_PATIENCE + 100 * think;
             }
             Event::Acked { .. }
-                if self.leaves_in.is_some_and(|turn| self.diary.has_ended(turn)) =>
+                if self.leaves_in.is_some_and(|turn| self.recorder.has_ended(turn)) =>
             {
                 (self.leaves_in, self.away) = (None, true);
                 self.game.suspend();
@@ -140,7 +140,7 @@ impl<'r> Bot<'r> {
 
     async fn act(&mut self) {
         if Instant::now() > self.gives_up_at {
-            return self.diary.fail("its commands led to no result".into());
+            return self.recorder.fail("its commands led to no result".into());
         }
         if self.is_due_to_forget() {
             return self.forget().await;
@@ -150,18 +150,19 @@ impl<'r> Bot<'r> {
         let seen = SeatKnowledge { seat, view: &scene.view, options };
         if let Some(action) = self.mind.act(&self.catalogue, &seen) {
             let (now, handle) = (Instant::now(), self.game.submit(action.clone()));
-            self.diary.submitted(now, handle, scene.view.turn, action);
+            self.recorder.submitted(now, handle, scene.view.turn, action);
         }
     }
 
-    /// Returns come by turns at the start of a turn, with the most options, and in its middle,
-    /// with a plan. A turn that ends with its first command puts the second kind off to the next.
+    /// Whether the bot is due to forget. It alternates between forgetting at the start of a turn,
+    /// when it has the most options, and in the middle, when it has a plan. If a turn ends with its
+    /// first command, the second kind is put off to the next turn.
     fn is_due_to_forget(&self) -> bool {
         let turn = self.game.scene().view.turn;
         self.forgets_in.is_some_and(|due| {
             let at_start = matches!(self.run.plan.forget, Forget::Every(_))
-                && self.diary.token_returns().is_multiple_of(2);
-            !self.away && turn >= due && (at_start || turn > due || self.diary.has_acted(turn))
+                && self.recorder.token_returns().is_multiple_of(2);
+            !self.away && turn >= due && (at_start || turn > due || self.recorder.has_acted(turn))
         })
     }
 
@@ -171,27 +172,27 @@ impl<'r> Bot<'r> {
             Forget::Every(turns) => (Some((turn / turns.max(1) + 1) * turns), Some(turn)),
             Forget::Once { .. } | Forget::Never => (None, None),
         };
-        (self.run.watch)(Moment::Forgot { seat: self.diary.seat() });
-        self.diary.forgot(Instant::now());
+        (self.run.watch)(BotEvent::Forgot { seat: self.recorder.seat() });
+        self.recorder.forgot(Instant::now());
         self.game.suspend();
 
         let token = Session { token: self.player.session().token, ..Session::default() };
         let stranger = self.run.calls.client(self.number).resume(token);
-        match patiently("find the match to rejoin", || stranger.rejoin()).await {
+        match retrying_call("find the match to rejoin", || stranger.rejoin()).await {
             Ok(Some(game)) if game.id() == self.game.id() => self.game = game,
-            Ok(Some(other)) => self.diary.fail(format!("/v1/me named match {}", other.id())),
+            Ok(Some(other)) => self.recorder.fail(format!("/v1/me named match {}", other.id())),
             // The other seat may have ended the match meanwhile.
             Ok(None) => {
-                match patiently("ask how it ended", || stranger.state(self.game.id(), None))
+                match retrying_call("ask how it ended", || stranger.state(self.game.id(), None))
                     .await
                     .map(|state| state.snapshot.and_then(|snapshot| snapshot.outcome))
                 {
                     Ok(Some(_)) => self.game = stranger.join(self.game.id()),
-                    Ok(None) => self.diary.fail("/v1/me did not name the live match".into()),
-                    Err(error) => self.diary.fail(error.to_string()),
+                    Ok(None) => self.recorder.fail("/v1/me did not name the live match".into()),
+                    Err(error) => self.recorder.fail(error.to_string()),
                 }
             }
-            Err(error) => self.diary.fail(error.to_string()),
+            Err(error) => self.recorder.fail(error.to_string()),
         }
         self.game.ready();
     }
@@ -206,11 +207,11 @@ impl<'r> Bot<'r> {
             }
         };
         // If the result came before the socket closed, the match is now waiting for this bot.
-        if self.diary.has_ended(scene.view.turn) {
+        if self.recorder.has_ended(scene.view.turn) {
             let _ = timeout(BOT_ABSENCE, moved_on).await;
         }
         self.away = false;
-        self.diary.resumed(Instant::now());
+        self.recorder.resumed(Instant::now());
         self.game.resume();
     }
 }

@@ -29,8 +29,8 @@ impl Calls {
             let client = Client::with_options(url, &plan.client)
                 .map_err(|cause| BotsError::Call { doing: "set up a client", cause })?;
             let admin = client.admin(&plan.admin_token);
-            match persist(FIRST_CALL_PATIENCE, doing, || admin.create_player("Bot")).await {
-                // Something is there, and only lacks its database or a node for now.
+            match retry_for(FIRST_CALL_PATIENCE, doing, || admin.create_player("Bot")).await {
+                // A server answered, and only lacks its database or a node for now.
                 Err(BotsError::Call { cause: cause @ Error::Problem(_), .. })
                     if cause.is_transient() => {}
                 outcome => _ = outcome?,
@@ -56,33 +56,34 @@ impl Calls {
     pub(super) async fn new_player(&self, number: u32) -> Result<Player, BotsError> {
         let (client, name) = (self.client(number), format!("Bot {}", number + 1));
         let admin = client.admin(&self.admin_token);
-        Ok(client.resume(patiently("make a player", || admin.create_player(&name)).await?))
+        Ok(client.resume(retrying_call("make a player", || admin.create_player(&name)).await?))
     }
 
     pub(super) async fn new_match(&self, job: u32, new: &NewMatch) -> Result<MatchInfo, BotsError> {
         let admin = self.client(job).admin(&self.admin_token);
         let key = format!("bots-{:x}-{job}", self.run_id);
-        patiently("make a match", || admin.create_match(new, &key)).await
+        retrying_call("make a match", || admin.create_match(new, &key)).await
     }
 
     pub(super) async fn catalogue(&self, hash: &str) -> Result<Arc<Catalogue>, BotsError> {
         let mut known = self.catalogues.lock().await;
         if !known.contains_key(hash) {
-            let fetched = patiently("get the catalogue", || self.client(0).catalogue(hash)).await?;
+            let fetched =
+                retrying_call("get the catalogue", || self.client(0).catalogue(hash)).await?;
             known.insert(hash.to_owned(), Arc::new(fetched));
         }
         Ok(known[hash].clone())
     }
 }
 
-pub(super) async fn patiently<T, F: Future<Output = Result<T, Error>>>(
+pub(super) async fn retrying_call<T, F: Future<Output = Result<T, Error>>>(
     doing: &'static str,
     call: impl Fn() -> F,
 ) -> Result<T, BotsError> {
-    persist(BOT_PATIENCE, doing, call).await
+    retry_for(BOT_PATIENCE, doing, call).await
 }
 
-async fn persist<T, F: Future<Output = Result<T, Error>>>(
+async fn retry_for<T, F: Future<Output = Result<T, Error>>>(
     patience: Duration,
     doing: &'static str,
     call: impl Fn() -> F,

@@ -2,8 +2,8 @@
 
 mod bot;
 mod calls;
-mod diary;
 mod plan;
+mod recorder;
 mod report;
 mod seating;
 
@@ -19,10 +19,13 @@ use tokio::{sync::Barrier, task::JoinSet};
 
 use self::{bot::Bot, calls::Calls};
 pub use self::{
-    diary::{CommandRecord, SeatRecord},
     plan::{Forget, Plan, Queueing},
-    report::{MatchRecord, Percentiles, Report, Summary},
+    recorder::{CommandRecord, SeatRecord},
+    report::{Percentiles, PlayedMatch, Report, Summary},
 };
+
+pub use BotEvent as Moment; // OLD NAME
+pub use PlayedMatch as MatchRecord; // OLD NAME
 
 /// Why bots could not go on making matches.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -48,13 +51,14 @@ impl BotsError {
     }
 }
 
-/// Something that happened in a run, for whoever tells its story or waits for the time to strike.
-pub enum Moment<'a> {
+/// Something that happened in a run. The demo narrates these, and tests use them to time their
+/// faults.
+pub enum BotEvent<'a> {
     /// A bot took this event, which left this scene.
     Heard { match_id: &'a str, catalogue: &'a Catalogue, scene: &'a Scene, event: &'a Event },
     /// A bot threw away everything but its token.
     Forgot { seat: u32 },
-    /// It is back, after this many bytes of config and snapshot.
+    /// A bot has reconnected, which took this many bytes of config and snapshot.
     Returned { scene: &'a Scene, bytes: usize },
     /// A match is over, or was given up on.
     MatchDone,
@@ -63,7 +67,7 @@ pub enum Moment<'a> {
 struct Run {
     plan: Plan,
     calls: Calls,
-    watch: Box<dyn Fn(Moment<'_>) + Send + Sync>,
+    watch: Box<dyn Fn(BotEvent<'_>) + Send + Sync>,
     /// Each worker waits here once, with its first bots connected.
     first_round: Barrier,
     claimed: AtomicU32,
@@ -71,14 +75,14 @@ struct Run {
     stopped: OnceLock<BotsError>,
 }
 
-/// Plays the plan's matches, calling `watch` at each moment. An error means that the plan or the
-/// address is wrong; matches that go wrong are in the report.
+/// Plays the plan's matches, calling `watch` with each [`BotEvent`]. An error means that the plan
+/// or the address is wrong; matches that go wrong are in the report.
 pub async fn run(
     plan: Plan,
-    watch: impl Fn(Moment<'_>) + Send + Sync + 'static,
+    watch: impl Fn(BotEvent<'_>) + Send + Sync + 'static,
 ) -> Result<Report, BotsError> {
     let calls = Calls::reach(&plan).await?;
-    // A queue decides who meets whom, so there each bot goes its own way.
+    // A queue decides who meets whom, so with a queue each bot is a job of its own.
     let jobs_per_match = if plan.queue.is_some() { 2 } else { 1 };
     let jobs = plan.matches.saturating_mul(jobs_per_match);
     let workers = plan.concurrent.max(1).saturating_mul(jobs_per_match).min(jobs);
@@ -112,7 +116,7 @@ async fn work(run: Arc<Run>, first_job: u32, jobs: u32) -> Vec<SeatRecord> {
         }
         for record in join_all(bots.into_iter().map(Bot::play)).await {
             if record.seat == 0 {
-                (run.watch)(Moment::MatchDone);
+                (run.watch)(BotEvent::MatchDone);
             }
             records.push(record);
         }

@@ -6,20 +6,21 @@ use carom_sdk::ClientOptions;
 /// One run of bots.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// With several, the two seats of a match use different ones.
+    /// The servers. With several, the two seats of a match use different ones.
     pub urls: Vec<String>,
     pub admin_token: String,
     pub client: ClientOptions,
     pub matches: u32,
-    /// Matches at a time. The first of them are all connected before any plays.
+    /// How many matches are played at a time. The bots of the first matches all connect before any
+    /// of them plays.
     pub concurrent: u32,
-    /// A name or a hash. A queue has its own.
+    /// The ruleset's name or hash. It is ignored with a queue, which has its own.
     pub ruleset: String,
-    /// A queue has its own.
+    /// The matches' clocks. They are ignored with a queue, which has its own.
     pub clocks: Option<Clocks>,
     /// The wait before each command.
     pub think_ms: u32,
-    /// For the bots' own choices. The server shuffles as it will.
+    /// Seeds the bots' own choices, and not the server's shuffles.
     pub seed: u64,
     pub forget: Forget,
     /// Meet in a queue, and not in matches that the admin routes make.

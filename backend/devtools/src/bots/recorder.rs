@@ -1,4 +1,5 @@
-//! What one bot saw and how long it waited, kept apart from the client that it may throw away.
+//! Records what one bot saw and how long it waited. The records are kept apart from the bot's
+//! client, which the bot may throw away.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -64,9 +65,9 @@ pub struct SeatRecord {
     /// Turns and choices that the server ended before this bot's end or answer was accepted.
     pub timeouts: u32,
     pub view_mismatches: u32,
-    /// Returns of every kind.
+    /// How often the bot reconnected, for any reason.
     pub reconnects: u32,
-    /// Config and snapshot, for each return with the token alone.
+    /// The bytes of config and snapshot for each reconnect with the token alone.
     pub reconnect_bytes: Vec<usize>,
     /// The same for each return with `since` after a missed result.
     pub catch_up_bytes: Vec<usize>,
@@ -78,12 +79,12 @@ pub struct SeatRecord {
 
 struct Absence {
     since: Instant,
-    /// Absent when it has nothing but its token.
+    /// The revision that the bot held when it left; `None` if it kept nothing but its token.
     revision: Option<u32>,
 }
 
 #[derive(Default)]
-pub(super) struct Diary {
+pub(super) struct SeatRecorder {
     record: SeatRecord,
     alternate_turns: bool,
     /// Where the present client's commands start in the record.
@@ -95,7 +96,7 @@ pub(super) struct Diary {
     choice_is_open: bool,
 }
 
-impl Diary {
+impl SeatRecorder {
     pub(super) fn new(match_id: &str, player_id: &str, seat: u32, alternate_turns: bool) -> Self {
         let (match_id, player_id) = (match_id.to_owned(), player_id.to_owned());
         let record = SeatRecord { match_id, player_id, seat, ..SeatRecord::default() };
@@ -155,7 +156,7 @@ impl Diary {
         self.absence = Some(Absence { since: now, revision: None });
     }
 
-    /// Time away by choice is no wait.
+    /// Restarts the wait, since time that the bot chose to spend away does not count as waiting.
     pub(super) fn resumed(&mut self, now: Instant) {
         if let Some(absence) = &mut self.absence {
             absence.since = now;
@@ -232,7 +233,8 @@ impl Diary {
         }
         if turn > self.record.turns {
             let acts = scene.view.seats.get(self.record.seat as usize).is_some_and(|own| own.acts);
-            // Turns that passed wholly in its absence were its to end too.
+            // Turns that began and ended while the bot was away count too: it should have ended
+            // them.
             let missed = (self.record.turns + 1..turn)
                 .filter(|past| !self.alternate_turns || (turn - past).is_multiple_of(2) == acts);
             self.turns_to_end.extend(missed.chain(acts.then_some(turn)));
@@ -268,47 +270,47 @@ mod tests {
 
     use super::*;
 
-    fn hear(diary: &mut Diary, event: Event) {
+    fn receive(recorder: &mut SeatRecorder, event: Event) {
         let mut scene = Scene::default();
         scene.absorb(&event);
-        diary.note(Instant::now(), &event, &scene);
+        recorder.note(Instant::now(), &event, &scene);
     }
 
-    fn see_turn(diary: &mut Diary, turn: u32, acts: bool) {
+    fn see_turn(recorder: &mut SeatRecorder, turn: u32, acts: bool) {
         let view =
             View { turn, seats: vec![SeatView { acts, ..SeatView::default() }], ..View::default() };
-        hear(diary, Event::View { seat: Some(0), revision: turn, view });
+        receive(recorder, Event::View { seat: Some(0), revision: turn, view });
     }
 
-    fn send(diary: &mut Diary, turn: u32, action: impl Into<CommandAction>, fate: Fate) {
-        let command = CommandHandle(diary.record.commands.len() as u32 + 1);
-        diary.submitted(Instant::now(), command, turn, action.into());
-        hear(diary, Event::Settled { command, fate });
+    fn send(recorder: &mut SeatRecorder, turn: u32, action: impl Into<CommandAction>, fate: Fate) {
+        let command = CommandHandle(recorder.record.commands.len() as u32 + 1);
+        recorder.submitted(Instant::now(), command, turn, action.into());
+        receive(recorder, Event::Settled { command, fate });
     }
 
     #[test]
     fn a_late_end_a_missed_turn_and_an_unanswered_choice_are_timeouts_and_the_last_turn_is_not() {
-        let mut diary = Diary::new("match", "player", 0, false);
+        let mut recorder = SeatRecorder::new("match", "player", 0, false);
         let late = Fate::Rejected { code: RejectionCode::WrongTurn, message: String::new() };
-        see_turn(&mut diary, 1, true);
-        send(&mut diary, 1, EndTurn {}, Fate::Ran { revision: 2 });
-        see_turn(&mut diary, 2, true);
-        send(&mut diary, 2, EndTurn {}, late);
-        see_turn(&mut diary, 4, true);
+        see_turn(&mut recorder, 1, true);
+        send(&mut recorder, 1, EndTurn {}, Fate::Ran { revision: 2 });
+        see_turn(&mut recorder, 2, true);
+        send(&mut recorder, 2, EndTurn {}, late);
+        see_turn(&mut recorder, 4, true);
         let choice = Some(Choice { id: 2, ..Choice::default() });
-        hear(&mut diary, Event::Options(Options { choice, ..Options::default() }));
-        send(&mut diary, 4, Answer { choice: 2, picks: vec![0] }, Fate::Ran { revision: 5 });
-        hear(&mut diary, Event::Options(Options::default()));
+        receive(&mut recorder, Event::Options(Options { choice, ..Options::default() }));
+        send(&mut recorder, 4, Answer { choice: 2, picks: vec![0] }, Fate::Ran { revision: 5 });
+        receive(&mut recorder, Event::Options(Options::default()));
 
-        assert_eq!(diary.finish().timeouts, 3);
+        assert_eq!(recorder.finish().timeouts, 3);
     }
 
     #[test]
     fn the_other_seats_turns_are_not_this_bots_to_end() {
-        let mut diary = Diary::new("match", "player", 0, true);
-        see_turn(&mut diary, 1, false);
-        see_turn(&mut diary, 5, false);
+        let mut recorder = SeatRecorder::new("match", "player", 0, true);
+        see_turn(&mut recorder, 1, false);
+        see_turn(&mut recorder, 5, false);
 
-        assert_eq!(diary.turns_to_end, [2, 4].into());
+        assert_eq!(recorder.turns_to_end, [2, 4].into());
     }
 }

@@ -1,4 +1,4 @@
-//! What a run of bots comes to.
+//! The report of a run of bots.
 
 use std::{collections::BTreeMap, time::Duration};
 
@@ -12,16 +12,17 @@ use super::SeatRecord;
 #[derive(Clone, Debug)]
 pub struct Report {
     pub summary: Summary,
-    pub matches: Vec<MatchRecord>,
+    pub matches: Vec<PlayedMatch>,
     /// Why some matches were never made.
     pub stopped: Option<String>,
 }
 
 /// One match, as its bots saw it.
 #[derive(Clone, Debug)]
-pub struct MatchRecord {
+pub struct PlayedMatch {
     pub match_id: String,
-    /// In order of seat. There is one only if a queue paired the bot with a stranger.
+    /// The bots' records, in order of seat. There is only one if a queue paired the bot with a
+    /// player from outside this run.
     pub seats: Vec<SeatRecord>,
     /// Absent if it was played to its end.
     pub failure: Option<String>,
@@ -63,12 +64,12 @@ impl Report {
         for seat in seats {
             by_match.entry(seat.match_id.clone()).or_default().push(seat);
         }
-        let matches: Vec<_> = by_match.into_iter().map(MatchRecord::new).collect();
+        let matches: Vec<_> = by_match.into_iter().map(PlayedMatch::new).collect();
         Self { summary: Summary::of(wanted, &matches), matches, stopped }
     }
 }
 
-impl MatchRecord {
+impl PlayedMatch {
     fn new((match_id, mut seats): (String, Vec<SeatRecord>)) -> Self {
         seats.sort_by_key(|record| record.seat);
         let failure = seats.iter().find_map(|record| match (&record.failure, record.outcome) {
@@ -100,12 +101,12 @@ impl MatchRecord {
 }
 
 impl Summary {
-    fn of(wanted: u32, matches: &[MatchRecord]) -> Self {
+    fn of(wanted: u32, matches: &[PlayedMatch]) -> Self {
         let seats = || matches.iter().flat_map(|played| &played.seats);
         let commands = || seats().flat_map(|seat| &seat.commands);
         let catch_ups = || seats().flat_map(|seat| &seat.catch_up_bytes).copied();
         let finished = matches.iter().filter(|played| played.failure.is_none()).count() as u32;
-        // A command that the end of its match overtook was owed no answer.
+        // A command is owed no answer if its match ended before the server got to it.
         let owed = commands().filter(|command| {
             command.acked_after.is_some() || !matches!(command.fate, Some(Fate::Failed(_)))
         });
@@ -126,7 +127,7 @@ impl Summary {
                 seats().map(|seat| seat.longest_wait).max().unwrap_or_default(),
             ),
             ack_ms: Percentiles::of(commands().filter_map(|command| Some(command.acked_after?.1))),
-            result_ms: Percentiles::of(matches.iter().flat_map(MatchRecord::result_waits)),
+            result_ms: Percentiles::of(matches.iter().flat_map(PlayedMatch::result_waits)),
         }
     }
 }

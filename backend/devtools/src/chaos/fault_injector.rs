@@ -13,18 +13,18 @@ use crate::{
     limits::{DELAYED_FRAMES, REORDER_WAIT_MS},
 };
 
-pub(super) struct Weather<'a> {
+pub(super) struct FaultInjector<'a> {
     faults: &'a Faults,
     counts: &'a Counts,
     dice: Dice,
     from_client: bool,
     /// First in, first out, as on TCP: a slow frame holds up those behind it.
     queue: VecDeque<(u64, Message)>,
-    /// Waits aside for the next frame to pass it.
+    /// A reordered frame, which waits for the next frame to pass it.
     held: Option<(u64, Message)>,
 }
 
-impl<'a> Weather<'a> {
+impl<'a> FaultInjector<'a> {
     pub(super) fn new(
         faults: &'a Faults,
         counts: &'a Counts,
@@ -40,7 +40,8 @@ impl<'a> Weather<'a> {
 
     pub(super) fn admit(&mut self, now_ms: u64, mut frame: Message) {
         let Faults { drop, duplicate, reorder, delay_ms, jitter_ms, .. } = *self.faults;
-        // Every frame takes the same rolls, so that its fate depends on its place alone.
+        // Every frame draws the same number of random values, so that its faults depend only on its
+        // position in the stream.
         let [dropped, duplicated, reordered, tampered] =
             [drop, duplicate, reorder, self.faults.tamper].map(|chance| self.dice.happens(chance));
         let due_ms = now_ms + u64::from(delay_ms) + self.dice.up_to(jitter_ms.into());

@@ -1,12 +1,13 @@
 //! A bad network between any client and a server.
 //!
-//! It mistreats whole WebSocket frames of either subprotocol, and passes plain HTTP unharmed.
+//! It drops, repeats, reorders, delays and alters whole WebSocket frames of either subprotocol, and
+//! passes plain HTTP unharmed.
 
+mod fault_injector;
 mod handshake;
 mod tamper;
 #[cfg(test)]
 mod tests;
-mod weather;
 
 use std::{
     future::pending,
@@ -29,7 +30,7 @@ use tokio::{
 use tokio_tungstenite::tungstenite::{self, Message};
 use url::Url;
 
-use self::weather::Weather;
+use self::fault_injector::FaultInjector;
 use crate::{dice::Dice, limits::ACCEPT_PAUSE};
 
 /// What the network does, to each direction of each socket. Chances run from 0 to 1.
@@ -49,7 +50,7 @@ pub struct Faults {
     pub jitter_ms: u32,
     /// Each socket is cut, with no goodbye, after half to one and a half times this; 0 for never.
     pub cut_every_ms: u32,
-    /// With one seed, the nth frame of the nth socket always meets the same fate.
+    /// With the same seed, the same faults always strike the nth frame of the nth socket.
     pub seed: u64,
 }
 
@@ -143,25 +144,26 @@ async fn serve(client: TcpStream, route: Arc<Route>) {
     let every_ms = u64::from(faults.cut_every_ms);
     let life = Duration::from_millis(every_ms / 2 + dice(2).up_to(every_ms));
     tokio::select! {
-        () = carry(from_client, to_server, Weather::new(faults, counts, dice(0), true)) => {}
-        () = carry(from_server, to_client, Weather::new(faults, counts, dice(1), false)) => {}
+        () = carry(from_client, to_server, FaultInjector::new(faults, counts, dice(0), true)) => {}
+        () = carry(from_server, to_client, FaultInjector::new(faults, counts, dice(1), false)) => {}
         () = sleep(life), if every_ms > 0 => {
             counts.cuts.fetch_add(1, Relaxed);
         }
     }
 }
 
-/// Carries one direction until its source has closed and all that it sent has had its turn.
+/// Forwards one direction of a socket, until its source has closed and every frame from it has been
+/// delivered or dropped.
 async fn carry(
     mut source: impl Stream<Item = Result<Message, tungstenite::Error>> + Unpin,
     mut sink: impl Sink<Message> + Unpin,
-    mut weather: Weather<'_>,
+    mut fault_injector: FaultInjector<'_>,
 ) {
     let epoch = Instant::now();
     let now_ms = || epoch.elapsed().as_millis() as u64;
     let mut reading = true;
-    while reading || weather.next_due_ms().is_some() {
-        let due_ms = weather.next_due_ms();
+    while reading || fault_injector.next_due_ms().is_some() {
+        let due_ms = fault_injector.next_due_ms();
         let due = async {
             match due_ms {
                 Some(due_ms) => sleep_until(epoch + Duration::from_millis(due_ms)).await,
@@ -169,17 +171,18 @@ async fn carry(
             }
         };
         tokio::select! {
-            read = source.next(), if reading && weather.has_room() => match read {
+            read = source.next(), if reading && fault_injector.has_room() => match read {
                 Some(Ok(frame @ (Message::Binary(_) | Message::Text(_)))) => {
-                    weather.admit(now_ms(), frame);
+                    fault_injector.admit(now_ms(), frame);
                 }
                 Some(Ok(Message::Close(_)) | Err(_)) | None => reading = false,
                 Some(Ok(_)) => {}
             },
             () = due => {}
         }
-        while let Some(frame) = weather.release(now_ms()) {
-            // The other direction finds a dead peer, once it has delivered that peer's last words.
+        while let Some(frame) = fault_injector.release(now_ms()) {
+            // A failed send is ignored: the other direction notices the dead peer, after it has
+            // delivered that peer's last frames.
             let _ = sink.send(frame).await;
         }
     }

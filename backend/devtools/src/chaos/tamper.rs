@@ -14,7 +14,8 @@ pub(super) fn tamper(message: &Message, how: u64) -> Option<Message> {
     match how % 4 {
         0 => *stamp = stamp.saturating_add_unsigned(amount),
         1 => *stamp = stamp.saturating_sub_unsigned(amount),
-        // Far beyond what a server holds, so that it can never become another command's number.
+        // The jump is far beyond what a server holds, so that the number can never become another
+        // command's.
         _ => command.sequence_id = command.sequence_id.saturating_add(1_000 + amount as u32),
     }
     let bytes = encoding.encode(&frame);

@@ -11,13 +11,13 @@ const ANY_PORT: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::LOCA
 /// Sends the numbers below 2,000, one every 10 ms, and gives each arrival's number and delay.
 fn arrivals(faults: Faults) -> Vec<(u64, u64)> {
     let counts = Counts::default();
-    let mut weather = Weather::new(&faults, &counts, Dice::new(faults.seed, 0), true);
+    let mut injector = FaultInjector::new(&faults, &counts, Dice::new(faults.seed, 0), true);
     let mut arrived = Vec::new();
     for now_ms in 0..21_000 {
         if now_ms % 10 == 0 && now_ms < 20_000 {
-            weather.admit(now_ms, Message::text((now_ms / 10).to_string()));
+            injector.admit(now_ms, Message::text((now_ms / 10).to_string()));
         }
-        for frame in from_fn(|| weather.release(now_ms)) {
+        for frame in from_fn(|| injector.release(now_ms)) {
             let number: u64 = frame.to_text().unwrap().parse().unwrap();
             arrived.push((number, now_ms - 10 * number));
         }
@@ -48,7 +48,7 @@ fn delay_and_jitter_keep_the_order() {
 }
 
 #[test]
-fn a_seed_repeats_its_weather() {
+fn a_seed_repeats_its_faults() {
     let faults = Faults { drop: 0.2, reorder: 0.2, jitter_ms: 30, seed: 7, ..Faults::default() };
     assert_eq!(arrivals(faults), arrivals(faults));
     assert_ne!(arrivals(faults), arrivals(Faults { seed: 8, ..faults }));

@@ -13,10 +13,11 @@ use std::{
 
 use nix::unistd::{User, geteuid};
 
-use super::{Doing, Keeper, PostgresError, Programs};
+use super::{Doing, PostgresError, Programs, Watchdog};
 
 pub(super) const CLUSTER: &str = "cluster";
-/// Renamed once `initdb` is through, so that a kill never leaves half a cluster.
+/// The cluster's name until `initdb` has finished, so that a kill never leaves half a cluster under
+/// the real name.
 const UNFINISHED_CLUSTER: &str = "cluster.new";
 const PASSWORD: &str = "password";
 const PORT: &str = "port";
@@ -50,7 +51,8 @@ impl Folder {
             .doing("write", &lock_path)?;
 
         let account = if geteuid().is_root() { Some(unprivileged(&path)?) } else { None };
-        // The account passes through to the two entries that it owns; the rest stay closed to it.
+        // The account may pass through this folder to the two entries that it owns, and cannot read
+        // the others.
         let mode = if account.is_some() { 0o711 } else { 0o700 };
         fs::set_permissions(&path, Permissions::from_mode(mode)).doing("protect", &path)?;
         Ok(Self { path, lock, account })
@@ -119,14 +121,14 @@ impl Folder {
             }
         }
 
-        let keeper = Keeper::spawn(self)?;
+        let watchdog = Watchdog::spawn(self)?;
         let mut initdb = Command::new(programs.initdb());
         initdb
             .args(["--username=carom", "--auth=scram-sha-256", "--encoding=UTF8", "--locale=C"])
             .arg("--pwfile")
-            .arg(keeper.way_in().join(PASSWORD))
+            .arg(watchdog.folder_path().join(PASSWORD))
             .arg("--pgdata")
-            .arg(keeper.way_in().join(UNFINISHED_CLUSTER));
+            .arg(watchdog.folder_path().join(UNFINISHED_CLUSTER));
         if !self.spawn(initdb)?.wait().doing("wait for", &programs.initdb())?.success() {
             return Err(self.failure("initdb"));
         }
@@ -142,8 +144,8 @@ impl Folder {
         command.spawn().doing(doing, Path::new(command.get_program()))
     }
 
-    /// Keeps our secrets, our privileges and the terminal's Ctrl-C from a program: Postgres has
-    /// to outlast the server's last flush.
+    /// Runs a program without our environment's secrets, without root's privileges, and out of
+    /// reach of the terminal's Ctrl-C, since Postgres has to outlast the server's last flush.
     pub(super) fn confine<'c>(&self, command: &'c mut Command) -> &'c mut Command {
         if let Some(User { uid, gid, .. }) = &self.account {
             command.uid(uid.as_raw()).gid(gid.as_raw());
@@ -168,7 +170,8 @@ impl Folder {
 
 impl Drop for Folder {
     fn drop(&mut self) {
-        // Closing is not enough while another thread's child, between fork and exec, has a copy.
+        // The lock is released explicitly. Closing the file would not release it while another
+        // thread's child, between fork and exec, has a copy of the descriptor.
         let _ = self.lock.unlock();
     }
 }
@@ -179,7 +182,8 @@ fn private_file() -> OpenOptions {
     options
 }
 
-/// The owner of the cluster if there is one, so that `sudo` takes nobody's cluster from them.
+/// The account that runs Postgres when we are root. It is the cluster's owner if there is a
+/// cluster, so that `sudo` does not take a cluster away from its owner.
 fn unprivileged(folder: &Path) -> Result<User, PostgresError> {
     let owner = fs::metadata(folder.join(CLUSTER)).ok().map(|cluster| cluster.uid());
     let account = match owner {

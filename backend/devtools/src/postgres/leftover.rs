@@ -9,12 +9,14 @@ use nix::{
 
 use super::{Doing, Folder, PostgresError, wait_until};
 
-/// Says what it cleared, if anything. We hold the folder's lock, so nobody is using any of it.
+/// Clears the leftovers, and says what it cleared, if anything. We hold the folder's lock, so no
+/// other run is using them.
 pub(super) fn clear(folder: &Folder) -> Result<Option<String>, PostgresError> {
     let path = folder.pid_file();
     let Ok(text) = fs::read(&path) else { return Ok(None) };
     let mark = folder.cluster_mark()?;
-    // After a reboot the number may be any process's, so the mark decides.
+    // After a reboot the process id may be any process's, so the process counts as ours only if its
+    // command line has the cluster's mark.
     let is_ours = |pid: &i32| *pid > 1 && command_line(*pid).contains(&mark);
     let named = String::from_utf8_lossy(&text).lines().next().and_then(|line| line.parse().ok());
 

@@ -5,11 +5,11 @@
 
 mod error;
 mod folder;
-mod keeper;
 mod leftover;
 mod programs;
 #[cfg(test)]
 mod tests;
+mod watchdog;
 
 use std::{
     fs,
@@ -26,7 +26,7 @@ use nix::{
 };
 
 pub use self::error::PostgresError;
-use self::{error::Doing, folder::Folder, keeper::Keeper, programs::Programs};
+use self::{error::Doing, folder::Folder, programs::Programs, watchdog::Watchdog};
 use crate::limits::{POSTGRES_PATIENCE, POSTGRES_PORTS, POSTGRES_START_ATTEMPTS};
 
 /// A running Postgres. It stops when this is dropped, and also when this process is killed.
@@ -43,7 +43,7 @@ pub struct Postgres {
 
 struct Server {
     postmaster: Child,
-    keeper: Keeper,
+    watchdog: Watchdog,
 }
 
 impl Postgres {
@@ -60,7 +60,7 @@ impl Postgres {
         let password = folder.password()?;
         let port = folder.last_port().filter(|port| is_free(*port)).unwrap_or_else(free_port);
         let mut postgres = Self { server: None, programs, port, url: String::new(), notes, folder };
-        postgres.launch_patiently(|port| if is_free(port) { port } else { free_port() })?;
+        postgres.launch_with_retries(|port| if is_free(port) { port } else { free_port() })?;
         postgres.folder.remember_port(postgres.port)?;
         postgres.url = format!("postgres://carom:{password}@127.0.0.1:{}/postgres", postgres.port);
         Ok(postgres)
@@ -84,10 +84,10 @@ impl Postgres {
     /// Starts again at the same [`url`](Self::url), after a clean stop if it is running.
     pub fn restart(&mut self) -> Result<(), PostgresError> {
         self.stop(Signal::SIGINT)?;
-        self.launch_patiently(|port| port)
+        self.launch_with_retries(|port| port)
     }
 
-    fn launch_patiently(&mut self, next_port: impl Fn(u16) -> u16) -> Result<(), PostgresError> {
+    fn launch_with_retries(&mut self, next_port: impl Fn(u16) -> u16) -> Result<(), PostgresError> {
         for _ in 1..POSTGRES_START_ATTEMPTS {
             match self.launch() {
                 Err(PostgresError::Failed { .. }) => thread::sleep(Duration::from_millis(300)),
@@ -99,9 +99,9 @@ impl Postgres {
     }
 
     fn launch(&mut self) -> Result<(), PostgresError> {
-        let keeper = Keeper::spawn(&self.folder)?;
+        let watchdog = Watchdog::spawn(&self.folder)?;
         let mut command = Command::new(self.programs.postgres());
-        command.arg("-D").arg(keeper.way_in().join(folder::CLUSTER));
+        command.arg("-D").arg(watchdog.folder_path().join(folder::CLUSTER));
         for setting in [
             &self.folder.cluster_mark()?,
             &format!("port={}", self.port),
@@ -112,8 +112,8 @@ impl Postgres {
             command.args(["-c", setting]);
         }
         let postmaster = self.folder.spawn(command)?;
-        let server = self.server.insert(Server { postmaster, keeper });
-        server.keeper.guard(server.postmaster.id())?;
+        let server = self.server.insert(Server { postmaster, watchdog });
+        server.watchdog.guard(server.postmaster.id())?;
 
         let mut exited = false;
         wait_until("start", || {
@@ -168,7 +168,7 @@ fn is_free(port: u16) -> bool {
     TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok()
 }
 
-/// With every port taken, Postgres gets the first, and its own error says so.
+/// A free port. If every port is taken it returns the first, and Postgres's own error then says so.
 fn free_port() -> u16 {
     let skipped = getrandom::u32().unwrap_or_default() as usize % POSTGRES_PORTS.len();
     let mut ports = POSTGRES_PORTS.skip(skipped).chain(POSTGRES_PORTS.take(skipped));

@@ -9,7 +9,7 @@ use std::{
 use super::PostgresError;
 
 /// Folders with one entry for each installed version, and how those entries' names begin.
-const SHELVES: [(&str, &str); 6] = [
+const VERSION_FOLDERS: [(&str, &str); 6] = [
     ("/usr/lib/postgresql", ""),
     ("/usr", "pgsql-"),
     ("/usr/local", "pgsql"),
@@ -61,7 +61,7 @@ impl Programs {
 
 fn usual_folders() -> Vec<PathBuf> {
     let mut folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    for (shelf, prefix) in SHELVES {
+    for (shelf, prefix) in VERSION_FOLDERS {
         let entries = fs::read_dir(shelf).into_iter().flatten().flatten();
         let mut versions: Vec<_> = entries
             .filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix))

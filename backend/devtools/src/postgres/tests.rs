@@ -74,7 +74,7 @@ async fn whatever_a_kill_leaves_behind_is_cleared() {
     leave_a_row(&postgres).await;
     let noted = |postgres: &Postgres, words| postgres.notes().iter().any(|n| n.contains(words));
 
-    // Carom and the keeper are killed, and the postmaster lives on.
+    // Carom and the watchdog are killed, and the postmaster lives on.
     let Server { postmaster: mut orphan, .. } = postgres.server.take().unwrap();
     drop(postgres);
     let mut postgres = Postgres::start(data.path()).unwrap();
@@ -97,7 +97,7 @@ async fn whatever_a_kill_leaves_behind_is_cleared() {
 
     // Carom alone is killed.
     let mut server = postgres.server.take().unwrap();
-    server.keeper.hang_up();
+    server.watchdog.close_pipe();
     wait_until("stop", || server.postmaster.try_wait().unwrap().is_some()).unwrap();
     assert!(!postgres.folder.pid_file().exists());
 }

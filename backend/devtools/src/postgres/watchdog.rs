@@ -1,4 +1,4 @@
-//! A sleeping shell that stands beside Postgres and does two things for it.
+//! The watchdog: a sleeping shell beside Postgres, which does two things for it.
 //!
 //! It stops Postgres when our end of a pipe closes, which happens however this process dies. And
 //! it holds the folder open, so that on Linux `/proc/PID/fd/1` leads there. That path is short, and
@@ -18,12 +18,12 @@ use crate::limits::POSTGRES_PATH_BYTES;
 const SHELL: &str = "/bin/sh";
 const SCRIPT: &str = r#"read -r pid || exit; read -r never; kill -INT "$pid""#;
 
-pub(super) struct Keeper {
+pub(super) struct Watchdog {
     shell: Child,
-    way_in: PathBuf,
+    folder_path: PathBuf,
 }
 
-impl Keeper {
+impl Watchdog {
     pub(super) fn spawn(folder: &Folder) -> Result<Self, PostgresError> {
         let too_long = folder.path().as_os_str().len() > POSTGRES_PATH_BYTES;
         if !cfg!(target_os = "linux") && folder.runs_as_another() {
@@ -32,23 +32,23 @@ impl Keeper {
             return Err(PostgresError::PathTooLong);
         }
         let shell = folder
-            .confine(Command::new(SHELL).args(["-c", SCRIPT, "carom-postgres-keeper"]))
+            .confine(Command::new(SHELL).args(["-c", SCRIPT, "carom-postgres-watchdog"]))
             .stdin(Stdio::piped())
             .stdout(File::open(folder.path()).doing("open", folder.path())?)
             .stderr(Stdio::null())
             .spawn()
             .doing("run", Path::new(SHELL))?;
-        let way_in = if too_long || folder.runs_as_another() {
+        let folder_path = if too_long || folder.runs_as_another() {
             format!("/proc/{}/fd/1", shell.id()).into()
         } else {
             folder.path().to_owned()
         };
-        Ok(Self { shell, way_in })
+        Ok(Self { shell, folder_path })
     }
 
-    /// The path by which Postgres reaches the folder while this keeper lives.
-    pub(super) fn way_in(&self) -> &Path {
-        &self.way_in
+    /// The path by which Postgres reaches the folder while this watchdog lives.
+    pub(super) fn folder_path(&self) -> &Path {
+        &self.folder_path
     }
 
     /// Names the process to stop if we die.
@@ -57,16 +57,17 @@ impl Keeper {
         writeln!(pipe, "{pid}").doing("write to", Path::new(SHELL))
     }
 
-    /// What the keeper sees when this process is killed.
+    /// Closes the pipe, which is what the watchdog sees when this process is killed.
     #[cfg(test)]
-    pub(super) fn hang_up(&mut self) {
+    pub(super) fn close_pipe(&mut self) {
         self.shell.stdin = None;
     }
 }
 
-impl Drop for Keeper {
+impl Drop for Watchdog {
     fn drop(&mut self) {
-        // Killed before the pipe closes, so that it never signals a process id that has been freed.
+        // The shell is killed before the pipe closes, so that it never signals a process id that
+        // has been freed.
         let _ = self.shell.kill();
         let _ = self.shell.wait();
     }
