@@ -1,6 +1,13 @@
-//! The crates depend on each other one way, and the pure ones on nothing that reaches outside.
+//! The crates depend on each other one way, and the pure ones on nothing that reaches outside. Within
+//! a crate, the top-level modules depend on each other one way too.
 
-use std::{fs, path::Path};
+mod modules;
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use toml::Table;
 
@@ -62,13 +69,40 @@ fn forbidden(manifest: &Table) -> Vec<String> {
     manifest["dependencies"].as_table().unwrap().keys().filter(|it| !allowed(it)).cloned().collect()
 }
 
-#[test]
-fn each_crate_names_only_what_its_layer_allows() {
+/// The folder of each workspace member, and of the `carom` program.
+fn crate_folders() -> Vec<String> {
     let root = manifest(".");
     let members = root["workspace"]["members"].as_array().unwrap();
-    for folder in members.iter().map(|member| member.as_str().unwrap()).chain(["."]) {
-        assert_eq!(forbidden(&manifest(folder)), [""; 0], "in {folder}");
+    members.iter().map(|member| member.as_str().unwrap()).chain(["."]).map(Into::into).collect()
+}
+
+/// The root file of the library and of each program in a crate's folder.
+fn root_files(folder: &str) -> Vec<PathBuf> {
+    let manifest = manifest(folder);
+    let programs = manifest.get("bin").and_then(|it| it.as_array()).into_iter().flatten();
+    let declared = programs.chain(manifest.get("lib")).filter_map(|it| it.get("path")?.as_str());
+    let paths: BTreeSet<&str> = declared.chain(["src/lib.rs", "src/main.rs"]).collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    paths.into_iter().map(|path| folder.join(path)).filter(|file| file.exists()).collect()
+}
+
+#[test]
+fn each_crate_names_only_what_its_layer_allows() {
+    for folder in crate_folders() {
+        assert_eq!(forbidden(&manifest(&folder)), [""; 0], "in {folder}");
     }
+}
+
+#[test]
+fn no_crate_has_a_cycle_between_its_top_level_modules() {
+    let mut found = Vec::new();
+    for folder in crate_folders() {
+        let roots = root_files(&folder);
+        assert!(!roots.is_empty(), "{folder} has no root file");
+        let cycles = roots.iter().flat_map(|root| modules::cycles(root));
+        found.extend(cycles.map(|edge| format!("{folder}: {edge}")));
+    }
+    assert!(found.is_empty(), "these uses are part of a cycle:\n{}", found.join("\n"));
 }
 
 #[test]
