@@ -1,6 +1,9 @@
 //! Reading JSON as protobuf's mapping asks. The deserializers that pbjson generates refuse `null`,
 //! which stands for a field's default, and do not say where a bad value is. So the text is parsed
 //! into a [`Tree`] first, and they read from that.
+//!
+//! prost-reflect's reader is no substitute: it accepts a key that is given twice. Nor is
+//! serde_path_to_error, which adds the path but leaves `null` refused.
 
 use std::fmt;
 

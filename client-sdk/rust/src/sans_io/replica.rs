@@ -63,8 +63,10 @@ impl Replica {
     ) {
         let revision = result.revision;
         self.note_server_position(revision, 0);
-        let is_next = revision.checked_sub(1) == Some(self.revision);
-        let Some(view) = (if is_next { self.view.as_mut() } else { None }) else { return };
+        if revision.checked_sub(1) != Some(self.revision) {
+            return;
+        }
+        let Some(view) = &mut self.view else { return };
         let applied = result.delta.as_ref().map_or(Ok(()), |delta| view.apply(delta));
         if applied.is_err() || view.view_hash() != result.view_hash {
             return self.mismatch(revision, events);

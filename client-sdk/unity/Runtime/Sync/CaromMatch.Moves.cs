@@ -128,7 +128,7 @@ namespace Carom
             var handle = new CommandHandle(Loop);
             _core.Submit(Loop.NowMs, handle, View.Turn, action);
             _driver.ExecuteRequests();
-            // A stopped core gets no more frames, but the handle must still hear that it failed.
+            // A stopped core gets no more frames, but the command's handle must still be failed.
             if (_core.IsStopped) Loop.Until(() => true, CancellationToken.None).Then(_driver.Stop, Callbacks.Report);
             return handle;
         }
