@@ -92,7 +92,7 @@ async fn after_a_kill_in_mid_turn_the_bots_finish_with_no_timeout_and_no_command
     let planned = Arc::new(AtomicU32::new(0));
     let counter = planned.clone();
     let playing = tokio::spawn(bots::run(plan, move |moment| {
-        if let BotEvent::Heard { event: Event::Planned { .. }, .. } = moment {
+        if let BotEvent::Received { event: Event::Planned { .. }, .. } = moment {
             counter.fetch_add(1, Relaxed);
         }
     }));

@@ -1,8 +1,9 @@
 //! The store's fence and leases, against Postgres itself.
 
+use carom_hosting::{Claimant, Owner, Whereabouts};
 use carom_log::{Append, Journal, Signer, payload};
 use carom_protocol::{EndReason, Outcome};
-use carom_store::{Claimant, NewMatch, Store, Whereabouts};
+use carom_store::{NewMatch, Store};
 use uuid::Uuid;
 
 use crate::harness::*;
@@ -101,7 +102,7 @@ async fn a_match_changes_owner_only_after_its_lease_and_only_to_a_node_that_can_
     assert!(!store.claim(id, claimant(NEW, true)).await.unwrap());
     assert_eq!(
         store.whereabouts(id).await.unwrap(),
-        Whereabouts::Owned { node_id: OLD, url: "http://old".into() }
+        Whereabouts::Owned(Owner { node_id: OLD, url: "http://old".into() })
     );
     assert!(store.vacant_matches(1, 10).await.unwrap().is_empty());
 

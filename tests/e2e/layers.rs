@@ -12,7 +12,7 @@ use std::{
 use toml::Table;
 
 /// Each crate, with the others that it may name. A crate names only those above it.
-const LAYERS: [(&str, &[&str]); 16] = [
+const LAYERS: [(&str, &[&str]); 20] = [
     ("protocol", &[]),
     ("physics", &[]),
     ("matchmaker", &[]),
@@ -23,9 +23,27 @@ const LAYERS: [(&str, &[&str]); 16] = [
     ("golden", &["protocol", "rules", "bots"]),
     ("referee", &["protocol", "rules", "log"]),
     ("audit", &["protocol", "rules", "log", "referee"]),
+    ("hosting", &["protocol", "rules", "log", "referee"]),
     ("sdk", &["protocol"]),
     ("codegen", &["protocol"]),
-    ("store", &["protocol", "log", "matchmaker"]),
+    ("store", &["protocol", "log", "matchmaker", "hosting"]),
+    ("system", &[]),
+    ("auth", &["protocol", "store", "system"]),
+    (
+        "lobby",
+        &[
+            "protocol",
+            "matchmaker",
+            "rules",
+            "log",
+            "compiler",
+            "bots",
+            "referee",
+            "store",
+            "system",
+            "auth",
+        ],
+    ),
     ("devtools", &["protocol", "bots", "sdk"]),
     (
         "server",
@@ -38,7 +56,11 @@ const LAYERS: [(&str, &[&str]); 16] = [
             "bots",
             "referee",
             "audit",
+            "hosting",
             "store",
+            "system",
+            "auth",
+            "lobby",
         ],
     ),
     (
@@ -51,7 +73,7 @@ const LAYERS: [(&str, &[&str]); 16] = [
 ];
 
 /// This many of the layers are pure.
-const PURE: usize = 10;
+const PURE: usize = 11;
 const IMPURE: [&str; 7] = ["actix-web", "getrandom", "rand", "rayon", "reqwest", "sqlx", "tokio"];
 
 fn manifest(folder: &str) -> Table {

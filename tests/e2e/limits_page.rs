@@ -5,9 +5,13 @@ use std::collections::BTreeMap;
 use crate::runbook::serve_flags;
 
 const PAGE: &str = include_str!("../../docs/limits.md");
-const SOURCES: [(&str, &str); 6] = [
+const SOURCES: [(&str, &str); 10] = [
     ("log", include_str!("../../backend/log/src/limits.rs")),
     ("server", include_str!("../../backend/server/src/limits.rs")),
+    ("hosting", include_str!("../../backend/hosting/src/limits.rs")),
+    ("auth", include_str!("../../backend/auth/src/limits.rs")),
+    ("lobby", include_str!("../../backend/lobby/src/limits.rs")),
+    ("system", include_str!("../../backend/system/src/limits.rs")),
     ("referee", include_str!("../../backend/referee/src/limits.rs")),
     ("store", include_str!("../../backend/store/src/limits.rs")),
     ("matchmaker", include_str!("../../backend/matchmaker/src/limits.rs")),

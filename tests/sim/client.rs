@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use carom_bots::{RandomBot, Seen};
+use carom_bots::{RandomBot, SeatKnowledge};
 use carom_protocol::{ByeReason, Cancel, CommandAction, Hello, Outcome, StepResult, View};
 use carom_rules::Seat;
 use carom_sdk::{
@@ -168,7 +168,7 @@ impl World {
                     .bot
                     .act(
                         self.ruleset.catalogue(),
-                        &Seen { seat: client.seat.number(), view, options },
+                        &SeatKnowledge { seat: client.seat.number(), view, options },
                     )
                     .unwrap(),
             };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use carom_log::writer::{Reply, Request, Verdict, Writer};
+use carom_log::writer::{CommitOutcome, Reply, Request, Writer};
 use carom_protocol::{Bye, ByeReason, ClientFrame, Hello, client_frame::Kind, server_frame};
 use carom_referee::{Host, Output, Referee, SocketId};
 use carom_rules::{Seat, Viewer};
@@ -287,10 +287,10 @@ impl World {
         let this = &mut self.nodes[node];
         for (match_id, verdict) in this.writer.handle_reply(reply, self.now + this.skew_ms) {
             match verdict {
-                Verdict::Committed(head) => {
+                CommitOutcome::Committed(head) => {
                     self.drive(node, match_id, |referee, now| referee.handle_committed(head, now))
                 }
-                Verdict::Lost | Verdict::Unwritable => {
+                CommitOutcome::Lost | CommitOutcome::Unwritable => {
                     self.count("fenced appends");
                     self.lose(node, match_id);
                 }

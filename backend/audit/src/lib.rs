@@ -8,6 +8,7 @@ mod diff;
 mod failure;
 mod moment;
 mod pinned;
+pub mod reports;
 mod story;
 #[cfg(test)]
 mod tests;
@@ -18,7 +19,6 @@ pub use diff::{Differences, Divergence, Field, Side, diff_dumps, diff_replays, d
 pub use failure::{Failure, Flaw};
 pub use moment::{DumpError, Line, Moment, MomentError, state_at};
 pub use pinned::{Pinned, Stored, load_ruleset, pinned_hash};
-pub use story::CommandFate as Fate; // OLD NAME
 pub use story::{Command, CommandFate, Event, Header, Incident, Occupant, Step, Story, Takeover};
 pub use verify::{Verified, verify};
 pub use watch::replay_all_seeing;

@@ -16,6 +16,4 @@ pub mod simulation;
 pub use bot::Bot;
 pub use random::RandomBot;
 pub use seat_knowledge::SeatKnowledge;
-// OLD NAME
-pub use seat_knowledge::SeatKnowledge as Seen;
 pub use self_play::{MatchSummary, SelfPlayError, Table, self_play};

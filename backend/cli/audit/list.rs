@@ -1,7 +1,7 @@
 //! `carom audit list`: finds matches.
 
 use carom_audit::Header;
-use carom_server::reports;
+use carom_audit::reports;
 use carom_store::{MatchSearch, OutcomeFilter};
 use uuid::Uuid;
 
@@ -68,7 +68,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     };
     let page = connect(&source.load()?).await?.search(&search).await?;
     let headers: Vec<Header> = page
-        .cards
+        .listings
         .iter()
         .map(|card| Header::new(&card.summary, &card.start, &card.names))
         .collect();
@@ -91,6 +91,6 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         None if headers.is_empty() => output.note("No match fits."),
         None => {}
     }
-    output.object(&reports::match_page(page));
+    output.object(&reports::match_page(page.listings, page.next_cursor));
     Ok(Verdict::Passed)
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use carom_audit::reports;
 use carom_audit::{Command, CommandFate, MomentError, Step, Stored, Story, state_at};
-use carom_server::reports;
 use uuid::Uuid;
 
 use super::{

@@ -95,7 +95,7 @@ async fn play(url: &str, admin_token: &str, output: Output) -> anyhow::Result<Re
     let story = Mutex::new(Story::default());
     let tell = move |bot_event: BotEvent<'_>| {
         let words = match bot_event {
-            BotEvent::Heard { catalogue, scene, event, .. }
+            BotEvent::Received { catalogue, scene, event, .. }
                 if scene.seat == Some(NARRATING_SEAT) =>
             {
                 story.lock().ok().and_then(|mut story| story.handle_event(catalogue, scene, event))
@@ -105,7 +105,7 @@ async fn play(url: &str, admin_token: &str, output: Output) -> anyhow::Result<Re
                  >> everything but its token."
             )),
             BotEvent::Returned { scene, bytes } => Some(story::comeback(scene, bytes)),
-            BotEvent::Heard { .. } | BotEvent::MatchDone => None,
+            BotEvent::Received { .. } | BotEvent::MatchDone => None,
         };
         if let Some(words) = words {
             output.say(words);

@@ -10,6 +10,7 @@ mod incident;
 mod journal;
 mod limits;
 mod listing;
+mod match_info;
 pub mod payload;
 mod record;
 mod replay_file;
@@ -21,7 +22,7 @@ pub use entry::{Chain, CommandColumns, Entry, Head, Kind, command_id};
 pub use incident::IncidentRow;
 pub use journal::{Append, Journal};
 pub use listing::MatchListing;
-pub use record::MatchRecord as Record; // OLD NAME
+pub use match_info::InfoAudience;
 pub use record::{MatchRecord, SeatedPlayer};
 pub use replay_file::{FileError, ReplayFile};
 pub use signature::{KeyError, Keyring, PublicKey, SignatureError, Signer};

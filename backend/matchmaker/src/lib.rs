@@ -19,6 +19,7 @@ mod pairing;
 mod policy;
 mod pool;
 mod rating;
+mod standing;
 #[cfg(test)]
 mod tests;
 mod ticket;
@@ -26,4 +27,5 @@ mod ticket;
 pub use pairing::{Pass, pair};
 pub use policy::{Policy, PolicyError, TooSlow};
 pub use rating::{Rating, Score, rate};
+pub use standing::{MatchEnd, SeatStanding, Standing, settle};
 pub use ticket::{History, Place, Ticket};

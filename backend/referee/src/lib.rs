@@ -35,8 +35,6 @@ pub use frame::Frame;
 pub use ledger::Ledger;
 pub use link::Link;
 pub use live::{Host, Referee};
-// OLD NAME
-pub use output::SeatIncident as Note;
 pub use output::{Incident, Output, SeatIncident, SocketId};
 pub use replay::{Applied, BadEntry, Replay, config_of, read_start, replay_for};
 pub use stamp::Stamp;

@@ -23,9 +23,9 @@ pub enum Output {
         bye: wire::Bye,
     },
     /// Record an incident, for support and metrics.
-    Note(SeatIncident),
+    Incident(SeatIncident),
     /// A step's results were sent, after waiting this long for their commit.
-    Shown {
+    ResultsSent {
         waited_ms: i64,
     },
     /// Every seat wants another match. Make one, and announce it with `Referee::send_to_seat`.

@@ -1,57 +1,52 @@
 //! Keeping joins, drops, refusals and mismatches for support. They are stored in batches of their
 //! own, so that they can be lost but can never delay or fail an entry of the log.
 
-use std::sync::Arc;
-
 use carom_log::IncidentRow;
-use carom_referee::{Incident, Note};
+use carom_referee::{Incident, SeatIncident};
 use carom_store::Store;
 use parking_lot::Mutex;
 use uuid::Uuid;
 
-use crate::{
-    context::Context,
-    limits::{INCIDENTS_EVERY, INCIDENTS_PER_INSERT, MAX_QUEUED_INCIDENTS},
-};
+use crate::limits::{INCIDENTS_EVERY, INCIDENTS_PER_INSERT, MAX_QUEUED_INCIDENTS};
 
 #[derive(Default)]
 pub(crate) struct Incidents {
     queue: Mutex<Queue>,
-    /// Held while storing, since notes leave the queue only once they are stored.
+    /// Lets one flush run at a time, since an incident leaves the queue only once it is stored.
     storing: tokio::sync::Mutex<()>,
 }
 
 #[derive(Default)]
 struct Queue {
-    notes: Vec<(Uuid, Note)>,
+    incidents: Vec<(Uuid, SeatIncident)>,
     dropped: u64,
 }
 
 impl Incidents {
-    /// Never waits.
-    pub fn push(&self, match_id: Uuid, note: Note) {
+    /// This never waits for the database.
+    pub fn push(&self, match_id: Uuid, happened: SeatIncident) {
         // A resend is the protocol at work, and on a bad link would outnumber all the rest.
-        if matches!(note.incident, Incident::Repeated { .. }) {
+        if matches!(happened.incident, Incident::Repeated { .. }) {
             return;
         }
         let mut queue = self.queue.lock();
-        if queue.notes.len() < MAX_QUEUED_INCIDENTS {
-            queue.notes.push((match_id, note));
+        if queue.incidents.len() < MAX_QUEUED_INCIDENTS {
+            queue.incidents.push((match_id, happened));
         } else {
             queue.dropped += 1;
         }
     }
 
-    /// Stores what was waiting when it was called. What it cannot store waits for the next call.
+    /// Stores the incidents that are queued now. Any that cannot be stored wait for the next call.
     pub async fn flush(&self, store: &Store) {
         let _storing = self.storing.lock().await;
-        let waiting = self.queue.lock().notes.clone();
-        for notes in waiting.chunks(INCIDENTS_PER_INSERT) {
-            let rows: Vec<IncidentRow> = notes.iter().map(row).collect();
+        let waiting = self.queue.lock().incidents.clone();
+        for incidents in waiting.chunks(INCIDENTS_PER_INSERT) {
+            let rows: Vec<IncidentRow> = incidents.iter().map(row).collect();
             if let Err(error) = store.add_incidents(&rows).await {
                 return tracing::debug!(%error, "cannot store incidents yet");
             }
-            self.queue.lock().notes.drain(..notes.len());
+            self.queue.lock().incidents.drain(..incidents.len());
         }
         let dropped = std::mem::take(&mut self.queue.lock().dropped);
         if dropped > 0 {
@@ -61,16 +56,17 @@ impl Incidents {
             );
         }
     }
-}
 
-pub(crate) async fn run(context: Arc<Context>) {
-    loop {
-        tokio::time::sleep(INCIDENTS_EVERY).await;
-        context.incidents.flush(&context.store).await;
+    /// A task that never ends.
+    pub async fn flush_regularly(&self, store: &Store) {
+        loop {
+            tokio::time::sleep(INCIDENTS_EVERY).await;
+            self.flush(store).await;
+        }
     }
 }
 
-fn row(&(match_id, Note { at, seat, incident }): &(Uuid, Note)) -> IncidentRow {
+fn row(&(match_id, SeatIncident { at, seat, incident }): &(Uuid, SeatIncident)) -> IncidentRow {
     let (kind, number, code) = match incident {
         Incident::Joined => ("joined", 0, ""),
         Incident::Dropped(reason) => {
@@ -97,9 +93,10 @@ fn row(&(match_id, Note { at, seat, incident }): &(Uuid, Note)) -> IncidentRow {
 #[test]
 fn a_full_queue_drops_and_counts_what_comes_next() {
     let incidents = Incidents::default();
-    let note = Note { at: 0, seat: carom_rules::Seat::default(), incident: Incident::Joined };
-    (0..MAX_QUEUED_INCIDENTS + 3).for_each(|_| incidents.push(Uuid::nil(), note));
+    let happened =
+        SeatIncident { at: 0, seat: carom_rules::Seat::default(), incident: Incident::Joined };
+    (0..MAX_QUEUED_INCIDENTS + 3).for_each(|_| incidents.push(Uuid::nil(), happened));
 
     let queue = incidents.queue.lock();
-    assert_eq!((queue.notes.len(), queue.dropped), (MAX_QUEUED_INCIDENTS, 3));
+    assert_eq!((queue.incidents.len(), queue.dropped), (MAX_QUEUED_INCIDENTS, 3));
 }

@@ -1,37 +1,28 @@
-//! A node: the routes and sockets, and the tasks that drive the pure crates.
+//! A node's wiring: its port, routes and sockets, its threads, its settings and its metrics.
 //!
-//! It moves bytes and keeps time. A rule of play belongs in the referee, and SQL in the store.
+//! It moves bytes and keeps time, and decides nothing else. Which matches a node runs is decided in
+//! `carom_hosting`, who may call in `carom_auth`, how a match is made in `carom_lobby`, and the rules
+//! of play in the referee. Only this crate turns their errors into HTTP statuses.
 
+mod address;
 mod admission;
-mod aftermath;
-mod clock;
-mod context;
-mod creation;
-mod decks;
-mod expiry;
+mod hosting;
 mod http;
-mod identity;
 mod incidents;
-mod lease;
 pub mod limits;
-mod log_writer;
 mod metrics;
 mod node;
-mod outbound;
+mod peers;
 mod port;
-mod queues;
-mod random;
-pub mod reports;
-mod revocations;
+mod problem;
+mod rematches;
 mod routes;
-mod rulesets;
-mod running;
 mod settings;
+mod socket_counts;
 mod sockets;
-mod tokens;
+mod websocket;
 mod workers;
 
-pub use http::AddressRange;
+pub use address::AddressRange;
 pub use node::{Node, StartError};
-pub use queues::QueueSettings;
 pub use settings::{Settings, SettingsError};

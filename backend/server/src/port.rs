@@ -15,28 +15,69 @@ use actix_web::{
     App,
     body::{self, BodySize, BoxBody},
     dev::AppConfig,
-    middleware, web,
+    middleware,
+    web::{Data, ServiceConfig},
 };
+use carom_auth::Auth;
+use carom_lobby::{Lobby, Places, Rulesets};
+use carom_log::Keyring;
+use carom_store::Store;
 use futures_util::SinkExt;
 use socket2::{Domain, Socket, Type};
 use tokio::net::TcpStream;
 
 use crate::{
-    admission,
-    context::Context,
+    address::TrustedProxies,
+    admission::{self, Admission},
+    hosting::HostingDriver,
     http,
     limits::{HTTP_KEEP_ALIVE, LINGER},
+    metrics::Metrics,
+    peers::Peers,
     routes,
-    sockets::{Detachable, Opening},
+    sockets::{AcceptedSocket, Detachable},
 };
+
+/// What the routes are served by. A handler names the parts that it needs, each as a `Data<T>`.
+#[derive(Clone)]
+pub(crate) struct Parts {
+    pub admission: Arc<Admission>,
+    pub auth: Arc<Auth>,
+    pub hosting: Arc<HostingDriver>,
+    pub keyring: Arc<Keyring>,
+    pub lobby: Arc<Lobby>,
+    pub metrics: Arc<Metrics>,
+    pub peers: Arc<Peers>,
+    pub places: Arc<Places>,
+    pub proxies: Arc<TrustedProxies>,
+    pub rulesets: Arc<Rulesets>,
+    pub store: Store,
+}
+
+impl Parts {
+    fn add_to(self, app: &mut ServiceConfig) {
+        app.app_data(Data::from(self.admission))
+            .app_data(Data::from(self.auth))
+            .app_data(Data::from(self.hosting))
+            .app_data(Data::from(self.keyring))
+            .app_data(Data::from(self.lobby))
+            .app_data(Data::from(self.metrics))
+            .app_data(Data::from(self.peers))
+            .app_data(Data::from(self.places))
+            .app_data(Data::from(self.proxies))
+            .app_data(Data::from(self.rulesets))
+            .app_data(Data::new(self.store));
+    }
+}
 
 pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
     #[cfg(unix)]
     socket.set_reuse_address(true)?;
-    // Connections inherit these. Without the first, a Result would wait 40 ms behind its Ack.
+    // Accepted connections inherit the next two options. Without this one, a Result would wait 40 ms
+    // behind its Ack.
     socket.set_tcp_nodelay(true)?;
-    // Without this, one whose peer stops reading could never be closed.
+    // Without this one, a connection whose peer stops reading could never be closed.
     #[cfg(target_os = "linux")]
     socket.set_tcp_user_timeout(Some(crate::limits::SEND_TIMEOUT))?;
     socket.bind(&address.into())?;
@@ -45,15 +86,15 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     Ok(socket.into())
 }
 
-pub(crate) fn serve(context: Arc<Context>, listener: TcpListener) -> io::Result<Server> {
+pub(crate) fn serve(parts: Parts, listener: TcpListener) -> io::Result<Server> {
     let server = Server::build()
-        .workers(context.workers.all().len())
+        .workers(parts.hosting.workers.all().len())
         .disable_signals()
         .shutdown_timeout(LINGER.as_secs());
     let service = move || {
         let app = || {
             let app = App::new()
-                .app_data(web::Data::from(Arc::clone(&context)))
+                .configure(|app| parts.clone().add_to(app))
                 .wrap(middleware::from_fn(admission::limit_rates))
                 .wrap(middleware::from_fn(http::encode_problems))
                 .wrap(http::cors())
@@ -75,16 +116,17 @@ pub(crate) fn serve(context: Arc<Context>, listener: TcpListener) -> io::Result<
                 Ok::<_, actix_web::Error>(())
             }
         });
-        let (stopping, counting) = (Arc::clone(&context), Arc::clone(&context));
+        let (hosting, connections) =
+            (Arc::clone(&parts.hosting), parts.admission.connections.clone());
         HttpService::build()
-            .on_connect_ext(move |_, data| {
-                drop(data.insert(counting.admission.connections.clone()))
-            })
+            .on_connect_ext(move |_, data| drop(data.insert(connections.add_one())))
             .keep_alive(HTTP_KEEP_ALIVE)
             .client_disconnect_timeout(LINGER)
+            // This closes idle connections when the node stops. actix hides the method from its docs,
+            // so Cargo.toml pins actix-http, and a test of the node holds it to this behaviour.
             .graceful_shutdown_signal(move || {
-                let context = Arc::clone(&stopping);
-                async move { context.released().await }
+                let hosting = Arc::clone(&hosting);
+                async move { hosting.stopped().await }
             })
             .upgrade(upgrades)
             .h1(app())
@@ -98,9 +140,9 @@ async fn upgrade(
     mut response: Response<BoxBody>,
     mut connection: Framed<TcpStream, h1::Codec>,
 ) -> Result<(), Box<dyn Error>> {
-    let opening = response.extensions_mut().remove::<Opening>();
+    let accepted = response.extensions_mut().remove::<AcceptedSocket>();
     let (mut head, body) = response.into_parts();
-    let Some(opening) = opening else {
+    let Some(accepted) = accepted else {
         let body = body::to_bytes(body).await?;
         head.head_mut().set_connection_type(actix_http::ConnectionType::Close);
         connection.feed((head, BodySize::Sized(body.len() as u64)).into()).await?;
@@ -108,8 +150,8 @@ async fn upgrade(
         return Ok(connection.send(h1::Message::Chunk(None)).await?);
     };
     connection.send((head, BodySize::None).into()).await?;
-    let parts = connection.into_parts();
-    opening.open(parts.io.into_std()?, parts.read_buf[..].into());
+    let detached = connection.into_parts();
+    accepted.open(detached.io.into_std()?, detached.read_buf[..].into());
     Ok(())
 }
 

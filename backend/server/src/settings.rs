@@ -1,20 +1,17 @@
 //! What an operator can set. The field names are the keys of `carom.toml`.
 
-use std::{collections::BTreeMap, net::SocketAddr, ops::RangeInclusive, path::PathBuf};
+use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf};
 
+use carom_auth::AuthSettings;
+use carom_lobby::{Queues, WebhookSettings, queue_faults};
 use carom_log::{Keyring, Signer};
 use serde::Deserialize;
 
-use crate::{
-    AddressRange, QueueSettings,
-    aftermath::Webhook,
-    identity::{self, Identity},
-    queues,
-};
+use crate::address::AddressRange;
 
 const MIN_SECRET_CHARS: usize = 32;
 
-/// It has no `Debug`, which would print its secrets.
+/// There is no `Debug`, which would print the secrets.
 #[derive(Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -48,20 +45,20 @@ pub struct Settings {
     /// MaxMind-format files that give an address's network, country or both.
     pub geoip_files: Vec<PathBuf>,
     /// By default, each game has a queue of its own name.
-    pub queues: Option<BTreeMap<String, QueueSettings>>,
+    pub queues: Option<Queues>,
     /// The `iss` that the studio's JWTs must have.
     pub jwt_issuer: Option<String>,
-    /// An `aud` that they must have.
+    /// An `aud` that those JWTs must have.
     pub jwt_audience: Option<String>,
-    /// Where the public keys that sign them are.
+    /// Where the public keys that sign those JWTs are.
     pub jwks_url: Option<String>,
-    /// Shared secrets that sign them. Any one will do, so that they can be rotated.
+    /// Shared secrets that sign those JWTs. Any one will do, so that they can be rotated.
     pub jwt_secrets: Vec<String>,
     /// Shared secrets that sign loadouts. Any one will do.
     pub loadout_secrets: Vec<String>,
     /// Where each ended match is reported.
     pub webhook_url: Option<String>,
-    /// Each signs every webhook.
+    /// Every one of these signs every webhook.
     pub webhook_secrets: Vec<String>,
 }
 
@@ -174,10 +171,11 @@ impl Settings {
             ));
         }
         faults.extend(self.keyring().err().into_iter().flat_map(|error| error.0));
-        faults.extend(Identity::faults(self));
-        faults.extend(identity::secret_faults("loadout_secrets", &self.loadout_secrets));
-        faults.extend(Webhook::faults(self));
-        faults.extend(queues::faults(self));
+        faults.extend(self.auth().faults());
+        faults.extend(self.webhook().faults());
+        if let Some(queues) = &self.queues {
+            faults.extend(queue_faults(queues, !self.loadout_secrets.is_empty()));
+        }
         if faults.is_empty() { Ok(()) } else { Err(SettingsError(faults)) }
     }
 
@@ -195,8 +193,22 @@ impl Settings {
         Ok(Keyring(keys))
     }
 
-    pub(crate) fn offers_shipped(&self, game: &str) -> bool {
-        self.shipped_games.as_ref().is_none_or(|names| names.iter().any(|name| name == game))
+    pub(crate) fn auth(&self) -> AuthSettings<'_> {
+        AuthSettings {
+            secret: &self.secret,
+            token_lifetime_s: self.token_lifetime_s,
+            admin_token: &self.admin_token,
+            support_token: &self.support_token,
+            jwt_issuer: self.jwt_issuer.as_deref(),
+            jwt_audience: self.jwt_audience.as_deref(),
+            jwks_url: self.jwks_url.as_deref(),
+            jwt_secrets: &self.jwt_secrets,
+            loadout_secrets: &self.loadout_secrets,
+        }
+    }
+
+    pub(crate) fn webhook(&self) -> WebhookSettings<'_> {
+        WebhookSettings { url: self.webhook_url.as_deref(), secrets: &self.webhook_secrets }
     }
 }
 

@@ -1,35 +1,16 @@
 //! Which node owns which match. All times here are Postgres's own.
 
+use std::time::Duration;
+
+use carom_hosting::{Claimant, Owner, Whereabouts, limits::LEASE_MS};
 use sqlx::FromRow;
 use uuid::Uuid;
 
 use crate::{
     Store, StoreError,
     connect::{DedicatedConnection, timed, within},
-    limits::{KNOWN_PEERS, LEASE, NEW_MATCH_GRACE, RENEWAL_TIMEOUT},
+    limits::{KNOWN_PEERS, NEW_MATCH_GRACE, RENEWAL_TIMEOUT},
 };
-
-/// A node that asks for matches.
-#[derive(Clone, Copy, Debug)]
-pub struct Claimant {
-    pub node_id: Uuid,
-    /// The newest that it can replay.
-    pub engine_version: u32,
-    /// Whether it may take a match whose owner's lease has expired.
-    pub may_adopt: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Whereabouts {
-    Owned {
-        node_id: Uuid,
-        url: String,
-    },
-    /// It has no owner, or one whose lease has expired.
-    Vacant,
-    Ended,
-    Unknown,
-}
 
 /// A match's row joined with its owner's, whose columns are null unless the owner's lease is valid.
 #[derive(FromRow)]
@@ -57,7 +38,7 @@ impl LeaseConnection {
         )
         .bind(self.node_id)
         .bind(&self.url)
-        .bind(LEASE)
+        .bind(Duration::from_millis(LEASE_MS.unsigned_abs()))
         .bind(KNOWN_PEERS);
         within(RENEWAL_TIMEOUT, async {
             let mut connection = self.dedicated.take().await?;
@@ -98,10 +79,10 @@ impl Store {
         )
         .bind(match_id);
         Ok(match timed(query.fetch_optional(&self.pool)).await? {
-            None => Whereabouts::Unknown,
+            None => Whereabouts::NoSuchMatch,
             Some(OwnerRow { ended: true, .. }) => Whereabouts::Ended,
             Some(OwnerRow { node_id: Some(node_id), url: Some(url), .. }) => {
-                Whereabouts::Owned { node_id, url }
+                Whereabouts::Owned(Owner { node_id, url })
             }
             Some(_) => Whereabouts::Vacant,
         })

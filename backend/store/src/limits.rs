@@ -11,8 +11,6 @@ pub const STATEMENT_TIMEOUT: Duration = Duration::from_secs(4);
 pub const CALL_TIMEOUT: Duration = Duration::from_secs(5);
 /// How long appends share a plan.
 pub const REPLAN_EVERY: Duration = Duration::from_secs(2);
-/// A node's matches can be adopted this long after its last renewal.
-pub const LEASE: Duration = Duration::from_secs(3);
 /// A renewal that takes longer is given up, so that the next can start on a fresh connection.
 pub const RENEWAL_TIMEOUT: Duration = Duration::from_secs(2);
 /// How many other nodes' URLs a renewal returns.

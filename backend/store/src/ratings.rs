@@ -1,30 +1,10 @@
 //! Players' standings in each queue: changing them once for each match, and reading them.
 
-use carom_matchmaker::Rating;
+use carom_matchmaker::{Rating, SeatStanding, Standing};
 use sqlx::{FromRow, PgConnection};
 use uuid::Uuid;
 
 use crate::{Store, StoreError, connect::timed};
-
-/// A player's past in one queue.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Standing {
-    pub rating: Rating,
-    /// Rated ones.
-    pub matches: i32,
-    pub completed: i32,
-    pub abandoned: i32,
-    pub past_rtt_ms: Option<i32>,
-}
-
-/// A player's seat in a match that is being settled.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settling {
-    pub seat: u32,
-    /// As the queue measured it.
-    pub rtt_ms: Option<i32>,
-    pub standing: Standing,
-}
 
 /// A standing, with the player and the queue that it belongs to.
 #[derive(Clone, Debug, PartialEq, FromRow)]
@@ -84,7 +64,7 @@ struct SeatStandingRow {
     standing: Standing,
 }
 
-impl From<&SeatStandingRow> for Settling {
+impl From<&SeatStandingRow> for SeatStanding {
     fn from(row: &SeatStandingRow) -> Self {
         Self { seat: row.seat.unsigned_abs().into(), rtt_ms: row.rtt_ms, standing: row.standing }
     }
@@ -97,7 +77,7 @@ impl Store {
         &self,
         match_id: Uuid,
         queue: &str,
-        change: impl FnOnce(&mut [Settling]),
+        change: impl FnOnce(&mut [SeatStanding]),
     ) -> Result<(), StoreError> {
         timed(async {
             let mut transaction = self.pool.begin().await?;
@@ -107,7 +87,7 @@ impl Store {
             );
             if claim.bind(match_id).execute(&mut *transaction).await?.rows_affected() == 1 {
                 let before = lock_standings(&mut transaction, match_id, queue).await?;
-                let mut after: Vec<Settling> = before.iter().map(Settling::from).collect();
+                let mut after: Vec<SeatStanding> = before.iter().map(SeatStanding::from).collect();
                 change(&mut after);
                 for (before, after) in before.into_iter().zip(after) {
                     let change = [before.standing, after.standing];

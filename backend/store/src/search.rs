@@ -41,7 +41,7 @@ pub enum OutcomeFilter {
 /// One page of a search's matches, newest first.
 #[derive(Clone, Debug, Default)]
 pub struct SearchPage {
-    pub cards: Vec<MatchListing>, // OLD NAME of `listings`
+    pub listings: Vec<MatchListing>,
     pub next_cursor: Option<Uuid>,
 }
 
@@ -102,10 +102,7 @@ impl Store {
         listings.sort_by_key(|listing| {
             std::cmp::Reverse((listing.summary.started_at, listing.summary.match_id))
         });
-        Ok(SearchPage {
-            cards: listings,
-            next_cursor: if more { ids.last().copied() } else { None },
-        })
+        Ok(SearchPage { listings, next_cursor: if more { ids.last().copied() } else { None } })
     }
 
     async fn players_meant_by(&self, player: &str) -> Result<Vec<Uuid>, SearchError> {

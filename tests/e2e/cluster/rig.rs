@@ -83,7 +83,7 @@ impl Cluster {
         let results = Arc::new(Semaphore::new(0));
         let counted = Arc::clone(&results);
         let count = move |moment: BotEvent<'_>| {
-            if let BotEvent::Heard { event: Event::Result { .. }, .. } = moment {
+            if let BotEvent::Received { event: Event::Result { .. }, .. } = moment {
                 counted.add_permits(1);
             }
         };

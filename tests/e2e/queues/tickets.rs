@@ -116,7 +116,7 @@ async fn a_frozen_node_holds_up_no_queue_and_its_tickets_are_not_paired() {
     until_waiting(&alive, 0).await;
     // As if it had frozen in mid-pass.
     let store = Store::connect(stack.postgres.url()).await.unwrap();
-    let hold_ms = carom_server::limits::PASS_HOLD_MS;
+    let hold_ms = carom_lobby::limits::PASS_HOLD_MS;
     eventually("a pass begins", async || {
         store.begin_pass("duel", Uuid::nil(), hold_ms).await.unwrap()
     })

@@ -105,7 +105,7 @@ impl<'r> Bot<'r> {
         let (now, scene) = (Instant::now(), self.game.scene());
         let returned = self.recorder.note(now, event, scene);
         let (match_id, catalogue) = (self.game.id(), &*self.catalogue);
-        (self.run.watch)(BotEvent::Heard { match_id, catalogue, scene, event });
+        (self.run.watch)(BotEvent::Received { match_id, catalogue, scene, event });
         if let Some(bytes) = returned {
             (self.run.watch)(BotEvent::Returned { scene, bytes });
         }

@@ -24,9 +24,6 @@ pub use self::{
     report::{Percentiles, PlayedMatch, Report, Summary},
 };
 
-pub use BotEvent as Moment; // OLD NAME
-pub use PlayedMatch as MatchRecord; // OLD NAME
-
 /// Why bots could not go on making matches.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum BotsError {
@@ -55,7 +52,7 @@ impl BotsError {
 /// faults.
 pub enum BotEvent<'a> {
     /// A bot took this event, which left this scene.
-    Heard { match_id: &'a str, catalogue: &'a Catalogue, scene: &'a Scene, event: &'a Event },
+    Received { match_id: &'a str, catalogue: &'a Catalogue, scene: &'a Scene, event: &'a Event },
     /// A bot threw away everything but its token.
     Forgot { seat: u32 },
     /// A bot has reconnected, which took this many bytes of config and snapshot.

@@ -49,8 +49,6 @@ pub enum CommitOutcome {
     Unwritable,
 }
 
-pub use CommitOutcome as Verdict; // OLD NAME
-
 /// A request that is still to be sent or answered.
 #[derive(Debug)]
 enum PendingRequest {

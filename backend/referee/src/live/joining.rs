@@ -38,11 +38,6 @@ impl Referee {
         }
     }
 
-    // OLD NAME
-    pub fn handle_look(&mut self, viewer: Viewer) {
-        self.handle_state_read(viewer);
-    }
-
     /// A socket is gone. One that was already replaced changes nothing.
     pub fn handle_leave(&mut self, socket: SocketId, now: i64) {
         self.handle(now, |referee| referee.remove_socket(socket, None));

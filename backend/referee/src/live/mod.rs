@@ -142,11 +142,6 @@ impl Referee {
         &self.start
     }
 
-    // OLD NAME
-    pub fn terms(&self) -> &payload::Start {
-        self.start_entry()
-    }
-
     pub fn ruleset(&self) -> &Arc<Ruleset> {
         self.ledger.ruleset()
     }
@@ -253,6 +248,6 @@ impl Referee {
     }
 
     fn report(&mut self, seat: Seat, incident: Incident) {
-        self.outbox.push(Output::Note(SeatIncident { at: self.time.now(), seat, incident }));
+        self.outbox.push(Output::Incident(SeatIncident { at: self.time.now(), seat, incident }));
     }
 }

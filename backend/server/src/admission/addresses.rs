@@ -11,11 +11,11 @@ use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
 use crate::{http::client_address, limits::RATE_BURST_SECONDS};
 
-/// Stands for an address. There are few enough that no table of them needs clearing, and so many
+/// A hash of an address. There are so few slots that no table of them needs clearing, and so many
 /// that two busy addresses seldom share one.
 pub(super) type Slot = u16;
 
-/// Its key is secret, so that nobody can pick an address that shares a victim's slot.
+/// Gives each address its slot. The hash's key is secret, so that nobody can pick an address that shares a victim's slot.
 #[derive(Default)]
 pub(super) struct Slots(RandomState);
 
@@ -33,19 +33,23 @@ fn subscriber(address: IpAddr) -> IpAddr {
     }
 }
 
-pub(super) struct Rate(Option<DefaultKeyedRateLimiter<Slot>>);
+pub(super) struct Rate {
+    pub per_second: u32,
+    limiter: Option<DefaultKeyedRateLimiter<Slot>>,
+}
 
 impl Rate {
     /// A rate of 0 admits everything.
     pub fn new(per_second: u32) -> Self {
-        Self(NonZeroU32::new(per_second).map(|rate| {
+        let limiter = NonZeroU32::new(per_second).map(|rate| {
             let burst = rate.saturating_mul(RATE_BURST_SECONDS);
             RateLimiter::keyed(Quota::per_second(rate).allow_burst(burst))
-        }))
+        });
+        Self { per_second, limiter }
     }
 
     pub fn admit(&self, slot: Slot) -> bool {
-        self.0.as_ref().is_none_or(|limiter| limiter.check_key(&slot).is_ok())
+        self.limiter.as_ref().is_none_or(|limiter| limiter.check_key(&slot).is_ok())
     }
 }
 

@@ -2,79 +2,102 @@
 
 mod addresses;
 mod connections;
-mod files;
 mod sockets;
+
+use std::sync::Arc;
 
 use actix_web::{
     body::MessageBody,
     dev::{ServiceRequest, ServiceResponse},
     http::StatusCode,
     middleware::Next,
+    web::Data,
 };
 
 use self::{
     addresses::{Rate, Slots},
-    connections::Connections,
+    sockets::AnonymousSockets,
 };
-pub(crate) use self::{connections::limit_idling, files::raise_file_limit, sockets::SocketPass};
+pub(crate) use self::{connections::limit_idling, sockets::SocketPass};
 use crate::{
-    Settings,
-    http::{Admin, Problem, Shared, was_relayed},
-    metrics::Limit,
+    http::{Admin, was_relayed},
+    limits::{KEPT_CONNECTIONS_FILES_PERCENT, MAX_KEPT_CONNECTIONS},
+    metrics::{Limit, Metrics},
+    problem::Problem,
+    settings::Settings,
+    socket_counts::{Count, SocketCounts},
 };
 
 pub(crate) struct Admission {
-    pub connections: Connections,
+    /// HTTP connections, which a WebSocket stops being at its handshake.
+    pub connections: Count,
+    max_kept_connections: u64,
     slots: Slots,
     requests: Rate,
     sign_ins: Rate,
-    anonymous: sockets::Anonymous,
+    anonymous: AnonymousSockets,
+    pub sockets: SocketCounts,
+    metrics: Arc<Metrics>,
 }
 
 impl Admission {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(
+        settings: &Settings,
+        file_limit: u64,
+        sockets: SocketCounts,
+        metrics: Arc<Metrics>,
+    ) -> Self {
         Self {
-            connections: Connections::default(),
+            connections: Count::default(),
+            max_kept_connections: MAX_KEPT_CONNECTIONS
+                .min(file_limit * KEPT_CONNECTIONS_FILES_PERCENT / 100),
             slots: Slots::default(),
             requests: Rate::new(settings.requests_per_address),
             sign_ins: Rate::new(settings.sign_ins_per_address),
-            anonymous: sockets::Anonymous::new(settings.max_anonymous_sockets),
+            anonymous: AnonymousSockets::new(settings.max_anonymous_sockets),
+            sockets,
+            metrics,
         }
+    }
+
+    /// How many sockets have not yet shown a token.
+    pub fn anonymous_sockets(&self) -> u32 {
+        self.anonymous.count()
+    }
+
+    fn turn_away(&self, limit: Limit, detail: String) -> Problem {
+        self.metrics.count_turned_away(limit);
+        Problem::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail)
     }
 }
 
 /// Middleware that holds each address to its rates.
 pub(crate) async fn limit_rates(
-    context: Shared,
+    admission: Data<Admission>,
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse> {
-    // As the router will read it: `%73essions` is `sessions`.
+    // This is the path as the router will read it, in which `%73essions` is `sessions`.
     let path = request.match_info().as_str();
     let (signs_in, is_admin_route) = (path == "/v1/sessions", path.starts_with("/v1/admin/"));
     let is_exempt = matches!(path, "/healthz" | "/readyz")
-        // The node that relays it has already counted it, against its real sender.
-        || was_relayed(&context, request.request()).is_ok_and(|relayed| relayed)
+        // The node that relays a request has already counted it against its real sender.
+        || was_relayed(request.request()).is_ok_and(|relayed| relayed)
         || is_admin_route && request.extract::<Admin>().await.is_ok();
     if !is_exempt {
-        let Admission { slots, requests, sign_ins, .. } = &context.admission;
+        let Admission { slots, requests, sign_ins, .. } = &**admission;
         let slot = slots.of(request.request());
         let over = if !requests.admit(slot) {
-            Some((Limit::Requests, context.settings.requests_per_address, "requests"))
+            Some((Limit::Requests, requests.per_second, "requests"))
         } else if signs_in && !sign_ins.admit(slot) {
-            Some((Limit::SignIns, context.settings.sign_ins_per_address, "sign-ins"))
+            Some((Limit::SignIns, sign_ins.per_second, "sign-ins"))
         } else {
             None
         };
         if let Some((limit, rate, what)) = over {
-            context.metrics.count_turned_away(limit);
             let detail = format!("The limit is {rate} {what} a second from one address.");
-            return Ok(request.error_response(too_many(detail)));
+            return Ok(request.error_response(admission.turn_away(limit, detail)));
         }
     }
     Ok(next.call(request).await?.map_into_boxed_body())
-}
-
-fn too_many(detail: String) -> Problem {
-    Problem::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail)
 }

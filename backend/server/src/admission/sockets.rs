@@ -2,22 +2,29 @@
 
 use std::collections::HashMap;
 
-use actix_web::HttpRequest;
+use actix_web::{HttpRequest, web::Data};
 use parking_lot::Mutex;
 
-use super::{addresses::Slot, too_many};
+use super::{Admission, addresses::Slot};
 use crate::{
-    http::{Problem, Shared, was_relayed},
+    http::{part, was_relayed},
     metrics::Limit,
+    problem::Problem,
+    socket_counts::Counted,
 };
 
-pub(super) struct Anonymous {
+/// The sockets that have not yet shown a token.
+pub(super) struct AnonymousSockets {
     most: u32,
     /// How many there are in all, and from each address.
     counts: Mutex<(u32, HashMap<Slot, u32>)>,
 }
 
-impl Anonymous {
+impl AnonymousSockets {
+    pub fn count(&self) -> u32 {
+        self.counts.lock().0
+    }
+
     pub fn new(most: u32) -> Self {
         Self { most, counts: Mutex::default() }
     }
@@ -46,45 +53,45 @@ impl Anonymous {
 
 /// An open socket's place in the counts, given up when it is dropped.
 pub(crate) struct SocketPass {
-    context: Shared,
+    admission: Data<Admission>,
+    /// The slot of the socket's address, until the socket has shown a token.
     anonymous: Option<Slot>,
+    _counted: Counted,
 }
 
 impl SocketPass {
     pub fn issue(request: &HttpRequest) -> Result<Self, Problem> {
-        let context: &Shared = request.app_data().expect("the app is built with its context");
+        let admission = part::<Admission>(request).clone();
         // The node that relays a socket has seen its token.
-        let anonymous =
-            (!was_relayed(context, request)?).then(|| context.admission.slots.of(request));
+        let anonymous = (!was_relayed(request)?).then(|| admission.slots.of(request));
         if let Some(slot) = anonymous {
-            context.admission.anonymous.enter(slot).map_err(|detail| {
-                context.metrics.count_turned_away(Limit::AnonymousSockets);
-                too_many(detail)
-            })?;
-            context.metrics.anonymous_sockets.inc();
+            let entered = admission.anonymous.enter(slot);
+            entered.map_err(|detail| admission.turn_away(Limit::AnonymousSockets, detail))?;
         }
-        context.metrics.sockets.inc();
-        Ok(Self { context: context.clone(), anonymous })
+        Ok(Self { _counted: admission.sockets.clients.add_one(), admission, anonymous })
     }
 
     pub fn signed_in(&mut self) {
         if let Some(slot) = self.anonymous.take() {
-            self.context.admission.anonymous.leave(slot);
-            self.context.metrics.anonymous_sockets.dec();
+            self.admission.anonymous.leave(slot);
         }
+    }
+
+    /// Counts the second connection that this socket takes while it is relayed.
+    pub fn count_relay(&self) -> Counted {
+        self.admission.sockets.relays.add_one()
     }
 }
 
 impl Drop for SocketPass {
     fn drop(&mut self) {
         self.signed_in();
-        self.context.metrics.sockets.dec();
     }
 }
 
 #[test]
 fn one_address_gets_half_of_the_places_and_a_place_that_is_left_is_free_again() {
-    let anonymous = Anonymous::new(4);
+    let anonymous = AnonymousSockets::new(4);
     let outcomes = [1, 1, 1, 2, 3, 4].map(|slot| anonymous.enter(slot).is_ok());
     assert_eq!(outcomes, [true, true, false, true, true, false]);
 

@@ -3,8 +3,15 @@
 use std::time::Duration;
 
 use actix_web::{
-    FromRequest, HttpRequest, HttpResponse, Responder, body::BoxBody, dev::Payload,
-    http::StatusCode, web,
+    FromRequest, HttpRequest, HttpResponse, Responder,
+    body::{BoxBody, MessageBody},
+    dev::{Payload, ServiceRequest, ServiceResponse},
+    http::{
+        StatusCode,
+        header::{CONTENT_TYPE, HeaderValue},
+    },
+    middleware::Next,
+    web,
 };
 use carom_protocol::Encoding;
 use futures_util::future::LocalBoxFuture;
@@ -12,8 +19,11 @@ use prost::Message;
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::time::timeout;
 
-use super::{Problem, header};
-use crate::limits::{BODY_TIMEOUT, MAX_BODY_BYTES, SLOWEST_BODY_BYTES_PER_SECOND};
+use super::header;
+use crate::{
+    limits::{BODY_TIMEOUT, MAX_BODY_BYTES, SLOWEST_BODY_BYTES_PER_SECOND},
+    problem::Problem,
+};
 
 /// A request's message, of at most `LIMIT` bytes. An empty body is the message with no fields set.
 pub(crate) struct Body<M, const LIMIT: usize = MAX_BODY_BYTES>(pub M);
@@ -74,7 +84,25 @@ impl<M: Message + Serialize> Responder for Reply<M> {
     }
 }
 
-pub(super) fn accepted_encoding(request: &HttpRequest) -> Encoding {
+/// Middleware that encodes a [`Problem`] as protobuf, if the caller accepts that.
+pub(crate) async fn encode_problems(
+    request: ServiceRequest,
+    next: Next<impl MessageBody + 'static>,
+) -> actix_web::Result<ServiceResponse> {
+    let response = next.call(request).await?.map_into_boxed_body();
+    let problem = response.response().error().and_then(|error| error.as_error::<Problem>());
+    let body = match (problem, accepted_encoding(response.request())) {
+        (Some(problem), Encoding::Protobuf) => problem.body(Encoding::Protobuf),
+        _ => return Ok(response),
+    };
+    Ok(response.map_body(|head, _| {
+        head.headers
+            .insert(CONTENT_TYPE, HeaderValue::from_static(Encoding::Protobuf.media_type()));
+        BoxBody::new(body)
+    }))
+}
+
+fn accepted_encoding(request: &HttpRequest) -> Encoding {
     encoding_named_in(request, "accept")
 }
 

@@ -3,10 +3,11 @@
 use std::future::{Ready, ready};
 
 use actix_web::{FromRequest, HttpRequest, dev::Payload};
+use carom_auth::{Auth, Bearer, StaffRole};
 use carom_log::Summary;
 
-use super::{Problem, Shared, header};
-use crate::{Settings, tokens::Bearer};
+use super::{header, part};
+use crate::problem::Problem;
 
 /// A player with a valid token.
 pub(crate) struct Player(pub Bearer);
@@ -14,19 +15,17 @@ pub(crate) struct Player(pub Bearer);
 /// The studio's backend, with the admin token.
 pub(crate) struct Admin;
 
-/// Somebody of the studio. A handler that takes this must keep live matches from support.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Staff {
-    Admin,
-    Support,
-}
+/// Somebody of the studio. A handler that takes this must keep live matches from support, as
+/// [`Self::may_read`] does.
+#[derive(Clone, Copy)]
+pub(crate) struct Staff(pub StaffRole);
 
 impl FromRequest for Player {
     type Error = Problem;
     type Future = Ready<Result<Self, Problem>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(bearer(request).and_then(|token| Ok(Self(context(request).tokens.check(token)?))))
+        ready(bearer(request).and_then(|token| Ok(Self(part::<Auth>(request).check_token(token)?))))
     }
 }
 
@@ -35,9 +34,9 @@ impl FromRequest for Admin {
     type Future = Ready<Result<Self, Problem>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        ready(bearer(request).and_then(|token| match Staff::with(token, &context(request).settings) {
-            Some(Staff::Admin) => Ok(Self),
-            Some(Staff::Support) => Err(Problem::forbidden("This route takes CAROM_ADMIN_TOKEN; the support token only reads finished matches.")),
+        ready(bearer(request).and_then(|token| match part::<Auth>(request).check_staff_token(token) {
+            Some(StaffRole::Admin) => Ok(Self),
+            Some(StaffRole::Support) => Err(Problem::forbidden("This route takes CAROM_ADMIN_TOKEN; the support token only reads finished matches.")),
             None => Err(Problem::bad_token("This route takes CAROM_ADMIN_TOKEN, and that is not it.")),
         }))
     }
@@ -49,7 +48,7 @@ impl FromRequest for Staff {
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
         ready(bearer(request).and_then(|token| {
-            Self::with(token, &context(request).settings).ok_or_else(|| {
+            part::<Auth>(request).check_staff_token(token).map(Self).ok_or_else(|| {
                 Problem::bad_token("This route takes CAROM_ADMIN_TOKEN or CAROM_SUPPORT_TOKEN, and that is neither.")
             })
         }))
@@ -57,25 +56,13 @@ impl FromRequest for Staff {
 }
 
 impl Staff {
-    /// A live match's log holds both hands and the seed.
     pub fn may_read(self, summary: &Summary) -> Result<(), Problem> {
-        if self == Self::Support && summary.ended_at.is_none() {
+        if summary.ended_at.is_none() && !self.0.may_read_live_matches() {
             return Err(Problem::forbidden(
                 "The support token reads only matches that have ended.",
             ));
         }
         Ok(())
-    }
-
-    fn with(token: &str, settings: &Settings) -> Option<Self> {
-        // Hashes compare in constant time.
-        let is = |expected: &str| {
-            !expected.is_empty()
-                && blake3::hash(token.as_bytes()) == blake3::hash(expected.as_bytes())
-        };
-        is(&settings.admin_token)
-            .then_some(Self::Admin)
-            .or(is(&settings.support_token).then_some(Self::Support))
     }
 }
 
@@ -89,8 +76,4 @@ fn bearer(request: &HttpRequest) -> Result<&str, Problem> {
         ));
     }
     Ok(token.trim())
-}
-
-fn context(request: &HttpRequest) -> &Shared {
-    request.app_data().expect("the app is built with its context")
 }

@@ -4,8 +4,11 @@ use std::str::FromStr;
 
 use actix_web::HttpRequest;
 
-use super::{Problem, query};
-use crate::limits::{DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS};
+use super::query;
+use crate::{
+    limits::{DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS},
+    problem::Problem,
+};
 
 /// Which rows a caller asks for: those after a cursor of type `C`.
 pub(crate) struct Page<C> {
@@ -34,6 +37,9 @@ impl<C: FromStr + ToString> Page<C> {
     pub fn cut<R>(&self, rows: &mut Vec<R>, cursor_of: impl FnOnce(&R) -> C) -> String {
         let has_more = rows.len() > self.limit as usize;
         rows.truncate(self.limit as usize);
-        rows.last().filter(|_| has_more).map(|last| cursor_of(last).to_string()).unwrap_or_default()
+        match rows.last() {
+            Some(last) if has_more => cursor_of(last).to_string(),
+            _ => String::new(),
+        }
     }
 }

@@ -5,9 +5,9 @@ use std::{fmt::Display, str::FromStr};
 use actix_web::HttpRequest;
 use url::form_urlencoded::parse;
 
-use super::Problem;
+use crate::problem::Problem;
 
-/// The value of one key. One that a form left empty counts as not given.
+/// The value of one key. A key that a form left empty counts as not given.
 pub(crate) fn query<T>(request: &HttpRequest, key: &str) -> Result<Option<T>, Problem>
 where
     T: FromStr<Err: Display>,

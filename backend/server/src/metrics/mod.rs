@@ -1,6 +1,7 @@
 //! What a node counts and times, for Prometheus. docs/production.md explains each metric.
 //!
-//! Whatever a frame touches is a plain field, so that it costs no lookup and no allocation.
+//! A metric that a frame touches is a plain field, so that it costs no lookup and no allocation.
+//! No metric is ever read to decide something.
 
 mod process;
 
@@ -14,9 +15,8 @@ use prometheus_client::{
 };
 
 use self::process::Process;
-use crate::context::Context;
 
-/// An edge lies at 0.1 s, which is a result's budget.
+/// The histograms' bucket edges. One lies at 0.1 s, which is a result's budget.
 const SECONDS: [f64; 17] = [
     0.000_05, 0.000_1, 0.000_25, 0.000_5, 0.001, 0.002_5, 0.005, 0.01, 0.015, 0.025, 0.05, 0.1,
     0.25, 0.5, 1.0, 2.5, 10.0,
@@ -37,6 +37,15 @@ const LIMIT_LABELS: [&str; 5] = ["requests", "sign_ins", "anonymous_sockets", "f
 
 type Labelled = Family<[(&'static str, String); 1], Counter>;
 
+/// What the gauges show. The node's parts are asked for these at each scrape.
+pub(crate) struct Levels {
+    pub matches: usize,
+    pub is_ready: bool,
+    pub sockets: u64,
+    pub anonymous_sockets: u32,
+    pub relays: u64,
+}
+
 pub(crate) struct Metrics {
     pub ack_seconds: Histogram,
     pub result_seconds: Histogram,
@@ -47,16 +56,15 @@ pub(crate) struct Metrics {
     pub matches_fenced: Counter,
     pub strikes: Counter,
     pub relay_failures: Counter,
-    pub sockets: Gauge,
-    pub anonymous_sockets: Gauge,
-    pub relays: Gauge,
+    sockets: Gauge,
+    anonymous_sockets: Gauge,
+    relays: Gauge,
     resends: Counter,
     refusals: Counter,
     mismatches: Counter,
     turned_away: [Counter; LIMIT_LABELS.len()],
     ended: Labelled,
     matches: Gauge,
-    max_matches: Gauge,
     ready: Gauge,
     process: Process,
     registry: Registry,
@@ -75,11 +83,13 @@ fn histogram(registry: &mut Registry, name: &str, help: &str, edges: &[f64]) -> 
 }
 
 impl Metrics {
-    pub fn new(file_limit: u64) -> Self {
+    pub fn new(file_limit: u64, max_matches: u32) -> Self {
         let mut registry = Registry::default();
         let process = Process::register(&mut registry, file_limit);
         let all = registry.sub_registry_with_prefix("carom");
         all.register("build", "The release", Info::new([("version", env!("CARGO_PKG_VERSION"))]));
+
+        add::<Gauge>(all, "max_matches", "The setting of that name").set(max_matches.into());
 
         // A series that first appears at 1 has no increase, so each starts at 0.
         let ended: Labelled = add(all, "matches_ended", "Matches that ended on this node");
@@ -107,7 +117,6 @@ impl Metrics {
             turned_away: LIMIT_LABELS.map(counter),
             ended,
             matches: add(all, "matches", "Matches in memory"),
-            max_matches: add(all, "max_matches", "The setting of that name"),
             ready: add(all, "ready", "1 while /readyz passes"),
             process,
             registry,
@@ -130,16 +139,17 @@ impl Metrics {
     pub fn count_end(&self, reason: EndReason) {
         self.ended.get_or_create(&[("reason", reason_name(reason))]).inc();
     }
-}
 
-/// Every metric as of now, in the OpenMetrics text format.
-pub(crate) fn render(context: &Context) -> String {
-    let metrics = &context.metrics;
-    metrics.matches.set(context.matches.count() as i64);
-    metrics.max_matches.set(context.settings.max_matches.into());
-    metrics.ready.set(context.why_not_ready().is_none().into());
-    metrics.process.refresh();
-    let mut text = String::new();
-    encode(&mut text, &metrics.registry).expect("a String takes any text");
-    text
+    /// Every metric as of now, in the OpenMetrics text format.
+    pub fn render(&self, levels: Levels) -> String {
+        self.matches.set(levels.matches as i64);
+        self.ready.set(levels.is_ready.into());
+        self.sockets.set(levels.sockets.cast_signed());
+        self.anonymous_sockets.set(levels.anonymous_sockets.into());
+        self.relays.set(levels.relays.cast_signed());
+        self.process.refresh();
+        let mut text = String::new();
+        encode(&mut text, &self.registry).expect("a String takes any text");
+        text
+    }
 }

@@ -1,41 +1,46 @@
 //! What staff read from a match's log: its story, replay, states and verdict, and its file.
 
-use actix_web::{HttpRequest, HttpResponse, web};
-use carom_audit::{Failure, MomentError, Stored, Story, pinned_hash};
-use carom_log::ReplayFile;
+use actix_web::{
+    HttpRequest, HttpResponse,
+    web::{self, Data},
+};
+use carom_audit::{Failure, MomentError, Stored, Story, pinned_hash, reports};
+use carom_lobby::{Lobby, LobbyError};
+use carom_log::{Keyring, ReplayFile};
 use carom_protocol as wire;
 use carom_referee::replay_for;
 use carom_rules::{Seat, Viewer};
+use carom_store::Store;
 use tokio::sync::Semaphore;
 
 use crate::{
-    context::Context,
-    http::{Problem, Reply, Shared, Staff, parse_id, query},
+    http::{Reply, Staff, parse_id, query},
     limits::{AUDIT_PATIENCE, PARALLEL_AUDITS},
-    reports,
+    problem::Problem,
 };
 
 static AUDITS: Semaphore = Semaphore::const_new(PARALLEL_AUDITS);
 
 pub(super) async fn story(
-    context: Shared,
+    lobby: Data<Lobby>,
+    store: Data<Store>,
     staff: Staff,
     id: web::Path<String>,
 ) -> Result<Reply<wire::MatchStory>, Problem> {
     let match_id = parse_id("match id", &id)?;
-    let names = reports::card_of(&context, match_id).await?.names;
-    let incidents = context.store.incidents(match_id).await?;
+    let names = lobby.listing(match_id).await?.names;
+    let incidents = store.incidents(match_id).await?;
     let tell = move |stored: Stored| {
         reports::story(
             &stored.record,
             Story::tell(&stored.record, &stored.pinned(), &names, &incidents),
         )
     };
-    audit(&context, staff, &id, tell).await.map(Reply)
+    audit(&store, staff, &id, tell).await.map(Reply)
 }
 
 pub(super) async fn replay(
-    context: Shared,
+    store: Data<Store>,
     staff: Staff,
     id: web::Path<String>,
     request: HttpRequest,
@@ -53,11 +58,11 @@ pub(super) async fn replay(
             .map_err(|bad| Failure::of(stored.record.summary.match_id, bad)),
         (_, pinned) => carom_audit::replay_all_seeing(&stored.record, &pinned),
     };
-    audit(&context, staff, &id, replay).await?.map(Reply).map_err(damaged)
+    audit(&store, staff, &id, replay).await?.map(Reply).map_err(damaged)
 }
 
 pub(super) async fn dump(
-    context: Shared,
+    store: Data<Store>,
     staff: Staff,
     id: web::Path<String>,
     request: HttpRequest,
@@ -66,7 +71,7 @@ pub(super) async fn dump(
     let dump = move |stored: Stored| {
         carom_audit::state_at(&stored.record, &stored.pinned(), revision, tick)
     };
-    match audit(&context, staff, &id, dump).await? {
+    match audit(&store, staff, &id, dump).await? {
         Ok(moment) => Ok(Reply(reports::dump(moment))),
         Err(MomentError::Damaged(failure)) => Err(damaged(failure)),
         Err(missing) => Err(Problem::not_found(format!("In this match {missing}."))),
@@ -74,23 +79,22 @@ pub(super) async fn dump(
 }
 
 pub(super) async fn verdict(
-    context: Shared,
+    keys: Data<Keyring>,
+    store: Data<Store>,
     staff: Staff,
     id: web::Path<String>,
 ) -> Result<Reply<wire::Verdict>, Problem> {
-    // A node whose keys are not valid does not start.
-    let keys = context.settings.keyring().unwrap_or_default();
     let judge = move |stored: Stored| {
         reports::verdict(
             &stored.record,
             carom_audit::verify(&stored.record, &stored.pinned(), &keys),
         )
     };
-    audit(&context, staff, &id, judge).await.map(Reply)
+    audit(&store, staff, &id, judge).await.map(Reply)
 }
 
 pub(super) async fn export(
-    context: Shared,
+    store: Data<Store>,
     staff: Staff,
     id: web::Path<String>,
 ) -> Result<HttpResponse, Problem> {
@@ -100,7 +104,7 @@ pub(super) async fn export(
             ReplayFile { record, ruleset: ruleset.unwrap_or_default() }.encode(),
         )
     };
-    let (match_id, bytes) = audit(&context, staff, &id, encode).await?;
+    let (match_id, bytes) = audit(&store, staff, &id, encode).await?;
     let bytes = bytes.map_err(|error| {
         Problem::conflict("file_too_large", format!("The file cannot be made: {error}."))
     })?;
@@ -114,9 +118,9 @@ pub(super) async fn export(
         .body(bytes))
 }
 
-/// Works on a match that the caller may read, away from the threads that serve sockets.
+/// Works on a match that the caller may read, on a thread of its own.
 async fn audit<T: Send + 'static>(
-    context: &Context,
+    store: &Store,
     staff: Staff,
     id: &str,
     work: impl FnOnce(Stored) -> T + Send + 'static,
@@ -126,11 +130,11 @@ async fn audit<T: Send + 'static>(
         tokio::time::timeout(AUDIT_PATIENCE, AUDITS.acquire()).await.ok().and_then(Result::ok);
     let turn = turn
         .ok_or_else(|| Problem::unavailable("This node is busy with other audits; try again."))?;
-    let record = context.store.stored_matches(&[match_id]).await?.pop();
-    let record = record.ok_or_else(|| Problem::no_such_match(match_id))?;
+    let record = store.stored_matches(&[match_id]).await?.pop();
+    let record = record.ok_or(LobbyError::NoSuchMatch(match_id))?;
     staff.may_read(&record.summary)?;
-    // As it is stored now: the node's cache of rulesets would hide a change.
-    let ruleset = context.store.compiled_ruleset(&pinned_hash(&record)).await?;
+    // The ruleset is read as it is stored now, since the node's cache would hide a change to it.
+    let ruleset = store.compiled_ruleset(&pinned_hash(&record)).await?;
     let working = web::block(move || {
         let _turn = turn;
         work(Stored { record, ruleset })

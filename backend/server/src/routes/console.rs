@@ -3,7 +3,7 @@
 use actix_web::{HttpRequest, HttpResponse, web};
 use include_dir::{Dir, include_dir};
 
-use crate::http::Problem;
+use crate::problem::Problem;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../console");
 
@@ -40,7 +40,7 @@ fn serve(request: &HttpRequest, path: &str) -> Result<HttpResponse, Problem> {
     response
         .content_type(media_type)
         .insert_header(("etag", tag))
-        // Always asked for again, so that an upgrade never meets a module of the release before.
+        // The browser must ask again each time, so that an upgrade never meets a module of the release before.
         .insert_header(("cache-control", "no-cache"))
         .insert_header(("content-security-policy", POLICY))
         .insert_header(("x-content-type-options", "nosniff"))

@@ -12,7 +12,6 @@ mod players;
 mod queues;
 mod rulesets;
 mod sessions;
-mod start;
 
 use actix_web::{
     HttpRequest, HttpResponse,
@@ -22,7 +21,7 @@ use actix_web::{
 use carom_protocol as wire;
 
 use self::entry::{Access::*, Route, route};
-use crate::{http::Problem, sockets};
+use crate::{problem::Problem, sockets};
 
 const PAGED: &[&str] = &["limit", "cursor"];
 const TEXT: &str = "text/plain";
@@ -43,7 +42,7 @@ fn table() -> Vec<Route> {
         route(M::GET, "/v1/queues/{name}/socket", Socket, sockets::wait, "Wait for a match"),
         route(M::GET, "/v1/queues/{name}/leaderboard", Player, queues::leaderboard, "A queue's players, best first")
             .query(PAGED).gives::<wire::Leaderboard>(),
-        route(M::POST, "/v1/matches", Player, start::start, "Play a bot, a scenario or a friend")
+        route(M::POST, "/v1/matches", Player, matches::start, "Play a bot, a scenario or a friend")
             .takes::<wire::StartMatch>().gives::<wire::MatchStarted>(),
         route(M::GET, "/v1/matches/{id}", Player, matches::info, "Who plays a match, and how it ended")
             .gives::<wire::MatchInfo>(),

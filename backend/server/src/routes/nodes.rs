@@ -1,9 +1,14 @@
 //! The nodes that share this database.
 
+use actix_web::web::Data;
 use carom_protocol as wire;
+use carom_store::Store;
 
-use crate::http::{Admin, Problem, Reply, Shared};
+use crate::{
+    http::{Admin, Reply},
+    problem::Problem,
+};
 
-pub(super) async fn list(context: Shared, _: Admin) -> Result<Reply<wire::NodeList>, Problem> {
-    Ok(Reply(context.store.nodes().await?))
+pub(super) async fn list(store: Data<Store>, _: Admin) -> Result<Reply<wire::NodeList>, Problem> {
+    Ok(Reply(store.nodes().await?))
 }

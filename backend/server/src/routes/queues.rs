@@ -2,14 +2,18 @@
 
 use std::{fmt, str::FromStr};
 
-use actix_web::{HttpRequest, web};
+use actix_web::{
+    HttpRequest,
+    web::{self, Data},
+};
+use carom_lobby::Lobby;
 use carom_protocol as wire;
-use carom_store::Rated;
+use carom_store::{PlayerStanding, Store};
 use uuid::Uuid;
 
 use crate::{
-    http::{Page, Player, Problem, Reply, Shared, Staff},
-    queues,
+    http::{Page, Player, Reply, Staff},
+    problem::Problem,
 };
 
 /// The last row of a page. It carries the rank, so that no page has to count the rows above it.
@@ -37,24 +41,25 @@ impl FromStr for Cursor {
 }
 
 pub(super) async fn leaderboard(
-    context: Shared,
+    lobby: Data<Lobby>,
+    store: Data<Store>,
     _: Player,
     name: web::Path<String>,
     request: HttpRequest,
 ) -> Result<Reply<wire::Leaderboard>, Problem> {
     let page = Page::<Cursor>::of(&request)?;
-    queues::named(&context, &name).await?;
+    lobby.queue(&name).await?;
     let below = page.cursor.map(|last| (last.rating, last.player_id));
-    let best = context.store.leaderboard(&name, below, page.rows_to_fetch()).await?;
+    let best = store.leaderboard(&name, below, page.rows_to_fetch()).await?;
     let above = page.cursor.map_or(0, |last| last.rank);
-    let mut ranked: Vec<(u32, Rated)> =
+    let mut ranked: Vec<(u32, PlayerStanding)> =
         (1..).map(|row| above.saturating_add(row)).zip(best).collect();
     let next_cursor = page.cut(&mut ranked, |(rank, rated)| Cursor {
         rank: *rank,
         rating: rated.standing.rating.rating,
         player_id: rated.player_id,
     });
-    let row = |(rank, rated): (u32, Rated)| wire::LeaderboardRow {
+    let row = |(rank, rated): (u32, PlayerStanding)| wire::LeaderboardRow {
         rank,
         player_id: rated.player_id.to_string(),
         rating: Some(rating(&rated)),
@@ -63,10 +68,14 @@ pub(super) async fn leaderboard(
     Ok(Reply(wire::Leaderboard { rows: ranked.into_iter().map(row).collect(), next_cursor }))
 }
 
-pub(super) async fn list(context: Shared, _: Staff) -> Result<Reply<wire::QueueList>, Problem> {
-    let loads = context.store.queue_loads().await?;
+pub(super) async fn list(
+    lobby: Data<Lobby>,
+    store: Data<Store>,
+    _: Staff,
+) -> Result<Reply<wire::QueueList>, Problem> {
+    let loads = store.queue_loads().await?;
     let figure = |value: i64| value.clamp(0, u32::MAX.into()) as u32;
-    let queues = queues::offered(&context).await?.into_iter().map(|(name, queue)| {
+    let queues = lobby.queues().await?.into_iter().map(|(name, queue)| {
         let load = loads.iter().find(|load| load.queue == name).cloned().unwrap_or_default();
         wire::QueueInfo {
             ruleset: queue.ruleset_name(&name).to_owned(),
@@ -79,7 +88,7 @@ pub(super) async fn list(context: Shared, _: Staff) -> Result<Reply<wire::QueueL
     Ok(Reply(wire::QueueList { queues: queues.collect() }))
 }
 
-pub(super) fn rating(Rated { queue, standing, .. }: &Rated) -> wire::Rating {
+pub(super) fn rating(PlayerStanding { queue, standing, .. }: &PlayerStanding) -> wire::Rating {
     wire::Rating {
         queue: queue.clone(),
         rating: standing.rating.rating.round() as i32,

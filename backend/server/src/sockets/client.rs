@@ -11,27 +11,23 @@ use std::{
 
 use actix_http::ws::OpCode;
 use bytes::{Bytes, BytesMut};
+use carom_auth::{Auth, Bearer};
 use carom_protocol::{self as wire, Bye, ByeReason, Encoding, client_frame};
 use carom_referee::SocketId;
 use tokio::{net::TcpStream, time::timeout};
 
-use super::{
-    Hangup, Mouth,
-    ear::{Ear, Heard},
-};
 use crate::{
     admission::SocketPass,
-    context::Context,
-    http::Problem,
     limits::{HELLO_TIMEOUT, LINGER, SEND_TIMEOUT},
-    tokens::Bearer,
+    problem::Problem,
+    websocket::{Hangup, Incoming, SocketReader, SocketWriter},
 };
 
 pub(super) struct Client {
     pub id: SocketId,
-    pub mouth: Arc<Mouth>,
-    ear: Ear,
-    pass: SocketPass,
+    pub writer: Arc<SocketWriter>,
+    reader: SocketReader,
+    pub pass: SocketPass,
 }
 
 impl Client {
@@ -41,14 +37,15 @@ impl Client {
         let (reader, writer) = stream.into_split();
         Self {
             id: SocketId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
-            mouth: Arc::new(Mouth::new(writer, encoding)),
-            ear: Ear::new(reader, unread),
+            writer: Arc::new(SocketWriter::new(writer, encoding)),
+            reader: SocketReader::new(reader, unread),
             pass,
         }
     }
 
-    /// Waits for the Hello, and checks its token. Frames that overtook it are dropped; the client repeats them.
-    pub async fn hello(&mut self, context: &Context) -> Result<(wire::Hello, Bearer), Hangup> {
+    /// Waits for the Hello, and checks its token. Frames that come before it are dropped, and the
+    /// client repeats them.
+    pub async fn hello(&mut self, auth: &Auth) -> Result<(wire::Hello, Bearer), Hangup> {
         let first = async {
             loop {
                 if let Some(client_frame::Kind::Hello(hello)) = self.receive().await?.kind {
@@ -63,17 +60,17 @@ impl Client {
             )
         };
         let hello = timeout(HELLO_TIMEOUT, first).await.map_err(late)??;
-        let bearer = context.tokens.check(&hello.token).map_err(Problem::from)?;
+        let bearer = auth.check_token(&hello.token).map_err(Problem::from)?;
         self.pass.signed_in();
-        self.ear.signed_in();
+        self.reader.signed_in();
         Ok((hello, bearer))
     }
 
-    /// It can be dropped at any point with no frame lost.
+    /// The future can be dropped at any point, and no frame is lost.
     pub async fn receive(&mut self) -> Result<wire::ClientFrame, Hangup> {
         let bytes = self.receive_bytes().await?;
-        self.mouth.encoding.decode(&bytes).map_err(|error| {
-            let protocol = self.mouth.encoding.subprotocol();
+        self.writer.encoding.decode(&bytes).map_err(|error| {
+            let protocol = self.writer.encoding.subprotocol();
             Bye::new(
                 ByeReason::BadFrame,
                 format!("That is not a ClientFrame of {protocol}: {error}"),
@@ -82,16 +79,16 @@ impl Client {
         })
     }
 
-    /// Meanwhile it sends what the kernel had no room for.
+    /// While it waits, this also sends the bytes that the kernel had no room for earlier.
     pub async fn receive_bytes(&mut self) -> Result<Bytes, Hangup> {
         poll_fn(|task| {
             loop {
-                if let Poll::Ready(hangup) = self.mouth.poll_hangup(task) {
+                if let Poll::Ready(hangup) = self.writer.poll_hangup(task) {
                     return Poll::Ready(Err(hangup));
                 }
-                match ready!(self.ear.poll_heard(task))? {
-                    Heard::Message(bytes) => return Poll::Ready(Ok(bytes)),
-                    Heard::Ping(bytes) => self.mouth.put_as(OpCode::Pong, &bytes)?,
+                match ready!(self.reader.poll_incoming(task))? {
+                    Incoming::Message(bytes) => return Poll::Ready(Ok(bytes)),
+                    Incoming::Ping(bytes) => self.writer.put_as(OpCode::Pong, &bytes)?,
                 }
             }
         })
@@ -99,21 +96,21 @@ impl Client {
     }
 
     pub fn send(&self, frame: impl Into<wire::ServerFrame>) -> Result<(), Hangup> {
-        self.send_bytes(&self.mouth.encoding.encode(&frame.into()))
+        self.send_bytes(&self.writer.encoding.encode(&frame.into()))
     }
 
     pub fn send_bytes(&self, frame: &[u8]) -> Result<(), Hangup> {
-        self.mouth.put_bytes(frame)?;
-        self.mouth.flush();
+        self.writer.put_bytes(frame)?;
+        self.writer.flush();
         Ok(())
     }
 
     pub async fn close(self, hangup: Hangup) {
-        let Self { mouth, ear, pass, .. } = self;
-        // The socket is over whether or not these arrive.
-        let _ = timeout(SEND_TIMEOUT, mouth.finish(hangup)).await;
-        drop(mouth);
-        let _ = timeout(LINGER, ear.drain()).await;
+        let Self { writer, reader, pass, .. } = self;
+        // The socket is over whether or not the last frames arrive.
+        let _ = timeout(SEND_TIMEOUT, writer.finish(hangup)).await;
+        drop(writer);
+        let _ = timeout(LINGER, reader.drain()).await;
         drop(pass);
     }
 }

@@ -1,78 +1,97 @@
-//! `GET /v1/matches/{id}/socket`: first join, rejoin and watching are this one path.
+//! `GET /v1/matches/{id}/socket`: a first join, a rejoin and watching all take this one path.
 
 use std::{convert::Infallible, sync::Arc, time::Instant};
 
-use actix_web::{HttpRequest, HttpResponse, web};
+use actix_web::{
+    HttpRequest, HttpResponse,
+    web::{self, Data},
+};
+use carom_auth::Auth;
 use carom_protocol as wire;
+use carom_system::random;
 use uuid::Uuid;
 
-use super::{Hangup, client::Client, opening::accept, relay::relay};
+use super::{accept::accept, client::Client, relay::relay};
 use crate::{
-    context::Context,
-    http::{Problem, Shared, was_relayed},
-    random,
-    running::{Located, Running, locate},
+    hosting::{HostedMatch, HostingDriver, Located},
+    http::was_relayed,
+    metrics::Metrics,
+    peers::Peers,
+    problem::Problem,
+    websocket::Hangup,
 };
 
+/// The parts of the node that a match's socket uses.
+pub(super) struct PlayParts {
+    pub auth: Data<Auth>,
+    pub hosting: Data<HostingDriver>,
+    pub peers: Data<Peers>,
+    pub metrics: Data<Metrics>,
+}
+
 pub(crate) async fn play(
-    context: Shared,
+    auth: Data<Auth>,
+    hosting: Data<HostingDriver>,
+    peers: Data<Peers>,
+    metrics: Data<Metrics>,
     id: web::Path<String>,
     request: HttpRequest,
 ) -> Result<HttpResponse, Problem> {
-    let relayed = was_relayed(&context, &request)?;
-    // A bad id is told on the socket, since a browser cannot read a handshake's answer.
+    let was_relayed = was_relayed(&request)?;
+    // A bad id is reported on the socket, since a browser cannot read the answer to a handshake.
     let match_id = id.parse::<Uuid>().map_err(|_| {
         Box::new(Problem::not_found(format!("The match id {:?} is not a UUID.", *id)))
     });
-    let worker = context.workers.of(match_id.as_ref().map_or_else(|_| random::id(), |&id| id));
-    let context = Arc::clone(&context);
+    let worker =
+        hosting.workers.of(match_id.as_ref().map_or_else(|_| random::id(), |&id| id)).clone();
+    let parts = PlayParts { auth, hosting, peers, metrics };
     accept(&request, worker, async move |mut client| {
-        let Err(hangup) = serve(&context, &mut client, match_id, relayed).await;
+        let Err(hangup) = serve(&parts, &mut client, match_id, was_relayed).await;
         Box::pin(client.close(hangup)).await;
     })
 }
 
 async fn serve(
-    context: &Arc<Context>,
+    parts: &PlayParts,
     client: &mut Client,
     match_id: Result<Uuid, Box<Problem>>,
-    relayed: bool,
+    was_relayed: bool,
 ) -> Result<Infallible, Hangup> {
-    // These are boxed, or every socket's task would carry room for the largest for its whole life.
-    let (hello, bearer) = Box::pin(client.hello(context)).await?;
+    // The large futures are boxed, or every socket's task would have room for them all its life.
+    let (hello, bearer) = Box::pin(client.hello(&parts.auth)).await?;
     let match_id = match_id.map_err(|problem| *problem)?;
-    // A relayed socket is closed by the match's owner, which checks its token too.
-    let revoked = context.tokens.revocations.until_revoked(bearer.session_id);
-    match Box::pin(locate(context, match_id, relayed)).await? {
-        Located::There(owner) => Box::pin(relay(context, client, match_id, &owner, hello)).await,
-        Located::Here(running) => {
+    match Box::pin(parts.hosting.locate(match_id, was_relayed)).await.map_err(Problem::from)? {
+        // The owner checks the token too, and closes the socket if the session is revoked.
+        Located::There(owner) => Box::pin(relay(parts, client, match_id, &owner, hello)).await,
+        Located::Here(hosted) => {
             let hangup = tokio::select! {
-                hangup = pump(context, client, &running, bearer.player_id, hello) => hangup,
-                bye = revoked => Err(bye.into()),
+                hangup = pass_frames_to_match(parts, client, &hosted, bearer.player_id, hello) => hangup,
+                revoked = parts.auth.until_revoked(bearer.session_id) => Err(Problem::from(revoked).into()),
             };
-            running.leave(context, client.id);
+            hosted.leave(&parts.hosting, client.id);
             hangup
         }
     }
 }
 
-async fn pump(
-    context: &Context,
+/// The referee's answers do not come back through here: the match writes them to the socket itself.
+async fn pass_frames_to_match(
+    parts: &PlayParts,
     client: &mut Client,
-    running: &Running,
+    hosted: &HostedMatch,
     player: Uuid,
     hello: wire::Hello,
 ) -> Result<Infallible, Hangup> {
     let socket = client.id;
-    running.join(context, socket, Arc::clone(&client.mouth), player, &hello);
+    hosted.join(&parts.hosting, socket, Arc::clone(&client.writer), player, &hello);
     drop(hello);
     loop {
         let frame = client.receive().await?;
         let is_command = matches!(frame.kind, Some(wire::client_frame::Kind::Command(_)));
         let arrived = is_command.then(Instant::now);
-        running.drive(context, |referee, now| referee.handle_frame(socket, frame, now));
+        hosted.drive(&parts.hosting, |referee, now| referee.handle_frame(socket, frame, now));
         if let Some(arrived) = arrived {
-            context.metrics.ack_seconds.observe(arrived.elapsed().as_secs_f64());
+            parts.metrics.ack_seconds.observe(arrived.elapsed().as_secs_f64());
         }
     }
 }

@@ -1,13 +1,18 @@
 //! Piping a socket's frames, unread, to the node that owns its match.
 
-use std::convert::Infallible;
+use std::{convert::Infallible, time::Duration};
 
 use bytes::Bytes;
-use carom_protocol::{self as wire, Bye, ByeReason, Encoding};
+use carom_hosting::{
+    Owner, Relay,
+    limits::{RELAY_CONNECT_TIMEOUT_MS, RELAY_SILENCE_MS},
+    stopping_bye,
+};
+use carom_protocol::{self as wire, Encoding};
 use futures_util::{SinkExt, StreamExt};
 use tokio::{
     net::TcpStream,
-    time::{Instant, sleep_until, timeout},
+    time::{sleep_until, timeout},
 };
 use tokio_tungstenite::{
     MaybeTlsStream, WebSocketStream,
@@ -15,50 +20,53 @@ use tokio_tungstenite::{
 };
 use uuid::Uuid;
 
-use super::{Hangup, client::Client};
+use super::{client::Client, play::PlayParts};
 use crate::{
-    context::Context,
-    http::{RELAY_HEADER, relay_proof},
-    limits::{RELAY_CONNECT_TIMEOUT, RELAY_SILENCE},
-    running::Owner,
+    peers::{Peers, RELAY_HEADER},
+    websocket::Hangup,
 };
 
+const CONNECT_TIMEOUT: Duration = Duration::from_millis(RELAY_CONNECT_TIMEOUT_MS.unsigned_abs());
+/// An owner that takes no bytes for this long counts as silent too.
+const SEND_TIMEOUT: Duration = Duration::from_millis(RELAY_SILENCE_MS.unsigned_abs());
+
+/// The connection to the match's owner.
 type Upstream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 pub(super) async fn relay(
-    context: &Context,
+    parts: &PlayParts,
     client: &mut Client,
     match_id: Uuid,
     owner: &Owner,
     hello: wire::Hello,
 ) -> Result<Infallible, Hangup> {
     let connecting =
-        timeout(RELAY_CONNECT_TIMEOUT, connect(context, client.mouth.encoding, match_id, owner));
+        timeout(CONNECT_TIMEOUT, connect(&parts.peers, client.writer.encoding, match_id, owner));
     let mut upstream =
         connecting.await.unwrap_or_else(|_| Err("it did not answer".into())).map_err(|cause| {
             // Every client of a dead node comes here four times a second, until its lease expires.
             tracing::debug!(%match_id, owner = owner.url, cause, "cannot reach the match's owner");
-            context.metrics.relay_failures.inc();
-            lost()
+            parts.metrics.relay_failures.inc();
+            Relay::no_answer_bye()
         })?;
-    context.metrics.relays.inc();
-    let hangup = pipe(context, client, &mut upstream, hello).await;
-    context.metrics.relays.dec();
-    hangup
+    let _counted = client.pass.count_relay();
+    pipe(parts, client, &mut upstream, hello).await
 }
 
 async fn pipe(
-    context: &Context,
+    parts: &PlayParts,
     client: &mut Client,
     upstream: &mut Upstream,
     hello: wire::Hello,
 ) -> Result<Infallible, Hangup> {
-    pass_on(upstream, client.mouth.encoding.encode(&wire::ClientFrame::from(hello)).into()).await?;
+    pass_on(upstream, client.writer.encoding.encode(&wire::ClientFrame::from(hello)).into())
+        .await?;
 
-    let mut released = std::pin::pin!(context.released());
-    let mut heard_at = Instant::now();
-    // It is moved only when it fires, since setting a timer for each frame takes a lock.
-    let mut silence = std::pin::pin!(sleep_until(heard_at + RELAY_SILENCE));
+    let clock = parts.hosting.clock;
+    let mut stopped = std::pin::pin!(parts.hosting.stopped());
+    let mut relay = Relay::new(clock.now());
+    // The timer is moved only when it fires, since setting one for each frame would take a lock.
+    let mut timer = std::pin::pin!(sleep_until(clock.instant(relay.wake_at())));
     loop {
         tokio::select! {
             biased;
@@ -68,24 +76,24 @@ async fn pipe(
                     if message.is_binary() || message.is_text() {
                         client.send_bytes(&message.into_data())?;
                     }
-                    heard_at = Instant::now();
+                    relay.handle_owner_frame(clock.now());
                 }
             },
             bytes = client.receive_bytes() => pass_on(upstream, bytes?).await?,
-            () = &mut silence => {
-                if heard_at.elapsed() >= RELAY_SILENCE {
-                    context.metrics.relay_failures.inc();
-                    return Err(lost());
+            () = &mut timer => {
+                if let Err(bye) = relay.handle_wake(clock.now()) {
+                    parts.metrics.relay_failures.inc();
+                    return Err(bye.into());
                 }
-                silence.as_mut().reset(heard_at + RELAY_SILENCE);
+                timer.as_mut().reset(clock.instant(relay.wake_at()));
             }
-            () = &mut released => return Err(Bye::new(ByeReason::Reconnect, "The node is stopping.").into()),
+            () = &mut stopped => return Err(stopping_bye().into()),
         }
     }
 }
 
 async fn connect(
-    context: &Context,
+    peers: &Peers,
     encoding: Encoding,
     match_id: Uuid,
     owner: &Owner,
@@ -93,12 +101,12 @@ async fn connect(
     let url = format!("{}/v1/matches/{match_id}/socket", owner.url.replacen("http", "ws", 1));
     let request = ClientRequestBuilder::new(url.parse().map_err(|error| format!("{error}"))?)
         .with_sub_protocol(encoding.subprotocol())
-        .with_header(RELAY_HEADER, relay_proof(context, owner.node_id).to_string());
+        .with_header(RELAY_HEADER, peers.proof_for(owner.node_id));
     dial(request).await
 }
 
 async fn dial(request: ClientRequestBuilder) -> Result<Upstream, String> {
-    // The default of 128 KiB is thirty times what all else for a socket takes.
+    // The default buffer of 128 KiB is thirty times the memory that the rest of a socket takes.
     let config = WebSocketConfig::default().read_buffer_size(4 * 1024).write_buffer_size(0);
     let connected = tokio_tungstenite::connect_async_with_config(request, Some(config), true).await;
     connected.map(|(upstream, _)| upstream).map_err(|error| error.to_string())
@@ -106,15 +114,11 @@ async fn dial(request: ClientRequestBuilder) -> Result<Upstream, String> {
 
 /// The owner reads a frame by the subprotocol, whether it came as text or as binary.
 async fn pass_on(upstream: &mut Upstream, bytes: Bytes) -> Result<(), Hangup> {
-    timeout(RELAY_SILENCE, upstream.send(Message::Binary(bytes)))
+    timeout(SEND_TIMEOUT, upstream.send(Message::Binary(bytes)))
         .await
         .ok()
         .and_then(Result::ok)
-        .ok_or_else(lost)
-}
-
-fn lost() -> Hangup {
-    Bye::new(ByeReason::Reconnect, "The match's node does not answer.").into()
+        .ok_or_else(|| Relay::no_answer_bye().into())
 }
 
 #[tokio::test]

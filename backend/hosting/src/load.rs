@@ -1,0 +1,67 @@
+//! Turning a match's stored log into a referee.
+
+use std::sync::Arc;
+
+use carom_log::Entry;
+use carom_referee::{Host, Referee, read_start};
+use carom_rules::Ruleset;
+use uuid::Uuid;
+
+/// The driver reads the match's entries, finds the ruleset that [`Self::ruleset_hash`] names, and
+/// gives both to [`Self::open`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Load {
+    pub match_id: Uuid,
+    pub purpose: LoadPurpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LoadPurpose {
+    /// This node owns the match, and will play it on.
+    Play,
+    /// This node owns the match, which has used up its strikes.
+    Abort,
+    /// The match has ended. It needs no owner, since nothing more is written to it.
+    ShowEnded,
+}
+
+pub struct LoadedMatch {
+    pub(crate) referee: Box<Referee>,
+    pub(crate) entry_count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LoadError {
+    /// The database did not answer, for this reason. Trying again may help.
+    Database(String),
+    /// Why the log does not replay on this node. Trying again here would not help.
+    DoesNotReplay(String),
+    /// The match has ended, and its log has no end entry.
+    ForceAborted,
+}
+
+impl Load {
+    pub fn ruleset_hash(self, entries: &[Entry]) -> Result<Vec<u8>, LoadError> {
+        if self.purpose == LoadPurpose::ShowEnded && entries.last().and_then(Entry::end).is_none() {
+            return Err(LoadError::ForceAborted);
+        }
+        let start = read_start(entries).map_err(|bad| LoadError::DoesNotReplay(bad.to_string()))?;
+        Ok(start.ruleset_hash)
+    }
+
+    /// Replays the whole log, which can take long. If this panics, the log does not replay.
+    pub fn open(
+        self,
+        ruleset: Arc<Ruleset>,
+        entries: &[Entry],
+        host: Host,
+        now: i64,
+    ) -> Result<LoadedMatch, LoadError> {
+        let mut referee = Referee::open(ruleset, entries, host, now)
+            .map_err(|bad| LoadError::DoesNotReplay(bad.to_string()))?;
+        if self.purpose == LoadPurpose::Abort {
+            referee.handle_abort(now);
+        }
+        Ok(LoadedMatch { referee: Box::new(referee), entry_count: entries.len() })
+    }
+}

@@ -1,0 +1,71 @@
+//! What a player may bring to a match: a deck of their own choosing, or a loadout that the studio signed.
+
+use carom_auth::{Auth, Loadout};
+use carom_protocol::{self as wire, new_seat::Occupant};
+use carom_rules::Ruleset;
+use uuid::Uuid;
+
+use crate::{error::LobbyError, new_match::check_metadata};
+
+/// The player's seat, with a deck that the ruleset allows. An empty `loadout` means that there is none.
+pub(crate) fn player_seat(
+    auth: &Auth,
+    ruleset: &Ruleset,
+    player_id: Uuid,
+    deck: Option<wire::Deck>,
+    loadout: &str,
+) -> Result<wire::NewSeat, LobbyError> {
+    let (deck, metadata) = if loadout.is_empty() {
+        (check_unsigned(deck.unwrap_or_default())?, None)
+    } else {
+        let refused = |why: String| LobbyError::BadDeck(format!("The loadout is refused: {why}."));
+        let loadout = read_loadout(auth, ruleset, player_id, loadout).map_err(refused)?;
+        let texts = Some(loadout.metadata).filter(|texts| *texts != wire::Metadata::default());
+        let metadata = check_metadata("The loadout", texts);
+        (loadout.deck, metadata.map_err(|error| LobbyError::BadDeck(error.to_string()))?)
+    };
+    ruleset
+        .check_deck(&deck)
+        .map_err(|error| LobbyError::BadDeck(format!("The deck is not allowed: {error}.")))?;
+    let occupant = Some(Occupant::PlayerId(player_id.to_string()));
+    Ok(wire::NewSeat { occupant, deck: Some(deck), metadata })
+}
+
+/// A bot's seat, with the first starter deck.
+pub(crate) fn bot_seat(bot: &str) -> wire::NewSeat {
+    wire::NewSeat { occupant: Some(Occupant::Bot(bot.to_owned())), ..wire::NewSeat::default() }
+}
+
+/// Refuses a client that is too old for a ruleset.
+pub(crate) fn check_build(ruleset: &Ruleset, build: u32) -> Result<(), LobbyError> {
+    let lowest = ruleset.catalogue().lowest_build;
+    if build < lowest { Err(LobbyError::UpdateRequired { lowest, build }) } else { Ok(()) }
+}
+
+/// Refuses a deck that sets a card's stats or metadata. With those, any player could give themself
+/// the highest level and the rarest skin.
+fn check_unsigned(deck: wire::Deck) -> Result<wire::Deck, LobbyError> {
+    let has_text = |texts: &wire::Metadata| *texts != wire::Metadata::default();
+    let is_customised = |line: &wire::DeckCard| {
+        !line.stats.is_empty() || line.metadata.as_ref().is_some_and(has_text)
+    };
+    if deck.cards.iter().any(is_customised) {
+        return Err(LobbyError::BadDeck(
+            "Only a loadout that the studio has signed may set a card's stats or metadata.".into(),
+        ));
+    }
+    Ok(deck)
+}
+
+fn read_loadout(
+    auth: &Auth,
+    ruleset: &Ruleset,
+    player_id: Uuid,
+    jwt: &str,
+) -> Result<Loadout, String> {
+    let loadout = auth.check_loadout(jwt, player_id)?;
+    if loadout.ruleset != ruleset.name() {
+        return Err(format!("it is for {:?}, not {:?}", loadout.ruleset, ruleset.name()));
+    }
+    Ok(loadout)
+}

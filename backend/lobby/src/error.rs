@@ -1,0 +1,73 @@
+//! Why the lobby refuses something. Each message is written for the caller, apart from the store's.
+
+use carom_auth::AuthError;
+use carom_store::StoreError;
+use uuid::Uuid;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LobbyError {
+    /// A field of the request is missing, or out of its bounds.
+    #[error("{0}")]
+    BadField(String),
+    /// A deck or a loadout is not allowed.
+    #[error("{0}")]
+    BadDeck(String),
+    #[error("This game needs build {lowest} or later, not {build}.")]
+    UpdateRequired { lowest: u32, build: u32 },
+    #[error("There is no scenario {name:?}; there are: {known}.")]
+    NoSuchScenario { name: String, known: String },
+    #[error("There is no queue {name:?}; there are: {known}.")]
+    NoSuchQueue { name: String, known: String },
+    #[error("There is no match {0}.")]
+    NoSuchMatch(Uuid),
+    #[error("That code is mistyped, used or expired.")]
+    NoSuchCode,
+    #[error("Player {player_id} is in the live match {match_id}, which has to end first.")]
+    PlayerBusy { player_id: Uuid, match_id: Uuid },
+    /// A player was seated elsewhere between the check and the insert.
+    #[error("A player is in a live match, which has to end first.")]
+    SomePlayerBusy,
+    #[error("This Idempotency-Key was used for another request.")]
+    KeyReused,
+    #[error("The player is banned or erased.")]
+    PlayerBarred,
+    #[error("This node takes no more matches now; try again.")]
+    NodeFull,
+    #[error("This node's queues are full.")]
+    QueuesFull,
+    #[error("No free code was found; try again.")]
+    NoFreeCode,
+    #[error("The log of match {0} is damaged.")]
+    DamagedLog(Uuid),
+    #[error(transparent)]
+    Ruleset(#[from] RulesetError),
+    #[error(transparent)]
+    Auth(#[from] AuthError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+/// It is `Clone` because all who wait for one ruleset to load get the same error.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum RulesetError {
+    #[error("There is no ruleset {name:?}; there are: {known}.")]
+    NoSuchName { name: String, known: String },
+    #[error("There is no ruleset with the hash {0}.")]
+    NoSuchHash(String),
+    #[error("A ruleset's hash is 64 hex digits; GET /v1/rulesets lists the current ones.")]
+    NotAHash,
+    #[error("That is not a compiled ruleset that this node can load: {0}")]
+    CannotPublish(String),
+    /// A node of another release might be able to load it.
+    #[error("This node cannot load the ruleset {hash}: {why}.")]
+    CannotLoad { hash: String, why: String },
+    /// The store's error, as text.
+    #[error("{0}")]
+    Database(String),
+}
+
+impl From<StoreError> for RulesetError {
+    fn from(error: StoreError) -> Self {
+        Self::Database(error.to_string())
+    }
+}

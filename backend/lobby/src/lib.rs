@@ -1,0 +1,31 @@
+//! How a match comes to be, and what follows it: the games on offer, decks, queues, friend codes,
+//! rematches, ratings and the studio's webhook.
+//!
+//! The lobby ends at a stored start entry, and begins again at a stored end entry. It never runs a
+//! match, and knows nothing of sockets or HTTP statuses.
+
+mod clocks;
+mod creation;
+mod decks;
+mod error;
+mod expiry;
+mod friend_code;
+pub mod limits;
+mod lobby;
+mod new_match;
+mod places;
+mod post_match;
+mod queues;
+mod rulesets;
+mod settings;
+mod start;
+mod waiters;
+
+pub use creation::start_of;
+pub use error::{LobbyError, RulesetError};
+pub use lobby::{Lobby, LocalNode};
+pub use places::Places;
+pub use post_match::{Webhook, WebhookSettings};
+pub use queues::{QueueEntry, QueueExit};
+pub use rulesets::Rulesets;
+pub use settings::{QueueSettings, Queues, queue_faults};

@@ -1,0 +1,56 @@
+//! Every bound on making matches, on queues, and on the jobs that follow a match.
+
+use std::time::Duration;
+
+/// Each of the two texts of a match's or a seat's metadata.
+pub const MAX_METADATA_BYTES: usize = 1024;
+/// Any of a match's clocks.
+pub const MAX_CLOCK_MS: u32 = 60 * 60 * 1_000;
+/// The shortest turn, unless there is no clock at all.
+pub const MIN_TURN_MS: u32 = 100;
+/// Compiled rulesets kept in memory, besides those that live matches hold.
+pub const CACHED_RULESETS: u64 = 64;
+/// How often old tickets, invitations, revocations and jobs are removed.
+pub const EXPIRE_EVERY: Duration = Duration::from_secs(10);
+
+pub const CODE_CHARS: usize = 6;
+pub const CODE_LIFETIME_MS: i64 = 10 * 60 * 1_000;
+/// Tries at a friend code that nobody else holds.
+pub const CODE_DRAWS: u32 = 3;
+
+pub const MAX_QUEUE_NAME_BYTES: usize = 64;
+/// Players who wait on one node, in all queues.
+pub const MAX_WAITERS: usize = 20_000;
+/// Round trips that are measured before a ticket is stored.
+pub const MIN_RTT_SAMPLES: usize = 3;
+/// A ticket's round trip is rewritten when it has changed by this much.
+pub const RTT_STEP_MS: u32 = 5;
+/// A player whose opponent never came goes to the front if they queue again within this time.
+pub const RETURN_WITHIN_MS: i64 = 2 * 60 * 1_000;
+/// How often a node with waiting players tries to pair them, and looks for their matches.
+pub const QUEUE_TICK: Duration = Duration::from_millis(200);
+/// How often a node with no waiting players looks for tickets that have lost their sockets.
+pub const IDLE_WATCH_EVERY: Duration = Duration::from_secs(5);
+/// The longest that a node which freezes in mid-pass keeps others from pairing the queue.
+pub const PASS_HOLD_MS: i64 = 2_000;
+/// A pass starts no match after this long; the next one takes up the players who are left.
+pub const PASS_BUDGET: Duration = Duration::from_millis(1_500);
+/// Between two passes over a queue, whichever nodes run them.
+pub const PASS_REST_MS: i64 = 150;
+/// Tickets that one pass reads, from the front of the queue.
+pub const MAX_TICKETS_PER_PASS: u32 = 20_000;
+/// Matches that one pass may make.
+pub const MAX_GROUPS_PER_PASS: usize = 1_000;
+/// Matches that are stored at once, which leaves connections for players' requests.
+pub const PARALLEL_PAIRINGS: usize = 4;
+
+/// How often a node looks for matches that have ended.
+pub const JOBS_EVERY: Duration = Duration::from_millis(250);
+pub const SETTLED_PER_ROUND: u32 = 500;
+pub const PARALLEL_WEBHOOKS: usize = 16;
+/// In base64, so 24 bytes.
+pub const MIN_WEBHOOK_SECRET_CHARS: usize = 32;
+/// A webhook whose node dies while sending it is sent again after this long.
+pub const WEBHOOK_HOLD: Duration = Duration::from_secs(15);
+pub const WEBHOOK_FIRST_RETRY: Duration = Duration::from_secs(1);
+pub const WEBHOOK_LONGEST_RETRY: Duration = Duration::from_secs(60 * 60);

@@ -1,0 +1,44 @@
+//! The lobby's state. Each way into a match, and each task, adds its methods in a file of its own.
+
+use std::sync::Arc;
+
+use carom_auth::Auth;
+use carom_store::Store;
+use uuid::Uuid;
+
+use crate::{rulesets::Rulesets, settings::Queues, waiters::Waiters};
+
+/// What the lobby asks of the node that it runs on.
+pub trait LocalNode: Send + Sync {
+    fn id(&self) -> Uuid;
+    /// The node's time, in Unix milliseconds.
+    fn now(&self) -> i64;
+    /// Whether the node has not begun to stop.
+    fn is_serving(&self) -> bool;
+    /// Whether the node would run one more match.
+    fn has_room(&self) -> bool;
+    /// A request for a match was refused for lack of room.
+    fn report_full(&self);
+}
+
+pub struct Lobby {
+    pub(crate) store: Store,
+    pub(crate) auth: Arc<Auth>,
+    pub(crate) rulesets: Arc<Rulesets>,
+    pub(crate) node: Arc<dyn LocalNode>,
+    /// With `None`, each game on offer has a queue of its own name.
+    pub(crate) queues: Option<Queues>,
+    pub(crate) waiters: Waiters,
+}
+
+impl Lobby {
+    pub fn new(
+        store: Store,
+        auth: Arc<Auth>,
+        rulesets: Arc<Rulesets>,
+        node: Arc<dyn LocalNode>,
+        queues: Option<Queues>,
+    ) -> Self {
+        Self { store, auth, rulesets, node, queues, waiters: Waiters::default() }
+    }
+}

@@ -1,0 +1,45 @@
+//! A new match for two seats that both offer one.
+
+use carom_log::payload::{Occupant, Start};
+use carom_protocol::{self as wire, new_seat};
+use carom_store::MatchKey;
+use uuid::Uuid;
+
+use crate::{creation, error::LobbyError, lobby::Lobby};
+
+impl Lobby {
+    /// Makes the rematch of the match that began with `start`, and gives what to tell each seat.
+    /// Asking again gives the same rematch.
+    ///
+    /// A rematch has no queue, or two friends could trade rated wins. Nor has it the first match's
+    /// metadata, by which the studio's backend might take it for a second round of its tournament.
+    pub async fn make_rematch(
+        &self,
+        match_id: Uuid,
+        start: Start,
+    ) -> Result<Vec<wire::Paired>, LobbyError> {
+        let ruleset = self.rulesets.named(&start.ruleset).await?;
+        let asked = wire::NewMatch {
+            seats: start.seats.into_iter().map(same_seat).collect(),
+            clocks: Some(start.clocks.into()),
+            allow_spectators: start.allow_spectators,
+            scenario: start.scenario,
+            ..wire::NewMatch::default()
+        };
+        // No header can hold a line break, so this key cannot be one of the studio's.
+        let key = MatchKey { key: format!("rematch\n{match_id}"), request_hash: [0; 32] };
+        let next_id = self.create(&ruleset, asked, Some(key)).await?;
+        let next = self.stored_start(next_id).await?;
+        Ok((0..next.seats.len() as u32)
+            .map(|seat| creation::paired(next_id, &next, seat))
+            .collect())
+    }
+}
+
+fn same_seat(seat: Occupant) -> wire::NewSeat {
+    let occupant = match seat.player() {
+        Some(player_id) => new_seat::Occupant::PlayerId(player_id.to_string()),
+        None => new_seat::Occupant::Bot(seat.bot),
+    };
+    wire::NewSeat { occupant: Some(occupant), deck: seat.deck, metadata: seat.metadata }
+}

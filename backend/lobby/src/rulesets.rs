@@ -1,0 +1,102 @@
+//! Publishing rulesets, finding one by name or hash, and keeping the recent ones loaded.
+
+use std::sync::Arc;
+
+use carom_protocol as wire;
+use carom_rules::Ruleset;
+use carom_store::{Store, StoreError};
+use moka::{future::Cache, policy::EvictionPolicy};
+
+use crate::{error::RulesetError, limits::CACHED_RULESETS};
+
+pub struct Rulesets {
+    store: Store,
+    /// The shipped games to offer. `None` offers them all.
+    shipped_games: Option<Vec<String>>,
+    /// By hash.
+    loaded: Cache<Vec<u8>, Arc<Ruleset>>,
+}
+
+impl Rulesets {
+    pub fn new(store: Store, shipped_games: Option<Vec<String>>) -> Self {
+        let cache = Cache::builder().eviction_policy(EvictionPolicy::lru());
+        Self { store, shipped_games, loaded: cache.max_capacity(CACHED_RULESETS).build() }
+    }
+
+    /// Stores the shipped games that this node offers.
+    pub async fn publish_shipped(&self) -> Result<(), StoreError> {
+        let names = carom_compiler::shipped().map(|(name, _)| name);
+        let offered = names.filter(|name| self.offers_shipped(name));
+        for ruleset in offered.filter_map(carom_compiler::shipped_ruleset).collect::<Vec<_>>() {
+            self.store
+                .publish_ruleset(ruleset.name(), ruleset.hash(), ruleset.bytes(), true)
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Stores a studio's compiled ruleset, and makes it the current version of its game.
+    pub async fn publish(&self, compiled: Vec<u8>) -> Result<wire::RulesetInfo, RulesetError> {
+        let ruleset = Ruleset::load(compiled)
+            .map_err(|error| RulesetError::CannotPublish(error.to_string()))?;
+        self.store.publish_ruleset(ruleset.name(), ruleset.hash(), ruleset.bytes(), false).await?;
+        let (name, hash) = (ruleset.name().to_owned(), hex::encode(ruleset.hash()));
+        tracing::info!(name, hash, "ruleset published");
+        Ok(wire::RulesetInfo { name, hash })
+    }
+
+    /// The games on offer. This asks the database, so a publish through any node counts at once.
+    pub async fn current(&self) -> Result<Vec<wire::RulesetInfo>, StoreError> {
+        let all = self.store.list_current_rulesets().await?.into_iter();
+        let offered = all.filter(|game| !game.shipped || self.offers_shipped(&game.name));
+        Ok(offered
+            .map(|game| wire::RulesetInfo { name: game.name, hash: hex::encode(game.hash) })
+            .collect())
+    }
+
+    /// The current version of a game.
+    pub async fn named(&self, name: &str) -> Result<Arc<Ruleset>, RulesetError> {
+        let current = self.current().await?;
+        let Some(found) = current.iter().find(|ruleset| ruleset.name == name) else {
+            let names: Vec<&str> = current.iter().map(|ruleset| ruleset.name.as_str()).collect();
+            return Err(RulesetError::NoSuchName { name: name.into(), known: names.join(", ") });
+        };
+        self.with_hex_hash(&found.hash).await
+    }
+
+    /// The version with this hash if `text` is one, and else the current version of the game so named.
+    pub async fn with_name_or_hash(&self, text: &str) -> Result<Arc<Ruleset>, RulesetError> {
+        match parse_hash(text) {
+            Some(hash) => self.with_hash(&hash).await,
+            None => self.named(text).await,
+        }
+    }
+
+    pub async fn with_hex_hash(&self, text: &str) -> Result<Arc<Ruleset>, RulesetError> {
+        self.with_hash(&parse_hash(text).ok_or(RulesetError::NotAHash)?).await
+    }
+
+    /// All who ask at once for a ruleset that is not in memory share one load. A failure is not kept.
+    pub async fn with_hash(&self, hash: &[u8]) -> Result<Arc<Ruleset>, RulesetError> {
+        self.loaded.try_get_with_by_ref(hash, self.load(hash)).await.map_err(Arc::unwrap_or_clone)
+    }
+
+    async fn load(&self, hash: &[u8]) -> Result<Arc<Ruleset>, RulesetError> {
+        let bytes = self.store.compiled_ruleset(hash).await?;
+        let bytes = bytes.ok_or_else(|| RulesetError::NoSuchHash(hex::encode(hash)))?;
+        let cannot_load = |why| RulesetError::CannotLoad { hash: hex::encode(hash), why };
+        let ruleset = Ruleset::load(bytes).map_err(|error| cannot_load(error.to_string()))?;
+        if ruleset.hash() != hash {
+            return Err(cannot_load("its stored bytes have changed".into()));
+        }
+        Ok(Arc::new(ruleset))
+    }
+
+    fn offers_shipped(&self, game: &str) -> bool {
+        self.shipped_games.as_ref().is_none_or(|names| names.iter().any(|name| name == game))
+    }
+}
+
+fn parse_hash(text: &str) -> Option<[u8; 32]> {
+    hex::FromHex::from_hex(text).ok()
+}

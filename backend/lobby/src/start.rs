@@ -1,0 +1,111 @@
+//! A player starts a match with no queue: against a bot, from a scenario, or with a friend.
+
+use std::sync::Arc;
+
+use carom_protocol::{self as wire, start_match::Opponent};
+use carom_rules::Ruleset;
+use carom_store::Invitation;
+use prost::Message;
+use uuid::Uuid;
+
+use crate::{
+    decks,
+    error::LobbyError,
+    friend_code,
+    limits::{CODE_DRAWS, CODE_LIFETIME_MS},
+    lobby::Lobby,
+    new_match,
+};
+
+impl Lobby {
+    pub async fn start_match(
+        &self,
+        player_id: Uuid,
+        mut asked: wire::StartMatch,
+    ) -> Result<wire::MatchStarted, LobbyError> {
+        let (bot, scenario) = match asked.opponent.take() {
+            Some(Opponent::Bot(bot)) => (bot, String::new()),
+            Some(Opponent::Scenario(name)) if !name.is_empty() => ("scripted".into(), name),
+            Some(Opponent::Invite(true)) => return self.invite(player_id, asked).await,
+            Some(Opponent::Invite(false)) => {
+                self.store.withdraw_invitation(player_id).await?;
+                return Ok(wire::MatchStarted::default());
+            }
+            Some(Opponent::Code(code)) => {
+                return self.accept_invitation(player_id, asked, &code).await;
+            }
+            _ => {
+                let detail = "Give a bot, a scenario, a code, or invite: true.";
+                return Err(LobbyError::BadField(detail.into()));
+            }
+        };
+        let (ruleset, own) = self.own_seat(player_id, asked).await?;
+        let seats = vec![own, decks::bot_seat(&bot)];
+        let asked = wire::NewMatch { seats, scenario, ..Default::default() };
+        self.create(&ruleset, asked, None).await.map(started)
+    }
+
+    async fn invite(
+        &self,
+        host: Uuid,
+        asked: wire::StartMatch,
+    ) -> Result<wire::MatchStarted, LobbyError> {
+        let (ruleset, seat) = self.own_seat(host, asked).await?;
+        if let Some(match_id) = self.auth.find_unbanned_player(host).await?.live_match {
+            return Err(LobbyError::PlayerBusy { player_id: host, match_id });
+        }
+        let invitation =
+            Invitation { host, ruleset: ruleset.name().into(), seat: seat.encode_to_vec() };
+        for _ in 0..CODE_DRAWS {
+            let code = friend_code::draw();
+            if let Some(code_expires_at) =
+                self.store.invite(&code, &invitation, CODE_LIFETIME_MS).await?
+            {
+                return Ok(wire::MatchStarted { code, code_expires_at, ..Default::default() });
+            }
+        }
+        Err(LobbyError::NoFreeCode)
+    }
+
+    async fn accept_invitation(
+        &self,
+        player_id: Uuid,
+        asked: wire::StartMatch,
+        typed_code: &str,
+    ) -> Result<wire::MatchStarted, LobbyError> {
+        let code = friend_code::read(typed_code).ok_or(LobbyError::NoSuchCode)?;
+        let invitation = self.store.invitation(&code).await?.ok_or(LobbyError::NoSuchCode)?;
+        if invitation.host == player_id {
+            let detail = "That is the player's own code; it is for their friend.";
+            return Err(LobbyError::BadField(detail.into()));
+        }
+        if !asked.ruleset.is_empty() && asked.ruleset != invitation.ruleset {
+            let detail = format!("That code is for the game {:?}.", invitation.ruleset);
+            return Err(LobbyError::BadField(detail));
+        }
+        let asked = wire::StartMatch { ruleset: invitation.ruleset, ..asked };
+        let (ruleset, own) = self.own_seat(player_id, asked).await?;
+        let hosts =
+            wire::NewSeat::decode(&invitation.seat[..]).map_err(|_| LobbyError::NoSuchCode)?;
+        let mut seats = vec![hosts, own];
+        new_match::draw_for_seats(&mut seats);
+        self.create(&ruleset, wire::NewMatch { seats, ..Default::default() }, None)
+            .await
+            .map(started)
+    }
+
+    async fn own_seat(
+        &self,
+        player_id: Uuid,
+        asked: wire::StartMatch,
+    ) -> Result<(Arc<Ruleset>, wire::NewSeat), LobbyError> {
+        let ruleset = self.rulesets.named(&asked.ruleset).await?;
+        decks::check_build(&ruleset, asked.build)?;
+        let seat = decks::player_seat(&self.auth, &ruleset, player_id, asked.deck, &asked.loadout)?;
+        Ok((ruleset, seat))
+    }
+}
+
+fn started(match_id: Uuid) -> wire::MatchStarted {
+    wire::MatchStarted { match_id: match_id.to_string(), ..Default::default() }
+}

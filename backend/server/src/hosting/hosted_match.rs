@@ -1,0 +1,233 @@
+//! One match in memory: its referee behind a lock, the writing halves of its sockets, and its alarm.
+//!
+//! Whoever has an input calls the referee on their own thread, so an Ack costs no hop between tasks.
+
+use std::{
+    collections::BTreeMap,
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+    time::Duration,
+};
+
+use carom_hosting::limits::END_COMMIT_WAIT_MS;
+use carom_lobby::LocalNode;
+use carom_log::Head;
+use carom_protocol::{self as wire, Bye};
+use carom_referee::{Incident, Output, Referee, SeatIncident, SocketId};
+use carom_rules::Seat;
+use parking_lot::Mutex;
+use tokio::sync::Notify;
+use uuid::Uuid;
+
+use super::{HostingDriver, bots};
+use crate::{metrics::Limit, websocket::SocketWriter};
+
+pub(crate) struct HostedMatch {
+    pub id: Uuid,
+    state: Mutex<State>,
+    /// Wakes the task that plays the match's bots.
+    pub(super) bot_may_move: Notify,
+}
+
+struct State {
+    referee: Referee,
+    sockets: BTreeMap<SocketId, Arc<SocketWriter>>,
+    alarm_at: Option<i64>,
+    /// Whether the log writer will fetch this match's entries for its next commit.
+    is_listed: bool,
+}
+
+impl HostedMatch {
+    pub(super) fn start(driver: &Arc<HostingDriver>, id: Uuid, referee: Referee) {
+        let bots = bots::bots_of(referee.start_entry());
+        let state = State { referee, sockets: BTreeMap::new(), alarm_at: None, is_listed: false };
+        let hosted = Arc::new(Self { id, state: Mutex::new(state), bot_may_move: Notify::new() });
+        driver.matches.insert(Arc::clone(&hosted));
+        hosted.drive(driver, Referee::handle_wake);
+        if !bots.is_empty() {
+            driver.workers.of(id).spawn(bots::play(Arc::clone(driver), hosted, bots));
+        }
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&Referee) -> T) -> T {
+        read(&self.state.lock().referee)
+    }
+
+    /// Gives the referee an input, with the time. A stopping node drops the input, and the client
+    /// repeats it to the next owner.
+    pub fn drive(&self, driver: &HostingDriver, input: impl FnOnce(&mut Referee, i64)) {
+        self.update(driver, |state, now| {
+            if driver.is_serving() {
+                input(&mut state.referee, now);
+            }
+        });
+    }
+
+    pub fn join(
+        &self,
+        driver: &HostingDriver,
+        socket: SocketId,
+        writer: Arc<SocketWriter>,
+        player: Uuid,
+        hello: &wire::Hello,
+    ) {
+        self.update(driver, |state, now| {
+            state.sockets.insert(socket, writer);
+            state.referee.handle_join(socket, player, hello, now);
+        });
+    }
+
+    pub fn leave(&self, driver: &HostingDriver, socket: SocketId) {
+        self.update(driver, |state, now| {
+            state.sockets.remove(&socket);
+            state.referee.handle_leave(socket, now);
+        });
+    }
+
+    /// Waits a bounded time for the outcome to be stored, and says whether it is.
+    pub async fn wait_for_end(&self) -> bool {
+        let stored = async {
+            while self.read(|referee| referee.outcome().is_none()) {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+        };
+        let patience = Duration::from_millis(END_COMMIT_WAIT_MS.unsigned_abs());
+        tokio::time::timeout(patience, stored).await.is_ok()
+    }
+
+    /// Runs the steps that were put off, and gives the log writer the match's new entries.
+    pub(super) fn push_entries(&self, driver: &HostingDriver) {
+        self.update(driver, |state, _| state.push_entries(driver));
+    }
+
+    /// The entries up to `head` are stored, so the referee may show what they hold.
+    pub(super) fn handle_committed(&self, driver: &HostingDriver, head: Head) {
+        self.update(driver, |state, now| {
+            let was_live = state.referee.outcome().is_none();
+            state.referee.handle_committed(head, now);
+            if was_live && let Some(outcome) = state.referee.outcome() {
+                let reason = carom_log::payload::reason_name(outcome.reason());
+                tracing::info!(match_id = %self.id, winner = outcome.winner, reason, "match ended");
+                driver.metrics.count_end(outcome.reason());
+                driver.with_hosting(|hosting, _| hosting.handle_match_ended(self.id));
+            }
+        });
+    }
+
+    pub(super) fn close(&self, driver: &HostingDriver, bye: &Bye) {
+        self.update(driver, |state, _| state.referee.close(bye));
+    }
+
+    /// Every change to the match goes through here. It holds the lock until the referee's outputs are
+    /// carried out, which keeps frames and entries in order, and it confines a panic to this match.
+    fn update(&self, driver: &HostingDriver, change: impl FnOnce(&mut State, i64)) {
+        let mut state = self.state.lock();
+        let was_closed = state.referee.is_closed();
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            change(&mut state, driver.clock.now());
+            state.send_outputs(driver, self.id);
+            state.list_entries(driver, self.id);
+        }));
+        if outcome.is_err() {
+            let why = "it panicked";
+            let bye = driver.with_hosting(|hosting, now| hosting.handle_panic(self.id, why, now));
+            state.close_after_panic(&bye);
+        }
+        let is_closed = state.referee.is_closed();
+        if is_closed || Seat::ALL.into_iter().any(|seat| state.referee.awaits_bot(seat)) {
+            self.bot_may_move.notify_one();
+        }
+        let alarm_at = (!is_closed).then(|| state.referee.wake_at());
+        if alarm_at != state.alarm_at {
+            driver.alarms[driver.workers.index_of(self.id)].reset(
+                self.id,
+                state.alarm_at,
+                alarm_at,
+            );
+            state.alarm_at = alarm_at;
+        }
+        if is_closed && !was_closed {
+            // Hosting hears first. Otherwise it could close this copy, find it gone, load the match
+            // again, and then take this news to be about the new copy.
+            driver.with_hosting(|hosting, _| hosting.handle_match_closed(self.id));
+            driver.matches.remove(self);
+        }
+    }
+}
+
+impl State {
+    /// Asks the log writer to fetch any new entries. If its list is full, they are pushed at once.
+    fn list_entries(&mut self, driver: &HostingDriver, match_id: Uuid) {
+        if self.referee.has_entries() && !self.is_listed {
+            self.is_listed = driver.writer.list(driver.workers.index_of(match_id), match_id);
+            if !self.is_listed {
+                self.push_entries(driver);
+                self.send_outputs(driver, match_id);
+            }
+        }
+    }
+
+    fn push_entries(&mut self, driver: &HostingDriver) {
+        self.is_listed = false;
+        if self.referee.has_entries()
+            && let Some(append) = self.referee.take_append()
+        {
+            driver.writer.push(append);
+        }
+    }
+
+    fn send_outputs(&mut self, driver: &HostingDriver, match_id: Uuid) {
+        let mut has_sent = false;
+        while let Some(output) = self.referee.poll_output() {
+            match output {
+                Output::Send { socket, frame } => {
+                    has_sent = true;
+                    if self.sockets.get(&socket).is_some_and(|writer| writer.put(&frame).is_err()) {
+                        driver.metrics.count_turned_away(Limit::SendQueue);
+                        self.sockets.remove(&socket);
+                        self.referee.handle_leave(socket, driver.clock.now());
+                    }
+                }
+                Output::Close { socket, bye } => {
+                    if let Some(writer) = self.sockets.remove(&socket) {
+                        writer.close(bye);
+                    }
+                }
+                Output::Incident(happened) => {
+                    driver.metrics.count_incident(happened.incident);
+                    log_incident(match_id, happened);
+                    driver.incidents.push(match_id, happened);
+                }
+                Output::ResultsSent { waited_ms } => {
+                    driver.metrics.result_seconds.observe(waited_ms as f64 / 1_000.0);
+                }
+                Output::Rematch => {
+                    // If the channel is full the offer is lost, and a repeated offer asks again.
+                    let _ = driver.rematches.try_send(match_id);
+                }
+            }
+        }
+        if has_sent {
+            self.sockets.values().for_each(|writer| writer.flush());
+        }
+    }
+
+    /// Nothing that a broken referee has to say can be trusted, so its outputs are thrown away.
+    fn close_after_panic(&mut self, bye: &Bye) {
+        self.referee.close(bye);
+        while self.referee.poll_output().is_some() {}
+        for writer in std::mem::take(&mut self.sockets).into_values() {
+            writer.close(bye.clone());
+        }
+    }
+}
+
+fn log_incident(match_id: Uuid, SeatIncident { seat, incident, .. }: SeatIncident) {
+    let seat = seat.number();
+    match incident {
+        Incident::Mismatch { revision } => {
+            tracing::warn!(%match_id, seat, revision, "a client's view had the wrong hash")
+        }
+        incident => tracing::debug!(%match_id, seat, ?incident),
+    }
+}

@@ -1,0 +1,81 @@
+//! Carrying out each of hosting's requests.
+
+use std::sync::Arc;
+
+use carom_hosting::{DatabaseError, Load, LoadError, LoadedMatch, Reply, Request};
+use carom_lobby::{RulesetError, Rulesets};
+use carom_log::Signer;
+use carom_referee::Host;
+use carom_store::{LeaseConnection, Store, StoreError};
+use carom_system::random;
+use tokio::sync::Mutex;
+
+use super::HostingDriver;
+use crate::peers::Peers;
+
+pub(super) struct Requests {
+    pub driver: Arc<HostingDriver>,
+    pub store: Store,
+    pub lease: Mutex<LeaseConnection>,
+    pub rulesets: Arc<Rulesets>,
+    pub signer: Arc<Signer>,
+    pub peers: Arc<Peers>,
+}
+
+impl Requests {
+    pub async fn run(&self, request: Request) -> Reply {
+        let (store, node_id) = (&self.store, self.driver.node_id);
+        match request {
+            Request::RenewLease => Reply::Renewed(plain(self.lease.lock().await.renew().await)),
+            Request::ProbePeers(urls) => Reply::AnyPeerReady(self.peers.any_is_ready(&urls).await),
+            Request::Claim { match_id, claimant } => {
+                Reply::Claimed(match_id, plain(store.claim(match_id, claimant).await))
+            }
+            Request::Whereabouts(id) => Reply::Whereabouts(id, plain(store.whereabouts(id).await)),
+            Request::Load(load) => Reply::Loaded(load.match_id, self.load(load).await),
+            Request::Disown(id) => Reply::Disowned(id, plain(store.disown(id, node_id).await)),
+            Request::ForceAbort(id) => {
+                let now = self.driver.clock.now();
+                Reply::ForceAborted(id, plain(store.force_abort(id, node_id, now).await))
+            }
+            Request::ListOwned => Reply::Owned(plain(store.owned_by(node_id).await)),
+            Request::ListVacant { engine_version, limit } => {
+                Reply::Vacant(plain(store.vacant_matches(engine_version, limit).await))
+            }
+            Request::Flush => {
+                self.driver.writer.flushed().await;
+                Reply::Flushed
+            }
+            Request::Release => {
+                // The tickets of the players who wait here are this node's to give up too.
+                let (parked, released) =
+                    tokio::join!(store.park_tickets_of(node_id), store.release(node_id));
+                if let Err(error) = parked {
+                    tracing::warn!(%error, "cannot keep the places of the players who wait");
+                }
+                Reply::Released(plain(released))
+            }
+        }
+    }
+
+    async fn load(&self, load: Load) -> Result<LoadedMatch, LoadError> {
+        let entries = self.store.entries(load.match_id).await;
+        let entries = entries.map_err(|error| LoadError::Database(error.to_string()))?;
+        let ruleset = match self.rulesets.with_hash(&load.ruleset_hash(&entries)?).await {
+            Ok(ruleset) => ruleset,
+            Err(RulesetError::Database(cause)) => return Err(LoadError::Database(cause)),
+            Err(error) => return Err(LoadError::DoesNotReplay(error.to_string())),
+        };
+        let (node_id, signer) = (self.driver.node_id, Arc::clone(&self.signer));
+        let host = Host { node_id, signer, entropy: random::bytes() };
+        let now = self.driver.clock.now();
+        // A long replay gets a thread of its own, so that it holds up no other task.
+        let replay = tokio::task::spawn_blocking(move || load.open(ruleset, &entries, host, now));
+        replay.await.unwrap_or_else(|_| Err(LoadError::DoesNotReplay("its replay panicked".into())))
+    }
+}
+
+/// Hosting does not know the store's errors, and only reports their text.
+fn plain<T>(result: Result<T, StoreError>) -> Result<T, DatabaseError> {
+    result.map_err(|error| DatabaseError(error.to_string()))
+}

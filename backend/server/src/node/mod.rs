@@ -1,0 +1,236 @@
+//! Starting and stopping a node.
+
+use std::{
+    io,
+    net::{Ipv4Addr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
+
+use actix_server::ServerHandle;
+use carom_auth::Auth;
+use carom_hosting::NodeConfig;
+use carom_lobby::{Lobby, Places, Rulesets, Webhook};
+use carom_log::Signer;
+use carom_rules::ENGINE_VERSION;
+use carom_store::{Store, StoreError};
+use carom_system::random;
+use tokio::{sync::mpsc, task::JoinSet};
+
+use crate::{
+    address::TrustedProxies,
+    admission::Admission,
+    hosting::{DriverParts, HostingDriver},
+    incidents::Incidents,
+    limits::{INCIDENTS_FLUSH_TIMEOUT, LINGER, MAX_PENDING_REMATCHES},
+    metrics::Metrics,
+    peers::Peers,
+    port::{self, Parts},
+    rematches,
+    settings::{Settings, SettingsError},
+    socket_counts::SocketCounts,
+    workers::{Workers, WorkersGuard},
+};
+
+/// The limit on open files is often 1,024, and is raised to this if it can be. Linux grants no more
+/// by default.
+const WANTED_OPEN_FILES: u64 = 1 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    #[error("cannot listen on {address}: {cause}; choose another address with --listen")]
+    Listen { address: SocketAddr, cause: io::Error },
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("cannot make an HTTP client: {0}")]
+    Client(#[from] reqwest::Error),
+    #[error("cannot start the workers: {0}; ask for fewer with --workers")]
+    Workers(io::Error),
+    #[error("cannot raise the limit on open files: {0}")]
+    FileLimit(io::Error),
+}
+
+/// A running server. Call [`Node::stop`] to hand its matches over; dropping it is like a crash.
+pub struct Node {
+    parts: Parts,
+    incidents: Arc<Incidents>,
+    address: SocketAddr,
+    server: ServerHandle,
+    tasks: JoinSet<()>,
+    _workers: WorkersGuard,
+}
+
+impl Node {
+    /// Migrates the database, takes a lease and serves. It needs a tokio runtime.
+    pub async fn start(settings: Settings) -> Result<Self, StartError> {
+        settings.check()?;
+        let wanted = settings.listen;
+        let cannot_listen = |cause| StartError::Listen { address: wanted, cause };
+        let listener = port::listen(wanted).map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+
+        let store = Store::connect(&settings.database_url).await?;
+        store.migrate().await?;
+        install_tls_provider();
+        let file_limit = raise_file_limit(&settings)?;
+        let places = Places::open(&settings.geoip_files).map_err(|why| SettingsError(vec![why]))?;
+        let webhook = Webhook::new(settings.webhook())?;
+        let auth = Arc::new(Auth::new(&settings.auth(), store.clone())?);
+        let rulesets = Arc::new(Rulesets::new(store.clone(), settings.shipped_games.clone()));
+        rulesets.publish_shipped().await?;
+        auth.refresh_revocations().await?;
+
+        let (node_id, url) = (random::id(), advertised_url(&settings, address));
+        let peers = Arc::new(Peers::new(&settings.secret, node_id)?);
+        let metrics = Arc::new(Metrics::new(file_limit, settings.max_matches));
+        let (sockets, incidents) = (SocketCounts::default(), Arc::new(Incidents::default()));
+        let (workers, workers_guard) =
+            Workers::start(settings.workers).map_err(StartError::Workers)?;
+        let (rematch_sender, rematch_receiver) = mpsc::channel(MAX_PENDING_REMATCHES);
+        let signer = Signer::from_secret(&settings.secret);
+        let public_key = signer.public_key();
+        let max_matches = settings.max_matches as usize;
+        let driver_parts = DriverParts {
+            config: NodeConfig { node_id, engine_version: ENGINE_VERSION, max_matches, file_limit },
+            url: url.clone(),
+            commit_interval_ms: settings.commit_interval_ms,
+            store: store.clone(),
+            rulesets: Arc::clone(&rulesets),
+            signer,
+            peers: Arc::clone(&peers),
+            workers,
+            sockets: sockets.clone(),
+            metrics: Arc::clone(&metrics),
+            incidents: Arc::clone(&incidents),
+            rematches: rematch_sender,
+        };
+        let mut tasks = JoinSet::new();
+        let hosting = HostingDriver::start(driver_parts, &mut tasks).await?;
+
+        let lobby = Lobby::new(
+            store.clone(),
+            auth.clone(),
+            rulesets.clone(),
+            hosting.clone(),
+            settings.queues.clone(),
+        );
+        let parts = Parts {
+            admission: Arc::new(Admission::new(&settings, file_limit, sockets, metrics.clone())),
+            keyring: Arc::new(settings.keyring()?),
+            lobby: Arc::new(lobby),
+            places: Arc::new(places),
+            proxies: Arc::new(TrustedProxies(settings.trusted_proxies)),
+            auth,
+            hosting,
+            metrics,
+            peers,
+            rulesets,
+            store,
+        };
+        let server = port::serve(parts.clone(), listener).map_err(cannot_listen)?;
+        let mut node = Self {
+            parts,
+            incidents,
+            address,
+            server: server.handle(),
+            tasks,
+            _workers: workers_guard,
+        };
+        node.tasks.spawn(async {
+            if let Err(error) = server.await {
+                tracing::error!(%error, "the HTTP server failed");
+            }
+        });
+        node.spawn_background_tasks(rematch_receiver, webhook);
+        tracing::info!(%node_id, %address, advertise = url, %public_key, "listening");
+        Ok(node)
+    }
+
+    /// All of the node's tasks but the HTTP server and hosting's own.
+    fn spawn_background_tasks(
+        &mut self,
+        rematches: mpsc::Receiver<uuid::Uuid>,
+        webhook: Option<Webhook>,
+    ) {
+        let (tasks, parts) = (&mut self.tasks, &self.parts);
+        let (auth, store, incidents) =
+            (parts.auth.clone(), parts.store.clone(), self.incidents.clone());
+        tasks.spawn(async move { auth.follow_revocations().await });
+        tasks.spawn(async move { incidents.flush_regularly(&store).await });
+
+        let lobby = || Arc::clone(&parts.lobby);
+        tasks.spawn(lobby().pair_queues());
+        tasks.spawn(lobby().watch_tickets());
+        tasks.spawn(lobby().settle_ended_matches());
+        tasks.spawn(lobby().remove_expired_rows(webhook.is_some()));
+        tasks.spawn(rematches::run(Arc::clone(&parts.hosting), lobby(), rematches));
+        if let Some(webhook) = webhook {
+            tasks.spawn(lobby().send_webhooks(webhook));
+        }
+    }
+
+    /// Where the node listens, with the port filled in if the settings gave 0.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Ends if one of the node's own tasks does, after which the node can no longer serve.
+    pub async fn failure(&mut self) -> String {
+        match self.tasks.join_next().await {
+            Some(Err(panic)) => panic.to_string(),
+            _ => "the HTTP server stopped".into(),
+        }
+    }
+
+    /// Stores what is left, frees its matches for other nodes, and tells its clients to reconnect.
+    pub async fn stop(mut self) {
+        let Parts { hosting, admission, store, .. } = &self.parts;
+        hosting.drain().await;
+        // The port closes first, so that the clients who are sent away do not come straight back.
+        let stopped = self.server.stop(true);
+        hosting.send_clients_away();
+        let sent_away = async {
+            while admission.sockets.clients.get() > 0 {
+                tokio::time::sleep(Duration::from_millis(5)).await;
+            }
+        };
+        let _ = tokio::join!(stopped, tokio::time::timeout(LINGER, sent_away));
+        let last_incidents = self.incidents.flush(store);
+        let _ = tokio::time::timeout(INCIDENTS_FLUSH_TIMEOUT, last_incidents).await;
+        self.tasks.shutdown().await;
+        tracing::info!("stopped");
+    }
+}
+
+fn install_tls_provider() {
+    // This fails only if a provider is installed already.
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds with cc alone")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+/// Gives the limit on open files, which is what bounds a node's sockets.
+fn raise_file_limit(settings: &Settings) -> Result<u64, StartError> {
+    let limit = rlimit::increase_nofile_limit(WANTED_OPEN_FILES).map_err(StartError::FileLimit)?;
+    if limit < 2 * u64::from(settings.max_matches) {
+        tracing::warn!(limit, "open files will run out before max_matches; raise `ulimit -Hn`");
+    }
+    Ok(limit)
+}
+
+fn advertised_url(settings: &Settings, mut address: SocketAddr) -> String {
+    if let Some(url) = &settings.advertise {
+        return url.trim_end_matches('/').to_owned();
+    }
+    if address.ip().is_unspecified() {
+        tracing::warn!(
+            "nodes on other hosts cannot reach this one; set --advertise if there are any"
+        );
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    format!("http://{address}")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,10 @@
+//! What the parts of a node take from the machine: the time, random bytes, and HTTP to the outside.
+//!
+//! It knows nothing of players or matches, and no pure crate may depend on it.
+
+mod clock;
+pub mod limits;
+pub mod outbound;
+pub mod random;
+
+pub use clock::{Clock, wall_ms};
