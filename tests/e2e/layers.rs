@@ -12,7 +12,7 @@ use std::{
 use toml::Table;
 
 /// Each crate, with the others that it may name. A crate names only those above it.
-const LAYERS: [(&str, &[&str]); 20] = [
+const LAYERS: [(&str, &[&str]); 21] = [
     ("protocol", &[]),
     ("physics", &[]),
     ("matchmaker", &[]),
@@ -27,6 +27,7 @@ const LAYERS: [(&str, &[&str]); 20] = [
     ("sdk", &["protocol"]),
     ("codegen", &["protocol"]),
     ("store", &["protocol", "log", "matchmaker", "hosting"]),
+    ("sim", &["protocol", "rules", "log", "compiler", "bots", "referee", "hosting", "sdk"]),
     ("system", &[]),
     ("auth", &["protocol", "store", "system"]),
     (
@@ -120,7 +121,8 @@ fn no_crate_has_a_cycle_between_its_top_level_modules() {
     let mut found = Vec::new();
     for folder in crate_folders() {
         let roots = root_files(&folder);
-        assert!(!roots.is_empty(), "{folder} has no root file");
+        // The simulator is a test, and has no library or program.
+        assert!(!roots.is_empty() || folder == "tests/sim", "{folder} has no root file");
         let cycles = roots.iter().flat_map(|root| modules::cycles(root));
         found.extend(cycles.map(|edge| format!("{folder}: {edge}")));
     }

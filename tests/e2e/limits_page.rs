@@ -1,4 +1,4 @@
-//! docs/limits.md gives every constant of the `limits.rs` files, and the settings' defaults, truly.
+//! docs/limits.md gives every constant of the `limits.rs` files in `SOURCES`, and the settings' defaults, truly.
 
 use std::collections::BTreeMap;
 

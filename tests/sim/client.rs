@@ -41,6 +41,8 @@ pub struct Client {
     born_at: i64,
     wake_at: i64,
     acts_at: Option<i64>,
+    /// The client was told that its match was aborted with no end entry.
+    pub is_turned_away: bool,
     pub submitted: BTreeMap<(usize, CommandHandle), Submitted>,
     pub results: Vec<StepResult>,
     pub views: Vec<(u32, View)>,
@@ -62,6 +64,7 @@ impl Client {
             born_at: now - dice.between(0, 1_000_000),
             wake_at: now,
             acts_at: None,
+            is_turned_away: false,
             submitted: BTreeMap::new(),
             results: Vec::new(),
             views: Vec::new(),
@@ -74,6 +77,10 @@ impl Client {
 
     pub fn outcome(&self) -> Option<Outcome> {
         self.scene.outcome
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.outcome().is_some() || self.is_turned_away
     }
 
     fn unanswered(&self) -> usize {
@@ -99,7 +106,7 @@ fn core(dice: &mut Dice) -> MatchCore {
 
 impl World {
     pub fn forget(&mut self, index: usize) {
-        if self.clients[index].outcome().is_none() {
+        if !self.clients[index].is_done() {
             self.count("token-only returns");
             let silently = self.dice.percent(50);
             self.cut(index, silently);
@@ -218,6 +225,12 @@ impl World {
                 // A Hello from its last life, long on its way, took the seat. A player would open the game again.
                 Event::Closed(bye) if bye.reason() == ByeReason::Replaced && life > 0 => {
                     return self.forget(index);
+                }
+                Event::Closed(bye)
+                    if bye.reason() == ByeReason::NotFound
+                        && self.database.matches[&client.match_id].is_force_aborted =>
+                {
+                    client.is_turned_away = true;
                 }
                 Event::Closed(bye) if client.outcome().is_none() => {
                     self.fail(format!("{REJOINS}: client {index} gave up: {bye:?}"))

@@ -1,65 +1,153 @@
-//! Postgres, as far as a node can tell: logs behind a fence, owners and leases.
+//! Postgres, as far as a node can tell: logs behind a fence, owners and leases. Each statement here
+//! has the conditions of its SQL in `backend/store`.
 
 use std::collections::BTreeMap;
 
+use carom_hosting::{Claimant, Owner, Whereabouts, limits::LEASE_MS};
 use carom_log::{
-    Entry, Kind,
+    Append, Entry, Kind,
     writer::{Reply, Request},
 };
 use uuid::Uuid;
 
-pub const LEASE_MS: i64 = 3_000;
+/// How long a new match is left for the node that a player reaches first.
+const NEW_MATCH_GRACE_MS: i64 = 10_000;
 
 #[derive(Default)]
 pub struct Row {
     pub owner: Option<Uuid>,
     pub entries: Vec<Entry>,
+    /// The node that stored each entry after the first.
+    pub writers: Vec<Uuid>,
+    /// The match was ended with no end entry.
+    pub is_force_aborted: bool,
+    /// Until when the database refuses the match's entries.
+    pub refused_until: i64,
 }
 
 impl Row {
     pub fn has_ended(&self) -> bool {
-        self.entries.last().is_some_and(|entry| entry.kind == Kind::End)
+        self.is_force_aborted || self.entries.last().is_some_and(|entry| entry.kind == Kind::End)
     }
+}
+
+struct Lease {
+    url: String,
+    until: i64,
 }
 
 #[derive(Default)]
 pub struct Database {
     pub matches: BTreeMap<Uuid, Row>,
-    pub leases: BTreeMap<Uuid, i64>,
-    pub down_until: i64,
-    pub ignores_fence: bool,
+    leases: BTreeMap<Uuid, Lease>,
+    /// The latest outage.
+    pub down: std::ops::Range<i64>,
+    ignores_fence: bool,
 }
 
 impl Database {
-    /// The owner, if its lease holds.
-    pub fn leaseholder(&self, match_id: Uuid, now: i64) -> Option<Uuid> {
-        self.matches[&match_id]
-            .owner
-            .filter(|owner| self.leases.get(owner).is_some_and(|until| *until > now))
+    pub fn new(ignores_fence: bool) -> Self {
+        Self { ignores_fence, ..Self::default() }
     }
 
-    pub fn execute(&mut self, node_id: Uuid, request: &Request) -> Reply {
+    pub fn write_log(&mut self, node_id: Uuid, request: &Request, now: i64) -> Reply {
         match request {
-            Request::Heads(ids) => Reply::Heads(
-                ids.iter()
-                    .map(|id| (*id, self.matches[id].entries.last().unwrap().head()))
-                    .collect(),
-            ),
+            Request::Heads(ids) => {
+                let head = |id: &Uuid| (*id, self.matches[id].entries.last().unwrap().head());
+                Reply::Heads(ids.iter().map(head).collect())
+            }
             Request::Append(batch) => {
-                let mut stored = Vec::new();
-                for append in batch.iter() {
-                    let row = self.matches.get_mut(&append.match_id).unwrap();
-                    let head = row.entries.last().unwrap().head();
-                    if (row.owner == Some(node_id) && head == append.after) || self.ignores_fence {
-                        // The primary key still keeps out a second entry with the same seq.
-                        row.entries.extend(
-                            append.entries.iter().filter(|entry| entry.seq > head.seq).cloned(),
-                        );
-                        stored.push(append.match_id);
-                    }
+                let passing: Vec<_> =
+                    batch.iter().filter(|it| self.passes_fence(node_id, it)).collect();
+                if passing.iter().any(|it| now < self.matches[&it.match_id].refused_until) {
+                    return Reply::Refused;
                 }
-                Reply::Appended(stored)
+                passing.iter().for_each(|append| self.append(node_id, append));
+                Reply::Appended(passing.iter().map(|append| append.match_id).collect())
             }
         }
+    }
+
+    fn passes_fence(&self, node_id: Uuid, append: &Append) -> bool {
+        let row = &self.matches[&append.match_id];
+        let head = row.entries.last().unwrap().head();
+        (row.owner == Some(node_id) && head == append.after) || self.ignores_fence
+    }
+
+    fn append(&mut self, node_id: Uuid, append: &Append) {
+        let row = self.matches.get_mut(&append.match_id).unwrap();
+        let head = row.entries.last().unwrap().head();
+        // With the fence ignored, the primary key still keeps out a second entry with the same seq.
+        row.entries.extend(append.entries.iter().filter(|entry| entry.seq > head.seq).cloned());
+        row.writers.resize(row.entries.len() - 1, node_id);
+        if row.has_ended() {
+            row.owner = None;
+        }
+    }
+
+    /// Gives the URLs of the other live nodes.
+    pub fn renew(&mut self, node_id: Uuid, url: String, now: i64) -> Vec<String> {
+        self.leases.insert(node_id, Lease { url, until: now + LEASE_MS });
+        let others = self.leases.iter().filter(|(id, lease)| **id != node_id && lease.until > now);
+        others.map(|(_, lease)| lease.url.clone()).collect()
+    }
+
+    pub fn claim(&mut self, match_id: Uuid, claimant: Claimant, now: i64) -> bool {
+        let is_vacant = self.whereabouts(match_id, now) == Whereabouts::Vacant;
+        let row = self.matches.get_mut(&match_id).unwrap();
+        let may_claim = match row.owner {
+            _ if row.has_ended() => false,
+            Some(owner) if owner != claimant.node_id => claimant.may_adopt && is_vacant,
+            _ => true,
+        };
+        if may_claim {
+            row.owner = Some(claimant.node_id);
+        }
+        may_claim
+    }
+
+    pub fn whereabouts(&self, match_id: Uuid, now: i64) -> Whereabouts {
+        let row = &self.matches[&match_id];
+        match row.owner.and_then(|owner| self.leases.get_key_value(&owner)) {
+            _ if row.has_ended() => Whereabouts::Ended,
+            Some((&node_id, lease)) if lease.until > now => {
+                Whereabouts::Owned(Owner { node_id, url: lease.url.clone() })
+            }
+            _ => Whereabouts::Vacant,
+        }
+    }
+
+    pub fn vacant(&self, now: i64) -> Vec<Uuid> {
+        let is_new = |row: &Row| {
+            let is_young = now - row.entries[0].server_timestamp <= NEW_MATCH_GRACE_MS;
+            row.owner.is_none() && row.entries.len() == 1 && is_young
+        };
+        let vacant = |(id, row): &(&Uuid, &Row)| {
+            self.whereabouts(**id, now) == Whereabouts::Vacant && !is_new(row)
+        };
+        self.matches.iter().filter(vacant).map(|(id, _)| *id).collect()
+    }
+
+    pub fn owned_by(&self, node_id: Uuid) -> Vec<Uuid> {
+        let owned = self.matches.iter().filter(|(_, row)| row.owner == Some(node_id));
+        owned.map(|(id, _)| *id).collect()
+    }
+
+    /// Says whether the match was the node's.
+    pub fn disown(&mut self, match_id: Uuid, node_id: Uuid) -> bool {
+        self.matches.get_mut(&match_id).unwrap().owner.take_if(|owner| *owner == node_id).is_some()
+    }
+
+    pub fn force_abort(&mut self, match_id: Uuid, node_id: Uuid) -> bool {
+        let was_ours = self.disown(match_id, node_id);
+        self.matches.get_mut(&match_id).unwrap().is_force_aborted |= was_ours;
+        was_ours
+    }
+
+    pub fn release(&mut self, node_id: Uuid) {
+        for match_id in self.owned_by(node_id) {
+            self.disown(match_id, node_id);
+        }
+        self.leases.remove(&node_id);
     }
 }

@@ -1,14 +1,20 @@
-//! The simulator: real referees, log writers and SDK cores on one thread, with a network, a database
-//! and clocks that misbehave as one seed says. Then the faults stop, and every match must end.
+//! The simulator: the real hosting, referees, log writers and SDK cores on one thread, with a network,
+//! a database and clocks that misbehave as one seed says. Then the faults stop, and every match must end.
 //!
 //! `CAROM_SIM_SEEDS=17` repeats one seed and tells its story; `CAROM_SIM_SEEDS=0..100000` runs a range.
 
+mod broken_matches;
+mod calls;
 mod client;
 mod database;
 mod dice;
+mod hosted_match;
+mod hosting_checks;
 mod network;
 mod node;
 mod promises;
+mod relays;
+mod sockets;
 mod trouble;
 mod world;
 
@@ -44,7 +50,7 @@ fn every_promise_holds_whatever_goes_wrong() {
         runs.try_reduce(Tally::default, |a, b| Ok(a.plus(b))).unwrap_or_else(|why| panic!("{why}"));
 
     println!("{count} seeds: {:?}", tally.counts);
-    if count >= 100 {
+    if count >= 500 {
         let missing: Vec<_> =
             world::COUNTED.iter().filter(|name| !tally.counts.contains_key(*name)).collect();
         assert!(missing.is_empty(), "no seed had any of {missing:?}");

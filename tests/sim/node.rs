@@ -1,193 +1,79 @@
-//! A node: what the server crate does around its referees and its writer, with no I/O.
+//! A node: the driver of the real `Hosting` and `WriterQueue`, as `backend/server/src/hosting` is in
+//! production. It carries out their actions, and decides nothing.
 
 use std::collections::BTreeMap;
 
-use carom_log::writer::{CommitOutcome, Reply, Request, Writer};
-use carom_protocol::{Bye, ByeReason, ClientFrame, Hello, client_frame::Kind, server_frame};
-use carom_referee::{Host, Output, Referee, SocketId};
-use carom_rules::{Seat, Viewer};
+use carom_hosting::{
+    Action, Event, Hosting, Load, LoadError, LoadPurpose, NodeConfig, Reply, Request, WriterQueue,
+};
+use carom_log::{Entry, writer};
+use carom_referee::{Host, Referee};
+use carom_rules::ENGINE_VERSION;
 use uuid::Uuid;
 
 use crate::{
-    database::LEASE_MS,
-    dice::Dice,
-    promises::ANSWERED_AT_ONCE,
-    trouble::Planted,
+    calls::{Call, CallResult},
+    hosted_match::HostedMatch,
+    promises::{ONE_REFEREE, REPLAYS},
     world::{Happening, World},
 };
 
 pub struct Node {
     pub id: Uuid,
-    pub frozen_until: i64,
     skew_ms: i64,
-    pub referees: BTreeMap<Uuid, Referee>,
-    writer: Writer,
-    renewed_at: i64,
-    unbroken_since: i64,
+    pub frozen_until: i64,
+    /// Until when this node alone cannot reach the database.
+    pub cut_off_until: i64,
+    /// Its callers are sockets.
+    pub hosting: Hosting<usize>,
+    pub writer: WriterQueue,
+    pub matches: BTreeMap<Uuid, HostedMatch>,
+    /// For each match, the length of the log that its latest load read.
+    loaded_entries: BTreeMap<Uuid, usize>,
+    awaits_flush: bool,
+    has_given_up_flush: bool,
     wake_at: i64,
 }
 
 impl Node {
-    pub fn new(dice: &mut Dice, now: i64) -> Self {
-        Self {
-            id: Uuid::from_u128(dice.word().into()),
-            frozen_until: 0,
-            skew_ms: dice.between(-3_000, 3_000),
-            referees: BTreeMap::new(),
-            writer: Writer::new(10),
-            renewed_at: now,
-            unbroken_since: now,
-            wake_at: i64::MAX,
-        }
+    /// The world's time, by this node's clock.
+    pub fn clock(&self, now: i64) -> i64 {
+        now + self.skew_ms
     }
 }
 
 impl World {
-    pub fn crash(&mut self, node: usize) {
-        self.count("crashes");
-        self.nodes[node] = Node::new(&mut self.dice, self.now);
-        self.database.leases.insert(self.nodes[node].id, self.now + LEASE_MS);
-        for socket in 0..self.sockets.len() {
-            if self.sockets[socket].node == node {
-                self.close(socket);
-            }
+    /// Starts a node in the place `node`. One that was there is gone, with its memory and its sockets.
+    pub fn start_node(&mut self, node: usize) {
+        let (id, skew_ms) =
+            (Uuid::from_u128(self.dice.word().into()), self.dice.between(-3_000, 3_000));
+        let now = self.now + skew_ms;
+        let config = NodeConfig {
+            node_id: id,
+            engine_version: ENGINE_VERSION,
+            max_matches: self.trouble.max_matches,
+            file_limit: 1_000,
+        };
+        let new = Node {
+            id,
+            skew_ms,
+            frozen_until: 0,
+            cut_off_until: 0,
+            hosting: Hosting::new(config, now, now),
+            writer: WriterQueue::new(self.dice.pick(&[0, 10, 20]), 1, now),
+            matches: BTreeMap::new(),
+            loaded_entries: BTreeMap::new(),
+            awaits_flush: false,
+            has_given_up_flush: false,
+            wake_at: self.now,
+        };
+        self.database.renew(id, node.to_string(), self.now);
+        self.after(0, Happening::WakeNode(id));
+        if node == self.nodes.len() {
+            return self.nodes.push(new);
         }
-    }
-
-    /// Once a second: renews the lease, lets go of what is lost, and adopts what nobody runs.
-    pub fn renew(&mut self, node: usize) {
-        let (now, away) = (self.now, self.now < self.database.down_until);
-        let this = &mut self.nodes[node];
-        if away || now - this.renewed_at >= LEASE_MS {
-            this.unbroken_since = now;
-        }
-        if !away {
-            this.renewed_at = now;
-            self.database.leases.insert(this.id, now + LEASE_MS);
-        }
-        let (id, outage) = (this.id, now - this.renewed_at >= 2_500);
-        for match_id in self.database.matches.keys().copied().collect::<Vec<_>>() {
-            self.drive(node, match_id, |referee, now| referee.handle_outage(outage, now));
-            let row = &self.database.matches[&match_id];
-            let seems_live = self.nodes[node]
-                .referees
-                .get(&match_id)
-                .is_some_and(|referee| referee.outcome().is_none());
-            // A stale owner is slow to ask, so that the fence has work to do.
-            if !away && seems_live && row.owner != Some(id) && self.dice.percent(30) {
-                self.lose(node, match_id);
-            } else if !seems_live && !row.has_ended() && row.owner.is_some() {
-                self.locate(node, match_id);
-            }
-        }
-    }
-
-    /// A frame, or the socket's close.
-    pub fn node_hears(&mut self, socket: usize, frame: Option<ClientFrame>) {
-        let (node, id) = (self.sockets[socket].node, SocketId(socket as u64));
-        let (match_id, seat) = self.clients[self.sockets[socket].client].place();
-        match frame {
-            None => self.drive(node, match_id, |referee, now| referee.handle_leave(id, now)),
-            Some(frame) if self.sockets[socket].joined => {
-                self.take_frame(node, match_id, seat, socket, frame)
-            }
-            Some(ClientFrame { kind: Some(Kind::Hello(hello)) }) if !self.sockets[socket].dead => {
-                self.greet(socket, hello)
-            }
-            Some(_) => {}
-        }
-    }
-
-    fn greet(&mut self, socket: usize, hello: Hello) {
-        let (node, client) = (self.sockets[socket].node, self.sockets[socket].client);
-        let (match_id, player) = (self.clients[client].place().0, self.clients[client].player);
-        match self.locate(node, match_id) {
-            Some(owner)
-                if self.now >= self.nodes[owner].frozen_until
-                    && self.locate(owner, match_id) == Some(owner) =>
-            {
-                (self.sockets[socket].node, self.sockets[socket].joined) = (owner, true);
-                self.drive(owner, match_id, |referee, now| {
-                    referee.handle_join(SocketId(socket as u64), player, &hello, now)
-                });
-            }
-            _ => {
-                self.send_down(socket, Bye::new(ByeReason::Reconnect, "").into());
-                self.close(socket);
-            }
-        }
-    }
-
-    fn take_frame(
-        &mut self,
-        node: usize,
-        match_id: Uuid,
-        seat: Seat,
-        socket: usize,
-        mut frame: ClientFrame,
-    ) {
-        let is_command = matches!(frame.kind, Some(Kind::Command(_)));
-        let runs_repeats = self.planted == Some(Planted::RunsRepeats);
-        self.answered = false;
-        self.drive(node, match_id, |referee, now| {
-            if let (Some(Kind::Command(command)), true) = (&mut frame.kind, runs_repeats) {
-                let next = referee
-                    .state_for(Viewer::Seat(seat), None, now)
-                    .snapshot
-                    .unwrap()
-                    .next_sequence_id;
-                command.sequence_id = command.sequence_id.max(next);
-            }
-            referee.handle_frame(SocketId(socket as u64), frame, now);
-        });
-        if is_command && !self.answered && !self.sockets[socket].dead {
-            self.fail(format!("{ANSWERED_AT_ONCE}: a command on socket {socket} got no answer"));
-        }
-    }
-
-    /// The node that runs the match, which is this one if it has the right to take it.
-    fn locate(&mut self, node: usize, match_id: Uuid) -> Option<usize> {
-        let this = &self.nodes[node];
-        let (runs_it, lease_holds) =
-            (this.referees.contains_key(&match_id), self.now - this.renewed_at < LEASE_MS);
-        if !lease_holds || (!runs_it && self.now < self.database.down_until) {
-            return None;
-        }
-        if runs_it {
-            let row = &self.database.matches[&match_id];
-            if row.owner == Some(this.id) || this.referees[&match_id].outcome().is_some() {
-                return Some(node);
-            }
-            self.lose(node, match_id);
-        }
-        let this = &self.nodes[node];
-        let holder =
-            self.database.leaseholder(match_id, self.now).filter(|holder| *holder != this.id);
-        let row = self.database.matches.get_mut(&match_id).unwrap();
-        if !row.has_ended() {
-            if let Some(holder) = holder {
-                return self.nodes.iter().position(|node| node.id == holder);
-            }
-            if row.owner.is_some_and(|owner| owner != this.id)
-                && self.now - this.unbroken_since < LEASE_MS
-            {
-                return None;
-            }
-            row.owner = Some(this.id);
-        }
-        let host =
-            Host { node_id: this.id, signer: self.signer.clone(), entropy: self.dice.bytes() };
-        match Referee::open(self.ruleset.clone(), &row.entries, host, self.now + this.skew_ms) {
-            Ok(referee) => drop(self.nodes[node].referees.insert(match_id, referee)),
-            Err(bad) => self.fail(format!("a takeover cannot replay the log: {bad}")),
-        }
-        self.tell(format_args!("node {node} opens match {}", match_id.as_u128()));
-        self.drive(node, match_id, Referee::handle_wake);
-        Some(node)
-    }
-
-    fn lose(&mut self, node: usize, match_id: Uuid) {
-        self.drive(node, match_id, |referee, _| referee.close(&Bye::new(ByeReason::Reconnect, "")));
+        let old_id = std::mem::replace(&mut self.nodes[node], new).id;
+        self.close_sockets_of(old_id);
     }
 
     pub fn wake_node(&mut self, node: usize) {
@@ -195,107 +81,152 @@ impl World {
         if self.now < this.wake_at {
             return;
         }
+        let now = this.clock(self.now);
         this.wake_at = i64::MAX;
-        for match_id in this.referees.keys().copied().collect::<Vec<_>>() {
+        this.hosting.handle_wake(now);
+        let due = this.matches.iter().filter(|(_, hosted)| hosted.referee.wake_at() <= now);
+        for match_id in due.map(|(id, _)| *id).collect::<Vec<_>>() {
             self.drive(node, match_id, Referee::handle_wake);
         }
-        self.write(node);
+        self.commit_if_due(node);
     }
 
-    fn drive(&mut self, node: usize, match_id: Uuid, input: impl FnOnce(&mut Referee, i64)) {
-        let this = &mut self.nodes[node];
-        let now = self.now + this.skew_ms;
-        let Some(referee) = this.referees.get_mut(&match_id) else { return };
-        input(referee, now);
-        // A node fetches entries when it suits it, so other inputs may come first.
-        while referee.has_entries()
-            && self.dice.percent(50)
-            && let Some(append) = referee.take_append()
-        {
-            if self.planted == Some(Planted::ShowsBeforeCommit) {
-                referee.handle_committed(append.head(), now);
-            }
-            this.writer.push(append);
-        }
-        let outputs: Vec<Output> = std::iter::from_fn(|| referee.poll_output()).collect();
-        if referee.is_closed() {
-            this.referees.remove(&match_id);
-        }
-        for output in outputs {
-            match output {
-                Output::Send { socket, frame } => {
-                    use server_frame::Kind::{Ack, Awaited, Refused};
-                    let frame = frame.decode();
-                    self.answered |= matches!(frame.kind, Some(Ack(_) | Awaited(_) | Refused(_)));
-                    self.check_stored(socket.0 as usize, &frame);
-                    self.send_down(socket.0 as usize, frame);
-                }
-                Output::Close { socket, bye } => {
-                    self.send_down(socket.0 as usize, bye.into());
-                    self.close(socket.0 as usize);
-                }
-                _ => {}
-            }
-        }
-        self.write(node);
+    pub fn handle_call_result(&mut self, node: usize, result: CallResult) {
+        let reply = match result {
+            CallResult::Log(reply) => return self.handle_commit_reply(node, reply),
+            CallResult::Hosting(reply) => reply,
+            CallResult::Entries(load, entries) => self.replay(node, load, &entries),
+        };
+        let now = self.nodes[node].clock(self.now);
+        self.nodes[node].hosting.handle_reply(reply, now);
     }
 
-    /// Sends the writer's next request, and sets the node's timer.
-    fn write(&mut self, node: usize) {
-        let Node { id, skew_ms, .. } = self.nodes[node];
-        if let Some(request) = self.nodes[node].writer.next_request(self.now + skew_ms) {
-            let takes_ms = self.dice.between(1, 12);
-            if self.dice.percent(self.trouble.weather.hide_commit) {
-                self.count("hidden commits");
-                let runs_after_ms = self.dice.pick(&[None, Some(1), Some(150), Some(6_000)]);
-                runs_after_ms.inspect(|&ms| {
-                    self.after(ms, Happening::Execute { node_id: id, request, replies: false })
-                });
-                self.after(takes_ms, Happening::Reply { node_id: id, reply: Reply::Unknown });
+    /// Follows every input of a node: carries out what hosting asks for, and sets the node's timer.
+    pub fn run_node(&mut self, node: usize) {
+        loop {
+            let this = &mut self.nodes[node];
+            if let Some(action) = this.hosting.poll_action() {
+                self.carry_out(node, action);
+            } else if this.awaits_flush && this.writer.is_flushed() {
+                this.awaits_flush = false;
+                this.hosting.handle_reply(Reply::Flushed, this.clock(self.now));
             } else {
-                self.after(takes_ms, Happening::Execute { node_id: id, request, replies: true });
+                break;
             }
         }
         let this = &mut self.nodes[node];
-        let fetch_at =
-            this.referees.values().any(Referee::has_entries).then_some(self.now + skew_ms + 3);
-        let wakes = this
-            .referees
-            .values()
-            .map(Referee::wake_at)
-            .chain(this.writer.wake_at())
-            .chain(fetch_at);
-        if let Some(at) = wakes
-            .min()
-            .map(|at| at.saturating_sub(skew_ms).max(self.now))
-            .filter(|at| *at < this.wake_at)
-        {
+        // A stopping node drops its matches' alarms.
+        let alarms = this.matches.values().map(|hosted| hosted.referee.wake_at());
+        let first_alarm = if this.hosting.is_serving() { alarms.min() } else { None };
+        let wakes = [first_alarm, this.hosting.wake_at(), this.writer.due_at()];
+        let Some(at) = wakes.into_iter().flatten().min() else { return };
+        // The timer is a little late, so that other inputs can come between a command and its step.
+        let at = at.saturating_sub(this.skew_ms).max(self.now + 1);
+        if at < this.wake_at {
             this.wake_at = at;
-            self.after(at - self.now, Happening::WakeNode(node));
+            let node_id = this.id;
+            self.after(at - self.now, Happening::WakeNode(node_id));
         }
     }
 
-    pub fn execute(&mut self, node_id: Uuid, request: &Request, replies: bool) {
-        let away = self.now < self.database.down_until;
-        let reply = if away { Reply::Unknown } else { self.database.execute(node_id, request) };
-        if replies {
-            self.after(1, Happening::Reply { node_id, reply });
-        }
-    }
-
-    pub fn take_reply(&mut self, node: usize, reply: Reply) {
-        let this = &mut self.nodes[node];
-        for (match_id, verdict) in this.writer.handle_reply(reply, self.now + this.skew_ms) {
-            match verdict {
-                CommitOutcome::Committed(head) => {
-                    self.drive(node, match_id, |referee, now| referee.handle_committed(head, now))
+    fn carry_out(&mut self, node: usize, action: Action<usize>) {
+        match action {
+            Action::Request(Request::Flush) => self.nodes[node].awaits_flush = true,
+            Action::Request(Request::ProbePeers(urls)) => self.probe_peers(node, &urls),
+            Action::Request(request) => {
+                if request == Request::Release && !self.nodes[node].has_given_up_flush {
+                    self.check_drained(node);
                 }
-                CommitOutcome::Lost | CommitOutcome::Unwritable => {
-                    self.count("fenced appends");
-                    self.lose(node, match_id);
-                }
+                self.call_database(node, Call::Hosting(request));
             }
+            Action::Start { match_id, referee } => {
+                self.tell(format_args!("node {node} starts match {}", match_id.as_u128()));
+                let this = &mut self.nodes[node];
+                let hosted = HostedMatch::new(*referee, this.loaded_entries[&match_id]);
+                if this.matches.insert(match_id, hosted).is_some() {
+                    self.fail(format!("{ONE_REFEREE}: node {node} started a second"));
+                }
+                self.drive(node, match_id, Referee::handle_wake);
+            }
+            Action::SetOutage { match_id, outage } => {
+                self.drive(node, match_id, |referee, now| referee.handle_outage(outage, now));
+            }
+            Action::Close { match_id, bye } => {
+                self.update(node, match_id, |referee, _| referee.close(&bye));
+            }
+            Action::Answer { caller, location } => self.handle_location(node, caller, location),
+            Action::ClosePort => self.finish_stop(node),
+            Action::Report(event) => self.note_event(node, &event),
         }
-        self.write(node);
+    }
+
+    /// The node sends its clients away, exits, and is replaced, as in a rolling deploy.
+    fn finish_stop(&mut self, node: usize) {
+        self.count("drains");
+        self.nodes[node].hosting.handle_port_closed();
+        while let Some(action) = self.nodes[node].hosting.poll_action() {
+            self.carry_out(node, action);
+        }
+        self.stop_relays_of(self.nodes[node].id);
+        self.start_node(node);
+    }
+
+    fn note_event(&mut self, node: usize, event: &Event) {
+        self.tell(format_args!("node {node} reports {event:?}"));
+        self.nodes[node].has_given_up_flush |= *event == Event::FlushTimedOut;
+        self.count(match event {
+            Event::Broke { .. } | Event::DoesNotReplay { .. } => "strikes",
+            Event::Aborted(_) => "aborts",
+            Event::ForceAborted(_) => "forced aborts",
+            Event::Lost(_) => "lost matches",
+            Event::CutOff => "nodes that were cut off",
+            Event::TurnedAway => "full nodes",
+            Event::FlushTimedOut => "drains that timed out",
+            _ => return,
+        });
+    }
+
+    fn replay(&mut self, node: usize, load: Load, entries: &[Entry]) -> Reply {
+        let match_id = load.match_id;
+        if load.purpose != LoadPurpose::ShowEnded && self.replay_breaks(node, match_id) {
+            return Reply::Loaded(match_id, Err(LoadError::DoesNotReplay("planted".into())));
+        }
+        let this = &mut self.nodes[node];
+        this.loaded_entries.insert(match_id, entries.len());
+        let host =
+            Host { node_id: this.id, signer: self.signer.clone(), entropy: self.dice.bytes() };
+        let now = this.clock(self.now);
+        let loaded = load
+            .ruleset_hash(entries)
+            .and_then(|_| load.open(self.ruleset.clone(), entries, host, now));
+        if let Err(LoadError::DoesNotReplay(why)) = &loaded {
+            self.fail(format!("{REPLAYS}: a takeover cannot replay the log: {why}"));
+        }
+        Reply::Loaded(match_id, loaded)
+    }
+
+    fn commit_if_due(&mut self, node: usize) {
+        let now = self.nodes[node].clock(self.now);
+        if self.nodes[node].writer.due_at().is_none_or(|at| at > now) {
+            return;
+        }
+        for match_id in self.nodes[node].writer.take_listed().concat() {
+            self.push_entries(node, match_id);
+        }
+        if let Some(request) = self.nodes[node].writer.next_request(now) {
+            self.call_database(node, Call::Log(request));
+        }
+    }
+
+    fn handle_commit_reply(&mut self, node: usize, reply: writer::Reply) {
+        let now = self.nodes[node].clock(self.now);
+        let outcomes = self.nodes[node].writer.handle_reply(reply, now);
+        for failed in outcomes.failed {
+            self.note_failed_append(failed);
+            self.nodes[node].hosting.handle_failed_append(failed, now);
+        }
+        for (match_id, head) in outcomes.committed {
+            self.update(node, match_id, |referee, now| referee.handle_committed(head, now));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use carom_log::{Entry, Kind, payload};
 use carom_protocol::{EndReason, MatchReplay, ServerFrame, View, Zone, server_frame};
 use carom_referee::replay_for;
-use carom_rules::Viewer;
+use carom_rules::{Seat, Viewer};
 use carom_sdk::Fate;
 use prost::Message;
 
@@ -20,6 +20,16 @@ pub const REJOINS: &str = "a client with only its token can rejoin";
 pub const SECRET: &str = "a client is never sent what its seat may not know";
 pub const REPLAYS: &str = "the log alone replays a match";
 pub const NOT_CHARGED: &str = "our faults are never charged to a player";
+pub const ONE_REFEREE: &str = "a match has one referee on a node";
+pub const UP_TO_DATE: &str = "nobody joins a copy of a match that another node has played on";
+pub const NO_STAMPEDE: &str = "an outage moves no match";
+pub const ONE_HOP: &str = "a socket is relayed once at most";
+pub const DRAINS: &str = "a node that stops in good order loses nothing";
+pub const ONLY_BROKEN_ABORT: &str = "only a match that is itself broken is aborted";
+
+pub fn stored_commands(entries: &[Entry], seat: Seat) -> u32 {
+    entries.iter().filter(|entry| entry.seat == Some(seat.index() as i16)).count() as u32
+}
 
 fn ensure(holds: bool, promise: &str, detail: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(format!("{promise}: {}", detail())) }
@@ -53,9 +63,7 @@ impl World {
         let (match_id, seat) = self.clients[self.sockets[socket].client].place();
         let entries = &self.database.matches[&match_id].entries;
         let steps = entries.iter().filter(|entry| entry.kind == Kind::Step).count();
-        let commands =
-            entries.iter().filter(|entry| entry.seat == Some(seat.index() as i16)).count();
-        if revision as usize > steps || sequence_id as usize > commands {
+        if revision as usize > steps || sequence_id > stored_commands(entries, seat) {
             self.fail(format!("{STORED_FIRST}: revision {revision} or command {sequence_id} went out before its commit"));
         }
     }
@@ -69,18 +77,22 @@ impl World {
             check_what_was_seen(client, &replay)?;
             check_commands(client, entries, &replay)?;
         }
-        for row in std::mem::take(&mut self.database.matches).into_values() {
+        for (match_id, row) in std::mem::take(&mut self.database.matches) {
             let last = row.entries.last().unwrap();
-            let reason = last
-                .end()
-                .ok_or(format!("{STORED_FIRST}: a match has no end entry"))?
-                .outcome
-                .reason();
+            let reason = match last.end() {
+                Some(end) => end.outcome.reason(),
+                None if row.is_force_aborted => EndReason::Aborted,
+                None => return Err(format!("{STORED_FIRST}: a match has no end entry")),
+            };
+            if reason == EndReason::Aborted {
+                self.check_abort(match_id)?;
+            }
             let timeouts = payloads::<payload::Step>(&row.entries, Kind::Step)
                 .filter(|(_, step)| !step.at_fault.is_empty())
                 .count();
             ensure(
-                !all_ours || (timeouts == 0 && reason == EndReason::Rules),
+                !all_ours
+                    || (timeouts == 0 && matches!(reason, EndReason::Rules | EndReason::Aborted)),
                 NOT_CHARGED,
                 || format!("{timeouts} timeouts, and it ended as {reason:?}"),
             )?;

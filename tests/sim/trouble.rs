@@ -5,7 +5,8 @@ use crate::{
     world::{Happening, World},
 };
 
-/// A bug that is put in on purpose, to show that the checks would notice it.
+/// A bug that is put into the simulator's own parts, to show that the checks would notice it.
+/// `planted-faults` does the same with bugs in the hosting crate's source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Planted {
     ShowsBeforeCommit,
@@ -20,15 +21,27 @@ pub struct Weather {
     pub repeat: i64,
     pub reorder: i64,
     pub tamper: i64,
-    /// A statement's outcome is hidden from the node, whether it ran, did not, or runs much later.
+    /// An append's outcome is hidden from the node, whether it ran, did not, or runs much later.
     pub hide_commit: i64,
+    /// The same for hosting's own statements, though those never run late.
+    pub hide_call: i64,
+    pub slow_call: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blow {
     Crash,
+    /// A node is stopped in good order and replaced, as in a deploy.
+    Stop,
     Freeze,
     Outage,
+    /// One node loses the database.
+    CutOff,
+    /// A match panics at every command.
+    Panic,
+    BreakReplay,
+    RefuseOneMatch,
+    RefuseAllMatches,
     CutLink,
     Forget,
     Sleep,
@@ -38,6 +51,8 @@ pub struct Trouble {
     pub weather: Weather,
     pub blows: Vec<Blow>,
     pub lasts_ms: i64,
+    /// For each node.
+    pub max_matches: usize,
 }
 
 impl Trouble {
@@ -51,30 +66,62 @@ impl Trouble {
             reorder: rate(bad_network, 25),
             tamper: rate(bad_network, 10),
             hide_commit: rate(true, 20),
+            hide_call: rate(true, 5),
+            slow_call: rate(true, 20),
         };
-        let mut blows = vec![Blow::Crash, Blow::Freeze, Blow::Outage, Blow::Forget];
-        blows.extend([Blow::CutLink, Blow::Sleep].into_iter().filter(|_| bad_network));
-        blows.retain(|_| dice.percent(60));
-        Self { weather, blows, lasts_ms: dice.between(5_000, 60_000) }
+        let mut blows =
+            vec![Blow::Crash, Blow::Stop, Blow::Freeze, Blow::Outage, Blow::CutOff, Blow::Forget];
+        if bad_network {
+            blows.extend([Blow::CutLink, Blow::Sleep]);
+        }
+        if dice.percent(30) {
+            blows.extend([
+                Blow::Panic,
+                Blow::BreakReplay,
+                Blow::RefuseOneMatch,
+                Blow::RefuseAllMatches,
+            ]);
+        }
+        blows.retain(|_| dice.percent(50));
+        let max_matches = if dice.percent(15) { 1 } else { 100 };
+        Self { weather, blows, lasts_ms: dice.between(5_000, 60_000), max_matches }
     }
 
     /// Whether all of it is on our side, so that no player may be charged for any.
     pub fn is_all_ours(&self) -> bool {
-        Weather { hide_commit: 0, ..self.weather } == Weather::default()
+        Weather { hide_commit: 0, hide_call: 0, slow_call: 0, ..self.weather } == Weather::default()
             && !self.blows.iter().any(|blow| matches!(blow, Blow::CutLink | Blow::Sleep))
     }
 }
 
 impl World {
-    pub fn strike(&mut self, blow: Blow) {
+    pub fn deal(&mut self, blow: Blow) {
         let (node, client) =
             (self.dice.index(self.nodes.len()), self.dice.index(self.clients.len()));
         let for_ms = self.dice.pick(&[100, 1_000, 2_900, 3_500, 8_000, 25_000]);
         self.tell(format_args!("{blow:?}: node {node}, client {client}, {for_ms} ms"));
+        let (match_id, until) = (self.clients[client].place().0, self.now + for_ms);
+        // A broken match stays broken now and then, and hosting must end it.
+        let broken_until = if self.dice.percent(20) { i64::MAX } else { until };
         match blow {
-            Blow::Crash => self.crash(node),
-            Blow::Freeze => self.nodes[node].frozen_until = self.now + for_ms,
-            Blow::Outage => self.database.down_until = self.now + for_ms,
+            Blow::Crash => {
+                self.count("crashes");
+                self.start_node(node);
+            }
+            Blow::Stop => self.after(0, Happening::Stop(self.nodes[node].id)),
+            Blow::Freeze => self.nodes[node].frozen_until = until,
+            Blow::Outage => {
+                let down = &mut self.database.down;
+                *down = if down.contains(&self.now) { down.start } else { self.now }..until;
+            }
+            Blow::CutOff => self.nodes[node].cut_off_until = until,
+            Blow::Panic => self.breakages.entry(match_id).or_default().panics_until = broken_until,
+            Blow::BreakReplay => {
+                let on_node = self.dice.pick(&[None, Some(node)]);
+                self.breakages.entry(match_id).or_default().replay_fails = (broken_until, on_node);
+            }
+            Blow::RefuseOneMatch => self.refuse_entries_of(match_id, until),
+            Blow::RefuseAllMatches => self.refuse_all_entries(until),
             Blow::CutLink => {
                 let silently = self.dice.percent(30);
                 self.cut(client, silently);

@@ -1,22 +1,24 @@
 //! One run: its parts, its clock, and the queue of what happens next.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt::Arguments,
     sync::{Arc, LazyLock},
 };
 
+use carom_hosting::Relay;
 use carom_log::{
     Journal, Signer,
     payload::{Clocks, FORMAT, Occupant, Start},
-    writer::{Reply, Request},
 };
-use carom_protocol::{ClientFrame, Deck};
+use carom_protocol::{ClientFrame, Deck, ServerFrame};
 use carom_rules::{ENGINE_VERSION, Ruleset, Seat};
 use carom_sdk::sans_io::Input;
 use uuid::Uuid;
 
 use crate::{
+    broken_matches::Breakage,
+    calls::{Call, CallResult},
     client::Client,
     database::{Database, Row},
     dice::Dice,
@@ -33,10 +35,23 @@ const CALM_MS: i64 = 60 * 60 * 1_000;
 const MAX_HAPPENINGS: u64 = 200_000;
 
 /// What a long enough range of seeds must contain, or the simulator has gone soft.
-pub const COUNTED: [&str; 10] = [
+pub const COUNTED: [&str; 23] = [
+    "aborts",
     "crashes",
+    "drains",
+    "drains that timed out",
+    "failed relays",
     "fenced appends",
+    "forced aborts",
+    "full nodes",
+    "hidden calls",
     "hidden commits",
+    "lost matches",
+    "nodes that were cut off",
+    "refused appends",
+    "relays",
+    "silent relays",
+    "strikes",
     "lost frames",
     "reordered frames",
     "repeated frames",
@@ -65,24 +80,25 @@ static GAMES: LazyLock<Vec<Arc<Ruleset>>> = LazyLock::new(|| {
     games.into_iter().map(Arc::new).collect()
 });
 
-#[derive(Clone, Debug)]
 pub enum Happening {
     /// A socket's frame, or its close.
     ToNode(usize, Option<ClientFrame>),
+    /// A frame from the owner for a relayed socket, or the close of its upstream.
+    ToRelay(usize, Option<Box<ServerFrame>>),
     ToClient(usize, Input),
-    WakeNode(usize),
+    RelayFailsToOpen(usize),
+    WakeRelay(usize),
+    WakeNode(Uuid),
     WakeClient(usize),
-    Renew(usize),
-    Execute {
+    CallRuns {
+        node: usize,
         node_id: Uuid,
-        request: Request,
+        call: Call,
         replies: bool,
     },
-    Reply {
-        node_id: Uuid,
-        reply: Reply,
-    },
-    Strike(Blow),
+    CallReturns(Uuid, CallResult),
+    Stop(Uuid),
+    Blow(Blow),
     Calm,
 }
 
@@ -112,6 +128,9 @@ pub struct World {
     pub signer: Arc<Signer>,
     pub database: Database,
     pub nodes: Vec<Node>,
+    /// The nodes that have finished their flush, and asked to release their matches.
+    pub drained_nodes: BTreeSet<Uuid>,
+    pub breakages: BTreeMap<Uuid, Breakage>,
     pub clients: Vec<Client>,
     pub sockets: Vec<Socket>,
     /// Whether the frame in hand has had an answer.
@@ -132,11 +151,10 @@ impl World {
             planted,
             ruleset: dice.pick(&GAMES),
             signer: Arc::new(Signer::from_secret("the simulator's")),
-            database: Database {
-                ignores_fence: planted == Some(Planted::IgnoresFence),
-                ..Database::default()
-            },
-            nodes: (0..dice.between(1, 3)).map(|_| Node::new(&mut dice, EPOCH)).collect(),
+            database: Database::new(planted == Some(Planted::IgnoresFence)),
+            nodes: Vec::new(),
+            drained_nodes: BTreeSet::new(),
+            breakages: BTreeMap::new(),
             clients: Vec::new(),
             sockets: Vec::new(),
             answered: false,
@@ -147,8 +165,8 @@ impl World {
             telling,
             dice,
         };
-        for node in 0..world.nodes.len() {
-            world.after(0, Happening::Renew(node));
+        for node in 0..world.dice.pick(&[1, 2, 3]) {
+            world.start_node(node);
         }
         // With two, a batch can land for one match and not for the other.
         for number in 0..world.dice.pick(&[1, 1, 2]) {
@@ -158,7 +176,7 @@ impl World {
         while !world.trouble.blows.is_empty() && at_ms < world.trouble.lasts_ms {
             at_ms += world.dice.between(1, 6_000);
             let blow = world.dice.pick(&world.trouble.blows);
-            world.after(at_ms, Happening::Strike(blow));
+            world.after(at_ms, Happening::Blow(blow));
         }
         world.after(world.trouble.lasts_ms, Happening::Calm);
         world
@@ -167,8 +185,7 @@ impl World {
     pub fn run(mut self) -> Result<Tally, String> {
         let (all_ours, give_up_at) =
             (self.trouble.is_all_ours(), EPOCH + self.trouble.lasts_ms + CALM_MS);
-        while self.failure.is_none() && self.clients.iter().any(|client| client.outcome().is_none())
-        {
+        while self.failure.is_none() && self.clients.iter().any(|client| !client.is_done()) {
             let ((at, _), happening) =
                 self.queue.pop_first().expect("leases are always being renewed");
             self.now = at;
@@ -225,7 +242,7 @@ impl World {
         };
         self.database.matches.insert(
             match_id,
-            Row { owner: None, entries: vec![Journal::start(match_id, self.now, &start)] },
+            Row { entries: vec![Journal::start(match_id, self.now, &start)], ..Row::default() },
         );
         for client in clients {
             self.after(0, Happening::WakeClient(self.clients.len()));
@@ -234,46 +251,59 @@ impl World {
     }
 
     fn happen(&mut self, happening: Happening) {
-        let node = match &happening {
-            Happening::ToNode(socket, _) => Some(self.sockets[*socket].node),
-            Happening::WakeNode(node) | Happening::Renew(node) => Some(*node),
-            Happening::Reply { node_id, .. } => {
-                self.nodes.iter().position(|node| node.id == *node_id)
+        use Happening::*;
+        let node_id = match happening {
+            ToNode(socket, _)
+            | ToRelay(socket, _)
+            | RelayFailsToOpen(socket)
+            | WakeRelay(socket) => self.sockets[socket].node_id,
+            WakeNode(node_id) | CallReturns(node_id, _) | Stop(node_id) => node_id,
+            ToClient(socket, _) => {
+                return self.happen_to_client(self.sockets[socket].client, happening);
             }
-            _ => None,
-        };
-        let held_until = match &happening {
-            Happening::ToClient(socket, _) => {
-                self.clients[self.sockets[*socket].client].asleep_until
+            WakeClient(client) => return self.happen_to_client(client, happening),
+            CallRuns { node, node_id, call, replies } => {
+                return self.run_call(node, node_id, call, replies);
             }
-            Happening::WakeClient(client) => self.clients[*client].asleep_until,
-            _ => node.map_or(0, |node| self.nodes[node].frozen_until),
+            Blow(blow) => return self.deal(blow),
+            Calm => return self.trouble.weather = Weather::default(),
         };
-        if self.now < held_until {
-            return self.after(held_until - self.now, happening);
+        // A node that has crashed or stopped hears nothing more.
+        if let Some(node) = self.nodes.iter().position(|node| node.id == node_id) {
+            self.happen_to_node(node, happening);
+        }
+    }
+
+    fn happen_to_node(&mut self, node: usize, happening: Happening) {
+        let frozen_for_ms = self.nodes[node].frozen_until - self.now;
+        if frozen_for_ms > 0 {
+            return self.after(frozen_for_ms, happening);
         }
         match happening {
-            Happening::ToNode(socket, frame) => self.node_hears(socket, frame),
+            Happening::ToNode(socket, frame) => self.node_hears(node, socket, frame),
+            Happening::ToRelay(socket, frame) => self.pass_down(node, socket, frame),
+            Happening::RelayFailsToOpen(socket) => self.hang_up(socket, Relay::no_answer_bye()),
+            Happening::WakeRelay(socket) => self.wake_relay(node, socket),
+            Happening::CallReturns(_, result) => self.handle_call_result(node, result),
+            Happening::Stop(_) => {
+                let now = self.nodes[node].clock(self.now);
+                self.nodes[node].hosting.handle_stop(now);
+            }
+            _ => self.wake_node(node),
+        }
+        self.run_node(node);
+    }
+
+    fn happen_to_client(&mut self, client: usize, happening: Happening) {
+        let asleep_for_ms = self.clients[client].asleep_until - self.now;
+        match happening {
+            _ if asleep_for_ms > 0 => self.after(asleep_for_ms, happening),
             Happening::ToClient(socket, input) => {
-                let Socket { client, life, .. } = self.sockets[socket];
-                if self.clients[client].life == life {
+                if self.clients[client].life == self.sockets[socket].life {
                     self.client_hears(client, input);
                 }
             }
-            Happening::WakeNode(node) => self.wake_node(node),
-            Happening::WakeClient(client) => self.wake_client(client),
-            Happening::Renew(node) => {
-                self.renew(node);
-                self.after(1_000, Happening::Renew(node));
-            }
-            Happening::Execute { node_id, request, replies } => {
-                self.execute(node_id, &request, replies)
-            }
-            Happening::Reply { reply, .. } => {
-                node.into_iter().for_each(|node| self.take_reply(node, reply.clone()))
-            }
-            Happening::Strike(blow) => self.strike(blow),
-            Happening::Calm => self.trouble.weather = Weather::default(),
+            _ => self.wake_client(client),
         }
     }
 }

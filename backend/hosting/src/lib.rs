@@ -16,6 +16,8 @@ mod node;
 mod relay;
 mod request;
 mod strikes;
+#[cfg(test)]
+mod tests;
 mod writer_queue;
 
 pub use action::{Action, Event};

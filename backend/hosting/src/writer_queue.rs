@@ -16,7 +16,7 @@ use uuid::Uuid;
 
 use crate::limits::MAX_LISTED_MATCHES;
 
-/// This is apart from `Hosting` because every command comes here, and needs no lock but this one's.
+/// This is kept apart from `Hosting`, so that a command never has to take hosting's lock.
 pub struct WriterQueue {
     writer: Writer,
     /// For each worker, its matches that have entries to fetch.

@@ -74,7 +74,7 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
     #[cfg(unix)]
     socket.set_reuse_address(true)?;
-    // Accepted connections inherit the next two options. Without this one, a Result would wait 40 ms
+    // Accepted connections inherit the next two options. Without this one, an Update would wait 40 ms
     // behind its Ack.
     socket.set_tcp_nodelay(true)?;
     // Without this one, a connection whose peer stops reading could never be closed.

@@ -10,7 +10,8 @@
 //!                                   │ refused         ↑ │ does not replay
 //!                                   ↓                 │ └→ Disown ──────────────────→ an error
 //!                              Whereabouts ─ ended ───┘
-//!                                   └ owned by another node ────────────────────────→ There
+//!                                   ├ owned by another node ────────────────────────→ There
+//!                                   └ vacant, but not this node's to take yet ──────→ an error
 //! ```
 
 use std::collections::{BTreeMap, VecDeque};
@@ -138,8 +139,10 @@ impl<C> Hosting<C> {
         let Some(streak) = self.lease.streak(now) else {
             return self.finish(match_id, Err(LocateError::NoLease));
         };
-        self.searches.started.insert(match_id, Search { streak, phase: Phase::Confirming });
-        if self.running.contains_key(&match_id) {
+        let is_running = self.running.contains_key(&match_id);
+        let phase = if is_running { Phase::Confirming } else { Phase::Finding { obstacle: None } };
+        self.searches.started.insert(match_id, Search { streak, phase });
+        if is_running {
             // After a lapse, another node may have played on. A snapshot from here would then take a
             // client back in time, and the client would use its sequence ids a second time.
             self.request(Request::Whereabouts(match_id));

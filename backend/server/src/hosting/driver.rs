@@ -1,16 +1,19 @@
 //! The node's [`Hosting`] behind a lock, with all that is needed to carry out its actions.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
-use carom_hosting::{Hosting, LocateError, NodeConfig, NotReady, Owner, Stage};
+use carom_hosting::{
+    Hosting, LocateError, NodeConfig, NotReady, Owner, Stage, limits::FLUSH_TIMEOUT_MS,
+};
 use carom_lobby::{LocalNode, Rulesets};
 use carom_log::Signer;
-use carom_store::{Store, StoreError};
+use carom_store::{Store, StoreError, limits::CALL_TIMEOUT};
 use carom_system::Clock;
 use parking_lot::Mutex;
 use tokio::{
     sync::{Notify, mpsc, oneshot, watch},
     task::JoinSet,
+    time::timeout,
 };
 use uuid::Uuid;
 
@@ -55,7 +58,7 @@ pub(crate) struct DriverParts {
     pub rematches: mpsc::Sender<Uuid>,
 }
 
-/// Locks are taken in this order: a match's, then `hosting` or the log writer's, never both.
+/// Take a match's lock before any other. Never hold hosting's lock and the log writer's together.
 pub(crate) struct HostingDriver {
     pub clock: Clock,
     pub workers: Workers,
@@ -103,7 +106,8 @@ impl HostingDriver {
             incidents: parts.incidents,
             rematches: parts.rematches,
         });
-        // On a worker, the log writer wakes one thread less at each end of a commit.
+        // The log writer runs on the first worker, so that worker's matches need no other thread to be
+        // woken for a commit.
         let writing = log_writer::run(Arc::clone(&driver), store.log_connection(config.node_id));
         tasks.spawn_on(writing, &driver.workers.all()[0]);
         for (index, worker) in driver.workers.all().iter().enumerate() {
@@ -154,7 +158,9 @@ impl HostingDriver {
         // Matches must take no more commands by the time that hosting asks for the flush.
         self.stage.send_replace(Stage::Draining);
         self.with_hosting(Hosting::handle_stop);
-        self.reached(Stage::Releasing).await;
+        // Hosting needs less than this, unless the node is stopping because hosting's task has failed.
+        let longest = Duration::from_millis(FLUSH_TIMEOUT_MS.unsigned_abs()) + 2 * CALL_TIMEOUT;
+        let _ = timeout(longest, self.reached(Stage::Releasing)).await;
     }
 
     pub fn send_clients_away(&self) {

@@ -126,7 +126,7 @@ impl HostedMatch {
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             change(&mut state, driver.clock.now());
             state.send_outputs(driver, self.id);
-            state.list_entries(driver, self.id);
+            state.queue_for_commit(driver, self.id);
         }));
         if outcome.is_err() {
             let why = "it panicked";
@@ -157,7 +157,7 @@ impl HostedMatch {
 
 impl State {
     /// Asks the log writer to fetch any new entries. If its list is full, they are pushed at once.
-    fn list_entries(&mut self, driver: &HostingDriver, match_id: Uuid) {
+    fn queue_for_commit(&mut self, driver: &HostingDriver, match_id: Uuid) {
         if self.referee.has_entries() && !self.is_listed {
             self.is_listed = driver.writer.list(driver.workers.index_of(match_id), match_id);
             if !self.is_listed {

@@ -1,5 +1,6 @@
 //! The task that drives the [`WriterQueue`]: it fetches the matches' entries, sends them to Postgres,
-//! and tells each match of its commit. A worker serves all its matches in one go, both ways.
+//! and tells each match of its commit. Each worker gets one task to fetch its matches' entries, and one
+//! to report their commit.
 
 use std::{sync::Arc, time::Duration};
 

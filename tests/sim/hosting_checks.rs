@@ -1,0 +1,61 @@
+//! What must hold of hosting, checked at the moment when it could be broken.
+
+use carom_hosting::limits::{LEASE_MS, MAX_STRIKES, RENEW_EVERY_MS};
+use carom_rules::Seat;
+use uuid::Uuid;
+
+use crate::{
+    promises::{DRAINS, NO_STAMPEDE, ONLY_BROKEN_ABORT, UP_TO_DATE, stored_commands},
+    world::World,
+};
+
+impl World {
+    /// As a player joins: no other node may have added to the log since this copy was loaded.
+    pub fn check_up_to_date(&mut self, node: usize, match_id: Uuid) {
+        let this = &self.nodes[node];
+        let loaded_entries = this.matches[&match_id].loaded_entries;
+        let later_writers = &self.database.matches[&match_id].writers[loaded_entries - 1..];
+        if this.hosting.is_serving() && later_writers.iter().any(|writer| *writer != this.id) {
+            self.fail(format!("{UP_TO_DATE}: node {node} serves a match that has moved on"));
+        }
+    }
+
+    /// As the database grants a claim.
+    pub fn check_claim(&mut self, node_id: Uuid, old_owner: Option<Uuid>) {
+        if self.drained_nodes.contains(&node_id) {
+            self.fail(format!("{DRAINS}: a claim landed after its node had drained"));
+        }
+        let outage = &self.database.down;
+        // After such an outage every lease has expired, and its node has had no time to renew it.
+        let is_just_back =
+            outage.end - outage.start >= LEASE_MS && self.now - outage.end < RENEW_EVERY_MS;
+        if is_just_back && old_owner.is_some_and(|old_owner| old_owner != node_id) {
+            self.fail(format!("{NO_STAMPEDE}: a match was adopted as the database came back"));
+        }
+    }
+
+    /// As a node that has not run out of time releases its matches.
+    pub fn check_drained(&mut self, node: usize) {
+        self.drained_nodes.insert(self.nodes[node].id);
+        let lacks_commands = self.nodes[node].matches.iter().any(|(match_id, hosted)| {
+            let entries = &self.database.matches[match_id].entries;
+            // A command that comes just after the end is acknowledged, and then dropped.
+            let has_ended = self.database.matches[match_id].has_ended();
+            !has_ended
+                && Seat::ALL
+                    .into_iter()
+                    .any(|seat| stored_commands(entries, seat) < hosted.acked[seat.index()])
+        });
+        if lacks_commands {
+            self.fail(format!("{DRAINS}: node {node} left with an acknowledged command unstored"));
+        }
+    }
+
+    /// For a match that hosting has aborted.
+    pub fn check_abort(&self, match_id: Uuid) -> Result<(), String> {
+        match self.breakages.get(&match_id).map_or(0, |breakage| breakage.strikes_deserved) {
+            MAX_STRIKES.. => Ok(()),
+            count => Err(format!("{ONLY_BROKEN_ABORT}: it was aborted after {count} faults")),
+        }
+    }
+}
