@@ -64,6 +64,11 @@ pub enum Event {
         why: String,
         is_strike: bool,
     },
+    /// A match is left for a node of a later release.
+    TooNew {
+        match_id: Uuid,
+        why: String,
+    },
     /// A match that has used up its strikes was loaded only to append an abort.
     Aborted(Uuid),
     /// A match to which not even an abort can be appended was ended with no end entry.

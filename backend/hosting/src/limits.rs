@@ -30,6 +30,9 @@ pub const STRIKE_REST_MS: i64 = 5_000;
 /// Matches whose strikes are remembered. Past this number, all strikes are forgotten.
 pub const MAX_STRUCK_MATCHES: usize = 10_000;
 
+/// Matches that a node remembers to be too new for it. Past this number, all are forgotten.
+pub const MAX_TOO_NEW_MATCHES: usize = 100_000;
+
 /// A worker's matches whose steps wait for the next commit to begin. Further ones step at once.
 pub const MAX_LISTED_MATCHES: usize = 32;
 /// How long a stopping node waits for its last entries to be stored.

@@ -36,6 +36,8 @@ pub enum LoadError {
     Database(String),
     /// Why the log does not replay on this node. Trying again here would not help.
     DoesNotReplay(String),
+    /// Why only a later release can run the match. That is nobody's fault.
+    TooNew(String),
     /// The match has ended, and its log has no end entry.
     ForceAborted,
 }

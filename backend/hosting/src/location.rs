@@ -25,6 +25,8 @@ pub enum LocateError {
     ForceAborted(Uuid),
     #[error("The log of match {0} does not replay on this node.")]
     DoesNotReplay(Uuid),
+    #[error("Match {0} needs a later release than this node's; try again.")]
+    TooNew(Uuid),
     #[error("The match broke, and will be loaded again soon.")]
     Resting,
     #[error("The match is moving to another node; try again.")]

@@ -232,6 +232,28 @@ fn a_match_that_keeps_breaking_rests_is_then_aborted_and_at_last_ended_by_force(
 }
 
 #[test]
+fn a_match_that_is_too_new_is_given_up_and_never_claimed_again() {
+    let mut node = Node::new(10);
+    node.locate(MATCH, "north");
+    node.grant_claim();
+    node.take_only_request();
+    node.reply(Reply::Loaded(MATCH, Err(LoadError::TooNew("a new word".into()))));
+    node.answer(Request::Disown(MATCH), Reply::Disowned(MATCH, Ok(())));
+
+    for _ in 0..2 * MAX_STRIKES {
+        assert_eq!(node.answers.pop(), Some(("north", Err(LocateError::TooNew(MATCH)))));
+        node.locate(MATCH, "north");
+        node.answer(
+            Request::Whereabouts(MATCH),
+            Reply::Whereabouts(MATCH, Ok(Whereabouts::Vacant)),
+        );
+    }
+    node.locate(MATCH, "north");
+    node.answer(Request::Whereabouts(MATCH), Reply::Whereabouts(MATCH, Ok(owned_by(Uuid::max()))));
+    assert!(matches!(node.answers.pop(), Some((_, Ok(Location::There(_))))));
+}
+
+#[test]
 fn an_outage_pauses_matches_and_only_a_ready_peer_makes_the_node_give_them_up() {
     let mut node = Node::running_a_match();
     node.has_database = false;

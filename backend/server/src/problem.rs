@@ -168,7 +168,7 @@ impl From<LocateError> for Problem {
         let detail = error.to_string();
         match error {
             NoSuchMatch(_) | ForceAborted(_) => Self::not_found(detail),
-            DoesNotReplay(_) | Resting | Moving | Moved | Full | Stopping | NoLease => {
+            DoesNotReplay(_) | TooNew(_) | Resting | Moving | Moved | Full | Stopping | NoLease => {
                 Self::unavailable(detail)
             }
             Database(cause) => Self::database(cause),

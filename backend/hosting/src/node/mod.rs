@@ -10,7 +10,7 @@ mod renewal;
 mod search;
 mod sweep;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use carom_protocol::{Bye, ByeReason};
 use uuid::Uuid;
@@ -56,6 +56,8 @@ pub struct Hosting<C> {
     /// The matches that the driver has been told to start, and that have not closed.
     running: BTreeMap<Uuid, RunningMatch>,
     strikes: Strikes,
+    /// Matches whose load showed that they need a later release. This node claims them no more.
+    too_new: BTreeSet<Uuid>,
     renewal: Renewal,
     searches: Searches<C>,
     sweep: Sweep,
@@ -85,6 +87,7 @@ impl<C> Hosting<C> {
             open_sockets: 0,
             running: BTreeMap::new(),
             strikes: Strikes::default(),
+            too_new: BTreeSet::new(),
             renewal: Renewal::new(now),
             searches: Searches::default(),
             sweep: Sweep::new(lease.streak(now), now),

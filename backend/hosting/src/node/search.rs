@@ -22,7 +22,7 @@ use super::{Hosting, RunningMatch, Stage};
 use crate::{
     action::{Action, Event},
     lease::Streak,
-    limits::{MAX_STRIKES, PARALLEL_SEARCHES},
+    limits::{MAX_STRIKES, MAX_TOO_NEW_MATCHES, PARALLEL_SEARCHES},
     load::{Load, LoadError, LoadPurpose, LoadedMatch},
     location::{LocateError, Location},
     request::{Claimant, DatabaseError, Request, Whereabouts},
@@ -90,6 +90,7 @@ enum Phase {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Obstacle {
+    MatchIsTooNew,
     MatchIsResting,
     NodeHasNoRoom,
 }
@@ -152,7 +153,9 @@ impl<C> Hosting<C> {
     }
 
     fn claim(&mut self, match_id: Uuid, now: i64) {
-        let obstacle = if self.strikes.is_resting(match_id, now) {
+        let obstacle = if self.too_new.contains(&match_id) {
+            Some(Obstacle::MatchIsTooNew)
+        } else if self.strikes.is_resting(match_id, now) {
             Some(Obstacle::MatchIsResting)
         } else if !self.has_room() {
             Some(Obstacle::NodeHasNoRoom)
@@ -222,6 +225,11 @@ impl<C> Hosting<C> {
             Whereabouts::Owned(owner) if owner.node_id != self.config.node_id => {
                 Ok(Location::There(owner))
             }
+            // An earlier try to give the match up failed.
+            Whereabouts::Owned(_) if obstacle == Some(Obstacle::MatchIsTooNew) => {
+                return self.request(Request::Disown(match_id));
+            }
+            _ if obstacle == Some(Obstacle::MatchIsTooNew) => Err(LocateError::TooNew(match_id)),
             _ if obstacle == Some(Obstacle::MatchIsResting) => Err(LocateError::Resting),
             // A full node still loads a match that it owns, since no other node could.
             Whereabouts::Owned(_) => return self.load_owned(match_id),
@@ -283,6 +291,18 @@ impl<C> Hosting<C> {
                 }
                 LocateError::DoesNotReplay(match_id)
             }
+            Err(LoadError::TooNew(why)) => {
+                if self.too_new.len() >= MAX_TOO_NEW_MATCHES {
+                    self.too_new.clear();
+                }
+                if self.too_new.insert(match_id) {
+                    self.report(Event::TooNew { match_id, why });
+                }
+                if !matches!(phase, Phase::Loading(LoadPurpose::ShowEnded)) {
+                    return self.request(Request::Disown(match_id));
+                }
+                LocateError::TooNew(match_id)
+            }
             Err(LoadError::ForceAborted) => LocateError::ForceAborted(match_id),
             Err(LoadError::Database(cause)) => LocateError::Database(cause),
         };
@@ -291,6 +311,9 @@ impl<C> Hosting<C> {
 
     pub(super) fn handle_disown(&mut self, match_id: Uuid, done: Result<(), DatabaseError>) {
         match done {
+            Ok(()) if self.too_new.contains(&match_id) => {
+                self.finish(match_id, Err(LocateError::TooNew(match_id)));
+            }
             Ok(()) => self.finish(match_id, Err(LocateError::DoesNotReplay(match_id))),
             Err(error) => self.fail(match_id, error),
         }

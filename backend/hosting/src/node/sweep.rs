@@ -130,7 +130,11 @@ impl<C> Hosting<C> {
     pub(super) fn handle_vacant(&mut self, vacant: Result<Vec<Uuid>, DatabaseError>) {
         self.sweep.awaits_list = false;
         match vacant {
-            Ok(vacant) => self.sweep.to_search.extend(vacant),
+            Ok(vacant) => {
+                self.sweep
+                    .to_search
+                    .extend(vacant.into_iter().filter(|id| !self.too_new.contains(id)));
+            }
             Err(error) => self.report(Event::CannotListVacant(error)),
         }
     }

@@ -30,6 +30,9 @@ pub(super) fn report(event: Event, metrics: &Metrics) {
             log_does_not_replay(match_id, &why);
             metrics.strikes.inc_by(is_strike.into());
         }
+        Event::TooNew { match_id, why } => {
+            warn!(%match_id, why, "the match waits for a node of a later release");
+        }
         Event::Aborted(match_id) => {
             error!(%match_id, "the match broke {MAX_STRIKES} times, and is aborted");
         }
