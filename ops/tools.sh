@@ -175,3 +175,32 @@ need_chromium() {
   [ -n "${CHROMIUM:-$(find_chromium)}" ] || install_package Chromium chromium chromium
   export CHROMIUM=${CHROMIUM:-$(find_chromium)}
 }
+
+# Sets CAROM_LAST_RELEASE to the path of the last release's `carom`, unless it is set already. The
+# file ops/last-release names that release's commit, which is built once and kept under .tools/.
+need_last_release() {
+  local commit folder
+  if [ -n "${CAROM_LAST_RELEASE:-}" ]; then
+    [[ -f $CAROM_LAST_RELEASE && -x $CAROM_LAST_RELEASE ]] ||
+      give_up "CAROM_LAST_RELEASE is $CAROM_LAST_RELEASE, which is not a program."
+    CAROM_LAST_RELEASE=$(realpath "$CAROM_LAST_RELEASE")
+    export CAROM_LAST_RELEASE
+    return
+  fi
+  commit=$(<ops/last-release)
+  folder=$TOOLS/release-$commit
+  export CAROM_LAST_RELEASE=$folder/carom
+  if [ -x "$CAROM_LAST_RELEASE" ]; then return; fi
+
+  need_rust
+  need git git git git
+  git cat-file -e "$commit^{commit}" 2>/dev/null ||
+    give_up "this clone lacks commit $commit. Run git fetch --unshallow, or set CAROM_LAST_RELEASE to that release's carom."
+  say "Building the last release under .tools/, from commit $commit"
+  mkdir -p "$folder/source"
+  git archive "$commit" | tar -x -C "$folder/source"
+  (cd "$folder/source" && cargo build --release --locked --bin carom --target-dir target >&2) ||
+    give_up "could not build commit $commit."
+  mv "$folder/source/target/release/carom" "$CAROM_LAST_RELEASE"
+  rm -rf "$folder/source"
+}
