@@ -233,6 +233,7 @@ impl World {
         let start = Start {
             format: FORMAT,
             engine_version: ENGINE_VERSION,
+            limits: carom_referee::start_limits(ENGINE_VERSION),
             ruleset: self.ruleset.name().into(),
             ruleset_hash: self.ruleset.hash().to_vec(),
             seed: self.dice.bytes().to_vec(),

@@ -1,6 +1,10 @@
 //! What is wrong with a ruleset, and where.
 
-use std::{collections::BTreeMap, fmt, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    ops::Range,
+};
 
 use crate::limits::MAX_ERRORS;
 
@@ -56,12 +60,12 @@ pub(crate) struct Span {
     pub end: usize,
 }
 
-/// Collects errors, so that one run finds them all.
+/// Collects errors and warnings, so that one run finds them all.
 #[derive(Default)]
 pub(crate) struct Report {
     files: Vec<(String, String)>,
     faults: Vec<(Span, String, Option<String>)>,
-    warnings: Vec<(Span, String)>,
+    warnings: BTreeSet<(Span, String)>,
     /// The address, such as `C4`, of each cell of the sheet that a message may name.
     cells: BTreeMap<Span, String>,
 }
@@ -91,14 +95,15 @@ impl Report {
         }
     }
 
-    pub fn warn(&mut self, at: Span, message: String) {
+    /// Text that cards share is compiled once for each card, and is warned of only once.
+    pub fn warn(&mut self, at: Span, message: impl Into<String>) {
         if self.warnings.len() < MAX_ERRORS {
-            self.warnings.push((at, message));
+            self.warnings.insert((at, message.into()));
         }
     }
 
-    pub fn warnings(&mut self) -> Vec<Error> {
-        self.warnings.sort();
+    /// The warnings, in order of file and line.
+    pub fn warnings(&self) -> Vec<Error> {
         self.warnings.iter().map(|(at, message)| self.locate(*at, message, &None)).collect()
     }
 

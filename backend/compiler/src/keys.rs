@@ -218,11 +218,16 @@ pub const CARD: Section = Section { takes_stats: true, ..section("card", &[&[
     key("zone", OneOf(CARD_ZONES), "Where it goes when played, or that it is a hero."),
     key("face_down", Flag, "Whether it is played onto the board face down."),
     key("collectible", Flag, "Whether a deck may hold it."),
+    key("bots_only", Flag, "Whether it is a hero that no player may have."),
     key("copies", Whole, "How many a deck may hold."),
     key("tags", NAMES, "Its tags, besides its kind's."),
     key("keywords", NAMES, "Its keywords, besides its kind's."),
     key("body", Table(&BODY), "Its body in the arena."),
 ], ACTION_KEYS, TRAIT_KEYS]) };
+
+/// The keys of [`CARD`] that came after release 0.1.0. A ruleset may already use such a name in its
+/// own way, so a stat of that name hides the key, and a sheet has no column for it.
+pub const LATER_CARD_KEYS: [&str; 1] = ["bots_only"];
 
 #[rustfmt::skip]
 pub const BODY: Section = section("body", &[&[

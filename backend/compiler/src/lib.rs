@@ -31,7 +31,7 @@ pub fn compile(sources: &Sources) -> Result<Ruleset, Errors> {
     compile_with_warnings(sources).map(|(ruleset, _)| ruleset)
 }
 
-/// As [`compile`], and also returns warnings about what was ignored.
+/// As [`compile`], and also returns warnings about what is ignored or does nothing.
 pub fn compile_with_warnings(sources: &Sources) -> Result<(Ruleset, Vec<Error>), Errors> {
     let mut report = errors::Report::default();
     let document = read(sources, &mut report)?;

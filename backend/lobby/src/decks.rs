@@ -25,7 +25,7 @@ pub(crate) fn player_seat(
         (loadout.deck, metadata.map_err(|error| LobbyError::BadDeck(error.to_string()))?)
     };
     ruleset
-        .check_deck(&deck)
+        .check_player_deck(&deck)
         .map_err(|error| LobbyError::BadDeck(format!("The deck is not allowed: {error}.")))?;
     let occupant = Some(Occupant::PlayerId(player_id.to_string()));
     Ok(wire::NewSeat { occupant, deck: Some(deck), metadata })

@@ -3,6 +3,7 @@
 use carom_bots::Bot;
 use carom_log::payload::{FORMAT, Occupant, Start};
 use carom_protocol::{self as wire, new_seat};
+use carom_referee::start_limits;
 use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Setup, State};
 use carom_store::NewMatch;
 use carom_system::random;
@@ -48,6 +49,7 @@ pub(crate) fn prepare(
     {
         seats.reverse();
     }
+    check_heroes(ruleset, scenario_name, &seats)?;
 
     let setup = Setup {
         engine_version: ENGINE_VERSION,
@@ -71,6 +73,7 @@ pub(crate) fn prepare(
         scenario,
         queue: String::new(),
         metadata: check_metadata("The match", metadata)?,
+        limits: start_limits(setup.engine_version),
     };
     Ok(NewMatch { match_id: random::id(), started_at: now, start, key: None })
 }
@@ -80,6 +83,26 @@ pub(crate) fn draw_for_seats(seats: &mut [wire::NewSeat]) {
     if random::bytes::<1>()[0].is_multiple_of(2) {
         seats.reverse();
     }
+}
+
+/// Refuses a match in which a player would have a hero that is only for bots.
+fn check_heroes(
+    ruleset: &Ruleset,
+    scenario: Option<&str>,
+    seats: &[Occupant],
+) -> Result<(), LobbyError> {
+    let players = Seat::ALL.into_iter().zip(seats).filter(|(_, held)| held.player().is_some());
+    for (seat, player) in players {
+        let checked = match (scenario, &player.deck) {
+            (Some(name), _) => ruleset.check_player_seat(name, seat),
+            (None, Some(deck)) => ruleset.check_player_deck(deck).map(drop),
+            (None, None) => Ok(()),
+        };
+        checked.map_err(|error| {
+            LobbyError::BadDeck(format!("Seat {} is a player's, and {error}.", seat.number()))
+        })?;
+    }
+    Ok(())
 }
 
 fn occupant(

@@ -2,7 +2,7 @@
 
 use carom_rules::{PerSeat, State};
 
-use crate::limits::MIN_RESUMED_TURN_MS;
+use crate::Ledger;
 
 /// The times of a running clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,7 @@ impl ClockSubject {
 #[derive(Debug)]
 pub(crate) struct Clock {
     turn_ms: u32,
+    min_resumed_turn_ms: u32,
     subject: ClockSubject,
     /// The time that the turn itself has left. A choice in mid-turn gets a full clock of its own.
     turn_left_ms: u32,
@@ -41,9 +42,15 @@ pub(crate) struct Clock {
 
 impl Clock {
     /// A stopped clock. With a `turn_ms` of 0 it never starts.
-    pub fn new(turn_ms: u32, state: &State) -> Self {
-        let subject = ClockSubject::of(state);
-        Self { turn_ms, subject, turn_left_ms: turn_ms, playback_until: i64::MIN, span: None }
+    pub fn new(turn_ms: u32, ledger: &Ledger) -> Self {
+        Self {
+            turn_ms,
+            min_resumed_turn_ms: ledger.limits().min_resumed_turn_ms,
+            subject: ClockSubject::of(ledger.state()),
+            turn_left_ms: turn_ms,
+            playback_until: i64::MIN,
+            span: None,
+        }
     }
 
     /// `None` while the clock is stopped.
@@ -68,7 +75,7 @@ impl Clock {
             && !last.is_choice()
             && let Some(span) = self.span
         {
-            let least = MIN_RESUMED_TURN_MS.min(self.turn_ms);
+            let least = self.min_resumed_turn_ms.min(self.turn_ms);
             self.turn_left_ms =
                 (span.deadline - now).clamp(least.into(), self.turn_ms.into()) as u32;
         }

@@ -1,4 +1,5 @@
-//! Every bound that a match keeps.
+//! Every bound that a match keeps. Those that an audit checks apply to new matches only: each match
+//! keeps the values that its start entry pins.
 
 /// A tick of physics.
 pub const TICK_MS: u32 = 20;

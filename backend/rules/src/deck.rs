@@ -23,6 +23,8 @@ pub enum DeckError {
     UnknownCard(String),
     #[error("{0:?} is not a hero")]
     NotAHero(String),
+    #[error("the hero {0:?} is only for bots")]
+    BotsOnly(String),
     #[error("{0:?} may not be in this deck")]
     NotAllowed(String),
     #[error("the deck has {count} cards, and must have {}", sizes(*.min, *.max))]
@@ -59,6 +61,30 @@ impl Ruleset {
             listed.hero.clone_from(&deck.hero);
         }
         self.check_listed_deck(&listed)
+    }
+
+    /// As [`Self::check_deck`], for a deck that a player is about to bring to a match. A match that
+    /// has been made is never checked in this way.
+    pub fn check_player_deck(&self, deck: &wire::Deck) -> Result<wire::Deck, DeckError> {
+        let listed = self.check_deck(deck)?;
+        self.check_player_hero(self.card_named(&listed.hero))?;
+        Ok(listed)
+    }
+
+    /// Checks that a player may have the hero that the scenario gives to this seat.
+    pub fn check_player_seat(&self, scenario: &str, seat: Seat) -> Result<(), DeckError> {
+        let side = |index: usize| &self.compiled.scenarios[index].sides[seat.index()];
+        let hero = self.scenario_index(scenario).and_then(|index| side(index).hero.as_ref());
+        self.check_player_hero(hero.map(|placed| CardId(placed.card as u16)))
+    }
+
+    fn check_player_hero(&self, hero: Option<CardId>) -> Result<(), DeckError> {
+        match hero {
+            Some(hero) if self.card(hero).bots_only => {
+                Err(DeckError::BotsOnly(shortened(&self.catalogue().cards[hero.index()].name)))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn check_listed_deck(&self, deck: &wire::Deck) -> Result<wire::Deck, DeckError> {

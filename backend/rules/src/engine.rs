@@ -1,34 +1,60 @@
 //! Engine versions. A match pins one, and must replay under it in every later release.
 //!
-//! A change that would alter a released replay raises [`ENGINE_VERSION`] and gets a named switch
-//! here: a method on [`Engine`] that says from which version it holds.
+//! One number covers all that a replay depends on: the rules, the referee, the log's entries and the
+//! limits that an audit checks. A change that would alter a released replay raises
+//! [`ENGINE_VERSION`] and gets a named switch here: a method on [`Engine`] that says from which
+//! version it holds. No code outside this file compares a version with a number.
 
-/// The version that new matches pin.
-pub const ENGINE_VERSION: u32 = 1;
+/// The newest version, which this release can give to a new match. Release 0.1.0 has version 1.
+pub const ENGINE_VERSION: u32 = 2;
 
-/// Whether this build can play and replay matches that pinned `version`.
+/// Whether this release can play and replay matches that pinned `version`.
 pub fn knows_engine(version: u32) -> bool {
     (1..=ENGINE_VERSION).contains(&version)
 }
 
-/// The engine version that one match has pinned.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Engine(u32);
+/// An engine version that this release knows, with the switches that it turns on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Engine(u32);
 
 impl Engine {
+    pub const FIRST: Self = Self(1);
     pub const LATEST: Self = Self(ENGINE_VERSION);
 
+    /// `None` if this release does not know the version.
     pub fn new(version: u32) -> Option<Self> {
         knows_engine(version).then_some(Self(version))
     }
 
-    /// A version that this build does not have.
+    /// Every version that this release knows, oldest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (1..=ENGINE_VERSION).map(Self)
+    }
+
+    /// A version that this release does not have.
     #[cfg(test)]
-    pub fn unreleased() -> Self {
+    pub(crate) fn unreleased() -> Self {
         Self(ENGINE_VERSION + 1)
     }
 
     pub fn version(self) -> u32 {
         self.0
+    }
+}
+
+/// The switches of what a ruleset may say.
+impl Engine {
+    /// A hero may be kept for bots, with `bots_only`.
+    pub fn has_bots_only_heroes(self) -> bool {
+        self.0 >= 2
+    }
+}
+
+/// The switches of the referee, which the audit follows.
+impl Engine {
+    /// The start entry holds the limits that the referee keeps and the audit checks. Before, they
+    /// were fixed.
+    pub fn logs_limits(self) -> bool {
+        self.0 >= 2
     }
 }

@@ -34,7 +34,7 @@ pub mod turn_flow;
 mod viewer;
 
 pub use deck::DeckError;
-pub use engine::{ENGINE_VERSION, knows_engine};
+pub use engine::{ENGINE_VERSION, Engine, knows_engine};
 pub use load::LoadError;
 pub use options::Rejection;
 pub use preview::preview;

@@ -89,6 +89,12 @@ impl Ruleset {
         self.hash
     }
 
+    /// The lowest engine version that reads the ruleset with the same meaning. No match can pin a
+    /// lower one.
+    pub fn engine_version(&self) -> u32 {
+        self.compiled.format
+    }
+
     pub fn name(&self) -> &str {
         &self.catalogue().name
     }

@@ -26,6 +26,8 @@ pub struct Setup {
 pub enum SetupError {
     #[error("the match needs engine version {0}, which this build of Carom does not have")]
     UnknownEngine(u32),
+    #[error("the ruleset needs engine version {needs}, and the match has version {has}")]
+    RulesetTooNew { needs: u32, has: u32 },
     #[error("a match needs 2 decks, and this one has {0}")]
     DeckCount(usize),
     #[error("the deck of seat {seat} is not allowed: {cause}")]
@@ -40,6 +42,10 @@ impl State {
         let mut state = Self::empty(rules, setup.seed);
         state.engine = Engine::new(setup.engine_version)
             .ok_or(SetupError::UnknownEngine(setup.engine_version))?;
+        let (needs, has) = (rules.engine_version(), setup.engine_version);
+        if needs > has {
+            return Err(SetupError::RulesetTooNew { needs, has });
+        }
         if let Some(name) = &setup.scenario {
             let index = rules
                 .scenario_index(name)

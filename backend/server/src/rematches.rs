@@ -24,8 +24,7 @@ pub(crate) async fn run(
 
 async fn answer(hosting: &HostingDriver, lobby: &Lobby, match_id: Uuid) {
     let Some(hosted) = hosting.in_memory(match_id) else { return };
-    let start = hosted.read(|referee| referee.start_entry().clone());
-    let made = lobby.make_rematch(match_id, start).await.map_err(Problem::from);
+    let made = lobby.make_rematch(match_id).await.map_err(Problem::from);
     hosted.drive(hosting, |referee, now| {
         for seat in Seat::ALL {
             let frame: wire::ServerFrame = match &made {

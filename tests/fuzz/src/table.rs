@@ -48,6 +48,7 @@ impl Table {
         let start = payload::Start {
             format: payload::FORMAT,
             engine_version: ENGINE_VERSION,
+            limits: carom_referee::start_limits(ENGINE_VERSION),
             ruleset: ruleset.name().into(),
             ruleset_hash: ruleset.hash().to_vec(),
             seed: vec![game; 32],

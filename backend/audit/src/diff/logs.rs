@@ -103,6 +103,12 @@ fn start_fields(start: payload::Start) -> Value {
     let seat = |seat: &payload::Occupant| json!({ "player_id": hex::encode(&seat.player_id), "bot": seat.bot, "deck": seat.deck, "metadata": seat.metadata });
     let payload::Clocks { turn_ms, reserve_ms, ready_ms, grace_ms, max_command_delay_ms } =
         start.clocks;
+    let limits = start.limits.map(|it| {
+        json!({
+            "timeouts_to_forfeit": it.timeouts_to_forfeit, "min_resumed_turn_ms": it.min_resumed_turn_ms,
+            "max_commands_per_match": it.max_commands_per_match, "max_match_ms": it.max_match_ms,
+        })
+    });
     json!({
         "format": start.format, "engine_version": start.engine_version, "ruleset": start.ruleset,
         "ruleset_hash": hex::encode(start.ruleset_hash), "seed": hex::encode(start.seed),
@@ -112,7 +118,7 @@ fn start_fields(start: payload::Start) -> Value {
             "max_command_delay_ms": max_command_delay_ms,
         },
         "allow_spectators": start.allow_spectators, "scenario": start.scenario, "queue": start.queue,
-        "metadata": start.metadata,
+        "metadata": start.metadata, "limits": limits,
     })
 }
 

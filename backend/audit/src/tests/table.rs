@@ -70,6 +70,7 @@ impl Table {
         let start = Start {
             format: FORMAT,
             engine_version: ENGINE_VERSION,
+            limits: carom_referee::start_limits(ENGINE_VERSION),
             ruleset: rules.name().into(),
             ruleset_hash: rules.hash().to_vec(),
             seed: vec![seed; 32],

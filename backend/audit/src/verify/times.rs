@@ -6,12 +6,9 @@
 
 use carom_log::{
     CommandColumns, Entry, Kind,
-    payload::{self, Cause, Clocks, CommandRef},
+    payload::{self, Cause, Clocks, CommandRef, Limits},
 };
-use carom_referee::{
-    Applied, Ledger, Replay,
-    limits::{MAX_COMMANDS_PER_MATCH, MAX_MATCH_MS, MIN_RESUMED_TURN_MS, TIMEOUTS_TO_FORFEIT},
-};
+use carom_referee::{Applied, Ledger, Replay};
 use carom_rules::{PerSeat, Seat};
 use prost::Message;
 
@@ -19,6 +16,7 @@ use crate::Flaw;
 
 pub(super) struct Times {
     clocks: Clocks,
+    limits: Limits,
     started_at: i64,
     is_player: [bool; 2],
     /// The predicted time of each command of each seat.
@@ -37,6 +35,7 @@ impl Times {
         let (terms, ledger) = (replay.start_entry(), replay.ledger());
         Self {
             clocks: terms.clocks,
+            limits: *ledger.limits(),
             started_at,
             is_player: Seat::ALL.map(|seat| terms.seats[seat.index()].player().is_some()),
             predicted: Default::default(),
@@ -90,7 +89,8 @@ impl Times {
         if turn != last_turn || new_choice {
             self.earliest_deadline = after(at, self.clocks.turn_ms);
         } else if choices == [None; 2] && last_choices != choices {
-            self.earliest_deadline = after(at, self.clocks.turn_ms.min(MIN_RESUMED_TURN_MS));
+            self.earliest_deadline =
+                after(at, self.clocks.turn_ms.min(self.limits.min_resumed_turn_ms));
         }
         self.phase = (turn, choices);
         self.acting = Seat::ALL.map(|seat| ledger.state().acts(seat));
@@ -142,15 +142,16 @@ impl Times {
             }
             Cause::ChoiceTimeout => self.judge_timeout(ledger, at, step),
             Cause::Forfeit
-                if at_fault().all(|seat| sent(seat) >= MAX_COMMANDS_PER_MATCH as usize) =>
+                if at_fault()
+                    .all(|seat| sent(seat) >= self.limits.max_commands_per_match as usize) =>
             {
                 Ok(())
             }
             Cause::Forfeit => {
                 let timeouts = |seat: Seat| self.timeouts_in_a_row[seat.index()] + 1;
-                if at_fault()
-                    .any(|seat| !ledger.awaits(seat) || timeouts(seat) < TIMEOUTS_TO_FORFEIT)
-                {
+                if at_fault().any(|seat| {
+                    !ledger.awaits(seat) || timeouts(seat) < self.limits.timeouts_to_forfeit
+                }) {
                     return Err(Flaw::Unfounded(
                         "a seat forfeits that has not timed out often enough",
                     ));
@@ -164,7 +165,7 @@ impl Times {
                 not_before("the no-show", at, after(self.started_at, self.clocks.ready_ms))
             }
             Cause::Abandon => {
-                let too_old = self.started_at.saturating_add(MAX_MATCH_MS);
+                let too_old = self.started_at.saturating_add(self.limits.max_match_ms);
                 not_before(
                     "the abandonment",
                     at,

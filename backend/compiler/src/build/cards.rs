@@ -30,6 +30,7 @@ impl Builder<'_> {
             let card = self.card(value, fields, kind_index);
             let info = self.card_info(name, fields, &card);
             self.out.catalogue.cards[index] = wire::CardInfo { kind: kind.to_owned(), ..info };
+            self.warn_of_card(fields, &card);
             self.out.cards.push(card);
         }
     }
@@ -54,7 +55,22 @@ impl Builder<'_> {
             body: self.body(fields.inner("body")),
             face_down: self.flag(fields.get("face_down")).unwrap_or(false),
             copies: self.count(fields.get("copies"), 1..=MAX_DECK_CARDS).unwrap_or(usual_copies),
+            bots_only: self.bots_only(fields, hero),
         }
+    }
+
+    fn bots_only(&mut self, fields: Fields, hero: bool) -> bool {
+        if self.out.catalogue.stats.iter().any(|stat| stat == "bots_only") {
+            return false;
+        }
+        let Some(value) = fields.get("bots_only") else { return false };
+        let bots_only = self.flag(Some(value)).unwrap_or(false);
+        if bots_only && !hero {
+            let message = "only a hero can be `bots_only`; to keep another card out of decks, write \
+                           `collectible = false`";
+            self.report.error(value.key_at, message);
+        }
+        bots_only && hero
     }
 
     fn card_info(&mut self, name: &str, fields: Fields, card: &Card) -> wire::CardInfo {

@@ -50,7 +50,9 @@ impl Builder<'_> {
     pub(super) fn starter_decks(&mut self) {
         let setting = |key| self.root.get("deck").and_then(|deck| deck.get(key));
         let (hero, default) = (setting("hero"), setting("default"));
-        let first_hero = self.out.cards.iter().position(|card| card.hero).map(|card| card as u32);
+        // A deck that names no hero may be a player's, so a hero for bots comes last.
+        let heroes = (0..).zip(&self.out.cards).filter(|(_, card)| card.hero);
+        let first_hero = heroes.min_by_key(|(_, card)| card.bots_only).map(|(index, _)| index);
         self.out.game.default_hero = self.hero(hero).or(first_hero);
 
         let written = self.keyed(self.root.get("decks"), MAX_ZONE_CARDS as usize, "starter decks");

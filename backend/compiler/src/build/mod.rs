@@ -13,12 +13,13 @@ mod game_settings;
 mod names;
 mod scenarios;
 mod traits;
+mod warnings;
 mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use carom_rules::{
-    compiled::{Compiled, Event, FORMAT, Node, Op, Traits},
+    compiled::{Compiled, Event, Node, Op, Traits},
     limits::{MAX_DEPTH, MAX_NODES},
 };
 use names::Meaning;
@@ -39,7 +40,6 @@ pub(crate) fn build(
     report: &mut Report,
 ) -> (Compiled, Vec<Case>) {
     let out = Compiled {
-        format: FORMAT,
         nodes: vec![Node::default()],
         traits: vec![Traits::default()],
         ..Compiled::default()
@@ -70,6 +70,7 @@ pub(crate) fn build(
     builder.scenarios();
     let cases = builder.cases(case_files);
     builder.check_unused_definitions();
+    builder.out.format = builder.out.lowest_engine().version();
     (builder.out, cases)
 }
 

@@ -34,7 +34,8 @@ impl<'a> Builder<'a> {
     pub(super) fn declare_names(&mut self) {
         let stats = self.listed(self.root.get("stats"), MAX_STATS, "stats");
         for (name, value) in &stats {
-            if keys::CARD.keys().chain(keys::PLACED.keys()).any(|key| key.name == *name) {
+            let is_key = keys::CARD.keys().chain(keys::PLACED.keys()).any(|key| key.name == *name);
+            if is_key && !keys::LATER_CARD_KEYS.contains(name) {
                 self.report
                     .error(value.at, format!("`{name}` is a key of cards, and cannot be a stat"));
             }

@@ -52,7 +52,8 @@ impl Columns {
             matches!(key.shape, Text | Name | OneOf(_) | Flag | Whole | Decimal | List(Name))
                 .then(|| Column { path: format!("{prefix}{}", key.name), shape: key.shape })
         };
-        known.extend(keys::CARD.keys().filter_map(|key| plain("", key)));
+        let card_keys = keys::CARD.keys().filter(|key| !keys::LATER_CARD_KEYS.contains(&key.name));
+        known.extend(card_keys.filter_map(|key| plain("", key)));
         known.extend(keys::BODY.keys().filter_map(|key| plain("body.", key)));
         Self { known, numbers }
     }

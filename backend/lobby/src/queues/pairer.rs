@@ -133,7 +133,7 @@ impl Pairing<'_> {
     fn still_allowed(self, entrant: &Entrant) -> Option<wire::NewSeat> {
         let seat = wire::NewSeat::decode(&entrant.seat[..]).ok()?;
         decks::check_build(self.ruleset, entrant.build).ok()?;
-        self.ruleset.check_deck(seat.deck.as_ref()?).ok()?;
+        self.ruleset.check_player_deck(seat.deck.as_ref()?).ok()?;
         Some(seat)
     }
 }

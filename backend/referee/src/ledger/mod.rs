@@ -7,7 +7,7 @@ mod step_entry;
 
 use std::sync::Arc;
 
-use carom_log::payload::{self, CommandRef};
+use carom_log::payload::{self, CommandRef, Limits};
 use carom_protocol::RejectionCode;
 use carom_rules::{
     PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
@@ -16,10 +16,11 @@ use carom_rules::{
 pub(crate) use commands::{CommandStatus, LoggedCommand, SeatCommands};
 pub(crate) use step_entry::{step_entry, step_request};
 
-use crate::{Fault, Stamp};
+use crate::{Fault, Stamp, match_limits::limits_of};
 
 pub struct Ledger {
     ruleset: Arc<Ruleset>,
+    limits: Limits,
     flow: TurnFlow,
     commands: PerSeat<SeatCommands>,
     reserves_ms: PerSeat<u32>,
@@ -49,6 +50,7 @@ impl Ledger {
             TurnFlow::start(&ruleset, &setup).map_err(|error| Fault::Setup(error.to_string()))?;
         Ok(Self {
             ruleset,
+            limits: limits_of(start, flow.state().engine())?,
             flow,
             commands: PerSeat::default(),
             reserves_ms: PerSeat::from_fn(|_| start.clocks.reserve_ms),
@@ -61,6 +63,11 @@ impl Ledger {
 
     pub fn ruleset(&self) -> &Arc<Ruleset> {
         &self.ruleset
+    }
+
+    /// The limits that this match has pinned.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
     }
 
     /// The whole state, hidden cards included.

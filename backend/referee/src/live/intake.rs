@@ -10,12 +10,8 @@ use carom_rules::{
 
 use super::Referee;
 use crate::{
-    Incident, SocketId,
-    committed::SeatSummary,
-    limits::{MAX_COMMANDS_PER_MATCH, MAX_EARLY},
-    refusal::Refusal,
-    sequence::check_limits,
-    uncommitted::Announcement,
+    Incident, SocketId, committed::SeatSummary, limits::MAX_EARLY, refusal::Refusal,
+    sequence::check_limits, uncommitted::Announcement,
 };
 
 impl Referee {
@@ -147,7 +143,7 @@ impl Referee {
         self.uncommitted.push(head, Announcement::Command { seat, sequence_id, summary }, now);
         if let Some(request) = immediate_step {
             self.run_step(&request);
-        } else if sequence_id >= MAX_COMMANDS_PER_MATCH {
+        } else if sequence_id >= self.ledger.limits().max_commands_per_match {
             self.run_step(&StepRequest::new(StepCause::Forfeit, SeatSet::only(seat)));
         }
         self.steps_deferred = true;

@@ -113,7 +113,7 @@ impl Referee {
             steps_deferred: false,
             time,
             opened_at: now,
-            clock: Clock::new(start.clocks.turn_ms, ledger.state()),
+            clock: Clock::new(start.clocks.turn_ms, &ledger),
             outage: false,
             paused: false,
             status: wire::Status::default(),

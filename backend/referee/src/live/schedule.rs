@@ -10,7 +10,7 @@ use super::Referee;
 use crate::{
     committed::SeatSummary,
     ledger::step_entry,
-    limits::{MAX_MATCH_MS, MAX_PUT_OFF_MS, SILENCE_MS, SLOW_COMMIT_MS, TIMEOUTS_TO_FORFEIT},
+    limits::{MAX_PUT_OFF_MS, SILENCE_MS, SLOW_COMMIT_MS},
     uncommitted::Announcement,
 };
 
@@ -124,7 +124,7 @@ impl Referee {
     }
 
     fn forfeits_on_timeout(&self, seat: Seat) -> bool {
-        self.ledger.timeouts_in_a_row(seat) + 1 >= TIMEOUTS_TO_FORFEIT
+        self.ledger.timeouts_in_a_row(seat) + 1 >= self.ledger.limits().timeouts_to_forfeit
             && !self.presence.is_in_grace(seat, self.time.now())
     }
 
@@ -138,7 +138,7 @@ impl Referee {
     }
 
     fn abandon_at(&self) -> i64 {
-        let too_old_at = self.opened_at + MAX_MATCH_MS;
+        let too_old_at = self.opened_at.saturating_add(self.ledger.limits().max_match_ms);
         self.presence.abandon_at().map_or(too_old_at, |at| at.min(too_old_at))
     }
 

@@ -52,6 +52,7 @@ pub fn start_entry(ruleset: &Ruleset) -> payload::Start {
     payload::Start {
         format: payload::FORMAT,
         engine_version: ENGINE_VERSION,
+        limits: crate::start_limits(ENGINE_VERSION),
         ruleset: ruleset.name().into(),
         ruleset_hash: ruleset.hash().to_vec(),
         seed: vec![7; 32],

@@ -7,6 +7,7 @@
 mod effects;
 mod events;
 mod expressions;
+mod version;
 mod vocabulary;
 
 use carom_protocol as wire;
@@ -16,14 +17,12 @@ pub use expressions::EXPRESSIONS;
 use prost::Message;
 pub use vocabulary::{Fallback, Names, Need, Op, Param, Type, Word};
 
-/// The version of this layout.
-pub const FORMAT: u32 = 1;
-
 /// The collision layers that every arena has, from bit 0. A ruleset's own follow them.
 pub const LAYERS: [&str; 4] = ["walls", "shots", "bodies", "sensors"];
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Compiled {
+    /// The version of [`Self::lowest_engine`].
     #[prost(uint32, tag = "1")]
     pub format: u32,
     #[prost(message, required, tag = "2")]
@@ -96,6 +95,9 @@ pub struct Card {
     /// How many copies of the card a deck may hold.
     #[prost(uint32, tag = "8")]
     pub copies: u32,
+    /// Whether the card is a hero that no player may have.
+    #[prost(bool, tag = "9")]
+    pub bots_only: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -5,20 +5,22 @@ mod validate;
 use prost::Message;
 
 use crate::{
-    DeckError, Ruleset,
-    compiled::{Compiled, FORMAT},
-    limits::MAX_RULESET_BYTES,
+    DeckError, Ruleset, compiled::Compiled, engine::ENGINE_VERSION, limits::MAX_RULESET_BYTES,
 };
 
-/// Why bytes are not a ruleset.
+/// Why bytes cannot be loaded. [`Self::Newer`] means that a later release may load them, and every
+/// other error means that they are damaged.
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
+    #[error(
+        "the ruleset needs engine version {0}, and this release of Carom has version \
+         {ENGINE_VERSION}; install a later release"
+    )]
+    Newer(u32),
     #[error("the ruleset has {0} bytes, and the limit is {MAX_RULESET_BYTES}")]
     TooLarge(usize),
     #[error("this is not a compiled ruleset: {0}")]
     Garbled(#[from] prost::DecodeError),
-    #[error("the ruleset is in format {0}, and this build of Carom reads format {FORMAT}")]
-    UnknownFormat(u32),
     #[error("the ruleset is not valid: {0}")]
     Invalid(&'static str),
     #[error("the arena or a body is not valid: {0}")]
@@ -27,10 +29,23 @@ pub enum LoadError {
     StarterDeck { name: String, cause: DeckError },
 }
 
+/// The one field of a compiled ruleset that every release can read.
+#[derive(Message)]
+struct Header {
+    #[prost(uint32, tag = "1")]
+    format: u32,
+}
+
 impl Ruleset {
     /// Decodes and checks what the compiler wrote. No bytes can cause a panic, either here or in a
     /// match under the ruleset.
     pub fn load(bytes: Vec<u8>) -> Result<Self, LoadError> {
+        // The version comes first, since a later release may have other limits and other fields.
+        if let Ok(Header { format }) = Header::decode(bytes.as_slice())
+            && format > ENGINE_VERSION
+        {
+            return Err(LoadError::Newer(format));
+        }
         if bytes.len() > MAX_RULESET_BYTES {
             return Err(LoadError::TooLarge(bytes.len()));
         }

@@ -6,8 +6,8 @@ use super::LoadError;
 use crate::{
     Seat, arena,
     compiled::{
-        Action, Compiled, DESTINATIONS, Destination, EVENTS, Event, FORMAT, Fallback, Names, Node,
-        Op, Placed, Scenario, Type,
+        Action, Compiled, DESTINATIONS, Destination, EVENTS, Event, Fallback, Names, Node, Op,
+        Placed, Scenario, Type,
     },
     limits::*,
 };
@@ -19,9 +19,8 @@ fn ensure(holds: bool, fault: &'static str) -> Checked {
 }
 
 pub(super) fn validate(rules: &Compiled) -> Checked {
-    if rules.format != FORMAT {
-        return Err(LoadError::UnknownFormat(rules.format));
-    }
+    let stated = rules.format == rules.lowest_engine().version();
+    ensure(stated, "its format is not the engine version that it needs")?;
     rules.check_sizes()?;
     rules.check_nodes()?;
     rules.check_arena()?;

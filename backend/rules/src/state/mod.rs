@@ -75,6 +75,11 @@ pub(crate) fn bounded(number: i64) -> i32 {
 }
 
 impl State {
+    /// The engine version that the match has pinned.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
     /// The turn's number, from 1.
     pub fn turn(&self) -> u32 {
         self.turn
