@@ -17,6 +17,13 @@ tests:
         exp_samples: [{ value: 1 }]
   - interval: 1m
     input_series:
+      - { series: 'carom_pool_stalled{job="carom",instance="a"}', values: 0x10 1 0 1 0 1 0 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="CaromPoolStalled", alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ value: 1 }]
+  - interval: 1m
+    input_series:
       - { series: 'carom_result_seconds_bucket{job="carom",instance="a",le="0.1"}', values: 0+950x20 }
       - { series: 'carom_result_seconds_count{job="carom",instance="a"}', values: 0+1000x20 }
     promql_expr_test:
@@ -72,6 +79,7 @@ tests:
     input_series:
       - { series: 'up{job="carom",instance="a"}', values: 1x20 }
       - { series: 'carom_ready{job="carom",instance="a"}', values: 1x20 }
+      - { series: 'carom_pool_stalled{job="carom",instance="a"}', values: 0x12 1 0x6 }
       - { series: 'carom_result_seconds_bucket{job="carom",instance="a",le="0.1"}', values: 0+995x20 }
       - { series: 'carom_result_seconds_count{job="carom",instance="a"}', values: 0+1000x20 }
       - { series: 'carom_matches{job="carom",instance="a"}', values: 80x20 }

@@ -13,7 +13,12 @@ groups:
         for: 30s
         labels: { severity: critical }
         annotations:
-          summary: A node cannot store entries, and its matches are paused. Look at Postgres.
+          summary: A node cannot store entries or answer requests. Its /readyz says which. Look at Postgres.
+      - alert: CaromPoolStalled
+        expr: avg_over_time(carom_pool_stalled[5m]) > 0.25
+        labels: { severity: critical }
+        annotations:
+          summary: Sign-ins and joins keep getting no answer from Postgres. Look for locks, and at max_connections.
       - alert: CaromResultsLate
         expr: >-
           rate(carom_result_seconds_bucket{le="0.1"}[5m])

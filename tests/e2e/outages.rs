@@ -4,11 +4,6 @@ use std::time::Duration;
 
 use carom_protocol::{server_frame::Kind, *};
 use sqlx::{AssertSqlSafe, PgConnection};
-use tokio::{
-    io::copy_bidirectional,
-    net::{TcpListener, TcpStream},
-    task::JoinSet,
-};
 
 use crate::harness::*;
 
@@ -97,27 +92,14 @@ async fn a_database_that_only_reads_pauses_a_match_and_leaves_no_such_connection
 async fn a_node_that_alone_loses_the_database_sends_its_players_to_another() {
     let stack = Stack::start();
     let healthy = stack.node();
-    let (credentials, rest) = stack.postgres.url().rsplit_once('@').unwrap();
-    let (postgres, database) = rest.split_once('/').unwrap();
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("{credentials}@{}/{database}", listener.local_addr().unwrap());
-    let postgres = postgres.to_owned();
-    let cable = tokio::runtime::Builder::new_multi_thread().enable_all().build().unwrap();
-    let listener = listener.into_std().unwrap();
-    cable.spawn(async move {
-        let (listener, mut pipes) = (TcpListener::from_std(listener).unwrap(), JoinSet::new());
-        while let Ok((mut near, _)) = listener.accept().await {
-            let mut far = TcpStream::connect(&postgres).await.unwrap();
-            pipes.spawn(async move { copy_bidirectional(&mut near, &mut far).await });
-        }
-    });
-    let stranded = stack.node_with("127.0.0.1:0", &["--database-url", &url]);
+    let cable = Switch::to(stack.postgres.url());
+    let stranded = stack.node_with("127.0.0.1:0", &["--database-url", &cable.url]);
     let (id, players) = stranded.unhurried_duel().await;
     let (mut north, _) = Socket::join(&stranded.url, &id, &players[0]).await;
     north.act(1, EndTurn {});
     receive!(north, Planned);
 
-    cable.shutdown_background();
+    drop(cable);
     let bye = receive!(north, Bye);
     assert_eq!(bye.reason(), ByeReason::Reconnect);
     assert!(bye.message.contains("cut off"), "{bye:?}");

@@ -65,8 +65,7 @@ async fn the_pages_commands_run_and_a_live_match_goes_on_from_a_restored_backup(
 
     let blocks = PAGE.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
     // Only the programs of the server's own release are sure to dump it.
-    let query = sqlx::query_scalar("SELECT setting FROM pg_config WHERE name = 'BINDIR'");
-    let postgres: String = query.fetch_one(&mut sql).await.unwrap();
+    let postgres = stack.postgres_programs().await.display().to_string();
     let ours = Path::new(env!("CARGO_BIN_EXE_carom")).parent().unwrap().display();
     let mut shell = Command::new("sh");
     shell.args(["-ec", &blocks.collect::<String>()]).current_dir(stack.dir.path());

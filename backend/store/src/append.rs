@@ -7,8 +7,9 @@ use uuid::Uuid;
 
 use crate::{
     Store, StoreError,
-    connect::{DedicatedConnection, timed},
-    limits::REPLAN_EVERY,
+    connect::timed,
+    limits::{CONFIRM_APPEND_AFTER, REPLAN_EVERY},
+    pool::Pool,
     rows::HeadRow,
 };
 
@@ -53,7 +54,7 @@ const SETTINGS: &str = "
 
 /// The log writer's own connection, so that a commit never waits for the pool.
 pub struct LogConnection {
-    dedicated: DedicatedConnection,
+    dedicated: Pool,
     node_id: Uuid,
     planned_at: Instant,
 }
@@ -61,7 +62,7 @@ pub struct LogConnection {
 impl Store {
     pub fn log_connection(&self, node_id: Uuid) -> LogConnection {
         LogConnection {
-            dedicated: self.dedicated_connection(SETTINGS),
+            dedicated: self.dedicated_connection(SETTINGS).confirming_after(CONFIRM_APPEND_AFTER),
             node_id,
             planned_at: Instant::now(),
         }
@@ -103,31 +104,24 @@ impl LogConnection {
             .bind(column(&entries, |entry| &entry.payload[..]))
             .bind(column(&entries, |entry| entry.chain));
         timed(async {
-            let mut connection = self.dedicated.take().await?;
             // A plan that was made for a table of one page reads the whole table. Postgres would keep
             // it until its next analysis, however fast the table grew.
             if self.planned_at.elapsed() >= REPLAN_EVERY {
-                sqlx::raw_sql("DISCARD PLANS").execute(&mut connection).await?;
+                sqlx::raw_sql("DISCARD PLANS").execute(&self.dedicated).await?;
                 self.planned_at = Instant::now();
             }
-            let stored = query.fetch_all(&mut connection).await?;
-            self.dedicated.give_back(connection);
-            Ok(stored)
+            query.fetch_all(&self.dedicated).await
         })
         .await
     }
 
     /// Where each of these matches' logs ends. A match that does not exist is left out.
+    /// Each head is confirmed, so it is as good as the reply to the append that stored it.
     pub async fn heads(&mut self, match_ids: &[Uuid]) -> Result<Vec<(Uuid, Head)>, StoreError> {
         let query =
             sqlx::query_as::<_, HeadRow>("SELECT id, head, chain FROM matches WHERE id = ANY ($1)")
                 .bind(match_ids);
-        timed(async {
-            let mut connection = self.dedicated.take().await?;
-            let rows = query.fetch_all(&mut connection).await?;
-            self.dedicated.give_back(connection);
-            Ok(rows.iter().map(|row| (row.id, row.head())).collect())
-        })
-        .await
+        let rows = timed(query.fetch_all(&self.dedicated.confirming())).await?;
+        Ok(rows.iter().map(|row| (row.id, row.head())).collect())
     }
 }

@@ -12,6 +12,21 @@ pub enum StoreError {
         "cannot reach the database at {place}: {cause}; check DATABASE_URL, and that Postgres is running"
     )]
     Unreachable { place: String, cause: String },
+    #[error("cannot use TLS with the database: {0}")]
+    Tls(String),
+    #[error(
+        "DATABASE_URL leads to a pooler in transaction or statement mode, which drops a session's \
+         settings and prepared statements; use session mode, or connect to Postgres itself"
+    )]
+    TransactionPooler,
+    #[error("the database only reads; the host in DATABASE_URL has to lead to the primary")]
+    ReadOnly,
+    #[error("the database's commits are waiting for a synchronous replica that does not answer")]
+    ReplicaSilent,
+    #[error("the database's primary changed during the call")]
+    PrimaryChanged,
+    #[error("no connection to the database came free within {} s", .0.as_secs())]
+    PoolBusy(Duration),
     #[error("cannot migrate the database: {0}")]
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error(
@@ -24,17 +39,34 @@ pub enum StoreError {
     Query(sqlx::Error),
 }
 
+/// Postgres's code for a write in a session that only reads.
+pub(crate) const READ_ONLY: &str = "25006";
+
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
         const UNDEFINED_TABLE: &str = "42P01";
-        match error.as_database_error().and_then(|error| error.code()) {
-            Some(code) if code == UNDEFINED_TABLE => Self::NoTables,
+        const DUPLICATE_PREPARED_STATEMENT: &str = "42P05";
+        if let sqlx::Error::Configuration(cause) = error {
+            return match cause.downcast() {
+                Ok(ours) => *ours,
+                Err(other) => Self::Query(sqlx::Error::Configuration(other)),
+            };
+        }
+        match error.as_database_error().and_then(|error| error.code()).as_deref() {
+            Some(UNDEFINED_TABLE) => Self::NoTables,
+            Some(DUPLICATE_PREPARED_STATEMENT) => Self::TransactionPooler,
+            Some(READ_ONLY) => Self::ReadOnly,
             _ => Self::Query(error),
         }
     }
 }
 
 impl StoreError {
+    /// Wraps this error so that it can pass through an sqlx executor. `From` unwraps it.
+    pub(crate) fn into_sqlx(self) -> sqlx::Error {
+        sqlx::Error::Configuration(Box::new(self))
+    }
+
     /// The name of the constraint that a statement broke.
     pub(crate) fn constraint(&self) -> Option<&str> {
         match self {

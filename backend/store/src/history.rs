@@ -30,13 +30,13 @@ impl MatchWithSeatsRow {
 impl Store {
     /// A match's entries in order; none if there is no such match.
     pub async fn entries(&self, match_id: Uuid) -> Result<Vec<Entry>, StoreError> {
-        timed(entries(&self.pool, &[match_id])).await
+        timed(entries(&self.confirmed, &[match_id])).await
     }
 
     pub async fn last_entry(&self, match_id: Uuid) -> Result<Option<Entry>, StoreError> {
         let query =
             sqlx::query("SELECT * FROM match_log WHERE match_id = $1 ORDER BY seq DESC LIMIT 1");
-        timed(query.bind(match_id).try_map(read_entry).fetch_optional(&self.pool)).await
+        timed(query.bind(match_id).try_map(read_entry).fetch_optional(&self.confirmed)).await
     }
 
     /// The ids that follow `after` in `matches`, in order, for walking the whole table.
@@ -66,7 +66,7 @@ impl Store {
             // Both reads share one snapshot; otherwise a live match's log could be ahead of its
             // row.
             let mut transaction =
-                self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
+                self.confirmed.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?;
             let rows: Vec<MatchWithSeatsRow> = sqlx::query_as(
                 "SELECT m.*,
                      ARRAY (SELECT seat FROM match_seats WHERE match_id = m.id ORDER BY seat) AS seats,

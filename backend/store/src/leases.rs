@@ -8,8 +8,9 @@ use uuid::Uuid;
 
 use crate::{
     Store, StoreError,
-    connect::{DedicatedConnection, timed, within},
+    connect::{timed, within},
     limits::{KNOWN_PEERS, NEW_MATCH_GRACE, RENEWAL_TIMEOUT},
+    pool::Pool,
 };
 
 /// A match's row joined with its owner's, whose columns are null unless the owner's lease is valid.
@@ -22,7 +23,7 @@ struct OwnerRow {
 
 /// The lease's own connection, so that a renewal never waits for the pool.
 pub struct LeaseConnection {
-    dedicated: DedicatedConnection,
+    dedicated: Pool,
     node_id: Uuid,
     url: String,
 }
@@ -40,13 +41,7 @@ impl LeaseConnection {
         .bind(&self.url)
         .bind(Duration::from_millis(LEASE_MS.unsigned_abs()))
         .bind(KNOWN_PEERS);
-        within(RENEWAL_TIMEOUT, async {
-            let mut connection = self.dedicated.take().await?;
-            let peers = query.fetch_one(&mut connection).await?;
-            self.dedicated.give_back(connection);
-            Ok(peers)
-        })
-        .await
+        within(RENEWAL_TIMEOUT, query.fetch_one(&self.dedicated)).await
     }
 }
 

@@ -3,6 +3,8 @@
 
 mod append;
 mod connect;
+mod connector;
+mod database_url;
 mod error;
 mod expiry;
 mod history;
@@ -15,6 +17,7 @@ mod matches;
 mod migrate;
 mod nodes;
 mod players;
+mod pool;
 mod prune;
 mod queues;
 mod ratings;
@@ -33,6 +36,7 @@ pub use jobs::{DueWebhook, UnsettledMatch};
 pub use leases::LeaseConnection;
 pub use matches::{CreationOutcome, MatchKey, NewMatch};
 pub use players::{Account, LinkOutcome, Player};
+pub use pool::PoolHealth;
 pub use prune::{Prunable, Pruned};
 pub use queues::{Entrant, PairableTicket, QueueLoad};
 pub use ratings::{PlayerStanding, RatingChange};

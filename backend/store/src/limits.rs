@@ -9,6 +9,19 @@ pub const POOL_CONNECTIONS: u32 = 8;
 pub const STATEMENT_TIMEOUT: Duration = Duration::from_secs(4);
 /// We give up on Postgres after this long, connecting and waiting for the pool included.
 pub const CALL_TIMEOUT: Duration = Duration::from_secs(5);
+/// A call waits this long for a pooled connection. It is well under [`CALL_TIMEOUT`], so that in a
+/// long line calls do not all start just before their end, and each cost a connection.
+pub const POOL_WAIT: Duration = Duration::from_secs(3);
+/// A pooled connection that does not answer a ping within this time is closed.
+pub const PING_TIMEOUT: Duration = Duration::from_secs(1);
+/// A pooled connection is replaced at this age, so that a node notices when the database's host name
+/// has moved though the old server still works.
+pub const POOLED_CONNECTION_AGE: Duration = Duration::from_secs(60);
+/// A pool whose calls have had no answer for this long is stalled, and its node is not ready.
+pub const POOL_STALL: Duration = Duration::from_millis(2_500);
+/// An append that took this long is confirmed by a second commit. When somebody cancels its wait for
+/// a synchronous replica, Postgres reports success all the same.
+pub const CONFIRM_APPEND_AFTER: Duration = Duration::from_millis(500);
 /// How long appends share a plan.
 pub const REPLAN_EVERY: Duration = Duration::from_secs(2);
 /// A renewal that takes longer is given up, so that the next can start on a fresh connection.

@@ -133,7 +133,7 @@ impl Store {
         )
         .bind(&key.key)
         .bind(key.request_hash);
-        let found: Option<KeyRow> = timed(query.fetch_optional(&self.pool)).await?;
+        let found: Option<KeyRow> = timed(query.fetch_optional(&self.confirmed)).await?;
         Ok(found.map(|row| {
             if row.same_request {
                 CreationOutcome::Made(row.match_id)
@@ -158,7 +158,7 @@ impl Store {
              FROM matches m LEFT JOIN match_log l ON l.match_id = m.id AND l.seq = 1
              WHERE m.id = ANY ($1) ORDER BY m.id DESC",
         );
-        let rows = timed(query.bind(match_ids).fetch_all(&self.pool)).await?;
+        let rows = timed(query.bind(match_ids).fetch_all(&self.confirmed)).await?;
         let listing = |row: ListingRow| MatchListing {
             summary: row.summary.into(),
             start: row.payload,

@@ -105,7 +105,7 @@ impl Store {
             "SELECT r.*, p.name FROM ratings r JOIN players p ON p.id = r.player_id
              WHERE player_id = ANY ($1) AND matches > 0 ORDER BY queue",
         );
-        timed(query.bind(player_ids).fetch_all(&self.pool)).await
+        timed(query.bind(player_ids).fetch_all(&self.confirmed)).await
     }
 
     /// The best players who rank below the given rating and player id, leaving out banned players.
@@ -123,7 +123,7 @@ impl Store {
              ORDER BY rating DESC, player_id DESC LIMIT $4",
         );
         let query = query.bind(queue).bind(rating).bind(player_id).bind(i64::from(limit));
-        timed(query.fetch_all(&self.pool)).await
+        timed(query.fetch_all(&self.confirmed)).await
     }
 
     /// Each rated seat of a match, with its rating before and after.
@@ -132,7 +132,7 @@ impl Store {
             "SELECT seat, rating_before, rating_after FROM match_seats
              WHERE match_id = $1 AND rating_after IS NOT NULL",
         );
-        timed(query.bind(match_id).fetch_all(&self.pool)).await
+        timed(query.bind(match_id).fetch_all(&self.confirmed)).await
     }
 }
 

@@ -2,17 +2,21 @@
 
 mod lobby;
 mod metrics;
+mod replica;
 mod socket;
 mod stack;
 mod studio;
+mod switch;
 
 use std::time::Duration;
 
 pub use lobby::*;
+pub use replica::Replica;
 pub use socket::Socket;
 pub(crate) use socket::receive;
 pub use stack::*;
 pub use studio::Studio;
+pub use switch::{Switch, address_in};
 
 /// Far longer than anything should take, even on a busy machine. Reaching it fails the test.
 pub const PATIENCE: Duration = Duration::from_secs(60);

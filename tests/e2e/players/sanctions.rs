@@ -164,7 +164,7 @@ async fn an_erased_player_leaves_no_name_behind_and_their_matches_still_verify()
 }
 
 #[tokio::test]
-async fn a_request_that_is_dropped_in_a_transaction_leaves_its_connection_clean() {
+async fn a_request_that_is_dropped_in_a_transaction_is_rolled_back_and_leaves_the_pool_clean() {
     let stack = Stack::start();
     let session = stack.node().player().await;
     let player_id: Uuid = session.player_id.parse().unwrap();
@@ -180,14 +180,11 @@ async fn a_request_that_is_dropped_in_a_transaction_leaves_its_connection_clean(
     }
     obstacle.rollback().await.unwrap();
 
-    let open = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'carom' AND xact_start IS NOT NULL";
-    eventually("the transaction is over", async || (stack.count(open).await == 0).then_some(()))
+    let open = "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'carom'";
+    eventually("its connection is closed", async || (stack.count(open).await == 0).then_some(()))
         .await;
-    // Had Postgres's own timeout ended it, the connection would be gone.
-    assert_eq!(
-        stack.count("SELECT count(*) FROM pg_stat_activity WHERE application_name = 'carom'").await,
-        1
-    );
+    // Had Postgres's own timeout ended the session, that would count as a fatal error.
+    assert_eq!(stack.count("SELECT sum(sessions_fatal)::bigint FROM pg_stat_database").await, 0);
     let writes =
         (1..=POOL_CONNECTIONS).map(|id| store.upsert_player(Uuid::from_u128(id.into()), None, ""));
     try_join_all(writes).await.unwrap();

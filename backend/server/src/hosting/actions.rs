@@ -2,7 +2,7 @@
 
 use std::{future::pending, panic::resume_unwind, sync::Arc};
 
-use carom_hosting::{Action, Event, Hosting, LocateError, Location, Reply, Stage};
+use carom_hosting::{Action, Hosting, LocateError, Location, Reply, Stage};
 use tokio::{task::JoinSet, time::sleep_until};
 
 use super::{HostedMatch, HostingDriver, Located, driver::Caller, events, requests::Requests};
@@ -66,11 +66,6 @@ fn carry_out(
             let _ = caller.send(located);
         }
         Action::ClosePort => drop(driver.stage.send_replace(Stage::Releasing)),
-        Action::Report(event) => {
-            if event == Event::DatabaseBack {
-                requests.store.drop_idle_connections();
-            }
-            events::report(event, &driver.metrics);
-        }
+        Action::Report(event) => events::report(event, &driver.metrics),
     }
 }

@@ -8,6 +8,7 @@ mod process;
 use carom_log::payload::reason_name;
 use carom_protocol::EndReason;
 use carom_referee::Incident;
+use carom_store::PoolHealth;
 use prometheus_client::{
     encoding::text::encode,
     metrics::{counter::Counter, family::Family, gauge::Gauge, histogram::Histogram, info::Info},
@@ -41,6 +42,7 @@ type Labelled = Family<[(&'static str, String); 1], Counter>;
 pub(crate) struct Levels {
     pub matches: usize,
     pub is_ready: bool,
+    pub pool: PoolHealth,
     pub sockets: u64,
     pub anonymous_sockets: u32,
     pub relays: u64,
@@ -66,6 +68,8 @@ pub(crate) struct Metrics {
     ended: Labelled,
     matches: Gauge,
     ready: Gauge,
+    pool_stalled: Gauge,
+    pool_busy: Gauge,
     process: Process,
     registry: Registry,
 }
@@ -118,6 +122,8 @@ impl Metrics {
             ended,
             matches: add(all, "matches", "Matches in memory"),
             ready: add(all, "ready", "1 while /readyz passes"),
+            pool_stalled: add(all, "pool_stalled", "1 while Postgres answers no request"),
+            pool_busy: add(all, "pool_busy", "Pooled connections that are in use"),
             process,
             registry,
         }
@@ -144,6 +150,8 @@ impl Metrics {
     pub fn render(&self, levels: Levels) -> String {
         self.matches.set(levels.matches as i64);
         self.ready.set(levels.is_ready.into());
+        self.pool_stalled.set(levels.pool.is_stalled.into());
+        self.pool_busy.set(levels.pool.busy.into());
         self.sockets.set(levels.sockets.cast_signed());
         self.anonymous_sockets.set(levels.anonymous_sockets.into());
         self.relays.set(levels.relays.cast_signed());

@@ -71,7 +71,7 @@ impl Node {
         let listener = port::listen(wanted).map_err(cannot_listen)?;
         let address = listener.local_addr().map_err(cannot_listen)?;
 
-        let store = Store::connect(&settings.database_url).await?;
+        let store = Store::connect_to_primary(&settings.database_url).await?;
         store.migrate().await?;
         install_tls_provider();
         let file_limit = raise_file_limit(&settings)?;
