@@ -13,10 +13,12 @@
 
 /**
  * `view` is to be drawn afresh, and `result` animated. `command` counts the game's commands from 1.
- * `closed` is the last event.
+ * `rewound` says that the server has lost results or commands that it had reported: the open commands
+ * that it lacks fail, and a `view` follows. `closed` is the last event.
  * @typedef {{ type: "config", config: wire.PreSyncConfig }
  *   | { type: "view", seat: number | undefined, revision: number, view: wire.View }
  *   | { type: "result", result: wire.StepResult, view: wire.View }
+ *   | { type: "rewound", from: number, to: number }
  *   | { type: "options", options: wire.Options }
  *   | { type: "status", status: wire.Status }
  *   | { type: "joined" }

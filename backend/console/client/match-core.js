@@ -6,7 +6,7 @@ import { Repeat } from "./repeat.js";
 import { Replica } from "./replica.js";
 import { Bye } from "./wire.js";
 
-/** @import { CommandAction, Hello, Refused, ServerFrame, Snapshot } from "./wire.js" */
+/** @import { CommandAction, Hello, Options, Refused, ServerFrame, Snapshot, Status } from "./wire.js" */
 /** @import { MatchEvent } from "./events.js" */
 /** @import { Input } from "./link.js" */
 /** @import { Progress } from "./replica.js" */
@@ -25,6 +25,8 @@ export class MatchCore {
   #resync = new Repeat();
   #configured = false;
   #joined = false;
+  /** Whether a snapshot on this socket has been compared with what earlier sockets reported. */
+  #historyChecked = false;
   #ended = false;
   #paired = false;
 
@@ -122,11 +124,11 @@ export class MatchCore {
       /** @type {Progress} */
       const progress = { resolved: [], skipped: false };
       if (update.result) replica.step(update.result, progress);
-      replica.offer(update);
+      this.#offer(update);
       this.#settle(progress);
       this.#noticeEnd();
     } else if (planned) {
-      replica.offer(planned);
+      this.#offer(planned);
       this.#outbox.planned(planned.sequence_id);
     } else if (rejected) {
       const { sequence_id, code, message } = rejected;
@@ -152,11 +154,12 @@ export class MatchCore {
     // A view cannot be used without the config that names its ruleset. The next Hello brings both.
     if (!this.#configured) return;
     this.link.clock.observe(now, snapshot.server_timestamp);
+    this.#checkHistory(snapshot);
     /** @type {Progress} */
     const progress = { resolved: [], skipped: false };
     const caughtUp = this.replica.catchUp(snapshot, progress);
     const first = caughtUp && !this.#joined;
-    if (caughtUp) this.replica.offer(snapshot, first);
+    if (caughtUp) this.#offer(snapshot, first);
     this.#settle(progress);
     if (first) {
       this.#joined = true;
@@ -165,6 +168,28 @@ export class MatchCore {
       this.events.push({ type: "joined" });
     }
     this.#noticeEnd();
+  }
+
+  /**
+   * Goes back if the server has lost something that it reported on an earlier socket. Only a
+   * socket's first snapshot can show that: a server closes its sockets before it goes back, so a
+   * later snapshot that is behind was merely delayed.
+   * @param {Snapshot} snapshot
+   */
+  #checkHistory(snapshot) {
+    if (this.#historyChecked) return;
+    this.#historyChecked = true;
+    const { revision, next_sequence_id } = snapshot;
+    if (this.replica.isContradictedBy(snapshot) || this.#outbox.isContradictedBy(next_sequence_id)) {
+      this.replica.rewind(revision);
+      this.#outbox.rewind(next_sequence_id);
+    }
+  }
+
+  /** @param {{ options?: Options, status?: Status }} offered */
+  #offer(offered, first = false) {
+    if (offered.options) this.#outbox.noteStored(offered.options.sequence_id);
+    this.replica.offer(offered, first);
   }
 
   /** @param {Progress} progress */
@@ -228,6 +253,7 @@ export class MatchCore {
     if (reason === "BYE_REASON_SEQUENCE_CONFLICT")
       this.#outbox.fail("REFUSAL_CODE_SEQUENCE_CONFLICT");
     this.replica.forgetSocket();
+    this.#historyChecked = false;
     if (this.#joined) this.events.push({ type: "disconnected" });
     this.#joined = false;
   }

@@ -27,6 +27,8 @@ export class Outbox {
   #entries = [];
   #submitted = 0;
   #nextSequenceId = 0;
+  /** The highest sequence id that the server has reported as stored, or 0. */
+  #lastStored = 0;
   #events;
 
   /** @param {MatchEvent[]} events */
@@ -103,6 +105,33 @@ export class Outbox {
     for (const entry of this.#entries) entry.repeat.reset();
   }
 
+  /** @param {number} sequenceId */
+  noteStored(sequenceId) {
+    this.#lastStored = Math.max(this.#lastStored, sequenceId);
+  }
+
+  /**
+   * Whether a server that expects this sequence id next has lost a command that was stored.
+   * @param {number} nextSequenceId
+   */
+  isContradictedBy(nextSequenceId) {
+    return this.#lastStored > 0 && this.#lastStored >= nextSequenceId;
+  }
+
+  /**
+   * Fails each command that a server which went back does not hold. Sending one again would play it
+   * in a position that the player did not choose it for.
+   * @param {number} nextSequenceId
+   */
+  rewind(nextSequenceId) {
+    for (const entry of [...this.#entries]) {
+      if (entry.stage === "unsent" || entry.command.sequence_id >= nextSequenceId)
+        this.#drop(entry, { kind: "failed", code: "REFUSAL_CODE_SEQUENCE_CONFLICT" });
+    }
+    this.#nextSequenceId = nextSequenceId;
+    this.#lastStored = Math.min(this.#lastStored, nextSequenceId - 1);
+  }
+
   /**
    * Results were skipped, so each command that was sent may have run, unless it is in `plan`.
    * @param {PlannedPlay[]} plan
@@ -125,6 +154,7 @@ export class Outbox {
 
   /** @param {number} sequenceId */
   planned(sequenceId) {
+    this.noteStored(sequenceId);
     const entry = this.#answered(sequenceId);
     const cancel = entry?.command.action.cancel;
     if (cancel) {
@@ -146,6 +176,7 @@ export class Outbox {
    * @param {Fate} fate
    */
   settle(sequenceId, fate) {
+    this.noteStored(sequenceId);
     const entry = this.#answered(sequenceId);
     if (entry) this.#drop(entry, fate);
   }

@@ -10,6 +10,16 @@ import { Status } from "./wire.js";
 /** @type {(a: unknown, b: unknown) => boolean} */
 const differ = (a, b) => JSON.stringify(a) !== JSON.stringify(b);
 
+/**
+ * The view that a result leads to, unless that does not have the result's hash.
+ * @param {View} before
+ * @param {StepResult} result
+ */
+function viewAfter(before, result) {
+  const view = applyDelta(before, result.delta);
+  return view && viewHash(view) === result.view_hash ? view : undefined;
+}
+
 export class Replica {
   revision = 0;
   /** @type {number | undefined} */
@@ -25,6 +35,11 @@ export class Replica {
   outcome;
   status = Status({});
   mismatchRevision = 0;
+  /**
+   * The hash that the server gave for the view at `revision`, once there has been a view.
+   * @type {number | undefined}
+   */
+  #serverHash;
   /** The highest revision that any frame on this socket has shown the server to have reached. */
   #heard = { revision: 0, serial: 0 };
   #events;
@@ -55,6 +70,28 @@ export class Replica {
   }
 
   /**
+   * Whether a new socket's first snapshot is from a history that does not lead through the view that
+   * the game was last given. A whole view of a later revision shows nothing either way.
+   * @param {Snapshot} snapshot
+   */
+  isContradictedBy({ revision, view_hash, results: [next] }) {
+    if (this.#serverHash === undefined) return false;
+    if (revision <= this.revision) return revision < this.revision || view_hash !== this.#serverHash;
+    if (!this.view || next?.revision !== this.revision + 1) return false;
+    return !viewAfter(this.view, next);
+  }
+
+  /**
+   * Forgets the view, so that a whole one of any revision is taken next.
+   * @param {number} to
+   */
+  rewind(to) {
+    this.#events.push({ type: "rewound", from: this.revision, to });
+    this.view = this.options = this.#serverHash = undefined;
+    this.revision = this.mismatchRevision = 0;
+  }
+
+  /**
    * Moves on by this result if it is the next one.
    * @param {StepResult} result
    * @param {Progress} progress
@@ -63,9 +100,9 @@ export class Replica {
     const { revision } = result;
     this.noteServerPosition(revision);
     if (!this.view || revision !== this.revision + 1) return;
-    const view = applyDelta(this.view, result.delta);
-    if (!view || viewHash(view) !== result.view_hash) return this.#mismatch(revision);
-    this.#hold(revision, view);
+    const view = viewAfter(this.view, result);
+    if (!view) return this.#mismatch(revision);
+    this.#hold(revision, view, result.view_hash);
     this.outcome ??= result.outcome;
     progress.resolved.push(...result.commands.map((ran) => ({ ...ran, revision })));
     this.#events.push({ type: "result", result, view });
@@ -90,7 +127,7 @@ export class Replica {
       progress.skipped = revision > this.revision;
       this.seat = seat;
       this.mismatchRevision = 0;
-      this.#hold(revision, view);
+      this.#hold(revision, view, view_hash);
       this.#events.push({ type: "view", seat, revision, view });
     }
     this.outcome ??= outcome;
@@ -121,8 +158,10 @@ export class Replica {
   /**
    * @param {number} revision
    * @param {View} view
+   * @param {number} serverHash
    */
-  #hold(revision, view) {
+  #hold(revision, view, serverHash) {
+    this.#serverHash = serverHash;
     this.revision = revision;
     this.view = view;
     this.options = undefined;

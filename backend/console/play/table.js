@@ -25,6 +25,7 @@ import { keepSeat, takeSeat } from "./seats.js";
 /** @import { Route } from "../shell/route.js" */
 
 const CLOCK_REDRAW_MS = 100;
+const REWOUND = "The server lost the last moves, so the match has gone back.";
 
 /** @param {Route} route */
 export async function tablePage({ id, query, signal }) {
@@ -151,6 +152,8 @@ class Table {
     else if (event.type === "signal" && event.signal.text) toast(event.signal.text);
     else if (event.type === "status") this.#status = event.status;
     else this.#backlog.push(event);
+    // The results that still wait to be shown may no longer stand.
+    if (event.type === "rewound") this.#skipping = true;
     if (!this.#animating) this.#work().catch(complain);
   }
 
@@ -193,7 +196,11 @@ class Table {
     if (event.type === "config") this.#tickMs = event.config.fixed_timestep;
     else if (event.type === "options") this.#options = event.options;
     else if (event.type === "planned") this.#unanswered.delete(event.command);
-    else if (event.type === "view") {
+    else if (event.type === "rewound") {
+      this.#options = undefined;
+      this.#log.append(h("li", {}, REWOUND));
+      toast(REWOUND);
+    } else if (event.type === "view") {
       this.#options = undefined;
       this.#board.show(event.view);
       this.#log.append(h("li", { class: "turn" }, `Turn ${event.view.turn}`));

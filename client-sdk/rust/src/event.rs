@@ -23,8 +23,8 @@ pub enum Fate {
     Cancelled,
     /// It was a `Cancel`, and took its play back.
     TookBack,
-    /// It will never run. After `SequenceConflict`, another client has played this seat, and only
-    /// the options say what stands.
+    /// It will never run. After `SequenceConflict`, another client has played this seat or the
+    /// server has [gone back](Event::Rewound), and only the options say what stands.
     Failed(RefusalCode),
     /// It may have run: the client was turned away, or the match ended while it was too far behind.
     Unknown,
@@ -37,10 +37,17 @@ pub enum Event {
     /// The first event: what is needed to load the scene.
     Config(PreSyncConfig),
     /// A whole view to draw from scratch. It is the first view, or the results that led to it
-    /// cannot be fetched. A spectator has no seat.
+    /// cannot be fetched, or it follows `Rewound`. A spectator has no seat.
     View { seat: Option<u32>, revision: u32, view: View },
     /// A result to animate, which follows the last one reported, and the view after it.
     Result { result: StepResult, view: View },
+    /// The server has lost results or commands that it had reported, as when its database fails
+    /// over to a replica that was behind. The game had reached revision `from`, and the server is at
+    /// `to`, which is no lower if it lost only commands or has since played on.
+    ///
+    /// Each open command that the server lacks now fails, and a `View` follows. A fate that was
+    /// told earlier is not told again, even if it no longer stands.
+    Rewound { from: u32, to: u32 },
     /// What the seat may do now.
     Options(Options),
     /// The clocks, and which seats are connected.

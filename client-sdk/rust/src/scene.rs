@@ -37,6 +37,7 @@ impl Scene {
                 self.show(*revision, view);
             }
             Event::Result { result, view } => self.show(result.revision, view),
+            Event::Rewound { .. } => self.options = None,
             Event::Options(options) => self.options = Some(options.clone()),
             Event::Status(status) => self.status.clone_from(status),
             Event::Ended(outcome) => self.outcome = Some(*outcome),

@@ -22,6 +22,8 @@ function detailsOf(event) {
       return [event.revision, "turn", event.view.turn];
     case "result":
       return [event.result.revision, "turn", event.view.turn];
+    case "rewound":
+      return [event.from, "to", event.to];
     case "options":
       return [event.options.revision, event.options.sequence_id];
     case "status":

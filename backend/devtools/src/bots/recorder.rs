@@ -94,6 +94,8 @@ pub(super) struct SeatRecorder {
     turns_to_end: BTreeSet<u32>,
     choices_to_answer: u32,
     choice_is_open: bool,
+    /// The server has gone back, and the view that says how far has not come yet.
+    has_rewound: bool,
 }
 
 impl SeatRecorder {
@@ -197,6 +199,7 @@ impl SeatRecorder {
             }
             Event::Planned { command } => self.stored(*command).planned = true,
             Event::Settled { command, fate } => self.stored(*command).fate = Some(fate.clone()),
+            Event::Rewound { .. } => self.note_rewind(),
             Event::Mismatch { .. } => self.record.view_mismatches += 1,
             Event::Disconnected => {
                 self.absence = Some(Absence { since: now, revision: Some(scene.revision) });
@@ -231,6 +234,10 @@ impl SeatRecorder {
         if self.record.view_hashes.insert(scene.revision, hash).is_some_and(|held| held != hash) {
             self.record.view_mismatches += 1;
         }
+        if std::mem::take(&mut self.has_rewound) {
+            self.turns_to_end.retain(|&owed| owed < turn);
+            self.record.turns = self.record.turns.min(turn.saturating_sub(1));
+        }
         if turn > self.record.turns {
             let acts = scene.view.seats.get(self.record.seat as usize).is_some_and(|own| own.acts);
             // Turns that began and ended while the bot was away count too: it should have ended
@@ -240,6 +247,13 @@ impl SeatRecorder {
             self.turns_to_end.extend(missed.chain(acts.then_some(turn)));
             self.record.turns = turn;
         }
+    }
+
+    /// Forgets the views, since the client cannot tell which of them still stand.
+    fn note_rewind(&mut self) {
+        self.record.view_hashes.clear();
+        self.record.results_at.clear();
+        self.has_rewound = true;
     }
 
     fn note_return(&mut self, now: Instant, bytes: usize, scene: &Scene) -> Option<usize> {

@@ -24,6 +24,8 @@ pub struct MatchCore {
     config_bytes: Option<usize>,
     /// Whether the game was last told `Joined`, or `Disconnected`.
     joined: bool,
+    /// Whether a snapshot on this socket has been compared with what earlier sockets reported.
+    history_checked: bool,
     ended: bool,
     paired: bool,
     loaded: bool,
@@ -43,6 +45,7 @@ impl MatchCore {
             events: VecDeque::new(),
             config_bytes: None,
             joined: false,
+            history_checked: false,
             ended: false,
             paired: false,
             loaded: false,
@@ -167,6 +170,7 @@ impl MatchCore {
         // both.
         let Some(config_bytes) = self.config_bytes else { return };
         self.link.clock.observe(now_ms, snapshot.server_timestamp);
+        self.check_history(&snapshot);
         let mut progress = Progress::default();
         let caught_up = self.replica.catch_up(&mut snapshot, &mut progress, &mut self.events);
         let first = caught_up && !self.joined;
@@ -185,6 +189,21 @@ impl MatchCore {
         self.notice_end();
     }
 
+    /// Goes back if the server has lost something that it reported on an earlier socket. Only a
+    /// socket's first snapshot can show that: a server closes its sockets before it goes back, so a
+    /// later snapshot that is behind was merely delayed.
+    fn check_history(&mut self, snapshot: &Snapshot) {
+        if std::mem::replace(&mut self.history_checked, true) {
+            return;
+        }
+        if self.replica.is_contradicted_by(snapshot)
+            || self.outbox.is_contradicted_by(snapshot.next_sequence_id)
+        {
+            self.replica.rewind(snapshot.revision, &mut self.events);
+            self.outbox.rewind(snapshot.next_sequence_id, &mut self.events);
+        }
+    }
+
     fn take_options_and_status(
         &mut self,
         options: Option<Options>,
@@ -192,6 +211,7 @@ impl MatchCore {
         first: bool,
     ) {
         if let Some(options) = options {
+            self.outbox.note_stored(options.sequence_id);
             self.replica.offer_options(options, first, &mut self.events);
         }
         if let Some(status) = status {
@@ -256,6 +276,7 @@ impl MatchCore {
             self.outbox.fail_from(0, RefusalCode::SequenceConflict, &mut self.events);
         }
         self.replica.forget_socket();
+        self.history_checked = false;
         if std::mem::take(&mut self.joined) {
             self.events.push_back(Event::Disconnected);
         }

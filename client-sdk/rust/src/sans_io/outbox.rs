@@ -55,6 +55,8 @@ pub(super) struct Outbox {
     entries: Vec<Entry>,
     submitted: u32,
     next_sequence_id: u32,
+    /// The highest sequence_id that the server has reported as stored, or 0.
+    last_stored: u32,
 }
 
 impl Outbox {
@@ -123,6 +125,27 @@ impl Outbox {
         }
     }
 
+    pub(super) fn note_stored(&mut self, sequence_id: u32) {
+        self.last_stored = self.last_stored.max(sequence_id);
+    }
+
+    /// Whether a server that expects this sequence_id next has lost a command that was stored.
+    pub(super) fn is_contradicted_by(&self, next_sequence_id: u32) -> bool {
+        self.last_stored > 0 && self.last_stored >= next_sequence_id
+    }
+
+    /// Fails each command that a server which went back does not hold. Sending one again would play
+    /// it in a position that the player did not choose it for.
+    pub(super) fn rewind(&mut self, next_sequence_id: u32, events: &mut Events) {
+        let lost = self.entries.extract_if(.., |entry| {
+            entry.stage == Stage::Unsent || entry.command.sequence_id >= next_sequence_id
+        });
+        let fate = Fate::Failed(RefusalCode::SequenceConflict);
+        events.extend(lost.map(|entry| Event::Settled { command: entry.handle, fate: fate.clone() }));
+        self.next_sequence_id = next_sequence_id;
+        self.last_stored = self.last_stored.min(next_sequence_id.saturating_sub(1));
+    }
+
     /// Results were skipped, so each command that was sent may have run, unless it is in `plan`.
     pub(super) fn mark_in_doubt(&mut self, plan: &[PlannedPlay]) {
         for entry in self.entries.iter_mut().filter(|entry| entry.stage > Stage::Unsent) {
@@ -138,6 +161,7 @@ impl Outbox {
     }
 
     pub(super) fn planned(&mut self, sequence_id: u32, events: &mut Events) {
+        self.note_stored(sequence_id);
         let Some(index) = self.answered(sequence_id, None, events) else { return };
         let entry = &mut self.entries[index];
         if let Some(&Kind::Cancel(cancel)) = entry.action() {
@@ -156,6 +180,7 @@ impl Outbox {
     }
 
     pub(super) fn finish(&mut self, sequence_id: u32, fate: Fate, events: &mut Events) {
+        self.note_stored(sequence_id);
         if let Some(index) = self.answered(sequence_id, None, events) {
             events.push_back(Event::Settled { command: self.entries.remove(index).handle, fate });
         }

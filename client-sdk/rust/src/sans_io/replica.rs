@@ -1,6 +1,6 @@
 //! The client's copy of its view, options and status, and whether it has fallen behind.
 
-use std::collections::VecDeque;
+use std::{cmp::Ordering, collections::VecDeque};
 
 use carom_protocol::{Options, Outcome, Resolved, Resync, Snapshot, Status, StepResult, View};
 
@@ -21,6 +21,8 @@ pub(super) struct Replica {
     view: Option<View>,
     mismatch_revision: u32,
     pub(super) revision: u32,
+    /// The hash that the server gave for the view at `revision`, once there has been a view.
+    server_hash: Option<u32>,
     pub(super) seat: Option<u32>,
     pub(super) options: Option<Options>,
     pub(super) status: Status,
@@ -54,6 +56,27 @@ impl Replica {
         Resync { since: self.since(), mismatch_revision: self.mismatch_revision }
     }
 
+    /// Whether a new socket's first snapshot is from a history that does not lead through the view
+    /// that the game was last given. A whole view of a later revision shows nothing either way.
+    pub(super) fn is_contradicted_by(&self, snapshot: &Snapshot) -> bool {
+        let Some(server_hash) = self.server_hash else { return false };
+        match snapshot.revision.cmp(&self.revision) {
+            Ordering::Less => true,
+            Ordering::Equal => snapshot.view_hash != server_hash,
+            Ordering::Greater => match (self.view.clone(), snapshot.results.first()) {
+                (Some(mut view), Some(next)) if self.is_next(next) => !apply(next, &mut view),
+                _ => false,
+            },
+        }
+    }
+
+    /// Forgets the view, so that a whole one of any revision is taken next.
+    pub(super) fn rewind(&mut self, to: u32, events: &mut Events) {
+        events.push_back(Event::Rewound { from: self.revision, to });
+        (self.view, self.server_hash, self.options) = (None, None, None);
+        (self.revision, self.mismatch_revision) = (0, 0);
+    }
+
     /// Moves on by this result if it is the next one.
     pub(super) fn step(
         &mut self,
@@ -63,15 +86,14 @@ impl Replica {
     ) {
         let revision = result.revision;
         self.note_server_position(revision, 0);
-        if revision.checked_sub(1) != Some(self.revision) {
+        if !self.is_next(&result) {
             return;
         }
         let Some(view) = &mut self.view else { return };
-        let applied = result.delta.as_ref().map_or(Ok(()), |delta| view.apply(delta));
-        if applied.is_err() || view.view_hash() != result.view_hash {
+        if !apply(&result, view) {
             return self.mismatch(revision, events);
         }
-        (self.revision, self.options) = (revision, None);
+        (self.revision, self.server_hash, self.options) = (revision, Some(result.view_hash), None);
         self.outcome = self.outcome.or(result.outcome);
         progress.resolved.extend(result.commands.iter().map(|ran| Resolved { revision, ..*ran }));
         events.push_back(Event::Result { result, view: view.clone() });
@@ -105,6 +127,7 @@ impl Replica {
             progress.skipped_results = revision > self.revision;
             (self.seat, self.revision, self.options) = (seat, revision, None);
             (self.view, self.mismatch_revision) = (Some(view.clone()), 0);
+            self.server_hash = Some(view_hash);
             events.push_back(Event::View { seat, revision, view });
         }
         self.outcome = self.outcome.or(snapshot.outcome);
@@ -133,8 +156,18 @@ impl Replica {
         }
     }
 
+    fn is_next(&self, result: &StepResult) -> bool {
+        result.revision.checked_sub(1) == Some(self.revision)
+    }
+
     fn mismatch(&mut self, revision: u32, events: &mut Events) {
         (self.view, self.mismatch_revision) = (None, revision);
         events.push_back(Event::Mismatch { revision });
     }
+}
+
+/// Applies a result's delta, and returns whether the view then has the result's hash.
+fn apply(result: &StepResult, view: &mut View) -> bool {
+    let applied = result.delta.as_ref().map_or(Ok(()), |delta| view.apply(delta));
+    applied.is_ok() && view.view_hash() == result.view_hash
 }

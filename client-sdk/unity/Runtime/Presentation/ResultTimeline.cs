@@ -31,6 +31,7 @@ namespace Carom
         {
             _match = match;
             match.ViewChanged += Enqueue;
+            match.Rewound += SkipLostResults;
         }
 
         /// <summary>Plays a finished match from its start.</summary>
@@ -107,7 +108,11 @@ namespace Carom
         /// <summary>Stops following the match, and drops what is left to play.</summary>
         public void Dispose()
         {
-            if (_match != null) _match.ViewChanged -= Enqueue;
+            if (_match != null)
+            {
+                _match.ViewChanged -= Enqueue;
+                _match.Rewound -= SkipLostResults;
+            }
             _queue.Clear();
         }
 
@@ -116,6 +121,10 @@ namespace Carom
             _toSkip = Math.Max(_toSkip, count);
             Advance(0);
         }
+
+        // The results that are left may no longer stand. They are skipped and not dropped, so that each body that
+        // has started to move also stops.
+        private void SkipLostResults(MatchView lost) => SkipAll();
 
         private void Enqueue(StepResult result)
         {

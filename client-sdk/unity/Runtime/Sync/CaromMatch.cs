@@ -42,6 +42,13 @@ namespace Carom
         /// </summary>
         public event Action<StepResult> ViewChanged;
 
+        /// <summary>
+        /// The server has lost results or commands that it had reported, as when its database fails over to a
+        /// replica that was behind. Each open command that it lacks now fails, and the view then jumps to the
+        /// server's. The argument is the view that no longer stands.
+        /// </summary>
+        public event Action<MatchView> Rewound;
+
         /// <summary>What the seat may do has changed.</summary>
         public event Action<SeatOptions> OptionsChanged;
 
@@ -149,6 +156,7 @@ namespace Carom
         {
             (EntityAdded, EntityChanged, EntityRemoved, EventHappened, ViewChanged) = (null, null, null, null, null);
             (OptionsChanged, StatusChanged, ConnectionChanged, SignalReceived, Ended) = (null, null, null, null, null);
+            Rewound = null;
             _client.Forget(this);
             _driver.Stop();
         }
@@ -162,6 +170,10 @@ namespace Carom
                     MatchView before = View;
                     (View, Options) = (next.View, NoOptions);
                     if (_ready) AnnounceView(before, next.Result);
+                    break;
+                case Notice.Rewound:
+                    Options = NoOptions;
+                    Announce(Rewound, View);
                     break;
                 case SeatOptions options: Announce(OptionsChanged, Options = options); break;
                 case MatchStatus status: Announce(StatusChanged, Status = status); break;

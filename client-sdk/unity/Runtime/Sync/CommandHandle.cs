@@ -76,7 +76,8 @@ namespace Carom
             {
                 RefusalCode.None => null,
                 RefusalCode.MatchOver => "The match ended, or this client left it, before the command could run.",
-                RefusalCode.SequenceConflict => "Another client has played this seat; the options say what stands.",
+                RefusalCode.SequenceConflict =>
+                    "The server went back, or another client has played this seat; the options say what stands.",
                 RefusalCode.TooLarge => "This command, or one before it, was too large.",
                 RefusalCode.TooManyCommands => "The seat has sent too many commands in this turn.",
                 _ => "This client may not send commands; is it a spectator?",

@@ -21,6 +21,7 @@ namespace Carom.Samples
             _arena = arena;
             // The turn may run out in the middle of a drag.
             match.ViewChanged += _ => Release(Stance.Rest);
+            match.Rewound += _ => Hint = "The server lost the last moves. Play them again";
         }
 
         public string Hint { get; private set; } = "Drag a card into the arena";

@@ -85,6 +85,7 @@ internal static class ConversationChecks
     {
         PreSyncConfig => "config",
         Notice.NewView next => $"{(next.Result == null ? "view" : "result")} {next.Revision} turn {next.View.Turn}",
+        Notice.Rewound rewound => $"rewound {rewound.From} to {rewound.To}",
         SeatOptions options => $"options {options.Revision} {options.SequenceId}",
         MatchStatus status => $"status {status.Serial}",
         Notice.Presence presence => presence.Joined ? "joined" : "disconnected",

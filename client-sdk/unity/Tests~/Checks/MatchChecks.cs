@@ -46,6 +46,28 @@ internal static class MatchChecks
         Expect.Same("Reconnecting, Connected", string.Join(", ", told));
     }
 
+    public static void AServerThatWentBackTakesTheMatchAndItsTimelineWithIt()
+    {
+        (ScriptedServer server, CaromClient client, CaromMatch match, _) = Joined();
+        using var timeline = new ResultTimeline(match) { Speed = 0 };
+        var (shown, lostTurns) = (new HashSet<int>(), new List<int>());
+        timeline.EntityAdded += entity => shown.Add(entity.Id);
+        timeline.EntityRemoved += entity => shown.Remove(entity.Id);
+        match.Rewound += lost => lostTurns.Add(lost.Turn);
+        for (int revision = 1; revision <= 3; revision++) server.Live.Say(ScriptedServer.Update(revision));
+        server.Run(client);
+        CommandHandle command = match.EndTurn();
+        server.Live.CloseReason = "reset";
+        server.Run(client, 300);
+        server.Greet(1);
+        server.Run(client);
+
+        Expect.That(lostTurns is [4] && command.State == CommandState.Failed && match.CanMove);
+        Expect.Same(4, timeline.View.Turn);
+        timeline.Advance(0);
+        Expect.Same((2, 2, 2), (match.View.Turn, timeline.View.Turn, shown.Single()));
+    }
+
     public static void GarbageDoublesAndAReconnectTellNothingTwice()
     {
         (ScriptedServer server, CaromClient client, _, List<string> told) = Joined();

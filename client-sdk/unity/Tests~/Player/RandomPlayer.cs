@@ -15,6 +15,7 @@ namespace Carom.Player
         private int _revision;
         private int _events;
         private int _ends;
+        private int _rewinds;
 
         public RandomPlayer(CaromMatch match)
         {
@@ -35,6 +36,7 @@ namespace Carom.Player
                     match.View.Entities.Count == _scene.Count
                         && match.View.Entities.All(IsInScene), "the callbacks add up to the view");
             };
+            match.Rewound += _ => (_revision, _rewinds) = (0, _rewinds + 1);
             match.Ended += _ => _ends++;
         }
 
@@ -64,7 +66,8 @@ namespace Carom.Player
                 _commands.Find(command => command.Rejection is not (RejectionCode.None or RejectionCode.WrongTurn));
             Check(wrong == null, $"what the options offer is accepted ({wrong?.Reason})");
             return $"finished game={_match.Catalogue.Name} turns={_match.View.Turn} commands={_commands.Count} events={_events} "
-                + $"resends={link.Resends} reconnects={link.Reconnects} view_mismatches={link.ViewMismatches}";
+                + $"resends={link.Resends} reconnects={link.Reconnects} rewinds={_rewinds} "
+                + $"view_mismatches={link.ViewMismatches}";
         }
 
         private CommandHandle Choose(SeatOptions options)

@@ -32,6 +32,7 @@ impl Speaker for MatchCore {
             Event::Result { result, view } => {
                 format!("result {} turn {}", result.revision, view.turn)
             }
+            Event::Rewound { from, to } => format!("rewound {from} to {to}"),
             Event::Options(options) => {
                 format!("options {} {}", options.revision, options.sequence_id)
             }

@@ -6,7 +6,8 @@ namespace Carom.Wire
     /// <summary>
     /// Everything that a client needs to play on. It has either <c>View</c>, or the <c>Results</c> that follow
     /// the revision named in <c>Since</c> (none, if nothing was missed). Skip any that you already have, and
-    /// ignore a Snapshot whose revision is behind yours.
+    /// ignore a Snapshot whose revision is behind yours, unless it is a socket's first: then the server has
+    /// gone back, and so must you. docs/protocol.md says how.
     /// </summary>
     internal sealed partial class Snapshot : IMessage
     {

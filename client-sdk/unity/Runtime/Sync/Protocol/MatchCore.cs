@@ -7,6 +7,8 @@ namespace Carom.Protocol
     {
         private bool _hasConfig;
         private bool _joined;
+        // Whether a snapshot on this socket has been compared with what earlier sockets reported.
+        private bool _historyChecked;
         private bool _ended;
         private bool _paired;
         private bool _loaded;
@@ -102,6 +104,7 @@ namespace Carom.Protocol
             }
             if (reason == ByeReason.SequenceConflict) Outbox.FailFrom(0, RefusalCode.SequenceConflict);
             Replica.ForgetSocket();
+            _historyChecked = false;
             if (_joined) Notices.Enqueue(new Notice.Presence { Joined = _joined = false });
         }
 
@@ -112,7 +115,7 @@ namespace Carom.Protocol
                 case MatchStatus status: Replica.Offer(null, status); break;
                 case Update update:
                     if (update.Result != null) Replica.Step(update.Result);
-                    Replica.Offer(update.Options, update.Status);
+                    Offer(update.Options, update.Status);
                     SettleCommands();
                     NoticeEnd();
                     break;
@@ -126,7 +129,7 @@ namespace Carom.Protocol
                     Replica.NoteServerPosition(resolved.Revision);
                     break;
                 case Planned planned:
-                    Replica.Offer(planned.Options, null);
+                    Offer(planned.Options, null);
                     Outbox.Planned(planned.SequenceId);
                     break;
                 case Resolved resolved: Outbox.Resolved(resolved, resolved.Revision); break;
@@ -144,8 +147,9 @@ namespace Carom.Protocol
         private void TakeSnapshot(long nowMs, Snapshot snapshot)
         {
             Clock.Observe(nowMs, snapshot.ServerTimestamp);
+            CheckHistory(snapshot);
             bool caughtUp = Replica.CatchUp(snapshot), first = caughtUp && !_joined;
-            if (caughtUp) Replica.Offer(snapshot.Options, snapshot.Status, first);
+            if (caughtUp) Offer(snapshot.Options, snapshot.Status, first);
             SettleCommands();
             if (first)
             {
@@ -154,6 +158,23 @@ namespace Carom.Protocol
                 Notices.Enqueue(new Notice.Presence { Joined = _joined = true });
             }
             NoticeEnd();
+        }
+
+        // Goes back if the server has lost something that it reported on an earlier socket. Only a socket's first
+        // snapshot can show that: a server closes its sockets before it goes back, so a later one was merely delayed.
+        private void CheckHistory(Snapshot snapshot)
+        {
+            if (_historyChecked) return;
+            _historyChecked = true;
+            if (!Replica.IsContradictedBy(snapshot) && !Outbox.IsContradictedBy(snapshot.NextSequenceId)) return;
+            Replica.Rewind(snapshot.Revision);
+            Outbox.Rewind(snapshot.NextSequenceId);
+        }
+
+        private void Offer(SeatOptions options, MatchStatus status, bool first = false)
+        {
+            if (options != null) Outbox.NoteStored(options.SequenceId);
+            Replica.Offer(options, status, first);
         }
 
         private void SettleCommands()

@@ -33,6 +33,13 @@ namespace Carom.Protocol
             public int Revision;
         }
 
+        /// <summary>The server has lost results or commands that it had reported.</summary>
+        public sealed class Rewound
+        {
+            public int From;
+            public int To;
+        }
+
         /// <summary>A command has got further.</summary>
         public sealed class Progress
         {

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using Carom.Wire;
 
@@ -9,6 +10,8 @@ namespace Carom.Protocol
         private readonly List<Entry> _entries = new();
         private readonly LinkCore _link;
         private int _nextSequenceId;
+        // The highest sequence id that the server has reported as stored, or 0.
+        private int _lastStored;
 
         public Outbox(LinkCore link) => _link = link;
 
@@ -64,6 +67,24 @@ namespace Carom.Protocol
             foreach (Entry entry in _entries) entry.Repeat = default;
         }
 
+        public void NoteStored(int sequenceId) => _lastStored = Math.Max(_lastStored, sequenceId);
+
+        /// <summary>Whether a server that expects this sequence id next has lost a command that was stored.</summary>
+        public bool IsContradictedBy(int nextSequenceId) => _lastStored > 0 && _lastStored >= nextSequenceId;
+
+        /// <summary>
+        /// Fails each command that a server which went back does not hold. Sending one again would play it
+        /// in a position that the player did not choose it for.
+        /// </summary>
+        public void Rewind(int nextSequenceId)
+        {
+            foreach (Entry entry in _entries.FindAll(entry => !entry.WasSent || entry.SequenceId >= nextSequenceId))
+            {
+                Fail(entry, RefusalCode.SequenceConflict);
+            }
+            (_nextSequenceId, _lastStored) = (nextSequenceId, Math.Min(_lastStored, nextSequenceId - 1));
+        }
+
         /// <summary>
         /// Results were skipped, so each command that was sent may have run, unless it is still planned.
         /// </summary>
@@ -82,6 +103,7 @@ namespace Carom.Protocol
 
         public void Planned(int sequenceId)
         {
+            NoteStored(sequenceId);
             if (Answered(sequenceId) is not Entry entry) return;
             if (entry.Action.Cancel is Cancel cancel)
             {
@@ -155,6 +177,7 @@ namespace Carom.Protocol
 
         private void Settle(int sequenceId, Notice.Progress end)
         {
+            NoteStored(sequenceId);
             if (Answered(sequenceId) is Entry entry) Tell(entry, end);
         }
 

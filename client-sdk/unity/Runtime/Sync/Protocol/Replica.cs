@@ -11,6 +11,8 @@ namespace Carom.Protocol
         // Null at first, and from a wrong hash until a whole view has come.
         private MatchView _view;
         private int _mismatchRevision;
+        // The hash that the server gave for the view at Revision, once there has been a view.
+        private uint? _serverHash;
         // The highest revision that any frame on this socket has shown the server to have reached.
         private int _serverRevision;
         private int _serverSerial;
@@ -43,6 +45,25 @@ namespace Carom.Protocol
 
         public void ForgetSocket() => _serverRevision = _serverSerial = 0;
 
+        /// <summary>
+        /// Whether a new socket's first snapshot is from a history that does not lead through the view that
+        /// the game was last given. A whole view of a later revision shows nothing either way.
+        /// </summary>
+        public bool IsContradictedBy(Snapshot snapshot)
+        {
+            if (_serverHash == null) return false;
+            if (snapshot.Revision <= Revision) return snapshot.Revision < Revision || snapshot.ViewHash != _serverHash;
+            return snapshot.Results.Count > 0 && Since == snapshot.Results[0].Revision - 1
+                && _view.After(snapshot.Results[0]) == null;
+        }
+
+        /// <summary>Forgets the view, so that a whole one of any revision is taken next.</summary>
+        public void Rewind(int to)
+        {
+            _notices.Enqueue(new Notice.Rewound { From = Revision, To = to });
+            (_view, _serverHash, Options, Revision, _mismatchRevision) = (null, null, null, 0, 0);
+        }
+
         /// <summary>Moves on by this result if it is the next one.</summary>
         public void Step(StepResult result)
         {
@@ -54,7 +75,7 @@ namespace Carom.Protocol
                 Mismatch(result.Revision);
                 return;
             }
-            (Revision, Options) = (result.Revision, null);
+            (Revision, _serverHash, Options) = (result.Revision, result.ViewHash, null);
             Outcome ??= result.Outcome;
             Taken.Add(result);
             _notices.Enqueue(new Notice.NewView { Revision = Revision, View = _view, Result = result });
@@ -75,6 +96,7 @@ namespace Carom.Protocol
                 if (ViewHash.Of(snapshot.View) != snapshot.ViewHash) Mismatch(revision);
                 SkippedResults = revision > Revision;
                 (Seat, Revision, Options, _view, _mismatchRevision) = (snapshot.Seat, revision, null, snapshot.View, 0);
+                _serverHash = snapshot.ViewHash;
                 _notices.Enqueue(new Notice.NewView { Revision = revision, View = _view });
             }
             Outcome ??= snapshot.Outcome;
