@@ -6,6 +6,7 @@
 mod encoding;
 mod frames;
 mod json;
+mod level;
 mod path;
 mod view;
 
@@ -17,6 +18,7 @@ mod generated {
 
 pub use encoding::{DecodeError, Encoding};
 pub use generated::*;
+pub use level::Level;
 pub use path::Keyframe;
 pub use view::UnknownEntity;
 

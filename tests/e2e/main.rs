@@ -19,6 +19,7 @@ mod fuzz_seeds;
 mod harness;
 mod help;
 mod layers;
+mod levels;
 mod limits_page;
 mod links;
 mod metrics;

@@ -1,6 +1,7 @@
 // Drives a core with a real WebSocket and a real clock.
 
 import { Problem } from "./http.js";
+import { SUBPROTOCOLS } from "./level.js";
 import { ServerFrame } from "./wire.js";
 
 /** @import { Input, Link, Request } from "./link.js" */
@@ -91,7 +92,7 @@ export class Driver {
 
   /** @param {number} attempt */
   #connect(attempt) {
-    const socket = new WebSocket(this.#url, "carom.v1.json");
+    const socket = new WebSocket(this.#url, SUBPROTOCOLS);
     socket.onopen = () => this.run({ opened: attempt });
     socket.onclose = () => this.run({ closed: attempt });
     socket.onmessage = ({ data }) => {

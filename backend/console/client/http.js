@@ -1,5 +1,6 @@
 // One HTTP call, and how it fails.
 
+import { LEVEL } from "./level.js";
 import { HTTP_MS } from "./limits.js";
 import { maybe, number } from "./shape.js";
 import { Ban } from "./wire.js";
@@ -31,7 +32,7 @@ export class Problem extends Error {
  * @returns {Promise<Response>} Only a successful one.
  */
 export async function call(server, path, { token, body, method = body ? "POST" : "GET" } = {}) {
-  const headers = new Headers();
+  const headers = new Headers({ "carom-level": String(LEVEL) });
   if (token) headers.set("authorization", `Bearer ${token}`);
   if (body) headers.set("content-type", "application/json");
   const signal = AbortSignal.timeout(HTTP_MS);

@@ -180,7 +180,10 @@ export class MatchCore {
     if (this.#historyChecked) return;
     this.#historyChecked = true;
     const { revision, next_sequence_id } = snapshot;
-    if (this.replica.isContradictedBy(snapshot) || this.#outbox.isContradictedBy(next_sequence_id)) {
+    if (
+      this.replica.isContradictedBy(snapshot) ||
+      this.#outbox.isContradictedBy(next_sequence_id)
+    ) {
       this.replica.rewind(revision);
       this.#outbox.rewind(next_sequence_id);
     }

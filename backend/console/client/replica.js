@@ -76,7 +76,8 @@ export class Replica {
    */
   isContradictedBy({ revision, view_hash, results: [next] }) {
     if (this.#serverHash === undefined) return false;
-    if (revision <= this.revision) return revision < this.revision || view_hash !== this.#serverHash;
+    if (revision <= this.revision)
+      return revision < this.revision || view_hash !== this.#serverHash;
     if (!this.view || next?.revision !== this.revision + 1) return false;
     return !viewAfter(this.view, next);
   }

@@ -42,6 +42,18 @@ pub enum LoadError {
     ForceAborted,
 }
 
+impl LoadedMatch {
+    /// Tells the referee of the database's last change of timeline, if the match began before it.
+    pub fn with_timeline_change(mut self, changed_at: Option<i64>, entries: &[Entry]) -> Self {
+        if let (Some(changed_at), Some(start)) = (changed_at, entries.first())
+            && start.server_timestamp < changed_at
+        {
+            self.referee.note_timeline_change(changed_at);
+        }
+        self
+    }
+}
+
 impl Load {
     pub fn ruleset_hash(self, entries: &[Entry]) -> Result<Vec<u8>, LoadError> {
         if self.purpose == LoadPurpose::ShowEnded && entries.last().and_then(Entry::end).is_none() {

@@ -37,6 +37,8 @@ pub const MAX_JITTER_MS: u32 = 30;
 pub const SILENCE_MS: i64 = 9_500;
 
 pub const TIMEOUTS_TO_FORFEIT: u32 = 3;
+/// A socket that repeats its Hello this often from a revision that the match lacks is stuck there.
+pub const STRANDED_HELLOS: u8 = 3;
 /// The least that is left of a turn when it resumes after a choice.
 pub const MIN_RESUMED_TURN_MS: u32 = 3_000;
 /// A commit that takes this long pauses the match.

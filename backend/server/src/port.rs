@@ -96,6 +96,7 @@ pub(crate) fn serve(parts: Parts, listener: TcpListener) -> io::Result<Server> {
             let app = App::new()
                 .configure(|app| parts.clone().add_to(app))
                 .wrap(middleware::from_fn(admission::limit_rates))
+                .wrap(middleware::from_fn(http::name_level))
                 .wrap(middleware::from_fn(http::encode_problems))
                 .wrap(http::cors())
                 .wrap(middleware::from_fn(admission::limit_idling))

@@ -26,6 +26,7 @@ mod rulesets;
 mod search;
 mod sessions;
 mod tickets;
+mod timeline;
 
 pub use append::LogConnection;
 pub use carom_log::MatchListing;

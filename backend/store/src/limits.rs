@@ -49,3 +49,6 @@ pub const PLACE_KEPT_MS: i64 = 30_000;
 pub const UNSENT_JOB_KEPT: Duration = Duration::from_secs(10 * 60);
 /// Expired rows that one call removes from each table.
 pub const EXPIRED_ROWS_PER_CALL: i64 = 20_000;
+/// A change of timeline is dated at most this long after the old timeline's last commit, which allows
+/// for a node's clock being ahead of Postgres's.
+pub const TIMELINE_MARGIN: Duration = Duration::from_secs(5);

@@ -2,7 +2,7 @@
 
 use std::{future::pending, pin::Pin, sync::Arc, time::Duration};
 
-use carom_protocol::{ClientFrame, Encoding, ServerFrame};
+use carom_protocol::{ClientFrame, Encoding, Level, ServerFrame};
 use futures_util::{SinkExt, StreamExt};
 use parking_lot::Mutex;
 use prost::Message as _;
@@ -194,8 +194,8 @@ impl Transport {
 
 async fn open(url: Url, tls: Arc<rustls::ClientConfig>) -> Result<Socket, tungstenite::Error> {
     let mut request = url.as_str().into_client_request()?;
-    let subprotocol = HeaderValue::from_static(Encoding::Protobuf.subprotocol());
-    request.headers_mut().insert("Sec-WebSocket-Protocol", subprotocol);
+    let offer = HeaderValue::try_from(Level::NEWEST.offer(Encoding::Protobuf))?;
+    request.headers_mut().insert("Sec-WebSocket-Protocol", offer);
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
         .write_buffer_size(0)
@@ -225,7 +225,8 @@ async fn a_socket_sends_small_frames_at_once() {
     let url = format!("ws://{}/", listener.local_addr().unwrap()).parse().unwrap();
     let agree = |request: &Request, mut response: Response| {
         let name = "Sec-WebSocket-Protocol";
-        response.headers_mut().insert(name, request.headers()[name].clone());
+        assert_eq!(request.headers()[name], "carom.v1.level2, carom.v1");
+        response.headers_mut().insert(name, HeaderValue::from_static("carom.v1"));
         Ok(response)
     };
     let server =

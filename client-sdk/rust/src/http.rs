@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use carom_protocol::{Encoding, Problem, Session, SignIn, sign_in::Proof};
+use carom_protocol::{Encoding, Level, Problem, Session, SignIn, sign_in::Proof};
 use prost::Message;
 use reqwest::{
     Method, RequestBuilder, StatusCode,
@@ -74,6 +74,7 @@ impl Http {
         &self,
         request: RequestBuilder,
     ) -> Result<M, Error> {
+        let request = request.header(Level::HEADER, Level::NEWEST.to_string());
         let request = request.header(ACCEPT, PROTOBUF).build().map_err(|_| Error::BadHeader)?;
         let url = request.url().clone();
         let unreachable =

@@ -50,7 +50,12 @@ impl Referee {
         }
         match (frame.kind, seat_of(viewer)) {
             (Some(Kind::Pong(pong)), seat) => self.links.handle_pong(id, seat, pong.nonce, now),
-            (Some(Kind::Hello(hello)), _) => self.send_opening(id, viewer, hello.since),
+            (Some(Kind::Hello(hello)), seat) => {
+                self.send_opening(id, viewer, hello.since);
+                if let Some(seat) = seat {
+                    self.take_repeated_hello(id, seat, hello.since);
+                }
+            }
             (Some(Kind::Resync(resync)), seat) => {
                 if let (Some(seat), revision @ 1..) = (seat, resync.mismatch_revision) {
                     self.report(seat, Incident::Mismatch { revision });

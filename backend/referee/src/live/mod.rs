@@ -5,6 +5,7 @@
 //! there is to say of each entry waits in `Uncommitted`, until `commits` sends it.
 
 mod commits;
+mod failover;
 mod frames;
 mod intake;
 mod joining;
@@ -72,6 +73,7 @@ pub struct Referee {
     status: wire::Status,
 
     presence: Presence,
+    failover: failover::Failover,
     links: Links,
     sockets: Sockets,
     skew_checks: PerSeat<SkewCheck>,
@@ -118,6 +120,7 @@ impl Referee {
             paused: false,
             status: wire::Status::default(),
             presence: Presence::new(logged, &start.clocks, now),
+            failover: failover::Failover::default(),
             links: Links::new(host.entropy, start.clocks.max_command_delay_ms, logged.bots),
             sockets: Sockets::default(),
             skew_checks: PerSeat::default(),

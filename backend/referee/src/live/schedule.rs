@@ -167,6 +167,8 @@ impl Referee {
     /// # Panics
     /// If the step does not fit the ledger. That stops this match and no other.
     pub(super) fn run_step(&mut self, request: &StepRequest) {
+        let excuse = self.excuse(request);
+        let request = excuse.as_ref().unwrap_or(request);
         let now = self.time.now();
         let output = self.ledger.run(request).expect("a referee runs only steps that fit");
         let deadline = if request.at_fault.is_empty() { 0 } else { self.clock.logged_deadline() };

@@ -3,6 +3,7 @@
 mod clocks;
 mod commits;
 mod edges;
+mod failover;
 mod order;
 mod replays;
 mod secrets;

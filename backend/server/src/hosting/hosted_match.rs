@@ -68,12 +68,14 @@ impl HostedMatch {
         driver: &HostingDriver,
         socket: SocketId,
         writer: Arc<SocketWriter>,
+        level: wire::Level,
         player: Uuid,
         hello: &wire::Hello,
     ) {
         self.update(driver, |state, now| {
             state.sockets.insert(socket, writer);
             state.referee.handle_join(socket, player, hello, now);
+            state.referee.note_level(socket, level);
         });
     }
 

@@ -59,8 +59,10 @@ impl Requests {
     }
 
     async fn load(&self, load: Load) -> Result<LoadedMatch, LoadError> {
-        let entries = self.store.entries(load.match_id).await;
-        let entries = entries.map_err(|error| LoadError::Database(error.to_string()))?;
+        let read =
+            tokio::try_join!(self.store.entries(load.match_id), self.store.last_timeline_change());
+        let (entries, timeline_changed_at) =
+            read.map_err(|error| LoadError::Database(error.to_string()))?;
         let ruleset = match self.rulesets.with_hash(&load.ruleset_hash(&entries)?).await {
             Ok(ruleset) => ruleset,
             Err(RulesetError::Database(cause)) => return Err(LoadError::Database(cause)),
@@ -70,7 +72,10 @@ impl Requests {
         let host = Host { node_id, signer, entropy: random::bytes() };
         let now = self.driver.clock.now();
         // A long replay gets a thread of its own, so that it holds up no other task.
-        let replay = tokio::task::spawn_blocking(move || load.open(ruleset, &entries, host, now));
+        let replay = tokio::task::spawn_blocking(move || {
+            let loaded = load.open(ruleset, &entries, host, now)?;
+            Ok(loaded.with_timeline_change(timeline_changed_at, &entries))
+        });
         replay.await.unwrap_or_else(|_| Err(LoadError::DoesNotReplay("its replay panicked".into())))
     }
 }

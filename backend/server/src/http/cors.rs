@@ -1,6 +1,7 @@
 //! Letting a game's page, on any site, call the players' routes.
 
 use actix_cors::Cors;
+use carom_protocol::Level;
 
 use crate::limits::PREFLIGHT_KEPT_S;
 
@@ -11,6 +12,6 @@ pub(crate) fn cors() -> Cors {
         .allowed_origin_fn(|_, request| !request.uri.path().starts_with("/v1/admin"))
         .allowed_methods(["GET", "POST", "DELETE"])
         .allow_any_header()
-        .expose_headers(["retry-after"])
+        .expose_headers(["retry-after", Level::HEADER])
         .max_age(PREFLIGHT_KEPT_S)
 }

@@ -2,6 +2,7 @@
 
 use actix_web::{HttpRequest, HttpResponse, http::StatusCode};
 use carom_hosting::Owner;
+use carom_protocol::Level;
 
 use super::{header, part};
 use crate::{
@@ -31,7 +32,7 @@ pub(crate) async fn forward(request: &HttpRequest, owner: &Owner) -> Result<Http
     let mut call =
         peers.client.request(method, format!("{}{path}", owner.url)).timeout(FORWARD_TIMEOUT);
     call = call.header(RELAY_HEADER, peers.proof_for(owner.node_id));
-    for name in ["authorization", "accept"] {
+    for name in ["authorization", "accept", Level::HEADER] {
         if let Some(value) = header(request, name) {
             call = call.header(name, value);
         }

@@ -4,6 +4,7 @@ mod body;
 mod caller;
 mod cors;
 mod forward;
+mod level;
 mod page;
 mod query;
 
@@ -17,6 +18,7 @@ pub(crate) use self::{
     caller::{Admin, Player, Staff},
     cors::cors,
     forward::{forward, was_relayed},
+    level::name_level,
     page::Page,
     query::{check_query_keys, query},
 };

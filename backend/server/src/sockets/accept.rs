@@ -4,7 +4,7 @@ use std::net;
 
 use actix_web::{HttpMessage, HttpRequest, HttpResponse, http::header::SEC_WEBSOCKET_PROTOCOL};
 use bytes::BytesMut;
-use carom_protocol::Encoding;
+use carom_protocol::{Encoding, Level};
 use tokio::runtime::Handle;
 
 use super::client::Client;
@@ -32,7 +32,8 @@ pub(super) fn accept<F: Future<Output = ()> + Send + 'static>(
 ) -> Result<HttpResponse, Problem> {
     let offers =
         request.headers().get_all(SEC_WEBSOCKET_PROTOCOL).filter_map(|value| value.to_str().ok());
-    let encoding = offers.filter_map(Encoding::negotiate).next().ok_or_else(|| {
+    let offers = offers.collect::<Vec<_>>().join(",");
+    let encoding = Encoding::negotiate(&offers).ok_or_else(|| {
         Problem::bad_request(
             "Open this route as a WebSocket, with the subprotocol carom.v1 or carom.v1.json.",
         )
@@ -45,14 +46,17 @@ pub(super) fn accept<F: Future<Output = ()> + Send + 'static>(
             "A WebSocket handshake has no body, and its Upgrade header is just `websocket`.",
         ));
     }
-    response.insert_header((SEC_WEBSOCKET_PROTOCOL, encoding.subprotocol()));
+    let level = Level::answer_subprotocols(&offers, encoding);
+    response.insert_header((SEC_WEBSOCKET_PROTOCOL, level.subprotocol(encoding)));
 
     let pass = SocketPass::issue(request)?;
     let open = move |stream, unread| {
         // The runtime in which a stream is made is the one that wakes for it.
         let _within = worker.enter();
         match tokio::net::TcpStream::from_std(stream) {
-            Ok(stream) => drop(worker.spawn(serve(Client::new(stream, unread, encoding, pass)))),
+            Ok(stream) => {
+                drop(worker.spawn(serve(Client::new(stream, unread, encoding, level, pass))))
+            }
             Err(error) => tracing::warn!(%error, "cannot serve a socket"),
         }
     };

@@ -12,7 +12,7 @@ use std::{
 use actix_http::ws::OpCode;
 use bytes::{Bytes, BytesMut};
 use carom_auth::{Auth, Bearer};
-use carom_protocol::{self as wire, Bye, ByeReason, Encoding, client_frame};
+use carom_protocol::{self as wire, Bye, ByeReason, Encoding, Level, client_frame};
 use carom_referee::SocketId;
 use tokio::{net::TcpStream, time::timeout};
 
@@ -25,18 +25,26 @@ use crate::{
 
 pub(super) struct Client {
     pub id: SocketId,
+    pub level: Level,
     pub writer: Arc<SocketWriter>,
     reader: SocketReader,
     pub pass: SocketPass,
 }
 
 impl Client {
-    pub fn new(stream: TcpStream, unread: BytesMut, encoding: Encoding, pass: SocketPass) -> Self {
+    pub fn new(
+        stream: TcpStream,
+        unread: BytesMut,
+        encoding: Encoding,
+        level: Level,
+        pass: SocketPass,
+    ) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
 
         let (reader, writer) = stream.into_split();
         Self {
             id: SocketId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            level,
             writer: Arc::new(SocketWriter::new(writer, encoding)),
             reader: SocketReader::new(reader, unread),
             pass,

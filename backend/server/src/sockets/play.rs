@@ -83,7 +83,7 @@ async fn pass_frames_to_match(
     hello: wire::Hello,
 ) -> Result<Infallible, Hangup> {
     let socket = client.id;
-    hosted.join(&parts.hosting, socket, Arc::clone(&client.writer), player, &hello);
+    hosted.join(&parts.hosting, socket, Arc::clone(&client.writer), client.level, player, &hello);
     drop(hello);
     loop {
         let frame = client.receive().await?;

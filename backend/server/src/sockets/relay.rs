@@ -8,7 +8,7 @@ use carom_hosting::{
     limits::{RELAY_CONNECT_TIMEOUT_MS, RELAY_SILENCE_MS},
     stopping_bye,
 };
-use carom_protocol::{self as wire, Encoding};
+use carom_protocol as wire;
 use futures_util::{SinkExt, StreamExt};
 use tokio::{
     net::TcpStream,
@@ -40,8 +40,8 @@ pub(super) async fn relay(
     owner: &Owner,
     hello: wire::Hello,
 ) -> Result<Infallible, Hangup> {
-    let connecting =
-        timeout(CONNECT_TIMEOUT, connect(&parts.peers, client.writer.encoding, match_id, owner));
+    let subprotocols = client.level.offer(client.writer.encoding);
+    let connecting = timeout(CONNECT_TIMEOUT, connect(&parts.peers, subprotocols, match_id, owner));
     let mut upstream =
         connecting.await.unwrap_or_else(|_| Err("it did not answer".into())).map_err(|cause| {
             // Every client of a dead node comes here four times a second, until its lease expires.
@@ -94,13 +94,13 @@ async fn pipe(
 
 async fn connect(
     peers: &Peers,
-    encoding: Encoding,
+    subprotocols: String,
     match_id: Uuid,
     owner: &Owner,
 ) -> Result<Upstream, String> {
     let url = format!("{}/v1/matches/{match_id}/socket", owner.url.replacen("http", "ws", 1));
     let request = ClientRequestBuilder::new(url.parse().map_err(|error| format!("{error}"))?)
-        .with_sub_protocol(encoding.subprotocol())
+        .with_sub_protocol(subprotocols)
         .with_header(RELAY_HEADER, peers.proof_for(owner.node_id));
     dial(request).await
 }

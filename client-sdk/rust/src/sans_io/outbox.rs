@@ -141,7 +141,8 @@ impl Outbox {
             entry.stage == Stage::Unsent || entry.command.sequence_id >= next_sequence_id
         });
         let fate = Fate::Failed(RefusalCode::SequenceConflict);
-        events.extend(lost.map(|entry| Event::Settled { command: entry.handle, fate: fate.clone() }));
+        events
+            .extend(lost.map(|entry| Event::Settled { command: entry.handle, fate: fate.clone() }));
         self.next_sequence_id = next_sequence_id;
         self.last_stored = self.last_stored.min(next_sequence_id.saturating_sub(1));
     }

@@ -50,7 +50,8 @@ namespace Carom
             _loop.CheckUsable();
             cancellation.ThrowIfCancellationRequested();
             var url = new Uri(_root + path);
-            var headers = new Dictionary<string, string> { ["Accept"] = MediaType };
+            var headers =
+                new Dictionary<string, string> { ["Accept"] = MediaType, ["Carom-Level"] = ProtocolLevel.Number };
             if (body != null) headers["Content-Type"] = MediaType;
             if (token != null) headers["Authorization"] = "Bearer " + token;
 

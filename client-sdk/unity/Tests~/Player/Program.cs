@@ -10,7 +10,7 @@ namespace Carom.Player
     internal static class Program
     {
         private const string Usage =
-            @"Usage: play [--mono-aot] URL [--game NAME]... [--tokens FILE] [--hold TURN] [--rejoin]
+            @"Usage: play [--mono-aot] URL [--game NAME]... [--tokens FILE] [--hold TURN] [--think-ms MS] [--rejoin]
 
 Signs in as a guest and plays a bot in duel, classic and lanes, printing a line for each match.
 Exits 0 if all of them finished with no view mismatch, 1 if not, and 2 on bad use.
@@ -19,11 +19,14 @@ Exits 0 if all of them finished with no view mismatch, 1 if not, and 2 on bad us
   --game NAME    only these games
   --tokens FILE  keep the session here
   --hold TURN    once a command of this turn is planned, print ""holding"" and wait for a line of input
+  --think-ms MS  wait this long before each command
   --rejoin       do not sign in; finish the match that the stored session is in
 
 Example: client-sdk/unity/Tests~/play http://127.0.0.1:7700";
 
         private static readonly TimeSpan Patience = TimeSpan.FromMinutes(5);
+
+        private static int _thinkMs;
 
         private static int Main(string[] args)
         {
@@ -66,6 +69,7 @@ Example: client-sdk/unity/Tests~/play http://127.0.0.1:7700";
                     case "--game": games.Add(Next("The game's name")); break;
                     case "--tokens": settings.Tokens = new FileTokenStore(Next("The file")); break;
                     case "--hold": holdTurn = int.Parse(Next("The turn")); break;
+                    case "--think-ms": _thinkMs = int.Parse(Next("The time")); break;
                     case "--rejoin": rejoin = true; break;
                     case var other: throw new ArgumentException($"There is no option {other}.");
                 }
@@ -116,6 +120,7 @@ Example: client-sdk/unity/Tests~/play http://127.0.0.1:7700";
                     Console.ReadLine();
                     holdTurn = 0;
                 }
+                Thread.Sleep(_thinkMs);
                 player.Move();
             }
             Console.WriteLine($"{player.Verify()} no_delay={noDelay}");

@@ -18,8 +18,11 @@ namespace Carom.Transports
         {
             private readonly int _id;
 
-            public BrowserSocket(Uri url, string subprotocol) =>
-                _id = Jslib.CaromSocketOpen(url.AbsoluteUri, subprotocol, Limits.QueuedFrames, Limits.FrameBytes);
+            public BrowserSocket(Uri url, string subprotocol)
+            {
+                string offers = string.Join(",", ProtocolLevel.Offers(subprotocol));
+                _id = Jslib.CaromSocketOpen(url.AbsoluteUri, offers, Limits.QueuedFrames, Limits.FrameBytes);
+            }
 
             public bool HasOpened => Jslib.CaromSocketHasOpened(_id) != 0;
 

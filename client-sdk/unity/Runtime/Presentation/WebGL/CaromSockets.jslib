@@ -4,12 +4,12 @@
 var CaromLibrary = {
   $caromSockets: { lastId: 0, byId: {} },
 
-  CaromSocketOpen: function (url, subprotocol, maxQueued, maxBytes) {
+  CaromSocketOpen: function (url, subprotocols, maxQueued, maxBytes) {
     var id = ++caromSockets.lastId;
     var entry = { socket: null, opened: 0, closeCode: 0, received: [] };
     caromSockets.byId[id] = entry;
     try {
-      entry.socket = new WebSocket(UTF8ToString(url), UTF8ToString(subprotocol));
+      entry.socket = new WebSocket(UTF8ToString(url), UTF8ToString(subprotocols).split(","));
     } catch (error) {
       // Such as ws:// from a page that came over https://.
       console.error(error);

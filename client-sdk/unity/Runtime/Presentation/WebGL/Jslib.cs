@@ -7,7 +7,7 @@ namespace Carom.Transports
     internal static class Jslib
     {
         [DllImport("__Internal")]
-        public static extern int CaromSocketOpen(string url, string subprotocol, int maxQueued, int maxBytes);
+        public static extern int CaromSocketOpen(string url, string subprotocols, int maxQueued, int maxBytes);
 
         [DllImport("__Internal")]
         public static extern int CaromSocketHasOpened(int id);

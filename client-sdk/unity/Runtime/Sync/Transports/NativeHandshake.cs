@@ -31,10 +31,11 @@ namespace Carom.Transports
 
             string key = Convert.ToBase64String(Account.RandomBytes(16));
             string host = url.HostNameType == UriHostNameType.IPv6 ? url.Host : url.IdnHost;
+            string[] offers = ProtocolLevel.Offers(subprotocol);
             byte[] request = Encoding.ASCII.GetBytes(
                 $"GET {url.PathAndQuery} HTTP/1.1\r\nHost: {host}{(url.IsDefaultPort ? "" : $":{url.Port}")}\r\n"
                 + "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-                + $"Sec-WebSocket-Key: {key}\r\nSec-WebSocket-Protocol: {subprotocol}\r\n\r\n");
+                + $"Sec-WebSocket-Key: {key}\r\nSec-WebSocket-Protocol: {string.Join(", ", offers)}\r\n\r\n");
             await stream.WriteAsync(request, life);
 
             string[] head = await ReadHeadAsync(stream, life);
@@ -42,11 +43,12 @@ namespace Carom.Transports
             {
                 throw new IOException($"the server answered \"{head[0]}\" and opened no WebSocket");
             }
-            if (!Has(head, "Sec-WebSocket-Accept:", Accept(key)) || !Has(head, "Sec-WebSocket-Protocol:", subprotocol))
+            string agreed = Array.Find(offers, offer => Has(head, "Sec-WebSocket-Protocol:", offer));
+            if (!Has(head, "Sec-WebSocket-Accept:", Accept(key)) || agreed == null)
             {
                 throw new IOException($"the server's answer does not open a WebSocket for {subprotocol}");
             }
-            return WebSocket.CreateFromStream(stream, isServer: false, subprotocol, Timeout.InfiniteTimeSpan);
+            return WebSocket.CreateFromStream(stream, isServer: false, agreed, Timeout.InfiniteTimeSpan);
         }
 
         // Address by address, because Mono's TcpClient knows only IPv4, and a phone may have only IPv6.

@@ -1,0 +1,83 @@
+//! Sparing a player whom a failover of the database has **stranded**.
+//!
+//! A new timeline may lack results that were shown. A client of the first level then waits for ever
+//! for a revision that the match no longer has, and a client that saw a lost end has left. Neither is
+//! at fault, so the match is aborted, which is unrated and which every audit accepts.
+
+use carom_protocol::{Bye, ByeReason, Level};
+use carom_rules::{
+    PerSeat, Seat, SeatSet,
+    turn_flow::{StepCause, StepRequest},
+};
+
+use super::Referee;
+use crate::{SocketId, limits::STRANDED_HELLOS, viewers::seat_of};
+
+#[derive(Default)]
+pub(super) struct Failover {
+    /// When the database changed timeline, if it did during this match. Without this evidence,
+    /// nothing that a client says excuses it.
+    timeline_changed_at: Option<i64>,
+    /// Whether the seat's last client goes back by itself.
+    can_rewind: PerSeat<bool>,
+    /// How often the seat's socket has repeated a Hello that is ahead of the match.
+    hellos_ahead: PerSeat<u8>,
+}
+
+impl Referee {
+    /// The database changed timeline at this time, which is after the match began.
+    pub fn note_timeline_change(&mut self, changed_at: i64) {
+        self.failover.timeline_changed_at = Some(changed_at);
+    }
+
+    /// The level of a socket that has just joined. Without this call it is the first.
+    pub fn note_level(&mut self, socket: SocketId, level: Level) {
+        if let Some(seat) = self.sockets.get_mut(socket).and_then(|it| seat_of(it.viewer)) {
+            self.failover.can_rewind[seat] = level > Level::FIRST;
+            self.failover.hellos_ahead[seat] = 0;
+        }
+    }
+
+    /// The step to run in place of one that would charge a seat that may be stranded.
+    pub(super) fn excuse(&self, request: &StepRequest) -> Option<StepRequest> {
+        let charged = match request.cause {
+            StepCause::Abandon => self.ledger.flow().seats(),
+            _ => request.at_fault,
+        };
+        charged.iter().any(|seat| self.may_be_stranded(seat)).then(abort)
+    }
+
+    /// A client that keeps saying Hello from a later revision is ignoring its snapshots. Its match
+    /// ends now, and not at a timeout, so that the other seat cannot win against a seat that cannot
+    /// move. It would ignore the outcome too, so it is then sent away.
+    pub(super) fn take_repeated_hello(&mut self, socket: SocketId, seat: Seat, since: Option<u32>) {
+        if self.failover.can_rewind[seat] || since <= Some(self.committed.revision) {
+            return;
+        }
+        let count = &mut self.failover.hellos_ahead[seat];
+        *count = count.saturating_add(1);
+        if *count < STRANDED_HELLOS {
+            return;
+        }
+        if self.committed.outcome.is_some() {
+            let message =
+                "The match has ended, and never reached the revision that this client holds.";
+            self.close_socket(socket, Bye::new(ByeReason::NotFound, message));
+        } else if self.may_be_stranded(seat) && !self.ledger.has_ended() {
+            self.run_step(&abort());
+        }
+    }
+
+    /// A seat that has sent a command since the change has shown that it can play on.
+    fn may_be_stranded(&self, seat: Seat) -> bool {
+        let Some(changed_at) = self.failover.timeline_changed_at else { return false };
+        let last_command = self.ledger.commands(seat).get(self.ledger.next_sequence_id(seat) - 1);
+        !self.presence.is_bot(seat)
+            && !self.failover.can_rewind[seat]
+            && last_command.is_none_or(|command| command.arrival < changed_at)
+    }
+}
+
+fn abort() -> StepRequest {
+    StepRequest::new(StepCause::Abort, SeatSet::EMPTY)
+}

@@ -1,0 +1,29 @@
+//! Naming a protocol level back to an HTTP client that offers one.
+
+use actix_web::{
+    Error,
+    body::{BoxBody, MessageBody},
+    dev::{ServiceRequest, ServiceResponse},
+    http::header::{HeaderName, HeaderValue},
+    middleware::Next,
+};
+use carom_protocol::Level;
+
+use crate::problem::Problem;
+
+pub(crate) async fn name_level(
+    request: ServiceRequest,
+    next: Next<impl MessageBody + 'static>,
+) -> Result<ServiceResponse<BoxBody>, Error> {
+    let Some(offered) = request.headers().get(Level::HEADER) else {
+        return Ok(next.call(request).await?.map_into_boxed_body());
+    };
+    let Some(level) = offered.to_str().ok().and_then(Level::answer_header) else {
+        let detail = format!("Carom-Level is a whole number from 1, not {offered:?}.");
+        return Ok(request.error_response(Problem::bad_request(detail)));
+    };
+    let mut response = next.call(request).await?.map_into_boxed_body();
+    let value = HeaderValue::try_from(level.to_string()).expect("digits are a header's value");
+    response.headers_mut().insert(HeaderName::from_static(Level::HEADER), value);
+    Ok(response)
+}
