@@ -75,7 +75,7 @@ rust_is_new_enough() {
 
 need_rust() {
   local lowest
-  lowest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  lowest=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml | sort -V | tail -n1)
   have cc || install_package "a C compiler" "gcc libc6-dev" gcc
   need make make make
   rust_is_new_enough "$lowest" && return
