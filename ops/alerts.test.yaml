@@ -70,6 +70,34 @@ tests:
         exp_samples: [{ value: 1 }]
   - interval: 1m
     input_series:
+      - { series: 'carom_unreachable_nodes{job="carom",instance="a"}', values: 1x20 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="CaromNodeUnreachable", alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ value: 1 }]
+  - interval: 1m
+    input_series:
+      - { series: 'carom_ratings_failing{job="carom",instance="a"}', values: 1x20 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="CaromRatingsFailing", alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ value: 1 }]
+  - interval: 1m
+    input_series:
+      - { series: 'carom_rating_failures_total{job="carom",instance="a"}', values: 0+240x20 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="CaromRatingsFailing", alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ value: 1 }]
+  - interval: 1m
+    input_series:
+      - { series: 'carom_webhooks_failing{job="carom",instance="a"}', values: 3x20 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="CaromWebhooksFailing", alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ value: 1 }]
+  - interval: 1m
+    input_series:
       - { series: 'carom_mismatches_total{job="carom",instance="a"}', values: 0+5x20 }
     promql_expr_test:
       - expr: count(ALERTS{alertname="CaromViewMismatches", alertstate="firing"})
@@ -90,6 +118,10 @@ tests:
       - { series: 'process_max_fds{job="carom",instance="a"}', values: 1000x20 }
       - { series: 'carom_matches_fenced_total{job="carom",instance="a"}', values: 40x20 }
       - { series: 'carom_strikes_total{job="carom",instance="a"}', values: 1x20 }
+      - { series: 'carom_unreachable_nodes{job="carom",instance="a"}', values: 0x20 }
+      - { series: 'carom_ratings_failing{job="carom",instance="a"}', values: 0x5 1x2 0x11 }
+      - { series: 'carom_rating_failures_total{job="carom",instance="a"}', values: 0x12 2x7 }
+      - { series: 'carom_webhooks_failing{job="carom",instance="a"}', values: 0x5 5x2 0x11 }
       - { series: 'carom_mismatches_total{job="carom",instance="a"}', values: 0x10 1x10 }
     promql_expr_test:
       - { expr: ALERTS, eval_time: 15m, exp_samples: [] }

@@ -57,6 +57,24 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: A match panicked, could not be stored or did not replay. The log of the node names it.
+      - alert: CaromNodeUnreachable
+        expr: max(carom_unreachable_nodes) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A node is not at the address that it advertises, so joins fail. The nodes' logs name it.
+      - alert: CaromRatingsFailing
+        expr: max(carom_ratings_failing) > 0 or sum(rate(carom_rating_failures_total[5m])) > 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: A match cannot be rated, and its webhook waits too. The nodes' logs name it and the cause.
+      - alert: CaromWebhooksFailing
+        expr: max(carom_webhooks_failing) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Your backend does not accept webhooks, and they are piling up. The nodes' logs have its answers.
       - alert: CaromViewMismatches
         expr: sum(increase(carom_mismatches_total[10m])) > 10
         labels: { severity: warning }

@@ -53,6 +53,9 @@ pub struct Args {
     /// Sockets that have not yet shown a token; one address may hold half [default: 8192]
     #[arg(long, env = "CAROM_MAX_ANONYMOUS_SOCKETS", value_name = "N")]
     max_anonymous_sockets: Option<u32>,
+    /// Keep an idle HTTP connection this long, which must be longer than the balancer does [default: 75]
+    #[arg(long, env = "CAROM_HTTP_KEEP_ALIVE_S", value_name = "N")]
+    http_keep_alive_s: Option<u32>,
     /// Threads that serve sockets; as many again serve HTTP [default: one for each core]
     #[arg(long, env = "CAROM_WORKERS", value_name = "N")]
     workers: Option<u32>,
@@ -118,6 +121,7 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     overlay(&mut settings.requests_per_address, args.requests_per_address);
     overlay(&mut settings.sign_ins_per_address, args.sign_ins_per_address);
     overlay(&mut settings.max_anonymous_sockets, args.max_anonymous_sockets);
+    overlay(&mut settings.http_keep_alive_s, args.http_keep_alive_s);
     overlay(&mut settings.workers, args.workers.map(Some));
     overlay(&mut settings.trusted_proxies, args.trusted_proxies);
     overlay(&mut settings.geoip_files, args.geoip_files);

@@ -51,11 +51,15 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: status.podIP
+            # This takes both IPv4 and IPv6. On a kernel that has no IPv6 at all, use 0.0.0.0:7700.
+            - name: CAROM_LISTEN
+              value: "[::]:7700"
+            # A node puts the brackets round an IPv6 address itself.
             - name: CAROM_ADVERTISE
               value: http://$(POD_IP):7700
             # Narrow this to your ingress's own range.
             - name: CAROM_TRUSTED_PROXIES
-              value: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+              value: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
             # With no CPU limit, which would stall matches, the default is the whole host's cores.
             - name: CAROM_WORKERS
               value: "2"

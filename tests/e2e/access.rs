@@ -48,8 +48,8 @@ async fn every_route_lets_in_those_whom_the_document_names_and_nobody_else() {
     let stack = Stack::with_settings(&format!("support_token = '{SUPPORT_TOKEN}'"));
     let node = stack.node();
     let expired = stack.node_with("127.0.0.1:0", &["--token-lifetime-s", "1"]).player().await.token;
-    let foreign =
-        stack.node_with("127.0.0.1:0", &["--secret", &SECRET.repeat(2)]).player().await.token;
+    let foreign = ["--secret", &SECRET.repeat(2)];
+    let foreign = Stack::start().node_with("127.0.0.1:0", &foreign).player().await.token;
     let revoked = node.player().await.token;
     node.http("DELETE", "/v1/me/session", &revoked, Value::Null).await;
     let has_expired =

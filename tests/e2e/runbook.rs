@@ -44,6 +44,7 @@ fn the_table_of_settings_is_that_of_the_program() {
         ("--requests-per-address", real.requests_per_address),
         ("--sign-ins-per-address", real.sign_ins_per_address),
         ("--max-anonymous-sockets", real.max_anonymous_sockets),
+        ("--http-keep-alive-s", real.http_keep_alive_s),
         ("--commit-interval-ms", real.commit_interval_ms),
         ("--token-lifetime-s", real.token_lifetime_s),
     ] {

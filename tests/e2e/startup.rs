@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::harness::*;
 
 #[track_caller]
-fn assert_refuses(command: &mut Command, names: &[&str]) -> String {
+pub fn assert_refuses(command: &mut Command, names: &[&str]) -> String {
     let output = command.output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(2), "{said}");

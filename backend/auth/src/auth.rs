@@ -43,6 +43,12 @@ impl Auth {
         self.tokens.check(token, |session_id| self.revocations.has(session_id))
     }
 
+    /// A token that opens nothing. A node with the same secret calls it expired, and any other calls
+    /// it invalid.
+    pub fn expired_token(&self) -> String {
+        self.tokens.sign(Bearer { player_id: Uuid::nil(), session_id: Uuid::nil() }, Some(0))
+    }
+
     pub fn check_staff_token(&self, token: &str) -> Option<StaffRole> {
         self.staff_tokens.check(token)
     }

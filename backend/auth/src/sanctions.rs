@@ -2,7 +2,7 @@
 
 use carom_protocol as wire;
 use carom_store::{Player, Sanction};
-use carom_system::wall_ms;
+use carom_system::shared_ms;
 use uuid::Uuid;
 
 use crate::{auth::Auth, error::AuthError, limits::MAX_BAN_REASON_CHARS, text::check_text};
@@ -19,7 +19,7 @@ impl Auth {
     pub async fn ban(&self, player_id: Uuid, ban: wire::Ban) -> Result<(), AuthError> {
         check_text("reason", &ban.reason, MAX_BAN_REASON_CHARS)?;
         let until = ban.until;
-        if until != 0 && until <= wall_ms() {
+        if until != 0 && until <= shared_ms() {
             let detail = format!("until is {until}, which has passed; it is in Unix milliseconds.");
             return Err(AuthError::BadField(detail));
         }

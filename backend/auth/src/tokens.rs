@@ -2,7 +2,7 @@
 //! node can check one with no database.
 
 use carom_protocol as wire;
-use carom_system::wall_ms;
+use carom_system::shared_ms;
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -46,18 +46,19 @@ impl Tokens {
     }
 
     pub fn issue(&self, bearer: Bearer) -> wire::Session {
-        let sign = |exp| {
-            let claims = Claims { sub: bearer.player_id, sid: bearer.session_id, exp };
-            jsonwebtoken::encode(&Header::default(), &claims, &self.encoding)
-                .expect("any claims can be signed with HS256")
-        };
-        let expires_s = wall_ms() / 1_000 + 1 + self.lifetime_s;
+        let expires_s = shared_ms() / 1_000 + 1 + self.lifetime_s;
         wire::Session {
             player_id: bearer.player_id.to_string(),
-            token: sign(Some(expires_s)),
+            token: self.sign(bearer, Some(expires_s)),
             expires_at: expires_s * 1_000,
-            refresh_token: sign(None),
+            refresh_token: self.sign(bearer, None),
         }
+    }
+
+    pub fn sign(&self, bearer: Bearer, exp: Option<i64>) -> String {
+        let claims = Claims { sub: bearer.player_id, sid: bearer.session_id, exp };
+        jsonwebtoken::encode(&Header::default(), &claims, &self.encoding)
+            .expect("any claims can be signed with HS256")
     }
 
     pub fn check(
@@ -70,7 +71,7 @@ impl Tokens {
             return Err(TokenError::Revoked);
         }
         match exp {
-            Some(exp) if wall_ms() / 1_000 < exp => Ok(bearer),
+            Some(exp) if shared_ms() / 1_000 < exp => Ok(bearer),
             Some(_) => Err(TokenError::Expired),
             None => Err(TokenError::Invalid),
         }

@@ -52,6 +52,11 @@ impl LoadedMatch {
         }
         self
     }
+
+    /// See [`Referee::switch_clock`].
+    pub fn switch_clock(&mut self, behind_ms: i64) {
+        self.referee.switch_clock(behind_ms);
+    }
 }
 
 impl Load {

@@ -23,7 +23,7 @@ mod waiters;
 
 pub use creation::start_of;
 pub use error::{LobbyError, RulesetError};
-pub use lobby::{Lobby, LocalNode};
+pub use lobby::{JobOutcome, Lobby, LocalNode};
 pub use places::Places;
 pub use post_match::{Webhook, WebhookSettings};
 pub use queues::{QueueEntry, QueueExit};

@@ -52,5 +52,8 @@ pub const PARALLEL_WEBHOOKS: usize = 16;
 pub const MIN_WEBHOOK_SECRET_CHARS: usize = 32;
 /// A webhook whose node dies while sending it is sent again after this long.
 pub const WEBHOOK_HOLD: Duration = Duration::from_secs(15);
-pub const WEBHOOK_FIRST_RETRY: Duration = Duration::from_secs(1);
-pub const WEBHOOK_LONGEST_RETRY: Duration = Duration::from_secs(60 * 60);
+/// The waits after a rating or a webhook has failed.
+pub const JOB_FIRST_RETRY: Duration = Duration::from_secs(1);
+pub const JOB_LONGEST_RETRY: Duration = Duration::from_secs(60 * 60);
+/// The longest wait that a receiver can ask for with `Retry-After`.
+pub const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);

@@ -11,7 +11,7 @@ use crate::{rulesets::Rulesets, settings::Queues, waiters::Waiters};
 /// What the lobby asks of the node that it runs on.
 pub trait LocalNode: Send + Sync {
     fn id(&self) -> Uuid;
-    /// The node's time, in Unix milliseconds.
+    /// The time that all nodes share, in Unix milliseconds.
     fn now(&self) -> i64;
     /// Whether the node has not begun to stop.
     fn is_serving(&self) -> bool;
@@ -19,6 +19,15 @@ pub trait LocalNode: Send + Sync {
     fn has_room(&self) -> bool;
     /// A request for a match was refused for lack of room.
     fn report_full(&self);
+    fn report_job(&self, outcome: JobOutcome);
+}
+
+/// How one try at the work that follows a match went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JobOutcome {
+    RatingFailed,
+    WebhookDelivered,
+    WebhookFailed,
 }
 
 pub struct Lobby {

@@ -98,6 +98,11 @@ impl Entry {
         End::decode(self.split_trailer()?.0).ok()
     }
 
+    /// The start of the public key that an end entry names as its signer's, in hex.
+    pub fn key_id(&self) -> Option<String> {
+        Some(hex::encode(&self.split_trailer()?.1[..KEY_ID_BYTES]))
+    }
+
     fn split_trailer(&self) -> Option<(&[u8], &[u8])> {
         let at = self.payload.len().checked_sub(TRAILER_BYTES)?;
         (self.kind == Kind::End).then(|| self.payload.split_at(at))

@@ -17,6 +17,11 @@ impl MatchTime {
         Self { now, lead_ms: now - node_now, wake_at: now }
     }
 
+    /// Later readings come from a clock that is this far behind the one that was read so far.
+    pub fn switch_clock(&mut self, behind_ms: i64) {
+        self.lead_ms += behind_ms;
+    }
+
     /// The time of the latest input.
     pub fn now(&self) -> i64 {
         self.now
@@ -62,6 +67,16 @@ mod tests {
         time.set_alarm([1_750, 1_800, 2_500, 2_000].into_iter());
 
         assert_eq!((time.now(), time.node_wake_at()), (1_800, 1_300));
+    }
+
+    #[test]
+    fn a_switch_to_a_clock_that_is_behind_moves_neither_the_time_nor_the_alarm() {
+        let mut time = MatchTime::new(9_000, 9_100);
+        time.set_alarm([9_600].into_iter());
+        time.switch_clock(8_000);
+        time.advance(1_050);
+
+        assert_eq!((time.now(), time.node_wake_at()), (9_150, 1_500));
     }
 
     #[test]

@@ -6,6 +6,7 @@
 
 mod address;
 mod admission;
+mod advertise;
 mod hosting;
 mod http;
 mod incidents;

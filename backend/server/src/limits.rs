@@ -30,9 +30,9 @@ pub const SEND_QUEUE_BYTES: usize = 256 * 1024;
 pub const SEND_QUEUE_SPARE_FRAMES: u8 = 32;
 /// How long a connection that we close waits for its peer to close too.
 pub const LINGER: Duration = Duration::from_secs(1);
-/// How long an idle HTTP connection is kept. Pools and balancers must close theirs first, or a request
-/// could cross our close; most do after 60 s.
-pub const HTTP_KEEP_ALIVE: Duration = Duration::from_secs(75);
+/// How long a node keeps an idle connection to another. It is below the least `http_keep_alive_s`, or
+/// a request could cross the other node's close.
+pub const PEER_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
 /// With more HTTP connections than this, or than this share of its open files, a node closes each
 /// after its answer.
 pub const MAX_KEPT_CONNECTIONS: u64 = 8_192;
@@ -44,6 +44,19 @@ pub const SEND_TIMEOUT: Duration = Duration::from_secs(10);
 pub const FORWARD_TIMEOUT: Duration = Duration::from_secs(5);
 /// For asking another node whether it is ready.
 pub const PEER_PROBE_TIMEOUT: Duration = Duration::from_millis(500);
+
+/// Between a node's checks of its secret, the nodes' addresses and the failing jobs. It is longer than
+/// a lease, so that a node which has died cannot fail two checks.
+pub const CHECK_EVERY: Duration = Duration::from_secs(5);
+/// The nodes that one check asks, newest first, and the wait for each.
+pub const MAX_CHECKED_NODES: u32 = 32;
+pub const CHECK_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long a node with a new secret waits for the old nodes' leases to expire.
+pub const ROTATION_PATIENCE: Duration = Duration::from_secs(5);
+pub const CLOCK_READINGS_AT_START: u32 = 3;
+pub const READ_CLOCK_EVERY: Duration = Duration::from_secs(1);
+/// A difference from Postgres's clock that is worth a line in the log.
+pub const CLOCK_WARNING_MS: i64 = 1_000;
 
 /// How long a queue's socket may take to answer enough pings for its link to be measured.
 pub const MEASURE_TIMEOUT_MS: i64 = 10_000;

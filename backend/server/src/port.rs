@@ -5,6 +5,7 @@ use std::{
     io,
     net::{SocketAddr, TcpListener},
     sync::Arc,
+    time::Duration,
 };
 
 use actix_codec::Framed;
@@ -31,7 +32,7 @@ use crate::{
     admission::{self, Admission},
     hosting::HostingDriver,
     http,
-    limits::{HTTP_KEEP_ALIVE, LINGER},
+    limits::LINGER,
     metrics::Metrics,
     peers::Peers,
     routes,
@@ -74,6 +75,10 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
     #[cfg(unix)]
     socket.set_reuse_address(true)?;
+    if address.is_ipv6() {
+        // `[::]` then takes IPv4 too, whatever the machine's default is.
+        socket.set_only_v6(false)?;
+    }
     // Accepted connections inherit the next two options. Without this one, an Update would wait 40 ms
     // behind its Ack.
     socket.set_tcp_nodelay(true)?;
@@ -86,7 +91,11 @@ pub(crate) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
     Ok(socket.into())
 }
 
-pub(crate) fn serve(parts: Parts, listener: TcpListener) -> io::Result<Server> {
+pub(crate) fn serve(
+    parts: Parts,
+    listener: TcpListener,
+    keep_alive: Duration,
+) -> io::Result<Server> {
     let server = Server::build()
         .workers(parts.hosting.workers.all().len())
         .disable_signals()
@@ -121,7 +130,7 @@ pub(crate) fn serve(parts: Parts, listener: TcpListener) -> io::Result<Server> {
             (Arc::clone(&parts.hosting), parts.admission.connections.clone());
         HttpService::build()
             .on_connect_ext(move |_, data| drop(data.insert(connections.add_one())))
-            .keep_alive(HTTP_KEEP_ALIVE)
+            .keep_alive(keep_alive)
             .client_disconnect_timeout(LINGER)
             // This closes idle connections when the node stops. actix hides the method from its docs,
             // so Cargo.toml pins actix-http, and a test of the node holds it to this behaviour.

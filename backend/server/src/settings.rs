@@ -7,7 +7,7 @@ use carom_lobby::{Queues, WebhookSettings, queue_faults};
 use carom_log::{Keyring, Signer};
 use serde::Deserialize;
 
-use crate::address::AddressRange;
+use crate::{address::AddressRange, advertise};
 
 const MIN_SECRET_CHARS: usize = 32;
 
@@ -38,6 +38,9 @@ pub struct Settings {
     pub sign_ins_per_address: u32,
     /// Sockets that have not yet shown a token. One address may hold half of them.
     pub max_anonymous_sockets: u32,
+    /// How long an idle HTTP connection is kept. A balancer must close its own first, or a request
+    /// could cross our close; most do after 60 s.
+    pub http_keep_alive_s: u32,
     /// Threads that serve sockets, and as many again for HTTP. By default, one for each core.
     pub workers: Option<u32>,
     /// The proxies whose `X-Forwarded-For` is believed.
@@ -79,6 +82,7 @@ impl Default for Settings {
             requests_per_address: 2_000,
             sign_ins_per_address: 200,
             max_anonymous_sockets: 8_192,
+            http_keep_alive_s: 75,
             workers: None,
             trusted_proxies: Vec::new(),
             geoip_files: Vec::new(),
@@ -135,12 +139,9 @@ impl Settings {
                     .into(),
             );
         }
-        let reachable = |text: &str| {
-            url::Url::parse(text).is_ok_and(|url| url.scheme() == "http" && url.path() == "/")
-        };
-        if let Some(url) = self.advertise.as_ref().filter(|url| !reachable(url)) {
+        if let Some(url) = self.advertise.as_ref().filter(|url| advertise::parse(url).is_none()) {
             faults.push(format!(
-                "advertise is {url:?}, which is not a URL such as http://10.0.0.5:7700"
+                "advertise is {url:?}, which is not a URL such as http://10.0.0.5:7700 or http://[fd00::5]:7700"
             ));
         }
         let ranges: [(&str, u32, RangeInclusive<u32>); _] = [
@@ -150,6 +151,7 @@ impl Settings {
             ("requests_per_address", self.requests_per_address, 0..=1_000_000),
             ("sign_ins_per_address", self.sign_ins_per_address, 0..=1_000_000),
             ("max_anonymous_sockets", self.max_anonymous_sockets, 2..=1_000_000),
+            ("http_keep_alive_s", self.http_keep_alive_s, 10..=24 * 60 * 60),
             ("workers", self.workers.unwrap_or(1), 1..=512),
         ];
         for (name, value, range) in

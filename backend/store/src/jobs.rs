@@ -1,18 +1,28 @@
 //! The job that each ended match leaves in `match_jobs`: first the match is settled (its ratings
-//! are applied), and then its webhook is sent.
+//! are applied), and then its webhook is sent. `attempts` and `run_at` are those of the stage
+//! that the job is at.
 
 use std::time::Duration;
 
 use sqlx::FromRow;
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed};
+use crate::{Store, StoreError, connect::timed, interval::interval, limits::MAX_COUNTED_JOBS};
 
 /// An ended match from a queue, whose ratings have not been applied yet.
 #[derive(Clone, Debug, PartialEq, Eq, FromRow)]
 pub struct UnsettledMatch {
     pub match_id: Uuid,
     pub queue: String,
+    /// How many tries have failed.
+    pub attempts: i32,
+}
+
+/// How many jobs have failed and wait for another try, at each stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromRow)]
+pub struct FailingJobs {
+    pub ratings: i64,
+    pub webhooks: i64,
 }
 
 /// A webhook that this node has claimed and is to send.
@@ -25,20 +35,47 @@ pub struct DueWebhook {
 }
 
 impl Store {
-    /// Looks at the oldest unsettled jobs, and returns the matches that came from a queue, oldest
-    /// first. The others have no ratings to change, so it marks them settled.
+    /// Looks at the oldest unsettled jobs that are due, and returns the matches that came from a
+    /// queue, oldest first. The others have no ratings to change, so it marks them settled.
     pub async fn matches_to_settle(&self, limit: u32) -> Result<Vec<UnsettledMatch>, StoreError> {
         let query = sqlx::query_as(
             "WITH due AS (
-                 SELECT match_id, run_at, (SELECT queue FROM matches WHERE id = match_id)
-                 FROM match_jobs WHERE NOT settled ORDER BY run_at LIMIT $1 FOR UPDATE SKIP LOCKED
+                 SELECT match_id, attempts, run_at, (SELECT queue FROM matches WHERE id = match_id)
+                 FROM match_jobs WHERE NOT settled AND (attempts = 0 OR run_at <= now())
+                 ORDER BY run_at LIMIT $1 FOR UPDATE SKIP LOCKED
              ), unrated AS (
                  UPDATE match_jobs SET settled = true
                  WHERE match_id = ANY (ARRAY (SELECT match_id FROM due WHERE queue IS NULL))
              )
-             SELECT match_id, queue FROM due WHERE queue IS NOT NULL ORDER BY run_at",
+             SELECT match_id, queue, attempts FROM due WHERE queue IS NOT NULL ORDER BY run_at",
         );
         timed(query.bind(i64::from(limit)).fetch_all(&self.pool)).await
+    }
+
+    /// Notes that a match could not be rated. If two nodes fail the same try, it counts once.
+    pub async fn postpone_rating(
+        &self,
+        job: &UnsettledMatch,
+        wait: Duration,
+    ) -> Result<(), StoreError> {
+        let query = sqlx::query(
+            "UPDATE match_jobs SET attempts = attempts + 1, run_at = now() + $3 WHERE match_id = (
+                 SELECT match_id FROM match_jobs WHERE match_id = $1 AND NOT settled AND attempts = $2
+                 FOR UPDATE SKIP LOCKED)",
+        );
+        let query = query.bind(job.match_id).bind(job.attempts).bind(interval(wait));
+        timed(query.execute(&self.pool)).await.map(drop)
+    }
+
+    /// A webhook counts from its second attempt, since its first may still be on its way.
+    pub async fn failing_jobs(&self) -> Result<FailingJobs, StoreError> {
+        let query = sqlx::query_as(
+            "SELECT (SELECT count(*) FROM (
+                        SELECT FROM match_jobs WHERE NOT settled AND attempts > 0 LIMIT $1) j) AS ratings,
+                    (SELECT count(*) FROM (
+                        SELECT FROM match_jobs WHERE settled AND attempts > 1 LIMIT $1) j) AS webhooks",
+        );
+        timed(query.bind(MAX_COUNTED_JOBS).fetch_one(&self.pool)).await
     }
 
     /// Claims webhooks that are due. Each is due again after `hold`, unless the node finishes or
@@ -55,12 +92,12 @@ impl Store {
                  ORDER BY run_at LIMIT $1 FOR UPDATE SKIP LOCKED))
              RETURNING match_id, attempts",
         );
-        timed(query.bind(limit as i64).bind(hold).fetch_all(&self.pool)).await
+        timed(query.bind(limit as i64).bind(interval(hold)).fetch_all(&self.pool)).await
     }
 
     pub async fn postpone_webhook(&self, match_id: Uuid, wait: Duration) -> Result<(), StoreError> {
         let query = sqlx::query("UPDATE match_jobs SET run_at = now() + $2 WHERE match_id = $1");
-        timed(query.bind(match_id).bind(wait).execute(&self.pool)).await.map(drop)
+        timed(query.bind(match_id).bind(interval(wait)).execute(&self.pool)).await.map(drop)
     }
 
     pub async fn finish_job(&self, match_id: Uuid) -> Result<(), StoreError> {

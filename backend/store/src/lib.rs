@@ -1,6 +1,7 @@
 //! All of Carom's SQL. It decides nothing about play: it stores what it is given, and fences out
 //! a node that no longer owns a match.
 
+mod agreement;
 mod append;
 mod connect;
 mod connector;
@@ -9,6 +10,7 @@ mod error;
 mod expiry;
 mod history;
 mod incidents;
+mod interval;
 mod invitations;
 mod jobs;
 mod leases;
@@ -33,7 +35,7 @@ pub use carom_log::MatchListing;
 pub use connect::Store;
 pub use error::StoreError;
 pub use invitations::Invitation;
-pub use jobs::{DueWebhook, UnsettledMatch};
+pub use jobs::{DueWebhook, FailingJobs, UnsettledMatch};
 pub use leases::LeaseConnection;
 pub use matches::{CreationOutcome, MatchKey, NewMatch};
 pub use players::{Account, LinkOutcome, Player};

@@ -47,6 +47,10 @@ pub const REVOCATION_MARGIN_MS: i64 = 10 * 60 * 1_000;
 pub const PLACE_KEPT_MS: i64 = 30_000;
 /// A webhook that is due waits this long for a node that has a URL.
 pub const UNSENT_JOB_KEPT: Duration = Duration::from_secs(10 * 60);
+/// How long a match's rating waits for a row that is locked, while later ratings wait behind it.
+pub const RATING_LOCK_TIMEOUT_MS: i64 = 500;
+/// The count of the jobs that keep failing stops here.
+pub const MAX_COUNTED_JOBS: i64 = 10_000;
 /// Expired rows that one call removes from each table.
 pub const EXPIRED_ROWS_PER_CALL: i64 = 20_000;
 /// A change of timeline is dated at most this long after the old timeline's last commit, which allows

@@ -4,7 +4,7 @@ use carom_matchmaker::{Rating, SeatStanding, Standing};
 use sqlx::{FromRow, PgConnection};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed};
+use crate::{Store, StoreError, connect::timed, limits::RATING_LOCK_TIMEOUT_MS};
 
 /// A standing, with the player and the queue that it belongs to.
 #[derive(Clone, Debug, PartialEq, FromRow)]
@@ -82,10 +82,12 @@ impl Store {
         timed(async {
             let mut transaction = self.pool.begin().await?;
             let claim = sqlx::query(
-                "UPDATE match_jobs SET settled = true WHERE match_id = (
-                     SELECT match_id FROM match_jobs WHERE match_id = $1 AND NOT settled FOR UPDATE SKIP LOCKED)",
+                "UPDATE match_jobs SET settled = true, attempts = 0 WHERE match_id = (
+                     SELECT match_id FROM match_jobs WHERE match_id = $1 AND NOT settled FOR UPDATE SKIP LOCKED)
+                 RETURNING set_config('lock_timeout', $2::text, true)",
             );
-            if claim.bind(match_id).execute(&mut *transaction).await?.rows_affected() == 1 {
+            let claim = claim.bind(match_id).bind(RATING_LOCK_TIMEOUT_MS.to_string());
+            if claim.fetch_optional(&mut *transaction).await?.is_some() {
                 let before = lock_standings(&mut transaction, match_id, queue).await?;
                 let mut after: Vec<SeatStanding> = before.iter().map(SeatStanding::from).collect();
                 change(&mut after);

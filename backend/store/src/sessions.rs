@@ -6,7 +6,7 @@ use carom_protocol::Ban;
 use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, limits::REVOCATION_MARGIN_MS};
+use crate::{Store, StoreError, connect::timed, interval::interval, limits::REVOCATION_MARGIN_MS};
 
 /// An action that the studio takes against a player. Each one ends all of the player's sessions.
 #[derive(Clone, Debug)]
@@ -62,7 +62,8 @@ impl Store {
              INSERT INTO sessions (id, player_id, expires_at, tokens_until)
              SELECT $1, id, now() + $3, $4 FROM allowed",
         );
-        let query = query.bind(session_id).bind(player_id).bind(lifetime).bind(token_expires_at);
+        let query =
+            query.bind(session_id).bind(player_id).bind(interval(lifetime)).bind(token_expires_at);
         Ok(timed(query.execute(&self.pool)).await?.rows_affected() == 1)
     }
 
@@ -77,7 +78,7 @@ impl Store {
             "UPDATE sessions SET expires_at = now() + $2, tokens_until = greatest(tokens_until, $3)
              WHERE id = $1 AND expires_at > now()",
         );
-        let query = query.bind(session_id).bind(lifetime).bind(token_expires_at);
+        let query = query.bind(session_id).bind(interval(lifetime)).bind(token_expires_at);
         Ok(timed(query.execute(&self.pool)).await?.rows_affected() == 1)
     }
 

@@ -7,4 +7,4 @@ pub mod limits;
 pub mod outbound;
 pub mod random;
 
-pub use clock::{Clock, wall_ms};
+pub use clock::{Clock, correct_shared_time, machine_lead_ms, shared_ms};

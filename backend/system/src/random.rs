@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use crate::clock::wall_ms;
+use crate::clock::shared_ms;
 
 pub fn bytes<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
@@ -12,5 +12,5 @@ pub fn bytes<const N: usize>() -> [u8; N] {
 
 /// A version 7 UUID. Those sort by time, so new rows share the last pages of an index.
 pub fn id() -> Uuid {
-    uuid::Builder::from_unix_timestamp_millis(wall_ms().unsigned_abs(), &bytes()).into_uuid()
+    uuid::Builder::from_unix_timestamp_millis(shared_ms().unsigned_abs(), &bytes()).into_uuid()
 }

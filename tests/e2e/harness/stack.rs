@@ -82,10 +82,14 @@ impl Stack {
 
     /// A node on this address, with more flags for `serve`. It is serving when this returns.
     pub fn node_with(&self, listen: &str, flags: &[&str]) -> Node {
+        self.node_from(self.command(&[&["serve", "--json", "--listen", listen], flags].concat()))
+    }
+
+    /// The same for any command that runs `serve --json`.
+    pub fn node_from(&self, mut command: Command) -> Node {
         let log = tempfile::Builder::new().suffix(".log").tempfile_in(self.dir.path()).unwrap();
         let (file, log): (File, PathBuf) = log.keep().unwrap();
-        let mut command = self.command(&["serve", "--json", "--listen", listen]);
-        let mut child = command.args(flags).stdout(Stdio::piped()).stderr(file).spawn().unwrap();
+        let mut child = command.stdout(Stdio::piped()).stderr(file).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
         let mut node = Node { url: String::new(), child, log };

@@ -19,6 +19,8 @@ pub struct Request {
 #[derive(Default)]
 struct Desk {
     answer: (u16, String),
+    /// More lines of the answer's head, each with its line break before it.
+    extra_head: String,
     requests: Vec<Request>,
 }
 
@@ -39,7 +41,16 @@ impl Studio {
 
     /// Comes up if it is down, and answers every request so from now on.
     pub fn answer(&mut self, status: u16, body: impl ToString) {
-        self.desk.lock().unwrap().answer = (status, body.to_string());
+        self.answer_fully(status, String::new(), body.to_string());
+    }
+
+    pub fn answer_with_header(&mut self, status: u16, header: &str) {
+        self.answer_fully(status, format!("\r\n{header}"), String::new());
+    }
+
+    fn answer_fully(&mut self, status: u16, extra_head: String, body: String) {
+        let mut desk = self.desk.lock().unwrap();
+        (desk.answer, desk.extra_head) = ((status, body), extra_head);
         if let Some(socket) = self.silent.take() {
             let (listener, desk) = (socket.listen(128).unwrap(), self.desk.clone());
             tokio::spawn(async move {
@@ -69,5 +80,6 @@ async fn serve(stream: TcpStream, desk: Arc<Mutex<Desk>>) -> Option<()> {
     let (status, text) = desk.lock().unwrap().answer.clone();
     desk.lock().unwrap().requests.push(Request { headers, body, status });
     let head = format!("HTTP/1.1 {status} \r\nconnection: close\r\ncontent-length: {}", text.len());
-    stream.write_all(format!("{head}\r\n\r\n{text}").as_bytes()).await.ok()
+    let extra_head = desk.lock().unwrap().extra_head.clone();
+    stream.write_all(format!("{head}{extra_head}\r\n\r\n{text}").as_bytes()).await.ok()
 }

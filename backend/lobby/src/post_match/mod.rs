@@ -6,6 +6,7 @@
 mod ratings;
 mod rematch;
 mod report;
+mod retry;
 mod webhook;
 
 pub use webhook::{Webhook, WebhookSettings};

@@ -6,18 +6,18 @@ use std::{
 };
 
 use carom_protocol::{self as wire, Encoding};
-use carom_system::{outbound, random, wall_ms};
+use carom_system::{outbound, shared_ms};
 use standardwebhooks::{HEADER_WEBHOOK_ID, HEADER_WEBHOOK_SIGNATURE, HEADER_WEBHOOK_TIMESTAMP};
 use tokio::task::JoinSet;
 use uuid::Uuid;
 
-use super::report::report;
+use super::{
+    report::report,
+    retry::{backoff, retry_after},
+};
 use crate::{
-    limits::{
-        JOBS_EVERY, MIN_WEBHOOK_SECRET_CHARS, PARALLEL_WEBHOOKS, WEBHOOK_FIRST_RETRY, WEBHOOK_HOLD,
-        WEBHOOK_LONGEST_RETRY,
-    },
-    lobby::Lobby,
+    limits::{JOBS_EVERY, MIN_WEBHOOK_SECRET_CHARS, PARALLEL_WEBHOOKS, WEBHOOK_HOLD},
+    lobby::{JobOutcome, Lobby},
 };
 
 /// The settings `webhook_url` and `webhook_secrets`.
@@ -32,6 +32,19 @@ pub struct Webhook {
     client: reqwest::Client,
     /// Every secret signs, so that the receiver can change its secret at its own pace.
     signers: Vec<standardwebhooks::Webhook>,
+}
+
+/// Why a webhook was not delivered.
+struct Failure {
+    cause: String,
+    /// The wait that the receiver asked for, or zero.
+    retry_after: Duration,
+}
+
+impl From<String> for Failure {
+    fn from(cause: String) -> Self {
+        Self { cause, retry_after: Duration::ZERO }
+    }
 }
 
 impl WebhookSettings<'_> {
@@ -63,13 +76,13 @@ impl Webhook {
         Ok(Some(Self { client: outbound::client(url)?, url: url.to_owned(), signers }))
     }
 
-    async fn post(&self, match_id: Uuid, report: wire::MatchReport) -> Result<(), String> {
+    async fn post(&self, match_id: Uuid, report: wire::MatchReport) -> Result<(), Failure> {
         let body = Encoding::Json.encode(&wire::Webhook {
             r#type: "match.ended".into(),
             timestamp: rfc_3339(report.info.as_ref().map_or(0, |info| info.ended_at)),
             data: Some(report),
         });
-        let (id, now_s) = (format!("match_ended_{match_id}"), wall_ms() / 1_000);
+        let (id, now_s) = (format!("match_ended_{match_id}"), shared_ms() / 1_000);
         let signatures: Result<Vec<String>, _> =
             self.signers.iter().map(|signer| signer.sign(&id, now_s, &body)).collect();
         let request = (self.client.post(&self.url))
@@ -80,10 +93,15 @@ impl Webhook {
                 HEADER_WEBHOOK_SIGNATURE,
                 signatures.map_err(|error| error.to_string())?.join(" "),
             );
-        match request.body(body).send().await.map_err(outbound::cause)?.status() {
-            status if status.is_success() => Ok(()),
-            status => Err(format!("it answered {status}")),
+        let answer = request.body(body).send().await.map_err(outbound::cause)?;
+        if answer.status().is_success() {
+            return Ok(());
         }
+        let header = answer.headers().get("retry-after").and_then(|value| value.to_str().ok());
+        Err(Failure {
+            cause: format!("it answered {}", answer.status()),
+            retry_after: retry_after(header.unwrap_or_default(), shared_ms()),
+        })
     }
 }
 
@@ -126,27 +144,24 @@ impl Lobby {
 async fn deliver(lobby: Arc<Lobby>, webhook: Arc<Webhook>, match_id: Uuid, attempt: i32) {
     let sent = match report(&lobby, match_id).await {
         Ok(report) => webhook.post(match_id, report).await,
-        Err(error) => Err(error.to_string()),
+        Err(error) => Err(error.to_string().into()),
     };
     let noted = match sent {
-        Ok(()) => lobby.store.finish_job(match_id).await,
-        Err(cause) => {
-            let wait = backoff(attempt.unsigned_abs(), random::bytes::<1>()[0]);
-            tracing::warn!(%match_id, attempt, cause, retry_in_s = wait.as_secs(), "the webhook failed");
+        Ok(()) => {
+            lobby.node.report_job(JobOutcome::WebhookDelivered);
+            lobby.store.finish_job(match_id).await
+        }
+        Err(Failure { cause, retry_after }) => {
+            lobby.node.report_job(JobOutcome::WebhookFailed);
+            let wait = backoff(attempt).max(retry_after);
+            let retry_in_s = wait.as_secs_f32().round();
+            tracing::warn!(%match_id, attempt, cause, retry_in_s, "the webhook failed");
             lobby.store.postpone_webhook(match_id, wait).await
         }
     };
     if let Err(error) = noted {
         tracing::warn!(%match_id, %error, "cannot note how the webhook went; it will be sent again");
     }
-}
-
-/// The wait doubles with each attempt. `jitter` takes up to a quarter off it, so that a backlog does
-/// not come back all at once.
-fn backoff(attempt: u32, jitter: u8) -> Duration {
-    let doubled =
-        WEBHOOK_FIRST_RETRY.saturating_mul(2_u32.saturating_pow(attempt.saturating_sub(1)));
-    doubled.min(WEBHOOK_LONGEST_RETRY) * (1_024 - u32::from(jitter)) / 1_024
 }
 
 /// A webhook's `timestamp` is the one time that is not in Unix milliseconds, as Standard Webhooks asks.
@@ -164,12 +179,5 @@ mod tests {
     fn a_timestamp_is_in_utc_to_the_millisecond() {
         assert_eq!(rfc_3339(86_400_250), "1970-01-02T00:00:00.250Z");
         assert_eq!(rfc_3339(i64::MAX), "9999-12-31T23:59:59.999Z");
-    }
-
-    #[test]
-    fn retries_double_from_a_second_to_an_hour() {
-        let waits = [1, 2, 3, 12, 13, u32::MAX].map(|attempt| backoff(attempt, 0).as_secs());
-        assert_eq!(waits, [1, 2, 4, 2_048, 3_600, 3_600]);
-        assert_eq!(backoff(13, u8::MAX).as_secs(), 2_703);
     }
 }

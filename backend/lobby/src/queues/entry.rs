@@ -4,7 +4,7 @@ use carom_matchmaker::{Place, Policy, TooSlow};
 use carom_protocol as wire;
 use carom_referee::{Link, limits::PING_BURST};
 use carom_store::{NewTicket, StoreError, TicketHandle, TicketStatus};
-use carom_system::random;
+use carom_system::{Clock, random};
 use prost::Message;
 use uuid::Uuid;
 
@@ -59,7 +59,8 @@ pub struct QueueEntry<'a> {
 /// A ticket that is in the table.
 struct StoredTicket<'a> {
     waiter: WaiterGuard<'a>,
-    /// By this node's clock.
+    /// A steady clock, and when by it the player joined the queue.
+    clock: Clock,
     queued_at: i64,
     rtt_ms: u32,
 }
@@ -113,9 +114,8 @@ impl<'a> QueueEntry<'a> {
 
     /// What to tell the client of its wait, once its ticket is stored.
     pub fn waiting(&self) -> Option<wire::Waiting> {
-        let StoredTicket { queued_at, rtt_ms, .. } = *self.stored.as_ref()?;
-        let waited_ms =
-            u32::try_from((self.lobby.node.now() - queued_at).max(0)).unwrap_or(u32::MAX);
+        let StoredTicket { clock, queued_at, rtt_ms, .. } = *self.stored.as_ref()?;
+        let waited_ms = u32::try_from((clock.now() - queued_at).max(0)).unwrap_or(u32::MAX);
         Some(wire::Waiting { waited_ms, rtt_ms })
     }
 
@@ -188,7 +188,13 @@ impl<'a> QueueEntry<'a> {
                 _ => LobbyError::PlayerBarred.into(),
             });
         };
-        Ok(StoredTicket { waiter, queued_at: lobby.node.now() - waited_ms, rtt_ms: ticket.rtt_ms })
+        let clock = Clock::start();
+        Ok(StoredTicket {
+            waiter,
+            clock,
+            queued_at: clock.now() - waited_ms,
+            rtt_ms: ticket.rtt_ms,
+        })
     }
 
     /// Gives `exit` only once it is certain that no pairing came first, and that none can follow.

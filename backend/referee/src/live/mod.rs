@@ -189,6 +189,12 @@ impl Referee {
         self.time.node_wake_at()
     }
 
+    /// From here on, each input's `now` is by a clock that is this far behind the one that
+    /// [`Self::open`] was given. Match time goes on as it was.
+    pub fn switch_clock(&mut self, behind_ms: i64) {
+        self.time.switch_clock(behind_ms);
+    }
+
     pub fn handle_wake(&mut self, now: i64) {
         self.handle(now, |_| {});
     }

@@ -5,10 +5,10 @@ use std::{sync::Arc, time::Duration};
 use carom_hosting::{
     Hosting, LocateError, NodeConfig, NotReady, Owner, Stage, limits::FLUSH_TIMEOUT_MS,
 };
-use carom_lobby::{LocalNode, Rulesets};
+use carom_lobby::{JobOutcome, LocalNode, Rulesets};
 use carom_log::Signer;
 use carom_store::{Store, StoreError, limits::CALL_TIMEOUT};
-use carom_system::Clock;
+use carom_system::{Clock, shared_ms};
 use parking_lot::Mutex;
 use tokio::{
     sync::{Notify, mpsc, oneshot, watch},
@@ -197,7 +197,7 @@ impl LocalNode for HostingDriver {
     }
 
     fn now(&self) -> i64 {
-        self.clock.now()
+        shared_ms()
     }
 
     fn is_serving(&self) -> bool {
@@ -210,5 +210,9 @@ impl LocalNode for HostingDriver {
 
     fn report_full(&self) {
         self.metrics.count_turned_away(Limit::Full);
+    }
+
+    fn report_job(&self, outcome: JobOutcome) {
+        self.metrics.count_job(outcome);
     }
 }

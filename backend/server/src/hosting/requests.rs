@@ -7,7 +7,7 @@ use carom_lobby::{RulesetError, Rulesets};
 use carom_log::Signer;
 use carom_referee::Host;
 use carom_store::{LeaseConnection, Store, StoreError};
-use carom_system::random;
+use carom_system::{random, shared_ms};
 use tokio::sync::Mutex;
 
 use super::HostingDriver;
@@ -35,8 +35,7 @@ impl Requests {
             Request::Load(load) => Reply::Loaded(load.match_id, self.load(load).await),
             Request::Disown(id) => Reply::Disowned(id, plain(store.disown(id, node_id).await)),
             Request::ForceAbort(id) => {
-                let now = self.driver.clock.now();
-                Reply::ForceAborted(id, plain(store.force_abort(id, node_id, now).await))
+                Reply::ForceAborted(id, plain(store.force_abort(id, node_id, shared_ms()).await))
             }
             Request::ListOwned => Reply::Owned(plain(store.owned_by(node_id).await)),
             Request::ListVacant { engine_version, limit } => {
@@ -70,11 +69,16 @@ impl Requests {
         };
         let (node_id, signer) = (self.driver.node_id, Arc::clone(&self.signer));
         let host = Host { node_id, signer, entropy: random::bytes() };
-        let now = self.driver.clock.now();
+        // A match opens at the shared time and then runs by the steady clock, so that no correction
+        // moves its deadlines.
+        let lag_ms = self.driver.clock.lag_ms();
+        let now = self.driver.clock.now() + lag_ms;
         // A long replay gets a thread of its own, so that it holds up no other task.
         let replay = tokio::task::spawn_blocking(move || {
             let loaded = load.open(ruleset, &entries, host, now)?;
-            Ok(loaded.with_timeline_change(timeline_changed_at, &entries))
+            let mut loaded = loaded.with_timeline_change(timeline_changed_at, &entries);
+            loaded.switch_clock(lag_ms);
+            Ok(loaded)
         });
         replay.await.unwrap_or_else(|_| Err(LoadError::DoesNotReplay("its replay panicked".into())))
     }

@@ -5,6 +5,7 @@
 
 mod process;
 
+use carom_lobby::JobOutcome;
 use carom_log::payload::reason_name;
 use carom_protocol::EndReason;
 use carom_referee::Incident;
@@ -58,6 +59,12 @@ pub(crate) struct Metrics {
     pub matches_fenced: Counter,
     pub strikes: Counter,
     pub relay_failures: Counter,
+    pub unreachable_nodes: Gauge,
+    pub ratings_failing: Gauge,
+    pub webhooks_failing: Gauge,
+    rating_failures: Counter,
+    webhooks_delivered: Counter,
+    webhook_failures: Counter,
     sockets: Gauge,
     anonymous_sockets: Gauge,
     relays: Gauge,
@@ -112,6 +119,12 @@ impl Metrics {
             matches_fenced: add(all, "matches_fenced", "Matches that another node took from this"),
             strikes: add(all, "strikes", "Panics, refused entries and logs that did not replay"),
             relay_failures: add(all, "relay_failures", "Relays whose owner did not answer"),
+            unreachable_nodes: add(all, "unreachable_nodes", "Nodes not at their addresses"),
+            ratings_failing: add(all, "ratings_failing", "Ratings that wait after a failure"),
+            webhooks_failing: add(all, "webhooks_failing", "Webhooks past their first attempt"),
+            rating_failures: add(all, "rating_failures", "Tries at rating that failed"),
+            webhooks_delivered: add(all, "webhooks_delivered", "Webhooks that were accepted"),
+            webhook_failures: add(all, "webhook_failures", "Tries at a webhook that failed"),
             sockets: add(all, "sockets", "Open WebSockets"),
             anonymous_sockets: add(all, "anonymous_sockets", "Sockets that have shown no token"),
             relays: add(all, "relays", "Sockets that are piped to another node"),
@@ -135,6 +148,14 @@ impl Metrics {
             Incident::Refused { .. } => self.refusals.inc(),
             Incident::Mismatch { .. } => self.mismatches.inc(),
             Incident::Joined | Incident::Dropped(_) => return,
+        };
+    }
+
+    pub fn count_job(&self, outcome: JobOutcome) {
+        match outcome {
+            JobOutcome::RatingFailed => self.rating_failures.inc(),
+            JobOutcome::WebhookDelivered => self.webhooks_delivered.inc(),
+            JobOutcome::WebhookFailed => self.webhook_failures.inc(),
         };
     }
 

@@ -1,11 +1,11 @@
 //! Starting and stopping a node.
 
-use std::{
-    io,
-    net::{Ipv4Addr, SocketAddr},
-    sync::Arc,
-    time::Duration,
-};
+mod addresses;
+mod checks;
+mod secret;
+mod time;
+
+use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use actix_server::ServerHandle;
 use carom_auth::Auth;
@@ -17,9 +17,11 @@ use carom_store::{Store, StoreError};
 use carom_system::random;
 use tokio::{sync::mpsc, task::JoinSet};
 
+use self::secret::{Keys, SecretError};
 use crate::{
     address::TrustedProxies,
     admission::Admission,
+    advertise,
     hosting::{DriverParts, HostingDriver},
     incidents::Incidents,
     limits::{INCIDENTS_FLUSH_TIMEOUT, LINGER, MAX_PENDING_REMATCHES},
@@ -44,6 +46,8 @@ pub enum StartError {
     Listen { address: SocketAddr, cause: io::Error },
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Secret(#[from] SecretError),
     #[error("cannot make an HTTP client: {0}")]
     Client(#[from] reqwest::Error),
     #[error("cannot start the workers: {0}; ask for fewer with --workers")]
@@ -73,17 +77,21 @@ impl Node {
 
         let store = Store::connect_to_primary(&settings.database_url).await?;
         store.migrate().await?;
+        time::set(&store).await?;
         install_tls_provider();
         let file_limit = raise_file_limit(&settings)?;
         let places = Places::open(&settings.geoip_files).map_err(|why| SettingsError(vec![why]))?;
         let webhook = Webhook::new(settings.webhook())?;
         let auth = Arc::new(Auth::new(&settings.auth(), store.clone())?);
+        let (node_id, keyring) = (random::id(), Arc::new(settings.keyring()?));
+        let peers = Arc::new(Peers::new(&settings.secret, node_id)?);
+        Keys::of(&keyring).claim(&store, &auth, &peers).await?;
         let rulesets = Arc::new(Rulesets::new(store.clone(), settings.shipped_games.clone()));
         rulesets.publish_shipped().await?;
         auth.refresh_revocations().await?;
 
-        let (node_id, url) = (random::id(), advertised_url(&settings, address));
-        let peers = Arc::new(Peers::new(&settings.secret, node_id)?);
+        let url = settings.advertise.as_deref().and_then(advertise::parse);
+        let url = url.unwrap_or_else(|| advertise::default_for(address));
         let metrics = Arc::new(Metrics::new(file_limit, settings.max_matches));
         let (sockets, incidents) = (SocketCounts::default(), Arc::new(Incidents::default()));
         let (workers, workers_guard) =
@@ -118,7 +126,7 @@ impl Node {
         );
         let parts = Parts {
             admission: Arc::new(Admission::new(&settings, file_limit, sockets, metrics.clone())),
-            keyring: Arc::new(settings.keyring()?),
+            keyring,
             lobby: Arc::new(lobby),
             places: Arc::new(places),
             proxies: Arc::new(TrustedProxies(settings.trusted_proxies)),
@@ -129,7 +137,8 @@ impl Node {
             rulesets,
             store,
         };
-        let server = port::serve(parts.clone(), listener).map_err(cannot_listen)?;
+        let keep_alive = Duration::from_secs(settings.http_keep_alive_s.into());
+        let server = port::serve(parts.clone(), listener, keep_alive).map_err(cannot_listen)?;
         let mut node = Self {
             parts,
             incidents,
@@ -143,6 +152,7 @@ impl Node {
                 tracing::error!(%error, "the HTTP server failed");
             }
         });
+        node.tasks.spawn(checks::run(node.parts.clone(), node_id));
         node.spawn_background_tasks(rematch_receiver, webhook);
         tracing::info!(%node_id, %address, advertise = url, %public_key, "listening");
         Ok(node)
@@ -157,6 +167,7 @@ impl Node {
         let (tasks, parts) = (&mut self.tasks, &self.parts);
         let (auth, store, incidents) =
             (parts.auth.clone(), parts.store.clone(), self.incidents.clone());
+        tasks.spawn(time::follow(store.clone()));
         tasks.spawn(async move { auth.follow_revocations().await });
         tasks.spawn(async move { incidents.flush_regularly(&store).await });
 
@@ -180,7 +191,7 @@ impl Node {
     pub async fn failure(&mut self) -> String {
         match self.tasks.join_next().await {
             Some(Err(panic)) => panic.to_string(),
-            _ => "the HTTP server stopped".into(),
+            _ => "one of its tasks has ended, for the reason that is logged above".into(),
         }
     }
 
@@ -217,19 +228,6 @@ fn raise_file_limit(settings: &Settings) -> Result<u64, StartError> {
         tracing::warn!(limit, "open files will run out before max_matches; raise `ulimit -Hn`");
     }
     Ok(limit)
-}
-
-fn advertised_url(settings: &Settings, mut address: SocketAddr) -> String {
-    if let Some(url) = &settings.advertise {
-        return url.trim_end_matches('/').to_owned();
-    }
-    if address.ip().is_unspecified() {
-        tracing::warn!(
-            "nodes on other hosts cannot reach this one; set --advertise if there are any"
-        );
-        address.set_ip(Ipv4Addr::LOCALHOST.into());
-    }
-    format!("http://{address}")
 }
 
 #[cfg(test)]

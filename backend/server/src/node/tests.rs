@@ -1,4 +1,4 @@
-use std::{fs, os::unix::fs::PermissionsExt, sync::Once};
+use std::{fs, net::Ipv4Addr, os::unix::fs::PermissionsExt, sync::Once};
 
 use carom_devtools::{
     Postgres,
@@ -11,7 +11,6 @@ use tokio::{
 };
 
 use super::*;
-use crate::limits::HTTP_KEEP_ALIVE;
 
 async fn start_node() -> (TempDir, Postgres, Node) {
     let dir = tempfile::tempdir().unwrap();
@@ -67,7 +66,8 @@ async fn an_idle_connection_is_closed_as_soon_as_the_node_sends_its_clients_away
 
     node.parts.hosting.drain().await;
     node.parts.hosting.send_clients_away();
-    let closed = tokio::time::timeout(HTTP_KEEP_ALIVE / 2, connection.read(&mut [0])).await;
+    let keep_alive = Duration::from_secs(Settings::default().http_keep_alive_s.into());
+    let closed = tokio::time::timeout(keep_alive / 2, connection.read(&mut [0])).await;
     assert_eq!(closed.expect("the connection is still open").unwrap(), 0);
     node.stop().await;
 }

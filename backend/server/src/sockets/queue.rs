@@ -52,7 +52,7 @@ async fn serve(
     let mut entry = QueueEntry::new(lobby, bearer.player_id, &hello);
     let in_queue = async {
         entry.admit(name, place, hello).await.map_err(|exit| hang_up(client, exit))?;
-        wait_in_queue(client, &mut entry, hosting.clock).await
+        wait_in_queue(client, &mut entry, Clock::start()).await
     };
     let hangup = tokio::select! {
         Err(hangup) = in_queue => hangup,
