@@ -15,12 +15,14 @@ use crate::{
     output::{Output, Verdict, program},
     ruleset::watch::Watch,
     settings::overlay,
+    upgrade::upgrade_for_dev,
 };
 
 /// Run a server for development, with its own Postgres and secrets
 ///
 /// The data folder keeps players and matches from one run to the next. Its carom.toml takes any
-/// setting of `carom serve`, and `carom audit --data DIR` reads its matches.
+/// setting of `carom serve`, and `carom audit --data DIR` reads its matches. A database that an
+/// older release made is upgraded, as by `carom upgrade`.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   carom dev --listen 0.0.0.0:7700 --data .carom
@@ -49,6 +51,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     overlay(&mut settings.listen, args.listen);
     overlay(&mut settings.admin_token, args.admin_token);
     let admin_token = settings.admin_token.clone();
+    upgrade_for_dev(&settings.database_url, output).await?;
     let mut node = Node::start(settings).await?;
 
     let (url, config) = (local_url(node.address()), args.data.join(SETTINGS_FILE));

@@ -16,6 +16,7 @@ mod remote;
 mod ruleset;
 mod serve;
 mod settings;
+mod upgrade;
 
 use std::process::ExitCode;
 
@@ -44,6 +45,7 @@ enum Command {
     Dev(dev::Args),
     Bots(bots::Args),
     Serve(Box<serve::Args>),
+    Upgrade(upgrade::Args),
     Ruleset(ruleset::Args),
     Audit(audit::Args),
     Chaos(chaos::Args),
@@ -62,6 +64,7 @@ fn run(command: Command, output: Output) -> anyhow::Result<Verdict> {
         Command::Dev(args) => dev::run(args, output),
         Command::Bots(args) => bots::run(args, output),
         Command::Serve(args) => serve::run(*args, output),
+        Command::Upgrade(args) => upgrade::run(args, output),
         Command::Ruleset(args) => ruleset::run(args, output),
         Command::Audit(args) => audit::run(args, output),
         Command::Chaos(args) => chaos::run(args, output),

@@ -137,3 +137,20 @@ fn dev_keeps_its_folder_to_itself_and_its_matches_through_a_kill() {
     assert!(second.child.wait().unwrap().success());
     assert!(!data.path().join("postgres/cluster/postmaster.pid").exists());
 }
+
+#[tokio::test]
+async fn dev_upgrades_the_folder_of_an_older_release_even_if_that_was_just_killed() {
+    let data = tempdir().unwrap();
+    let postgres = carom_devtools::Postgres::start(data.path()).unwrap();
+    crate::harness::restore_first_release(postgres.url()).await;
+    let lease = "INSERT INTO nodes VALUES (gen_random_uuid(), 'http://old', now(), now() + '3 s')";
+    let mut sql = <sqlx::PgConnection as sqlx::Connection>::connect(postgres.url()).await.unwrap();
+    sqlx::query(lease).execute(&mut sql).await.unwrap();
+    drop((sql, postgres));
+
+    let dev = Dev::start(data.path());
+
+    let (plan, _) =
+        finish(carom().args(["upgrade", "--dry-run", "--config", dev.says("config")]), 0);
+    assert_eq!(plan["from"], carom_rules::ENGINE_VERSION);
+}

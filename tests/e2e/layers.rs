@@ -26,7 +26,7 @@ const LAYERS: [(&str, &[&str]); 21] = [
     ("hosting", &["protocol", "rules", "log", "referee"]),
     ("sdk", &["protocol"]),
     ("codegen", &["protocol"]),
-    ("store", &["protocol", "log", "matchmaker", "hosting"]),
+    ("store", &["protocol", "rules", "log", "matchmaker", "hosting"]),
     ("sim", &["protocol", "rules", "log", "compiler", "bots", "referee", "hosting", "sdk"]),
     ("system", &[]),
     ("auth", &["protocol", "store", "system"]),

@@ -35,4 +35,5 @@ mod starting;
 mod startup;
 mod time;
 mod unity;
+mod upgrade;
 mod webhooks;

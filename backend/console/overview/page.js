@@ -1,28 +1,22 @@
 // How the servers, queues and matches stand now, and the search for a player or a match.
 
-import { flag, list, message, number, text } from "../client/shape.js";
+import { list, message, number, text } from "../client/shape.js";
 import { findMatches, matchTable, versus } from "../replay/match-list.js";
 import { json, request, role } from "../shell/admin.js";
 import { button, fill, h, redraw } from "../shell/dom.js";
-import { dateTime, duration, words } from "../shell/format.js";
+import { duration, words } from "../shell/format.js";
 import { OVERVIEW_ROWS, POLL_MS } from "../shell/limits.js";
 import { complain, confirmThat, failure } from "../shell/notices.js";
 import { withQuery } from "../shell/route.js";
 import { panel, table } from "../shell/widgets.js";
 import { latencyChart } from "./latency.js";
+import { drawNodes, NodeList } from "./nodes.js";
 import { findPlayers, playerTable } from "./players.js";
 
 /** @import { MatchInfo } from "../client/wire.js" */
 /** @import { Child } from "../shell/dom.js" */
 /** @import { Route } from "../shell/route.js" */
 /** @typedef {{ element: HTMLElement, refresh: () => Promise<unknown> }} Part */
-
-const NodeList = message({
-  nodes: list(
-    message({ node_id: text, url: text, started_at: number, alive: flag, matches: number }),
-  ),
-  unowned_matches: number,
-});
 
 const QueueList = message({
   queues: list(
@@ -53,39 +47,6 @@ function part(title, load, draw) {
     );
   return { element: panel(title, body), refresh };
 }
-
-/** @param {[label: string, value: number][]} figures */
-const tally = (figures) =>
-  h(
-    "dl",
-    { class: "quantiles" },
-    figures.map(([label, value]) =>
-      h("div", {}, h("dt", {}, label), h("dd", {}, value.toLocaleString())),
-    ),
-  );
-
-/** @param {ReturnType<typeof NodeList>} list */
-const drawNodes = ({ nodes, unowned_matches }) => [
-  tally([
-    ["Alive", nodes.filter(({ alive }) => alive).length],
-    ["Live matches", nodes.reduce((sum, { matches }) => sum + matches, unowned_matches)],
-    ["On no node", unowned_matches],
-  ]),
-  table(
-    ["Node", "Started", "Matches"],
-    nodes.map(({ node_id, url, started_at, alive, matches }) => [
-      h(
-        "span",
-        { class: `state ${alive ? "good" : "bad"}`, title: node_id },
-        url,
-        !alive && " (gone)",
-      ),
-      h("span", { class: "muted" }, dateTime(started_at)),
-      matches,
-    ]),
-    "No node holds a lease.",
-  ),
-];
 
 /** @param {ReturnType<typeof QueueList>} list */
 const drawQueues = ({ queues }) =>

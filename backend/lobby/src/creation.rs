@@ -45,7 +45,9 @@ impl Lobby {
         asked: wire::NewMatch,
         key: Option<MatchKey>,
     ) -> Result<Uuid, LobbyError> {
-        let new = NewMatch { key, ..new_match::prepare(ruleset, asked, self.node.now())? };
+        let engine_version = self.store.engine_version().await?;
+        let new = new_match::prepare(ruleset, asked, engine_version, self.node.now())?;
+        let new = NewMatch { key, ..new };
         if !self.node.has_room() {
             self.node.report_full();
             return Err(LobbyError::NodeFull);

@@ -42,6 +42,8 @@ pub enum LobbyError {
     #[error(transparent)]
     Ruleset(#[from] RulesetError),
     #[error(transparent)]
+    Version(#[from] VersionError),
+    #[error(transparent)]
     Auth(#[from] AuthError),
     #[error(transparent)]
     Store(#[from] StoreError),
@@ -58,9 +60,14 @@ pub enum RulesetError {
     NotAHash,
     #[error("That is not a compiled ruleset that this node can load: {0}")]
     CannotPublish(String),
-    /// A node of another release might be able to load it.
+    /// The ruleset is sound, and a node of a newer release can load it.
+    #[error("The ruleset {hash} is too new for this node: {why}.")]
+    TooNew { hash: String, why: String },
+    /// The stored ruleset is damaged.
     #[error("This node cannot load the ruleset {hash}: {why}.")]
     CannotLoad { hash: String, why: String },
+    #[error(transparent)]
+    Version(#[from] VersionError),
     /// The store's error, as text.
     #[error("{0}")]
     Database(String),
@@ -70,4 +77,16 @@ impl From<StoreError> for RulesetError {
     fn from(error: StoreError) -> Self {
         Self::Database(error.to_string())
     }
+}
+
+/// Why something that needs a certain engine version cannot be done.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum VersionError {
+    #[error(
+        "{what} needs engine version {needed}, and the database is at version {database}. An operator can raise it with `carom upgrade`."
+    )]
+    UpgradeNeeded { what: String, needed: u32, database: u32 },
+    /// The store's error, as text.
+    #[error("{0}")]
+    Database(String),
 }

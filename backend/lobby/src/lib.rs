@@ -7,6 +7,7 @@
 mod clocks;
 mod creation;
 mod decks;
+mod engine_version;
 mod error;
 mod expiry;
 mod friend_code;
@@ -22,7 +23,7 @@ mod start;
 mod waiters;
 
 pub use creation::start_of;
-pub use error::{LobbyError, RulesetError};
+pub use error::{LobbyError, RulesetError, VersionError};
 pub use lobby::{JobOutcome, Lobby, LocalNode};
 pub use places::Places;
 pub use post_match::{Webhook, WebhookSettings};

@@ -4,17 +4,19 @@ use carom_bots::Bot;
 use carom_log::payload::{FORMAT, Occupant, Start};
 use carom_protocol::{self as wire, new_seat};
 use carom_referee::start_limits;
-use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Setup, State};
+use carom_rules::{Ruleset, Seat, Setup, State};
 use carom_store::NewMatch;
 use carom_system::random;
 use uuid::Uuid;
 
 use crate::{clocks::check_clocks, error::LobbyError, limits::MAX_METADATA_BYTES};
 
-/// Checks a request against its ruleset, and draws the match's id and seeds.
+/// Checks a request against its ruleset, and draws the match's id and seeds. `engine_version` is the
+/// database's, read after the request came.
 pub(crate) fn prepare(
     ruleset: &Ruleset,
     request: wire::NewMatch,
+    engine_version: u32,
     now: i64,
 ) -> Result<NewMatch, LobbyError> {
     let wire::NewMatch { ruleset: _, seats, clocks, allow_spectators, scenario, metadata } =
@@ -52,7 +54,7 @@ pub(crate) fn prepare(
     check_heroes(ruleset, scenario_name, &seats)?;
 
     let setup = Setup {
-        engine_version: ENGINE_VERSION,
+        engine_version,
         seed: random::bytes(),
         decks: seats.iter().filter_map(|seat| seat.deck.clone()).collect(),
         scenario: scenario_name.map(str::to_owned),

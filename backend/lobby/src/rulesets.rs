@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use carom_protocol as wire;
-use carom_rules::Ruleset;
+use carom_rules::{LoadError, Ruleset};
 use carom_store::{Store, StoreError};
 use moka::{future::Cache, policy::EvictionPolicy};
 
-use crate::{error::RulesetError, limits::CACHED_RULESETS};
+use crate::{engine_version, error::RulesetError, limits::CACHED_RULESETS};
 
 pub struct Rulesets {
     store: Store,
@@ -24,10 +24,11 @@ impl Rulesets {
     }
 
     /// Stores the shipped games that this node offers.
-    pub async fn publish_shipped(&self) -> Result<(), StoreError> {
+    pub async fn publish_shipped(&self) -> Result<(), RulesetError> {
         let names = carom_compiler::shipped().map(|(name, _)| name);
         let offered = names.filter(|name| self.offers_shipped(name));
         for ruleset in offered.filter_map(carom_compiler::shipped_ruleset).collect::<Vec<_>>() {
+            self.check_version(&ruleset).await?;
             self.store
                 .publish_ruleset(ruleset.name(), ruleset.hash(), ruleset.bytes(), true)
                 .await?;
@@ -39,6 +40,7 @@ impl Rulesets {
     pub async fn publish(&self, compiled: Vec<u8>) -> Result<wire::RulesetInfo, RulesetError> {
         let ruleset = Ruleset::load(compiled)
             .map_err(|error| RulesetError::CannotPublish(error.to_string()))?;
+        self.check_version(&ruleset).await?;
         self.store.publish_ruleset(ruleset.name(), ruleset.hash(), ruleset.bytes(), false).await?;
         let (name, hash) = (ruleset.name().to_owned(), hex::encode(ruleset.hash()));
         tracing::info!(name, hash, "ruleset published");
@@ -54,20 +56,21 @@ impl Rulesets {
             .collect())
     }
 
-    /// The current version of a game.
+    /// The current version of a game, for a new match.
     pub async fn named(&self, name: &str) -> Result<Arc<Ruleset>, RulesetError> {
         let current = self.current().await?;
         let Some(found) = current.iter().find(|ruleset| ruleset.name == name) else {
             let names: Vec<&str> = current.iter().map(|ruleset| ruleset.name.as_str()).collect();
             return Err(RulesetError::NoSuchName { name: name.into(), known: names.join(", ") });
         };
-        self.with_hex_hash(&found.hash).await
+        self.for_new_match(&found.hash).await
     }
 
-    /// The version with this hash if `text` is one, and else the current version of the game so named.
+    /// For a new match: the version with this hash if `text` is one, and else the current version
+    /// of the game so named.
     pub async fn with_name_or_hash(&self, text: &str) -> Result<Arc<Ruleset>, RulesetError> {
         match parse_hash(text) {
-            Some(hash) => self.with_hash(&hash).await,
+            Some(_) => self.for_new_match(text).await,
             None => self.named(text).await,
         }
     }
@@ -81,11 +84,27 @@ impl Rulesets {
         self.loaded.try_get_with_by_ref(hash, self.load(hash)).await.map_err(Arc::unwrap_or_clone)
     }
 
+    async fn for_new_match(&self, hex_hash: &str) -> Result<Arc<Ruleset>, RulesetError> {
+        let ruleset = self.with_hex_hash(hex_hash).await?;
+        self.check_version(&ruleset).await?;
+        Ok(ruleset)
+    }
+
+    async fn check_version(&self, ruleset: &Ruleset) -> Result<(), RulesetError> {
+        let what = format!("The ruleset {:?}", ruleset.name());
+        Ok(engine_version::require(&self.store, ruleset.engine_version(), &what).await?)
+    }
+
     async fn load(&self, hash: &[u8]) -> Result<Arc<Ruleset>, RulesetError> {
         let bytes = self.store.compiled_ruleset(hash).await?;
         let bytes = bytes.ok_or_else(|| RulesetError::NoSuchHash(hex::encode(hash)))?;
         let cannot_load = |why| RulesetError::CannotLoad { hash: hex::encode(hash), why };
-        let ruleset = Ruleset::load(bytes).map_err(|error| cannot_load(error.to_string()))?;
+        let ruleset = Ruleset::load(bytes).map_err(|error| match error {
+            LoadError::Newer(_) => {
+                RulesetError::TooNew { hash: hex::encode(hash), why: error.to_string() }
+            }
+            _ => cannot_load(error.to_string()),
+        })?;
         if ruleset.hash() != hash {
             return Err(cannot_load("its stored bytes have changed".into()));
         }

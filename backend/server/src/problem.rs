@@ -10,7 +10,7 @@ use actix_web::{
 };
 use carom_auth::{AuthError, TokenError};
 use carom_hosting::LocateError;
-use carom_lobby::{LobbyError, RulesetError};
+use carom_lobby::{LobbyError, RulesetError, VersionError};
 use carom_protocol::{self as wire, Bye, ByeReason, Encoding};
 use carom_store::StoreError;
 
@@ -132,8 +132,20 @@ impl From<RulesetError> for Problem {
         match error {
             CannotPublish(_) => Self::bad_request(detail),
             NoSuchName { .. } | NoSuchHash(_) | NotAHash => Self::not_found(detail),
-            CannotLoad { .. } => Self::conflict("unsupported", detail),
+            TooNew { .. } | CannotLoad { .. } => Self::conflict("unsupported", detail),
+            Version(error) => error.into(),
             Database(cause) => Self::database(cause),
+        }
+    }
+}
+
+impl From<VersionError> for Problem {
+    fn from(error: VersionError) -> Self {
+        match error {
+            VersionError::UpgradeNeeded { .. } => {
+                Self::conflict("database_not_upgraded", error.to_string())
+            }
+            VersionError::Database(cause) => Self::database(cause),
         }
     }
 }
@@ -156,6 +168,7 @@ impl From<LobbyError> for Problem {
             KeyReused => Self::conflict("key_reused", detail),
             NodeFull | QueuesFull | NoFreeCode | DamagedLog(_) => Self::unavailable(detail),
             Ruleset(error) => error.into(),
+            Version(error) => error.into(),
             Auth(error) => error.into(),
             Store(error) => error.into(),
         }
@@ -184,7 +197,7 @@ impl From<Problem> for Bye {
             "bad_token" => ByeReason::BadToken,
             "bad_deck" => ByeReason::BadDeck,
             "bad_request" => ByeReason::BadFrame,
-            "forbidden" => ByeReason::Forbidden,
+            "forbidden" | "database_not_upgraded" => ByeReason::Forbidden,
             "not_found" => ByeReason::NotFound,
             "update_required" => ByeReason::UpdateRequired,
             _ => ByeReason::Reconnect,

@@ -33,6 +33,16 @@ pub enum StoreError {
         "the database has no Carom tables; check DATABASE_URL, or run `carom serve` on it once"
     )]
     NoTables,
+    #[error(
+        "`carom upgrade` has raised this database to engine version {database}, and this release of Carom knows only version {}; run a newer release",
+        carom_rules::ENGINE_VERSION
+    )]
+    DatabaseTooNew { database: u32 },
+    #[error(
+        "another session has kept one of Carom's tables locked for {} s, as a backup, a vacuum or an open transaction can; try again when it has ended",
+        .0.as_secs()
+    )]
+    TableLocked(Duration),
     #[error("the database did not answer within {} s", .0.as_secs())]
     TimedOut(Duration),
     #[error("the database failed: {0}")]

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use carom_hosting::{Claimant, Owner, Whereabouts, limits::LEASE_MS};
+use carom_rules::ENGINE_VERSION;
 use sqlx::FromRow;
 use uuid::Uuid;
 
@@ -29,19 +30,32 @@ pub struct LeaseConnection {
 }
 
 impl LeaseConnection {
-    /// Renews the lease, and returns the URLs of a few other live nodes, which this node can turn
-    /// to if it loses the database.
+    /// Renews the lease, which says what engine version this node knows. Returns the URLs of a few
+    /// other live nodes, which this node can turn to if it loses the database.
     pub async fn renew(&mut self) -> Result<Vec<String>, StoreError> {
         let query = sqlx::query_scalar(
-            "INSERT INTO nodes (id, url, lease_until) VALUES ($1, $2, clock_timestamp() + $3)
+            "INSERT INTO nodes (id, url, lease_until, engine_version)
+             VALUES ($1, $2, clock_timestamp() + $3, $5)
              ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
              RETURNING ARRAY (SELECT url FROM nodes WHERE id <> $1 AND lease_until > now() LIMIT $4)",
         )
         .bind(self.node_id)
         .bind(&self.url)
         .bind(Duration::from_millis(LEASE_MS.unsigned_abs()))
+<<<<<<< HEAD
         .bind(KNOWN_PEERS);
         within(RENEWAL_TIMEOUT, query.fetch_one(&self.dedicated)).await
+=======
+        .bind(KNOWN_PEERS)
+        .bind(ENGINE_VERSION.cast_signed());
+        within(RENEWAL_TIMEOUT, async {
+            let mut connection = self.dedicated.take().await?;
+            let peers = query.fetch_one(&mut connection).await?;
+            self.dedicated.give_back(connection);
+            Ok(peers)
+        })
+        .await
+>>>>>>> 07515be (wip)
     }
 }
 

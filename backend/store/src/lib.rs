@@ -27,8 +27,10 @@ mod rows;
 mod rulesets;
 mod search;
 mod sessions;
+mod table_locks;
 mod tickets;
 mod timeline;
+mod version;
 
 pub use append::LogConnection;
 pub use carom_log::MatchListing;
@@ -47,3 +49,4 @@ pub use rulesets::CurrentRuleset;
 pub use search::{MatchSearch, OutcomeFilter, SearchError, SearchPage};
 pub use sessions::{RecentRevocations, Revocation, Sanction};
 pub use tickets::{HeldTicket, NewTicket, NoShowMatch, TicketHandle, TicketStatus};
+pub use version::{OlderNode, Upgrade};

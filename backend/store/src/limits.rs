@@ -32,6 +32,15 @@ pub const KNOWN_PEERS: i64 = 8;
 /// claim it.
 pub const NEW_MATCH_GRACE: Duration = Duration::from_secs(10);
 
+/// A migration or an upgrade waits this long for a table's lock, and writes wait behind it.
+pub const TABLE_LOCK_TIMEOUT: Duration = Duration::from_millis(200);
+/// The rest before it asks for that lock again.
+pub const TABLE_LOCK_REST: Duration = Duration::from_millis(500);
+/// It gives up after this long.
+pub const TABLE_LOCK_PATIENCE: Duration = Duration::from_secs(60);
+/// An upgrade waits this long for an autovacuum to give way. No write waits behind it.
+pub const VACUUM_LOCK_TIMEOUT: Duration = Duration::from_secs(3);
+
 /// Incidents of one kind that are kept for one seat of a match. Later ones are dropped.
 pub const MAX_INCIDENTS_OF_A_KIND: u32 = 50;
 /// The most players of one name that a search by that name covers.

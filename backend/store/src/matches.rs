@@ -47,13 +47,17 @@ struct ListingRow {
 
 /// Rows are locked in the order of their players, tickets before seats, so that two matches for
 /// the same players cannot deadlock.
+///
+/// A match that is newer than the database gets a null for its version, which fails the statement.
+/// That can happen only if a failover has lost an upgrade since the version was read.
 const INSERT: &str = "
     WITH queued AS (
         SELECT id, player_id, holder, queued_at, rtt_ms FROM tickets WHERE player_id = ANY ($9)
         ORDER BY player_id FOR UPDATE
     ), made AS (
         INSERT INTO matches (id, head, chain, ruleset, ruleset_hash, engine_version, queue, started_at)
-        SELECT $1, $2, $3, $4, $5, $6, nullif($7, ''), $8
+        SELECT $1, $2, $3, $4, $5, (SELECT $6 FROM database_version WHERE engine_version >= $6),
+               nullif($7, ''), $8
         WHERE $14 <@ ARRAY (SELECT id FROM queued WHERE holder IS NOT NULL)
         RETURNING id
     ), seated AS (

@@ -22,6 +22,13 @@ async function liveMatch(name) {
   return (await stack.admin("/v1/admin/matches", { ruleset: "duel", seats, clocks })).match_id;
 }
 
+/** @param {string} statements */
+function runSql(statements) {
+  const [, database] =
+    readFileSync(join(stack.folder, "carom.toml"), "utf8").match(/^database_url = "(.*?)"/m) ?? [];
+  execFileSync("psql", [database, "-c", statements]);
+}
+
 function finishedMatch() {
   stack.run("bots", "--url", stack.url, "--matches", "1", "--ruleset", "duel");
   return stack
@@ -159,13 +166,7 @@ test("support opens a link to a moment, in either seat's eyes, but no live match
 
 test("a record whose winner was changed is shown as not verified", async (t) => {
   const id = await finishedMatch();
-  const [, database] =
-    readFileSync(join(stack.folder, "carom.toml"), "utf8").match(/^database_url = "(.*?)"/m) ?? [];
-  execFileSync("psql", [
-    database,
-    "-c",
-    `UPDATE matches SET winner = 1 - coalesce(winner, 0) WHERE id = '${id}'`,
-  ]);
+  runSql(`UPDATE matches SET winner = 1 - coalesce(winner, 0) WHERE id = '${id}'`);
   const page = await stack.open(t);
   await page.goto(stack.link);
   await page.getByRole("navigation").getByRole("link", { name: "Replay" }).click();
@@ -208,4 +209,24 @@ test("an operator sees the node and its latency, aborts a match and bans a playe
   assert.equal((await stack.admin(`/v1/admin/players/${seats[0].player_id}`)).ban.reason, "Abuse");
   await press(page, "Lift ban");
   await page.getByText("Not banned").waitFor();
+});
+
+test("the overview says that an upgrade is waiting, and what stands in its way", async (t) => {
+  runSql(`UPDATE database_version SET engine_version = 1;
+    INSERT INTO nodes (id, url, lease_until) VALUES (gen_random_uuid(), 'http://old', now() + '1 h')`);
+  const page = await stack.open(t);
+  const nodes = page.getByRole("region", { name: "Nodes" });
+  const knownBy = (/** @type {string} */ name) =>
+    nodes.getByRole("row", { name }).locator('[data-label="Knows version"]').textContent();
+  await page.goto(stack.link);
+  await page.getByRole("link", { name: "Overview" }).click();
+  await nodes.getByText("is waiting. Replace the older node, and then run carom upgrade").waitFor();
+  const newest = await knownBy(stack.url);
+  assert.equal(await knownBy("http://old"), "1");
+
+  runSql("DELETE FROM nodes WHERE url = 'http://old'");
+  await nodes.getByText(`version ${newest} is waiting. Every node is ready`).waitFor();
+  stack.run("upgrade", "--config", join(stack.folder, "carom.toml"));
+  await nodes.getByRole("status").waitFor({ state: "detached" });
+  await nodes.getByText(`Engine version${newest}`).waitFor();
 });

@@ -3,6 +3,7 @@
 //! Each scenario prints its waits as a line of JSON. They depend on the machine, so none is asserted.
 
 mod rig;
+mod upgrade;
 mod verdict;
 
 use std::{sync::atomic::Ordering::Relaxed, time::Duration};

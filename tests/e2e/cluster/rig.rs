@@ -48,9 +48,14 @@ pub struct Playing {
 
 impl Cluster {
     pub async fn start() -> Self {
+        Self::start_with(|stack, address| stack.node_with(address, &[])).await
+    }
+
+    /// `start_node` starts a node on the address that it is given.
+    pub async fn start_with(start_node: impl Fn(&Stack, &str) -> Node) -> Self {
         let alone = ALONE.lock().await;
         let stack = Stack::start();
-        let nodes: Vec<Node> = (0..3).map(|_| stack.node_with(&free_address(), &[])).collect();
+        let nodes: Vec<Node> = (0..3).map(|_| start_node(&stack, &free_address())).collect();
         let address = free_address();
         let mut command = Command::new("haproxy");
         command.args(["-db", "-q", "-f", concat!(env!("CARGO_MANIFEST_DIR"), "/ops/haproxy.cfg")]);

@@ -4,7 +4,7 @@ use std::{
     fs::{self, File},
     io::{BufRead, BufReader},
     os::unix::fs::PermissionsExt,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Child, Command, Stdio},
 };
 
@@ -21,10 +21,15 @@ use tempfile::TempDir;
 
 pub const SECRET: &str = "a secret of more than thirty-two characters";
 pub const ADMIN_TOKEN: &str = "the-admin-token-of-the-tests";
+pub const THIS_RELEASE: &str = env!("CARGO_BIN_EXE_carom");
 
 /// The program, with none of the caller's own settings.
 pub fn carom() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
+    without_settings(Path::new(THIS_RELEASE))
+}
+
+fn without_settings(program: &Path) -> Command {
+    let mut command = Command::new(program);
     let ours = |name: &str| {
         name == "DATABASE_URL" || (name.starts_with("CAROM_") && name != "CAROM_POSTGRES_BIN")
     };
@@ -55,7 +60,12 @@ impl Stack {
 
     /// `carom ARGS`, with this stack's settings.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = carom();
+        self.command_of(Path::new(THIS_RELEASE), args)
+    }
+
+    /// The same, for the binary of any release.
+    pub fn command_of(&self, program: &Path, args: &[&str]) -> Command {
+        let mut command = without_settings(program);
         command.args(args).current_dir(self.dir.path());
         command.envs([
             ("DATABASE_URL", self.postgres.url()),
@@ -82,10 +92,16 @@ impl Stack {
 
     /// A node on this address, with more flags for `serve`. It is serving when this returns.
     pub fn node_with(&self, listen: &str, flags: &[&str]) -> Node {
-        self.node_from(self.command(&[&["serve", "--json", "--listen", listen], flags].concat()))
+        self.node_of(Path::new(THIS_RELEASE), listen, flags)
     }
 
-    /// The same for any command that runs `serve --json`.
+    /// The same, for the binary of any release.
+    pub fn node_of(&self, program: &Path, listen: &str, flags: &[&str]) -> Node {
+        let arguments = [&["serve", "--json", "--listen", listen], flags].concat();
+        self.node_from(self.command_of(program, &arguments))
+    }
+
+    /// The same, for any command that runs `serve --json`.
     pub fn node_from(&self, mut command: Command) -> Node {
         let log = tempfile::Builder::new().suffix(".log").tempfile_in(self.dir.path()).unwrap();
         let (file, log): (File, PathBuf) = log.keep().unwrap();

@@ -78,7 +78,8 @@ async fn pass(lobby: &Lobby, name: &str, now: i64) -> Result<(), LobbyError> {
         })
         .collect();
 
-    let pairing = Pairing { lobby, name, queue: &queue, ruleset: &ruleset };
+    let engine_version = lobby.store.engine_version().await?;
+    let pairing = Pairing { lobby, name, queue: &queue, ruleset: &ruleset, engine_version };
     stream::iter(groups)
         .take_while(|_| ready(began.elapsed() < PASS_BUDGET))
         .for_each_concurrent(PARALLEL_PAIRINGS, |group| async move {
@@ -97,12 +98,13 @@ struct Pairing<'a> {
     name: &'a str,
     queue: &'a QueueSettings,
     ruleset: &'a Ruleset,
+    engine_version: u32,
 }
 
 impl Pairing<'_> {
     /// Makes a match for two entrants, or for one and a bot.
     async fn make_match(self, group: Vec<Entrant>) -> Result<(), LobbyError> {
-        let Self { lobby, name, queue, ruleset } = self;
+        let Self { lobby, name, queue, ruleset, engine_version } = self;
         let mut seats = Vec::new();
         for entrant in &group {
             let Some(seat) = self.still_allowed(entrant) else {
@@ -119,7 +121,7 @@ impl Pairing<'_> {
             allow_spectators: queue.allow_spectators,
             ..wire::NewMatch::default()
         };
-        let mut new = new_match::prepare(ruleset, asked, lobby.node.now())?;
+        let mut new = new_match::prepare(ruleset, asked, engine_version, lobby.node.now())?;
         name.clone_into(&mut new.start.queue);
         let ticket_ids: Vec<Uuid> = group.iter().map(|entrant| entrant.ticket_id).collect();
         if lobby.store.create_paired_match(&new, &ticket_ids).await? {

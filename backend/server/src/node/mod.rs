@@ -10,7 +10,7 @@ use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 use actix_server::ServerHandle;
 use carom_auth::Auth;
 use carom_hosting::NodeConfig;
-use carom_lobby::{Lobby, Places, Rulesets, Webhook};
+use carom_lobby::{Lobby, Places, RulesetError, Rulesets, Webhook};
 use carom_log::Signer;
 use carom_rules::ENGINE_VERSION;
 use carom_store::{Store, StoreError};
@@ -48,6 +48,8 @@ pub enum StartError {
     Store(#[from] StoreError),
     #[error(transparent)]
     Secret(#[from] SecretError),
+    #[error("cannot offer the shipped games: {0}")]
+    ShippedGames(#[from] RulesetError),
     #[error("cannot make an HTTP client: {0}")]
     Client(#[from] reqwest::Error),
     #[error("cannot start the workers: {0}; ask for fewer with --workers")]
@@ -78,6 +80,7 @@ impl Node {
         let store = Store::connect_to_primary(&settings.database_url).await?;
         store.migrate().await?;
         time::set(&store).await?;
+        report_waiting_upgrade(store.engine_version().await?);
         install_tls_provider();
         let file_limit = raise_file_limit(&settings)?;
         let places = Places::open(&settings.geoip_files).map_err(|why| SettingsError(vec![why]))?;
@@ -154,7 +157,7 @@ impl Node {
         });
         node.tasks.spawn(checks::run(node.parts.clone(), node_id));
         node.spawn_background_tasks(rematch_receiver, webhook);
-        tracing::info!(%node_id, %address, advertise = url, %public_key, "listening");
+        tracing::info!(%node_id, %address, advertise = url, %public_key, engine_version = ENGINE_VERSION, "listening");
         Ok(node)
     }
 
@@ -212,6 +215,15 @@ impl Node {
         let _ = tokio::time::timeout(INCIDENTS_FLUSH_TIMEOUT, last_incidents).await;
         self.tasks.shutdown().await;
         tracing::info!("stopped");
+    }
+}
+
+fn report_waiting_upgrade(database_version: u32) {
+    if database_version < ENGINE_VERSION {
+        tracing::warn!(
+            "an upgrade is waiting: the database is at engine version {database_version}, and this node \
+             knows {ENGINE_VERSION}; run `carom upgrade` once every node does, and you will not roll back"
+        );
     }
 }
 

@@ -1,0 +1,25 @@
+//! Refusing what the database's engine version does not allow yet.
+//!
+//! Until `carom upgrade`, an older release must be able to take the database back, so nothing may
+//! be stored that it would mishandle.
+
+use carom_store::Store;
+
+use crate::error::VersionError;
+
+/// Fails unless the database is at engine version `needed` or later. `what` begins the error's
+/// sentence, as in "A party".
+///
+/// The version is read each time, so an upgrade counts on every node at once, and so does a
+/// failover to a replica that the upgrade had not reached.
+pub(crate) async fn require(store: &Store, needed: u32, what: &str) -> Result<(), VersionError> {
+    if needed <= 1 {
+        return Ok(());
+    }
+    let database =
+        store.engine_version().await.map_err(|error| VersionError::Database(error.to_string()))?;
+    if database < needed {
+        return Err(VersionError::UpgradeNeeded { what: what.to_owned(), needed, database });
+    }
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! Changing a table beside live play.
+//!
+//! While a statement waits for a table's lock, writes to that table queue behind it. So such a
+//! statement waits only for [`TABLE_LOCK_TIMEOUT`], and is tried again after the queue has cleared.
+
+use std::time::Instant;
+
+use sqlx::migrate::MigrateError;
+
+use crate::{
+    StoreError,
+    limits::{TABLE_LOCK_PATIENCE, TABLE_LOCK_REST, TABLE_LOCK_TIMEOUT},
+};
+
+/// The value for Postgres's `lock_timeout`.
+pub(crate) const LOCK_TIMEOUT_MS: u128 = TABLE_LOCK_TIMEOUT.as_millis();
+
+/// Repeats `attempt` for as long as it fails for want of a lock, up to [`TABLE_LOCK_PATIENCE`].
+pub(crate) async fn retry_while_locked<T, F>(attempt: impl Fn() -> F) -> Result<T, StoreError>
+where
+    F: Future<Output = Result<T, StoreError>>,
+{
+    let began = Instant::now();
+    loop {
+        match attempt().await {
+            Err(error) if is_lock_timeout(&error) => {}
+            outcome => return outcome,
+        }
+        if began.elapsed() >= TABLE_LOCK_PATIENCE {
+            return Err(StoreError::TableLocked(TABLE_LOCK_PATIENCE));
+        }
+        tokio::time::sleep(TABLE_LOCK_REST).await;
+    }
+}
+
+fn is_lock_timeout(error: &StoreError) -> bool {
+    const LOCK_NOT_AVAILABLE: &str = "55P03";
+    let (StoreError::Query(cause)
+    | StoreError::Migration(
+        MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _),
+    )) = error
+    else {
+        return false;
+    };
+    cause.as_database_error().and_then(|cause| cause.code()).as_deref() == Some(LOCK_NOT_AVAILABLE)
+}
