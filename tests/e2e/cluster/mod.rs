@@ -2,6 +2,8 @@
 //!
 //! Each scenario prints its waits as a line of JSON. They depend on the machine, so none is asserted.
 
+mod patroni;
+mod patroni_rig;
 mod rig;
 mod upgrade;
 mod verdict;

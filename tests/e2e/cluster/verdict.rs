@@ -20,7 +20,11 @@ pub struct History {
 
 impl History {
     pub async fn read(stack: &Stack) -> Self {
-        let store = Store::connect(stack.postgres.url()).await.unwrap();
+        Self::at(stack.postgres.url()).await
+    }
+
+    pub async fn at(database_url: &str) -> Self {
+        let store = Store::connect(database_url).await.unwrap();
         let mut records = BTreeMap::new();
         for ids in store.match_ids_after(None, 10_000).await.unwrap().chunks(20) {
             let stored = store.stored_matches(ids).await.unwrap().into_iter();
