@@ -30,6 +30,7 @@ mod players;
 mod queues;
 mod runbook;
 mod sdk;
+mod seating;
 mod secret;
 mod starting;
 mod startup;

@@ -2,7 +2,7 @@
 
 use carom_protocol as wire;
 use carom_rules::{
-    ENGINE_VERSION, PerSeat, Rejection, Ruleset, Seat, Setup, SetupError, State, Step, Viewer,
+    Engine, PerSeat, Rejection, Ruleset, Seat, Setup, SetupError, State, Step, Viewer,
     turn_flow::TurnFlow,
 };
 
@@ -34,13 +34,18 @@ pub enum SelfPlayError {
 /// Plays one match from a seed. Without `decks`, every seat has the first starter deck.
 pub fn self_play(
     rules: &Ruleset,
+    engine: Engine,
     seed: u64,
     decks: Option<PerSeat<wire::Deck>>,
     mut bots: PerSeat<Bot>,
 ) -> Result<MatchSummary, SelfPlayError> {
     let decks = decks.unwrap_or_default().into_values().collect();
-    let setup =
-        Setup { engine_version: ENGINE_VERSION, seed: expand_seed(seed, 2), decks, scenario: None };
+    let setup = Setup {
+        engine_version: engine.version(),
+        seed: expand_seed(seed, 2),
+        decks,
+        scenario: None,
+    };
     let mut table = Table::new(rules, &setup)?;
     let mut cards_played = PerSeat::<Vec<u32>>::default();
     while table.state().outcome().is_none() {

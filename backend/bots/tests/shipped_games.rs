@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use carom_bots::{Bot, MatchSummary, Table, self_play};
 use carom_compiler::{compile, shipped, shipped_ruleset};
 use carom_protocol as wire;
-use carom_rules::{ENGINE_VERSION, PerSeat, Ruleset, Seat, Setup, Viewer};
+use carom_rules::{ENGINE_VERSION, Engine, PerSeat, Ruleset, Seat, Setup, Viewer};
 use prost::Message;
 
 fn games() -> impl Iterator<Item = Ruleset> {
@@ -22,7 +22,14 @@ fn bots(names: [&str; 2], seed: u64) -> PerSeat<Bot> {
 fn mirror_match(rules: &Ruleset, names: [&str; 2], seed: u64) -> MatchSummary {
     let starters = &rules.catalogue().starter_decks;
     let deck = &starters[seed as usize % starters.len()];
-    self_play(rules, seed, Some(PerSeat::from_fn(|_| deck.clone())), bots(names, seed)).unwrap()
+    self_play(
+        rules,
+        Engine::LATEST,
+        seed,
+        Some(PerSeat::from_fn(|_| deck.clone())),
+        bots(names, seed),
+    )
+    .unwrap()
 }
 
 fn setup(seed: u8, scenario: Option<&str>) -> Setup {

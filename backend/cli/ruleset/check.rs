@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use carom_compiler::{Cases, Sources, compile_cases};
+use carom_rules::Engine;
 
 use super::{
     diagnostics::{Findings, counted},
@@ -27,6 +28,10 @@ pub fn run(Args { dir }: Args, output: Output) -> anyhow::Result<Verdict> {
         let cards = counted(ruleset.catalogue().cards.len(), "card");
         let (name, hash) = (ruleset.name(), hex::encode(ruleset.hash()));
         output.say(format_args!("{name} has {cards} and no errors. Its hash is {hash}."));
+        let needs = ruleset.engine_version();
+        if needs > Engine::FIRST.version() {
+            output.say(format_args!("It needs engine version {needs}."));
+        }
     }
     output.object(&findings.object());
     Ok(Verdict::passed_if(findings.errors.is_empty()))

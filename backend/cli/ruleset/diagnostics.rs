@@ -47,6 +47,7 @@ impl Findings {
         json!({
             "name": self.ruleset.as_ref().map(Ruleset::name),
             "hash": self.ruleset.as_ref().map(|ruleset| hex::encode(ruleset.hash())),
+            "needs_engine_version": self.ruleset.as_ref().map(Ruleset::engine_version),
             "errors": listed(&self.errors),
             "warnings": listed(&self.warnings),
         })

@@ -2,6 +2,7 @@
 
 mod check;
 mod diagnostics;
+mod engine;
 pub mod folder;
 mod new;
 mod publish;

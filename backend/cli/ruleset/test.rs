@@ -8,6 +8,7 @@ use serde_json::json;
 use super::{
     check,
     diagnostics::{counted, drawn, listed},
+    engine::EngineArgs,
     folder,
 };
 use crate::output::{Output, Verdict};
@@ -21,22 +22,25 @@ pub struct Args {
     /// Run only the cases with this in their name
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
+    #[command(flatten)]
+    engine: EngineArgs,
 }
 
-pub fn run(Args { dir, only }: Args, output: Output) -> anyhow::Result<Verdict> {
+pub fn run(Args { dir, only, engine }: Args, output: Output) -> anyhow::Result<Verdict> {
     let (findings, cases) = check::with_cases(&folder::read_or_shipped(&dir)?);
     findings.show(&dir, output);
     let mut object = findings.object();
-    let Some(mut cases) = cases else {
+    let (Some(ruleset), Some(mut cases)) = (&findings.ruleset, cases) else {
         output.object(&object);
         return Ok(Verdict::Failed);
     };
+    let engine = engine.for_ruleset(ruleset)?;
     let untested: Vec<_> = cases.cards_without_a_case().into_iter().map(str::to_owned).collect();
     if let Some(text) = &only {
         cases.retain(|name| name.contains(text));
         anyhow::ensure!(cases.run().len() > 0, "no case has {text:?} in its name");
     }
-    let results = cases.run();
+    let results = cases.run_under(engine);
     let (total, progress) = (results.len(), output.progress(results.len() as u64, "cases"));
     let results = results.inspect(|_| progress.advance(1));
     let failed: Vec<_> = results.filter(|case| !case.failures.is_empty()).collect();

@@ -15,6 +15,7 @@ pub struct Head {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Start,
+    Arrival,
     Command,
     Step,
     Takeover,
@@ -28,6 +29,7 @@ impl Kind {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Start => "start",
+            Self::Arrival => "arrival",
             Self::Command => "command",
             Self::Step => "step",
             Self::Takeover => "takeover",
@@ -37,7 +39,7 @@ impl Kind {
     }
 
     pub fn from_name(name: &str) -> Self {
-        [Self::Start, Self::Command, Self::Step, Self::Takeover, Self::End]
+        [Self::Start, Self::Arrival, Self::Command, Self::Step, Self::Takeover, Self::End]
             .into_iter()
             .find(|kind| kind.name() == name)
             .unwrap_or(Self::Unknown)

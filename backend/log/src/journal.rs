@@ -37,6 +37,10 @@ impl Journal {
         Self(Append { match_id, after: head, entries: Vec::new() })
     }
 
+    pub fn arrival(&mut self, now: i64, seat: u32) -> Head {
+        self.push(self.draft(Kind::Arrival, now, &payload::Arrival { seat }))
+    }
+
     pub fn command(
         &mut self,
         now: i64,

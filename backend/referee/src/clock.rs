@@ -32,6 +32,7 @@ impl ClockSubject {
 pub(crate) struct Clock {
     turn_ms: u32,
     min_resumed_turn_ms: u32,
+    adds_up_playback: bool,
     subject: ClockSubject,
     /// The time that the turn itself has left. A choice in mid-turn gets a full clock of its own.
     turn_left_ms: u32,
@@ -46,6 +47,7 @@ impl Clock {
         Self {
             turn_ms,
             min_resumed_turn_ms: ledger.limits().min_resumed_turn_ms,
+            adds_up_playback: ledger.state().engine().adds_up_playback(),
             subject: ClockSubject::of(ledger.state()),
             turn_left_ms: turn_ms,
             playback_until: i64::MIN,
@@ -86,7 +88,8 @@ impl Clock {
 
     /// A result has been sent, which clients need `playback_ms` to show.
     pub fn handle_result_sent(&mut self, playback_ms: u32, now: i64) {
-        self.playback_until = self.playback_until.max(now + i64::from(playback_ms));
+        let begins = if self.adds_up_playback { self.playback_until.max(now) } else { now };
+        self.playback_until = self.playback_until.max(begins + i64::from(playback_ms));
     }
 
     /// Stops the clock through no fault of a player, who gets the full time when it starts again.

@@ -31,6 +31,8 @@ pub enum Fault {
     Cause,
     #[error("the state hash is {logged:016x} in the log, but {replayed:016x} on replay")]
     StateHash { logged: u64, replayed: u64 },
+    #[error("seat {0} cannot arrive here: it is no player's, or it has come already")]
+    Arrival(u32),
     #[error("the end entry does not say what the replay ends with")]
     Ending,
 }

@@ -15,8 +15,8 @@ struct SeatPresence {
     /// The instance id and attempt from the Hello of the last socket to hold the seat.
     last_hello: Option<(u64, u32)>,
     has_joined: bool,
-    /// The player has read the seat's view over HTTP.
-    has_read_state: bool,
+    /// The player has been shown the seat's view, through a socket or over HTTP.
+    has_arrived: bool,
     is_ready: bool,
     /// When the seat's grace began. It counts only while the seat is away.
     grace_from: i64,
@@ -42,6 +42,8 @@ pub(crate) struct Presence {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LoggedPresence {
     pub bots: SeatSet,
+    /// The seats that have an arrival entry.
+    pub have_arrived: SeatSet,
     /// The seats that have sent a command.
     pub have_played: SeatSet,
     /// A step has run, so the wait for Ready is over and every seat counts as having come.
@@ -59,7 +61,7 @@ impl Presence {
                 socket: None,
                 last_hello: None,
                 has_joined: has_come,
-                has_read_state: false,
+                has_arrived: has_come || logged.have_arrived.contains(seat),
                 is_ready: has_come,
                 grace_from: now,
                 wants_rematch: is_bot,
@@ -117,10 +119,10 @@ impl Presence {
         self.seats[seat].is_ready = true;
     }
 
-    /// A player who has seen their hand is no longer a no-show. Otherwise they could void each match
-    /// whose first hand they did not like.
-    pub fn mark_state_read(&mut self, seat: Seat) {
-        self.seats[seat].has_read_state = true;
+    /// Notes that a player has seen their hand, and says whether that is news. They are no longer a
+    /// no-show; otherwise they could void each match whose first hand they did not like.
+    pub fn mark_arrived(&mut self, seat: Seat) -> bool {
+        !std::mem::replace(&mut self.seats[seat].has_arrived, true)
     }
 
     /// Notes the seat's offer, and says whether every seat now wants a rematch.
@@ -143,7 +145,7 @@ impl Presence {
     /// Ends the wait for Ready, and returns the no-shows: seats that neither joined nor read their state.
     pub fn end_ready_wait(&mut self) -> SeatSet {
         self.ready_by = None;
-        self.seats.seats_where(|seat| !seat.has_joined && !seat.has_read_state)
+        self.seats.seats_where(|seat| !seat.has_joined && !seat.has_arrived)
     }
 
     /// Whether the seat is away, and has not been for long enough to forfeit.
@@ -218,7 +220,7 @@ mod tests {
         let south = SeatSet::only(SOUTH);
         assert_eq!(no_shows(SeatSet::EMPTY, |_| {}), south.with(NORTH));
         assert_eq!(no_shows(SeatSet::only(NORTH), |_| {}), south);
-        assert_eq!(no_shows(SeatSet::EMPTY, |it| it.mark_state_read(NORTH)), south);
+        assert_eq!(no_shows(SeatSet::EMPTY, |it| _ = it.mark_arrived(NORTH)), south);
         assert_eq!(
             no_shows(SeatSet::EMPTY, |it| _ = it.join(NORTH, SocketId(0), &hello(1, 1))),
             south

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_log::{CommandColumns, Entry, Head, Kind, command_id, payload};
 use carom_protocol as wire;
-use carom_rules::{Ruleset, Seat, Viewer, turn_flow::StepOutput};
+use carom_rules::{Ruleset, Seat, SeatSet, Viewer, turn_flow::StepOutput};
 use prost::Message;
 use uuid::Uuid;
 
@@ -26,6 +26,7 @@ pub struct BadEntry {
 
 /// An entry that a replay has applied, decoded.
 pub enum Applied {
+    Arrival(Seat),
     Command { seat: Seat, columns: CommandColumns, command: payload::Command },
     Step { entry: payload::Step, output: StepOutput },
     Takeover(payload::Takeover),
@@ -40,6 +41,8 @@ pub struct Replay {
     pub(crate) ledger: Ledger,
     pub(crate) head: Head,
     pub(crate) last_at: i64,
+    /// The seats that have an arrival entry.
+    pub(crate) arrived: SeatSet,
     ended: bool,
     checks_state_hashes: bool,
 }
@@ -78,6 +81,7 @@ impl Replay {
             ledger,
             head: entries[0].head(),
             last_at: at,
+            arrived: SeatSet::EMPTY,
             ended: false,
             checks_state_hashes: true,
         })
@@ -148,6 +152,7 @@ impl Replay {
         }
         let over = self.ledger.has_ended();
         match entry.kind {
+            Kind::Arrival if self.ledger.takes_arrivals() => self.apply_arrival(entry),
             Kind::Command if !over => self.apply_command(entry),
             Kind::Step if !over => {
                 let step: payload::Step = decode(entry)?;
@@ -166,6 +171,18 @@ impl Replay {
             }
             kind => Err(Fault::Misplaced(kind.name())),
         }
+    }
+
+    fn apply_arrival(&mut self, entry: &Entry) -> Result<Applied, Fault> {
+        let payload::Arrival { seat: number } = decode(entry)?;
+        let is_new = |seat: &Seat| {
+            self.start.seats[seat.index()].player().is_some()
+                && !self.arrived.contains(*seat)
+                && self.ledger.next_sequence_id(*seat) == 1
+        };
+        let seat = Seat::new(number).filter(is_new).ok_or(Fault::Arrival(number))?;
+        self.arrived = self.arrived.with(seat);
+        Ok(Applied::Arrival(seat))
     }
 
     fn apply_command(&mut self, entry: &Entry) -> Result<Applied, Fault> {

@@ -50,11 +50,55 @@ impl Engine {
     }
 }
 
+/// The switches of the rules of play.
+impl Engine {
+    /// When lent life ends, wounds go for the life that was really lost, whether `change` or `set`
+    /// lent it. Before, only what `change` had added counted, even if a `set` had hidden it.
+    pub(crate) fn measures_lent_life(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// A card that is made from a face-down card, or turned into one, lies face down too. Before, it
+    /// was face up, and so named the hidden card.
+    pub(crate) fn keeps_likenesses_face_down(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// Each grant has its own triggers and abilities. Before, two grants of the same text shared
+    /// their counts of uses, and only one of their `before` triggers ran.
+    pub(crate) fn tells_grants_apart(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// Auras take a played card to be in hand until its `before.play` triggers have run. Before,
+    /// they saw it arrive, and then leave if the play was cancelled.
+    pub(crate) fn holds_auras_until_play_stands(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// The state hash covers how many reads the running play has used.
+    pub(crate) fn hashes_reads(self) -> bool {
+        self.0 >= 2
+    }
+}
+
 /// The switches of the referee, which the audit follows.
 impl Engine {
     /// The start entry holds the limits that the referee keeps and the audit checks. Before, they
     /// were fixed.
     pub fn logs_limits(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// A result's playback begins when that of the result before it ends. Before, it began when the
+    /// result was sent, so a clock could start while clients still had results to show.
+    pub fn adds_up_playback(self) -> bool {
+        self.0 >= 2
+    }
+
+    /// The log notes when a seat is first shown its hand. Before, only the node knew, so the seat
+    /// could be a no-show after a takeover.
+    pub fn logs_arrivals(self) -> bool {
         self.0 >= 2
     }
 }

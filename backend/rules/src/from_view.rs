@@ -4,7 +4,7 @@
 use carom_protocol as wire;
 
 use crate::{
-    Ruleset, Seat, State,
+    Engine, Ruleset, Seat, State,
     limits::{MAX_DECK_CARDS, MAX_TURNS},
     nodes::CardId,
     state::{Change, EntityId, Modifier, Zone, bounded},
@@ -15,7 +15,18 @@ impl State {
     /// A state in which `seat` has this view, under the same ids. Unseen cards are blanks, and
     /// what a view leaves out (counters, granted triggers, when a modifier ends) is missing.
     pub fn from_view(rules: &Ruleset, seat: Seat, view: &wire::View, seed: [u8; 32]) -> Self {
-        let mut state = Self::empty(rules, seed);
+        Self::from_view_under(Engine::LATEST, rules, seat, view, seed)
+    }
+
+    /// As [`Self::from_view`], for a match of this engine version.
+    pub(crate) fn from_view_under(
+        engine: Engine,
+        rules: &Ruleset,
+        seat: Seat,
+        view: &wire::View,
+        seed: [u8; 32],
+    ) -> Self {
+        let mut state = Self { engine, ..Self::empty(rules, seed) };
         state.set_turn(rules, view.turn.clamp(1, MAX_TURNS));
         let mut listed: Vec<_> = view.entities.iter().collect();
         listed.sort_by_key(|shown| shown.slot);

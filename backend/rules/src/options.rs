@@ -8,7 +8,7 @@ use crate::{
     compiled::Action,
     evaluator::Evaluator,
     nodes::ABSENT,
-    state::{Aim, EntityId, Item, Scope, Usable, Zone, trimmed},
+    state::{Aim, EntityId, Item, Scope, Zone, trimmed},
 };
 
 /// Why a command is against the rules.
@@ -306,12 +306,7 @@ impl<'a, 's> Planner<'a, 's> {
             |other: &Playable| (other.entity, other.ability) == (playable.entity, playable.ability);
         let planned = self.plan.iter().filter(|(other, _)| same(other)).count() as u32;
         playable.ability.map_or(planned == 0, |index| {
-            self.state.may_use(
-                playable.entity,
-                Usable::Ability(index),
-                playable.action.allowance,
-                planned,
-            )
+            self.state.may_use_ability(self.rules, playable.entity, index, planned)
         })
     }
 

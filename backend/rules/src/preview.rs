@@ -2,12 +2,13 @@
 
 use carom_protocol as wire;
 
-use crate::{Input, Ruleset, Seat, State, Viewer, step};
+use crate::{Engine, Input, Ruleset, Seat, State, Viewer, step};
 
 /// What the play would do after the seat's own plan, if no other seat did anything. The caller
 /// fills in the preview's `id`.
 pub fn preview(
     rules: &Ruleset,
+    engine: Engine,
     seat: Seat,
     view: &wire::View,
     options: &wire::Options,
@@ -21,7 +22,7 @@ pub fn preview(
         Some(option) if option.why_not != 0 => return closed(option.why_not()),
         Some(_) => {}
     }
-    let mut state = State::from_view(rules, seat, view, [0; 32]);
+    let mut state = State::from_view_under(engine, rules, seat, view, [0; 32]);
     state.set_costs_from_options(rules, seat, options);
     if let Err(rejection) = state.check_play(rules, seat, &[], play) {
         return closed(rejection.code);

@@ -120,7 +120,7 @@ async fn prune_deletes_whole_old_matches_and_nothing_else() {
 
     for (more, deleted, left) in [(&[][..], false, 4), (&["--yes"], true, 3)] {
         let (code, report) = stack.json(&[&["audit", "prune", "--before", "30d"], more].concat());
-        let expected = serde_json::json!({ "deleted": deleted, "matches": 1, "entries": 7, "kept_for_jobs": 1 });
+        let expected = serde_json::json!({ "deleted": deleted, "matches": 1, "entries": 9, "kept_for_jobs": 1 });
         assert_eq!(
             (code, report, stack.count("SELECT count(*) FROM matches").await),
             (0, expected, left)

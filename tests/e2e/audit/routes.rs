@@ -90,8 +90,7 @@ async fn the_routes_give_what_the_commands_give() {
         (&story["commands"], &story["steps"], &story["info"]),
         (&shown["commands"], &shown["steps"], &get(&format!("/{id}")).await.1)
     );
-    let logged =
-        "SELECT predicted_execution_time FROM match_log WHERE kind = 'command' AND seq = 2";
+    let logged = "SELECT predicted_execution_time FROM match_log WHERE kind = 'command' ORDER BY seq LIMIT 1";
     assert_eq!(
         story["commands"][0]["predicted_execution_time"],
         stack.count(logged).await.to_string()
@@ -138,11 +137,11 @@ async fn the_routes_give_what_the_commands_give() {
         assert_eq!(get(&path).await.0, status, "{path}");
     }
 
-    let verdict = json!({ "verified": true, "signed": true, "entries": 7 });
+    let verdict = json!({ "verified": true, "signed": true, "entries": 9 });
     assert_eq!(get(&format!("/{id}/verdict")).await.1, verdict);
-    run_sql(&stack, "UPDATE match_log SET client_timestamp = 0 WHERE seq = 3").await;
-    assert_eq!(get(&format!("/{id}/verdict")).await.1["damage"]["seq"], 3);
-    assert_eq!(get(&format!("/{id}/story")).await.1["damage"]["seq"], 3);
+    run_sql(&stack, "UPDATE match_log SET client_timestamp = 0 WHERE seq = 5").await;
+    assert_eq!(get(&format!("/{id}/verdict")).await.1["damage"]["seq"], 5);
+    assert_eq!(get(&format!("/{id}/story")).await.1["damage"]["seq"], 5);
     assert_eq!(get(&format!("/{id}/replay")).await.1["code"], "damaged");
 
     run_sql(&stack, "UPDATE match_log SET payload = '\\xff' WHERE seq = 1").await;

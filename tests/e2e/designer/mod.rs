@@ -3,6 +3,7 @@
 mod games;
 mod publishing;
 mod tutorial;
+mod versions;
 
 use std::{fs, path::Path};
 

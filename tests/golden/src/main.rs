@@ -4,7 +4,8 @@
 //! engine can move a hash. Such a change would break stored matches too: once there is a release,
 //! it needs a switch in `backend/rules/src/engine.rs`, and these files stay as they are.
 //!
-//! `CAROM_GOLDEN=record cargo test -p carom-golden` records them anew.
+//! `CAROM_GOLDEN=record cargo test -p carom-golden` records anew those of the newest engine
+//! version, which is right only until that version is released.
 
 #[cfg(test)]
 mod record;
@@ -12,17 +13,24 @@ mod recording;
 
 use std::{env::consts::ARCH, process::ExitCode};
 
-/// The files are embedded because wasm32 has no files.
-const FILES: [(&str, &[u8]); 4] = [
-    ("classic", include_bytes!("../matches/classic.binpb")),
-    ("duel", include_bytes!("../matches/duel.binpb")),
-    ("duel_with_gravity", include_bytes!("../matches/duel_with_gravity.binpb")),
-    ("lanes", include_bytes!("../matches/lanes.binpb")),
+/// Each file, with its game and its engine version. They are embedded because wasm32 has no files.
+const FILES: [(&str, u32, &[u8]); 10] = [
+    ("classic", 1, include_bytes!("../matches/classic.binpb")),
+    ("corrections", 1, include_bytes!("../matches/corrections.binpb")),
+    ("duel", 1, include_bytes!("../matches/duel.binpb")),
+    ("duel_with_gravity", 1, include_bytes!("../matches/duel_with_gravity.binpb")),
+    ("lanes", 1, include_bytes!("../matches/lanes.binpb")),
+    ("classic", 2, include_bytes!("../matches/version_2/classic.binpb")),
+    ("corrections", 2, include_bytes!("../matches/version_2/corrections.binpb")),
+    ("duel", 2, include_bytes!("../matches/version_2/duel.binpb")),
+    ("duel_with_gravity", 2, include_bytes!("../matches/version_2/duel_with_gravity.binpb")),
+    ("lanes", 2, include_bytes!("../matches/version_2/lanes.binpb")),
 ];
 
 fn main() -> ExitCode {
     let mut failed = 0;
-    for (name, bytes) in FILES {
+    for (game, version, bytes) in FILES {
+        let name = format!("{game}, version {version}");
         match recording::replay(bytes) {
             Ok(commands) => println!("{ARCH}: {name}: the same hashes after {commands} commands"),
             Err(fault) => {
@@ -51,7 +59,7 @@ mod tests {
     #[test]
     fn a_changed_hash_a_cut_match_and_an_empty_file_are_noticed() {
         let fault = |plant: fn(&mut Recording)| {
-            let mut recording = Recording::decode(FILES[1].1).unwrap();
+            let mut recording = Recording::decode(FILES[2].2).unwrap();
             plant(&mut recording);
             replay(&recording.encode_to_vec()).unwrap_err()
         };

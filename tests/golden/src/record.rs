@@ -3,7 +3,7 @@
 use std::{env, fs, path::Path};
 
 use carom_bots::{RandomBot, SeatKnowledge};
-use carom_compiler::{compile, shipped};
+use carom_compiler::{Sources, compile, shipped};
 use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Viewer};
 use prost::Message;
 
@@ -15,8 +15,15 @@ use crate::{
 /// Enough for each pairing of three starter decks, twice.
 const MATCHES: u32 = 18;
 
-/// No shipped game has gravity, so one is given some.
+/// No shipped game has gravity, so one is given some. `corrections` has the cards that the engine
+/// versions play differently.
 fn ruleset(file: &str) -> Ruleset {
+    if file == "corrections" {
+        let mut sources = Sources::default();
+        let text = include_str!("../../../backend/compiler/tests/corrections/ruleset.toml");
+        sources.insert("ruleset.toml", text);
+        return compile(&sources).unwrap();
+    }
     let game = file.trim_end_matches("_with_gravity");
     let (_, mut sources) = shipped().find(|(name, _)| *name == game).unwrap();
     if game != file {
@@ -25,11 +32,11 @@ fn ruleset(file: &str) -> Ruleset {
     compile(&sources).unwrap()
 }
 
-fn play(rules: &Ruleset, seed: u32) -> Match {
+fn play(rules: &Ruleset, engine_version: u32, seed: u32) -> Match {
     let starters = &rules.catalogue().starter_decks;
     let decks = [seed as usize, seed as usize / starters.len()];
     let decks = decks.map(|at| starters[at % starters.len()].clone()).into();
-    let mut golden = Match { engine_version: ENGINE_VERSION, seed, decks, commands: Vec::new() };
+    let mut golden = Match { engine_version, seed, decks, commands: Vec::new() };
     let (mut table, mut bot) = (golden.start(rules).unwrap(), RandomBot::new(seed.into()));
     while table.state().outcome().is_none() {
         for seat in Seat::ALL {
@@ -47,15 +54,15 @@ fn play(rules: &Ruleset, seed: u32) -> Match {
 
 #[test]
 fn what_is_recorded_today_replays() {
-    for (name, _) in FILES {
+    for (name, version, _) in FILES.into_iter().filter(|file| file.1 == ENGINE_VERSION || file.0 == "corrections") {
         let rules = ruleset(name);
-        let matches = (0..MATCHES).map(|seed| play(&rules, seed)).collect();
+        let matches = (0..MATCHES).map(|seed| play(&rules, version, seed)).collect();
         let file = Recording { ruleset: rules.bytes().to_vec(), matches }.encode_to_vec();
 
         replay(&file).unwrap_or_else(|fault| panic!("{name}: {fault}"));
         if env::var("CAROM_GOLDEN").is_ok_and(|it| it == "record") {
-            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("matches/{name}.binpb"));
-            fs::write(path, file).unwrap();
+            let path = format!("matches/version_{version}/{name}.binpb");
+            fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join(path), file).unwrap();
         }
     }
 }

@@ -94,6 +94,7 @@ fn payload_fields(entry: &Entry) -> Value {
                 "counters": Value::from_iter(end.counters.iter().map(counter)),
             })
         }),
+        Kind::Arrival => payload::Arrival::decode(bytes).ok().map(|it| json!({ "seat": it.seat })),
         Kind::Takeover | Kind::Unknown => None,
     };
     fields.unwrap_or_default()

@@ -144,7 +144,7 @@ impl Story {
                         node_id,
                     });
                 }
-                Applied::End(_) => {}
+                Applied::Arrival(_) | Applied::End(_) => {}
             }
         }
         crate::verify::check_whole(record, &replay)

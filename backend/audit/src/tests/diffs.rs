@@ -8,7 +8,7 @@ use crate::{
     Differences, Divergence, Moment, Side, diff_dumps, diff_replays, diff_rulesets, state_at,
 };
 
-/// Nothing happens in turn 1. In turn 2, entry 5 is a shot that hits.
+/// Nothing happens in turn 1. In turn 2, entry 7 is a shot that hits.
 fn one_shot() -> Played {
     Table::embers(&[]).end_turn().fire(0, 0).end_turn().concede()
 }
@@ -32,7 +32,7 @@ fn a_match_does_not_part_from_itself() {
 #[test]
 fn one_bit_of_an_aim_is_named_in_the_log_and_at_the_first_tick() {
     let (honest, mut planted) = (one_shot(), one_shot());
-    planted.edit(5, |command: &mut Command| {
+    planted.edit(7, |command: &mut Command| {
         let Some(Kind::Play(play)) = &mut command.action.kind else { panic!() };
         play.aim.as_mut().unwrap().x ^= 1;
     });
@@ -42,7 +42,7 @@ fn one_bit_of_an_aim_is_named_in_the_log_and_at_the_first_tick() {
         panic!()
     };
 
-    assert_eq!((&*log.entity, &*log.field), ("entry 5", "action.play.aim.x"));
+    assert_eq!((&*log.entity, &*log.field), ("entry 7", "action.play.aim.x"));
     assert_eq!((log.a.as_deref(), log.b.as_deref()), (Some("40"), Some("41")));
     assert_eq!(
         (state.revision, state.tick, state.first.card.as_deref()),
@@ -65,14 +65,14 @@ fn one_bit_that_changes_nothing_in_play_is_still_named() {
     };
 
     assert_eq!(
-        field(|it| _ = it.edit(4, |step: &mut Step| step.state_hash ^= 1)),
-        "entry 4 state_hash"
+        field(|it| _ = it.edit(6, |step: &mut Step| step.state_hash ^= 1)),
+        "entry 6 state_hash"
     );
     assert_eq!(
-        field(|it| it.entry(5).client_timestamp = it.entry(5).client_timestamp.map(|at| at ^ 1)),
-        "entry 5 client_timestamp"
+        field(|it| it.entry(7).client_timestamp = it.entry(7).client_timestamp.map(|at| at ^ 1)),
+        "entry 7 client_timestamp"
     );
-    assert_eq!(field(|it| it.entry(2).chain[0] ^= 1), "entry 2 chain");
+    assert_eq!(field(|it| it.entry(4).chain[0] ^= 1), "entry 4 chain");
     assert_eq!(
         field(|it| it.record.summary.outcome.as_mut().unwrap().winner = Some(0)),
         "matches winner"
@@ -82,7 +82,7 @@ fn one_bit_that_changes_nothing_in_play_is_still_named() {
 #[test]
 fn a_shorter_log_parts_where_it_stops() {
     let (whole, mut cut) = (one_shot(), one_shot());
-    cut.record.entries.truncate(4);
+    cut.record.entries.truncate(6);
     let parting = diff_replays(side(&whole), side(&cut)).state.unwrap();
 
     assert_eq!(
@@ -138,7 +138,7 @@ fn more_damage_first_shows_at_the_tick_of_the_hit() {
 fn a_higher_cost_first_shows_at_the_play_that_could_not_be_paid() {
     let parting = under(&one_shot(), "cost = 1", "cost = 9").unwrap();
 
-    assert_eq!((parting.revision, parting.seq), (2, Some(5)));
+    assert_eq!((parting.revision, parting.seq), (2, Some(7)));
     assert!(parting.first.b.unwrap().contains("CANNOT_PAY"));
 }
 

@@ -125,7 +125,7 @@ fn a_story_does_not_take_the_rows_word_for_how_it_ended() {
     let (mut other_winner, mut cut_off) = (honest.clone(), honest);
     let winner = other_winner.record.summary.outcome.as_mut().unwrap().winner.as_mut().unwrap();
     *winner ^= 1;
-    cut_off.record.entries.truncate(4);
+    cut_off.record.entries.truncate(6);
 
     for played in [other_winner, cut_off] {
         assert_eq!(
@@ -138,10 +138,10 @@ fn a_story_does_not_take_the_rows_word_for_how_it_ended() {
 #[test]
 fn a_damaged_log_is_told_up_to_its_damage() {
     let mut played = Table::embers(&[]).fire(0, 0).end_turn().concede();
-    played.entry(4).server_timestamp += 1;
+    played.entry(6).server_timestamp += 1;
     let story = played.story();
 
-    assert_eq!((story.commands.len(), story.damage.unwrap().seq), (2, 4));
+    assert_eq!((story.commands.len(), story.damage.unwrap().seq), (2, 6));
 }
 
 #[test]

@@ -45,6 +45,13 @@ fn edited(original: &Sources, edits: &[(&str, &str)]) -> Arc<Ruleset> {
     Arc::new(carom_compiler::compile(&sources).unwrap())
 }
 
+/// Makes a start entry pin this engine version, with that version's limits.
+pub fn under(version: u32) -> impl Fn(&mut Start) {
+    move |start| {
+        (start.engine_version, start.limits) = (version, carom_referee::start_limits(version))
+    }
+}
+
 pub struct Table {
     rules: Arc<Ruleset>,
     referee: Referee,
@@ -62,12 +69,16 @@ impl Table {
     }
 
     pub fn new(rules: Arc<Ruleset>, seed: u8) -> Self {
+        Self::with_start(rules, seed, |_| {})
+    }
+
+    pub fn with_start(rules: Arc<Ruleset>, seed: u8, change: impl FnOnce(&mut Start)) -> Self {
         let seat = |seat: Seat| Occupant {
             player_id: player(seat).as_bytes().to_vec(),
             deck: Some(rules.check_deck(&wire::Deck::default()).unwrap()),
             ..Occupant::default()
         };
-        let start = Start {
+        let mut start = Start {
             format: FORMAT,
             engine_version: ENGINE_VERSION,
             limits: carom_referee::start_limits(ENGINE_VERSION),
@@ -78,6 +89,7 @@ impl Table {
             clocks: Clocks { turn_ms: 4_000, reserve_ms: 1_000, ..Clocks::STANDARD },
             ..Start::default()
         };
+        change(&mut start);
         let entries = vec![Journal::start(MATCH_ID, STARTED_AT, &start)];
         let mut table =
             Self { referee: open(&rules, &entries, STARTED_AT), rules, entries, now: STARTED_AT };
@@ -186,7 +198,7 @@ impl Table {
             head: Head::default(),
             ruleset: self.rules.name().into(),
             ruleset_hash: self.rules.hash().to_vec(),
-            engine_version: ENGINE_VERSION,
+            engine_version: self.referee.start_entry().engine_version,
             queue: None,
             started_at: STARTED_AT,
             ended_at: None,

@@ -1,20 +1,21 @@
 //! What somebody with the database, but not the key, might do.
 
 use carom_log::{Keyring, Kind, MatchRecord, ReplayFile, Signer, payload};
+use carom_rules::ENGINE_VERSION;
 use uuid::Uuid;
 
-use super::table::{Played, Table, duel_with, keys};
+use super::table::{Played, Table, duel_with, keys, under};
 use crate::{Flaw, load_ruleset, pinned_hash, verify};
 
 const CHAIN: &str = "the chain does not match the entry's columns and the entries before it";
 
-/// Start, two shots, two ends of the turn, its step, a concession, its step, and the end.
+/// Start, two arrivals, two shots, two ends of the turn, its step, a concession, its step, and the end.
 fn short() -> Played {
     Table::embers(&[]).fire(0, 10).fire(1, 10).end_turn().concede()
 }
 
 #[test]
-fn honest_matches_verify_in_every_game_and_turn_style() {
+fn honest_matches_verify_in_every_game_turn_style_and_engine_version() {
     let (due, alternate) =
         (("\"at_end\"", "\"when_due\""), ("who = \"both\"", "who = \"alternate\""));
     let styles = [&[due][..], &[alternate], &[due, alternate]].map(duel_with);
@@ -23,7 +24,9 @@ fn honest_matches_verify_in_every_game_and_turn_style() {
     let mut causes = std::collections::BTreeSet::new();
     for rules in shipped.chain(styles) {
         for seed in 0..12 {
-            let played = Table::new(rules.clone(), seed).play_out(seed.into());
+            let version = 1 + u32::from(seed) % ENGINE_VERSION;
+            let played =
+                Table::with_start(rules.clone(), seed, under(version)).play_out(seed.into());
 
             let verified = played
                 .verify()
@@ -48,7 +51,7 @@ fn a_live_match_verifies_as_far_as_it_goes_and_is_unsigned() {
 #[test]
 fn a_changed_byte_of_any_entry_is_named() {
     let honest = short();
-    for seq in 1..=9 {
+    for seq in 1..=11 {
         let mut played = honest.clone();
         *played.entry(seq).payload.last_mut().unwrap() ^= 1;
         assert_eq!(played.failure(), (seq, CHAIN.into()));
@@ -68,15 +71,15 @@ fn a_changed_column_is_named() {
     let honest = short();
     for edit in edits {
         let mut played = honest.clone();
-        edit(played.entry(3));
-        assert_eq!(played.failure(), (3, CHAIN.into()));
+        edit(played.entry(5));
+        assert_eq!(played.failure(), (5, CHAIN.into()));
     }
 }
 
 #[test]
 fn a_deleted_entry_is_named() {
     let honest = short();
-    for seq in 1..=8 {
+    for seq in 1..=10 {
         let mut played = honest.clone();
         played.record.entries.remove(seq as usize - 1);
         assert_eq!(played.failure(), (seq, "the entry is missing".into()));
@@ -86,23 +89,23 @@ fn a_deleted_entry_is_named() {
 #[test]
 fn the_first_of_two_swapped_entries_is_named() {
     let mut played = short();
-    played.record.entries.swap(1, 2);
-    (played.entry(2).seq, played.entry(3).seq) = (2, 3);
+    played.record.entries.swap(3, 4);
+    (played.entry(4).seq, played.entry(5).seq) = (4, 5);
 
-    assert_eq!(played.failure(), (2, CHAIN.into()));
+    assert_eq!(played.failure(), (4, CHAIN.into()));
 }
 
 #[test]
 fn a_cut_off_end_is_named() {
     let mut played = short();
-    played.record.entries.truncate(6);
+    played.record.entries.truncate(8);
     assert_eq!(
         played.verify().map_err(|failure| (failure.seq, failure.flaw)),
-        Err((7, Flaw::CutOff(9)))
+        Err((9, Flaw::CutOff(11)))
     );
 
-    played.record.summary.head = played.entry(6).head();
-    assert_eq!(played.failure(), (6, "matches.winner is 1, but the log gives NULL".into()));
+    played.record.summary.head = played.entry(8).head();
+    assert_eq!(played.failure(), (8, "matches.winner is 1, but the log gives NULL".into()));
 }
 
 #[test]
@@ -111,7 +114,7 @@ fn an_outcome_without_its_end_entry_does_not_pass_for_live() {
     played.record.entries.pop();
     played.update_row();
 
-    assert_eq!(played.failure(), (9, "the entry is missing".into()));
+    assert_eq!(played.failure(), (11, "the entry is missing".into()));
 }
 
 #[test]
@@ -144,19 +147,19 @@ fn each_changed_column_of_the_rows_is_named() {
 fn a_log_rewritten_with_a_fresh_chain_fails_at_its_signature() {
     let mut played = short();
     played.edit(1, |start: &mut payload::Start| start.physics_seed += 1);
-    let signed = played.entry(9).payload.clone();
+    let signed = played.entry(11).payload.clone();
 
     let (seq, reason) = played.rewritten_with("a guess").failure();
     assert!(
-        seq == 9 && reason.starts_with("the signature is by a key that is not trusted"),
+        seq == 11 && reason.starts_with("the signature is by a key that is not trusted"),
         "{reason}"
     );
 
-    let previous = played.entry(8).chain;
-    played.entry(9).payload = signed;
-    played.entry(9).chain = played.entry(9).chain_after(&previous);
+    let previous = played.entry(10).chain;
+    played.entry(11).payload = signed;
+    played.entry(11).chain = played.entry(11).chain_after(&previous);
     played.update_row();
-    assert_eq!(played.failure(), (9, "the signature does not match the log".into()));
+    assert_eq!(played.failure(), (11, "the signature does not match the log".into()));
 }
 
 #[test]

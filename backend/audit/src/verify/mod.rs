@@ -65,7 +65,7 @@ fn check(
         match applied {
             Applied::Command { .. } => passed.commands += 1,
             Applied::Step { .. } => passed.steps += 1,
-            Applied::Takeover(_) => {}
+            Applied::Arrival(_) | Applied::Takeover(_) => {}
             Applied::End(_) => {
                 keys.verify(entry, &previous.chain)
                     .map_err(Flaw::Signature)

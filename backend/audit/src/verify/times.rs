@@ -19,6 +19,7 @@ pub(super) struct Times {
     limits: Limits,
     started_at: i64,
     is_player: [bool; 2],
+    has_arrived: [bool; 2],
     /// The predicted time of each command of each seat.
     predicted: [Vec<i64>; 2],
     /// When a player, and not a bot, was last known to be there.
@@ -27,6 +28,8 @@ pub(super) struct Times {
     /// What the clock is timing: a turn, and the choices that are open in it.
     phase: (u32, [Option<u32>; 2]),
     acting: [bool; 2],
+    /// The earliest time at which clients can have shown every result that this node sent.
+    shown_at: i64,
     earliest_deadline: i64,
 }
 
@@ -38,11 +41,13 @@ impl Times {
             limits: *ledger.limits(),
             started_at,
             is_player: Seat::ALL.map(|seat| terms.seats[seat.index()].player().is_some()),
+            has_arrived: [false; 2],
             predicted: Default::default(),
             last_player_seen: started_at,
             timeouts_in_a_row: [0; 2],
             phase: phase(ledger),
             acting: Seat::ALL.map(|seat| ledger.state().acts(seat)),
+            shown_at: started_at,
             earliest_deadline: after(started_at, terms.clocks.turn_ms),
         }
     }
@@ -70,13 +75,25 @@ impl Times {
                     self.last_player_seen = at;
                 }
             }
-            Applied::Step { entry, .. } => self.follow_step(ledger, at, entry),
-            Applied::Takeover(_) => self.earliest_deadline = after(at, self.clocks.turn_ms),
+            Applied::Arrival(seat) => self.has_arrived[seat.index()] = true,
+            Applied::Step { entry, output } => {
+                // Version 1 promised no more than that a clock starts after its step.
+                self.shown_at = if ledger.state().engine().adds_up_playback() {
+                    after(self.shown_at.max(at), output.step.playback_ms())
+                } else {
+                    at
+                };
+                self.follow_step(ledger, entry);
+            }
+            Applied::Takeover(_) => {
+                self.shown_at = at;
+                self.earliest_deadline = after(at, self.clocks.turn_ms);
+            }
             Applied::End(_) => {}
         }
     }
 
-    fn follow_step(&mut self, ledger: &Ledger, at: i64, step: &payload::Step) {
+    fn follow_step(&mut self, ledger: &Ledger, step: &payload::Step) {
         if step.cause() == Cause::TurnEnd {
             for seat in Seat::ALL.into_iter().filter(|seat| self.acting[seat.index()]) {
                 let count = &mut self.timeouts_in_a_row[seat.index()];
@@ -87,10 +104,10 @@ impl Times {
         let new_choice =
             choices.iter().zip(last_choices).any(|(now, last)| now.is_some() && *now != last);
         if turn != last_turn || new_choice {
-            self.earliest_deadline = after(at, self.clocks.turn_ms);
+            self.earliest_deadline = after(self.shown_at, self.clocks.turn_ms);
         } else if choices == [None; 2] && last_choices != choices {
-            self.earliest_deadline =
-                after(at, self.clocks.turn_ms.min(self.limits.min_resumed_turn_ms));
+            let least_ms = self.clocks.turn_ms.min(self.limits.min_resumed_turn_ms);
+            self.earliest_deadline = after(self.shown_at, least_ms);
         }
         self.phase = (turn, choices);
         self.acting = Seat::ALL.map(|seat| ledger.state().acts(seat));
@@ -160,6 +177,9 @@ impl Times {
             }
             Cause::NoShow if at_fault().any(|seat| sent(seat) > 0) => {
                 Err(Flaw::Unfounded("a seat that has sent a command is said never to have come"))
+            }
+            Cause::NoShow if at_fault().any(|seat| self.has_arrived[seat.index()]) => {
+                Err(Flaw::Unfounded("a seat that was shown its hand is said never to have come"))
             }
             Cause::NoShow => {
                 not_before("the no-show", at, after(self.started_at, self.clocks.ready_ms))

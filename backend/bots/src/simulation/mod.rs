@@ -3,7 +3,7 @@
 mod estimate;
 mod tally;
 
-use carom_rules::{PerSeat, Ruleset};
+use carom_rules::{Engine, PerSeat, Ruleset};
 pub use estimate::{Mean, Rate};
 pub use tally::{Report, Tally};
 
@@ -22,6 +22,7 @@ pub enum ScheduleError {
 /// the thread that plays it.
 pub struct Schedule<'a> {
     rules: &'a Ruleset,
+    engine: Engine,
     seed: u64,
     bots: PerSeat<&'a str>,
     /// The indexes of the starter decks that each seat plays.
@@ -33,6 +34,7 @@ impl<'a> Schedule<'a> {
     /// in `only_decks` always plays that one.
     pub fn new(
         rules: &'a Ruleset,
+        engine: Engine,
         seed: u64,
         bots: PerSeat<&'a str>,
         only_decks: PerSeat<Option<&str>>,
@@ -44,7 +46,7 @@ impl<'a> Schedule<'a> {
         for (seat, &only) in only_decks.iter() {
             decks[seat] = deck_indexes(rules, only)?;
         }
-        Ok(Self { rules, seed, bots, decks })
+        Ok(Self { rules, engine, seed, bots, decks })
     }
 
     /// Each seat's starter deck in this match. Seat 0's changes fastest.
@@ -65,7 +67,7 @@ impl<'a> Schedule<'a> {
         });
         let decks =
             self.decks_of(index).map(|_, &at| self.rules.catalogue().starter_decks[at].clone());
-        self_play(self.rules, seed(bots.seat_count()), Some(decks), bots)
+        self_play(self.rules, self.engine, seed(bots.seat_count()), Some(decks), bots)
     }
 }
 

@@ -10,7 +10,7 @@ use carom_rules::PerSeat;
 use clap::value_parser;
 use rayon::prelude::*;
 
-use super::{diagnostics::Findings, folder};
+use super::{diagnostics::Findings, engine::EngineArgs, folder};
 use crate::output::{Output, Verdict};
 
 /// Matches whose results are held at once, before they are counted in order.
@@ -52,6 +52,8 @@ pub struct Args {
     /// Print CSV in place of the table
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    #[command(flatten)]
+    engine: EngineArgs,
 }
 
 pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
@@ -64,7 +66,8 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     };
     let bots = PerSeat::from_fn(|seat| [&args.bot_0, &args.bot_1][seat.index()].as_str());
     let decks = PerSeat::from_fn(|seat| [&args.deck_0, &args.deck_1][seat.index()].as_deref());
-    let schedule = Schedule::new(rules, args.seed, bots, decks)?;
+    let engine = args.engine.for_ruleset(rules)?;
+    let schedule = Schedule::new(rules, engine, args.seed, bots, decks)?;
     let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into());
     let threads = threads.build().context("cannot start the threads")?;
 

@@ -9,7 +9,7 @@ mod run;
 #[cfg(test)]
 mod tests;
 
-use carom_rules::Ruleset;
+use carom_rules::{Engine, Ruleset};
 
 use crate::{Error, Errors, Sources, build, compiled_case::Case, document, errors::Report};
 
@@ -46,9 +46,14 @@ impl Cases {
         self.cases.retain(|case| fits(&case.name));
     }
 
-    /// Runs the cases one by one, as the iterator is advanced.
+    /// Runs the cases one by one under the newest engine version, as the iterator is advanced.
     pub fn run(&self) -> impl ExactSizeIterator<Item = CaseResult> {
-        self.cases.iter().map(|case| run::run(&self.rules, case, &self.report))
+        self.run_under(Engine::LATEST)
+    }
+
+    /// As [`Self::run`], under this engine version.
+    pub fn run_under(&self, engine: Engine) -> impl ExactSizeIterator<Item = CaseResult> {
+        self.cases.iter().map(move |case| run::run(&self.rules, engine, case, &self.report))
     }
 
     /// The cards that no case is named after. `zap_twice` is named after `zap`, unless there is a

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use carom_protocol::{self as wire, RejectionCode};
 use carom_rules::{
-    ENGINE_VERSION, Rejection, Ruleset, Seat, SeatSet, Setup,
+    Engine, Rejection, Ruleset, Seat, SeatSet, Setup,
     turn_flow::{Awaiting, CommandKey, StepRequest, TurnFlow},
 };
 
@@ -19,11 +19,11 @@ type Failures = Vec<(Span, String)>;
 
 const NO_CHOICE: &str = "expected a choice to be open, but none is";
 
-pub(super) fn run(rules: &Ruleset, case: &Case, report: &Report) -> CaseResult {
+pub(super) fn run(rules: &Ruleset, engine: Engine, case: &Case, report: &Report) -> CaseResult {
     let mut seed = [0; 32];
     seed[..4].copy_from_slice(&case.seed.to_le_bytes());
     let scenario = Some(case.scenario.clone());
-    let setup = Setup { engine_version: ENGINE_VERSION, seed, decks: Vec::new(), scenario };
+    let setup = Setup { engine_version: engine.version(), seed, decks: Vec::new(), scenario };
     let (failures, position) = match TurnFlow::start(rules, &setup) {
         Err(cause) => (vec![(case.at, cause.to_string())], Vec::new()),
         Ok(flow) => {

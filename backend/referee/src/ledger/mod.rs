@@ -126,6 +126,11 @@ impl Ledger {
         self.timeouts_in_a_row[seat]
     }
 
+    /// Whether the log may have an arrival entry next. After the first step nobody can be a no-show.
+    pub(crate) fn takes_arrivals(&self) -> bool {
+        self.state().engine().logs_arrivals() && self.revision() == 0 && !self.has_ended()
+    }
+
     pub(crate) fn has_ended(&self) -> bool {
         self.state().outcome().is_some()
     }

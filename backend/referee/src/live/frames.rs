@@ -89,9 +89,10 @@ impl Referee {
         let view = self.committed.view(Viewer::Seat(seat));
         let options = self.committed.summaries[seat].options();
         let play = request.play.unwrap_or_default();
+        let engine = self.ledger.state().engine();
         wire::Preview {
             id: request.id,
-            ..carom_rules::preview(self.ruleset(), seat, view, &options, &play)
+            ..carom_rules::preview(self.ruleset(), engine, seat, view, &options, &play)
         }
     }
 

@@ -6,7 +6,10 @@ use carom_rules::{Seat, Viewer};
 use uuid::Uuid;
 
 use super::Referee;
-use crate::{Incident, Output, SocketId, config_of, limits::MAX_SPECTATORS, viewers::seat_of};
+use crate::{
+    Incident, Output, SocketId, config_of, limits::MAX_SPECTATORS, uncommitted::Announcement,
+    viewers::seat_of,
+};
 
 impl Referee {
     /// What a player is to a match: a seat, a spectator, or nothing. With `watch`, even a player who
@@ -32,9 +35,9 @@ impl Referee {
     }
 
     /// A viewer was given [`Self::state_for`], so its seat can no longer be a no-show.
-    pub fn handle_state_read(&mut self, viewer: Viewer) {
+    pub fn handle_state_read(&mut self, viewer: Viewer, now: i64) {
         if let Some(seat) = seat_of(viewer) {
-            self.presence.mark_state_read(seat);
+            self.handle(now, |referee| referee.note_arrival(seat));
         }
     }
 
@@ -73,6 +76,7 @@ impl Referee {
                 let bye = Bye::new(ByeReason::Replaced, "A newer socket has taken this seat.");
                 self.close_socket(older, bye);
             }
+            self.note_arrival(seat);
             self.report(seat, Incident::Joined);
         }
         // The other sockets are sent the new status first. The newcomer finds it in its snapshot.
@@ -81,6 +85,16 @@ impl Referee {
         self.sockets.insert(socket, viewer, self.time.now());
         self.links.open(socket, self.time.now());
         self.send_opening(socket, viewer, hello.since);
+    }
+
+    /// The seat is being shown its hand. The first time is logged, so that a node which takes the
+    /// match over knows it too.
+    fn note_arrival(&mut self, seat: Seat) {
+        if self.presence.mark_arrived(seat) && self.ledger.takes_arrivals() {
+            let now = self.time.now();
+            let head = self.journal.arrival(now, seat.number());
+            self.uncommitted.push(head, Announcement::Nothing, now);
+        }
     }
 
     pub(super) fn send_opening(&mut self, socket: SocketId, viewer: Viewer, since: Option<u32>) {

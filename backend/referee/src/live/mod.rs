@@ -92,7 +92,7 @@ impl Referee {
     ) -> Result<Self, BadEntry> {
         let mut replay = Replay::start(ruleset, entries)?;
         let committed = replay.apply_all(&entries[1..])?;
-        let Replay { match_id, mut start, ledger, head, last_at, .. } = replay;
+        let Replay { match_id, mut start, ledger, head, last_at, arrived, .. } = replay;
         start.seed = Vec::new();
         for occupant in &mut start.seats {
             occupant.deck = None;
@@ -103,6 +103,7 @@ impl Referee {
         let seats = ledger.flow().seats().iter();
         let logged = LoggedPresence {
             bots: seats.filter(|seat| start.seats[seat.index()].player().is_none()).collect(),
+            have_arrived: arrived,
             have_played: ledger.flow().command_counts().seats_where(|&count| count > 0),
             has_begun: ledger.revision() > 0,
         };

@@ -35,7 +35,7 @@ fn a_seat_that_never_comes_voids_the_match() {
 fn a_seat_that_has_read_its_hand_cannot_void_the_match_by_staying_away() {
     let mut table = Table::open(ruleset("both", "at_end"), |_| {});
     table.join(NORTH, Hello::default());
-    table.referee.handle_state_read(carom_rules::Viewer::Seat(seat(SOUTH)));
+    table.referee.handle_state_read(carom_rules::Viewer::Seat(seat(SOUTH)), table.now);
 
     assert_eq!(table.at_ms(30_000).ending(), None);
     assert_eq!(table.status(NORTH).deadline, EPOCH + 45_000);

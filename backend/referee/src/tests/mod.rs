@@ -12,3 +12,4 @@ mod sockets;
 mod styles;
 mod table;
 mod turn_flow;
+mod versions;

@@ -58,18 +58,18 @@ fn any_changed_byte_names_its_entry() {
 #[test]
 fn a_mended_chain_does_not_hide_a_changed_match() {
     let without_the_play =
-        forged(|log| edit(&mut log[4], |step: &mut payload::Step| _ = step.commands.remove(0)));
-    assert!(matches!(without_the_play, (5, Fault::StateHash { .. })));
+        forged(|log| edit(&mut log[6], |step: &mut payload::Step| _ = step.commands.remove(0)));
+    assert!(matches!(without_the_play, (7, Fault::StateHash { .. })));
     let rejected =
-        forged(|log| edit(&mut log[1], |command: &mut payload::Command| command.rejection = 6));
-    assert!(matches!(rejected, (2, Fault::Verdict { .. })));
-    assert_eq!(forged(|log| drop(log.remove(1))), (2, Fault::CommandField("sequence_id")));
-    assert_eq!(forged(|log| log[1].command_id = None), (2, Fault::CommandField("command_id")));
-    assert_eq!(forged(|log| drop(log.remove(3))), (4, Fault::Cause));
-    assert_eq!(forged(|log| log[5].server_timestamp = 0), (6, Fault::TimeRunsBackwards));
-    assert_eq!(forged(|log| log[7].payload[3] ^= 1), (8, Fault::Ending));
-    assert_eq!(forged(|log| drop(log.pop())), (8, Fault::Missing));
-    assert_eq!(forged(|log| log.push(log[7].clone())), (9, Fault::Misplaced(Kind::End.name())));
+        forged(|log| edit(&mut log[3], |command: &mut payload::Command| command.rejection = 6));
+    assert!(matches!(rejected, (4, Fault::Verdict { .. })));
+    assert_eq!(forged(|log| drop(log.remove(3))), (4, Fault::CommandField("sequence_id")));
+    assert_eq!(forged(|log| log[3].command_id = None), (4, Fault::CommandField("command_id")));
+    assert_eq!(forged(|log| drop(log.remove(5))), (6, Fault::Cause));
+    assert_eq!(forged(|log| log[7].server_timestamp = 0), (8, Fault::TimeRunsBackwards));
+    assert_eq!(forged(|log| log[9].payload[3] ^= 1), (10, Fault::Ending));
+    assert_eq!(forged(|log| drop(log.pop())), (10, Fault::Missing));
+    assert_eq!(forged(|log| log.push(log[9].clone())), (11, Fault::Misplaced(Kind::End.name())));
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_wild_stamp_is_refused_once_and_then_clamped() {
 
         table.send(NORTH, command);
         assert_eq!(got!(table, NORTH, Ack)[0].predicted_execution_time, table.now);
-        assert_eq!(table.log[1].client_timestamp, Some(stamp));
+        assert_eq!(table.log[3].client_timestamp, Some(stamp));
     }
 }
 

@@ -140,7 +140,7 @@ fn signals_pass_between_seats_within_their_limits_and_outside_the_log() {
         (RefusalCode::UnexpectedFrame, 0),
         (RefusalCode::RateLimited, 2),
     ];
-    assert_eq!((table.refusals(SOUTH), table.log.len()), (expected.to_vec(), 1));
+    assert_eq!((table.refusals(SOUTH), table.log.len()), (expected.to_vec(), 3));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::{Change, EntityId, Modifier, State, Zone};
+use super::{Change, EntityId, GrantId, Modifier, State, Zone};
 use crate::{Ruleset, Seat, Viewer};
 
 /// Every field of a state, in a fixed order.
@@ -66,6 +66,10 @@ impl State {
         dump.add("match", "engine_version", self.engine.version());
         dump.add("match", "turn", self.turn);
         dump.add("match", "rolls", self.dice.rolls);
+        dump.add_unless_default("match", "grants", self.grants);
+        if self.engine.hashes_reads() {
+            dump.add_unless_default("match", "reads", self.pending.reads);
+        }
         let last_ids: Vec<_> =
             self.last_ids.viewers().map(|viewer| self.last_ids[viewer]).collect();
         dump.add("match", "last_ids", format_args!("{last_ids:?}"));
@@ -159,8 +163,9 @@ impl State {
                 dump.add(name, format_args!("{field}.{index}"), describe(rules, modifier));
             }
         }
-        for used in self.uses.iter().filter(|used| used.entity == id) {
-            let field = format!("used.{:?}", used.usable).to_lowercase();
+        for used in self.uses.iter().filter(|used| used.key.entity == id) {
+            let field = format!("used.{:?}{}", used.key.usable, grant_suffix(used.key.grant));
+            let field = field.to_lowercase();
             dump.add(
                 name,
                 field,
@@ -178,6 +183,14 @@ fn slot_name(rules: &Ruleset, slot: usize) -> String {
     }
 }
 
+fn grant_suffix(grant: Option<GrantId>) -> String {
+    match grant {
+        None => String::new(),
+        Some(GrantId::Effect(number)) => format!(".grant({number})"),
+        Some(GrantId::Aura(holder)) => format!(".aura(#{})", holder.0),
+    }
+}
+
 fn describe(rules: &Ruleset, modifier: &Modifier) -> String {
     let stat = |slot: u8| slot_name(rules, slot.into());
     let tag = |tag: u8| &rules.catalogue().tags[usize::from(tag)];
@@ -187,7 +200,7 @@ fn describe(rules: &Ruleset, modifier: &Modifier) -> String {
         Change::Set(slot, value) => format!("{} set to {value}", stat(slot)),
         Change::Give(given) => format!("gains {}", tag(given)),
         Change::Remove(taken) => format!("loses {}", tag(taken)),
-        Change::Grant(traits) => format!("granted traits {traits}"),
+        Change::Grant(traits, grant) => format!("granted traits {traits}{}", grant_suffix(grant)),
     };
     match modifier.last_turn {
         0 => change,

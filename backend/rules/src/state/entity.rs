@@ -107,9 +107,10 @@ pub(crate) struct Entity {
     /// Whether the entity has been destroyed, and dies when deaths are next resolved.
     pub doomed: bool,
     pub wounds: i32,
-    /// The life that auras and expiring modifiers add. When some is lost, as many wounds go with
-    /// it, so that losing a bonus does not kill.
+    /// The life that auras and passing modifiers lent, when auras were last worked out.
     pub temporary_life: i32,
+    /// The life before wounds at that same time. It stays 0 under engine version 1.
+    pub full_life: i32,
     /// When the entity came to its zone, as a count over the match. It orders each zone, with the
     /// top of a deck lowest, and is also the id of the entity's body.
     pub arrival: u32,
@@ -133,6 +134,7 @@ impl Entity {
             doomed: false,
             wounds: 0,
             temporary_life: 0,
+            full_life: 0,
             arrival,
             arrival_turn: 0,
             position: None,

@@ -6,6 +6,7 @@ mod hash;
 mod modifiers;
 mod pending;
 mod scope;
+mod uses;
 mod view;
 
 use std::sync::Arc;
@@ -13,11 +14,12 @@ use std::sync::Arc;
 use carom_protocol as wire;
 pub use dump::{Dump, DumpLine};
 pub(crate) use entity::{Entity, EntityId, Zone};
-pub(crate) use modifiers::{Change, Modifier, Modifiers, Usable, UseCount};
+pub(crate) use modifiers::{Change, GrantId, Modifier, Modifiers};
 pub(crate) use pending::{
     Choice, Continuation, HitHandler, Motion, PendingWork, QueuedTrigger, RunningEffect, TurnAction,
 };
 pub(crate) use scope::{Aim, EventFacts, Item, Scope};
+pub(crate) use uses::{Usable, UseCount, UseKey};
 pub(crate) use view::trimmed;
 
 use crate::{
@@ -43,6 +45,8 @@ pub struct State {
     /// The modifiers that auras give at present.
     pub(crate) aura_modifiers: Modifiers,
     pub(crate) uses: Vec<UseCount>,
+    /// The number of the latest [`GrantId::Effect`].
+    pub(crate) grants: u32,
     /// The latest [`Entity::arrival`].
     pub(crate) arrivals: u32,
     /// The last id that each viewer has been given.
@@ -135,6 +139,7 @@ impl State {
             modifiers: Modifiers::default(),
             aura_modifiers: Modifiers::default(),
             uses: Vec::new(),
+            grants: 0,
             arrivals: 0,
             last_ids: ViewerIds::default(),
             pending: PendingWork::default(),

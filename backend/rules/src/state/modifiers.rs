@@ -1,7 +1,7 @@
 //! What an entity is now: its card as printed, changed by modifiers and then by auras.
 
 use super::{EntityId, State, Zone, bounded};
-use crate::{Ruleset, compiled::Allowance, limits::MAX_MODIFIERS};
+use crate::{Ruleset, limits::MAX_MODIFIERS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
@@ -11,12 +11,30 @@ pub(crate) enum Change {
     Set(u8, i32),
     Give(u8),
     Remove(u8),
-    Grant(u32),
+    /// A set of traits, and which grant of them this is. Engine version 1 gives a grant no id.
+    Grant(u32, Option<GrantId>),
+}
+
+/// Tells two grants of the same traits apart, so that each counts its own uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum GrantId {
+    /// The number of a grant that an effect made, as a count over the match.
+    Effect(u32),
+    /// The entity whose aura makes the grant.
+    Aura(EntityId),
 }
 
 impl Change {
     pub fn is_base(self) -> bool {
         matches!(self, Self::Base(..))
+    }
+
+    /// The same change, under this id if it is a grant.
+    pub fn granted_as(self, grant: Option<GrantId>) -> Self {
+        match self {
+            Self::Grant(traits, _) => Self::Grant(traits, grant),
+            other => other,
+        }
     }
 }
 
@@ -39,6 +57,11 @@ impl Modifiers {
     }
 
     pub fn add(&mut self, new: Modifier) {
+        self.add_merging(new, |_, _| true);
+    }
+
+    /// As [`Self::add`], but two additions become one only if `may_merge` allows their amounts to.
+    fn add_merging(&mut self, new: Modifier, may_merge: impl Fn(i32, i32) -> bool) {
         let at = self.0.partition_point(|held| held.entity <= new.entity);
         // Additions to the same stat are merged, so that raising it every turn does not fill the
         // list.
@@ -46,6 +69,7 @@ impl Modifiers {
             && (last.entity, last.last_turn) == (new.entity, new.last_turn)
             && let (Change::Add(stat, sum), Change::Add(same, more)) = (last.change, new.change)
             && stat == same
+            && may_merge(sum, more)
         {
             last.change = Change::Add(stat, bounded(i64::from(sum) + i64::from(more)));
         } else if self.0.len() < MAX_MODIFIERS {
@@ -59,22 +83,18 @@ impl Modifiers {
     }
 }
 
-/// A trigger or an ability, whose uses may be limited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Usable {
-    Trigger(u32),
-    Ability(u32),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct UseCount {
-    pub entity: EntityId,
-    pub usable: Usable,
-    pub this_turn: u32,
-    pub in_all: u32,
-}
-
 impl State {
+    /// Adds a modifier that an effect makes. A grant gets an id that no other has had.
+    pub(crate) fn add_modifier(&mut self, mut modifier: Modifier) {
+        if matches!(modifier.change, Change::Grant(..)) && self.engine.tells_grants_apart() {
+            self.grants = self.grants.wrapping_add(1);
+            modifier.change = modifier.change.granted_as(Some(GrantId::Effect(self.grants)));
+        }
+        // A passing loss that was merged into a passing gain would look like lent life that ended.
+        let keeps_signs = modifier.last_turn != 0 && self.engine.measures_lent_life();
+        self.modifiers.add_merging(modifier, |sum, more| !keeps_signs || (sum < 0) == (more < 0));
+    }
+
     fn changes(&self, id: EntityId) -> impl Iterator<Item = Change> {
         self.modifiers.of(id).iter().chain(self.aura_modifiers.of(id)).map(|held| held.change)
     }
@@ -116,6 +136,15 @@ impl State {
 
     /// The entity's traits: its kind's, its card's, its keywords' and those that it was granted.
     pub(crate) fn traits(&self, rules: &Ruleset, id: EntityId) -> impl Iterator<Item = u32> {
+        self.traits_by_grant(rules, id).map(|(traits, _)| traits)
+    }
+
+    /// As [`Self::traits`], each with the id of the grant that gave it.
+    pub(crate) fn traits_by_grant(
+        &self,
+        rules: &Ruleset,
+        id: EntityId,
+    ) -> impl Iterator<Item = (u32, Option<GrantId>)> {
         let entity = &self[id];
         let innate = match entity.card.map(|card| rules.card(card)) {
             Some(card) if entity.silenced => [rules.compiled.kinds[card.kind as usize], 0],
@@ -130,44 +159,20 @@ impl State {
             Some(tag.traits)
         });
         let granted = self.changes(id).filter_map(|change| match change {
-            Change::Grant(traits) => Some(traits),
+            Change::Grant(traits, grant) => Some((traits, grant)),
             _ => None,
         });
-        innate.into_iter().chain(of_tags).chain(granted).filter(|&traits| traits != 0)
+        let own = innate.into_iter().chain(of_tags).map(|traits| (traits, None));
+        own.chain(granted).filter(|&(traits, _)| traits != 0)
     }
 
-    /// Whether the allowance has room for one more use, after `planned` others.
-    pub(crate) fn may_use(
-        &self,
-        id: EntityId,
-        usable: Usable,
-        most: Allowance,
-        planned: u32,
-    ) -> bool {
-        let used = self.uses.iter().find(|used| (used.entity, used.usable) == (id, usable));
-        let (this_turn, in_all) = used.map_or((0, 0), |used| (used.this_turn, used.in_all));
-        let fits = |used: u32, most: u32| most == 0 || used.saturating_add(planned) < most;
-        fits(this_turn, most.per_turn) && fits(in_all, most.per_match)
-    }
-
-    pub(crate) fn count_use(&mut self, entity: EntityId, usable: Usable, most: Allowance) {
-        let in_all = u32::from(most.per_match != 0);
-        match self.uses.iter_mut().find(|used| (used.entity, used.usable) == (entity, usable)) {
-            Some(used) => {
-                used.this_turn += 1;
-                used.in_all += in_all;
-            }
-            None if most == Allowance::default() => {}
-            None => self.uses.push(UseCount { entity, usable, this_turn: 1, in_all }),
-        }
-    }
-
-    /// Resets the entity to its card as printed. Its base values stay.
+    /// Resets the entity to its card as printed. Its base values stay, and what its auras grant
+    /// counts its uses afresh.
     pub(crate) fn restore(&mut self, id: EntityId) {
         self.modifiers.strip(id);
-        self.uses.retain(|used| used.entity != id);
+        self.uses.retain(|used| used.key.entity != id && used.key.grant != Some(GrantId::Aura(id)));
         let entity = &mut self[id];
-        (entity.silenced, entity.doomed, entity.wounds, entity.temporary_life) =
-            (false, false, 0, 0);
+        (entity.silenced, entity.doomed) = (false, false);
+        (entity.wounds, entity.temporary_life, entity.full_life) = (0, 0, 0);
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     limits::{MAX_MODIFIERS, MAX_READS},
     nodes::{EffectNode, Node, NodeId, Operation},
     ruleset::AURA,
-    state::{Change, EntityId, Modifier, Scope, Zone, bounded},
+    state::{Change, EntityId, GrantId, Modifier, Scope, Zone},
 };
 
 impl Resolver<'_> {
@@ -26,18 +26,24 @@ impl Resolver<'_> {
         self.auras_stale = false;
         if self.rules.listen_mask & AURA != 0 {
             self.state.aura_modifiers.0.clear();
+            self.swap_contested_play();
             let aura_modifiers = self.read_auras();
+            self.swap_contested_play();
             self.state.aura_modifiers.0.extend(aura_modifiers);
         }
         for index in 0..self.state.entities.len() as u16 {
             let id = EntityId(index);
             if self.state[id].zone == Zone::Board {
-                let temporary = self.temporary_life(id);
-                let entity = &mut self.state[id];
-                let lost = (entity.temporary_life - temporary).max(0);
-                entity.wounds -= lost.min(entity.wounds.max(0));
-                entity.temporary_life = temporary;
+                self.forgive_lost_life(id);
             }
+        }
+    }
+
+    /// Exchanges a card whose play may still be cancelled with that card as it was in hand. Auras
+    /// are read with the latter, so that a cancelled play leaves no trace of one.
+    fn swap_contested_play(&mut self) {
+        if let Some((id, other)) = &mut self.contested_play {
+            std::mem::swap(&mut self.state[*id], other);
         }
     }
 
@@ -48,9 +54,14 @@ impl Resolver<'_> {
             let scope = Scope::of(state, holder);
             let mut evaluator = Evaluator::new(rules, state, &scope);
             evaluator.reads = reads;
-            let auras = state.traits(rules, holder).flat_map(|traits| &rules.traits(traits).auras);
-            for aura in auras.filter(|aura| aura.zones & state[holder].zone.bit() != 0) {
-                collect(rules, &mut evaluator, aura.effect, &mut aura_modifiers);
+            for (traits, grant) in state.traits_by_grant(rules, holder) {
+                // What a granted aura grants in turn is told apart by that first grant.
+                let grant =
+                    grant.or(state.engine.tells_grants_apart().then_some(GrantId::Aura(holder)));
+                let auras = rules.traits(traits).auras.iter();
+                for aura in auras.filter(|aura| aura.zones & state[holder].zone.bit() != 0) {
+                    collect(rules, &mut evaluator, aura.effect, grant, &mut aura_modifiers);
+                }
             }
             reads = evaluator.reads;
         }
@@ -63,22 +74,13 @@ impl Resolver<'_> {
             .map(|(entity, change)| Modifier { entity, change, last_turn: 0 })
             .collect()
     }
-
-    /// The life that auras and expiring modifiers add to an entity.
-    pub(super) fn temporary_life(&self, id: EntityId) -> i32 {
-        let passing = self.state.modifiers.of(id).iter().filter(|held| held.last_turn != 0);
-        let added = passing.chain(self.state.aura_modifiers.of(id)).map(|held| match held.change {
-            Change::Add(slot, more) if Some(slot.into()) == self.rules.life_stat() => more.max(0),
-            _ => 0,
-        });
-        bounded(added.map(i64::from).sum())
-    }
 }
 
 fn collect(
     rules: &Ruleset,
     evaluator: &mut Evaluator,
     effect: NodeId,
+    grant: Option<GrantId>,
     aura_modifiers: &mut Vec<(EntityId, Change)>,
 ) {
     evaluator.reads = evaluator.reads.saturating_add(1);
@@ -89,15 +91,16 @@ fn collect(
     match *effect {
         EffectNode::Sequence { ref effects } => {
             for &effect in effects {
-                collect(rules, evaluator, effect, aura_modifiers);
+                collect(rules, evaluator, effect, grant, aura_modifiers);
             }
         }
         EffectNode::If { condition, then, otherwise } => {
             let branch = if evaluator.holds(condition) { then } else { otherwise };
-            collect(rules, evaluator, branch, aura_modifiers);
+            collect(rules, evaluator, branch, grant, aura_modifiers);
         }
         EffectNode::Operation(Operation::Modify(ref modify)) => {
-            aura_modifiers.extend(changes(evaluator, modify))
+            let changes = changes(evaluator, modify).into_iter();
+            aura_modifiers.extend(changes.map(|(id, change)| (id, change.granted_as(grant))));
         }
         _ => {}
     }

@@ -5,6 +5,7 @@ mod auras;
 mod choices;
 mod control;
 mod events;
+mod lent_life;
 mod life;
 mod modify;
 mod motion;
@@ -23,7 +24,7 @@ use crate::{
     Ruleset, Seat, State, Viewer,
     evaluator::Evaluator,
     limits::{MAX_EFFECTS, MAX_READS, MAX_WAITING_INPUTS},
-    state::{EntityId, Scope, TurnAction, Zone},
+    state::{Entity, EntityId, Scope, TurnAction, Zone},
     viewer::Observer,
 };
 
@@ -127,6 +128,8 @@ pub(crate) struct Resolver<'a> {
     proposals: Vec<Proposal>,
     /// Whether the state has changed since the auras were last worked out.
     auras_stale: bool,
+    /// A played card as it was in hand, while `before` triggers may still cancel its play.
+    contested_play: Option<(EntityId, Entity)>,
     watch: Option<Watch<'a>>,
 }
 
@@ -142,6 +145,7 @@ impl<'a> Resolver<'a> {
             fates: Vec::new(),
             proposals: Vec::new(),
             auras_stale: false,
+            contested_play: None,
             watch: None,
         }
     }
@@ -232,7 +236,8 @@ impl<'a> Resolver<'a> {
         }
         let is_gone = |id: EntityId| entities[id.index()].zone == Zone::Discard;
         modifiers.0.retain(|held| !is_gone(held.entity) || held.change.is_base());
-        uses.retain(|used| !is_gone(used.entity));
+        uses.retain(|used| !is_gone(used.key.entity));
+        self.state.forget_ended_grants();
         self.refresh_auras();
         self.state.pending.reads = 0;
     }

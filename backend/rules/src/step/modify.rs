@@ -24,7 +24,7 @@ pub(super) fn changes(evaluator: &mut Evaluator, modify: &Modify) -> Vec<(Entity
             Modification::Set { stats } => change_stats(stats, Change::Set),
             Modification::Give { tag } => changes.push((id, Change::Give(tag))),
             Modification::Remove { tag } => changes.push((id, Change::Remove(tag))),
-            Modification::Grant { traits } => changes.push((id, Change::Grant(traits))),
+            Modification::Grant { traits } => changes.push((id, Change::Grant(traits, None))),
         }
     }
     changes
@@ -56,7 +56,7 @@ impl Resolver<'_> {
         let (kind, name) = match modifier.change {
             Change::Add(slot, _) | Change::Set(slot, _) => (EventKind::StatChanged, slot),
             Change::Give(tag) | Change::Remove(tag) => (EventKind::TagChanged, tag),
-            Change::Base(..) | Change::Grant(_) => (EventKind::Unspecified, 0),
+            Change::Base(..) | Change::Grant(..) => (EventKind::Unspecified, 0),
         };
         let value = |resolver: &Self| match kind {
             EventKind::StatChanged => resolver.state.stat(rules, id, name.into()),
@@ -64,7 +64,7 @@ impl Resolver<'_> {
             _ => 0,
         };
         let before = value(self);
-        self.state.modifiers.add(modifier);
+        self.state.add_modifier(modifier);
         if matches!(modifier.change, Change::Set(slot, _) if Some(slot.into()) == rules.life_stat())
         {
             self.state[id].wounds = 0;
@@ -97,16 +97,27 @@ impl Resolver<'_> {
         if let Some((before, after)) = life_before.zip(self.state.life(self.rules, id)) {
             let lost = bounded(i64::from(before) - i64::from(after)).max(0);
             self.state[id].wounds = self.state[id].wounds.saturating_sub(lost).max(0);
-            self.state[id].temporary_life = self.temporary_life(id);
+            self.note_life(id);
         }
         self.emit(cause, self.event_about(EventKind::Silenced, id).private_to_target());
         true
     }
 
-    pub(super) fn transform(&mut self, cause: u32, id: EntityId, card: CardId) -> bool {
-        if !self.state[id].zone.holds_cards() {
+    /// Turns an entity into a card. A `hidden` card must not be shown, so an entity on the board turns
+    /// face down, and one that cannot hide it stays as it is.
+    pub(super) fn transform(
+        &mut self,
+        cause: u32,
+        id: EntityId,
+        card: CardId,
+        hidden: bool,
+    ) -> bool {
+        let zone = self.state[id].zone;
+        let is_always_public = self.state.is_hero(id) || zone == Zone::Discard;
+        if !zone.holds_cards() || (hidden && is_always_public) {
             return false;
         }
+        self.state[id].face_down |= hidden && zone == Zone::Board;
         self.remove_body(id);
         self.state.restore(id);
         self.state.modifiers.0.retain(|held| held.entity != id);

@@ -93,12 +93,11 @@ impl Resolver<'_> {
     }
 
     fn transform_all(&mut self, scope: &Scope, card: NodeId, targets: NodeId) -> EffectResult {
-        match self.read(scope, |it| it.first(card).and_then(|model| it.card(model))) {
-            Some(card) => {
-                self.each(scope, targets, |resolver, id| resolver.transform(scope.cause, id, card))
-            }
-            None => EffectResult::default(),
-        }
+        let model =
+            self.read(scope, |it| it.first(card).and_then(|model| Some((model, it.card(model)?))));
+        let Some((model, card)) = model else { return EffectResult::default() };
+        let hidden = self.must_hide_likeness_of(model);
+        self.each(scope, targets, |resolver, id| resolver.transform(scope.cause, id, card, hidden))
     }
 
     fn draw_all(&mut self, scope: &Scope, count: NodeId, seats: NodeId) -> EffectResult {

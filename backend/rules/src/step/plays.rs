@@ -8,7 +8,7 @@ use crate::{
     compiled::{Destination, Event},
     nodes::NodeId,
     options::LegalPlay,
-    state::{Aim, EventFacts, RunningEffect, Scope, Usable, Zone},
+    state::{Aim, Entity, EventFacts, RunningEffect, Scope, Zone},
 };
 
 impl Resolver<'_> {
@@ -19,9 +19,10 @@ impl Resolver<'_> {
         else {
             return false;
         };
+        let before_play = self.state[scope.this].clone();
         let event_number = match playable.ability {
             Some(index) => {
-                self.state.count_use(scope.this, Usable::Ability(index), playable.action.allowance);
+                self.state.count_ability_use(self.rules, scope.this, index);
                 let (source, target) = (self.snapshot(scope.this), self.snapshot(scope.target));
                 let full_event = FullEvent {
                     source,
@@ -43,7 +44,7 @@ impl Resolver<'_> {
         let scope = Scope { cause: event_number, ..scope };
         match playable.ability {
             Some(_) => self.use_ability(scope, playable.action.effect),
-            None => self.run_play_triggers(scope),
+            None => self.run_play_triggers(scope, before_play),
         }
         true
     }
@@ -87,9 +88,14 @@ impl Resolver<'_> {
             .push(RunningEffect::new(Scope { target: facts.target, ..scope }, effect));
     }
 
-    fn run_play_triggers(&mut self, mut scope: Scope) {
+    fn run_play_triggers(&mut self, mut scope: Scope, in_hand: Entity) {
         let (id, event_number) = (scope.this, scope.cause);
-        let Some(facts) = self.run_before_triggers_of_play(Event::Play, &scope) else {
+        if self.state.engine.holds_auras_until_play_stands() {
+            self.contested_play = Some((id, in_hand));
+        }
+        let facts = self.run_before_triggers_of_play(Event::Play, &scope);
+        self.auras_stale |= self.contested_play.take().is_some();
+        let Some(facts) = facts else {
             if self.state[id].zone != Zone::Discard {
                 self.put_and_emit(
                     event_number,

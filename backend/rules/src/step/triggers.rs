@@ -8,11 +8,19 @@ use crate::{
     compiled::{Destination, Event},
     limits::MAX_INTERRUPTS,
     nodes::Amendment,
-    state::{EntityId, EventFacts, QueuedTrigger, RunningEffect, Scope, Usable, Zone, bounded},
+    state::{
+        EntityId, EventFacts, GrantId, QueuedTrigger, RunningEffect, Scope, Usable, UseKey, Zone,
+        bounded,
+    },
 };
 
-/// A trigger, and the entity that has it.
-type Listener = (EntityId, u32);
+/// A trigger, the entity that has it, and the grant that gave it, if one did.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Listener {
+    holder: EntityId,
+    index: u32,
+    grant: Option<GrantId>,
+}
 
 /// An event that a `before` trigger is looking at.
 pub(super) struct Proposal {
@@ -49,11 +57,13 @@ impl Resolver<'_> {
         let others = self.holders(event.bit(before)).into_iter().filter(|&id| Some(id) != subject);
         let mut listeners = Vec::new();
         for holder in subject.into_iter().chain(others) {
-            for &index in state.traits(rules, holder).flat_map(|at| &rules.traits(at).triggers) {
-                let trigger = &rules.compiled.triggers[index as usize];
-                let concerned = !trigger.own || Some(holder) == subject;
-                if concerned && trigger.event == event as i32 && trigger.before == before {
-                    listeners.push((holder, index));
+            for (traits, grant) in state.traits_by_grant(rules, holder) {
+                for &index in &rules.traits(traits).triggers {
+                    let trigger = &rules.compiled.triggers[index as usize];
+                    let concerned = !trigger.own || Some(holder) == subject;
+                    if concerned && trigger.event == event as i32 && trigger.before == before {
+                        listeners.push(Listener { holder, index, grant });
+                    }
                 }
             }
         }
@@ -67,15 +77,16 @@ impl Resolver<'_> {
     fn try_trigger(
         &mut self,
         cause: u32,
-        (holder, index): Listener,
+        Listener { holder, index, grant }: Listener,
         facts: EventFacts,
         play: Option<&Scope>,
     ) -> Option<QueuedTrigger> {
         let trigger = &self.rules.compiled.triggers[index as usize];
-        let (zone, usable) = (self.state[holder].zone, Usable::Trigger(index));
+        let zone = self.state[holder].zone;
+        let key = UseKey { entity: holder, usable: Usable::Trigger(index), grant };
         let listening =
             !self.state[holder].face_down && (trigger.own || trigger.zones & zone.bit() != 0);
-        if !listening || !self.state.may_use(holder, usable, trigger.allowance, 0) {
+        if !listening || self.state.uses_left(key, trigger.allowance) == 0 {
             return None;
         }
         let play = if trigger.own { play } else { None };
@@ -86,7 +97,7 @@ impl Resolver<'_> {
         {
             return None;
         }
-        self.state.count_use(holder, usable, trigger.allowance);
+        self.state.count_use(key, trigger.allowance);
         let announced = play.is_none() && zone != Zone::Seat;
         Some(QueuedTrigger {
             scope,
@@ -157,7 +168,7 @@ impl Resolver<'_> {
         self.run_effects(&mut stack);
         let Some(proposal) = self.proposals.pop() else { return Some(facts) };
         if proposal.cancelled {
-            let (holder, _) = proposal.listener;
+            let holder = proposal.listener.holder;
             let full_event = FullEvent::new(EventKind::Cancelled, self.state[holder].owner);
             let (source, target) = (self.snapshot(holder), self.snapshot(proposal.facts.target));
             self.emit(cause, FullEvent { source, target, ..full_event });

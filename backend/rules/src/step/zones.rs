@@ -172,6 +172,7 @@ impl Resolver<'_> {
             Item::Entity(id) => self.state[id].card?,
         };
         let id = self.state.add(Some(card), placement.seat, Zone::Nowhere)?;
+        let placement = Placement { face_down: self.must_hide_likeness_of(model), ..placement };
         let on_board = placement.into == Destination::Board;
         let kind = if on_board { EventKind::Summoned } else { EventKind::Created };
         let Some(event_number) = self.put_and_emit(cause, kind, id, placement) else {
@@ -182,18 +183,26 @@ impl Resolver<'_> {
             && is_copy
         {
             for held in self.state.modifiers.of(model).to_vec() {
-                self.state.modifiers.add(Modifier { entity: id, ..held });
+                self.state.add_modifier(Modifier { entity: id, ..held });
             }
             self.state[id].silenced = self.state[model].silenced;
             if on_board && self.state[model].zone == Zone::Board {
                 self.state[id].wounds = self.state[model].wounds;
                 self.state[id].temporary_life = self.state[model].temporary_life;
+                self.state[id].full_life = self.state[model].full_life;
             }
         }
         if on_board {
             self.queue_triggers(event_number, Event::Summon, EventFacts::about(id));
         }
         Some(id)
+    }
+
+    /// Whether a card that is made from `model` has to lie face down on the board, because its face
+    /// would tell everyone what the model is.
+    pub(super) fn must_hide_likeness_of(&self, model: Item) -> bool {
+        self.state.engine.keeps_likenesses_face_down()
+            && model.entity().is_some_and(|id| self.state[id].face_down)
     }
 
     /// Draws cards, and returns those that reached the hand.

@@ -62,7 +62,7 @@ pub(super) async fn state(
         Located::There(owner) => forward(&request, &owner).await,
         Located::Here(hosted) => {
             let viewer = hosted.read(|referee| viewer(referee.start_entry(), bearer.player_id))?;
-            hosted.drive(&hosting, |referee, _| referee.handle_state_read(viewer));
+            hosted.drive(&hosting, |referee, now| referee.handle_state_read(viewer, now));
             let state =
                 hosted.read(|referee| referee.state_for(viewer, since, hosting.clock.now()));
             Ok(Reply(state).respond_to(&request))

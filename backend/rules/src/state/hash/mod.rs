@@ -9,8 +9,8 @@ mod tests;
 use carom_protocol as wire;
 
 use super::{
-    Aim, Change, Choice, Continuation, Entity, EntityId, Item, Modifier, Scope, State, TurnAction,
-    Usable,
+    Aim, Change, Choice, Continuation, Entity, EntityId, GrantId, Item, Modifier, Scope, State,
+    TurnAction, Usable,
 };
 use crate::{Seat, viewer::ViewerIds};
 
@@ -81,6 +81,7 @@ impl StateHasher {
         self.put(41, entity.arrival_turn);
         self.point(42, entity.position);
         self.ids([43, 44], 45, &entity.ids);
+        self.put(46, entity.full_life);
     }
 
     fn modifier(&mut self, tag: u8, modifier: &Modifier) {
@@ -90,13 +91,24 @@ impl StateHasher {
             Change::Set(stat, value) => (2, stat.into(), value),
             Change::Give(tag) => (3, tag.into(), 0),
             Change::Remove(tag) => (4, tag.into(), 0),
-            Change::Grant(traits) => (5, traits, 0),
+            Change::Grant(traits, _) => (5, traits, 0),
         };
         self.refer(tag, Some(modifier.entity));
         self.put(52, kind);
         self.put(53, name);
         self.put(54, value);
         self.put(55, modifier.last_turn);
+        if let Change::Grant(_, grant) = modifier.change {
+            self.grant(grant);
+        }
+    }
+
+    fn grant(&mut self, grant: Option<GrantId>) {
+        match grant {
+            None => {}
+            Some(GrantId::Effect(number)) => self.put(56, i64::from(number) + 1),
+            Some(GrantId::Aura(holder)) => self.refer(57, Some(holder)),
+        }
     }
 
     fn choice(&mut self, choice: &Choice) {
@@ -196,6 +208,9 @@ impl StateHasher {
         pending.turn_actions.iter().for_each(|action| self.action(action));
         self.put(135, pending.effects);
         self.put(136, pending.ticks);
+        if state.engine.hashes_reads() {
+            self.put(137, pending.reads);
+        }
         if let Some(motion) = &state.motion {
             self.open(140);
             motion.world.walk(|word| self.mix(word.cast_unsigned()));
@@ -232,14 +247,16 @@ impl State {
         self.modifiers.0.iter().for_each(|modifier| hasher.modifier(50, modifier));
         self.aura_modifiers.0.iter().for_each(|modifier| hasher.modifier(51, modifier));
         for used in &self.uses {
-            hasher.refer(60, Some(used.entity));
-            match used.usable {
+            hasher.refer(60, Some(used.key.entity));
+            match used.key.usable {
                 Usable::Trigger(index) => hasher.put(61, i64::from(index) + 1),
                 Usable::Ability(index) => hasher.put(62, i64::from(index) + 1),
             }
             hasher.put(63, used.this_turn);
             hasher.put(64, used.in_all);
+            hasher.grant(used.key.grant);
         }
+        hasher.put(65, self.grants);
         hasher.pending(self);
         hasher.0
     }

@@ -14,9 +14,9 @@ use crate::{
     engine::Engine,
     nodes::CardId,
     state::{
-        Aim, Change, Choice, Continuation, Entity, EntityId, EventFacts, HitHandler, Item,
+        Aim, Change, Choice, Continuation, Entity, EntityId, EventFacts, GrantId, HitHandler, Item,
         Modifier, Modifiers, Motion, PendingWork, QueuedTrigger, RunningEffect, Scope, SeatState,
-        State, TurnAction, Usable, UseCount, Zone,
+        State, TurnAction, Usable, UseCount, UseKey, Zone,
     },
     viewer::ViewerIds,
 };
@@ -26,6 +26,7 @@ const SECOND: Seat = Seat::ALL[1];
 const ONE: EntityId = EntityId(1);
 const TWO: EntityId = EntityId(2);
 const ITEM: Item = Item::Entity(ONE);
+const KEY: UseKey = UseKey { entity: ONE, usable: Usable::Trigger(0), grant: None };
 const HERE: Point = Point { x: 1, y: 2 };
 const THERE: Point = Point { x: 3, y: 4 };
 
@@ -134,7 +135,7 @@ fn the_match_and_its_seats() {
         });
     }
     let winner = SeatState { won: true, ..SeatState::default() };
-    let used = UseCount { entity: ONE, usable: Usable::Trigger(0), this_turn: 1, in_all: 0 };
+    let used = UseCount { key: KEY, this_turn: 1, in_all: 0 };
     check_fields!(base, |state, it| *state = it, State {
         engine: Engine::LATEST => Engine::unreleased();
         dice: Dice::new([0; 32]) => Dice::new([1; 32]);
@@ -144,6 +145,7 @@ fn the_match_and_its_seats() {
         modifiers: Modifiers::default() => modifier(Change::Give(0));
         aura_modifiers: Modifiers::default() => modifier(Change::Give(0));
         uses: vec![] => vec![used];
+        grants: 0 => 1;
         arrivals: 0 => 1;
         last_ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
         pending: PendingWork::default() => PendingWork { ticks: 1, ..PendingWork::default() };
@@ -168,6 +170,7 @@ fn entities_and_their_modifiers() {
         doomed: false => true;
         wounds: 0 => 1;
         temporary_life: 0 => 1;
+        full_life: 0 => 1;
         arrival: 0 => 1;
         arrival_turn: 0 => 1;
         position: None => Some(Point::default());
@@ -202,15 +205,24 @@ fn entities_and_their_modifiers() {
         Change::Set { 0: 0 => 1; 1: 0 => 1; }
         Change::Give { 0: 0 => 1; }
         Change::Remove { 0: 0 => 1; }
-        Change::Grant { 0: 0 => 1; }
+        Change::Grant { 0: 0 => 1; 1: None => Some(GrantId::Effect(0)); }
     );
     let used = check_fields!(base, |state, it| state.uses = vec![it], UseCount {
-        entity: ONE => TWO;
-        usable: Usable::Trigger(0) => Usable::Ability(0);
+        key: KEY => UseKey { entity: TWO, ..KEY };
         this_turn: 0 => 1;
         in_all: 0 => 1;
     });
-    check_fields!(base, |state, usable| state.uses = vec![UseCount { usable, ..used }],
+    let put_key = |state: &mut State, key| state.uses = vec![UseCount { key, ..used }];
+    check_fields!(base, put_key, UseKey {
+        entity: ONE => TWO;
+        usable: Usable::Trigger(0) => Usable::Ability(0);
+        grant: None => Some(GrantId::Effect(0));
+    });
+    check_fields!(base, |state, it| put_key(state, UseKey { grant: Some(it), ..KEY }),
+        GrantId::Effect { 0: 1 => 2; }
+        GrantId::Aura { 0: ONE => TWO; }
+    );
+    check_fields!(base, |state, usable| put_key(state, UseKey { usable, ..KEY }),
         Usable::Trigger { 0: 0 => 1; }
         Usable::Ability { 0: 0 => 1; }
     );
@@ -310,11 +322,16 @@ fn pending_work() {
         triggers: VecDeque::new() => [queued].into();
         turn_actions: VecDeque::new() => [TurnAction::NextTurn].into();
         effects: 0 => 1;
-        reads: 0 => 1,
-            exempt "engine version 1 left it out, and its hashes are frozen. It bears on play only \
-                    by passing MAX_READS, and then `effects`, which is hashed, jumps to its limit";
+        reads: 0 => 1;
         ticks: 0 => 1;
     });
+}
+
+#[test]
+fn engine_version_1_leaves_the_reads_out() {
+    let base = &State { engine: Engine::FIRST, ..blank() };
+    let put_reads = |state: &mut State, reads| state.pending.reads = reads;
+    assert_eq!(hash_with(base, put_reads, 7), hash_with(base, put_reads, 0));
 }
 
 #[test]

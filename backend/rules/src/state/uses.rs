@@ -1,0 +1,112 @@
+//! How often each trigger and ability has been used, for those with a `per_turn` or a `per_match`.
+
+use std::collections::BTreeSet;
+
+use super::{Change, EntityId, GrantId, State};
+use crate::{Ruleset, compiled::Allowance};
+
+/// A trigger or an ability, whose uses may be limited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Usable {
+    Trigger(u32),
+    Ability(u32),
+}
+
+/// One entity's own instance of a trigger or an ability, which has one count of uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct UseKey {
+    pub entity: EntityId,
+    pub usable: Usable,
+    /// The grant that gave it to the entity, if one did.
+    pub grant: Option<GrantId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct UseCount {
+    pub key: UseKey,
+    pub this_turn: u32,
+    pub in_all: u32,
+}
+
+impl State {
+    /// How many more uses the allowance has room for in this turn. With no limit it is `u32::MAX`.
+    pub(crate) fn uses_left(&self, key: UseKey, most: Allowance) -> u32 {
+        let used = self.uses.iter().find(|used| used.key == key);
+        let (this_turn, in_all) = used.map_or((0, 0), |used| (used.this_turn, used.in_all));
+        let left = |used, most: u32| if most == 0 { u32::MAX } else { most.saturating_sub(used) };
+        left(this_turn, most.per_turn).min(left(in_all, most.per_match))
+    }
+
+    pub(crate) fn count_use(&mut self, key: UseKey, most: Allowance) {
+        let in_all = u32::from(most.per_match != 0);
+        match self.uses.iter_mut().find(|used| used.key == key) {
+            Some(used) => {
+                used.this_turn += 1;
+                used.in_all += in_all;
+            }
+            None if most == Allowance::default() => {}
+            None => self.uses.push(UseCount { key, this_turn: 1, in_all }),
+        }
+    }
+
+    /// Whether the entity may use an ability once more, after `planned` other uses. A client sees one
+    /// ability however often it was granted, so the uses of all its grants are added up.
+    pub(crate) fn may_use_ability(
+        &self,
+        rules: &Ruleset,
+        entity: EntityId,
+        index: u32,
+        planned: u32,
+    ) -> bool {
+        let most = rules.compiled.abilities[index as usize].allowance;
+        let mut left = 0_u32;
+        self.ability_keys(rules, entity, index).any(|key| {
+            left = left.saturating_add(self.uses_left(key, most));
+            left > planned
+        })
+    }
+
+    /// Counts a use of an ability against the oldest of its grants that has one left.
+    pub(crate) fn count_ability_use(&mut self, rules: &Ruleset, entity: EntityId, index: u32) {
+        let most = rules.compiled.abilities[index as usize].allowance;
+        let key =
+            self.ability_keys(rules, entity, index).find(|&key| self.uses_left(key, most) > 0);
+        if let Some(key) = key {
+            self.count_use(key, most);
+        }
+    }
+
+    /// The entity's instances of an ability, each once.
+    fn ability_keys(
+        &self,
+        rules: &Ruleset,
+        entity: EntityId,
+        index: u32,
+    ) -> impl Iterator<Item = UseKey> {
+        // Most abilities are not granted, and a flag spares those an allocation.
+        let (mut has_own, mut seen) = (false, BTreeSet::new());
+        self.traits_by_grant(rules, entity)
+            .filter(move |&(traits, _)| rules.traits(traits).abilities.contains(&index))
+            .filter(move |&(_, grant)| match grant {
+                None => !std::mem::replace(&mut has_own, true),
+                Some(grant) => seen.insert(grant),
+            })
+            .map(move |(_, grant)| UseKey { entity, usable: Usable::Ability(index), grant })
+    }
+
+    /// Drops the counts of the grants that effects made and that have since ended. No later grant
+    /// has their id, so nothing could read them again.
+    pub(crate) fn forget_ended_grants(&mut self) {
+        let by_effect =
+            |used: &UseCount| used.key.grant.filter(|it| matches!(it, GrantId::Effect(_)));
+        if self.uses.iter().all(|used| by_effect(used).is_none()) {
+            return;
+        }
+        let grants = self.modifiers.0.iter().filter_map(|held| match held.change {
+            Change::Grant(_, grant) => grant,
+            _ => None,
+        });
+        let live: BTreeSet<_> = grants.collect();
+        self.uses.retain(|used| by_effect(used).is_none_or(|grant| live.contains(&grant)));
+    }
+}
