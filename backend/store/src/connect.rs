@@ -1,17 +1,7 @@
 //! The handle to the database: a pool for requests, and dedicated connections for the tasks that must
 //! never wait for the pool.
 
-<<<<<<< HEAD
 use std::{sync::Arc, time::Duration};
-=======
-use std::time::Duration;
-
-use carom_rules::ENGINE_VERSION;
-use sqlx::{
-    AssertSqlSafe, ConnectOptions, Connection, PgConnection, PgPool,
-    postgres::{PgConnectOptions, PgPoolOptions},
-};
->>>>>>> 07515be (wip)
 
 use crate::{
     StoreError,
@@ -90,46 +80,3 @@ pub(crate) async fn within<T>(
 ) -> Result<T, StoreError> {
     Ok(tokio::time::timeout(limit, call).await.map_err(|_| StoreError::TimedOut(limit))??)
 }
-<<<<<<< HEAD
-=======
-
-async fn set_up(connection: &mut PgConnection) -> sqlx::Result<()> {
-    // The timeouts keep a node that freezes inside a transaction from holding its locks. Isolation
-    // is `read committed` because our statements wait for a row and check it again, which a
-    // stricter level would turn into a failure. Commits are synchronous whatever the database's
-    // default, because players are told results on the strength of a commit. An upgraded database
-    // takes a node's writes only if the session says which engine version the node knows.
-    let ms = STATEMENT_TIMEOUT.as_millis();
-    let sql = format!(
-        "SET statement_timeout = {ms}; SET idle_in_transaction_session_timeout = {ms}; \
-         SET default_transaction_isolation = 'read committed'; \
-         SET carom.engine_version = {ENGINE_VERSION}; \
-         SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
-    );
-    sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection).await.map(drop)
-}
-
-/// One connection outside the pool. A call takes it, and gives it back only on success, so a call
-/// that fails or is cancelled never leaves a half-read reply for the next one.
-pub(crate) struct DedicatedConnection {
-    options: PgConnectOptions,
-    settings: &'static str,
-    connection: Option<PgConnection>,
-}
-
-impl DedicatedConnection {
-    pub async fn take(&mut self) -> sqlx::Result<PgConnection> {
-        if let Some(connection) = self.connection.take() {
-            return Ok(connection);
-        }
-        let mut connection = self.options.connect().await?;
-        set_up(&mut connection).await?;
-        sqlx::raw_sql(self.settings).execute(&mut connection).await?;
-        Ok(connection)
-    }
-
-    pub(crate) fn give_back(&mut self, connection: PgConnection) {
-        self.connection = Some(connection);
-    }
-}
->>>>>>> 07515be (wip)

@@ -8,6 +8,7 @@ use std::{
     time::Instant,
 };
 
+use carom_rules::ENGINE_VERSION;
 use sqlx::{
     AssertSqlSafe, ConnectOptions, Connection as _, Executor, PgConnection, Row,
     postgres::PgConnectOptions,
@@ -142,11 +143,13 @@ impl Connector {
         // The timeouts keep a node that freezes inside a transaction from holding its locks. Isolation
         // is `read committed` because our statements wait for a row and check it again, which a
         // stricter level would turn into a failure. Commits are synchronous whatever the database's
-        // default, because players are told results on the strength of a commit.
+        // default, because players are told results on the strength of a commit. An upgraded database
+        // takes a node's writes only if the session says which engine version the node knows.
         let ms = STATEMENT_TIMEOUT.as_millis();
         let set_up = format!(
             "SET statement_timeout = {ms}; SET idle_in_transaction_session_timeout = {ms}; \
              SET default_transaction_isolation = 'read committed'; \
+             SET carom.engine_version = {ENGINE_VERSION}; \
              SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'; \
              {settings}"
         );

@@ -42,20 +42,9 @@ impl LeaseConnection {
         .bind(self.node_id)
         .bind(&self.url)
         .bind(Duration::from_millis(LEASE_MS.unsigned_abs()))
-<<<<<<< HEAD
-        .bind(KNOWN_PEERS);
-        within(RENEWAL_TIMEOUT, query.fetch_one(&self.dedicated)).await
-=======
         .bind(KNOWN_PEERS)
         .bind(ENGINE_VERSION.cast_signed());
-        within(RENEWAL_TIMEOUT, async {
-            let mut connection = self.dedicated.take().await?;
-            let peers = query.fetch_one(&mut connection).await?;
-            self.dedicated.give_back(connection);
-            Ok(peers)
-        })
-        .await
->>>>>>> 07515be (wip)
+        within(RENEWAL_TIMEOUT, query.fetch_one(&self.dedicated)).await
     }
 }
 

@@ -6,11 +6,8 @@ mod replica;
 mod socket;
 mod stack;
 mod studio;
-<<<<<<< HEAD
 mod switch;
-=======
 mod versions;
->>>>>>> 07515be (wip)
 
 use std::time::Duration;
 
@@ -20,11 +17,8 @@ pub use socket::Socket;
 pub(crate) use socket::receive;
 pub use stack::*;
 pub use studio::Studio;
-<<<<<<< HEAD
 pub use switch::{Switch, address_in};
-=======
 pub use versions::restore_first_release;
->>>>>>> 07515be (wip)
 
 /// Far longer than anything should take, even on a busy machine. Reaching it fails the test.
 pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -7,11 +7,6 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use super::Stack;
 
 impl Stack {
-    /// Runs statements as an operator would.
-    pub async fn execute(&self, sql: &str) {
-        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut self.sql().await).await.unwrap();
-    }
-
     pub async fn engine_version(&self) -> i64 {
         self.count("SELECT engine_version::bigint FROM database_version").await
     }

@@ -16,7 +16,7 @@ use std::{env::consts::ARCH, process::ExitCode};
 /// Each file, with its game and its engine version. They are embedded because wasm32 has no files.
 const FILES: [(&str, u32, &[u8]); 10] = [
     ("classic", 1, include_bytes!("../matches/classic.binpb")),
-    ("corrections", 1, include_bytes!("../matches/corrections.binpb")),
+    ("corrections", 1, include_bytes!("../matches/version_1/corrections.binpb")),
     ("duel", 1, include_bytes!("../matches/duel.binpb")),
     ("duel_with_gravity", 1, include_bytes!("../matches/duel_with_gravity.binpb")),
     ("lanes", 1, include_bytes!("../matches/lanes.binpb")),

@@ -54,7 +54,7 @@ fn play(rules: &Ruleset, engine_version: u32, seed: u32) -> Match {
 
 #[test]
 fn what_is_recorded_today_replays() {
-    for (name, version, _) in FILES.into_iter().filter(|file| file.1 == ENGINE_VERSION || file.0 == "corrections") {
+    for (name, version, _) in FILES.into_iter().filter(|file| file.1 == ENGINE_VERSION) {
         let rules = ruleset(name);
         let matches = (0..MATCHES).map(|seed| play(&rules, version, seed)).collect();
         let file = Recording { ruleset: rules.bytes().to_vec(), matches }.encode_to_vec();
