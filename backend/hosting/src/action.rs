@@ -13,7 +13,7 @@ use crate::{
 pub enum Action<C> {
     /// Start the request, and pass its reply to `Hosting::handle_reply` whenever that comes.
     Request(Request),
-    /// Run this match from now on, beginning with `Referee::handle_wake`.
+    /// Run this match from now on, and wake it at once.
     Start {
         match_id: Uuid,
         referee: Box<Referee>,
@@ -73,7 +73,7 @@ pub enum Event {
     Aborted(Uuid),
     /// A match to which not even an abort can be appended was ended with no end entry.
     ForceAborted(Uuid),
-    /// A match with no owner was not claimed, because the node is full.
+    /// A caller was told that the node is full.
     TurnedAway,
     CannotListOwned(DatabaseError),
     CannotListVacant(DatabaseError),

@@ -47,7 +47,7 @@ impl Lease {
 
     /// Whether the node may take matches from an expired lease. After an outage every lease looks
     /// expired, so the other nodes first get a whole lease's time to renew theirs.
-    pub fn may_adopt(&self, now: i64) -> bool {
+    pub fn may_claim_expired(&self, now: i64) -> bool {
         self.streak(now).is_some() && now - self.streak_began_at >= LEASE_MS
     }
 

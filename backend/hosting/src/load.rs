@@ -43,16 +43,6 @@ pub enum LoadError {
 }
 
 impl LoadedMatch {
-    /// Tells the referee of the database's last change of timeline, if the match began before it.
-    pub fn with_timeline_change(mut self, changed_at: Option<i64>, entries: &[Entry]) -> Self {
-        if let (Some(changed_at), Some(start)) = (changed_at, entries.first())
-            && start.server_timestamp < changed_at
-        {
-            self.referee.note_timeline_change(changed_at);
-        }
-        self
-    }
-
     /// See [`Referee::switch_clock`].
     pub fn switch_clock(&mut self, behind_ms: i64) {
         self.referee.switch_clock(behind_ms);
@@ -69,15 +59,22 @@ impl Load {
     }
 
     /// Replays the whole log, which can take long. If this panics, the log does not replay.
+    /// `timeline_changed_at` is when the database last failed over, if it ever has.
     pub fn open(
         self,
         ruleset: Arc<Ruleset>,
         entries: &[Entry],
+        timeline_changed_at: Option<i64>,
         host: Host,
         now: i64,
     ) -> Result<LoadedMatch, LoadError> {
         let mut referee = Referee::open(ruleset, entries, host, now)
             .map_err(|bad| LoadError::DoesNotReplay(bad.to_string()))?;
+        if let Some(changed_at) = timeline_changed_at
+            && entries[0].server_timestamp < changed_at
+        {
+            referee.note_timeline_change(changed_at);
+        }
         if self.purpose == LoadPurpose::Abort {
             referee.handle_abort(now);
         }

@@ -63,7 +63,7 @@ pub struct Claimant {
     /// The newest engine version that the node can replay.
     pub engine_version: u32,
     /// Whether the node may take a match whose owner's lease has expired.
-    pub may_adopt: bool,
+    pub may_claim_expired: bool,
 }
 
 /// Who runs a match, according to the database.

@@ -139,7 +139,10 @@ impl Node {
         let host =
             Host { node_id: NODE, signer: Arc::new(Signer::from_secret("test")), entropy: [0; 32] };
         let entries = [Journal::start(MATCH, 0, &start)];
-        self.reply(Reply::Loaded(MATCH, load.open(Arc::new(ruleset), &entries, host, self.now)));
+        self.reply(Reply::Loaded(
+            MATCH,
+            load.open(Arc::new(ruleset), &entries, None, host, self.now),
+        ));
         load.purpose
     }
 

@@ -41,7 +41,7 @@ pub enum FailedAppend {
     /// The fence kept the entries out: another node has the match.
     Fenced(Uuid),
     /// The database refuses one of the match's entries.
-    Refused { match_id: Uuid, others_worked_at: i64 },
+    BadData { match_id: Uuid, others_worked_at: i64 },
 }
 
 impl WriterQueue {
@@ -108,10 +108,10 @@ impl WriterQueue {
                     self.committed_at = now;
                     outcomes.committed.push((match_id, head));
                 }
-                CommitOutcome::Lost => outcomes.failed.push(FailedAppend::Fenced(match_id)),
-                CommitOutcome::Unwritable => {
+                CommitOutcome::Fenced => outcomes.failed.push(FailedAppend::Fenced(match_id)),
+                CommitOutcome::BadData => {
                     let others_worked_at = self.committed_at;
-                    outcomes.failed.push(FailedAppend::Refused { match_id, others_worked_at });
+                    outcomes.failed.push(FailedAppend::BadData { match_id, others_worked_at });
                 }
             }
         }

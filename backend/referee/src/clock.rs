@@ -29,7 +29,7 @@ impl ClockSubject {
 }
 
 #[derive(Debug)]
-pub(crate) struct Clock {
+pub(crate) struct TurnClock {
     turn_ms: u32,
     min_resumed_turn_ms: u32,
     adds_up_playback: bool,
@@ -41,7 +41,7 @@ pub(crate) struct Clock {
     span: Option<ClockSpan>,
 }
 
-impl Clock {
+impl TurnClock {
     /// A stopped clock. With a `turn_ms` of 0 it never starts.
     pub fn new(turn_ms: u32, ledger: &Ledger) -> Self {
         Self {

@@ -9,7 +9,7 @@ use prost::Message;
 
 use crate::{
     Frame, Ledger,
-    limits::ROLLBACK_WINDOW,
+    limits::KEPT_RESULTS,
     viewers::{PerViewer, seat_of},
 };
 
@@ -154,7 +154,7 @@ impl Committed {
         for (viewer, result) in results.by_viewer.into_entries() {
             let history = &mut self.histories[viewer];
             result.apply_to(&mut history.view);
-            if history.recent.len() == ROLLBACK_WINDOW as usize {
+            if history.recent.len() == KEPT_RESULTS as usize {
                 history.recent.pop_front();
             }
             history.recent.push_back(result.bytes);

@@ -3,7 +3,7 @@
 //!
 //! The untimed flow of turns is `carom_rules::turn_flow`, to which this crate adds the times. It
 //! owns no socket and reads no clock. Inputs are `handle_*` methods that take `now`, and things to
-//! do come out as [`Output`]s and [`Referee::take_append`].
+//! do come out as [`Output`]s and [`Referee::run_steps_and_take_append`].
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 

@@ -4,7 +4,7 @@
 /// A tick of physics.
 pub const TICK_MS: u32 = 20;
 /// How many missed results a snapshot can carry.
-pub const ROLLBACK_WINDOW: u32 = 3;
+pub const KEPT_RESULTS: u32 = 3;
 
 /// A command this far ahead of its sequence is held; one further ahead is not.
 pub const MAX_EARLY: u32 = 8;
@@ -52,4 +52,4 @@ pub const LINGER_MS: i64 = 30_000;
 /// How long an ended match with no sockets stays in memory.
 pub const EMPTY_LINGER_MS: i64 = 1_000;
 /// How long the steps that a command makes due may wait for the node to fetch its entry.
-pub const MAX_PUT_OFF_MS: i64 = 100;
+pub const MAX_STEP_DEFERRAL_MS: i64 = 100;

@@ -12,7 +12,7 @@ use crate::{
     Fault, Ledger,
     committed::{Committed, result_for},
     ledger::step_request,
-    limits::{ROLLBACK_WINDOW, TICK_MS},
+    limits::{KEPT_RESULTS, TICK_MS},
     viewers::seat_of,
 };
 
@@ -126,7 +126,7 @@ impl Replay {
     /// for the last steps, which a client may have missed.
     pub(crate) fn apply_all(&mut self, entries: &[Entry]) -> Result<Committed, BadEntry> {
         let steps = entries.iter().enumerate().rev().filter(|(_, entry)| entry.kind == Kind::Step);
-        let tail_starts = steps.map(|(index, _)| index + 1).nth(ROLLBACK_WINDOW as usize);
+        let tail_starts = steps.map(|(index, _)| index + 1).nth(KEPT_RESULTS as usize);
         let (early, tail) = entries.split_at(tail_starts.unwrap_or(0));
         for entry in early {
             self.apply(entry)?;
@@ -214,7 +214,7 @@ pub fn config_of(start: &payload::Start) -> wire::PreSyncConfig {
         physics_seed: start.physics_seed,
         fixed_timestep: TICK_MS,
         max_command_delay: start.clocks.max_command_delay_ms,
-        rollback_window: ROLLBACK_WINDOW,
+        rollback_window: KEPT_RESULTS,
         ruleset_hash: hex::encode(&start.ruleset_hash),
     }
 }

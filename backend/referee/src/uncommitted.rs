@@ -9,7 +9,7 @@ use crate::committed::{SeatSummary, StepResults};
 
 pub(crate) struct PendingEntry {
     head: Head,
-    pub written_at: i64,
+    pub created_at: i64,
     pub announcement: Announcement,
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct Uncommitted(VecDeque<PendingEntry>);
 
 impl Uncommitted {
     pub fn push(&mut self, head: Head, announcement: Announcement, now: i64) {
-        self.0.push_back(PendingEntry { head, written_at: now, announcement });
+        self.0.push_back(PendingEntry { head, created_at: now, announcement });
     }
 
     pub fn pop(&mut self) -> Option<PendingEntry> {
@@ -48,7 +48,7 @@ impl Uncommitted {
 
     /// When the entry that has waited longest was written.
     pub fn oldest_at(&self) -> Option<i64> {
-        self.0.front().map(|entry| entry.written_at)
+        self.0.front().map(|entry| entry.created_at)
     }
 
     /// How many entries a commit up to `head` covers, which is 0 if no entry here has that head.

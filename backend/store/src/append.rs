@@ -25,8 +25,8 @@ const APPEND: &str = "
         FROM (
             SELECT unnest($2::uuid[]), unnest($3::bytea[]), unnest($4::bigint[]), unnest($5::bytea[]),
                    unnest($6::bigint[]), unnest($7::smallint[]), unnest($8::text[])
-        ) AS a (id, after, head, chain, ended_at, winner, end_reason)
-        WHERE m.id = a.id AND m.owner = $1 AND m.chain = a.after
+        ) AS a (id, expected_chain, head, chain, ended_at, winner, end_reason)
+        WHERE m.id = a.id AND m.owner = $1 AND m.chain = a.expected_chain
         RETURNING m.id, m.ended_at
     ), logged AS (
         INSERT INTO match_log (match_id, seq, kind, seat, command_id, sequence_id, client_timestamp,

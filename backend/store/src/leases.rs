@@ -65,7 +65,7 @@ impl Store {
         .bind(match_id)
         .bind(claimant.node_id)
         .bind(claimant.engine_version.cast_signed())
-        .bind(claimant.may_adopt);
+        .bind(claimant.may_claim_expired);
         Ok(timed(query.execute(&self.pool)).await?.rows_affected() == 1)
     }
 

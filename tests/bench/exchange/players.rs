@@ -62,7 +62,7 @@ impl Players {
     }
 }
 
-struct Chair {
+struct SeatClient {
     socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
     view: View,
     options: Options,
@@ -75,7 +75,7 @@ struct Chair {
 }
 
 pub struct Table {
-    chairs: [Chair; 2],
+    seats: [SeatClient; 2],
     turn: u32,
     over: bool,
     /// With none, each seat uses its last option and ends its turn in one command.
@@ -95,7 +95,7 @@ impl Table {
         let url = format!("{}/v1/matches/{id}/socket", url.replacen("http", "ws", 1));
         let [north, south] = tokens;
         let mut table = Self {
-            chairs: [Chair::join(&url, north).await?, Chair::join(&url, south).await?],
+            seats: [SeatClient::join(&url, north).await?, SeatClient::join(&url, south).await?],
             turn: 1,
             over: false,
             bot: catalogue.map(|catalogue| (RandomBot::new(seed as u64), catalogue)),
@@ -116,7 +116,7 @@ impl Table {
         loop {
             tokio::select! {
                 done = &mut until => return Ok(done),
-                heard = next(&mut self.chairs) => self.take(heard?).await?,
+                heard = next(&mut self.seats) => self.take(heard?).await?,
             };
         }
     }
@@ -142,10 +142,10 @@ impl Table {
             for seat in (0..2).filter(|&seat| !finished[seat]) {
                 self.act(seat).await?;
             }
-            let heard = next(&mut self.chairs).await?;
+            let heard = next(&mut self.seats).await?;
             if let Some(seat) = self.take(heard).await? {
                 finished[seat] =
-                    self.bot.is_none() || self.over || self.chairs[seat].view.turn > self.turn;
+                    self.bot.is_none() || self.over || self.seats[seat].view.turn > self.turn;
             }
         }
         (self.turn, self.samples.turns) = (self.turn + 1, self.samples.turns + 1);
@@ -153,7 +153,7 @@ impl Table {
     }
 
     async fn act(&mut self, seat: usize) -> anyhow::Result<()> {
-        let Chair { view, options, in_flight, .. } = &self.chairs[seat];
+        let SeatClient { view, options, in_flight, .. } = &self.seats[seat];
         let action = match &mut self.bot {
             _ if *in_flight => None,
             Some((bot, catalogue)) => {
@@ -170,18 +170,18 @@ impl Table {
             }),
         };
         if action.is_some() {
-            let chair = &mut self.chairs[seat];
+            let client = &mut self.seats[seat];
             self.last_sent_at = Instant::now();
-            (chair.sequence_id, chair.in_flight, chair.sent_at) =
-                (chair.sequence_id + 1, true, Some(self.last_sent_at));
+            (client.sequence_id, client.in_flight, client.sent_at) =
+                (client.sequence_id + 1, true, Some(self.last_sent_at));
             let client_timestamp = SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as i64;
-            chair.command = Command {
-                sequence_id: chair.sequence_id,
+            client.command = Command {
+                sequence_id: client.sequence_id,
                 client_timestamp,
                 turn: self.turn,
                 action,
             };
-            chair.send(chair.command.clone()).await?;
+            client.send(client.command.clone()).await?;
         }
         Ok(())
     }
@@ -191,27 +191,27 @@ impl Table {
         &mut self,
         (seat, bytes, kind): (usize, usize, Kind),
     ) -> anyhow::Result<Option<usize>> {
-        let chair = &mut self.chairs[seat];
+        let client = &mut self.seats[seat];
         let ms = |since: Instant| since.elapsed().as_secs_f64() * 1e3;
         match kind {
-            Kind::Ping(ping) => chair.send(Pong { nonce: ping.nonce }).await?,
-            Kind::Ack(_) => self.samples.ack_ms.extend(chair.sent_at.take().map(ms)),
+            Kind::Ping(ping) => client.send(Pong { nonce: ping.nonce }).await?,
+            Kind::Ack(_) => self.samples.ack_ms.extend(client.sent_at.take().map(ms)),
             Kind::Planned(Planned { options: Some(options), .. }) if self.bot.is_some() => {
-                (chair.options, chair.in_flight) = (options, false);
+                (client.options, client.in_flight) = (options, false);
             }
             Kind::Update(Update { result: Some(result), options, .. }) => {
                 self.samples.result_ms.push(ms(self.last_sent_at));
                 self.samples.result_bytes.push(bytes as f64);
                 if let (Some(options), Some(delta), Some(_)) = (options, result.delta, &self.bot) {
-                    chair.view.apply(&delta)?;
-                    chair.options = options;
+                    client.view.apply(&delta)?;
+                    client.options = options;
                 }
-                (chair.in_flight, self.over) = (false, result.outcome.is_some());
+                (client.in_flight, self.over) = (false, result.outcome.is_some());
                 return Ok(Some(seat));
             }
             // The machine stood still with the command on its way. The wait counts against us.
             Kind::Refused(refused) if refused.code() == RefusalCode::ClockSkew => {
-                chair.send(chair.command.clone()).await?;
+                client.send(client.command.clone()).await?;
             }
             Kind::Rejected(_) | Kind::Refused(_) => bail!("the server answered {kind:?}"),
             _ => {}
@@ -220,13 +220,13 @@ impl Table {
     }
 }
 
-impl Chair {
+impl SeatClient {
     async fn join(url: &str, token: String) -> anyhow::Result<Self> {
         let request = ClientRequestBuilder::new(url.parse()?).with_sub_protocol("carom.v1");
         let config = WebSocketConfig::default().read_buffer_size(4 * 1024);
         let (socket, _) =
             tokio_tungstenite::connect_async_with_config(request, Some(config), true).await?;
-        let mut chair = Self {
+        let mut client = Self {
             socket,
             view: View::default(),
             options: Options::default(),
@@ -235,14 +235,14 @@ impl Chair {
             in_flight: false,
             command: Command::default(),
         };
-        chair.send(Hello { token, ..Hello::default() }).await?;
+        client.send(Hello { token, ..Hello::default() }).await?;
         loop {
-            match chair.receive().await?.1 {
+            match client.receive().await?.1 {
                 Kind::Snapshot(snapshot) => {
-                    (chair.view, chair.options) =
+                    (client.view, client.options) =
                         (snapshot.view.unwrap_or_default(), snapshot.options.unwrap_or_default());
-                    chair.send(Ready {}).await?;
-                    return Ok(chair);
+                    client.send(Ready {}).await?;
+                    return Ok(client);
                 }
                 Kind::Bye(bye) => bail!("cannot join: {bye:?}"),
                 _ => {}
@@ -260,7 +260,7 @@ impl Chair {
     }
 }
 
-async fn next([north, south]: &mut [Chair; 2]) -> anyhow::Result<(usize, usize, Kind)> {
+async fn next([north, south]: &mut [SeatClient; 2]) -> anyhow::Result<(usize, usize, Kind)> {
     tokio::select! {
         heard = north.receive() => heard.map(|(bytes, kind)| (0, bytes, kind)),
         heard = south.receive() => heard.map(|(bytes, kind)| (1, bytes, kind)),

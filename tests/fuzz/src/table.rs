@@ -149,7 +149,9 @@ impl Table {
                     pongs.push((socket, wire::Pong { nonce: ping.nonce }));
                 }
             }
-            self.unstored.extend(self.referee.take_append().into_iter().flat_map(|it| it.entries));
+            self.unstored.extend(
+                self.referee.run_steps_and_take_append().into_iter().flat_map(|it| it.entries),
+            );
             if self.storing
                 && let Some(last) = self.unstored.last()
             {

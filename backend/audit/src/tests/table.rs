@@ -218,7 +218,7 @@ impl Table {
     }
 
     fn commit(&mut self) {
-        while let Some(append) = self.referee.take_append() {
+        while let Some(append) = self.referee.run_steps_and_take_append() {
             self.referee.handle_committed(append.head(), self.now);
             self.entries.extend(append.entries);
         }

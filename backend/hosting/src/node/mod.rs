@@ -48,7 +48,8 @@ pub enum NotReady {
 }
 
 /// Decides which matches one node runs. The driver holds the matches' referees, and `C` is its handle
-/// to a caller of [`Self::locate`]. After any call, the driver drains [`Self::poll_action`].
+/// to a caller of [`Self::locate`]. After any call that takes `&mut self`, the driver drains
+/// [`Self::poll_action`].
 pub struct Hosting<C> {
     config: NodeConfig,
     open_sockets: u64,
@@ -171,7 +172,7 @@ impl<C> Hosting<C> {
     pub fn handle_failed_append(&mut self, failed: FailedAppend, now: i64) {
         match failed {
             FailedAppend::Fenced(match_id) => self.lose(match_id),
-            FailedAppend::Refused { match_id, others_worked_at } => {
+            FailedAppend::BadData { match_id, others_worked_at } => {
                 if self.running.contains_key(&match_id) {
                     let why = "the database refuses one of its entries";
                     let bye = self.strike(match_id, why, others_worked_at, now);

@@ -169,7 +169,7 @@ impl<C> Hosting<C> {
         let claimant = Claimant {
             node_id: self.config.node_id,
             engine_version: self.config.engine_version,
-            may_adopt: self.lease.may_adopt(now),
+            may_claim_expired: self.lease.may_claim_expired(now),
         };
         self.request(Request::Claim { match_id, claimant });
     }
@@ -234,7 +234,6 @@ impl<C> Hosting<C> {
             // A full node still loads a match that it owns, since no other node could.
             Whereabouts::Owned(_) => return self.load_owned(match_id),
             Whereabouts::Vacant if obstacle.is_some() && self.is_serving() => {
-                self.report(Event::TurnedAway);
                 Err(LocateError::Full)
             }
             Whereabouts::Vacant => Err(LocateError::Moving),
@@ -353,6 +352,9 @@ impl<C> Hosting<C> {
                 Ok(Location::There(_)) if was_relayed => Err(LocateError::Moving),
                 location => location.clone(),
             };
+            if location == Err(LocateError::Full) {
+                self.report(Event::TurnedAway);
+            }
             self.actions.push_back(Action::Answer { caller: handle, location });
         }
         if has_sweep {

@@ -34,7 +34,7 @@ pub enum Reply {
     Appended(Vec<Uuid>),
     Heads(Vec<(Uuid, Head)>),
     /// The database will never take this data.
-    Refused,
+    BadData,
     /// The request may or may not have run.
     Unknown,
 }
@@ -44,9 +44,9 @@ pub enum Reply {
 pub enum CommitOutcome {
     Committed(Head),
     /// Another node has the match.
-    Lost,
+    Fenced,
     /// The database refuses one of its entries.
-    Unwritable,
+    BadData,
 }
 
 /// A request that is still to be sent or answered.
@@ -146,10 +146,10 @@ impl Writer {
                 }
                 landed.into_iter().map(|(id, head)| (id, CommitOutcome::Committed(head))).collect()
             }
-            (PendingRequest::Append(batch), Reply::Refused) if batch.len() == 1 => {
-                vec![(batch[0].match_id, CommitOutcome::Unwritable)]
+            (PendingRequest::Append(batch), Reply::BadData) if batch.len() == 1 => {
+                vec![(batch[0].match_id, CommitOutcome::BadData)]
             }
-            (PendingRequest::Append(batch), Reply::Refused) => {
+            (PendingRequest::Append(batch), Reply::BadData) => {
                 // Halving finds the one match at fault, and stores all the others.
                 let (first, second) = batch.split_at(batch.len() / 2);
                 self.pending.push_front(PendingRequest::Append(second.into()));
@@ -160,7 +160,7 @@ impl Writer {
                 let found: BTreeMap<Uuid, Head> = found.into_iter().collect();
                 let outcome = |id, head| match found.get(&id) {
                     Some(found) if *found == head => CommitOutcome::Committed(head),
-                    _ => CommitOutcome::Lost,
+                    _ => CommitOutcome::Fenced,
                 };
                 expected.into_iter().map(|(id, head)| (id, outcome(id, head))).collect()
             }

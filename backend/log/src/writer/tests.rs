@@ -64,7 +64,7 @@ fn a_match_that_was_left_out_is_judged_by_its_head() {
     assert_eq!(writer.handle_reply(Reply::Appended(vec![]), 1), []);
     assert_eq!(writer.next_request(1), Some(Request::Heads(vec![A, B])));
     let outcomes = writer.handle_reply(Reply::Heads(vec![(A, ours), (B, theirs)]), 2);
-    assert_eq!(outcomes, [(A, CommitOutcome::Committed(ours)), (B, CommitOutcome::Lost)]);
+    assert_eq!(outcomes, [(A, CommitOutcome::Committed(ours)), (B, CommitOutcome::Fenced)]);
     assert!(writer.is_idle(), "the lost match's later entries are dropped");
 }
 
@@ -74,7 +74,7 @@ fn one_unwritable_match_harms_no_other() {
     let head = write(&mut writer, &mut journal(A));
     write(&mut writer, &mut journal(B));
     writer.next_request(0);
-    assert_eq!(writer.handle_reply(Reply::Refused, 1), []);
+    assert_eq!(writer.handle_reply(Reply::BadData, 1), []);
 
     assert_eq!(sizes(writer.next_request(1)), [(A, 1)]);
     assert_eq!(
@@ -82,7 +82,7 @@ fn one_unwritable_match_harms_no_other() {
         [(A, CommitOutcome::Committed(head))]
     );
     assert_eq!(sizes(writer.next_request(2)), [(B, 1)]);
-    assert_eq!(writer.handle_reply(Reply::Refused, 3), [(B, CommitOutcome::Unwritable)]);
+    assert_eq!(writer.handle_reply(Reply::BadData, 3), [(B, CommitOutcome::BadData)]);
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl Referee {
                 for (socket, viewer) in self.sockets.viewers() {
                     self.outbox.send(socket, self.committed.update(viewer, &self.status));
                 }
-                self.outbox.push(Output::ResultsSent { waited_ms: now - entry.written_at });
+                self.outbox.push(Output::ResultsSent { waited_ms: now - entry.created_at });
                 if self.committed.outcome.is_some() {
                     self.sockets.start_lingering(now);
                 }

@@ -42,7 +42,7 @@ impl Referee {
                     turn: referee.ledger.state().turn(),
                     action: Some(action),
                 };
-                referee.log_command(seat, command);
+                referee.accept_command(seat, command);
             }
         });
     }
@@ -79,6 +79,7 @@ impl Referee {
             if within_reach && let Some(socket) = self.sockets.get_mut(id) {
                 socket.early.hold(command);
             }
+            // A command before this one is missing. `Awaited` asks the client to send it again.
             self.outbox.send(id, wire::Awaited { sequence_id: next_id });
         }
         Ok(())
@@ -100,12 +101,12 @@ impl Referee {
                 return self.refuse(id, command.sequence_id, refusal);
             }
             next = socket.early.take_after(command.sequence_id);
-            self.log_command(seat, command);
+            self.accept_command(seat, command);
         }
     }
 
     /// Stamps and acknowledges the seat's next command, has the ledger judge it, and writes its entry.
-    fn log_command(&mut self, seat: Seat, command: wire::Command) {
+    fn accept_command(&mut self, seat: Seat, command: wire::Command) {
         let wire::Command { sequence_id, client_timestamp, turn, action } = command;
         let now = self.time.now();
         self.presence.mark_ready(seat);
@@ -115,7 +116,8 @@ impl Referee {
         let stamp = self.ledger.stamp(seat, client_timestamp, now, allowances_ms);
         self.acknowledge(seat, sequence_id, now, stamp.predicted);
         if self.ledger.has_ended() {
-            // No entry may follow the end entry, and a refusal would reveal an end that is not stored.
+            // The command is acknowledged and dropped. No entry may follow the end entry, and a refusal
+            // would reveal an end that is not stored. The SDK fails the command when it sees the end.
             return;
         }
 

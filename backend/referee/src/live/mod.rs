@@ -24,7 +24,7 @@ use uuid::Uuid;
 
 use crate::{
     BadEntry, Frame, Incident, Ledger, Output, Replay, SeatIncident,
-    clock::Clock,
+    clock::TurnClock,
     committed::Committed,
     config_of,
     limits::SIGNALS_PER_SECOND,
@@ -64,7 +64,7 @@ pub struct Referee {
     time: MatchTime,
     /// When this node took the match on.
     opened_at: i64,
-    clock: Clock,
+    clock: TurnClock,
     /// The node cannot reach its database.
     outage: bool,
     /// The clocks stand still, because of an outage or a slow commit.
@@ -116,7 +116,7 @@ impl Referee {
             steps_deferred: false,
             time,
             opened_at: now,
-            clock: Clock::new(start.clocks.turn_ms, &ledger),
+            clock: TurnClock::new(start.clocks.turn_ms, &ledger),
             outage: false,
             paused: false,
             status: wire::Status::default(),
@@ -169,18 +169,18 @@ impl Referee {
         wire::MatchState { config: Some(config_of(&self.start)), snapshot: Some(snapshot) }
     }
 
-    /// The next thing to do. Drain these after each `handle_*` call, and after [`Self::take_append`].
+    /// The next thing to do. Drain these after each `handle_*` call, and after [`Self::run_steps_and_take_append`].
     pub fn poll_output(&mut self) -> Option<Output> {
         self.outbox.pop()
     }
 
-    /// Whether [`Self::take_append`] has to be called before the next commit.
+    /// Whether [`Self::run_steps_and_take_append`] has to be called before the next commit.
     pub fn has_entries(&self) -> bool {
         !self.closed && (self.steps_deferred || !self.journal.is_empty())
     }
 
     /// Entries to store. Once they are stored, report their head to [`Self::handle_committed`].
-    pub fn take_append(&mut self) -> Option<Append> {
+    pub fn run_steps_and_take_append(&mut self) -> Option<Append> {
         self.run_deferred_steps();
         self.journal.take()
     }

@@ -10,7 +10,7 @@ use super::Referee;
 use crate::{
     committed::SeatSummary,
     ledger::step_entry,
-    limits::{MAX_PUT_OFF_MS, SILENCE_MS, SLOW_COMMIT_MS},
+    limits::{MAX_STEP_DEFERRAL_MS, SILENCE_MS, SLOW_COMMIT_MS},
     uncommitted::Announcement,
 };
 
@@ -21,7 +21,7 @@ impl Referee {
             self.do_what_is_due();
         }
         let deadlines = [
-            self.steps_deferred.then_some(self.time.now() + MAX_PUT_OFF_MS),
+            self.steps_deferred.then_some(self.time.now() + MAX_STEP_DEFERRAL_MS),
             self.sockets.closes_at(),
             if self.paused { None } else { self.commit_is_slow_at() },
             self.ledger.flow().next_order_key(self.ruleset()).map(|predicted| predicted + 1),
@@ -102,7 +102,7 @@ impl Referee {
             && now >= timeout_at
         {
             // A seat may be waiting for the reply to an earlier command, and that delay is ours.
-            if self.uncommitted.oldest_at().is_none_or(|written_at| written_at >= timeout_at) {
+            if self.uncommitted.oldest_at().is_none_or(|created_at| created_at >= timeout_at) {
                 self.time_out();
             }
         }
@@ -143,7 +143,7 @@ impl Referee {
     }
 
     fn commit_is_slow_at(&self) -> Option<i64> {
-        self.uncommitted.oldest_at().map(|written_at| written_at + SLOW_COMMIT_MS)
+        self.uncommitted.oldest_at().map(|created_at| created_at + SLOW_COMMIT_MS)
     }
 
     fn has_passed(&self, deadline: Option<i64>) -> bool {

@@ -104,10 +104,11 @@ fn play(
     let unseen: BTreeSet<usize> = (0..deck_size).filter(|place| !seen.contains(place)).collect();
     // If the count is off, some went from the deck straight to somewhere public.
     let all_in_deck = unseen.len() == table.view(SOUTH).seats[SOUTH].deck_count as usize;
-    (
-        script,
-        held.difference(&left).copied().chain(unseen.into_iter().filter(|_| all_in_deck)).collect(),
-    )
+    let mut hidden: BTreeSet<usize> = held.difference(&left).copied().collect();
+    if all_in_deck {
+        hidden.extend(unseen);
+    }
+    (script, hidden)
 }
 
 /// Puts other cards in those places, wherever the deck stays legal.
@@ -134,8 +135,8 @@ fn play_twin(table: &mut Table, script: &[(usize, CommandAction)], seed: u64) {
     let mut bot = RandomBot::new(!seed);
     for (seat, action) in script {
         let decoy = next_action(table, &mut bot, SOUTH).and_then(|action| action.kind);
-        if let Some(command_action::Kind::Play(play)) =
-            decoy.filter(|_| table.ruleset.catalogue().secret_planning)
+        if table.ruleset.catalogue().secret_planning
+            && let Some(command_action::Kind::Play(play)) = decoy
         {
             let (_, sequence_id) = table.act(SOUTH, Play { end_turn: false, ..play });
             table.act(SOUTH, Cancel { sequence_id });

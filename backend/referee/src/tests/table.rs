@@ -332,7 +332,7 @@ impl Table {
 
     fn drain(&mut self) {
         if self.fetching
-            && let Some(append) = self.referee.take_append()
+            && let Some(append) = self.referee.run_steps_and_take_append()
         {
             self.unstored.extend(append.entries);
         }

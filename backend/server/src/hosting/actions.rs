@@ -1,13 +1,28 @@
 //! The one task that carries out hosting's actions, in order, and gives it its replies and wake-ups.
+//!
+//! The lease is renewed through this task, so it never waits for a match's lock or runs a step. It
+//! leaves those to the match's worker, which starts its tasks in the order that they were given.
 
 use std::{future::pending, panic::resume_unwind, sync::Arc};
 
 use carom_hosting::{Action, Hosting, LocateError, Location, Reply, Stage};
 use tokio::{task::JoinSet, time::sleep_until};
 
-use super::{HostedMatch, HostingDriver, Located, driver::Caller, events, requests::Requests};
+use super::{
+    HostedMatch, HostingDriver, Located, driver::AnswerSender, events, requests::Requests,
+};
+
+/// Lets a stopping node go on if this task fails, since nothing will be released then.
+struct SkipDrainOnDrop(Arc<HostingDriver>);
+
+impl Drop for SkipDrainOnDrop {
+    fn drop(&mut self) {
+        self.0.raise_stage(Stage::Releasing);
+    }
+}
 
 pub(super) async fn run(driver: Arc<HostingDriver>, requests: Arc<Requests>) {
+    let _guard = SkipDrainOnDrop(Arc::clone(&driver));
     let mut replies = JoinSet::new();
     loop {
         while let Some(action) = driver.with_hosting(|hosting, _| hosting.poll_action()) {
@@ -33,7 +48,7 @@ pub(super) async fn run(driver: Arc<HostingDriver>, requests: Arc<Requests>) {
 }
 
 fn carry_out(
-    action: Action<Caller>,
+    action: Action<AnswerSender>,
     driver: &Arc<HostingDriver>,
     requests: &Arc<Requests>,
     replies: &mut JoinSet<Reply>,
@@ -46,12 +61,15 @@ fn carry_out(
         Action::Start { match_id, referee } => HostedMatch::start(driver, match_id, *referee),
         Action::SetOutage { match_id, outage } => {
             if let Some(hosted) = driver.matches.get(match_id) {
-                hosted.drive(driver, |referee, now| referee.handle_outage(outage, now));
+                on_its_worker(driver, hosted, move |driver, hosted| {
+                    hosted.drive(driver, |referee, now| referee.handle_outage(outage, now));
+                });
             }
         }
         Action::Close { match_id, bye } => {
             if let Some(hosted) = driver.matches.get(match_id) {
-                hosted.close(driver, &bye);
+                driver.matches.remove(&hosted);
+                on_its_worker(driver, hosted, move |driver, hosted| hosted.close(driver, &bye));
             }
         }
         Action::Answer { caller, location } => {
@@ -65,7 +83,16 @@ fn carry_out(
             // The caller may have hung up.
             let _ = caller.send(located);
         }
-        Action::ClosePort => drop(driver.stage.send_replace(Stage::Releasing)),
+        Action::ClosePort => driver.raise_stage(Stage::Releasing),
         Action::Report(event) => events::report(event, &driver.metrics),
     }
+}
+
+fn on_its_worker(
+    driver: &Arc<HostingDriver>,
+    hosted: Arc<HostedMatch>,
+    work: impl FnOnce(&HostingDriver, &HostedMatch) + Send + 'static,
+) {
+    let (worker, driver) = (driver.workers.of(hosted.id), Arc::clone(driver));
+    worker.spawn(async move { work(&driver, &hosted) });
 }

@@ -1,19 +1,16 @@
 //! The node's [`Hosting`] behind a lock, with all that is needed to carry out its actions.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use carom_hosting::{
-    Hosting, LocateError, NodeConfig, NotReady, Owner, Stage, limits::FLUSH_TIMEOUT_MS,
-};
+use carom_hosting::{Hosting, LocateError, NodeConfig, NotReady, Owner, Stage};
 use carom_lobby::{JobOutcome, LocalNode, Rulesets};
 use carom_log::Signer;
-use carom_store::{Store, StoreError, limits::CALL_TIMEOUT};
+use carom_store::{Store, StoreError};
 use carom_system::{Clock, shared_ms};
 use parking_lot::Mutex;
 use tokio::{
     sync::{Notify, mpsc, oneshot, watch},
     task::JoinSet,
-    time::timeout,
 };
 use uuid::Uuid;
 
@@ -38,7 +35,7 @@ pub(crate) enum Located {
 }
 
 /// How [`HostingDriver::locate`] gets its answer.
-pub(super) type Caller = oneshot::Sender<Result<Located, LocateError>>;
+pub(super) type AnswerSender = oneshot::Sender<Result<Located, LocateError>>;
 
 /// What [`HostingDriver::start`] takes from the rest of the node.
 pub(crate) struct DriverParts {
@@ -63,11 +60,12 @@ pub(crate) struct HostingDriver {
     pub clock: Clock,
     pub workers: Workers,
     pub(super) node_id: Uuid,
-    hosting: Mutex<Hosting<Caller>>,
+    hosting: Mutex<Hosting<AnswerSender>>,
     /// Wakes the task in `actions`.
     pub(super) has_actions: Notify,
-    /// A copy of hosting's stage, which every frame reads without taking hosting's lock.
-    pub(super) stage: watch::Sender<Stage>,
+    /// How far the node is on its way out. Every frame reads this, without hosting's lock. It reaches
+    /// `Releasing` only once the release is over.
+    stage: watch::Sender<Stage>,
     pub(super) matches: Registry,
     pub(super) writer: LogWriter,
     /// One for each worker.
@@ -156,21 +154,29 @@ impl HostingDriver {
     /// and then call [`Self::send_clients_away`].
     pub async fn drain(&self) {
         // Matches must take no more commands by the time that hosting asks for the flush.
-        self.stage.send_replace(Stage::Draining);
+        self.raise_stage(Stage::Draining);
         self.with_hosting(Hosting::handle_stop);
-        // Hosting needs less than this, unless the node is stopping because hosting's task has failed.
-        let longest = Duration::from_millis(FLUSH_TIMEOUT_MS.unsigned_abs()) + 2 * CALL_TIMEOUT;
-        let _ = timeout(longest, self.reached(Stage::Releasing)).await;
+        self.reached(Stage::Releasing).await;
     }
 
     pub fn send_clients_away(&self) {
         self.with_hosting(|hosting, _| hosting.handle_port_closed());
-        self.stage.send_replace(Stage::Stopped);
+        self.raise_stage(Stage::Stopped);
+    }
+
+    #[cfg(test)]
+    pub fn lose_for_test(&self, match_id: Uuid) {
+        let fenced = carom_hosting::FailedAppend::Fenced(match_id);
+        self.with_hosting(|hosting, now| hosting.handle_failed_append(fenced, now));
     }
 
     /// Ends when clients should go to another node.
     pub async fn stopped(&self) {
         self.reached(Stage::Stopped).await;
+    }
+
+    pub(super) fn raise_stage(&self, stage: Stage) {
+        self.stage.send_modify(|held| *held = stage.max(*held));
     }
 
     async fn reached(&self, wanted: Stage) {
@@ -179,7 +185,10 @@ impl HostingDriver {
     }
 
     /// Every call to hosting goes through here, so that the actions that it leads to are carried out.
-    pub(super) fn with_hosting<T>(&self, call: impl FnOnce(&mut Hosting<Caller>, i64) -> T) -> T {
+    pub(super) fn with_hosting<T>(
+        &self,
+        call: impl FnOnce(&mut Hosting<AnswerSender>, i64) -> T,
+    ) -> T {
         let mut hosting = self.hosting.lock();
         hosting.set_open_sockets(self.sockets.clients.get() + self.sockets.relays.get());
         let (had_actions, wake_at) = (hosting.has_actions(), hosting.wake_at());

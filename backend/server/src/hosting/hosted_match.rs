@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use carom_hosting::limits::END_COMMIT_WAIT_MS;
+use carom_hosting::{Hosting, limits::END_COMMIT_WAIT_MS};
 use carom_lobby::LocalNode;
 use carom_log::Head;
 use carom_protocol::{self as wire, Bye};
@@ -19,7 +19,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use uuid::Uuid;
 
-use super::{HostingDriver, bots};
+use super::{HostingDriver, bots, driver::AnswerSender};
 use crate::{metrics::Limit, websocket::SocketWriter};
 
 pub(crate) struct HostedMatch {
@@ -43,7 +43,8 @@ impl HostedMatch {
         let state = State { referee, sockets: BTreeMap::new(), alarm_at: None, is_listed: false };
         let hosted = Arc::new(Self { id, state: Mutex::new(state), bot_may_move: Notify::new() });
         driver.matches.insert(Arc::clone(&hosted));
-        hosted.drive(driver, Referee::handle_wake);
+        // This sets the alarm, which is due at once. The match's worker then runs any step that is due.
+        hosted.update(driver, |_, _| {});
         if !bots.is_empty() {
             driver.workers.of(id).spawn(bots::play(Arc::clone(driver), hosted, bots));
         }
@@ -111,7 +112,7 @@ impl HostedMatch {
                 let reason = carom_log::payload::reason_name(outcome.reason());
                 tracing::info!(match_id = %self.id, winner = outcome.winner, reason, "match ended");
                 driver.metrics.count_end(outcome.reason());
-                driver.with_hosting(|hosting, _| hosting.handle_match_ended(self.id));
+                self.tell_hosting(driver, Hosting::handle_match_ended);
             }
         });
     }
@@ -149,11 +150,19 @@ impl HostedMatch {
             state.alarm_at = alarm_at;
         }
         if is_closed && !was_closed {
-            // Hosting hears first. Otherwise it could close this copy, find it gone, load the match
-            // again, and then take this news to be about the new copy.
-            driver.with_hosting(|hosting, _| hosting.handle_match_closed(self.id));
+            self.tell_hosting(driver, Hosting::handle_match_closed);
             driver.matches.remove(self);
         }
+    }
+
+    /// Hosting may have closed this copy and loaded the match again, and would then take the news to
+    /// be about the new copy. A closed copy leaves the registry before the next can start.
+    fn tell_hosting(&self, driver: &HostingDriver, news: fn(&mut Hosting<AnswerSender>, Uuid)) {
+        driver.with_hosting(|hosting, _| {
+            if driver.matches.holds(self) {
+                news(hosting, self.id);
+            }
+        });
     }
 }
 
@@ -172,7 +181,7 @@ impl State {
     fn push_entries(&mut self, driver: &HostingDriver) {
         self.is_listed = false;
         if self.referee.has_entries()
-            && let Some(append) = self.referee.take_append()
+            && let Some(append) = self.referee.run_steps_and_take_append()
         {
             driver.writer.push(append);
         }

@@ -166,6 +166,6 @@ async fn send(
         if !is_retry {
             tracing::warn!(%error, "cannot store entries; trying again");
         }
-        if error.is_bad_data() { Reply::Refused } else { Reply::Unknown }
+        if error.is_bad_data() { Reply::BadData } else { Reply::Unknown }
     })
 }

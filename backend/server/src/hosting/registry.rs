@@ -19,6 +19,11 @@ impl Registry {
         self.0.write().insert(hosted.id, hosted);
     }
 
+    /// Whether this very copy of the match is the one in use.
+    pub fn holds(&self, hosted: &HostedMatch) -> bool {
+        self.get(hosted.id).is_some_and(|held| std::ptr::eq(&*held, hosted))
+    }
+
     /// If the same match has been loaded again meanwhile, the newer copy stays.
     pub fn remove(&self, hosted: &HostedMatch) {
         let mut all = self.0.write();

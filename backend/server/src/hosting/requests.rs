@@ -1,6 +1,6 @@
 //! Carrying out each of hosting's requests.
 
-use std::sync::Arc;
+use std::{panic::AssertUnwindSafe, sync::Arc};
 
 use carom_hosting::{DatabaseError, Load, LoadError, LoadedMatch, Reply, Request};
 use carom_lobby::{RulesetError, Rulesets};
@@ -8,6 +8,7 @@ use carom_log::Signer;
 use carom_referee::Host;
 use carom_store::{LeaseConnection, Store, StoreError};
 use carom_system::{random, shared_ms};
+use futures_util::FutureExt;
 use tokio::sync::Mutex;
 
 use super::HostingDriver;
@@ -32,7 +33,11 @@ impl Requests {
                 Reply::Claimed(match_id, plain(store.claim(match_id, claimant).await))
             }
             Request::Whereabouts(id) => Reply::Whereabouts(id, plain(store.whereabouts(id).await)),
-            Request::Load(load) => Reply::Loaded(load.match_id, self.load(load).await),
+            Request::Load(load) => {
+                // One match's log or ruleset must never stop the node.
+                let loaded = AssertUnwindSafe(self.load(load)).catch_unwind().await;
+                Reply::Loaded(load.match_id, loaded.unwrap_or_else(|_| Err(load_panicked())))
+            }
             Request::Disown(id) => Reply::Disowned(id, plain(store.disown(id, node_id).await)),
             Request::ForceAbort(id) => {
                 Reply::ForceAborted(id, plain(store.force_abort(id, node_id, shared_ms()).await))
@@ -65,6 +70,9 @@ impl Requests {
         let ruleset = match self.rulesets.with_hash(&load.ruleset_hash(&entries)?).await {
             Ok(ruleset) => ruleset,
             Err(RulesetError::Database(cause)) => return Err(LoadError::Database(cause)),
+            Err(error @ RulesetError::TooNew { .. }) => {
+                return Err(LoadError::TooNew(error.to_string()));
+            }
             Err(error) => return Err(LoadError::DoesNotReplay(error.to_string())),
         };
         let (node_id, signer) = (self.driver.node_id, Arc::clone(&self.signer));
@@ -75,13 +83,16 @@ impl Requests {
         let now = self.driver.clock.now() + lag_ms;
         // A long replay gets a thread of its own, so that it holds up no other task.
         let replay = tokio::task::spawn_blocking(move || {
-            let loaded = load.open(ruleset, &entries, host, now)?;
-            let mut loaded = loaded.with_timeline_change(timeline_changed_at, &entries);
+            let mut loaded = load.open(ruleset, &entries, timeline_changed_at, host, now)?;
             loaded.switch_clock(lag_ms);
             Ok(loaded)
         });
-        replay.await.unwrap_or_else(|_| Err(LoadError::DoesNotReplay("its replay panicked".into())))
+        replay.await.unwrap_or_else(|_| Err(load_panicked()))
     }
+}
+
+fn load_panicked() -> LoadError {
+    LoadError::DoesNotReplay("loading it panicked".into())
 }
 
 /// Hosting does not know the store's errors, and only reports their text.

@@ -235,7 +235,10 @@ fn install_tls_provider() {
 
 /// Gives the limit on open files, which is what bounds a node's sockets.
 fn raise_file_limit(settings: &Settings) -> Result<u64, StartError> {
-    let limit = rlimit::increase_nofile_limit(WANTED_OPEN_FILES).map_err(StartError::FileLimit)?;
+    let limit = rlimit::increase_nofile_limit(WANTED_OPEN_FILES)
+        // A sandbox may forbid the raise. Asking for nothing gives the limit as it is.
+        .or_else(|_| rlimit::increase_nofile_limit(0))
+        .map_err(StartError::FileLimit)?;
     if limit < 2 * u64::from(settings.max_matches) {
         tracing::warn!(limit, "open files will run out before max_matches; raise `ulimit -Hn`");
     }

@@ -51,6 +51,33 @@ async fn a_match_that_panics_is_loaded_again_and_the_others_notice_nothing() {
     node.stop().await;
 }
 
+#[tokio::test(flavor = "multi_thread")]
+async fn a_match_that_holds_its_lock_delays_no_renewal_of_the_lease() {
+    let (_dir, _postgres, node) = start_node().await;
+    let (found, mut match_ids) = mpsc::unbounded_channel();
+    let url = format!("http://{}", node.address());
+    let plan = Plan { think_ms: 60_000, ..Plan::new(&url, "admin") };
+    let _bots = tokio::spawn(bots::run(plan, move |moment| {
+        if let BotEvent::Received { match_id, .. } = moment {
+            let _ = found.send(match_id.parse::<uuid::Uuid>().unwrap());
+        }
+    }));
+    let (hosting, match_id) = (Arc::clone(&node.parts.hosting), match_ids.recv().await.unwrap());
+    let hosted = hosting.in_memory(match_id).unwrap();
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    let (locked, is_locked) = tokio::sync::oneshot::channel();
+    std::thread::spawn(move || hosted.read(|_| (locked.send(()), released.recv()).0));
+    is_locked.await.unwrap();
+
+    hosting.lose_for_test(match_id);
+    // The answer to this comes through the same task as the renewals, and after the close.
+    let answer = hosting.locate(uuid::Uuid::nil(), false);
+    let answer = tokio::time::timeout(Duration::from_secs(60), answer).await;
+    drop(release);
+    assert!(answer.expect("hosting's task waits for the match").is_err());
+    node.stop().await;
+}
+
 /// The HTTP server is left running here, so only `graceful_shutdown_signal` can close the connection.
 #[tokio::test(flavor = "multi_thread")]
 async fn an_idle_connection_is_closed_as_soon_as_the_node_sends_its_clients_away() {

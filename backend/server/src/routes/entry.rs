@@ -19,7 +19,7 @@ pub(super) enum Access {
     /// A player, whose token comes in the socket's first frame.
     Socket,
     /// The support token, or the admin token.
-    Support,
+    Staff,
     Admin,
 }
 

@@ -58,9 +58,9 @@ fn table() -> Vec<Route> {
 
         route(M::POST, "/v1/admin/players", Admin, players::make, "Make a player")
             .takes::<wire::NewPlayer>().gives::<wire::Session>(),
-        route(M::GET, "/v1/admin/players", Support, players::search, "Find players by id, account or name")
+        route(M::GET, "/v1/admin/players", Staff, players::search, "Find players by id, account or name")
             .query(&["search", "limit", "cursor"]).gives::<wire::PlayerPage>(),
-        route(M::GET, "/v1/admin/players/{id}", Support, players::info, "Look up a player")
+        route(M::GET, "/v1/admin/players/{id}", Staff, players::info, "Look up a player")
             .gives::<wire::PlayerInfo>(),
         route(M::DELETE, "/v1/admin/players/{id}", Admin, players::erase, "Erase a player")
             .gives::<wire::Done>(),
@@ -72,30 +72,30 @@ fn table() -> Vec<Route> {
             .takes::<wire::Ban>().gives::<wire::PlayerInfo>(),
         route(M::DELETE, "/v1/admin/players/{id}/ban", Admin, players::lift_ban, "Lift a ban")
             .gives::<wire::PlayerInfo>(),
-        route(M::GET, "/v1/admin/queues", Support, queues::list, "How many wait in each queue")
+        route(M::GET, "/v1/admin/queues", Staff, queues::list, "How many wait in each queue")
             .gives::<wire::QueueList>(),
         route(M::POST, "/v1/admin/matches", Admin, admin::make_match, "Make a match")
             .headers(&["Idempotency-Key"]).takes::<wire::NewMatch>().gives::<wire::MatchInfo>(),
-        route(M::GET, "/v1/admin/matches", Support, admin::find_matches, "Find matches, newest first")
+        route(M::GET, "/v1/admin/matches", Staff, admin::find_matches, "Find matches, newest first")
             .query(&["player", "ruleset", "outcome", "started_after", "started_before", "limit", "cursor"])
             .gives::<wire::MatchPage>(),
-        route(M::GET, "/v1/admin/matches/{id}", Support, admin::match_info, "Look up a match")
+        route(M::GET, "/v1/admin/matches/{id}", Staff, admin::match_info, "Look up a match")
             .gives::<wire::MatchInfo>(),
         route(M::POST, "/v1/admin/matches/{id}/abort", Admin, admin::abort, "End a match, unrated")
             .gives::<wire::MatchInfo>(),
-        route(M::GET, "/v1/admin/matches/{id}/story", Support, audit::story, "A match's commands and steps, in words")
+        route(M::GET, "/v1/admin/matches/{id}/story", Staff, audit::story, "A match's commands and steps, in words")
             .gives::<wire::MatchStory>(),
-        route(M::GET, "/v1/admin/matches/{id}/replay", Support, audit::replay, "A match as one seat saw it, or all of it")
+        route(M::GET, "/v1/admin/matches/{id}/replay", Staff, audit::replay, "A match as one seat saw it, or all of it")
             .query(&["seat"]).gives::<wire::MatchReplay>(),
-        route(M::GET, "/v1/admin/matches/{id}/dump", Support, audit::dump, "The whole state at a revision or a tick")
+        route(M::GET, "/v1/admin/matches/{id}/dump", Staff, audit::dump, "The whole state at a revision or a tick")
             .query(&["revision", "tick"]).gives::<wire::StateDump>(),
-        route(M::GET, "/v1/admin/matches/{id}/verdict", Support, audit::verdict, "Whether a match's log verifies")
+        route(M::GET, "/v1/admin/matches/{id}/verdict", Staff, audit::verdict, "Whether a match's log verifies")
             .gives::<wire::Verdict>(),
-        route(M::GET, "/v1/admin/matches/{id}/export", Support, audit::export, "A match's replay file")
+        route(M::GET, "/v1/admin/matches/{id}/export", Staff, audit::export, "A match's replay file")
             .gives_raw("application/octet-stream"),
         route(M::POST, "/v1/admin/rulesets", Admin, rulesets::publish, "Publish a compiled ruleset")
             .takes::<wire::PublishRuleset>().gives::<wire::RulesetInfo>(),
-        route(M::GET, "/v1/admin/role", Support, sessions::role, "Whether the token is the admin's or support's")
+        route(M::GET, "/v1/admin/role", Staff, sessions::role, "Whether the token is the admin's or support's")
             .gives::<wire::Role>(),
         route(M::GET, "/v1/admin/nodes", Admin, nodes::list, "The nodes, and how many matches each runs")
             .gives::<wire::NodeList>(),

@@ -47,7 +47,7 @@ fn operation(route: &Route) -> Value {
         Access::Anyone => ("anyone", &[]),
         Access::Player => ("player", &["player"]),
         Access::Socket => ("socket", &[]),
-        Access::Support => ("support", &["support", "admin"]),
+        Access::Staff => ("support", &["support", "admin"]),
         Access::Admin => ("admin", &["admin"]),
     };
     let words = route.path.split(|letter: char| !letter.is_ascii_alphanumeric());
