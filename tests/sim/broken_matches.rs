@@ -50,7 +50,7 @@ impl World {
     pub fn note_failed_append(&mut self, failed: FailedAppend) {
         match failed {
             FailedAppend::Fenced(_) => self.count("fenced appends"),
-            FailedAppend::Refused { match_id, .. } => {
+            FailedAppend::BadData { match_id, .. } => {
                 self.count("refused appends");
                 let breakage = self.breakages.entry(match_id).or_default();
                 breakage.strikes_deserved += u32::from(self.now < breakage.refused_alone_until);

@@ -15,10 +15,23 @@ pub enum CallResult {
     Log(writer::Reply),
     Hosting(Reply),
     /// The first half of a load. The node replays the entries when they arrive.
-    Entries(Load, Vec<Entry>),
+    Entries {
+        load: Load,
+        entries: Vec<Entry>,
+        timeline_changed_at: Option<i64>,
+    },
 }
 
 impl Call {
+    fn only_reads(&self) -> bool {
+        use Request::{ListOwned, ListVacant, Load, Whereabouts};
+        matches!(
+            self,
+            Self::Log(writer::Request::Heads(_))
+                | Self::Hosting(Whereabouts(_) | Load(_) | ListOwned | ListVacant { .. })
+        )
+    }
+
     /// What the node is told when the database does not answer.
     fn failure(&self) -> CallResult {
         let Self::Hosting(request) = self else { return CallResult::Log(writer::Reply::Unknown) };
@@ -41,6 +54,7 @@ impl Call {
 impl World {
     pub fn call_database(&mut self, node: usize, call: Call) {
         let (node_id, weather) = (self.nodes[node].id, self.trouble.weather);
+        let timeline = self.database.timeline;
         let slowest_ms = if self.dice.percent(weather.slow_call) { 600 } else { 12 };
         let takes_ms = self.dice.between(1, slowest_ms);
         if self.now < self.nodes[node].cut_off_until {
@@ -53,26 +67,41 @@ impl World {
             Call::Hosting(_) => (weather.hide_call, "hidden calls", &[None, Some(1)]),
         };
         if !self.dice.percent(chance) {
-            return self
-                .after(takes_ms, Happening::CallRuns { node, node_id, call, replies: true });
+            return self.after(
+                takes_ms,
+                Happening::CallRuns { node, node_id, timeline, call, replies: true },
+            );
         }
         self.count(counted_as);
         let failure = call.failure();
         if let Some(ms) = self.dice.pick(delays_ms) {
-            self.after(ms, Happening::CallRuns { node, node_id, call, replies: false });
+            self.after(ms, Happening::CallRuns { node, node_id, timeline, call, replies: false });
         }
         self.after(takes_ms, Happening::CallReturns(node_id, failure));
     }
 
     /// A call reaches the database. The node that made it, in the place `node`, may be gone by now.
-    pub fn run_call(&mut self, node: usize, node_id: Uuid, call: Call, replies: bool) {
+    pub fn run_call(
+        &mut self,
+        node: usize,
+        node_id: Uuid,
+        timeline: u32,
+        call: Call,
+        replies: bool,
+    ) {
         let result = match call {
             _ if self.database.down.contains(&self.now) => call.failure(),
+            _ if timeline != self.database.timeline => call.failure(),
+            _ if self.now < self.database.read_only_until && !call.only_reads() => {
+                self.count("writes to a read-only primary");
+                call.failure()
+            }
             Call::Log(request) => {
                 CallResult::Log(self.database.write_log(node_id, &request, self.now))
             }
             Call::Hosting(request) => self.run_statement(node, node_id, request),
         };
+        self.note_database_change();
         if replies {
             self.after(1, Happening::CallReturns(node_id, result));
         }
@@ -94,7 +123,9 @@ impl World {
             }
             Request::Whereabouts(id) => Reply::Whereabouts(id, Ok(database.whereabouts(id, now))),
             Request::Load(load) => {
-                return CallResult::Entries(load, database.matches[&load.match_id].entries.clone());
+                let entries = database.matches[&load.match_id].entries.clone();
+                let timeline_changed_at = database.timeline_changed_at;
+                return CallResult::Entries { load, entries, timeline_changed_at };
             }
             Request::Disown(id) => {
                 database.disown(id, node_id);
@@ -104,7 +135,9 @@ impl World {
                 Reply::ForceAborted(id, Ok(database.force_abort(id, node_id)))
             }
             Request::ListOwned => Reply::Owned(Ok(database.owned_by(node_id))),
-            Request::ListVacant { .. } => Reply::Vacant(Ok(database.vacant(now))),
+            Request::ListVacant { engine_version, .. } => {
+                Reply::Vacant(Ok(database.vacant(engine_version, now)))
+            }
             Request::Release => {
                 database.release(node_id);
                 Reply::Released(Ok(()))

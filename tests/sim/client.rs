@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use crate::{
     dice::Dice,
-    promises::{AT_MOST_ONCE, REJOINS},
+    promises::{AT_MOST_ONCE, GOES_BACK, REJOINS},
     world::{Happening, World},
 };
 
@@ -73,6 +73,10 @@ impl Client {
 
     pub fn place(&self) -> (Uuid, Seat) {
         (self.match_id, self.seat)
+    }
+
+    pub fn scene(&self) -> &Scene {
+        &self.scene
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
@@ -169,9 +173,11 @@ impl World {
         let (view, options) = (&client.scene.view, client.scene.options.as_ref().unwrap());
         // An impatient player presses twice before the first is answered.
         for _ in 0..if self.dice.percent(15) { 2 } else { 1 } {
-            let action = match options.plan.last().filter(|_| self.dice.percent(10)) {
-                Some(planned) => Cancel { sequence_id: planned.sequence_id }.into(),
-                None => client
+            let action = match options.plan.last() {
+                Some(planned) if self.dice.percent(10) => {
+                    Cancel { sequence_id: planned.sequence_id }.into()
+                }
+                _ => client
                     .bot
                     .act(
                         self.ruleset.catalogue(),
@@ -222,13 +228,21 @@ impl World {
                         ));
                     }
                 }
+                Event::Rewound { .. } => {
+                    let match_id = client.match_id;
+                    self.count("rewinds");
+                    if !self.is_shortened(match_id) {
+                        self.fail(format!("{GOES_BACK}: client {index} did, and nothing was lost"));
+                    }
+                }
                 // A Hello from its last life, long on its way, took the seat. A player would open the game again.
                 Event::Closed(bye) if bye.reason() == ByeReason::Replaced && life > 0 => {
                     return self.forget(index);
                 }
                 Event::Closed(bye)
                     if bye.reason() == ByeReason::NotFound
-                        && self.database.matches[&client.match_id].is_force_aborted =>
+                        && (self.database.matches[&client.match_id].is_force_aborted
+                            || self.shortened_matches.contains(&client.match_id)) =>
                 {
                     client.is_turned_away = true;
                 }

@@ -1,7 +1,10 @@
 //! Postgres, as far as a node can tell: logs behind a fence, owners and leases. Each statement here
 //! has the conditions of its SQL in `backend/store`.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, VecDeque},
+    ops::Range,
+};
 
 use carom_hosting::{Claimant, Owner, Whereabouts, limits::LEASE_MS};
 use carom_log::{
@@ -15,6 +18,7 @@ const NEW_MATCH_GRACE_MS: i64 = 10_000;
 
 #[derive(Default)]
 pub struct Row {
+    pub engine_version: u32,
     pub owner: Option<Uuid>,
     pub entries: Vec<Entry>,
     /// The node that stored each entry after the first.
@@ -31,6 +35,7 @@ impl Row {
     }
 }
 
+#[derive(Clone)]
 struct Lease {
     url: String,
     until: i64,
@@ -41,11 +46,54 @@ pub struct Database {
     pub matches: BTreeMap<Uuid, Row>,
     leases: BTreeMap<Uuid, Lease>,
     /// The latest outage.
-    pub down: std::ops::Range<i64>,
+    pub down: Range<i64>,
+    /// Until when the primary answers reads, and refuses writes.
+    pub read_only_until: i64,
+    /// How many failovers there have been. A connection leads to the primary of one timeline.
+    pub timeline: u32,
+    pub timeline_changed_at: Option<i64>,
+    /// The states that a replica may be at, oldest first.
+    checkpoints: VecDeque<Checkpoint>,
     ignores_fence: bool,
 }
 
+/// All that can change in the database, as it was from one moment on.
+struct Checkpoint {
+    at: i64,
+    leases: BTreeMap<Uuid, Lease>,
+    /// Each match's owner, the length of its log, and whether it was ended with no end entry.
+    matches: Vec<(Option<Uuid>, usize, bool)>,
+}
+
 impl Database {
+    /// Notes the present state, which a replica reaches some time later.
+    pub fn checkpoint(&mut self, now: i64) {
+        let state = |row: &Row| (row.owner, row.entries.len(), row.is_force_aborted);
+        let matches = self.matches.values().map(state).collect();
+        self.checkpoints.push_back(Checkpoint { at: now, leases: self.leases.clone(), matches });
+    }
+
+    /// Promotes a replica that is `lag_ms` behind, and gives the matches that lose something.
+    pub fn fail_over(&mut self, lag_ms: i64, now: i64) -> Vec<Uuid> {
+        // The replica of a new primary is never behind the promotion.
+        let reached = self.timeline_changed_at.unwrap_or(0).max(now - lag_ms);
+        let kept = self.checkpoints.iter().rposition(|it| it.at <= reached).unwrap_or(0);
+        self.checkpoints.truncate(kept + 1);
+        let Checkpoint { leases, matches, .. } = &self.checkpoints[kept];
+        self.leases.clone_from(leases);
+        let mut losers = Vec::new();
+        for ((id, row), &(owner, length, is_aborted)) in self.matches.iter_mut().zip(matches) {
+            if (length, is_aborted) != (row.entries.len(), row.is_force_aborted) {
+                losers.push(*id);
+            }
+            (row.owner, row.is_force_aborted) = (owner, is_aborted);
+            row.entries.truncate(length);
+            row.writers.truncate(length - 1);
+        }
+        (self.timeline, self.timeline_changed_at) = (self.timeline + 1, Some(now));
+        losers
+    }
+
     pub fn new(ignores_fence: bool) -> Self {
         Self { ignores_fence, ..Self::default() }
     }
@@ -60,7 +108,7 @@ impl Database {
                 let passing: Vec<_> =
                     batch.iter().filter(|it| self.passes_fence(node_id, it)).collect();
                 if passing.iter().any(|it| now < self.matches[&it.match_id].refused_until) {
-                    return Reply::Refused;
+                    return Reply::BadData;
                 }
                 passing.iter().for_each(|append| self.append(node_id, append));
                 Reply::Appended(passing.iter().map(|append| append.match_id).collect())
@@ -96,8 +144,8 @@ impl Database {
         let is_vacant = self.whereabouts(match_id, now) == Whereabouts::Vacant;
         let row = self.matches.get_mut(&match_id).unwrap();
         let may_claim = match row.owner {
-            _ if row.has_ended() => false,
-            Some(owner) if owner != claimant.node_id => claimant.may_adopt && is_vacant,
+            _ if row.has_ended() || row.engine_version > claimant.engine_version => false,
+            Some(owner) if owner != claimant.node_id => claimant.may_claim_expired && is_vacant,
             _ => true,
         };
         if may_claim {
@@ -117,13 +165,15 @@ impl Database {
         }
     }
 
-    pub fn vacant(&self, now: i64) -> Vec<Uuid> {
+    pub fn vacant(&self, engine_version: u32, now: i64) -> Vec<Uuid> {
         let is_new = |row: &Row| {
             let is_young = now - row.entries[0].server_timestamp <= NEW_MATCH_GRACE_MS;
             row.owner.is_none() && row.entries.len() == 1 && is_young
         };
         let vacant = |(id, row): &(&Uuid, &Row)| {
-            self.whereabouts(**id, now) == Whereabouts::Vacant && !is_new(row)
+            self.whereabouts(**id, now) == Whereabouts::Vacant
+                && !is_new(row)
+                && row.engine_version <= engine_version
         };
         self.matches.iter().filter(vacant).map(|(id, _)| *id).collect()
     }

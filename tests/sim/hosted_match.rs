@@ -13,11 +13,13 @@ pub struct HostedMatch {
     pub loaded_entries: usize,
     /// For each seat, the last sequence id that this copy has acknowledged.
     pub acked: [u32; 2],
+    /// Whether the database has failed over since this copy's entries were read.
+    pub predates_failover: bool,
 }
 
 impl HostedMatch {
-    pub fn new(referee: Referee, loaded_entries: usize) -> Self {
-        Self { referee, is_listed: false, loaded_entries, acked: [0; 2] }
+    pub fn new(referee: Referee, loaded_entries: usize, predates_failover: bool) -> Self {
+        Self { referee, is_listed: false, loaded_entries, acked: [0; 2], predates_failover }
     }
 }
 
@@ -61,7 +63,11 @@ impl World {
         let this = &mut self.nodes[node];
         let Some(hosted) = this.matches.get_mut(&match_id) else { return };
         hosted.is_listed = false;
-        let append = if hosted.referee.has_entries() { hosted.referee.take_append() } else { None };
+        let append = if hosted.referee.has_entries() {
+            hosted.referee.run_steps_and_take_append()
+        } else {
+            None
+        };
         let head = append.as_ref().map(|append| append.head());
         if let Some(append) = append {
             this.writer.push(append);

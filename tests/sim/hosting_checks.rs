@@ -5,6 +5,7 @@ use carom_rules::Seat;
 use uuid::Uuid;
 
 use crate::{
+    hosted_match::HostedMatch,
     promises::{DRAINS, NO_STAMPEDE, ONLY_BROKEN_ABORT, UP_TO_DATE, stored_commands},
     world::World,
 };
@@ -13,7 +14,10 @@ impl World {
     /// As a player joins: no other node may have added to the log since this copy was loaded.
     pub fn check_up_to_date(&mut self, node: usize, match_id: Uuid) {
         let this = &self.nodes[node];
-        let loaded_entries = this.matches[&match_id].loaded_entries;
+        let HostedMatch { loaded_entries, predates_failover, .. } = this.matches[&match_id];
+        if predates_failover {
+            return;
+        }
         let later_writers = &self.database.matches[&match_id].writers[loaded_entries - 1..];
         if this.hosting.is_serving() && later_writers.iter().any(|writer| *writer != this.id) {
             self.fail(format!("{UP_TO_DATE}: node {node} serves a match that has moved on"));
@@ -42,6 +46,7 @@ impl World {
             // A command that comes just after the end is acknowledged, and then dropped.
             let has_ended = self.database.matches[match_id].has_ended();
             !has_ended
+                && !hosted.predates_failover
                 && Seat::ALL
                     .into_iter()
                     .any(|seat| stored_commands(entries, seat) < hosted.acked[seat.index()])
@@ -55,6 +60,8 @@ impl World {
     pub fn check_abort(&self, match_id: Uuid) -> Result<(), String> {
         match self.breakages.get(&match_id).map_or(0, |breakage| breakage.strikes_deserved) {
             MAX_STRIKES.. => Ok(()),
+            // A player who may be stranded by a failover is spared by an abort.
+            _ if self.database.timeline > 0 => Ok(()),
             count => Err(format!("{ONLY_BROKEN_ABORT}: it was aborted after {count} faults")),
         }
     }

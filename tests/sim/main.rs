@@ -8,6 +8,7 @@ mod calls;
 mod client;
 mod database;
 mod dice;
+mod failover;
 mod hosted_match;
 mod hosting_checks;
 mod network;
@@ -16,6 +17,7 @@ mod promises;
 mod relays;
 mod sockets;
 mod trouble;
+mod versions;
 mod world;
 
 use std::{ops::Range, panic};

@@ -8,7 +8,6 @@ use carom_hosting::{
 };
 use carom_log::{Entry, writer};
 use carom_referee::{Host, Referee};
-use carom_rules::ENGINE_VERSION;
 use uuid::Uuid;
 
 use crate::{
@@ -20,6 +19,7 @@ use crate::{
 
 pub struct Node {
     pub id: Uuid,
+    pub engine_version: u32,
     skew_ms: i64,
     pub frozen_until: i64,
     /// Until when this node alone cannot reach the database.
@@ -28,8 +28,8 @@ pub struct Node {
     pub hosting: Hosting<usize>,
     pub writer: WriterQueue,
     pub matches: BTreeMap<Uuid, HostedMatch>,
-    /// For each match, the length of the log that its latest load read.
-    loaded_entries: BTreeMap<Uuid, usize>,
+    /// For each match, the length of the log that its latest load read, and the last failover then.
+    latest_loads: BTreeMap<Uuid, (usize, Option<i64>)>,
     awaits_flush: bool,
     has_given_up_flush: bool,
     wake_at: i64,
@@ -47,22 +47,23 @@ impl World {
     pub fn start_node(&mut self, node: usize) {
         let (id, skew_ms) =
             (Uuid::from_u128(self.dice.word().into()), self.dice.between(-3_000, 3_000));
-        let now = self.now + skew_ms;
+        let (now, engine_version) = (self.now + skew_ms, self.draw_engine_version());
         let config = NodeConfig {
             node_id: id,
-            engine_version: ENGINE_VERSION,
+            engine_version,
             max_matches: self.trouble.max_matches,
             file_limit: 1_000,
         };
         let new = Node {
             id,
+            engine_version,
             skew_ms,
             frozen_until: 0,
             cut_off_until: 0,
             hosting: Hosting::new(config, now, now),
             writer: WriterQueue::new(self.dice.pick(&[0, 10, 20]), 1, now),
             matches: BTreeMap::new(),
-            loaded_entries: BTreeMap::new(),
+            latest_loads: BTreeMap::new(),
             awaits_flush: false,
             has_given_up_flush: false,
             wake_at: self.now,
@@ -95,7 +96,9 @@ impl World {
         let reply = match result {
             CallResult::Log(reply) => return self.handle_commit_reply(node, reply),
             CallResult::Hosting(reply) => reply,
-            CallResult::Entries(load, entries) => self.replay(node, load, &entries),
+            CallResult::Entries { load, entries, timeline_changed_at } => {
+                self.replay(node, load, &entries, timeline_changed_at)
+            }
         };
         let now = self.nodes[node].clock(self.now);
         self.nodes[node].hosting.handle_reply(reply, now);
@@ -141,8 +144,11 @@ impl World {
             }
             Action::Start { match_id, referee } => {
                 self.tell(format_args!("node {node} starts match {}", match_id.as_u128()));
+                self.check_version(node, match_id);
                 let this = &mut self.nodes[node];
-                let hosted = HostedMatch::new(*referee, this.loaded_entries[&match_id]);
+                let (length, timeline_changed_at) = this.latest_loads[&match_id];
+                let predates_failover = timeline_changed_at != self.database.timeline_changed_at;
+                let hosted = HostedMatch::new(*referee, length, predates_failover);
                 if this.matches.insert(match_id, hosted).is_some() {
                     self.fail(format!("{ONE_REFEREE}: node {node} started a second"));
                 }
@@ -178,6 +184,7 @@ impl World {
             Event::Broke { .. } | Event::DoesNotReplay { .. } => "strikes",
             Event::Aborted(_) => "aborts",
             Event::ForceAborted(_) => "forced aborts",
+            Event::TooNew { .. } => "matches that were too new",
             Event::Lost(_) => "lost matches",
             Event::CutOff => "nodes that were cut off",
             Event::TurnedAway => "full nodes",
@@ -186,19 +193,28 @@ impl World {
         });
     }
 
-    fn replay(&mut self, node: usize, load: Load, entries: &[Entry]) -> Reply {
+    fn replay(
+        &mut self,
+        node: usize,
+        load: Load,
+        entries: &[Entry],
+        timeline_changed_at: Option<i64>,
+    ) -> Reply {
         let match_id = load.match_id;
+        if let Err(too_new) = self.check_ruleset(node, match_id) {
+            return Reply::Loaded(match_id, Err(too_new));
+        }
         if load.purpose != LoadPurpose::ShowEnded && self.replay_breaks(node, match_id) {
             return Reply::Loaded(match_id, Err(LoadError::DoesNotReplay("planted".into())));
         }
         let this = &mut self.nodes[node];
-        this.loaded_entries.insert(match_id, entries.len());
+        this.latest_loads.insert(match_id, (entries.len(), timeline_changed_at));
         let host =
             Host { node_id: this.id, signer: self.signer.clone(), entropy: self.dice.bytes() };
         let now = this.clock(self.now);
         let loaded = load
             .ruleset_hash(entries)
-            .and_then(|_| load.open(self.ruleset.clone(), entries, host, now));
+            .and_then(|_| load.open(self.ruleset.clone(), entries, timeline_changed_at, host, now));
         if let Err(LoadError::DoesNotReplay(why)) = &loaded {
             self.fail(format!("{REPLAYS}: a takeover cannot replay the log: {why}"));
         }

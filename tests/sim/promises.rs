@@ -26,6 +26,8 @@ pub const NO_STAMPEDE: &str = "an outage moves no match";
 pub const ONE_HOP: &str = "a socket is relayed once at most";
 pub const DRAINS: &str = "a node that stops in good order loses nothing";
 pub const ONLY_BROKEN_ABORT: &str = "only a match that is itself broken is aborted";
+pub const GOES_BACK: &str = "a client goes back exactly when its server has";
+pub const TOO_NEW_IS_LEFT: &str = "a match that is too new for a node is left alone";
 
 pub fn stored_commands(entries: &[Entry], seat: Seat) -> u32 {
     entries.iter().filter(|entry| entry.seat == Some(seat.index() as i16)).count() as u32
@@ -61,6 +63,9 @@ impl World {
             _ => return,
         };
         let (match_id, seat) = self.clients[self.sockets[socket].client].place();
+        if self.is_shortened(match_id) {
+            return;
+        }
         let entries = &self.database.matches[&match_id].entries;
         let steps = entries.iter().filter(|entry| entry.kind == Kind::Step).count();
         if revision as usize > steps || sequence_id > stored_commands(entries, seat) {
@@ -74,8 +79,14 @@ impl World {
             let entries = &self.database.matches[&match_id].entries;
             let replay = replay_for(self.ruleset.clone(), entries, Viewer::Seat(seat))
                 .map_err(|bad| format!("{REPLAYS}: {bad}"))?;
-            check_what_was_seen(client, &replay)?;
-            check_commands(client, entries, &replay)?;
+            let logged = logged_commands(client, entries)?;
+            if self.is_shortened(match_id) {
+                let saw_a_lost_end = self.matches_that_lost_their_end.contains(&match_id);
+                check_last_view(client, &replay, saw_a_lost_end)?;
+            } else {
+                check_what_was_seen(client, &replay)?;
+                check_fates(client, &logged, &replay)?;
+            }
         }
         for (match_id, row) in std::mem::take(&mut self.database.matches) {
             let last = row.entries.last().unwrap();
@@ -113,6 +124,23 @@ impl World {
     }
 }
 
+/// After a failover, a client ends where the log does, with a fate for each of its commands.
+fn check_last_view(
+    client: &Client,
+    replay: &MatchReplay,
+    saw_a_lost_end: bool,
+) -> Result<(), String> {
+    let mut commands = client.submitted.iter().filter(|((life, _), _)| *life == client.life);
+    let all_settled = client.outcome().is_none() || commands.all(|(_, sent)| sent.fate.is_some());
+    ensure(all_settled, GOES_BACK, || "a command has no fate".into())?;
+    let (scene, last) = (client.scene(), replay.results.last());
+    let logged = last.map(|last| (last.revision, last.view_hash, last.outcome));
+    let is_at_the_end = logged == Some((scene.revision, scene.view.view_hash(), scene.outcome));
+    ensure(is_at_the_end || saw_a_lost_end || client.is_turned_away, GOES_BACK, || {
+        format!("it ended at revision {}, and the log at {logged:?}", scene.revision)
+    })
+}
+
 fn check_what_was_seen(client: &Client, replay: &MatchReplay) -> Result<(), String> {
     let mut views: Vec<View> = vec![replay.view.clone().unwrap()];
     for result in &replay.results {
@@ -145,7 +173,8 @@ fn check_what_was_seen(client: &Client, replay: &MatchReplay) -> Result<(), Stri
     ensure(leak.is_none(), SECRET, || format!("{leak:?}"))
 }
 
-fn check_commands(client: &Client, entries: &[Entry], replay: &MatchReplay) -> Result<(), String> {
+/// The client's commands in the log, none of which may be there more often than it was chosen.
+fn logged_commands(client: &Client, entries: &[Entry]) -> Result<Vec<payload::Command>, String> {
     let seat = Some(client.place().1.index() as i16);
     let logged: Vec<payload::Command> = payloads(entries, Kind::Command)
         .filter(|(entry, _)| entry.seat == seat)
@@ -161,7 +190,14 @@ fn check_commands(client: &Client, entries: &[Entry], replay: &MatchReplay) -> R
         })?;
         unmatched.swap_remove(index);
     }
+    Ok(logged)
+}
 
+fn check_fates(
+    client: &Client,
+    logged: &[payload::Command],
+    replay: &MatchReplay,
+) -> Result<(), String> {
     for ((life, handle), sent) in &client.submitted {
         let command = sent
             .sequence_id

@@ -1,7 +1,7 @@
 //! A node's end of a socket: the Hello, the search for its match, and then its frames.
 
 use carom_hosting::{LocateError, Location};
-use carom_protocol::{Bye, ByeReason, ClientFrame, Hello, client_frame::Kind};
+use carom_protocol::{Bye, ByeReason, ClientFrame, Hello, Level, client_frame::Kind};
 use carom_referee::SocketId;
 use carom_rules::Viewer;
 
@@ -72,7 +72,8 @@ impl World {
         self.check_up_to_date(node, match_id);
         self.sockets[socket].role = Role::Joined;
         self.update(node, match_id, |referee, now| {
-            referee.handle_join(SocketId(socket as u64), player, hello, now)
+            referee.handle_join(SocketId(socket as u64), player, hello, now);
+            referee.note_level(SocketId(socket as u64), Level::NEWEST);
         });
     }
 

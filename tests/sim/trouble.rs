@@ -35,6 +35,10 @@ pub enum Blow {
     Stop,
     Freeze,
     Outage,
+    /// The primary takes no writes for a time.
+    ReadOnly,
+    /// A replica is promoted, which lacks the last commits.
+    Failover,
     /// One node loses the database.
     CutOff,
     /// A match panics at every command.
@@ -53,6 +57,8 @@ pub struct Trouble {
     pub lasts_ms: i64,
     /// For each node.
     pub max_matches: usize,
+    /// Whether nodes and matches may be of the first engine version.
+    pub mixes_versions: bool,
 }
 
 impl Trouble {
@@ -82,9 +88,13 @@ impl Trouble {
                 Blow::RefuseAllMatches,
             ]);
         }
+        if dice.percent(50) {
+            blows.extend([Blow::ReadOnly, Blow::Failover]);
+        }
         blows.retain(|_| dice.percent(50));
         let max_matches = if dice.percent(15) { 1 } else { 100 };
-        Self { weather, blows, lasts_ms: dice.between(5_000, 60_000), max_matches }
+        let mixes_versions = dice.percent(25);
+        Self { weather, blows, lasts_ms: dice.between(5_000, 60_000), max_matches, mixes_versions }
     }
 
     /// Whether all of it is on our side, so that no player may be charged for any.
@@ -110,10 +120,9 @@ impl World {
             }
             Blow::Stop => self.after(0, Happening::Stop(self.nodes[node].id)),
             Blow::Freeze => self.nodes[node].frozen_until = until,
-            Blow::Outage => {
-                let down = &mut self.database.down;
-                *down = if down.contains(&self.now) { down.start } else { self.now }..until;
-            }
+            Blow::Outage => self.stop_database(until),
+            Blow::ReadOnly => self.database.read_only_until = until,
+            Blow::Failover => self.fail_over(until),
             Blow::CutOff => self.nodes[node].cut_off_until = until,
             Blow::Panic => self.breakages.entry(match_id).or_default().panics_until = broken_until,
             Blow::BreakReplay => {

@@ -12,7 +12,7 @@ use carom_log::{
     payload::{Clocks, FORMAT, Occupant, Start},
 };
 use carom_protocol::{ClientFrame, Deck, ServerFrame};
-use carom_rules::{ENGINE_VERSION, Ruleset, Seat};
+use carom_rules::{Ruleset, Seat};
 use carom_sdk::sans_io::Input;
 use uuid::Uuid;
 
@@ -35,7 +35,7 @@ const CALM_MS: i64 = 60 * 60 * 1_000;
 const MAX_HAPPENINGS: u64 = 200_000;
 
 /// What a long enough range of seeds must contain, or the simulator has gone soft.
-pub const COUNTED: [&str; 23] = [
+pub const COUNTED: [&str; 27] = [
     "aborts",
     "crashes",
     "drains",
@@ -47,9 +47,12 @@ pub const COUNTED: [&str; 23] = [
     "hidden calls",
     "hidden commits",
     "lost matches",
+    "matches that lost entries",
+    "matches that were too new",
     "nodes that were cut off",
     "refused appends",
     "relays",
+    "rewinds",
     "silent relays",
     "strikes",
     "lost frames",
@@ -59,6 +62,7 @@ pub const COUNTED: [&str; 23] = [
     "tampered frames",
     "timeouts",
     "token-only returns",
+    "writes to a read-only primary",
 ];
 
 /// Every shipped game as it ships, and `duel` in the other three turn styles.
@@ -93,6 +97,7 @@ pub enum Happening {
     CallRuns {
         node: usize,
         node_id: Uuid,
+        timeline: u32,
         call: Call,
         replies: bool,
     },
@@ -131,6 +136,9 @@ pub struct World {
     /// The nodes that have finished their flush, and asked to release their matches.
     pub drained_nodes: BTreeSet<Uuid>,
     pub breakages: BTreeMap<Uuid, Breakage>,
+    pub shortened_matches: BTreeSet<Uuid>,
+    pub matches_that_lost_their_end: BTreeSet<Uuid>,
+    pub matches_with_new_rulesets: BTreeSet<Uuid>,
     pub clients: Vec<Client>,
     pub sockets: Vec<Socket>,
     /// Whether the frame in hand has had an answer.
@@ -155,6 +163,9 @@ impl World {
             nodes: Vec::new(),
             drained_nodes: BTreeSet::new(),
             breakages: BTreeMap::new(),
+            shortened_matches: BTreeSet::new(),
+            matches_that_lost_their_end: BTreeSet::new(),
+            matches_with_new_rulesets: BTreeSet::new(),
             clients: Vec::new(),
             sockets: Vec::new(),
             answered: false,
@@ -172,6 +183,7 @@ impl World {
         for number in 0..world.dice.pick(&[1, 1, 2]) {
             world.make_match(Uuid::from_u128(number));
         }
+        world.note_database_change();
         let mut at_ms = 0;
         while !world.trouble.blows.is_empty() && at_ms < world.trouble.lasts_ms {
             at_ms += world.dice.between(1, 6_000);
@@ -185,13 +197,13 @@ impl World {
     pub fn run(mut self) -> Result<Tally, String> {
         let (all_ours, give_up_at) =
             (self.trouble.is_all_ours(), EPOCH + self.trouble.lasts_ms + CALM_MS);
-        while self.failure.is_none() && self.clients.iter().any(|client| !client.is_done()) {
+        while self.failure.is_none() && !self.is_over() {
             let ((at, _), happening) =
                 self.queue.pop_first().expect("leases are always being renewed");
             self.now = at;
             self.happen(*happening);
             if at > give_up_at || self.queued > MAX_HAPPENINGS {
-                self.fail(format!("{REJOINS}: a client is still without an outcome"));
+                self.fail(format!("{REJOINS}: a client or a match is still without an outcome"));
             }
         }
         // An earlier failure may have made a mess of the logs, but its cause is the one to report.
@@ -222,7 +234,16 @@ impl World {
         self.telling
     }
 
+    fn is_over(&self) -> bool {
+        self.clients.iter().all(Client::is_done)
+            && self.database.matches.values().all(Row::has_ended)
+    }
+
     fn make_match(&mut self, match_id: Uuid) {
+        let engine_version = self.draw_engine_version();
+        if self.trouble.mixes_versions && self.dice.percent(30) {
+            self.matches_with_new_rulesets.insert(match_id);
+        }
         let clients = Seat::ALL.map(|seat| Client::new(&mut self.dice, match_id, seat, self.now));
         let deck = Some(self.ruleset.check_deck(&Deck::default()).unwrap());
         let occupant = |client: &Client| Occupant {
@@ -232,8 +253,8 @@ impl World {
         };
         let start = Start {
             format: FORMAT,
-            engine_version: ENGINE_VERSION,
-            limits: carom_referee::start_limits(ENGINE_VERSION),
+            engine_version,
+            limits: carom_referee::start_limits(engine_version),
             ruleset: self.ruleset.name().into(),
             ruleset_hash: self.ruleset.hash().to_vec(),
             seed: self.dice.bytes().to_vec(),
@@ -243,7 +264,11 @@ impl World {
         };
         self.database.matches.insert(
             match_id,
-            Row { entries: vec![Journal::start(match_id, self.now, &start)], ..Row::default() },
+            Row {
+                engine_version,
+                entries: vec![Journal::start(match_id, self.now, &start)],
+                ..Row::default()
+            },
         );
         for client in clients {
             self.after(0, Happening::WakeClient(self.clients.len()));
@@ -263,11 +288,14 @@ impl World {
                 return self.happen_to_client(self.sockets[socket].client, happening);
             }
             WakeClient(client) => return self.happen_to_client(client, happening),
-            CallRuns { node, node_id, call, replies } => {
-                return self.run_call(node, node_id, call, replies);
+            CallRuns { node, node_id, timeline, call, replies } => {
+                return self.run_call(node, node_id, timeline, call, replies);
             }
             Blow(blow) => return self.deal(blow),
-            Calm => return self.trouble.weather = Weather::default(),
+            Calm => {
+                self.trouble.weather = Weather::default();
+                return self.finish_deploy();
+            }
         };
         // A node that has crashed or stopped hears nothing more.
         if let Some(node) = self.nodes.iter().position(|node| node.id == node_id) {
