@@ -1,6 +1,6 @@
-// Plays one `duel` against a bot with the web client, by ending every turn. It needs Node 22.
+// Plays one `duel` against a bot with the web client, by ending every turn.
 //
-//   node player.js URL [OTHER_URL]
+//   node --experimental-websocket player.js URL [OTHER_URL]
 //
 // It prints "holding" once it has joined through URL, and waits for a line of input. With OTHER_URL,
 // it then plays through that node.

@@ -11,8 +11,8 @@ use crate::harness::*;
 const OLD: Uuid = Uuid::from_u128(1);
 const NEW: Uuid = Uuid::from_u128(2);
 
-fn claimant(node_id: Uuid, may_adopt: bool) -> Claimant {
-    Claimant { node_id, engine_version: 1, may_adopt }
+fn claimant(node_id: Uuid, may_claim_expired: bool) -> Claimant {
+    Claimant { node_id, engine_version: 1, may_claim_expired }
 }
 
 async fn store(stack: &Stack) -> Store {

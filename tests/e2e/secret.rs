@@ -98,17 +98,10 @@ async fn the_runbooks_statement_lets_a_new_secret_in_when_the_old_key_is_lost() 
 }
 
 #[tokio::test]
-#[ignore = "it needs the last release, which ops/long-checks/60-secret builds"]
+#[ignore = "it needs the last release's binary; ops/test --long runs it"]
 async fn a_node_of_the_last_release_tells_a_mistyped_secret_and_is_found_at_its_address() {
     let stack = Stack::start();
-    let start_old = |flags: &[&str]| {
-        let ours =
-            stack.command(&[&["serve", "--json", "--listen", "127.0.0.1:0"], flags].concat());
-        let mut old = Command::new(env::var("CAROM_LAST_RELEASE").unwrap());
-        old.args(ours.get_args()).current_dir(stack.dir.path());
-        old.envs(ours.get_envs().filter_map(|(name, value)| Some((name, value?))));
-        stack.node_from(old)
-    };
+    let start_old = |flags: &[&str]| stack.node_of(&last_release(), "127.0.0.1:0", flags);
     let old = start_old(&[]);
     assert_does_not_start(&stack, &["--secret", TYPO], &[&old.url]);
     let (match_id, players) = old.duel().await;

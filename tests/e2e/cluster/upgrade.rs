@@ -1,7 +1,7 @@
 //! From the last release to this one and back, with both real binaries, under live play.
 
 use std::{
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -98,8 +98,7 @@ fn stop(node: &mut Node) {
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "it needs the last release's binary; ops/test --long runs it"]
 async fn a_deploy_a_rollback_a_deploy_and_the_upgrade_lose_nothing() {
-    let last =
-        PathBuf::from(std::env::var("CAROM_LAST_RELEASE").expect("CAROM_LAST_RELEASE is set"));
+    let last = last_release();
     let this = Path::new(THIS_RELEASE);
     let settings = format!("[queues.duel]\n{EAGER_PAIRING}");
     let mut cluster = Cluster::start_with(|stack, address| {

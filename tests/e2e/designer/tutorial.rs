@@ -23,13 +23,13 @@ use crate::harness::*;
 const PAGE: &str = include_str!("../../../docs/ruleset-tutorial.md");
 const USUAL_URL: &str = "http://127.0.0.1:7700";
 
-struct Desk {
+struct Workspace {
     dir: TempDir,
     /// `carom dev` and its address, once it runs.
     dev: Option<(Child, String)>,
 }
 
-impl Desk {
+impl Workspace {
     fn new() -> Self {
         #[allow(deprecated, reason = "it is the provider that the program itself uses")]
         let _ = rustls::crypto::ring::default_provider().install_default();
@@ -81,7 +81,7 @@ impl Desk {
     }
 }
 
-impl Drop for Desk {
+impl Drop for Workspace {
     fn drop(&mut self) {
         if let Some((child, _)) = &mut self.dev {
             let _ = kill(Pid::from_raw(child.id().cast_signed()), Signal::SIGINT);
@@ -92,7 +92,7 @@ impl Drop for Desk {
 
 #[tokio::test]
 async fn the_tutorial_leads_from_a_new_folder_to_its_own_card_in_a_match() {
-    let mut desk = Desk::new();
+    let mut workspace = Workspace::new();
     let mut last = (0, String::new());
     for block in PAGE.split("```").skip(1).step_by(2) {
         let (language, text) = block.split_once('\n').unwrap();
@@ -106,44 +106,44 @@ async fn the_tutorial_leads_from_a_new_folder_to_its_own_card_in_a_match() {
         assert_eq!(last.0, 0, "the page shows no failure here:\n{}", last.1);
         if language != "sh" {
             let path = text.lines().next().unwrap().strip_prefix("# ").unwrap();
-            fs::write(desk.dir.path().join(path), text).unwrap();
+            fs::write(workspace.dir.path().join(path), text).unwrap();
         } else if text.starts_with("carom dev ") {
-            desk.start_dev(text);
+            workspace.start_dev(text);
         } else {
-            last = desk.run(text);
+            last = workspace.run(text);
         }
-        if desk.dev.is_some() {
-            desk.published().await;
+        if workspace.dev.is_some() {
+            workspace.published().await;
         }
     }
     assert_eq!(last.0, 0, "{}", last.1);
 
     let settings = "--config .carom/carom.toml";
-    let (_, list) = desk.run(&format!("carom audit list --ruleset my-game {settings}"));
+    let (_, list) = workspace.run(&format!("carom audit list --ruleset my-game {settings}"));
     let stories = list.lines().filter_map(|line| line.split(' ').next());
     let stories: String =
-        stories.map(|id| desk.run(&format!("carom audit show {id} {settings}")).1).collect();
+        stories.map(|id| workspace.run(&format!("carom audit show {id} {settings}")).1).collect();
     assert!(stories.to_lowercase().contains("plays leech"), "{stories}");
 }
 
 #[tokio::test]
 async fn dev_keeps_the_last_good_ruleset_until_a_bad_save_is_mended() {
-    let mut desk = Desk::new();
-    let (code, refusal) = desk.run("carom dev --ruleset my-game");
+    let mut workspace = Workspace::new();
+    let (code, refusal) = workspace.run("carom dev --ruleset my-game");
     assert!(code == 2 && refusal.contains("cannot read the folder my-game"), "{refusal}");
-    desk.run("carom ruleset new my-game");
-    desk.start_dev("carom dev --ruleset my-game");
-    let first = desk.published().await;
-    let file = desk.dir.path().join("my-game/ruleset.toml");
+    workspace.run("carom ruleset new my-game");
+    workspace.start_dev("carom dev --ruleset my-game");
+    let first = workspace.published().await;
+    let file = workspace.dir.path().join("my-game/ruleset.toml");
 
     edit(&file, "attack = 2", "atack = 5");
-    desk.dev_says("did you mean `attack`?").await;
+    workspace.dev_says("did you mean `attack`?").await;
     let aside = file.with_extension("bak");
     fs::rename(&file, &aside).unwrap();
-    desk.dev_says("has no ruleset.toml").await;
-    assert_eq!(current_hash(desk.url(), "my-game").await, first);
+    workspace.dev_says("has no ruleset.toml").await;
+    assert_eq!(current_hash(workspace.url(), "my-game").await, first);
 
     edit(&aside, "atack", "attack");
     fs::rename(&aside, &file).unwrap();
-    assert_ne!(desk.published().await, first);
+    assert_ne!(workspace.published().await, first);
 }

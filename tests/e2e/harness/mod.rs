@@ -3,6 +3,7 @@
 mod lobby;
 mod metrics;
 mod replica;
+pub mod script;
 mod socket;
 mod stack;
 mod studio;
@@ -18,7 +19,7 @@ pub(crate) use socket::receive;
 pub use stack::*;
 pub use studio::Studio;
 pub use switch::{Switch, address_in};
-pub use versions::restore_first_release;
+pub use versions::{last_release, restore_first_release};
 
 /// Far longer than anything should take, even on a busy machine. Reaching it fails the test.
 pub const PATIENCE: Duration = Duration::from_secs(60);

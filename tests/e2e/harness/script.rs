@@ -1,4 +1,4 @@
-//! Running the package's scripts.
+//! Running the Unity package's scripts, and the web client's player.
 
 use std::{
     io::{BufRead, BufReader, Lines, Write},
@@ -25,6 +25,14 @@ pub fn script(name: &str, arguments: &[&str]) -> Command {
     command(name, arguments)
 }
 
+/// The web client under Node. The top of `player.js` says what it does.
+pub fn web_player(arguments: &[&str]) -> Command {
+    let mut command = Command::new("node");
+    command.arg("--experimental-websocket");
+    command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/console/player.js")).args(arguments);
+    command
+}
+
 /// The value of `key=value` in a line that `play` printed.
 pub fn field<'a>(line: &'a str, key: &str) -> &'a str {
     let value = line.split(' ').find_map(|pair| pair.strip_prefix(key)?.strip_prefix('='));
@@ -41,6 +49,13 @@ impl Running {
     pub fn start(command: &mut Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         Self { lines: BufReader::new(child.stdout.take().unwrap()).lines(), child }
+    }
+
+    /// Starts a player, and waits until it has joined its match and holds.
+    pub fn until_holding(mut command: Command) -> Self {
+        let mut player = Self::start(&mut command);
+        assert!(player.line().starts_with("holding"));
+        player
     }
 
     pub fn line(&mut self) -> String {

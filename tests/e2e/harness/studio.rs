@@ -17,7 +17,7 @@ pub struct Request {
 }
 
 #[derive(Default)]
-struct Desk {
+struct Workspace {
     answer: (u16, String),
     /// More lines of the answer's head, each with its line break before it.
     extra_head: String,
@@ -28,7 +28,7 @@ pub struct Studio {
     pub url: String,
     /// While it is down: the port is ours, and refuses connections.
     silent: Option<TcpSocket>,
-    desk: Arc<Mutex<Desk>>,
+    desk: Arc<Mutex<Workspace>>,
 }
 
 impl Studio {
@@ -66,7 +66,7 @@ impl Studio {
     }
 }
 
-async fn serve(stream: TcpStream, desk: Arc<Mutex<Desk>>) -> Option<()> {
+async fn serve(stream: TcpStream, desk: Arc<Mutex<Workspace>>) -> Option<()> {
     let mut lines = BufReader::new(stream).lines();
     lines.next_line().await.ok()??;
     let mut headers = HeaderMap::new();

@@ -1,6 +1,9 @@
 //! Looking at a database from outside, for the tests of upgrades.
 
-use std::{fs, path::Path};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
@@ -21,6 +24,11 @@ impl Stack {
             FROM pg_tables WHERE schemaname = 'public'";
         sqlx::query_scalar(query).fetch_one(&mut self.sql().await).await.unwrap()
     }
+}
+
+/// The last release's `carom`, which the long checks build.
+pub fn last_release() -> PathBuf {
+    std::env::var("CAROM_LAST_RELEASE").expect("CAROM_LAST_RELEASE is set").into()
 }
 
 /// Fills an empty database with what release 0.1.0 left when it had stopped.

@@ -1,14 +1,15 @@
 //! The Unity package's C#, against a real node. The programs are in `client-sdk/unity/Tests~`.
 
 mod relay;
-mod script;
 
 use std::{fs, time::Duration};
 
 use relay::Relay;
-use script::{Running, field, script};
 
-use crate::harness::{EAGER_PAIRING, Stack};
+use crate::harness::{
+    EAGER_PAIRING, Stack,
+    script::{Running, field, script},
+};
 
 const GAMES: [&str; 3] = ["duel", "classic", "lanes"];
 
