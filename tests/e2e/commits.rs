@@ -122,12 +122,18 @@ async fn a_node_that_thaws_shows_no_snapshot_from_before_it_lost_the_match() {
 }
 
 #[tokio::test]
-async fn a_database_s_own_defaults_change_neither_isolation_nor_the_wait_for_the_disk() {
+async fn a_database_s_own_defaults_change_neither_isolation_nor_the_wait_for_a_commit() {
+    for (default, needed) in [("off", "on"), ("local", "on"), ("remote_apply", "remote_apply")] {
+        assert_commits_wait(default, needed).await;
+    }
+}
+
+async fn assert_commits_wait(default: &str, needed: &str) {
     let stack = Stack::start();
     drop(stack.node());
+    stack.execute(&format!("ALTER ROLE CURRENT_USER SET synchronous_commit = {default}")).await;
     let watched = "
         ALTER ROLE CURRENT_USER SET default_transaction_isolation = 'serializable';
-        ALTER ROLE CURRENT_USER SET synchronous_commit = off;
         ALTER TABLE match_log
             ADD isolation text DEFAULT current_setting('transaction_isolation'),
             ADD waits text DEFAULT current_setting('synchronous_commit')";
@@ -138,9 +144,9 @@ async fn a_database_s_own_defaults_change_neither_isolation_nor_the_wait_for_the
     north.act(1, EndTurn {});
     receive!(north, Planned);
 
-    let as_needed =
-        "SELECT count(*) FROM match_log WHERE isolation = 'read committed' AND waits = 'on'";
-    assert_eq!(stack.count(as_needed).await, 2, "the start and the command");
+    let rows = sqlx::query_scalar("SELECT isolation || ', ' || waits FROM match_log");
+    let rows: Vec<String> = rows.fetch_all(&mut stack.sql().await).await.unwrap();
+    assert_eq!(rows, vec![format!("read committed, {needed}"); 2], "the start and the command");
 }
 
 #[tokio::test]

@@ -336,3 +336,20 @@ async fn no_read_of_an_outcome_returns_while_the_replica_lacks_it() {
         () = await_count(&stack, confirming, 9) => {}
     }
 }
+
+#[tokio::test]
+async fn an_audit_reads_a_standby_and_a_primary_whose_synchronous_replica_is_gone() {
+    let stack = Stack::start();
+    let replica = stack.synchronous_replica().await;
+    let node = stack.node();
+    let (id, players) = node.duel().await;
+    node.concede(&id, &players[0]).await;
+    drop(node);
+    stack.await_replica("replay_lsn = pg_current_wal_flush_lsn()").await;
+    replica.link.silence();
+
+    for url in [replica.postgres.url(), stack.postgres.url()] {
+        let (code, audit) = stack.json(&["audit", "verify", "--all", "--database-url", url]);
+        assert_eq!((code, &audit["verified"]), (0, &json!(1)), "{audit}");
+    }
+}

@@ -1,7 +1,5 @@
 //! A node whose secret is not that of the others does not start, whatever the evidence is.
 
-use std::{env, process::Command};
-
 use carom_log::Signer;
 use nix::sys::signal::Signal;
 use sqlx::AssertSqlSafe;

@@ -37,7 +37,9 @@ impl Store {
         let connector = Arc::new(Connector::new(options, server));
         timed(connector.check()).await.map_err(|error| explain(error, place))?;
         let pool = Pool::for_requests(Arc::clone(&connector));
-        Ok(Self { confirmed: pool.confirming(), pool, connector })
+        // An audit must also read a primary whose replica is gone, and it shows players nothing.
+        let confirmed = if server == Server::Primary { pool.confirming() } else { pool.clone() };
+        Ok(Self { confirmed, pool, connector })
     }
 
     pub fn pool_health(&self) -> PoolHealth {

@@ -82,6 +82,10 @@ impl Connector {
         // A pooler in transaction mode hands out the session that was freed last, or each in turn.
         // Either shows here. It comes before the set-up, whose settings would stay in shared sessions.
         let mut connections = [self.options.connect().await?, self.options.connect().await?];
+        for connection in &mut connections {
+            // Some proxies, such as Amazon's, give a client a session of its own at its first SET.
+            connection.execute("SET carom.probe = on").await?;
+        }
         let mut sessions = Vec::new();
         for index in [0, 0, 1, 1, 0] {
             let query = "SELECT pg_backend_pid() || ' ' || pg_postmaster_start_time()";
@@ -143,14 +147,15 @@ impl Connector {
         // The timeouts keep a node that freezes inside a transaction from holding its locks. Isolation
         // is `read committed` because our statements wait for a row and check it again, which a
         // stricter level would turn into a failure. Commits are synchronous whatever the database's
-        // default, because players are told results on the strength of a commit. An upgraded database
+        // default is or becomes, because players are told results on the strength of a commit. An upgraded database
         // takes a node's writes only if the session says which engine version the node knows.
         let ms = STATEMENT_TIMEOUT.as_millis();
         let set_up = format!(
             "SET statement_timeout = {ms}; SET idle_in_transaction_session_timeout = {ms}; \
              SET default_transaction_isolation = 'read committed'; \
              SET carom.engine_version = {ENGINE_VERSION}; \
-             SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'; \
+             SELECT set_config('synchronous_commit', CASE WHEN it IN ('off', 'local') THEN 'on' ELSE it END, false) \
+             FROM current_setting('synchronous_commit') AS it; \
              {settings}"
         );
         raw.execute(AssertSqlSafe(set_up)).await?;

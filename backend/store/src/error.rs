@@ -34,6 +34,10 @@ pub enum StoreError {
     )]
     NoTables,
     #[error(
+        "{0}. The role in DATABASE_URL must own Carom's tables, or act as their owner: run `GRANT the_owner TO this_role; ALTER ROLE this_role SET role = the_owner`"
+    )]
+    NotOwner(String),
+    #[error(
         "`carom upgrade` has raised this database to engine version {database}, and this release of Carom knows only version {}; run a newer release",
         carom_rules::ENGINE_VERSION
     )]
@@ -75,6 +79,17 @@ impl StoreError {
     /// Wraps this error so that it can pass through an sqlx executor. `From` unwraps it.
     pub(crate) fn into_sqlx(self) -> sqlx::Error {
         sqlx::Error::Configuration(Box::new(self))
+    }
+
+    /// Postgres's code for the error of a query or a migration.
+    pub(crate) fn code(&self) -> Option<String> {
+        use sqlx::migrate::MigrateError::{Execute, ExecuteMigration};
+        let (Self::Query(cause) | Self::Migration(Execute(cause) | ExecuteMigration(cause, _))) =
+            self
+        else {
+            return None;
+        };
+        Some(cause.as_database_error()?.code()?.into_owned())
     }
 
     /// The name of the constraint that a statement broke.

@@ -5,12 +5,13 @@
 
 use std::time::Instant;
 
-use sqlx::migrate::MigrateError;
-
 use crate::{
     StoreError,
     limits::{TABLE_LOCK_PATIENCE, TABLE_LOCK_REST, TABLE_LOCK_TIMEOUT},
 };
+
+const LOCK_NOT_AVAILABLE: &str = "55P03";
+const INSUFFICIENT_PRIVILEGE: &str = "42501";
 
 /// The value for Postgres's `lock_timeout`.
 pub(crate) const LOCK_TIMEOUT_MS: u128 = TABLE_LOCK_TIMEOUT.as_millis();
@@ -23,7 +24,10 @@ where
     let began = Instant::now();
     loop {
         match attempt().await {
-            Err(error) if is_lock_timeout(&error) => {}
+            Err(error) if error.code().as_deref() == Some(LOCK_NOT_AVAILABLE) => {}
+            Err(error) if error.code().as_deref() == Some(INSUFFICIENT_PRIVILEGE) => {
+                return Err(StoreError::NotOwner(error.to_string()));
+            }
             outcome => return outcome,
         }
         if began.elapsed() >= TABLE_LOCK_PATIENCE {
@@ -31,16 +35,4 @@ where
         }
         tokio::time::sleep(TABLE_LOCK_REST).await;
     }
-}
-
-fn is_lock_timeout(error: &StoreError) -> bool {
-    const LOCK_NOT_AVAILABLE: &str = "55P03";
-    let (StoreError::Query(cause)
-    | StoreError::Migration(
-        MigrateError::Execute(cause) | MigrateError::ExecuteMigration(cause, _),
-    )) = error
-    else {
-        return false;
-    };
-    cause.as_database_error().and_then(|cause| cause.code()).as_deref() == Some(LOCK_NOT_AVAILABLE)
 }

@@ -3,12 +3,12 @@
 use crate::{Store, StoreError, connect::timed, limits::TIMELINE_MARGIN};
 
 /// A change may be noticed long after it happened, so it is dated by the last commit that the old
-/// timeline passed on. The answer does not come from the `UPDATE`, which changes nothing if another
+/// timeline passed on or, if a restart has erased that, by the restart. The answer does not come from the `UPDATE`, which changes nothing if another
 /// node notices at the same moment.
 const NOTICE: &str = "
     WITH change AS (
         SELECT carom_timeline() AS timeline,
-               (1000 * extract(epoch FROM least(now(), pg_last_xact_replay_timestamp() + $1)))::bigint AS at
+               (1000 * extract(epoch FROM least(now(), coalesce(pg_last_xact_replay_timestamp(), pg_postmaster_start_time()) + $1)))::bigint AS at
         FROM database_timeline WHERE timeline <> carom_timeline()
     ), noted AS (
         UPDATE database_timeline t SET timeline = c.timeline, changed_at = c.at

@@ -126,15 +126,19 @@ impl Store {
     async fn guard(&self, table: &str) -> Result<(), StoreError> {
         // The first lock holds up no write. It is there to make an autovacuum give way, which
         // Postgres does only for a statement that has waited for `deadlock_timeout`.
+        // `CREATE OR REPLACE TRIGGER` would need Postgres 14.
         let vacuum_ms = VACUUM_LOCK_TIMEOUT.as_millis();
         let sql = format!(
             "SET LOCAL lock_timeout = {vacuum_ms};
              LOCK TABLE {table} IN SHARE UPDATE EXCLUSIVE MODE;
              SET LOCAL lock_timeout = {LOCK_TIMEOUT_MS};
-             CREATE OR REPLACE TRIGGER refuse_older_node BEFORE INSERT OR UPDATE OR DELETE ON {table}
-             FOR EACH STATEMENT
-             WHEN (current_setting('carom.engine_version', true) IS DISTINCT FROM '{ENGINE_VERSION}')
-             EXECUTE FUNCTION carom_refuse_older_node({ENGINE_VERSION})"
+             DO $$ BEGIN
+                 CREATE TRIGGER refuse_nodes_before_{ENGINE_VERSION}
+                 BEFORE INSERT OR UPDATE OR DELETE ON {table} FOR EACH STATEMENT
+                 WHEN (current_setting('carom.engine_version', true) IS DISTINCT FROM '{ENGINE_VERSION}')
+                 EXECUTE FUNCTION carom_refuse_older_node({ENGINE_VERSION});
+             EXCEPTION WHEN duplicate_object THEN NULL;
+             END $$"
         );
         timed(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&self.pool)).await.map(drop)
     }

@@ -206,3 +206,19 @@ async fn this_release_refuses_a_newer_database_and_changes_nothing() {
     }
     assert_eq!(stack.fingerprint().await, before);
 }
+
+#[tokio::test]
+async fn a_role_that_does_not_own_the_tables_is_told_the_steps_that_let_it_start() {
+    let stack = first_release_stack().await;
+    let second = "CREATE ROLE second LOGIN PASSWORD 'secret';
+                  GRANT ALL ON SCHEMA public TO second;
+                  GRANT ALL ON ALL TABLES IN SCHEMA public TO second";
+    stack.execute(second).await;
+    let url = format!("postgres://second:secret@{}/postgres", address_in(stack.postgres.url()));
+
+    let (code, said) = stack.json(&["serve", "--listen", "127.0.0.1:0", "--database-url", &url]);
+    assert_eq!(code, 2);
+    let steps = said["error"].as_str().unwrap().split('`').nth(1).expect("it quotes the steps");
+    stack.execute(&steps.replace("the_owner", "carom").replace("this_role", "second")).await;
+    stack.node_with("127.0.0.1:0", &["--database-url", &url]);
+}

@@ -118,7 +118,7 @@ async fn a_ruleset_of_version_2_is_neither_published_nor_played_before_the_upgra
     }
     let bye = Socket::queue(&node.url, "duel", hello(&player)).await.verdict().await.unwrap_err();
     assert_eq!(bye.reason(), ByeReason::Forbidden);
-    says_why(&bye.detail);
+    says_why(&bye.message);
 
     upgrade(&stack);
     admin.publish_ruleset(ruleset.bytes()).await.unwrap();
