@@ -27,6 +27,8 @@ export class MatchCore {
   #joined = false;
   /** Whether a snapshot on this socket has been compared with what earlier sockets reported. */
   #historyChecked = false;
+  /** Whether the server has gone back, and the game has not yet been given its view. */
+  #isRewinding = false;
   #ended = false;
   #paired = false;
 
@@ -164,6 +166,9 @@ export class MatchCore {
     if (first) {
       this.#joined = true;
       this.link.welcome();
+      // What was submitted meanwhile was chosen from the lost view too.
+      if (this.#isRewinding) this.#outbox.rewind(snapshot.next_sequence_id);
+      this.#isRewinding = false;
       if (!this.replica.outcome) this.#outbox.resume(snapshot.next_sequence_id);
       this.events.push({ type: "joined" });
     }
@@ -184,6 +189,7 @@ export class MatchCore {
       this.replica.isContradictedBy(snapshot) ||
       this.#outbox.isContradictedBy(next_sequence_id)
     ) {
+      this.#isRewinding = true;
       this.replica.rewind(revision);
       this.#outbox.rewind(next_sequence_id);
     }

@@ -196,6 +196,24 @@ fn a_load_that_outlasts_the_lease_is_checked_again_before_anybody_joins() {
 }
 
 #[test]
+fn an_end_is_shown_during_an_outage_and_afterwards_only_if_the_database_still_has_it() {
+    for (found, is_lost) in [(Whereabouts::Ended, false), (owned_by(NODE), true)] {
+        let mut node = Node::running_a_match();
+        node.hosting.handle_match_ended(MATCH);
+        node.has_database = false;
+        node.wait_ms(RENEW_EVERY_MS);
+        assert!(node.hosting.is_here(MATCH, node.now));
+
+        node.has_database = true;
+        node.wait_ms(RENEW_EVERY_MS);
+        node.requests.clear();
+        node.locate(MATCH, "north");
+        node.answer(Request::Whereabouts(MATCH), Reply::Whereabouts(MATCH, Ok(found)));
+        assert_eq!((node.did == ["close"], node.answers.is_empty()), (is_lost, is_lost));
+    }
+}
+
+#[test]
 fn a_full_node_claims_nothing_but_still_points_to_the_owner() {
     let mut node = Node::new(10);
     node.hosting.set_open_sockets(900);

@@ -39,6 +39,8 @@ pub const SILENCE_MS: i64 = 9_500;
 pub const TIMEOUTS_TO_FORFEIT: u32 = 3;
 /// A socket that repeats its Hello this often from a revision that the match lacks is stuck there.
 pub const STRANDED_HELLOS: u8 = 3;
+/// Repeats that come this soon after the socket has joined are not counted.
+pub const HELLO_BACKLOG_MS: i64 = 1_000;
 /// The least that is left of a turn when it resumes after a choice.
 pub const MIN_RESUMED_TURN_MS: u32 = 3_000;
 /// A commit that takes this long pauses the match.

@@ -67,15 +67,18 @@ pub struct Hosting<C> {
 }
 
 struct RunningMatch {
-    /// The streak of lease renewals in which the database last said that this node is the owner.
+    /// The streak of lease renewals in which the database last said that this node is the owner, or
+    /// that the match has ended.
     owned_in: Streak,
     has_ended: bool,
 }
 
 impl RunningMatch {
-    /// Whether no other node can have played on, so that a snapshot from here is up to date.
+    /// Whether no other node can have played on, so that a snapshot from here is up to date. An
+    /// ended match is shown even while the database is away. Once it is back, the end is checked too,
+    /// since a failover may have lost it.
     fn is_current(&self, streak: Option<Streak>) -> bool {
-        self.has_ended || streak == Some(self.owned_in)
+        streak == Some(self.owned_in) || (self.has_ended && streak.is_none())
     }
 }
 

@@ -80,7 +80,10 @@ struct Search {
 #[derive(Clone, Copy)]
 enum Phase {
     /// The match is running here, and the database is asked whether this node still owns it.
-    Confirming,
+    /// `had_ended` is whether its end was committed before the question.
+    Confirming {
+        had_ended: bool,
+    },
     /// The match is not running here. `obstacle` is why the node did not try to claim it.
     Finding {
         obstacle: Option<Obstacle>,
@@ -140,10 +143,12 @@ impl<C> Hosting<C> {
         let Some(streak) = self.lease.streak(now) else {
             return self.finish(match_id, Err(LocateError::NoLease));
         };
-        let is_running = self.running.contains_key(&match_id);
-        let phase = if is_running { Phase::Confirming } else { Phase::Finding { obstacle: None } };
+        let running = self.running.get(&match_id);
+        let phase = running.map_or(Phase::Finding { obstacle: None }, |running| {
+            Phase::Confirming { had_ended: running.has_ended }
+        });
         self.searches.started.insert(match_id, Search { streak, phase });
-        if is_running {
+        if running.is_some() {
             // After a lapse, another node may have played on. A snapshot from here would then take a
             // client back in time, and the client would use its sequence ids a second time.
             self.request(Request::Whereabouts(match_id));
@@ -197,11 +202,13 @@ impl<C> Hosting<C> {
 
     /// Acts on the whereabouts of a match that was running here when its search began.
     fn confirm_or_lose(&mut self, match_id: Uuid, found: &Whereabouts, now: i64) {
-        let streak = self.searches.started(match_id).streak;
+        let Search { streak, phase } = *self.searches.started(match_id);
+        let has_lost_its_end =
+            matches!(phase, Phase::Confirming { had_ended: true }) && *found != Whereabouts::Ended;
         let is_ours = matches!(found, Whereabouts::Owned(it) if it.node_id == self.config.node_id);
         let only_sweep_asks = self.searches.askers_of(match_id).callers.is_empty();
         match self.running.get_mut(&match_id) {
-            Some(running) if is_ours || running.has_ended => {
+            Some(running) if (is_ours || running.has_ended) && !has_lost_its_end => {
                 running.owned_in = streak;
                 self.finish_here(match_id, now);
             }

@@ -119,7 +119,8 @@ impl<C> Hosting<C> {
             }
         };
         for (&match_id, running) in &self.running {
-            if !owned.remove(&match_id) && !running.has_ended {
+            // Either the match has moved, or a failover has lost its end.
+            if owned.remove(&match_id) == running.has_ended {
                 self.sweep.to_search.push_back(match_id);
             }
         }

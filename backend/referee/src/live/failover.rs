@@ -11,7 +11,11 @@ use carom_rules::{
 };
 
 use super::Referee;
-use crate::{SocketId, limits::STRANDED_HELLOS, viewers::seat_of};
+use crate::{
+    SocketId,
+    limits::{HELLO_BACKLOG_MS, STRANDED_HELLOS},
+    viewers::seat_of,
+};
 
 #[derive(Default)]
 pub(super) struct Failover {
@@ -20,6 +24,8 @@ pub(super) struct Failover {
     timeline_changed_at: Option<i64>,
     /// Whether the seat's last client goes back by itself.
     can_rewind: PerSeat<bool>,
+    /// When the seat's socket joined.
+    joined_at: PerSeat<i64>,
     /// How often the seat's socket has repeated a Hello that is ahead of the match.
     hellos_ahead: PerSeat<u8>,
 }
@@ -35,6 +41,7 @@ impl Referee {
         if let Some(seat) = self.sockets.get_mut(socket).and_then(|it| seat_of(it.viewer)) {
             self.failover.can_rewind[seat] = level > Level::FIRST;
             self.failover.hellos_ahead[seat] = 0;
+            self.failover.joined_at[seat] = self.time.now();
         }
     }
 
@@ -52,6 +59,10 @@ impl Referee {
     /// move. It would ignore the outcome too, so it is then sent away.
     pub(super) fn take_repeated_hello(&mut self, socket: SocketId, seat: Seat, since: Option<u32>) {
         if self.failover.can_rewind[seat] || since <= Some(self.committed.revision) {
+            return;
+        }
+        // Hellos pile up while a match is loaded. Those were sent before the client had a snapshot.
+        if self.time.now() - self.failover.joined_at[seat] < HELLO_BACKLOG_MS {
             return;
         }
         let count = &mut self.failover.hellos_ahead[seat];

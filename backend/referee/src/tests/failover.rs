@@ -21,6 +21,11 @@ fn south_says_hello_from_ahead(table: &mut Table, level: Level, repeats: usize) 
     let hello = Hello { since: Some(9), ..Hello::default() };
     let socket = table.join(SOUTH, hello.clone());
     table.referee.note_level(socket, level);
+    // These waited in the socket while the match was loaded, and never count.
+    for _ in 0..5 {
+        table.send(SOUTH, hello.clone());
+    }
+    table.wait_ms(1_000);
     for _ in 0..repeats {
         table.wait_ms(200).send(SOUTH, hello.clone());
     }

@@ -26,6 +26,8 @@ pub struct MatchCore {
     joined: bool,
     /// Whether a snapshot on this socket has been compared with what earlier sockets reported.
     history_checked: bool,
+    /// Whether the server has gone back, and the game has not yet been given its view.
+    is_rewinding: bool,
     ended: bool,
     paired: bool,
     loaded: bool,
@@ -46,6 +48,7 @@ impl MatchCore {
             config_bytes: None,
             joined: false,
             history_checked: false,
+            is_rewinding: false,
             ended: false,
             paired: false,
             loaded: false,
@@ -181,6 +184,10 @@ impl MatchCore {
         if first {
             self.joined = true;
             self.link.welcome();
+            if std::mem::take(&mut self.is_rewinding) {
+                // What was submitted meanwhile was chosen from the lost view too.
+                self.outbox.rewind(snapshot.next_sequence_id, &mut self.events);
+            }
             if self.replica.outcome.is_none() {
                 self.outbox.resume(snapshot.next_sequence_id, &mut self.events);
             }
@@ -199,6 +206,7 @@ impl MatchCore {
         if self.replica.is_contradicted_by(snapshot)
             || self.outbox.is_contradicted_by(snapshot.next_sequence_id)
         {
+            self.is_rewinding = true;
             self.replica.rewind(snapshot.revision, &mut self.events);
             self.outbox.rewind(snapshot.next_sequence_id, &mut self.events);
         }

@@ -9,6 +9,8 @@ namespace Carom.Protocol
         private bool _joined;
         // Whether a snapshot on this socket has been compared with what earlier sockets reported.
         private bool _historyChecked;
+        // Whether the server has gone back, and the game has not yet been given its view.
+        private bool _isRewinding;
         private bool _ended;
         private bool _paired;
         private bool _loaded;
@@ -154,6 +156,9 @@ namespace Carom.Protocol
             if (first)
             {
                 Welcome();
+                // What was submitted meanwhile was chosen from the lost view too.
+                if (_isRewinding) Outbox.Rewind(snapshot.NextSequenceId);
+                _isRewinding = false;
                 if (Replica.Outcome == null) Outbox.Resume(snapshot.NextSequenceId);
                 Notices.Enqueue(new Notice.Presence { Joined = _joined = true });
             }
@@ -167,6 +172,7 @@ namespace Carom.Protocol
             if (_historyChecked) return;
             _historyChecked = true;
             if (!Replica.IsContradictedBy(snapshot) && !Outbox.IsContradictedBy(snapshot.NextSequenceId)) return;
+            _isRewinding = true;
             Replica.Rewind(snapshot.Revision);
             Outbox.Rewind(snapshot.NextSequenceId);
         }
