@@ -23,6 +23,14 @@ impl Bot {
         }
     }
 
+    /// The same bot, for a match of this engine version. Without this call it expects the newest.
+    pub fn under(mut self, engine: carom_rules::Engine) -> Self {
+        if let Self::Lookahead(bot) = &mut self {
+            bot.engine = engine;
+        }
+        self
+    }
+
     /// The seat's next command, or `None` while it has nothing to do.
     pub fn act(&mut self, rules: &Ruleset, known: &SeatKnowledge) -> Option<wire::CommandAction> {
         match self {

@@ -1,7 +1,7 @@
 //! The bot that tries each play on a copy of a state that it imagines from its view, and scores it.
 
 use carom_protocol::{self as wire, AimKind};
-use carom_rules::{Input, Ruleset, Seat, State, Viewer, step};
+use carom_rules::{Engine, Input, Ruleset, Seat, State, Viewer, step};
 
 use crate::{RandomBot, SeatKnowledge, rng::expand_seed};
 
@@ -15,14 +15,15 @@ const MAX_OPTIONS: usize = 24;
 #[derive(Clone, Debug)]
 pub struct LookaheadBot {
     random: RandomBot,
+    pub(crate) engine: Engine,
 }
 
 impl LookaheadBot {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { random: RandomBot::new(seed) }
+        Self { random: RandomBot::new(seed), engine: Engine::LATEST }
     }
 
-    /// The seat's next or `None` while it has nothing to do.
+    /// The seat's next command, or `None` while it has nothing to do.
     pub(crate) fn act(
         &mut self,
         rules: &Ruleset,
@@ -32,8 +33,8 @@ impl LookaheadBot {
             return self.random.act(rules.catalogue(), known);
         }
         let seat = Seat::new(known.seat)?;
-        let mut saved =
-            State::from_view(rules, seat, known.view, expand_seed(self.random.rng.next_u64(), 1));
+        let seed = expand_seed(self.random.rng.next_u64(), 1);
+        let mut saved = State::from_view_under(self.engine, rules, seat, known.view, seed);
         saved.set_costs_from_options(rules, seat, known.options);
         for play in known.options.plan.iter().filter_map(|planned| planned.play) {
             advance(rules, &mut saved, Input::Play { seat, sequence_id: 0, play });

@@ -25,7 +25,11 @@ fn ruleset_with(text: &str) -> Ruleset {
 }
 
 fn failures(engine: Engine, cases: &str) -> Vec<String> {
-    let define = format!("define.corrected = {}", engine > Engine::FIRST);
+    failures_with(engine, "", cases)
+}
+
+fn failures_with(engine: Engine, cards: &str, cases: &str) -> Vec<String> {
+    let define = format!("{cards}\ndefine.corrected = {}", engine > Engine::FIRST);
     let sources = game_with(&[("define.toml", &define), ("tests/cases.toml", cases)]);
     let cases = compile_cases(&sources).unwrap_or_else(|errors| panic!("{errors}"));
     assert!(cases.run().len() > 0);
@@ -138,6 +142,35 @@ fn a_hero_for_bots_is_refused_to_players_and_still_plays() {
     assert_eq!(Seat::ALL.map(|seat| ruleset.check_player_seat("lair", seat)), [Ok(()), refused]);
     assert_eq!(ruleset.check_player_deck(&Deck::default()).unwrap().hero, "chief");
     assert!(State::start(&ruleset, &setup(2, "boss")).is_ok());
+}
+
+#[test]
+fn a_bosss_starter_deck_is_the_default_only_if_it_is_named_and_then_with_a_warning() {
+    let decks =
+        format!("{BOSS}\ndecks.a = {{ hero = 'boss', cards.jab = 1 }}\ndecks.b.cards.jab = 2");
+    assert_eq!(ruleset_with(&decks).check_player_deck(&Deck::default()).unwrap().name, "b");
+
+    let mut sources = game_with(&[("more.toml", &decks)]);
+    sources.insert("ruleset.toml", GAME.replace("copies = 2", "copies = 2, default = 'a'"));
+    let (_, warnings) = compile_with_warnings(&sources).unwrap();
+    assert!(matches!(&warnings[..], [it] if it.message.contains("names no deck is refused")));
+}
+
+#[test]
+fn a_hidden_card_is_named_by_no_likeness_on_the_board_or_in_the_discards() {
+    let cards = "cards.echo = { kind = 'spell', on.play = { copy = 'me.secrets' } }
+        cards.bury = { kind = 'spell', on.play = { create = 'friends[face_down].first', into = 'discards' } }";
+    let cases = "[cases.secret]
+        seat_0.hand = ['spy', 'echo']
+        do = [{ play = 'spy' }, { play = 'echo' }]
+        expect = 'count(friends[face_down]) == if(corrected, 1, 0)'
+        [cases.discards]
+        seat_0.hand = ['mole', 'bury']
+        do = [{ play = 'mole' }, { play = 'bury' }]
+        expect = 'count(me.discards[mole]) == if(corrected, 0, 1)'";
+    for engine in Engine::all() {
+        assert_eq!(failures_with(engine, cards, cases), [""; 0], "{engine:?}");
+    }
 }
 
 #[test]

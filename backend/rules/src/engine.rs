@@ -58,8 +58,8 @@ impl Engine {
         self.0 >= 2
     }
 
-    /// A card that is made from a face-down card, or turned into one, lies face down too. Before, it
-    /// was face up, and so named the hidden card.
+    /// A card that is made from a face-down card or a secret, or turned into one, lies face down.
+    /// Before, it was face up, and so named the hidden card.
     pub(crate) fn keeps_likenesses_face_down(self) -> bool {
         self.0 >= 2
     }

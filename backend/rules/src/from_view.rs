@@ -19,7 +19,7 @@ impl State {
     }
 
     /// As [`Self::from_view`], for a match of this engine version.
-    pub(crate) fn from_view_under(
+    pub fn from_view_under(
         engine: Engine,
         rules: &Ruleset,
         seat: Seat,

@@ -63,7 +63,9 @@ impl<'a> Schedule<'a> {
         let mixed = blake3::hash(&[self.seed, index.into()].map(u64::to_le_bytes).concat());
         let seed = |nth: usize| u64::from_le_bytes(mixed.as_bytes().as_chunks().0[nth]);
         let bots = self.bots.map(|seat, name| {
-            Bot::named(name, seed(seat.index()), None).expect("`new` has checked the name")
+            Bot::named(name, seed(seat.index()), None)
+                .expect("`new` has checked the name")
+                .under(self.engine)
         });
         let decks =
             self.decks_of(index).map(|_, &at| self.rules.catalogue().starter_decks[at].clone());

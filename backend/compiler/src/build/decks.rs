@@ -62,10 +62,22 @@ impl Builder<'_> {
             decks.push(self.deck_of_everything());
         }
         let names: Vec<_> = decks.iter().map(|deck| deck.name.as_str()).collect();
-        if let Some(default) = self.one_of(default, "starter deck", &names) {
-            decks[..=default as usize].rotate_right(1);
+        let named = self.one_of(default, "starter deck", &names).map(|index| index as usize);
+        let for_players = decks.iter().position(|deck| !self.is_for_bots(deck));
+        decks[..=named.or(for_players).unwrap_or(0)].rotate_right(1);
+        if self.is_for_bots(&decks[0])
+            && let Some(cause) = default.or(hero)
+        {
+            let message =
+                "the default deck's hero is `bots_only`, so a player who names no deck is refused";
+            self.report.warn(cause.at, message);
         }
         self.out.catalogue.starter_decks = decks;
+    }
+
+    fn is_for_bots(&self, deck: &wire::Deck) -> bool {
+        let mut cards = self.out.catalogue.cards.iter().zip(&self.out.cards);
+        cards.any(|(listed, card)| card.bots_only && listed.name == deck.hero)
     }
 
     fn card_name(&self, card: Option<u32>) -> String {

@@ -171,8 +171,11 @@ impl Resolver<'_> {
             Item::Card(card) => card,
             Item::Entity(id) => self.state[id].card?,
         };
-        let id = self.state.add(Some(card), placement.seat, Zone::Nowhere)?;
         let placement = Placement { face_down: self.must_hide_likeness_of(model), ..placement };
+        if placement.face_down && placement.into == Destination::Discards {
+            return None;
+        }
+        let id = self.state.add(Some(card), placement.seat, Zone::Nowhere)?;
         let on_board = placement.into == Destination::Board;
         let kind = if on_board { EventKind::Summoned } else { EventKind::Created };
         let Some(event_number) = self.put_and_emit(cause, kind, id, placement) else {
@@ -202,7 +205,9 @@ impl Resolver<'_> {
     /// would tell everyone what the model is.
     pub(super) fn must_hide_likeness_of(&self, model: Item) -> bool {
         self.state.engine.keeps_likenesses_face_down()
-            && model.entity().is_some_and(|id| self.state[id].face_down)
+            && model
+                .entity()
+                .is_some_and(|id| self.state[id].face_down || self.state[id].zone == Zone::Secret)
     }
 
     /// Draws cards, and returns those that reached the hand.

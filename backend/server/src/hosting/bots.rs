@@ -6,7 +6,7 @@ use carom_bots::{Bot, SeatKnowledge};
 use carom_lobby::LocalNode;
 use carom_log::payload::Start;
 use carom_referee::Referee;
-use carom_rules::Seat;
+use carom_rules::{Engine, Seat};
 use carom_system::random;
 
 use super::{HostedMatch, HostingDriver};
@@ -16,7 +16,11 @@ pub(super) fn bots_of(start: &Start) -> Vec<(Seat, Bot)> {
     let scenario = Some(start.scenario.as_str()).filter(|name| !name.is_empty());
     let bot = |seat: Seat| {
         let seed = u64::from_le_bytes(random::bytes());
-        Some((seat, Bot::named(&start.seats[seat.index()].bot, seed, scenario)?))
+        Some((
+            seat,
+            Bot::named(&start.seats[seat.index()].bot, seed, scenario)?
+                .under(Engine::new(start.engine_version)?),
+        ))
     };
     Seat::ALL.into_iter().filter_map(bot).collect()
 }
