@@ -141,7 +141,7 @@ impl Database {
     }
 
     pub fn claim(&mut self, match_id: Uuid, claimant: Claimant, now: i64) -> bool {
-        let is_vacant = self.whereabouts(match_id, now) == Whereabouts::Vacant;
+        let is_vacant = matches!(self.whereabouts(match_id, now), Whereabouts::Vacant { .. });
         let row = self.matches.get_mut(&match_id).unwrap();
         let may_claim = match row.owner {
             _ if row.has_ended() || row.engine_version > claimant.engine_version => false,
@@ -161,7 +161,7 @@ impl Database {
             Some((&node_id, lease)) if lease.until > now => {
                 Whereabouts::Owned(Owner { node_id, url: lease.url.clone() })
             }
-            _ => Whereabouts::Vacant,
+            _ => Whereabouts::Vacant { engine_version: row.engine_version },
         }
     }
 
@@ -171,7 +171,7 @@ impl Database {
             row.owner.is_none() && row.entries.len() == 1 && is_young
         };
         let vacant = |(id, row): &(&Uuid, &Row)| {
-            self.whereabouts(**id, now) == Whereabouts::Vacant
+            matches!(self.whereabouts(**id, now), Whereabouts::Vacant { .. })
                 && !is_new(row)
                 && row.engine_version <= engine_version
         };

@@ -72,7 +72,9 @@ pub enum Whereabouts {
     /// The match is live, and its owner's lease holds.
     Owned(Owner),
     /// The match is live, and has no owner or one whose lease has expired.
-    Vacant,
+    Vacant {
+        engine_version: u32,
+    },
     Ended,
     NoSuchMatch,
 }

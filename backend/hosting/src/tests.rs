@@ -217,7 +217,7 @@ fn an_end_is_shown_during_an_outage_and_afterwards_only_if_the_database_still_ha
 fn a_full_node_claims_nothing_but_still_points_to_the_owner() {
     let mut node = Node::new(10);
     node.hosting.set_open_sockets(900);
-    for found in [Whereabouts::Vacant, owned_by(Uuid::max())] {
+    for found in [Whereabouts::Vacant { engine_version: 1 }, owned_by(Uuid::max())] {
         node.locate(MATCH, "north");
         node.answer(Request::Whereabouts(MATCH), Reply::Whereabouts(MATCH, Ok(found)));
     }
@@ -266,7 +266,7 @@ fn a_match_that_is_too_new_is_given_up_and_never_claimed_again() {
         node.locate(MATCH, "north");
         node.answer(
             Request::Whereabouts(MATCH),
-            Reply::Whereabouts(MATCH, Ok(Whereabouts::Vacant)),
+            Reply::Whereabouts(MATCH, Ok(Whereabouts::Vacant { engine_version: 1 })),
         );
     }
     node.locate(MATCH, "north");

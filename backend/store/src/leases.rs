@@ -18,6 +18,7 @@ use crate::{
 #[derive(FromRow)]
 struct OwnerRow {
     ended: bool,
+    engine_version: i32,
     node_id: Option<Uuid>,
     url: Option<String>,
 }
@@ -71,7 +72,8 @@ impl Store {
 
     pub async fn whereabouts(&self, match_id: Uuid) -> Result<Whereabouts, StoreError> {
         let query = sqlx::query_as::<_, OwnerRow>(
-            "SELECT m.ended_at IS NOT NULL AS ended, n.id AS node_id, n.url FROM matches m
+            "SELECT m.ended_at IS NOT NULL AS ended, m.engine_version, n.id AS node_id, n.url
+             FROM matches m
              LEFT JOIN nodes n ON n.id = m.owner AND n.lease_until > clock_timestamp()
              WHERE m.id = $1",
         )
@@ -82,7 +84,7 @@ impl Store {
             Some(OwnerRow { node_id: Some(node_id), url: Some(url), .. }) => {
                 Whereabouts::Owned(Owner { node_id, url })
             }
-            Some(_) => Whereabouts::Vacant,
+            Some(row) => Whereabouts::Vacant { engine_version: row.engine_version.cast_unsigned() },
         })
     }
 

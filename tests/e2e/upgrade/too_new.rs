@@ -26,7 +26,7 @@ async fn assert_left_alone(make_too_new: &str, make_known: &str) {
         let mut socket = Socket::hello(&older.url, &match_id, &players[0].token).await;
         let bye = socket.verdict().await.unwrap_err();
         assert_eq!(bye.reason(), ByeReason::Reconnect, "{bye:?}");
-        assert!(bye.message.contains("newer"), "{bye:?}");
+        assert!(bye.message.contains("needs a later release"), "{bye:?}");
     }
     let vacant = "SELECT count(*) FROM matches WHERE owner IS NULL AND ended_at IS NULL";
     eventually("the match has no owner", async || (stack.count(vacant).await == 1).then_some(()))

@@ -240,10 +240,15 @@ impl<C> Hosting<C> {
             _ if obstacle == Some(Obstacle::MatchIsResting) => Err(LocateError::Resting),
             // A full node still loads a match that it owns, since no other node could.
             Whereabouts::Owned(_) => return self.load_owned(match_id),
-            Whereabouts::Vacant if obstacle.is_some() && self.is_serving() => {
+            Whereabouts::Vacant { engine_version }
+                if engine_version > self.config.engine_version =>
+            {
+                Err(LocateError::TooNew(match_id))
+            }
+            Whereabouts::Vacant { .. } if obstacle.is_some() && self.is_serving() => {
                 Err(LocateError::Full)
             }
-            Whereabouts::Vacant => Err(LocateError::Moving),
+            Whereabouts::Vacant { .. } => Err(LocateError::Moving),
         };
         self.finish(match_id, location);
     }
