@@ -146,7 +146,11 @@ async fn assert_commits_wait(default: &str, needed: &str) {
 
     let rows = sqlx::query_scalar("SELECT isolation || ', ' || waits FROM match_log");
     let rows: Vec<String> = rows.fetch_all(&mut stack.sql().await).await.unwrap();
-    assert_eq!(rows, vec![format!("read committed, {needed}"); 2], "the start and the command");
+    assert_eq!(
+        rows,
+        vec![format!("read committed, {needed}"); 3],
+        "a start, an arrival and a command"
+    );
 }
 
 #[tokio::test]

@@ -147,6 +147,7 @@ async fn dev_upgrades_the_folder_of_an_older_release_even_if_that_was_just_kille
     let mut sql = <sqlx::PgConnection as sqlx::Connection>::connect(postgres.url()).await.unwrap();
     sqlx::query(lease).execute(&mut sql).await.unwrap();
     drop((sql, postgres));
+    fs::write(data.path().join("carom.toml"), format!("secret = {SECRET:?}\n")).unwrap();
 
     let dev = Dev::start(data.path());
 

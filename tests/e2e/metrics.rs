@@ -22,8 +22,8 @@ async fn a_turn_shows_in_the_metrics() {
     let expected = [
         ("carom_ack_seconds_count", 6.0),
         ("carom_result_seconds_count", 2.0),
-        // Three commands, two steps and the end.
-        ("carom_commit_entries_sum", 6.0),
+        // Two arrivals, three commands, two steps and the end.
+        ("carom_commit_entries_sum", 8.0),
         ("carom_mismatches_total", 1.0),
         (r#"carom_matches_ended_total{reason="conceded"}"#, 1.0),
         (r#"carom_matches_ended_total{reason="rules"}"#, 0.0),

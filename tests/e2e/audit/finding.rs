@@ -130,7 +130,7 @@ async fn prune_deletes_whole_old_matches_and_nothing_else() {
     assert_eq!(each(&page["matches"], "match_id"), [&new, &live, &waiting]);
     assert_eq!(
         (stack.count("SELECT count(*) FROM match_log").await, stack.count(joins).await),
-        (15, 4)
+        (19, 4)
     );
     assert_eq!([&old, &new].map(|id| stack.json(&["audit", "verify", id]).0), [2, 0]);
 }

@@ -53,7 +53,10 @@ fn a_changed_byte_of_any_entry_is_named() {
     let honest = short();
     for seq in 1..=11 {
         let mut played = honest.clone();
-        *played.entry(seq).payload.last_mut().unwrap() ^= 1;
+        // An arrival's payload is empty.
+        let payload = &mut played.entry(seq).payload;
+        let last = payload.pop().unwrap_or_default();
+        payload.push(last ^ 1);
         assert_eq!(played.failure(), (seq, CHAIN.into()));
     }
 }
@@ -219,6 +222,7 @@ fn no_forged_payload_or_time_makes_an_audit_panic() {
             (0, _) => entry.server_timestamp = extreme,
             (1, _) => entry.client_timestamp = Some(extreme),
             (2, _) => entry.predicted_execution_time = Some(extreme),
+            (_, 0) => entry.payload.push(value),
             (_, length) => entry.payload[usize::from(place) % length] = value,
         }
         let played = played.rewritten_with("a guess");

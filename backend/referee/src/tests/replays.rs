@@ -49,7 +49,10 @@ fn any_changed_byte_names_its_entry() {
     let table = played();
     for index in 0..table.log.len() {
         let mut log = table.log.clone();
-        log[index].payload[1] ^= 1;
+        match log[index].payload.get_mut(1) {
+            Some(byte) => *byte ^= 1,
+            None => log[index].payload.push(1),
+        }
         let bad = replay_for(table.ruleset.clone(), &log, Viewer::Spectator).unwrap_err();
         assert_eq!(bad, BadEntry { seq: index as i64 + 1, fault: Fault::Chain });
     }
