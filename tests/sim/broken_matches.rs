@@ -34,7 +34,9 @@ impl World {
     }
 
     pub fn refuse_entries_of(&mut self, match_id: Uuid, until: i64) {
-        self.database.matches.get_mut(&match_id).unwrap().refused_until = until;
+        let row = self.database.matches.get_mut(&match_id).unwrap();
+        // Cutting short a fault of all matches would leave the other matches refused alone.
+        row.refused_until = row.refused_until.max(until);
         // The reply to the last refusal may arrive after the fault is over.
         self.breakages.entry(match_id).or_default().refused_alone_until = until + 30_000;
     }
@@ -42,7 +44,7 @@ impl World {
     /// A fault that hits every match alike is worth one strike each, however long it lasts.
     pub fn refuse_all_entries(&mut self, until: i64) {
         for (match_id, row) in &mut self.database.matches {
-            row.refused_until = until;
+            row.refused_until = row.refused_until.max(until);
             self.breakages.entry(*match_id).or_default().strikes_deserved += 1;
         }
     }

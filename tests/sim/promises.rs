@@ -202,7 +202,7 @@ fn check_fates(
         let command = sent
             .sequence_id
             .and_then(|id| logged.get(id as usize - 1))
-            .filter(|command| command.action == sent.action);
+            .filter(|command| (command.turn, &command.action) == (sent.turn, &sent.action));
         let ran = replay.results.iter().find_map(|result| {
             let named = result
                 .commands
