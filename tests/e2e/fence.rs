@@ -1,6 +1,6 @@
 //! The store's fence and leases, against Postgres itself.
 
-use carom_hosting::{Claimant, Owner, Whereabouts};
+use carom_hosting::{Claimant, Owner, PrimaryId, Whereabouts};
 use carom_log::{Append, Journal, Signer, payload};
 use carom_protocol::{EndReason, Outcome};
 use carom_store::{NewMatch, Store};
@@ -11,8 +11,14 @@ use crate::harness::*;
 const OLD: Uuid = Uuid::from_u128(1);
 const NEW: Uuid = Uuid::from_u128(2);
 
-fn claimant(node_id: Uuid, may_claim_expired: bool) -> Claimant {
-    Claimant { node_id, engine_version: 1, may_claim_expired }
+fn claimant(node_id: Uuid, may_claim_expired_on: Option<PrimaryId>) -> Claimant {
+    Claimant { node_id, engine_version: 1, may_claim_expired_on }
+}
+
+/// `NEW`, with a lease on the present primary, and free to take matches from an expired one.
+async fn adopter(store: &Store) -> Claimant {
+    let lease = store.lease_connection(NEW, "http://new".into()).renew().await.unwrap();
+    claimant(NEW, Some(lease.primary))
 }
 
 async fn store(stack: &Stack) -> Store {
@@ -25,7 +31,7 @@ async fn owned_match(store: &Store, id: u128) -> Journal {
     let match_id = Uuid::from_u128(id);
     let start = payload::Start { engine_version: 1, ..Default::default() };
     store.create_match(&NewMatch { match_id, started_at: 1, start, key: None }).await.unwrap();
-    assert!(store.claim(match_id, claimant(OLD, false)).await.unwrap());
+    assert!(store.claim(match_id, claimant(OLD, None)).await.unwrap());
     Journal::after(match_id, store.entries(match_id).await.unwrap()[0].head())
 }
 
@@ -41,7 +47,7 @@ async fn an_append_lands_once_and_only_for_the_matches_that_the_node_owns() {
     let batch =
         [next(&mut owned_match(&store, 10).await), next(&mut owned_match(&store, 11).await)];
     let (kept, taken) = (batch[0].match_id, batch[1].match_id);
-    assert!(store.claim(taken, claimant(NEW, true)).await.unwrap());
+    assert!(store.claim(taken, adopter(&store).await).await.unwrap());
 
     let mut connection = store.log_connection(OLD);
     assert_eq!(connection.append(&batch).await.unwrap(), [kept]);
@@ -86,7 +92,7 @@ async fn an_end_entry_sets_the_outcome_and_leaves_a_job() {
     let summary = store.stored_matches(&ids).await.unwrap().remove(0).summary;
     assert_eq!((summary.ended_at, summary.outcome, summary.head.seq), (Some(5), Some(outcome), 2));
     assert_eq!(stack.count("SELECT count(*) FROM match_jobs").await, 1);
-    assert!(!store.claim(ids[0], claimant(NEW, true)).await.unwrap());
+    assert!(!store.claim(ids[0], adopter(&store).await).await.unwrap());
 }
 
 #[tokio::test]
@@ -99,7 +105,7 @@ async fn a_match_changes_owner_only_after_its_lease_and_only_to_a_node_that_can_
         async |sql: &'static str| sqlx::raw_sql(sql).execute(&mut stack.sql().await).await.unwrap();
 
     set_lease("UPDATE nodes SET lease_until = now() + interval '1 hour'").await;
-    assert!(!store.claim(id, claimant(NEW, true)).await.unwrap());
+    assert!(!store.claim(id, adopter(&store).await).await.unwrap());
     assert_eq!(
         store.whereabouts(id).await.unwrap(),
         Whereabouts::Owned(Owner { node_id: OLD, url: "http://old".into() })
@@ -108,7 +114,23 @@ async fn a_match_changes_owner_only_after_its_lease_and_only_to_a_node_that_can_
 
     set_lease("UPDATE nodes SET lease_until = now()").await;
     assert_eq!(store.vacant_matches(1, 10).await.unwrap(), [id]);
-    assert!(!store.claim(id, claimant(NEW, false)).await.unwrap());
-    assert!(!store.claim(id, Claimant { engine_version: 0, ..claimant(NEW, true) }).await.unwrap());
-    assert!(store.claim(id, claimant(NEW, true)).await.unwrap());
+    assert!(!store.claim(id, claimant(NEW, None)).await.unwrap());
+    assert!(
+        !store.claim(id, Claimant { engine_version: 0, ..adopter(&store).await }).await.unwrap()
+    );
+    assert!(store.claim(id, adopter(&store).await).await.unwrap());
+}
+
+#[tokio::test]
+async fn an_expired_lease_gives_up_no_match_to_a_node_that_last_renewed_on_another_primary() {
+    let mut stack = Stack::start();
+    let before = store(&stack).await;
+    let id = next(&mut owned_match(&before, 10).await).match_id;
+    let unaware = adopter(&before).await;
+    stack.postgres.stop_immediate().unwrap();
+    stack.postgres.restart().unwrap();
+
+    let after = store(&stack).await;
+    assert!(!after.claim(id, unaware).await.unwrap());
+    assert!(after.claim(id, adopter(&after).await).await.unwrap());
 }

@@ -6,7 +6,7 @@ use std::{
     ops::Range,
 };
 
-use carom_hosting::{Claimant, Owner, Whereabouts, limits::LEASE_MS};
+use carom_hosting::{Claimant, Owner, PrimaryId, RenewedLease, Whereabouts, limits::LEASE_MS};
 use carom_log::{
     Append, Entry, Kind,
     writer::{Reply, Request},
@@ -51,6 +51,9 @@ pub struct Database {
     pub read_only_until: i64,
     /// How many failovers there have been. A connection leads to the primary of one timeline.
     pub timeline: u32,
+    pub failed_over_at: Option<i64>,
+    /// The date that a load is given for that failover. As in the store, it is later than every entry
+    /// that survived, though here an entry may be dated by a node whose clock is ahead.
     pub timeline_changed_at: Option<i64>,
     /// The states that a replica may be at, oldest first.
     checkpoints: VecDeque<Checkpoint>,
@@ -76,7 +79,7 @@ impl Database {
     /// Promotes a replica that is `lag_ms` behind, and gives the matches that lose something.
     pub fn fail_over(&mut self, lag_ms: i64, now: i64) -> Vec<Uuid> {
         // The replica of a new primary is never behind the promotion.
-        let reached = self.timeline_changed_at.unwrap_or(0).max(now - lag_ms);
+        let reached = self.failed_over_at.unwrap_or(0).max(now - lag_ms);
         let kept = self.checkpoints.iter().rposition(|it| it.at <= reached).unwrap_or(0);
         self.checkpoints.truncate(kept + 1);
         let Checkpoint { leases, matches, .. } = &self.checkpoints[kept];
@@ -90,7 +93,10 @@ impl Database {
             row.entries.truncate(length);
             row.writers.truncate(length - 1);
         }
-        (self.timeline, self.timeline_changed_at) = (self.timeline + 1, Some(now));
+        (self.timeline, self.failed_over_at) = (self.timeline + 1, Some(now));
+        let entries = self.matches.values().flat_map(|row| &row.entries);
+        let survivors = entries.map(|entry| entry.server_timestamp).chain(self.timeline_changed_at);
+        self.timeline_changed_at = Some(survivors.fold(now, |date, at| date.max(at + 1)));
         losers
     }
 
@@ -133,19 +139,24 @@ impl Database {
         }
     }
 
-    /// Gives the URLs of the other live nodes.
-    pub fn renew(&mut self, node_id: Uuid, url: String, now: i64) -> Vec<String> {
+    fn primary(&self) -> PrimaryId {
+        PrimaryId(self.timeline.into())
+    }
+
+    pub fn renew(&mut self, node_id: Uuid, url: String, now: i64) -> RenewedLease {
         self.leases.insert(node_id, Lease { url, until: now + LEASE_MS });
         let others = self.leases.iter().filter(|(id, lease)| **id != node_id && lease.until > now);
-        others.map(|(_, lease)| lease.url.clone()).collect()
+        let peers = others.map(|(_, lease)| lease.url.clone()).collect();
+        RenewedLease { primary: self.primary(), peers }
     }
 
     pub fn claim(&mut self, match_id: Uuid, claimant: Claimant, now: i64) -> bool {
         let is_vacant = matches!(self.whereabouts(match_id, now), Whereabouts::Vacant { .. });
+        let may_claim_expired = claimant.may_claim_expired_on == Some(self.primary());
         let row = self.matches.get_mut(&match_id).unwrap();
         let may_claim = match row.owner {
             _ if row.has_ended() || row.engine_version > claimant.engine_version => false,
-            Some(owner) if owner != claimant.node_id => claimant.may_claim_expired && is_vacant,
+            Some(owner) if owner != claimant.node_id => may_claim_expired && is_vacant,
             _ => true,
         };
         if may_claim {

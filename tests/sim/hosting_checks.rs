@@ -33,7 +33,12 @@ impl World {
         // After such an outage every lease has expired, and its node has had no time to renew it.
         let is_just_back =
             outage.end - outage.start >= LEASE_MS && self.now - outage.end < RENEW_EVERY_MS;
-        if is_just_back && old_owner.is_some_and(|old_owner| old_owner != node_id) {
+        // After a failover, however short, a lease may have lost its last renewals.
+        let has_new_primary =
+            self.database.failed_over_at.is_some_and(|at| self.now - at < RENEW_EVERY_MS);
+        if (is_just_back || has_new_primary)
+            && old_owner.is_some_and(|old_owner| old_owner != node_id)
+        {
             self.fail(format!("{NO_STAMPEDE}: a match was adopted as the database came back"));
         }
     }

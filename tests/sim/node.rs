@@ -54,13 +54,14 @@ impl World {
             max_matches: self.trouble.max_matches,
             file_limit: 1_000,
         };
+        let primary = self.database.renew(id, node.to_string(), self.now).primary;
         let new = Node {
             id,
             engine_version,
             skew_ms,
             frozen_until: 0,
             cut_off_until: 0,
-            hosting: Hosting::new(config, now, now),
+            hosting: Hosting::new(config, primary, now, now),
             writer: WriterQueue::new(self.dice.pick(&[0, 10, 20]), 1, now),
             matches: BTreeMap::new(),
             latest_loads: BTreeMap::new(),
@@ -68,7 +69,6 @@ impl World {
             has_given_up_flush: false,
             wake_at: self.now,
         };
-        self.database.renew(id, node.to_string(), self.now);
         self.after(0, Happening::WakeNode(id));
         if node == self.nodes.len() {
             return self.nodes.push(new);

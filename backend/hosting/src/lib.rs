@@ -25,5 +25,5 @@ pub use load::{Load, LoadError, LoadPurpose, LoadedMatch};
 pub use location::{LocateError, Location, Owner};
 pub use node::{Hosting, NodeConfig, NotReady, Stage, stopping_bye};
 pub use relay::Relay;
-pub use request::{Claimant, DatabaseError, Reply, Request, Whereabouts};
+pub use request::{Claimant, DatabaseError, PrimaryId, RenewedLease, Reply, Request, Whereabouts};
 pub use writer_queue::{CommitOutcomes, FailedAppend, WriterQueue};

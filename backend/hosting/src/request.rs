@@ -35,8 +35,7 @@ pub enum Request {
 }
 
 pub enum Reply {
-    /// With the URLs of some other live nodes, to be asked once the database cannot be.
-    Renewed(Result<Vec<String>, DatabaseError>),
+    Renewed(Result<RenewedLease, DatabaseError>),
     AnyPeerReady(bool),
     /// Whether this node is now the owner.
     Claimed(Uuid, Result<bool, DatabaseError>),
@@ -56,14 +55,27 @@ pub enum Reply {
 #[error("{0}")]
 pub struct DatabaseError(pub String);
 
+/// Tells one run of one database server from every other, so it changes at a failover or a restart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PrimaryId(pub i64);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RenewedLease {
+    /// The server that stored the renewal.
+    pub primary: PrimaryId,
+    /// The URLs of some other live nodes, to be asked once the database cannot be.
+    pub peers: Vec<String>,
+}
+
 /// A node that asks to own a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Claimant {
     pub node_id: Uuid,
     /// The newest engine version that the node can replay.
     pub engine_version: u32,
-    /// Whether the node may take a match whose owner's lease has expired.
-    pub may_claim_expired: bool,
+    /// The primary, if any, on which the node may take a match whose owner's lease has expired. On
+    /// a newer one, a lease may look expired only because its last renewals were lost.
+    pub may_claim_expired_on: Option<PrimaryId>,
 }
 
 /// Who runs a match, according to the database.

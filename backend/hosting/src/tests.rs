@@ -28,6 +28,7 @@ struct Node {
     hosting: Hosting<&'static str>,
     now: i64,
     has_database: bool,
+    primary: PrimaryId,
     requests: Vec<Request>,
     answers: Vec<(&'static str, Result<Location, LocateError>)>,
     /// The other actions, in a word each.
@@ -38,8 +39,17 @@ impl Node {
     fn new(max_matches: usize) -> Self {
         let config =
             NodeConfig { node_id: NODE, engine_version: 1, max_matches, file_limit: 1_000 };
-        let hosting = Hosting::new(config, 0, 0);
-        Self { hosting, now: 0, has_database: true, requests: vec![], answers: vec![], did: vec![] }
+        let primary = PrimaryId(1);
+        let hosting = Hosting::new(config, primary, 0, 0);
+        Self {
+            hosting,
+            now: 0,
+            has_database: true,
+            primary,
+            requests: vec![],
+            answers: vec![],
+            did: vec![],
+        }
     }
 
     fn running_a_match() -> Self {
@@ -54,8 +64,9 @@ impl Node {
         while let Some(action) = self.hosting.poll_action() {
             match action {
                 Action::Request(Request::RenewLease) => {
-                    let peers = if self.has_database { Ok(vec![]) } else { Err(no_answer()) };
-                    self.hosting.handle_reply(Reply::Renewed(peers), self.now);
+                    let lease = RenewedLease { primary: self.primary, peers: vec![] };
+                    let renewed = if self.has_database { Ok(lease) } else { Err(no_answer()) };
+                    self.hosting.handle_reply(Reply::Renewed(renewed), self.now);
                 }
                 Action::Request(Request::ListVacant { .. }) => {
                     self.hosting.handle_reply(Reply::Vacant(Ok(vec![])), self.now);
@@ -193,6 +204,29 @@ fn a_load_that_outlasts_the_lease_is_checked_again_before_anybody_joins() {
 
     node.answer(Request::Whereabouts(MATCH), Reply::Whereabouts(MATCH, Ok(owned_by(Uuid::max()))));
     assert_eq!(node.did, ["start", "close"]);
+}
+
+#[test]
+fn a_failover_between_two_renewals_counts_as_an_outage() {
+    let claims_expired_on = |node: &mut Node, match_id| {
+        node.requests.clear();
+        node.locate(Uuid::from_u128(match_id), "south");
+        let Request::Claim { claimant, .. } = node.take_only_request() else {
+            panic!("not a claim")
+        };
+        claimant.may_claim_expired_on
+    };
+    let mut node = Node::running_a_match();
+    node.wait_ms(LEASE_MS);
+    node.primary = PrimaryId(2);
+    assert_eq!(claims_expired_on(&mut node, 20), Some(PrimaryId(1)));
+
+    node.wait_ms(RENEW_EVERY_MS);
+    assert!(!node.hosting.is_here(MATCH, node.now));
+    assert_eq!(claims_expired_on(&mut node, 21), None);
+
+    node.wait_ms(LEASE_MS);
+    assert_eq!(claims_expired_on(&mut node, 22), Some(PrimaryId(2)));
 }
 
 #[test]

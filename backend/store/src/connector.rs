@@ -8,6 +8,7 @@ use std::{
     time::Instant,
 };
 
+use carom_hosting::PrimaryId;
 use carom_rules::ENGINE_VERSION;
 use sqlx::{
     AssertSqlSafe, ConnectOptions, Connection as _, Executor, PgConnection, Row,
@@ -33,8 +34,9 @@ pub(crate) enum Server {
     Primary,
 }
 
-/// Tells one run of one server from every other: when it started, in microseconds.
-type PrimaryId = i64;
+/// The SQL for a server's [`PrimaryId`]: when it started, in microseconds.
+pub(crate) const PRIMARY_ID: &str =
+    "(extract(epoch FROM pg_postmaster_start_time()) * 1000000)::bigint";
 
 #[derive(Debug)]
 pub(crate) struct Connector {
@@ -176,7 +178,7 @@ async fn check_primary(raw: &mut PgConnection) -> sqlx::Result<PrimaryId> {
     let ms = STATEMENT_TIMEOUT.as_millis();
     let query = format!(
         "SET LOCAL ROLE NONE;
-         SELECT (extract(epoch FROM pg_postmaster_start_time()) * 1000000)::bigint AS id,
+         SELECT {PRIMARY_ID} AS id,
                 current_setting('transaction_read_only')::boolean AS only_reads,
                 EXISTS (SELECT FROM pg_stat_activity
                         WHERE wait_event = 'SyncRep' AND application_name = 'carom'
@@ -190,5 +192,5 @@ async fn check_primary(raw: &mut PgConnection) -> sqlx::Result<PrimaryId> {
         return Err(StoreError::ReplicaSilent.into_sqlx());
     }
     raw.execute(CONFIRM).await?;
-    server.try_get("id")
+    server.try_get("id").map(PrimaryId)
 }

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use carom_hosting::{Claimant, Owner, Whereabouts, limits::LEASE_MS};
+use carom_hosting::{Claimant, Owner, PrimaryId, RenewedLease, Whereabouts, limits::LEASE_MS};
 use carom_rules::ENGINE_VERSION;
-use sqlx::FromRow;
+use sqlx::{AssertSqlSafe, FromRow};
 use uuid::Uuid;
 
 use crate::{
     Store, StoreError,
     connect::{timed, within},
+    connector::PRIMARY_ID,
     limits::{KNOWN_PEERS, NEW_MATCH_GRACE, RENEWAL_TIMEOUT},
     pool::Pool,
 };
@@ -31,21 +32,22 @@ pub struct LeaseConnection {
 }
 
 impl LeaseConnection {
-    /// Renews the lease, which says what engine version this node knows. Returns the URLs of a few
-    /// other live nodes, which this node can turn to if it loses the database.
-    pub async fn renew(&mut self) -> Result<Vec<String>, StoreError> {
-        let query = sqlx::query_scalar(
+    /// Renews the lease, which says what engine version this node knows.
+    pub async fn renew(&mut self) -> Result<RenewedLease, StoreError> {
+        let query = sqlx::query_as(AssertSqlSafe(format!(
             "INSERT INTO nodes (id, url, lease_until, engine_version)
              VALUES ($1, $2, clock_timestamp() + $3, $5)
              ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
-             RETURNING ARRAY (SELECT url FROM nodes WHERE id <> $1 AND lease_until > now() LIMIT $4)",
-        )
+             RETURNING {PRIMARY_ID},
+                 ARRAY (SELECT url FROM nodes WHERE id <> $1 AND lease_until > now() LIMIT $4)",
+        )))
         .bind(self.node_id)
         .bind(&self.url)
         .bind(Duration::from_millis(LEASE_MS.unsigned_abs()))
         .bind(KNOWN_PEERS)
         .bind(ENGINE_VERSION.cast_signed());
-        within(RENEWAL_TIMEOUT, query.fetch_one(&self.dedicated)).await
+        let (primary, peers) = within(RENEWAL_TIMEOUT, query.fetch_one(&self.dedicated)).await?;
+        Ok(RenewedLease { primary: PrimaryId(primary), peers })
     }
 }
 
@@ -57,16 +59,16 @@ impl Store {
     /// Makes the claimant the owner of a live match, if no other node has a right to it. Read the
     /// log only afterwards: the old owner may append until this commits.
     pub async fn claim(&self, match_id: Uuid, claimant: Claimant) -> Result<bool, StoreError> {
-        let query = sqlx::query(
+        let query = sqlx::query(AssertSqlSafe(format!(
             "UPDATE matches m SET owner = $2
              WHERE id = $1 AND ended_at IS NULL AND engine_version <= $3 AND (
-                 owner IS NULL OR owner = $2 OR
-                 $4 AND NOT EXISTS (SELECT FROM nodes WHERE id = m.owner AND lease_until > clock_timestamp()))",
-        )
+                 owner IS NULL OR owner = $2 OR $4 = {PRIMARY_ID} AND
+                 NOT EXISTS (SELECT FROM nodes WHERE id = m.owner AND lease_until > clock_timestamp()))",
+        )))
         .bind(match_id)
         .bind(claimant.node_id)
         .bind(claimant.engine_version.cast_signed())
-        .bind(claimant.may_claim_expired);
+        .bind(claimant.may_claim_expired_on.map(|primary| primary.0));
         Ok(timed(query.execute(&self.pool)).await?.rows_affected() == 1)
     }
 

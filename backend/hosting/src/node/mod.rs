@@ -21,7 +21,7 @@ use crate::{
     action::{Action, Event},
     lease::{Lease, Streak},
     limits::FULL_AT_FILES_PERCENT,
-    request::{Reply, Request},
+    request::{PrimaryId, Reply, Request},
     strikes::Strikes,
     writer_queue::FailedAppend,
 };
@@ -83,9 +83,10 @@ impl RunningMatch {
 }
 
 impl<C> Hosting<C> {
-    /// The driver takes the node's first lease itself, by a statement that it sent at `leased_at`.
-    pub fn new(config: NodeConfig, leased_at: i64, now: i64) -> Self {
-        let lease = Lease::new(leased_at, now);
+    /// The driver takes the node's first lease itself, by a statement that it sent to `primary` at
+    /// `leased_at`.
+    pub fn new(config: NodeConfig, primary: PrimaryId, leased_at: i64, now: i64) -> Self {
+        let lease = Lease::new(primary, leased_at, now);
         Self {
             config,
             open_sockets: 0,
@@ -157,7 +158,7 @@ impl<C> Hosting<C> {
 
     pub fn handle_reply(&mut self, reply: Reply, now: i64) {
         match reply {
-            Reply::Renewed(peers) => self.handle_renewal(peers, now),
+            Reply::Renewed(renewed) => self.handle_renewal(renewed, now),
             Reply::AnyPeerReady(any_ready) => self.handle_probe(any_ready, now),
             Reply::Claimed(match_id, claimed) => self.handle_claim(match_id, claimed),
             Reply::Whereabouts(match_id, found) => self.handle_whereabouts(match_id, found, now),

@@ -6,7 +6,7 @@ use super::Hosting;
 use crate::{
     action::{Action, Event},
     limits::{CUT_OFF_AFTER_MS, RENEW_EVERY_MS},
-    request::{DatabaseError, Request},
+    request::{DatabaseError, RenewedLease, Request},
 };
 
 pub(super) struct Renewal {
@@ -47,10 +47,14 @@ impl<C> Hosting<C> {
         }
     }
 
-    pub(super) fn handle_renewal(&mut self, peers: Result<Vec<String>, DatabaseError>, now: i64) {
-        match peers {
-            Ok(peers) => {
-                self.lease.handle_renewed(self.renewal.sent_at, now);
+    pub(super) fn handle_renewal(
+        &mut self,
+        renewed: Result<RenewedLease, DatabaseError>,
+        now: i64,
+    ) {
+        match renewed {
+            Ok(RenewedLease { primary, peers }) => {
+                self.lease.handle_renewed(primary, self.renewal.sent_at, now);
                 (self.renewal.peers, self.renewal.peer_ready_since) = (peers, None);
                 self.set_outage(false, Event::DatabaseBack);
             }

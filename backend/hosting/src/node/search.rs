@@ -174,7 +174,7 @@ impl<C> Hosting<C> {
         let claimant = Claimant {
             node_id: self.config.node_id,
             engine_version: self.config.engine_version,
-            may_claim_expired: self.lease.may_claim_expired(now),
+            may_claim_expired_on: self.lease.may_claim_expired_on(now),
         };
         self.request(Request::Claim { match_id, claimant });
     }

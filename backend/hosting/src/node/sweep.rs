@@ -96,7 +96,7 @@ impl<C> Hosting<C> {
                 Phase::Reconciling
             }
             Phase::Sleeping { .. } | Phase::Reconciling
-                if self.lease.may_claim_expired(now) && self.has_room() =>
+                if self.lease.may_claim_expired_on(now).is_some() && self.has_room() =>
             {
                 let engine_version = self.config.engine_version;
                 self.request_list(Request::ListVacant {

@@ -86,13 +86,13 @@ impl HostingDriver {
         let clock = Clock::start();
         let mut lease = store.lease_connection(config.node_id, parts.url);
         let leased_at = clock.now();
-        lease.renew().await?;
+        let primary = lease.renew().await?.primary;
 
         let worker_count = workers.all().len();
         let driver = Arc::new(Self {
             clock,
             node_id: config.node_id,
-            hosting: Mutex::new(Hosting::new(config, leased_at, clock.now())),
+            hosting: Mutex::new(Hosting::new(config, primary, leased_at, clock.now())),
             has_actions: Notify::new(),
             stage: watch::Sender::new(Stage::Serving),
             matches: Registry::default(),
