@@ -25,12 +25,23 @@ impl World {
             return self.after(after_ms, Happening::RelayFailsToOpen(socket));
         }
         self.count("relays");
+        let reached = self.draw_stale_owner(node, owner.node_id).unwrap_or(owner.node_id);
         let upstream = self.sockets.len();
-        self.sockets.push(Socket::upstream_of(&self.sockets[socket], socket, owner.node_id));
+        self.sockets.push(Socket::upstream_of(&self.sockets[socket], socket, reached));
         let relay = Relay::new(self.nodes[node].clock(self.now));
         self.sockets[socket].role = Role::Relaying { upstream, relay };
         self.pass_up(upstream, Some(hello.into()));
         self.wake_relay(node, socket);
+    }
+
+    /// Now and then, a third node, which stands for one that has just given the match up.
+    fn draw_stale_owner(&mut self, node: usize, owner: Uuid) -> Option<Uuid> {
+        let ends = [self.nodes[node].id, owner];
+        let third = self.nodes.iter().map(|it| it.id).find(|id| !ends.contains(id))?;
+        self.dice.percent(self.trouble.weather.stale_relay).then(|| {
+            self.count("stale relays");
+            third
+        })
     }
 
     /// `None` is the close of the client's socket.

@@ -26,6 +26,8 @@ pub struct Weather {
     /// The same for hosting's own statements, though those never run late.
     pub hide_call: i64,
     pub slow_call: i64,
+    /// A relay reaches a node that is not the owner, as when the match moves while the relay opens.
+    pub stale_relay: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +76,7 @@ impl Trouble {
             hide_commit: rate(true, 20),
             hide_call: rate(true, 5),
             slow_call: rate(true, 20),
+            stale_relay: rate(true, 10),
         };
         let mut blows =
             vec![Blow::Crash, Blow::Stop, Blow::Freeze, Blow::Outage, Blow::CutOff, Blow::Forget];
@@ -99,7 +102,8 @@ impl Trouble {
 
     /// Whether all of it is on our side, so that no player may be charged for any.
     pub fn is_all_ours(&self) -> bool {
-        Weather { hide_commit: 0, hide_call: 0, slow_call: 0, ..self.weather } == Weather::default()
+        Weather { hide_commit: 0, hide_call: 0, slow_call: 0, stale_relay: 0, ..self.weather }
+            == Weather::default()
             && !self.blows.iter().any(|blow| matches!(blow, Blow::CutLink | Blow::Sleep))
     }
 }
@@ -123,7 +127,8 @@ impl World {
             Blow::Outage => self.stop_database(until),
             Blow::ReadOnly => self.database.read_only_until = until,
             Blow::Failover => self.fail_over(until),
-            Blow::CutOff => self.nodes[node].cut_off_until = until,
+            // The longest outlasts a turn and the grace, so players who stayed would be charged.
+            Blow::CutOff => self.nodes[node].cut_off_until = self.now + for_ms * 5,
             Blow::Panic => self.breakages.entry(match_id).or_default().panics_until = broken_until,
             Blow::BreakReplay => {
                 let on_node = self.dice.pick(&[None, Some(node)]);

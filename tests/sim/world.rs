@@ -35,7 +35,7 @@ const CALM_MS: i64 = 60 * 60 * 1_000;
 const MAX_HAPPENINGS: u64 = 200_000;
 
 /// What a long enough range of seeds must contain, or the simulator has gone soft.
-pub const COUNTED: [&str; 27] = [
+pub const COUNTED: [&str; 28] = [
     "aborts",
     "crashes",
     "drains",
@@ -54,6 +54,7 @@ pub const COUNTED: [&str; 27] = [
     "relays",
     "rewinds",
     "silent relays",
+    "stale relays",
     "strikes",
     "lost frames",
     "reordered frames",
