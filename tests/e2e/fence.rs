@@ -134,3 +134,21 @@ async fn an_expired_lease_gives_up_no_match_to_a_node_that_last_renewed_on_anoth
     assert!(!after.claim(id, unaware).await.unwrap());
     assert!(after.claim(id, adopter(&after).await).await.unwrap());
 }
+
+#[tokio::test]
+async fn a_renewal_names_the_nodes_that_were_lately_alive_with_the_latest_first() {
+    let stack = Stack::start();
+    let store = store(&stack).await;
+    sqlx::raw_sql(
+        "INSERT INTO nodes (id, url, lease_until) VALUES
+             (gen_random_uuid(), 'http://long-dead', now() - interval '20 minutes'),
+             (gen_random_uuid(), 'http://expired', now() - interval '1 minute'),
+             (gen_random_uuid(), 'http://live', now() + interval '1 minute')",
+    )
+    .execute(&mut stack.sql().await)
+    .await
+    .unwrap();
+
+    let lease = store.lease_connection(NEW, "http://new".into()).renew().await.unwrap();
+    assert_eq!(lease.peers, ["http://live", "http://expired"]);
+}

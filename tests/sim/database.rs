@@ -6,7 +6,10 @@ use std::{
     ops::Range,
 };
 
-use carom_hosting::{Claimant, Owner, PrimaryId, RenewedLease, Whereabouts, limits::LEASE_MS};
+use carom_hosting::{
+    Claimant, Owner, PrimaryId, RenewedLease, Whereabouts,
+    limits::{LEASE_MS, PEER_MEMORY_MS},
+};
 use carom_log::{
     Append, Entry, Kind,
     writer::{Reply, Request},
@@ -145,7 +148,10 @@ impl Database {
 
     pub fn renew(&mut self, node_id: Uuid, url: String, now: i64) -> RenewedLease {
         self.leases.insert(node_id, Lease { url, until: now + LEASE_MS });
-        let others = self.leases.iter().filter(|(id, lease)| **id != node_id && lease.until > now);
+        let others = self
+            .leases
+            .iter()
+            .filter(|(id, lease)| **id != node_id && lease.until > now - PEER_MEMORY_MS);
         let peers = others.map(|(_, lease)| lease.url.clone()).collect();
         RenewedLease { primary: self.primary(), peers }
     }

@@ -63,7 +63,7 @@ pub struct PrimaryId(pub i64);
 pub struct RenewedLease {
     /// The server that stored the renewal.
     pub primary: PrimaryId,
-    /// The URLs of some other live nodes, to be asked once the database cannot be.
+    /// The URLs of some other nodes, live or lately so, to be asked once the database cannot be.
     pub peers: Vec<String>,
 }
 

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use carom_hosting::{Claimant, Owner, PrimaryId, RenewedLease, Whereabouts, limits::LEASE_MS};
+use carom_hosting::{
+    Claimant, Owner, PrimaryId, RenewedLease, Whereabouts,
+    limits::{LEASE_MS, PEER_MEMORY_MS},
+};
 use carom_rules::ENGINE_VERSION;
 use sqlx::{AssertSqlSafe, FromRow};
 use uuid::Uuid;
@@ -39,13 +42,15 @@ impl LeaseConnection {
              VALUES ($1, $2, clock_timestamp() + $3, $5)
              ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
              RETURNING {PRIMARY_ID},
-                 ARRAY (SELECT url FROM nodes WHERE id <> $1 AND lease_until > now() LIMIT $4)",
+                 ARRAY (SELECT url FROM nodes WHERE id <> $1 AND lease_until > now() - $6
+                        ORDER BY lease_until DESC LIMIT $4)",
         )))
         .bind(self.node_id)
         .bind(&self.url)
         .bind(Duration::from_millis(LEASE_MS.unsigned_abs()))
         .bind(KNOWN_PEERS)
-        .bind(ENGINE_VERSION.cast_signed());
+        .bind(ENGINE_VERSION.cast_signed())
+        .bind(Duration::from_millis(PEER_MEMORY_MS.unsigned_abs()));
         let (primary, peers) = within(RENEWAL_TIMEOUT, query.fetch_one(&self.dedicated)).await?;
         Ok(RenewedLease { primary: PrimaryId(primary), peers })
     }
