@@ -55,8 +55,8 @@ pub struct Database {
     /// How many failovers there have been. A connection leads to the primary of one timeline.
     pub timeline: u32,
     pub failed_over_at: Option<i64>,
-    /// The date that a load is given for that failover. As in the store, it is later than every entry
-    /// that survived, though here an entry may be dated by a node whose clock is ahead.
+    /// The date that a load is given for that failover. It is later than every entry that survived,
+    /// whatever the nodes' clocks here. In the store that holds only while the replica's clock is right.
     pub timeline_changed_at: Option<i64>,
     /// The states that a replica may be at, oldest first.
     checkpoints: VecDeque<Checkpoint>,

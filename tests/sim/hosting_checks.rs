@@ -30,15 +30,11 @@ impl World {
             self.fail(format!("{DRAINS}: a claim landed after its node had drained"));
         }
         let outage = &self.database.down;
-        // After such an outage every lease has expired, and its node has had no time to renew it.
-        let is_just_back =
-            outage.end - outage.start >= LEASE_MS && self.now - outage.end < RENEW_EVERY_MS;
-        // After a failover, however short, a lease may have lost its last renewals.
-        let has_new_primary =
-            self.database.failed_over_at.is_some_and(|at| self.now - at < RENEW_EVERY_MS);
-        if (is_just_back || has_new_primary)
-            && old_owner.is_some_and(|old_owner| old_owner != node_id)
-        {
+        // After such an outage any lease may look expired, and its node has had no time to renew it.
+        let has_failed_over = self.database.failed_over_at.is_some_and(|at| at >= outage.start);
+        let expires_leases = has_failed_over || outage.end - outage.start >= LEASE_MS;
+        let is_just_back = expires_leases && self.now - outage.end < RENEW_EVERY_MS;
+        if is_just_back && old_owner.is_some_and(|old_owner| old_owner != node_id) {
             self.fail(format!("{NO_STAMPEDE}: a match was adopted as the database came back"));
         }
     }

@@ -127,8 +127,11 @@ impl World {
             Blow::Outage => self.stop_database(until),
             Blow::ReadOnly => self.database.read_only_until = until,
             Blow::Failover => self.fail_over(until),
-            // The longest outlasts a turn and the grace, so players who stayed would be charged.
-            Blow::CutOff => self.nodes[node].cut_off_until = self.now + for_ms * 5,
+            Blow::CutOff => {
+                // The longest outlasts a turn and the grace, so players who stayed would be charged.
+                let until = self.now + for_ms * self.dice.pick(&[1, 5]);
+                self.nodes[node].cut_off_until = self.nodes[node].cut_off_until.max(until);
+            }
             Blow::Panic => self.breakages.entry(match_id).or_default().panics_until = broken_until,
             Blow::BreakReplay => {
                 let on_node = self.dice.pick(&[None, Some(node)]);
