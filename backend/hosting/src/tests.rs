@@ -29,6 +29,7 @@ struct Node {
     now: i64,
     has_database: bool,
     primary: PrimaryId,
+    peers: Vec<String>,
     requests: Vec<Request>,
     answers: Vec<(&'static str, Result<Location, LocateError>)>,
     /// The other actions, in a word each.
@@ -46,6 +47,7 @@ impl Node {
             now: 0,
             has_database: true,
             primary,
+            peers: vec![],
             requests: vec![],
             answers: vec![],
             did: vec![],
@@ -64,7 +66,7 @@ impl Node {
         while let Some(action) = self.hosting.poll_action() {
             match action {
                 Action::Request(Request::RenewLease) => {
-                    let lease = RenewedLease { primary: self.primary, peers: vec![] };
+                    let lease = RenewedLease { primary: self.primary, peers: self.peers.clone() };
                     let renewed = if self.has_database { Ok(lease) } else { Err(no_answer()) };
                     self.hosting.handle_reply(Reply::Renewed(renewed), self.now);
                 }
@@ -207,7 +209,7 @@ fn a_load_that_outlasts_the_lease_is_checked_again_before_anybody_joins() {
 }
 
 #[test]
-fn a_failover_between_two_renewals_counts_as_an_outage() {
+fn a_failover_between_two_renewals_ends_the_streak() {
     let claims_expired_on = |node: &mut Node, match_id| {
         node.requests.clear();
         node.locate(Uuid::from_u128(match_id), "south");
@@ -227,6 +229,21 @@ fn a_failover_between_two_renewals_counts_as_an_outage() {
 
     node.wait_ms(LEASE_MS);
     assert_eq!(claims_expired_on(&mut node, 22), Some(PrimaryId(2)));
+}
+
+#[test]
+fn a_node_without_its_database_asks_a_peer_that_has_lately_stopped() {
+    let peer = vec!["http://peer".to_owned()];
+    for (gone_for_ms, asked) in [(PEER_MEMORY_MS / 2, peer.clone()), (PEER_MEMORY_MS, vec![])] {
+        let mut node = Node::new(10);
+        node.peers.clone_from(&peer);
+        node.wait_ms(3 * RENEW_EVERY_MS);
+        node.peers.clear();
+        node.wait_ms(gone_for_ms);
+        node.has_database = false;
+        node.wait_ms(LEASE_MS);
+        assert_eq!(node.requests.last(), Some(&Request::ProbePeers(asked)));
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ use carom_protocol::{Bye, ByeReason};
 use super::Hosting;
 use crate::{
     action::{Action, Event},
-    limits::{CUT_OFF_AFTER_MS, RENEW_EVERY_MS},
+    limits::{CUT_OFF_AFTER_MS, PEER_MEMORY_MS, RENEW_EVERY_MS},
     request::{DatabaseError, RenewedLease, Request},
 };
 
@@ -16,8 +16,9 @@ pub(super) struct Renewal {
     is_waiting: bool,
     /// Whether the matches have been told that the database is away.
     pub is_outage: bool,
-    /// The URLs of other nodes, from the last renewal that succeeded.
+    /// The URLs of other nodes, from the last renewal that named any, and when that was.
     peers: Vec<String>,
+    peers_named_at: i64,
     /// Since when every probe of this outage has found another node ready.
     peer_ready_since: Option<i64>,
 }
@@ -30,12 +31,22 @@ impl Renewal {
             is_waiting: false,
             is_outage: false,
             peers: Vec::new(),
+            peers_named_at: now,
             peer_ready_since: None,
         }
     }
 
     pub fn wake_at(&self) -> Option<i64> {
         (!self.is_waiting).then_some(self.sent_at + RENEW_EVERY_MS)
+    }
+
+    /// A node that stops in good order leaves no lease behind, and may soon be back at its address.
+    fn remember_peers(&mut self, peers: Vec<String>, now: i64) {
+        if !peers.is_empty() {
+            (self.peers, self.peers_named_at) = (peers, now);
+        } else if now - self.peers_named_at >= PEER_MEMORY_MS {
+            self.peers.clear();
+        }
     }
 }
 
@@ -55,7 +66,8 @@ impl<C> Hosting<C> {
         match renewed {
             Ok(RenewedLease { primary, peers }) => {
                 self.lease.handle_renewed(primary, self.renewal.sent_at, now);
-                (self.renewal.peers, self.renewal.peer_ready_since) = (peers, None);
+                self.renewal.remember_peers(peers, now);
+                self.renewal.peer_ready_since = None;
                 self.set_outage(false, Event::DatabaseBack);
             }
             Err(error) => {
