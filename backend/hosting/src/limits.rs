@@ -8,7 +8,8 @@ pub const OUTAGE_AFTER_MS: i64 = 2_500;
 /// A node without its database is the one at fault, once another node has been ready for this long.
 pub const CUT_OFF_AFTER_MS: i64 = 2_000;
 /// Another node is still asked whether it is ready for this long after its lease has expired. It may
-/// come back, and the first node to renew after an outage finds every other lease expired.
+/// come back, and the first node to renew after an outage finds every other lease expired. When
+/// renewals name nobody, the last nodes that they named are asked for as long again.
 pub const PEER_MEMORY_MS: i64 = 300_000;
 
 /// A node whose sockets take this share of its open files is full. The rest is kept for players
