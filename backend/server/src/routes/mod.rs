@@ -10,6 +10,7 @@ mod nodes;
 mod openapi;
 mod players;
 mod queues;
+mod replay;
 mod rulesets;
 mod sessions;
 
@@ -49,7 +50,7 @@ fn table() -> Vec<Route> {
         route(M::GET, "/v1/matches/{id}/socket", Socket, sockets::play, "Play or watch"),
         route(M::GET, "/v1/matches/{id}/state", Player, matches::state, "What the match's socket opens with")
             .query(&["since"]).gives::<wire::MatchState>(),
-        route(M::GET, "/v1/matches/{id}/replay", Player, matches::replay, "A finished match, as this seat saw it")
+        route(M::GET, "/v1/matches/{id}/replay", Player, replay::replay, "A finished match, as this seat saw it")
             .gives::<wire::MatchReplay>(),
         route(M::GET, "/v1/rulesets", Anyone, rulesets::list, "The current version of each game")
             .gives::<wire::RulesetList>(),
