@@ -3,7 +3,10 @@
 
 mod colyseus;
 mod delta;
+mod distant;
 mod floor;
+mod neighbours;
+mod overload;
 mod players;
 mod process;
 mod ratios;
@@ -21,6 +24,9 @@ fn main() -> anyhow::Result<()> {
     let report = match std::env::args().nth(1).as_deref() {
         Some("floor") => return Ok(actix_web::rt::System::new().block_on(floor::serve())?),
         Some("delta") => delta::measure()?,
+        Some("distant") => runtime()?.block_on(distant::measure())?,
+        Some("neighbours") => runtime()?.block_on(neighbours::measure())?,
+        Some("overload") => runtime()?.block_on(overload::measure())?,
         Some("ratios") => runtime()?.block_on(ratios::measure())?,
         Some("scale") => runtime()?.block_on(scale::measure())?,
         _ => bail!("run this through tests/bench/run"),

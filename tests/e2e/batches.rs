@@ -1,0 +1,1 @@
+//! Work that reaches Postgres in batches.

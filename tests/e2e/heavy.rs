@@ -1,0 +1,1 @@
+//! Matches whose rules take long to run.

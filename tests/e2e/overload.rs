@@ -1,0 +1,1 @@
+//! A node that is asked for more than it can serve.
