@@ -12,6 +12,9 @@ mod process;
 mod ratios;
 mod scale;
 mod served;
+#[expect(dead_code, reason = "only the tests move or silence a link")]
+#[path = "../../e2e/harness/switch.rs"]
+mod switch;
 
 use anyhow::bail;
 

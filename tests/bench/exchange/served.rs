@@ -1,6 +1,8 @@
 //! Starting Carom and the floor, and seating matches at them.
 
-use std::{fs, os::unix::fs::PermissionsExt, process::Command, sync::Arc};
+use std::{
+    fs, os::unix::fs::PermissionsExt, path::Path, process::Command, sync::Arc, time::Duration,
+};
 
 use anyhow::Context;
 use carom_compiler::Sources;
@@ -15,63 +17,66 @@ use tempfile::TempDir;
 use crate::{
     players::{Players, Table},
     process::{Process, cpu_us},
+    switch::Switch,
 };
 
 pub const WORKERS: usize = 2;
-const ADMIN_TOKEN: &str = "the-benchmark";
+pub const ADMIN_TOKEN: &str = "the-benchmark";
 
 pub struct Carom {
     pub node: Process,
-    url: String,
+    pub url: String,
+    /// Leads straight to Postgres, whatever the node's own delay is.
+    pub database_url: String,
+    /// What the node connects through, if Postgres is to seem far away.
+    link: Option<Switch>,
     postmaster: u32,
     _postgres: Postgres,
-    _dir: TempDir,
+    dir: TempDir,
 }
 
 impl Carom {
     /// A node with its default settings, on a Postgres of its own with fsync on.
     pub async fn start() -> anyhow::Result<Self> {
+        Self::start_with(&[], Duration::ZERO).await
+    }
+
+    /// The same with more flags for `carom serve`, and with this round trip to Postgres.
+    pub async fn start_with(flags: &[&str], round_trip: Duration) -> anyhow::Result<Self> {
         let dir = tempfile::tempdir()?;
         fs::set_permissions(dir.path(), fs::Permissions::from_mode(0o755))?;
         let postgres = Postgres::start(&dir.path().join("data"))?;
-        let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
-        command.args([
-            "serve",
-            "--json",
-            "--listen",
-            "127.0.0.1:0",
-            "--workers",
-            &WORKERS.to_string(),
-        ]);
-        command.envs([
-            ("DATABASE_URL", postgres.url()),
-            ("CAROM_ADMIN_TOKEN", ADMIN_TOKEN),
-            ("CAROM_LOG", "warn"),
-        ]);
-        let mut node =
-            Process::spawn(command.env("CAROM_SECRET", "b".repeat(32)).current_dir(dir.path()))?;
-        let said: serde_json::Value = serde_json::from_str(&node.read_line()?)?;
-        let url = said["url"]
-            .as_str()
-            .with_context(|| format!("the node did not start: {said}"))?
-            .to_owned();
-
-        let mut sources = Sources::default();
-        sources.insert("ruleset.toml", include_bytes!("ruleset.toml").to_vec());
-        let ruleset = carom_compiler::compile(&sources)?;
-        let store = Store::connect(postgres.url()).await?;
-        store.publish_ruleset(ruleset.name(), ruleset.hash(), ruleset.bytes(), false).await?;
+        let database_url = postgres.url().to_owned();
+        let link = (!round_trip.is_zero()).then(|| Switch::to(&database_url));
+        if let Some(link) = &link {
+            link.delay(round_trip / 2);
+        }
+        let through = link.as_ref().map_or(&database_url, |link| &link.url);
+        let (node, url) = start_node(through, dir.path(), flags)?;
         let first_line = "SELECT split_part(pg_read_file('postmaster.pid'), E'\\n', 1)::integer";
         let postmaster: i32 = sqlx::query_scalar(first_line)
-            .fetch_one(&mut PgConnection::connect(postgres.url()).await?)
+            .fetch_one(&mut PgConnection::connect(&database_url).await?)
             .await?;
-        Ok(Self {
-            node,
-            url,
-            postmaster: postmaster.cast_unsigned(),
-            _postgres: postgres,
-            _dir: dir,
-        })
+        let postmaster = postmaster.cast_unsigned();
+        let carom = Self { node, url, database_url, link, postmaster, _postgres: postgres, dir };
+        carom.publish(include_str!("ruleset.toml")).await?;
+        Ok(carom)
+    }
+
+    /// Starts one more node on the same database and link, and returns it with its URL.
+    pub fn another_node(&self, flags: &[&str]) -> anyhow::Result<(Process, String)> {
+        let through = self.link.as_ref().map_or(&self.database_url, |link| &link.url);
+        start_node(through, self.dir.path(), flags)
+    }
+
+    /// Publishes the ruleset that this `ruleset.toml` describes, under the name that it gives.
+    pub async fn publish(&self, toml: &str) -> anyhow::Result<()> {
+        let mut sources = Sources::default();
+        sources.insert("ruleset.toml", toml.as_bytes().to_vec());
+        let ruleset = carom_compiler::compile(&sources)?;
+        let store = Store::connect(&self.database_url).await?;
+        store.publish_ruleset(ruleset.name(), ruleset.hash(), ruleset.bytes(), false).await?;
+        Ok(())
     }
 
     /// The node's, and that of all of Postgres's processes.
@@ -111,6 +116,24 @@ impl Carom {
         };
         stream::iter(0..matches).map(seat).buffered(8).try_collect().await.map(Players)
     }
+}
+
+/// The node and its URL. It listens on a free port, unless `flags` has `--listen`.
+fn start_node(database_url: &str, dir: &Path, flags: &[&str]) -> anyhow::Result<(Process, String)> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_carom"));
+    command.args(["serve", "--json"]).args(flags).current_dir(dir);
+    command.envs([
+        ("DATABASE_URL", database_url),
+        ("CAROM_ADMIN_TOKEN", ADMIN_TOKEN),
+        ("CAROM_SECRET", &"b".repeat(32)),
+        ("CAROM_LISTEN", "127.0.0.1:0"),
+        ("CAROM_WORKERS", &WORKERS.to_string()),
+        ("CAROM_LOG", "warn"),
+    ]);
+    let mut node = Process::spawn(&mut command)?;
+    let said: serde_json::Value = serde_json::from_str(&node.read_line()?)?;
+    let url = said["url"].as_str().with_context(|| format!("the node did not start: {said}"))?;
+    Ok((node, url.to_owned()))
 }
 
 pub struct Floor {
