@@ -2,7 +2,7 @@
 
 use crate::limits::MIN_SIZE;
 use crate::sweep::Gap;
-use crate::{Arena, Body, ContactKind, Fx, Vec2};
+use crate::{Arena, Body, ContactKind, Fx, Meter, Vec2, work};
 
 const DIRECTIONS: i32 = 32;
 /// How many times the search halves the distance between a free ring and the one inside it.
@@ -10,7 +10,12 @@ const REFINEMENTS: u32 = 24;
 
 /// Searches widening rings, so a nook that is narrower than their spacing may be missed. Each ring
 /// is at least an eighth wider than the last, so the largest arena takes about a hundred.
-pub(crate) fn nearest_free(arena: &Arena, bodies: &[Body], body: &Body) -> Option<Vec2> {
+pub(crate) fn nearest_free(
+    arena: &Arena,
+    bodies: &[Body],
+    body: &Body,
+    meter: &Meter,
+) -> Option<Vec2> {
     let still = Body { position: Vec2::ZERO, velocity: Vec2::ZERO, ..*body };
     if still.check().is_err() || !arena.fits(body) {
         return None;
@@ -21,7 +26,12 @@ pub(crate) fn nearest_free(arena: &Arena, bodies: &[Body], body: &Body) -> Optio
         .collect();
     let is_free = |at: Vec2| {
         let gap = |other: &Body| Gap::new(body.shape, at, other.shape, other.position);
-        !obstacles.iter().any(|other| gap(other).is_overlap())
+        if meter.is_exhausted() {
+            return false;
+        }
+        let blocker = obstacles.iter().position(|other| gap(other).is_overlap());
+        meter.charge(work::PLACE_TRIED + blocker.unwrap_or(obstacles.len()) as u64 * work::GAP);
+        blocker.is_none()
     };
     let wanted = arena.confine(body, body.position);
     if is_free(wanted) {
@@ -35,7 +45,7 @@ pub(crate) fn nearest_free(arena: &Arena, bodies: &[Body], body: &Body) -> Optio
     let least_step = extent.x.min(extent.y).halved().max(MIN_SIZE);
     let diagonal = (arena.max - arena.min).length();
     let mut inner = Fx::ZERO;
-    while inner < diagonal {
+    while inner < diagonal && !meter.is_exhausted() {
         let outer = inner + least_step.max(inner / Fx::from_int(8));
         let free = directions.iter().filter(|&&direction| is_free(along(direction, outer)));
         let drawn_in = free.map(|&direction| {

@@ -2,7 +2,7 @@
 
 use crate::limits::{LimitError, MAX_BODIES, MAX_COORDINATE, MAX_SPEED};
 use crate::tick::{self, index_of};
-use crate::{Arena, Body, Contact, ContactKind, Fx, Vec2, placement};
+use crate::{Arena, Body, Contact, ContactKind, Fx, Meter, Vec2, placement, work};
 
 /// After this many calm ticks in a row, falling bodies are at rest. A thrown body is calm for at
 /// most two, at the top of its arc.
@@ -112,15 +112,25 @@ impl World {
     /// that it bounces off, or `None` if none is found or the body's size is beyond the limits.
     /// A body in the world with the same id is no obstacle.
     pub fn nearest_free(&self, body: &Body) -> Option<Vec2> {
-        placement::nearest_free(&self.arena, &self.bodies, body)
+        self.nearest_free_metered(body, &Meter::unlimited())
+    }
+
+    /// As [`Self::nearest_free`], and charges its work to `meter`.
+    pub fn nearest_free_metered(&self, body: &Body, meter: &Meter) -> Option<Vec2> {
+        placement::nearest_free(&self.arena, &self.bodies, body, meter)
     }
 
     /// Advances by one tick, and gives its contacts in time order, with ties in id order.
     pub fn tick(&mut self) -> Vec<Contact> {
+        self.tick_metered(&Meter::unlimited())
+    }
+
+    /// As [`Self::tick`], and charges its work to `meter`.
+    pub fn tick_metered(&mut self, meter: &Meter) -> Vec<Contact> {
         if self.is_at_rest() {
             return Vec::new();
         }
-        let result = tick::run(&self.arena, &mut self.bodies, &mut self.passing);
+        let result = tick::run(&self.arena, &mut self.bodies, &mut self.passing, meter);
         self.calm_ticks = if result.calm { self.calm_ticks + 1 } else { 0 };
         if result.calm && (self.is_at_rest() || !self.has_falling_bodies()) {
             self.sleep();
@@ -137,8 +147,18 @@ impl World {
     /// Stops every body where it is. A body that is inside a sensor then counts as already
     /// reported.
     pub fn halt(&mut self) {
+        self.halt_metered(&Meter::unlimited());
+    }
+
+    /// As [`Self::halt`], and charges its work to `meter`.
+    pub fn halt_metered(&mut self, meter: &Meter) {
         self.sleep();
         self.passing.clear();
+        let can_be_inside = self.bodies.iter().any(|body| body.sensor || body.pierces != 0);
+        let pairs = self.bodies.len().pow(2) as u64 / 2;
+        if !can_be_inside || !meter.charge(pairs * work::GAP) {
+            return;
+        }
         for (index, a) in self.bodies.iter().enumerate() {
             let inside = self.bodies[index + 1..].iter().filter(|b| {
                 a.meeting(b).is_some_and(|kind| kind != ContactKind::Bounce)

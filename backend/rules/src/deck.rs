@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use carom_protocol as wire;
 
 use crate::{
-    Ruleset, Seat, State,
+    Meter, Ruleset, Seat, State,
     evaluator::Evaluator,
     limits::{MAX_CARD_METADATA_BYTES, MAX_DECK_METADATA_BYTES, MAX_DECK_NAME_BYTES},
     nodes::CardId,
@@ -130,15 +130,16 @@ impl Ruleset {
         let seat = Seat::default();
         let mut state = State::empty(self, [0; 32]);
         state.seats[seat].hero = hero.and_then(|hero| state.add(Some(hero), seat, Zone::Board));
-        let scope = Scope::of_seat(seat);
+        let (scope, meter) = (Scope::of_seat(seat), Meter::unlimited());
 
         let mut copies = BTreeMap::<CardId, u32>::new();
         for line in &deck.cards {
             let card = self.known_card(&line.card)?;
             let allowed = self.catalogue().cards[card.index()].collectible
-                && Evaluator::new(self, &state, &scope).with(Item::Card(card), |evaluator| {
-                    evaluator.allows(self.game().deck_condition)
-                });
+                && Evaluator::new(self, &state, &scope, &meter)
+                    .with(Item::Card(card), |evaluator| {
+                        evaluator.allows(self.game().deck_condition)
+                    });
             if !allowed {
                 return Err(DeckError::NotAllowed(shortened(&line.card)));
             }

@@ -4,11 +4,12 @@
 use carom_protocol as wire;
 
 use crate::{
-    Engine, Ruleset, Seat, State,
+    Engine, Meter, Ruleset, Seat, State,
     limits::{MAX_DECK_CARDS, MAX_TURNS},
     nodes::CardId,
     state::{Change, EntityId, Modifier, Zone, bounded},
     step::Resolver,
+    work,
 };
 
 impl State {
@@ -26,6 +27,18 @@ impl State {
         view: &wire::View,
         seed: [u8; 32],
     ) -> Self {
+        Self::from_view_metered(engine, rules, seat, view, seed, &Meter::unlimited())
+    }
+
+    /// As [`Self::from_view_under`], and charges its work to `meter`.
+    pub fn from_view_metered(
+        engine: Engine,
+        rules: &Ruleset,
+        seat: Seat,
+        view: &wire::View,
+        seed: [u8; 32],
+        meter: &Meter,
+    ) -> Self {
         let mut state = Self { engine, ..Self::empty(rules, seed) };
         state.set_turn(rules, view.turn.clamp(1, MAX_TURNS));
         let mut listed: Vec<_> = view.entities.iter().collect();
@@ -40,7 +53,8 @@ impl State {
         // Tags are set before stats, because tags bring auras and the view's stats already include
         // those.
         made.iter().for_each(|&(id, shown)| state.set_shown_tags(rules, id, shown));
-        Resolver::new(rules, &mut state).recompute_auras();
+        meter.charge(work::each(state.entities.len(), state.entities_work() / 2));
+        Resolver::new(rules, &mut state, meter).recompute_auras();
         made.iter().for_each(|&(id, shown)| state.set_shown_stats(rules, id, shown));
         state
     }

@@ -4,11 +4,12 @@
 use carom_protocol::{self as wire, AimKind, Point, RejectionCode as Code};
 
 use crate::{
-    Ruleset, Seat, State, arena,
+    Meter, Ruleset, Seat, State, arena,
     compiled::Action,
     evaluator::Evaluator,
     nodes::ABSENT,
     state::{Aim, EntityId, Item, Scope, Zone, trimmed},
+    work,
 };
 
 /// Why a command is against the rules.
@@ -72,6 +73,7 @@ struct PlayChoices {
 struct Planner<'a, 's> {
     rules: &'a Ruleset,
     state: &'s State,
+    meter: &'s Meter,
     seat: Seat,
     plan: Vec<(Playable<'a>, u32)>,
     /// The resources that the plan leaves.
@@ -82,20 +84,31 @@ impl State {
     /// What the seat may do after its plan. Only the plays, resources, choice and `can_end_turn`
     /// are filled in.
     pub fn options(&self, rules: &Ruleset, seat: Seat, plan: &[wire::Play]) -> wire::Options {
-        let planner = Planner::new(rules, self, seat, plan);
+        self.options_metered(rules, seat, plan, &Meter::unlimited())
+    }
+
+    pub(crate) fn options_metered(
+        &self,
+        rules: &Ruleset,
+        seat: Seat,
+        plan: &[wire::Play],
+        meter: &Meter,
+    ) -> wire::Options {
+        let planner = Planner::new(rules, self, seat, plan, meter);
         let can_end_turn = self.may_play(seat).is_ok();
         let plays = if can_end_turn { planner.options() } else { Vec::new() };
         wire::Options { plays, can_end_turn, ..planner.without_plays() }
     }
 
     /// As [`Self::options`], for a seat that has ended its turn and so has no plays.
-    pub fn options_after_turn_end(
+    pub(crate) fn options_after_turn_end(
         &self,
         rules: &Ruleset,
         seat: Seat,
         plan: &[wire::Play],
+        meter: &Meter,
     ) -> wire::Options {
-        Planner::new(rules, self, seat, plan).without_plays()
+        Planner::new(rules, self, seat, plan, meter).without_plays()
     }
 
     /// Whether the seat may add this play to its plan. A plan is the seat's plays that have been
@@ -107,7 +120,7 @@ impl State {
         plan: &[wire::Play],
         play: &wire::Play,
     ) -> Result<(), Rejection> {
-        self.legal(rules, seat, plan, play)?;
+        self.legal(rules, seat, plan, play, &Meter::unlimited())?;
         Ok(())
     }
 
@@ -133,12 +146,23 @@ impl State {
 
     /// The play's rank. Plays of a lower rank run first, whenever they were sent.
     pub fn rank(&self, rules: &Ruleset, seat: Seat, play: &wire::Play) -> i64 {
+        self.rank_metered(rules, seat, play, &Meter::unlimited())
+    }
+
+    pub(crate) fn rank_metered(
+        &self,
+        rules: &Ruleset,
+        seat: Seat,
+        play: &wire::Play,
+        meter: &Meter,
+    ) -> i64 {
+        meter.charge(self.entities_work());
         let scope = Scope {
             this: self.known_as(seat, play.entity).unwrap_or(seat.into()),
             lane: play.lane.try_into().unwrap_or(0),
             ..Scope::of_seat(seat)
         };
-        Evaluator::new(rules, self, &scope).number(rules.game().rank).into()
+        Evaluator::new(rules, self, &scope, meter).number(rules.game().rank).into()
     }
 
     pub(crate) fn legal<'a>(
@@ -147,9 +171,10 @@ impl State {
         seat: Seat,
         plan: &[wire::Play],
         play: &wire::Play,
+        meter: &Meter,
     ) -> Result<LegalPlay<'a>, Code> {
         self.may_play(seat)?;
-        Planner::new(rules, self, seat, plan).check(play)
+        Planner::new(rules, self, seat, plan, meter).check(play)
     }
 
     fn may_play(&self, seat: Seat) -> Result<(), Code> {
@@ -186,9 +211,15 @@ fn require(holds: bool, otherwise: Code) -> Result<(), Code> {
 }
 
 impl<'a, 's> Planner<'a, 's> {
-    fn new(rules: &'a Ruleset, state: &'s State, seat: Seat, plan: &[wire::Play]) -> Self {
+    fn new(
+        rules: &'a Ruleset,
+        state: &'s State,
+        seat: Seat,
+        plan: &[wire::Play],
+        meter: &'s Meter,
+    ) -> Self {
         let left = state.resources(rules, seat).to_vec();
-        let mut planner = Self { rules, state, seat, plan: Vec::new(), left };
+        let mut planner = Self { rules, state, meter, seat, plan: Vec::new(), left };
         for play in plan {
             let Some(playable) = planner.find(play) else { continue };
             for (cost, left) in planner.cost(playable).into_iter().zip(&mut planner.left) {
@@ -207,7 +238,9 @@ impl<'a, 's> Planner<'a, 's> {
     fn playables(&self, entity: EntityId) -> Vec<Playable<'a>> {
         let (rules, held) = (self.rules, &self.state[entity]);
         match (held.zone, held.card) {
-            _ if held.owner != self.seat || held.face_down => Vec::new(),
+            _ if held.owner != self.seat || held.face_down || self.meter.is_exhausted() => {
+                Vec::new()
+            }
             (Zone::Hand, Some(card)) => {
                 let (action, zone) = (&rules.card(card).play, rules.card(card).zone().into());
                 vec![Playable { entity, ability: None, action, zone: Some(zone) }]
@@ -216,6 +249,10 @@ impl<'a, 's> Planner<'a, 's> {
                 let traits = self.state.traits(rules, entity);
                 let mut abilities: Vec<_> =
                     traits.flat_map(|traits| &rules.traits(traits).abilities).copied().collect();
+                let listing = work::each(abilities.len(), work::SORTED);
+                if !self.meter.charge(2 * self.state.lookup_work(entity) + listing) {
+                    return Vec::new();
+                }
                 abilities.sort_unstable();
                 abilities.dedup();
                 let playable = |index: u32| {
@@ -229,6 +266,7 @@ impl<'a, 's> Planner<'a, 's> {
     }
 
     fn find(&self, play: &wire::Play) -> Option<Playable<'a>> {
+        self.meter.charge(self.state.entities_work());
         let mut playables =
             self.playables(self.state.known_as(self.seat, play.entity)?).into_iter();
         playables.find(|playable| playable.ability == play.ability.checked_sub(1))
@@ -236,12 +274,14 @@ impl<'a, 's> Planner<'a, 's> {
 
     fn cost(&self, playable: Playable) -> Vec<i32> {
         let (rules, state) = (self.rules, self.state);
+        self.meter.charge(work::OPTION);
         if playable.ability.is_none() {
+            self.meter.charge(work::each(self.left.len(), state.lookup_work(playable.entity)));
             let slots = (rules.catalogue().stats.len()..).take(self.left.len());
             return slots.map(|slot| state.stat(rules, playable.entity, slot)).collect();
         }
         let scope = Scope::of(state, playable.entity);
-        let mut evaluator = Evaluator::restricted(rules, state, &scope);
+        let mut evaluator = Evaluator::restricted(rules, state, &scope, self.meter);
         playable.action.cost.iter().map(|&cost| evaluator.number(cost).max(0)).collect()
     }
 
@@ -270,7 +310,9 @@ impl<'a, 's> Planner<'a, 's> {
             }
             wire::PlayOption { cost: trimmed(cost), ..option }
         };
-        own.into_iter().flat_map(|id| self.playables(id)).map(option).collect()
+        self.meter.charge(state.entities_work());
+        let playables = own.into_iter().flat_map(|id| self.playables(id));
+        playables.take_while(|_| !self.meter.is_exhausted()).map(option).collect()
     }
 
     fn choices(&self, playable: Playable, cost: &[i32]) -> Result<PlayChoices, Code> {
@@ -284,12 +326,13 @@ impl<'a, 's> Planner<'a, 's> {
         let lanes = self.lanes(playable)?;
 
         let scope = Scope::of(state, playable.entity);
-        let mut evaluator = Evaluator::restricted(rules, state, &scope);
+        let mut evaluator = Evaluator::restricted(rules, state, &scope, self.meter);
         let in_view =
             |id: &EntityId| state[*id].zone.is_listed() && state[*id].ids.seats[self.seat] != 0;
         let is_direction = action.aim() == AimKind::Direction;
         let aims_from_target = is_direction && action.aim_from == ABSENT;
         let mut targets = evaluator.entities(action.targets);
+        self.meter.charge(targets.len() as u64);
         targets.retain(|id| in_view(id) && (!aims_from_target || state[*id].position.is_some()));
         let needs_target =
             aims_from_target || (action.targets != ABSENT && !action.target_optional);
@@ -306,7 +349,7 @@ impl<'a, 's> Planner<'a, 's> {
             |other: &Playable| (other.entity, other.ability) == (playable.entity, playable.ability);
         let planned = self.plan.iter().filter(|(other, _)| same(other)).count() as u32;
         playable.ability.map_or(planned == 0, |index| {
-            self.state.may_use_ability(self.rules, playable.entity, index, planned)
+            self.state.may_use_ability(self.rules, playable.entity, index, planned, self.meter)
         })
     }
 
@@ -329,6 +372,7 @@ impl<'a, 's> Planner<'a, 's> {
         let planned = self.plan.iter().filter(|(other, its_lane)| {
             other.zone == Some(zone) && lane.is_none_or(|lane| *its_lane == u32::from(lane))
         });
+        self.meter.charge(self.state.entities_work());
         planned.count() < self.state.room(self.rules, self.seat, zone, lane)
     }
 
@@ -337,7 +381,8 @@ impl<'a, 's> Planner<'a, 's> {
     fn lanes(&self, playable: Playable) -> Result<Vec<u32>, Code> {
         let allowed = |lane: u8| {
             let scope = Scope { lane, ..Scope::of(self.state, playable.entity) };
-            Evaluator::restricted(self.rules, self.state, &scope).allows(playable.action.condition)
+            Evaluator::restricted(self.rules, self.state, &scope, self.meter)
+                .allows(playable.action.condition)
         };
         if !playable.action.takes_lane {
             return require(allowed(0), Code::NotAllowed).map(|()| Vec::new());

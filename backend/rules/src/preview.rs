@@ -2,7 +2,7 @@
 
 use carom_protocol as wire;
 
-use crate::{Engine, Input, Ruleset, Seat, State, Viewer, step};
+use crate::{Engine, Input, Meter, Ruleset, Seat, State, Viewer, step_metered};
 
 /// What the play would do after the seat's own plan, if no other seat did anything. The caller
 /// fills in the preview's `id`.
@@ -14,6 +14,19 @@ pub fn preview(
     options: &wire::Options,
     play: &wire::Play,
 ) -> wire::Preview {
+    preview_metered(rules, engine, seat, view, options, play, &Meter::unlimited())
+}
+
+/// As [`preview`], and charges its work to `meter`.
+pub fn preview_metered(
+    rules: &Ruleset,
+    engine: Engine,
+    seat: Seat,
+    view: &wire::View,
+    options: &wire::Options,
+    play: &wire::Play,
+    meter: &Meter,
+) -> wire::Preview {
     let closed =
         |code: wire::RejectionCode| wire::Preview { why_not: code.into(), ..Default::default() };
     let mut listed = options.plays.iter();
@@ -22,19 +35,24 @@ pub fn preview(
         Some(option) if option.why_not != 0 => return closed(option.why_not()),
         Some(_) => {}
     }
-    let mut state = State::from_view_under(engine, rules, seat, view, [0; 32]);
-    state.set_costs_from_options(rules, seat, options);
-    if let Err(rejection) = state.check_play(rules, seat, &[], play) {
-        return closed(rejection.code);
+    let mut state = State::from_view_metered(engine, rules, seat, view, [0; 32], meter);
+    if !meter.charge(state.view_work(rules)) {
+        return wire::Preview::default();
     }
+    state.set_costs_from_options(rules, seat, options);
+    if let Err(code) = state.legal(rules, seat, &[], play, meter) {
+        return closed(code);
+    }
+    let step = |state: &mut State, input| step_metered(rules, state, &[input], meter);
     for planned in options.plan.iter().filter_map(|planned| planned.play) {
-        step(rules, &mut state, &[Input::Play { seat, sequence_id: 0, play: planned }]);
+        step(&mut state, Input::Play { seat, sequence_id: 0, play: planned });
         while let Some(seat) = state.seats().into_iter().find(|&seat| state.choice(seat).is_some())
+            && !meter.is_exhausted()
         {
-            step(rules, &mut state, &[Input::DefaultAnswer { seat }]);
+            step(&mut state, Input::DefaultAnswer { seat });
         }
     }
-    let played = step(rules, &mut state, &[Input::Play { seat, sequence_id: 0, play: *play }]);
+    let played = step(&mut state, Input::Play { seat, sequence_id: 0, play: *play });
     let (events, paths) = played.events_for(Viewer::Seat(seat));
     wire::Preview { events, paths, ..wire::Preview::default() }
 }

@@ -2,7 +2,7 @@
 //! probe sees hidden cards, so its results must never be sent to a player.
 
 use crate::{
-    Ruleset, Seat, State,
+    Meter, Ruleset, Seat, State,
     evaluator::Evaluator,
     state::{Item, Scope},
 };
@@ -20,12 +20,12 @@ pub struct Member {
 /// Each method takes the index of a node of `rules`, and evaluates it with `seat` as `me`.
 impl State {
     pub fn probe_number(&self, rules: &Ruleset, seat: Seat, node: u32) -> i32 {
-        Evaluator::new(rules, self, &Scope::of_seat(seat)).number(node)
+        Evaluator::new(rules, self, &Scope::of_seat(seat), &Meter::unlimited()).number(node)
     }
 
     pub fn probe_set(&self, rules: &Ruleset, seat: Seat, node: u32) -> Vec<Member> {
-        let scope = Scope::of_seat(seat);
-        let mut evaluator = Evaluator::new(rules, self, &scope);
+        let (scope, meter) = (Scope::of_seat(seat), Meter::unlimited());
+        let mut evaluator = Evaluator::new(rules, self, &scope, &meter);
         let items = evaluator.set(node);
         let member = |item: Item| {
             let listed = item.entity().filter(|&id| self[id].zone.is_listed());

@@ -2,7 +2,9 @@
 
 use carom_protocol as wire;
 
-use crate::{Ruleset, Seat, State, compiled::ScriptedPlay, evaluator::Evaluator, state::Scope};
+use crate::{
+    Meter, Ruleset, Seat, State, compiled::ScriptedPlay, evaluator::Evaluator, state::Scope,
+};
 
 /// The first play in the scenario's script for this turn that the options allow.
 pub fn scripted_play(
@@ -36,7 +38,9 @@ fn follow(
     if u32::from(state[entity].card?.0) != line.card || ability != line.ability {
         return None;
     }
-    let wanted = Evaluator::new(rules, state, &Scope::of(state, entity)).entities(line.target);
+    let meter = &Meter::unlimited();
+    let wanted =
+        Evaluator::new(rules, state, &Scope::of(state, entity), meter).entities(line.target);
     let mut wanted = wanted.into_iter().map(|id| state[id].ids.seats[seat]);
     let play = wire::Play {
         entity: option.entity,
@@ -48,7 +52,7 @@ fn follow(
     };
     // A scripted bot whose play was rejected would send it again for ever, so it is checked here.
     let in_lane = option.lanes.is_empty() || option.lanes.contains(&play.lane);
-    let faulty = state.legal(rules, seat, &[], &play).is_err_and(|code| {
+    let faulty = state.legal(rules, seat, &[], &play, meter).is_err_and(|code| {
         use wire::RejectionCode::{BadAim, BadLane};
         matches!(code, BadAim | BadLane)
     });

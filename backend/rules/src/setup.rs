@@ -3,7 +3,7 @@
 use carom_protocol as wire;
 
 use crate::{
-    DeckError, Ruleset, Seat, State, arena,
+    DeckError, Meter, Ruleset, Seat, State, arena,
     compiled::{Placed, Scenario},
     engine::Engine,
     nodes::CardId,
@@ -39,6 +39,15 @@ pub enum SetupError {
 impl State {
     /// Deals and begins turn 1, or opens the mulligan. A scenario starts in mid-turn, as written.
     pub fn start(rules: &Ruleset, setup: &Setup) -> Result<Self, SetupError> {
+        Self::start_metered(rules, setup, &Meter::unlimited())
+    }
+
+    /// As [`Self::start`], and charges its work to `meter`.
+    pub fn start_metered(
+        rules: &Ruleset,
+        setup: &Setup,
+        meter: &Meter,
+    ) -> Result<Self, SetupError> {
         let mut state = Self::empty(rules, setup.seed);
         state.engine = Engine::new(setup.engine_version)
             .ok_or(SetupError::UnknownEngine(setup.engine_version))?;
@@ -51,10 +60,10 @@ impl State {
                 .scenario_index(name)
                 .ok_or_else(|| SetupError::UnknownScenario(name.chars().take(64).collect()))?;
             state.scenario = Some(index);
-            state.set_up_scenario(rules, &rules.compiled.scenarios[index]);
+            state.set_up_scenario(rules, &rules.compiled.scenarios[index], meter);
         } else {
             state.take_decks(rules, &setup.decks)?;
-            Resolver::new(rules, &mut state).deal();
+            Resolver::new(rules, &mut state, meter).deal();
         }
         state.entities.shrink_to_fit();
         Ok(state)
@@ -117,7 +126,7 @@ impl State {
         self.update_ids(id);
     }
 
-    fn set_up_scenario(&mut self, rules: &Ruleset, scenario: &Scenario) {
+    fn set_up_scenario(&mut self, rules: &Ruleset, scenario: &Scenario, meter: &Meter) {
         self.set_turn(rules, scenario.first_turn);
         for (seat, side) in self.seats().into_iter().zip(&scenario.sides) {
             if let Some(hero) = &side.hero {
@@ -129,7 +138,7 @@ impl State {
             side.cards.iter().for_each(|placed| self.place_scenario_card(rules, seat, placed));
         }
         let seats = self.seats();
-        let mut resolver = Resolver::new(rules, self);
+        let mut resolver = Resolver::new(rules, self, meter);
         resolver.recompute_auras();
         for seat in seats {
             resolver.refill(seat);
@@ -139,7 +148,7 @@ impl State {
                 seat.pools[pool.index as usize] = bounded(pool.value.into());
             }
         }
-        Resolver::new(rules, self).recompute_auras();
+        Resolver::new(rules, self, meter).recompute_auras();
     }
 
     fn place_scenario_card(&mut self, rules: &Ruleset, seat: Seat, placed: &Placed) {

@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 
 use crate::broad::{BroadPhase, SweptBox};
 use crate::sweep::{Gap, SKIN};
-use crate::{Arena, Body, Contact, ContactKind, Fx, Vec2, forces};
+use crate::{Arena, Body, Contact, ContactKind, Fx, Meter, Vec2, forces, work};
 
 /// What is known of a body only during the tick.
 #[derive(Clone, Copy, Default)]
@@ -57,6 +57,7 @@ pub(crate) struct TickResult {
 
 struct Tick<'a> {
     arena: &'a Arena,
+    meter: &'a Meter,
     bodies: &'a mut [Body],
     passing: &'a mut Vec<(u32, u32)>,
     progress: Vec<BodyProgress>,
@@ -72,7 +73,13 @@ struct Tick<'a> {
 
 /// Advances `bodies`, which are in id order, by a tick. `passing` holds, in order, the pairs of
 /// ids that are inside each other and have been reported.
-pub(crate) fn run(arena: &Arena, bodies: &mut [Body], passing: &mut Vec<(u32, u32)>) -> TickResult {
+pub(crate) fn run(
+    arena: &Arena,
+    bodies: &mut [Body],
+    passing: &mut Vec<(u32, u32)>,
+    meter: &Meter,
+) -> TickResult {
+    meter.charge(work::TICK + bodies.len() as u64 * work::BODY_IN_TICK);
     for body in bodies.iter_mut() {
         forces::accelerate(body, arena);
     }
@@ -85,6 +92,7 @@ pub(crate) fn run(arena: &Arena, bodies: &mut [Body], passing: &mut Vec<(u32, u3
         (bodies.iter().map(start_of_tick).collect(), bodies.iter().map(swept).collect());
     let mut tick = Tick {
         arena,
+        meter,
         bodies,
         passing,
         progress,
@@ -97,10 +105,15 @@ pub(crate) fn run(arena: &Arena, bodies: &mut [Body], passing: &mut Vec<(u32, u3
         quiet_contacts: 0,
     };
     tick.predict_all();
-    while let Some(Reverse(next)) = tick.predicted.pop() {
+    while let Some(Reverse(next)) = tick.predicted.pop()
+        && !meter.is_exhausted()
+    {
         if next.courses == tick.courses(next.a, next.b) {
             tick.resolve(&next);
         }
+    }
+    if !meter.charge(tick.passing.len() as u64 * work::NEAR_PAIR) {
+        return TickResult { contacts: Vec::new(), calm: false };
     }
     tick.finish()
 }

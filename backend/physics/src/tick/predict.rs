@@ -6,7 +6,7 @@ use std::mem;
 use super::{PredictedTouch, Tick};
 use crate::broad::SweptBox;
 use crate::sweep::{self, Touch};
-use crate::{ContactKind, Fx, Vec2};
+use crate::{ContactKind, Fx, Vec2, work};
 
 impl Tick<'_> {
     pub(super) fn predict_all(&mut self) {
@@ -20,6 +20,9 @@ impl Tick<'_> {
     /// Invalidates the predictions for bodies that have just changed course, and makes new ones.
     pub(super) fn change_course(&mut self, changed: [Option<usize>; 2]) {
         for index in changed.into_iter().flatten() {
+            if !self.meter.charge(work::NEW_COURSE) {
+                return;
+            }
             self.stop_ignoring_if_apart(index);
             let (body, travel) =
                 (&self.bodies[index], self.velocity(index).part(Fx::ONE - self.now));
@@ -50,6 +53,9 @@ impl Tick<'_> {
     }
 
     fn touch_between(&self, a: usize, b: usize) -> Option<PredictedTouch> {
+        if !self.meter.charge(work::NEAR_PAIR) {
+            return None;
+        }
         let (first, second) = (&self.bodies[a], &self.bodies[b]);
         let kind = first.meeting(second)?;
         let velocity = self.velocity(a) - self.velocity(b);

@@ -2,13 +2,14 @@
 
 use super::{PredictedTouch, Tick};
 use crate::limits::{MAX_CONTACTS, MAX_QUIET_CONTACTS, MAX_QUIET_CONTACTS_OF_A_BODY};
-use crate::{Contact, ContactKind, Fx, Vec2};
+use crate::{Contact, ContactKind, Fx, Vec2, work};
 
 /// A closing speed too small to see: 0.01 unit a second.
 const INVISIBLE_SPEED: Fx = Fx::per_second(10);
 
 impl Tick<'_> {
     pub(super) fn resolve(&mut self, touch: &PredictedTouch) {
+        self.meter.charge(work::TOUCH);
         if touch.time > self.now {
             self.now = touch.time;
             self.first_of_instant = self.contacts.len();

@@ -6,11 +6,12 @@ mod sets;
 use carom_protocol::Point;
 
 use crate::{
-    Ruleset, Seat, State, arena,
+    Meter, Ruleset, Seat, State, arena,
     dice::Dice,
     limits::MAX_READS,
     nodes::{ABSENT, CardId, Node, NodeId, PlaceNode},
     state::{Aim, Entity, EntityId, Item, Scope},
+    work,
 };
 
 /// The work that one roll of the dice counts as.
@@ -20,6 +21,7 @@ pub(crate) struct Evaluator<'a> {
     rules: &'a Ruleset,
     state: &'a State,
     scope: &'a Scope,
+    pub meter: &'a Meter,
     it: Option<Item>,
     /// If set, whatever is hidden from this seat evaluates as 0 or as nothing.
     restricted: Option<Seat>,
@@ -30,13 +32,19 @@ pub(crate) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(rules: &'a Ruleset, state: &'a State, scope: &'a Scope) -> Self {
-        Self { rules, state, scope, it: None, restricted: None, dice: None, reads: 0 }
+    pub fn new(rules: &'a Ruleset, state: &'a State, scope: &'a Scope, meter: &'a Meter) -> Self {
+        meter.charge(work::EVALUATION);
+        Self { rules, state, scope, meter, it: None, restricted: None, dice: None, reads: 0 }
     }
 
     /// An evaluator that sees only what the scope's seat can see.
-    pub fn restricted(rules: &'a Ruleset, state: &'a State, scope: &'a Scope) -> Self {
-        Self { restricted: Some(scope.seat), ..Self::new(rules, state, scope) }
+    pub fn restricted(
+        rules: &'a Ruleset,
+        state: &'a State,
+        scope: &'a Scope,
+        meter: &'a Meter,
+    ) -> Self {
+        Self { restricted: Some(scope.seat), ..Self::new(rules, state, scope, meter) }
     }
 
     /// Calls `read` with `item` as `it`.
@@ -132,7 +140,7 @@ impl<'a> Evaluator<'a> {
     /// Counts work against [`MAX_READS`], and says whether the total is still within it.
     fn charge(&mut self, reads: usize) -> bool {
         self.reads = self.reads.saturating_add(reads.try_into().unwrap_or(u32::MAX));
-        self.reads <= MAX_READS
+        self.meter.charge(reads as u64) && self.reads <= MAX_READS
     }
 
     fn roll(&mut self, sides: usize) -> usize {
@@ -145,6 +153,6 @@ impl State {
     /// The first of the scores that would decide the match at its turn limit, or 0.
     pub fn score(&self, rules: &Ruleset, seat: Seat) -> i64 {
         let score = rules.game().scores.first().copied().unwrap_or(0);
-        Evaluator::new(rules, self, &Scope::of_seat(seat)).number(score).into()
+        Evaluator::new(rules, self, &Scope::of_seat(seat), &Meter::unlimited()).number(score).into()
     }
 }

@@ -4,7 +4,7 @@ use super::Evaluator;
 use crate::{
     Seat, arena,
     nodes::{Node, NodeId, NumberNode, Operator, Property},
-    state::{Entity, Item, Zone, bounded},
+    state::{Entity, EntityId, Item, Zone, bounded},
 };
 
 impl Evaluator<'_> {
@@ -69,12 +69,12 @@ impl Evaluator<'_> {
         Some(match property {
             Property::Stat { slot } => match item {
                 Item::Card(card) => rules.printed(card).stats[usize::from(slot)],
-                Item::Entity(_) => state.stat(rules, self.face_visible(item)?, slot.into()),
+                Item::Entity(_) => state.stat(rules, self.look_up(item)?, slot.into()),
             },
             Property::Tagged { tag } => {
                 let tags = match item {
                     Item::Card(card) => rules.printed(card).tags,
-                    Item::Entity(_) => state.tags(rules, self.face_visible(item)?),
+                    Item::Entity(_) => state.tags(rules, self.look_up(item)?),
                 };
                 (tags >> tag & 1) as i32
             }
@@ -95,6 +95,13 @@ impl Evaluator<'_> {
             Property::FaceDown => self.entity_of(item)?.face_down.into(),
             Property::Advance => arena::facing(self.entity_of(item)?.owner, self.position(item)?).y,
         })
+    }
+
+    /// The item's entity, if this evaluator may see its face, with the charge for its modifiers.
+    fn look_up(&self, item: Item) -> Option<EntityId> {
+        let id = self.face_visible(item)?;
+        self.meter.charge(self.state.lookup_work(id));
+        Some(id)
     }
 
     fn visible(&self, item: Item) -> Option<&Entity> {

@@ -8,6 +8,7 @@ use crate::{
     limits::MAX_DECK_CARDS,
     nodes::{CardId, Node, NodeId, SetNode, SingleNode},
     state::{Entity, EntityId, Item, Zone},
+    work,
 };
 
 impl Evaluator<'_> {
@@ -95,6 +96,7 @@ impl Evaluator<'_> {
             SetNode::Random { set, count } => self.random(set, count),
             SetNode::Ranked { set, value, count, highest_first } => {
                 let mut members = self.valued(set, value);
+                self.meter.charge(work::each(members.len(), work::SORTED));
                 let sign = if highest_first { 1 } else { -1 };
                 members.sort_by_key(|&(value, _)| Reverse(value * sign));
                 self.take(members.into_iter().map(|(_, item)| item), count)
@@ -124,7 +126,9 @@ impl Evaluator<'_> {
 
     fn scan(&mut self, fits: impl Fn(&Entity) -> bool) -> Vec<Item> {
         self.charge(self.state.entities.len() / 8);
-        self.state.oldest_first(fits).into_iter().map(Item::Entity).collect()
+        let found = self.state.oldest_first(fits);
+        self.meter.charge(work::EVALUATION + found.len() as u64 / 2);
+        found.into_iter().map(Item::Entity).collect()
     }
 
     fn zones(&mut self, seats: NodeId, zone: Zone) -> Vec<Item> {
@@ -134,6 +138,7 @@ impl Evaluator<'_> {
 
     fn keep(&mut self, set: NodeId, mut fits: impl FnMut(&mut Self, Item) -> bool) -> Vec<Item> {
         let mut members = self.set(set);
+        self.meter.charge(members.len() as u64 / 2);
         members.retain(|&item| fits(self, item));
         members
     }
@@ -186,6 +191,7 @@ impl Evaluator<'_> {
         let radius = self.number(radius);
         let Some(centre) = self.place(centre) else { return Vec::new() };
         self.keep(set, |evaluator, item| {
+            evaluator.meter.charge(work::SORTED);
             item.entity()
                 .is_some_and(|id| evaluator.state.reaches(evaluator.rules, id, centre, radius))
         })
@@ -194,6 +200,7 @@ impl Evaluator<'_> {
     fn nearest(&mut self, set: NodeId, centre: NodeId, count: NodeId) -> Vec<Item> {
         let Some(centre) = self.place(centre) else { return Vec::new() };
         let mut members = self.keep(set, |evaluator, item| evaluator.position(item).is_some());
+        self.meter.charge(work::each(members.len(), 2 * work::SORTED));
         members
             .sort_by_cached_key(|&item| self.position(item).map(|at| arena::distance(at, centre)));
         self.take(members, count)

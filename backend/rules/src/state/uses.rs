@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Change, EntityId, GrantId, State};
-use crate::{Ruleset, compiled::Allowance};
+use crate::{Meter, Ruleset, compiled::Allowance, work};
 
 /// A trigger or an ability, whose uses may be limited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +30,10 @@ pub(crate) struct UseCount {
 
 impl State {
     /// How many more uses the allowance has room for in this turn. With no limit it is `u32::MAX`.
-    pub(crate) fn uses_left(&self, key: UseKey, most: Allowance) -> u32 {
+    pub(crate) fn uses_left(&self, key: UseKey, most: Allowance, meter: &Meter) -> u32 {
+        if most == Allowance::default() || !meter.charge(work::pass(self.uses.len())) {
+            return u32::MAX;
+        }
         let used = self.uses.iter().find(|used| used.key == key);
         let (this_turn, in_all) = used.map_or((0, 0), |used| (used.this_turn, used.in_all));
         let left = |used, most: u32| if most == 0 { u32::MAX } else { most.saturating_sub(used) };
@@ -57,20 +60,28 @@ impl State {
         entity: EntityId,
         index: u32,
         planned: u32,
+        meter: &Meter,
     ) -> bool {
         let most = rules.compiled.abilities[index as usize].allowance;
         let mut left = 0_u32;
-        self.ability_keys(rules, entity, index).any(|key| {
-            left = left.saturating_add(self.uses_left(key, most));
+        self.ability_keys(rules, entity, index, meter).any(|key| {
+            left = left.saturating_add(self.uses_left(key, most, meter));
             left > planned
         })
     }
 
     /// Counts a use of an ability against the oldest of its grants that has one left.
-    pub(crate) fn count_ability_use(&mut self, rules: &Ruleset, entity: EntityId, index: u32) {
+    pub(crate) fn count_ability_use(
+        &mut self,
+        rules: &Ruleset,
+        entity: EntityId,
+        index: u32,
+        meter: &Meter,
+    ) {
         let most = rules.compiled.abilities[index as usize].allowance;
-        let key =
-            self.ability_keys(rules, entity, index).find(|&key| self.uses_left(key, most) > 0);
+        let key = self
+            .ability_keys(rules, entity, index, meter)
+            .find(|&key| self.uses_left(key, most, meter) > 0);
         if let Some(key) = key {
             self.count_use(key, most);
         }
@@ -82,11 +93,17 @@ impl State {
         rules: &Ruleset,
         entity: EntityId,
         index: u32,
+        meter: &Meter,
     ) -> impl Iterator<Item = UseKey> {
+        meter.charge(2 * self.lookup_work(entity));
         // Most abilities are not granted, and a flag spares those an allocation.
         let (mut has_own, mut seen) = (false, BTreeSet::new());
         self.traits_by_grant(rules, entity)
-            .filter(move |&(traits, _)| rules.traits(traits).abilities.contains(&index))
+            .filter(move |&(traits, _)| {
+                let abilities = &rules.traits(traits).abilities;
+                meter.charge(work::pass(abilities.len()));
+                abilities.contains(&index)
+            })
             .filter(move |&(_, grant)| match grant {
                 None => !std::mem::replace(&mut has_own, true),
                 Some(grant) => seen.insert(grant),

@@ -8,6 +8,7 @@ use crate::{
     nodes::{EffectNode, Node, NodeId, Operation},
     ruleset::AURA,
     state::{Change, EntityId, GrantId, Modifier, Scope, Zone},
+    work,
 };
 
 impl Resolver<'_> {
@@ -31,9 +32,11 @@ impl Resolver<'_> {
             self.swap_contested_play();
             self.state.aura_modifiers.0.extend(aura_modifiers);
         }
+        self.meter.charge(self.state.entities_work() + self.state.modifiers_work());
         for index in 0..self.state.entities.len() as u16 {
             let id = EntityId(index);
             if self.state[id].zone == Zone::Board {
+                self.meter.charge(work::LOOKUP);
                 self.forgive_lost_life(id);
             }
         }
@@ -51,14 +54,18 @@ impl Resolver<'_> {
         let (rules, state) = (self.rules, &*self.state);
         let (mut aura_modifiers, mut reads) = (Vec::new(), 0);
         for holder in self.holders(AURA) {
+            if !self.meter.charge(2 * state.lookup_work(holder)) {
+                break;
+            }
             let scope = Scope::of(state, holder);
-            let mut evaluator = Evaluator::new(rules, state, &scope);
+            let mut evaluator = Evaluator::new(rules, state, &scope, self.meter);
             evaluator.reads = reads;
             for (traits, grant) in state.traits_by_grant(rules, holder) {
                 // What a granted aura grants in turn is told apart by that first grant.
                 let grant =
                     grant.or(state.engine.tells_grants_apart().then_some(GrantId::Aura(holder)));
                 let auras = rules.traits(traits).auras.iter();
+                self.meter.charge(work::pass(auras.len()));
                 for aura in auras.filter(|aura| aura.zones & state[holder].zone.bit() != 0) {
                     collect(rules, &mut evaluator, aura.effect, grant, &mut aura_modifiers);
                 }
@@ -67,6 +74,7 @@ impl Resolver<'_> {
         }
         let total = &mut self.state.pending.reads;
         *total = total.saturating_add(reads);
+        self.meter.charge(work::each(aura_modifiers.len(), work::AURA_CHANGE));
         aura_modifiers.truncate(MAX_MODIFIERS);
         aura_modifiers.sort_by_key(|&(entity, _)| entity);
         aura_modifiers
@@ -84,13 +92,19 @@ fn collect(
     aura_modifiers: &mut Vec<(EntityId, Change)>,
 ) {
     evaluator.reads = evaluator.reads.saturating_add(1);
-    if evaluator.reads > MAX_READS || aura_modifiers.len() >= MAX_MODIFIERS {
+    if !evaluator.meter.charge(1)
+        || evaluator.reads > MAX_READS
+        || aura_modifiers.len() >= MAX_MODIFIERS
+    {
         return;
     }
     let Node::Effect(effect) = rules.node(effect) else { return };
     match *effect {
         EffectNode::Sequence { ref effects } => {
             for &effect in effects {
+                if evaluator.meter.is_exhausted() {
+                    return;
+                }
                 collect(rules, evaluator, effect, grant, aura_modifiers);
             }
         }

@@ -9,6 +9,7 @@ use crate::{
     limits::MAX_CANDIDATES,
     nodes::Choose,
     state::{Choice, Item, Scope, Zone},
+    work,
 };
 
 impl Choice {
@@ -27,9 +28,11 @@ impl Resolver<'_> {
                 it.optional_number(choose.at_least),
             )
         });
+        self.meter.charge(work::each(candidates.len(), work::SORTED));
         scope.chosen = self.candidates_to_show(candidates);
         let preferred = self.read(scope, |evaluator| evaluator.set(choose.default));
         let candidates = std::mem::take(&mut scope.chosen);
+        self.meter.charge(work::pass(candidates.len() * preferred.len()));
         let max_picks = most.clamp(0, candidates.len() as i32) as u32;
         let min_picks = least.unwrap_or(most).clamp(0, max_picks as i32) as u32;
 

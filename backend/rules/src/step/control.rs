@@ -11,6 +11,7 @@ use crate::{
     compiled::Event,
     nodes::{ABSENT, EffectNode, Node, NodeId},
     state::{Continuation, EntityId, RunningEffect, Scope},
+    work,
 };
 
 impl Resolver<'_> {
@@ -142,12 +143,13 @@ impl Resolver<'_> {
     /// The condition and the effect of everything that the holder would do on an event about
     /// itself.
     fn own_effects(&self, holder: EntityId, event: Event) -> Vec<(NodeId, NodeId)> {
-        if self.state[holder].face_down {
+        if self.state[holder].face_down || !self.meter.charge(2 * self.state.lookup_work(holder)) {
             return Vec::new();
         }
         let (rules, mut effects) = (self.rules, Vec::new());
         for traits in self.state.traits(rules, holder) {
             let traits = rules.traits(traits);
+            self.meter.charge(work::pass(4 * (traits.triggers.len() + traits.abilities.len())));
             let triggers = traits.triggers.iter().map(|&at| &rules.compiled.triggers[at as usize]);
             effects.extend(
                 triggers

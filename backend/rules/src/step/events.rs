@@ -6,12 +6,13 @@ use carom_protocol::{self as wire, EventKind};
 
 use super::Resolver;
 use crate::{
-    Ruleset, Seat, State,
+    Meter, Ruleset, Seat, State,
     compiled::Event,
     limits::MAX_SENT_EVENTS,
     nodes::CardId,
     state::EntityId,
     viewer::{Audience, Observer, ViewerIds},
+    work,
 };
 
 /// The id by which each observer knows an entity.
@@ -135,6 +136,7 @@ pub(super) struct EventRecorder {
     /// The pending cue, which goes on the next event.
     pub cue: Option<Cue>,
     path_recorder: Option<Recorder>,
+    /// In order of body.
     tracked: Vec<TrackedBody>,
     paths: Vec<(ObserverIds, wire::BodyPath)>,
 }
@@ -143,20 +145,25 @@ impl EventRecorder {
     /// Notes which entity a body is, unless that is noted already. `radius` is 0 except for a
     /// projectile.
     pub fn track_body(&mut self, body: u32, entity: EntitySnapshot, radius: u32) {
-        if self.tracked.iter().all(|tracked| tracked.body != body) {
-            self.tracked.push(TrackedBody { body, ids: entity.ids, radius });
+        if let Err(place) = self.tracked.binary_search_by_key(&body, |tracked| tracked.body) {
+            self.tracked.insert(place, TrackedBody { body, ids: entity.ids, radius });
         }
     }
 
-    pub fn record_positions(&mut self, world: &World) {
+    pub fn record_positions(&mut self, world: &World, meter: &Meter) {
+        meter.charge(work::each(world.bodies().len(), work::NOTED_BODY));
         self.path_recorder.get_or_insert_with(Recorder::new).record(self.tick, world);
     }
 
-    pub fn end_paths(&mut self) {
+    pub fn end_paths(&mut self, meter: &Meter) {
         for path in self.path_recorder.take().map(Recorder::finish).unwrap_or_default() {
-            let Some(tracked) = self.tracked.iter().find(|tracked| tracked.body == path.id) else {
+            if !meter.charge(work::EVENT + work::each(path.keyframes.len(), work::KEYFRAME)) {
+                break;
+            }
+            let Ok(at) = self.tracked.binary_search_by_key(&path.id, |it| it.body) else {
                 continue;
             };
+            let tracked = &self.tracked[at];
             let keyframes = path.keyframes.iter();
             let keyframes =
                 keyframes.map(|at| wire::Keyframe { tick: at.tick as i32, x: at.x, y: at.y });
@@ -165,8 +172,8 @@ impl EventRecorder {
         self.tracked.clear();
     }
 
-    pub fn finish(mut self) -> StepEvents {
-        self.end_paths();
+    pub fn finish(mut self, meter: &Meter) -> StepEvents {
+        self.end_paths(meter);
         StepEvents { recorded: self.recorded, paths: self.paths, ticks: self.tick }
     }
 }
@@ -290,6 +297,7 @@ impl Resolver<'_> {
     /// cause of whatever follows from it.
     pub(super) fn emit(&mut self, parent: u32, full_event: FullEvent) -> u32 {
         self.auras_stale = true;
+        self.meter.charge(work::EVENT);
         let default_cue = trigger_event_of(full_event.kind)
             .map_or(0, |event| self.rules.event_cues[event as usize]);
         let recorder = &mut self.recorder;

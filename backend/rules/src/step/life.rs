@@ -107,6 +107,7 @@ impl Resolver<'_> {
 
     /// A face-down card takes no damage, because that would reveal whether it has life.
     fn can_be_hurt(&self, id: EntityId) -> bool {
+        self.meter.charge(self.state.lookup_work(id));
         !self.state[id].face_down && self.state.life(self.rules, id).is_some()
     }
 
@@ -187,6 +188,7 @@ impl Resolver<'_> {
     }
 
     fn is_dying(&self, id: EntityId) -> bool {
+        self.meter.charge(self.state.lookup_work(id));
         let entity = &self.state[id];
         entity.doomed
             || (!entity.face_down && self.state.life(self.rules, id).is_some_and(|life| life <= 0))
@@ -196,6 +198,7 @@ impl Resolver<'_> {
     /// on the board, for the end conditions to read.
     pub(super) fn resolve_deaths(&mut self) -> bool {
         self.refresh_auras();
+        self.meter.charge(self.state.entities_work());
         let mut dying = self.state.oldest_first_by_id(|id, entity| {
             entity.zone == Zone::Board && self.is_dying(id) && !self.state.is_hero(id)
         });

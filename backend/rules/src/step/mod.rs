@@ -21,11 +21,12 @@ use events::{EventRecorder, FullEvent, StepEvents};
 use triggers::Proposal;
 
 use crate::{
-    Ruleset, Seat, State, Viewer,
+    Meter, Ruleset, Seat, State, Viewer,
     evaluator::Evaluator,
     limits::{MAX_EFFECTS, MAX_READS, MAX_WAITING_INPUTS},
     state::{Entity, EntityId, Scope, TurnAction, Zone},
     viewer::Observer,
+    work,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -94,7 +95,12 @@ impl Step {
 /// Runs the inputs in order. While a choice is open, plays and the turn's end wait in the state,
 /// and the step that answers it goes on with them.
 pub fn step(rules: &Ruleset, state: &mut State, inputs: &[Input]) -> Step {
-    run_inputs(Resolver::new(rules, state), inputs)
+    step_metered(rules, state, inputs, &Meter::unlimited())
+}
+
+/// As [`step`], and charges its work to `meter`.
+pub fn step_metered(rules: &Ruleset, state: &mut State, inputs: &[Input], meter: &Meter) -> Step {
+    run_inputs(Resolver::new(rules, state, meter), inputs)
 }
 
 /// As [`step`], but also calls `watch` with the state at each tick except the last. For audit only.
@@ -104,7 +110,8 @@ pub fn step_watched(
     inputs: &[Input],
     watch: &mut dyn FnMut(u32, &State),
 ) -> Step {
-    run_inputs(Resolver { watch: Some(watch), ..Resolver::new(rules, state) }, inputs)
+    let meter = Meter::unlimited();
+    run_inputs(Resolver { watch: Some(watch), ..Resolver::new(rules, state, &meter) }, inputs)
 }
 
 fn run_inputs(mut resolver: Resolver, inputs: &[Input]) -> Step {
@@ -113,7 +120,7 @@ fn run_inputs(mut resolver: Resolver, inputs: &[Input]) -> Step {
         resolver.accept(input);
         resolver.resolve();
     }
-    let events = resolver.recorder.finish();
+    let events = resolver.recorder.finish(resolver.meter);
     Step { commands: resolver.fates, playback_ms: events.playback_ms(resolver.rules), events }
 }
 
@@ -122,6 +129,7 @@ fn run_inputs(mut resolver: Resolver, inputs: &[Input]) -> Step {
 pub(crate) struct Resolver<'a> {
     rules: &'a Ruleset,
     state: &'a mut State,
+    meter: &'a Meter,
     recorder: EventRecorder,
     fates: Vec<CommandFate>,
     /// The events that `before` triggers are looking at, innermost last.
@@ -136,11 +144,12 @@ pub(crate) struct Resolver<'a> {
 type Watch<'a> = &'a mut dyn FnMut(u32, &State);
 
 impl<'a> Resolver<'a> {
-    pub fn new(rules: &'a Ruleset, state: &'a mut State) -> Self {
+    pub fn new(rules: &'a Ruleset, state: &'a mut State, meter: &'a Meter) -> Self {
         let recorder = EventRecorder::default();
         Self {
             rules,
             state,
+            meter,
             recorder,
             fates: Vec::new(),
             proposals: Vec::new(),
@@ -188,7 +197,7 @@ impl<'a> Resolver<'a> {
 
     /// Runs pending work until the match ends, a choice opens, or nothing is left to do.
     fn resolve(&mut self) {
-        while self.state.outcome.is_none() && !self.state.is_choosing() {
+        while self.state.outcome.is_none() && !self.state.is_choosing() && self.meter.charge(1) {
             if !self.state.pending.stack.is_empty() {
                 let mut stack = std::mem::take(&mut self.state.pending.stack);
                 self.run_effects(&mut stack);
@@ -229,6 +238,7 @@ impl<'a> Resolver<'a> {
     /// Runs between turn actions. It resets the budget, and drops the projectiles and the discarded
     /// cards' modifiers, which only running effects could refer to.
     fn finish_turn_action(&mut self) {
+        self.meter.charge(self.state.entities_work() + 2 * self.state.modifiers_work());
         let State { pending, entities, modifiers, uses, .. } = &mut *self.state;
         (pending.effects, pending.reads, pending.ticks) = (0, 0, 0);
         for projectile in entities.iter_mut().filter(|entity| entity.zone == Zone::Air) {
@@ -256,7 +266,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn is_over_budget(&self) -> bool {
-        self.state.pending.effects > MAX_EFFECTS
+        self.state.pending.effects > MAX_EFFECTS || self.meter.is_exhausted()
     }
 
     /// Counts one effect against the budget, and says whether it may run.
@@ -264,6 +274,7 @@ impl<'a> Resolver<'a> {
         if self.is_over_budget() {
             return false;
         }
+        self.meter.charge(work::EFFECT);
         let pending = &mut self.state.pending;
         pending.effects = if pending.reads > MAX_READS { MAX_EFFECTS } else { pending.effects } + 1;
         if self.is_over_budget() {
@@ -275,7 +286,7 @@ impl<'a> Resolver<'a> {
     /// Evaluates expressions with the match's dice and budget, after bringing the auras up to date.
     fn read<T>(&mut self, scope: &Scope, read: impl FnOnce(&mut Evaluator) -> T) -> T {
         self.refresh_auras();
-        let mut evaluator = Evaluator::new(self.rules, self.state, scope);
+        let mut evaluator = Evaluator::new(self.rules, self.state, scope, self.meter);
         (evaluator.dice, evaluator.reads) = (Some(self.state.dice), self.state.pending.reads);
         let value = read(&mut evaluator);
         let (dice, reads) = (evaluator.dice, evaluator.reads);

@@ -63,6 +63,7 @@ impl Resolver<'_> {
             EventKind::TagChanged => (resolver.state.tags(rules, id) >> name & 1) as i32,
             _ => 0,
         };
+        self.meter.charge(2 * self.state.lookup_work(id) + self.state.modifiers_work() / 4);
         let before = value(self);
         self.state.add_modifier(modifier);
         if matches!(modifier.change, Change::Set(slot, _) if Some(slot.into()) == rules.life_stat())
@@ -90,6 +91,7 @@ impl Resolver<'_> {
         if !self.state[id].zone.holds_cards() {
             return false;
         }
+        self.meter.charge(2 * self.state.modifiers_work());
         let life_before = self.state.life(self.rules, id);
         self.state.modifiers.strip(id);
         self.state[id].silenced = true;
@@ -118,6 +120,7 @@ impl Resolver<'_> {
             return false;
         }
         self.state[id].face_down |= hidden && zone == Zone::Board;
+        self.meter.charge(2 * self.state.modifiers_work());
         self.remove_body(id);
         self.state.restore(id);
         self.state.modifiers.0.retain(|held| held.entity != id);

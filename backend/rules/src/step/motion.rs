@@ -5,10 +5,11 @@ use carom_protocol::{EventKind, Point};
 
 use super::{FullEvent, Resolver, events::EntitySnapshot};
 use crate::{
-    Ruleset, Seat, State, arena,
+    Meter, Ruleset, Seat, State, arena,
     compiled::Event,
     nodes::{ABSENT, NodeId},
     state::{EntityId, EventFacts, Motion, QueuedTrigger, Scope, Zone},
+    work,
 };
 
 impl State {
@@ -17,7 +18,8 @@ impl State {
         Some(arena::body(printed, self[id].arrival, place))
     }
 
-    fn world_at_rest(&self, rules: &Ruleset) -> Option<World> {
+    /// The walls and the board's bodies, where they stand.
+    fn build_world(&self, rules: &Ruleset, meter: &Meter) -> Option<World> {
         let mut world =
             arena::empty_world(rules.catalogue().arena.as_ref()?, &rules.compiled.physics).ok()?;
         for id in self.oldest_first(|entity| entity.zone == Zone::Board) {
@@ -26,7 +28,7 @@ impl State {
                 world.add(body).ok()?;
             }
         }
-        world.halt();
+        meter.charge(self.entities_work() + work::each(world.bodies().len(), work::BUILT_BODY));
         Some(world)
     }
 
@@ -51,7 +53,8 @@ impl Resolver<'_> {
     /// The bodies in motion. If all were at rest, the world is built first.
     pub(super) fn motion(&mut self) -> Option<&mut Motion> {
         if self.state.motion.is_none() {
-            let world = self.state.world_at_rest(self.rules)?;
+            let mut world = self.state.build_world(self.rules, self.meter)?;
+            world.halt_metered(self.meter);
             self.state.motion = Some(Box::new(Motion { world, hit_handlers: Vec::new() }));
         }
         self.state.motion.as_deref_mut()
@@ -72,8 +75,11 @@ impl Resolver<'_> {
             .and_then(|bounds| self.state.body(self.rules, id, arena::clamp(&bounds, wanted)));
         let Some(body) = body else { return Some(None) };
         let place = match &self.state.motion {
-            Some(motion) => motion.world.nearest_free(&body),
-            None => self.state.world_at_rest(self.rules)?.nearest_free(&body),
+            Some(motion) => motion.world.nearest_free_metered(&body, self.meter),
+            None => self
+                .state
+                .build_world(self.rules, self.meter)?
+                .nearest_free_metered(&body, self.meter),
         };
         place.map(|place| Some(arena::point(place)))
     }
@@ -109,23 +115,26 @@ impl Resolver<'_> {
     pub(super) fn advance_motion(&mut self) {
         let Some(mut motion) = self.state.motion.take() else { return };
         self.track_bodies(&motion.world);
-        self.recorder.record_positions(&motion.world);
+        self.recorder.record_positions(&motion.world, self.meter);
         let mut contacts = Vec::new();
         let max_ticks = self.rules.compiled.physics.max_ticks;
         while contacts.is_empty()
             && !motion.world.is_at_rest()
             && self.state.pending.ticks < max_ticks
+            && !self.meter.is_exhausted()
         {
             self.call_watcher(&motion);
-            contacts = motion.world.tick();
+            contacts = motion.world.tick_metered(self.meter);
             self.state.pending.ticks += 1;
             self.recorder.tick += 1;
-            self.recorder.record_positions(&motion.world);
+            self.recorder.record_positions(&motion.world, self.meter);
         }
+        let noting = work::each(motion.world.bodies().len(), work::NOTED_BODY);
+        self.meter.charge(2 * (self.state.entities_work() + noting));
         self.state.copy_positions(&motion.world);
         self.auras_stale = true;
         if contacts.is_empty() {
-            return self.recorder.end_paths();
+            return self.recorder.end_paths(self.meter);
         }
         for contact in &contacts {
             self.collide(&mut motion, contact);
@@ -163,7 +172,8 @@ impl Resolver<'_> {
             .into_iter()
             .flatten()
             .any(|id| motion.world.body(id).is_none());
-        if is_gone {
+        let search = self.state.entities_work() + work::pass(4 * motion.hit_handlers.len());
+        if is_gone || !self.meter.charge(search) {
             return;
         }
         let Some(a) = self.state.entity_of_body(contact.a) else { return };

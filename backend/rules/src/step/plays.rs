@@ -15,14 +15,15 @@ impl Resolver<'_> {
     /// Runs a play, and says whether it was legal. A play that fizzles costs nothing, and no other
     /// viewer learns of it.
     pub(super) fn play(&mut self, seat: Seat, play: &wire::Play) -> bool {
-        let Ok(LegalPlay { playable, cost, scope }) = self.state.legal(self.rules, seat, &[], play)
+        let Ok(LegalPlay { playable, cost, scope }) =
+            self.state.legal(self.rules, seat, &[], play, self.meter)
         else {
             return false;
         };
         let before_play = self.state[scope.this].clone();
         let event_number = match playable.ability {
             Some(index) => {
-                self.state.count_ability_use(self.rules, scope.this, index);
+                self.state.count_ability_use(self.rules, scope.this, index, self.meter);
                 let (source, target) = (self.snapshot(scope.this), self.snapshot(scope.target));
                 let full_event = FullEvent {
                     source,

@@ -8,6 +8,7 @@ use crate::{
     arena::{self, SENSORS, SHOTS, WALLS},
     nodes::{ABSENT, Blast, Node, NodeId, PlaceNode, Push, Shoot},
     state::{Aim, EntityId, EventFacts, HitHandler, Scope, Zone},
+    work,
 };
 
 fn speed(thousandths: i32) -> Fx {
@@ -58,6 +59,7 @@ impl Resolver<'_> {
         let (bounces, pierces) = (bounces.max(0) as u32, pierce != 0);
 
         self.motion()?;
+        self.meter.charge(self.state.entities_work() + 4 * work::BUILT_BODY);
         let id = self.state.add(None, scope.seat, Zone::Air)?;
         let radius = Fx::from_milli(radius).clamp(limits::MIN_SIZE, limits::MAX_SIZE);
         let body = Body {
@@ -113,7 +115,9 @@ impl Resolver<'_> {
                 ..self.event_about(EventKind::Pushed, id)
             },
         );
+        let meter = self.meter;
         let hit_handlers = &mut self.motion()?.hit_handlers;
+        meter.charge(work::BUILT_BODY + work::pass(2 * hit_handlers.len()));
         // A push with no `hit` leaves in place the one that an earlier push gave the body.
         if hit != ABSENT || hit_handlers.iter().all(|handler| handler.body != id) {
             hit_handlers.retain(|handler| handler.body != id);
@@ -142,6 +146,7 @@ impl Resolver<'_> {
         let scope = Scope { cause: self.emit(scope.cause, full_event), ..scope.clone() };
 
         let mut caught = self.state.oldest_first(|entity| entity.zone == Zone::Board);
+        self.meter.charge(self.state.entities_work() + work::each(caught.len(), work::SORTED));
         caught.retain(|&id| {
             self.state.reaches(self.rules, id, centre, radius) && self.spend_effect()
         });

@@ -12,6 +12,7 @@ use crate::{
         EntityId, EventFacts, GrantId, QueuedTrigger, RunningEffect, Scope, Usable, UseKey, Zone,
         bounded,
     },
+    work,
 };
 
 /// A trigger, the entity that has it, and the grant that gave it, if one did.
@@ -43,8 +44,11 @@ impl Resolver<'_> {
             let in_play = matches!(entity.zone, Zone::Seat | Zone::Board | Zone::Secret);
             !entity.face_down && (in_play || (off_board && entity.zone.holds_cards()))
         });
+        self.meter.charge(state.entities_work() + 2 * state.modifiers_work());
+        self.meter.charge(work::each(holders.len(), 2 * work::LOOKUP));
         holders.retain(|&id| {
-            state.traits(rules, id).any(|at| rules.listen_masks[at as usize] & bit != 0)
+            let mut traits = state.traits(rules, id).take_while(|_| self.meter.charge(1));
+            traits.any(|at| rules.listen_masks[at as usize] & bit != 0)
         });
         holders
     }
@@ -58,7 +62,11 @@ impl Resolver<'_> {
         let mut listeners = Vec::new();
         for holder in subject.into_iter().chain(others) {
             for (traits, grant) in state.traits_by_grant(rules, holder) {
-                for &index in &rules.traits(traits).triggers {
+                let triggers = &rules.traits(traits).triggers;
+                if !self.meter.charge(work::LOOKUP + triggers.len() as u64 / 2) {
+                    return Vec::new();
+                }
+                for &index in triggers {
                     let trigger = &rules.compiled.triggers[index as usize];
                     let concerned = !trigger.own || Some(holder) == subject;
                     if concerned && trigger.event == event as i32 && trigger.before == before {
@@ -86,7 +94,10 @@ impl Resolver<'_> {
         let key = UseKey { entity: holder, usable: Usable::Trigger(index), grant };
         let listening =
             !self.state[holder].face_down && (trigger.own || trigger.zones & zone.bit() != 0);
-        if !listening || self.state.uses_left(key, trigger.allowance) == 0 {
+        if !self.meter.charge(work::LOOKUP)
+            || !listening
+            || self.state.uses_left(key, trigger.allowance, self.meter) == 0
+        {
             return None;
         }
         let play = if trigger.own { play } else { None };

@@ -99,6 +99,7 @@ impl Resolver<'_> {
             let best = scores.values().max();
             return self.end(scores.seats_where(|score| Some(score) == best));
         }
+        self.meter.charge(self.state.modifiers_work());
         self.state
             .modifiers
             .0
@@ -115,7 +116,7 @@ impl Resolver<'_> {
     /// Evaluates a score or an end condition on a budget of its own, so that a play cannot put off
     /// a loss by using up its budget.
     fn evaluate_unbudgeted(&self, seat: Seat, number: NodeId) -> i32 {
-        Evaluator::new(self.rules, self.state, &Scope::of_seat(seat)).number(number)
+        Evaluator::new(self.rules, self.state, &Scope::of_seat(seat), self.meter).number(number)
     }
 
     /// Ends the match if a condition says so, and says whether it did.

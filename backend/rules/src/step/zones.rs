@@ -9,6 +9,7 @@ use crate::{
     dice::Dice,
     state::{EntityId, EventFacts, Item, Modifier, Zone},
     viewer::Audience,
+    work,
 };
 
 /// Where to put a card. A lane or a place that is left out stays as it is, or else is any that has
@@ -32,6 +33,9 @@ impl Resolver<'_> {
     /// Moves a card without recording an event. If there is no room, the card stays and the result
     /// is false.
     pub(super) fn put(&mut self, id: EntityId, placement: Placement) -> bool {
+        if !self.meter.charge(work::EFFECT + 2 * self.state.entities_work()) {
+            return false;
+        }
         let (from, to) = (self.state[id].zone, Zone::from(placement.into));
         let stays = (from, self.state[id].owner) == (to, placement.seat);
         let is_hero = self.state.is_hero(id);
@@ -54,6 +58,7 @@ impl Resolver<'_> {
         if from == Zone::Discard
             || (from == Zone::Board && !matches!(to, Zone::Board | Zone::Discard))
         {
+            self.meter.charge(self.state.modifiers_work());
             self.state.restore(id);
         }
         if !stays || to != Zone::Board || lane != self.state[id].lane {
@@ -75,6 +80,7 @@ impl Resolver<'_> {
     fn free_lane(&self, id: EntityId, placement: Placement, stays: bool) -> Option<u8> {
         let (lanes, own) = (self.rules.catalogue().lanes.len() as u8, self.state[id].lane);
         let has_room = |&lane: &u8| {
+            self.meter.charge(self.state.entities_work());
             (stays && lane == own)
                 || self.state.room(self.rules, placement.seat, Zone::Board, Some(lane)) > 0
         };
@@ -103,6 +109,8 @@ impl Resolver<'_> {
 
     fn reorder_deck(&mut self, seat: Seat, reorder: impl FnOnce(&mut Dice, &mut [EntityId])) {
         let mut deck = self.state.zone(seat, Zone::Deck);
+        self.meter
+            .charge(self.state.entities_work() + work::each(8 + deck.len(), work::REORDERED_CARD));
         let places: Vec<_> = deck.iter().map(|&id| self.state[id].arrival).collect();
         reorder(&mut self.state.dice, &mut deck);
         deck.into_iter().zip(places).for_each(|(id, place)| self.state[id].arrival = place);
@@ -175,6 +183,7 @@ impl Resolver<'_> {
         if placement.face_down && placement.into == Destination::Discards {
             return None;
         }
+        self.meter.charge(self.state.entities_work());
         let id = self.state.add(Some(card), placement.seat, Zone::Nowhere)?;
         let on_board = placement.into == Destination::Board;
         let kind = if on_board { EventKind::Summoned } else { EventKind::Created };
@@ -186,6 +195,9 @@ impl Resolver<'_> {
             && is_copy
         {
             for held in self.state.modifiers.of(model).to_vec() {
+                if !self.meter.charge(work::LOOKUP + self.state.modifiers_work() / 4) {
+                    break;
+                }
                 self.state.add_modifier(Modifier { entity: id, ..held });
             }
             self.state[id].silenced = self.state[model].silenced;
@@ -243,6 +255,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn top_card(&self, seat: Seat) -> Option<EntityId> {
+        self.meter.charge(self.state.entities_work());
         let deck = self.state.all().filter(|(_, it)| (it.zone, it.owner) == (Zone::Deck, seat));
         deck.min_by_key(|(_, card)| card.arrival).map(|(id, _)| id)
     }

@@ -3,7 +3,7 @@
 use carom_protocol::{self as wire, RejectionCode as Code, command_action::Kind};
 
 use super::{CommandKey, Queued, TurnFlow};
-use crate::{Rejection, Ruleset, Seat};
+use crate::{Meter, Rejection, Ruleset, Seat};
 
 /// A seat's next command, with what its caller knows about times.
 #[derive(Clone, Debug)]
@@ -36,6 +36,16 @@ impl TurnFlow {
     /// Judges a command, and queues it if it is admitted. It takes the seat's next sequence id even
     /// if it is rejected. No step runs here.
     pub fn admit(&mut self, rules: &Ruleset, command: Submission) -> Result<Admission, Rejection> {
+        self.admit_metered(rules, command, &Meter::unlimited())
+    }
+
+    /// As [`Self::admit`], and charges its work to `meter`.
+    pub fn admit_metered(
+        &mut self,
+        rules: &Ruleset,
+        command: Submission,
+        meter: &Meter,
+    ) -> Result<Admission, Rejection> {
         let Submission { seat, order_key, .. } = command;
         self.command_counts[seat] += 1;
         let Some(action) = &command.action.kind else {
@@ -44,7 +54,7 @@ impl TurnFlow {
                 "The command has no action that this server knows.",
             );
         };
-        let admission = self.judge(rules, action, command)?;
+        let admission = self.judge(rules, action, command, meter)?;
         if let Admission::Cancel(sequence_id) = admission {
             self.queue.retain(|queued| queued.key != CommandKey { seat, sequence_id });
             return Ok(admission);
@@ -77,6 +87,7 @@ impl TurnFlow {
         rules: &Ruleset,
         action: &Kind,
         Submission { seat, turn, too_late, .. }: Submission,
+        meter: &Meter,
     ) -> Result<Admission, Rejection> {
         if self.state.outcome().is_some() {
             return Err(Code::WrongTurn.into());
@@ -96,7 +107,7 @@ impl TurnFlow {
             }
             Kind::Play(play) => {
                 self.check_may_play(seat)?;
-                self.state.check_play(rules, seat, &self.planned_plays(seat), play)?;
+                self.state.legal(rules, seat, &self.planned_plays(seat), play, meter)?;
                 Ok(if play.end_turn { Admission::EndTurn } else { Admission::Play })
             }
             Kind::Cancel(cancel) => {

@@ -3,7 +3,7 @@
 use carom_protocol::command_action::Kind;
 
 use super::{Awaiting, CommandKey, Queued, StepCause, StepRequest, TurnFlow};
-use crate::{Ruleset, Seat, SeatSet};
+use crate::{Meter, Ruleset, Seat, SeatSet};
 
 /// Sorts commands into the order in which they run, field by field.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,12 +29,22 @@ impl TurnFlow {
         rules: &Ruleset,
         can_overtake: impl Fn(Seat, i64) -> bool,
     ) -> Option<StepRequest> {
+        self.due_step_metered(rules, can_overtake, &Meter::unlimited())
+    }
+
+    /// As [`Self::due_step`], and charges its work to `meter`.
+    pub fn due_step_metered(
+        &self,
+        rules: &Ruleset,
+        can_overtake: impl Fn(Seat, i64) -> bool,
+        meter: &Meter,
+    ) -> Option<StepRequest> {
         if let Some(request) = self.immediate_step() {
             return Some(request);
         }
         let Awaiting::Plays(awaited) = self.awaiting() else { return None };
         if awaited.is_empty() {
-            return Some(self.turn_end_step(rules, SeatSet::EMPTY));
+            return Some(self.turn_end_step(rules, SeatSet::EMPTY, meter));
         }
         let is_due = |play: &SortKey| {
             let mut others = awaited.without(play.command.seat).iter();
@@ -64,10 +74,15 @@ impl TurnFlow {
     /// The step to run if the awaited seats' time has run out: their choices take the default, or
     /// else the turn ends with what was planned. `None` once the match has ended.
     pub fn timeout_step(&self, rules: &Ruleset) -> Option<StepRequest> {
+        self.timeout_step_metered(rules, &Meter::unlimited())
+    }
+
+    /// As [`Self::timeout_step`], and charges its work to `meter`.
+    pub fn timeout_step_metered(&self, rules: &Ruleset, meter: &Meter) -> Option<StepRequest> {
         match self.awaiting() {
             Awaiting::Nothing => None,
             Awaiting::Answers(late) => Some(StepRequest::new(StepCause::ChoiceTimeout, late)),
-            Awaiting::Plays(late) => Some(self.turn_end_step(rules, late)),
+            Awaiting::Plays(late) => Some(self.turn_end_step(rules, late, meter)),
         }
     }
 
@@ -84,7 +99,7 @@ impl TurnFlow {
 
     /// Every queued command, in the order in which they are to run.
     pub fn ordered_queue(&self, rules: &Ruleset) -> Vec<CommandKey> {
-        self.sorted_queue(rules).iter().map(|queued| queued.command).collect()
+        self.sorted_queue(rules, &Meter::unlimited()).iter().map(|queued| queued.command).collect()
     }
 
     /// Every seat, starting with the one that wins this turn's ties. Seat 0 wins those of turn 1,
@@ -95,8 +110,9 @@ impl TurnFlow {
         seats.iter().cycle().skip(first).take(count)
     }
 
-    fn turn_end_step(&self, rules: &Ruleset, at_fault: SeatSet) -> StepRequest {
-        StepRequest { cause: StepCause::TurnEnd, commands: self.ordered_queue(rules), at_fault }
+    fn turn_end_step(&self, rules: &Ruleset, at_fault: SeatSet, meter: &Meter) -> StepRequest {
+        let commands = self.sorted_queue(rules, meter).iter().map(|it| it.command).collect();
+        StepRequest { cause: StepCause::TurnEnd, commands, at_fault }
     }
 
     /// The queued plays that need not wait for the turn's end or for an answer, in order.
@@ -108,22 +124,23 @@ impl TurnFlow {
     }
 
     fn sorted_plays(&self, rules: &Ruleset) -> Vec<SortKey> {
-        let mut sorted = self.sorted_queue(rules);
+        let mut sorted = self.sorted_queue(rules, &Meter::unlimited());
         sorted.retain(|queued| queued.rank != END_TURN_RANK);
         sorted
     }
 
-    fn sorted_queue(&self, rules: &Ruleset) -> Vec<SortKey> {
-        let mut sorted: Vec<_> = self.queue.iter().map(|it| self.sort_key(rules, it)).collect();
+    fn sorted_queue(&self, rules: &Ruleset, meter: &Meter) -> Vec<SortKey> {
+        let mut sorted: Vec<_> =
+            self.queue.iter().map(|it| self.sort_key(rules, it, meter)).collect();
         sorted.sort_unstable();
         sorted
     }
 
-    fn sort_key(&self, rules: &Ruleset, queued: &Queued) -> SortKey {
+    fn sort_key(&self, rules: &Ruleset, queued: &Queued, meter: &Meter) -> SortKey {
         let seat = queued.key.seat;
         let rank = match &queued.action {
             Kind::Play(play) if rules.catalogue().secret_planning => {
-                self.state.rank(rules, seat, play)
+                self.state.rank_metered(rules, seat, play, meter)
             }
             Kind::EndTurn(_) => END_TURN_RANK,
             _ => 0,

@@ -4,16 +4,21 @@
 //! The referee, self-play and a designer's cases all drive a match through [`TurnFlow`], in the same
 //! three calls: [`TurnFlow::admit`] a command, ask for the [`TurnFlow::due_step`], and
 //! [`TurnFlow::run`] it. A replay runs the steps that its log names, in place of asking.
+//!
+//! Each call that can be long has a twin that charges a [`Meter`]. A caller that must not be held up
+//! tries the twin on a clone, which is cheap, and throws that clone away if the meter is exhausted.
 
 mod admit;
 mod due;
 mod run;
 
+use std::sync::Arc;
+
 pub use admit::{Admission, Submission};
 use carom_protocol::{self as wire, command_action::Kind};
 pub use run::{StepCause, StepError, StepOutput, StepRequest};
 
-use crate::{PerSeat, Ruleset, Seat, SeatSet, Setup, SetupError, State};
+use crate::{Meter, PerSeat, Ruleset, Seat, SeatSet, Setup, SetupError, State};
 
 /// Names one command of a match. Each seat numbers its commands from 1, rejected ones included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +60,8 @@ impl Awaiting {
 /// be given the one that the match started with.
 #[derive(Clone, Debug)]
 pub struct TurnFlow {
-    state: State,
+    /// Shared with clones until a step changes it.
+    state: Arc<State>,
     revision: u32,
     command_counts: PerSeat<u32>,
     /// In order of admission.
@@ -68,8 +74,17 @@ pub struct TurnFlow {
 
 impl TurnFlow {
     pub fn start(rules: &Ruleset, setup: &Setup) -> Result<Self, SetupError> {
+        Self::start_metered(rules, setup, &Meter::unlimited())
+    }
+
+    /// As [`Self::start`], and charges its work to `meter`.
+    pub fn start_metered(
+        rules: &Ruleset,
+        setup: &Setup,
+        meter: &Meter,
+    ) -> Result<Self, SetupError> {
         Ok(Self {
-            state: State::start(rules, setup)?,
+            state: Arc::new(State::start_metered(rules, setup, meter)?),
             revision: 0,
             command_counts: PerSeat::default(),
             queue: Vec::new(),
@@ -81,6 +96,11 @@ impl TurnFlow {
     /// The whole state, hidden cards included.
     pub fn state(&self) -> &State {
         &self.state
+    }
+
+    /// The state as it is now, for a holder that outlives this borrow. No later step changes it.
+    pub fn shared_state(&self) -> Arc<State> {
+        Arc::clone(&self.state)
     }
 
     /// How many steps have run.
@@ -129,11 +149,16 @@ impl TurnFlow {
 
     /// What the seat may do next, once its plan is paid for.
     pub fn options(&self, rules: &Ruleset, seat: Seat) -> wire::Options {
+        self.options_metered(rules, seat, &Meter::unlimited())
+    }
+
+    /// As [`Self::options`], and charges its work to `meter`.
+    pub fn options_metered(&self, rules: &Ruleset, seat: Seat, meter: &Meter) -> wire::Options {
         let plays = self.planned_plays(seat);
         let mut options = if self.awaits(seat) {
-            self.state.options(rules, seat, &plays)
+            self.state.options_metered(rules, seat, &plays, meter)
         } else {
-            self.state.options_after_turn_end(rules, seat, &plays)
+            self.state.options_after_turn_end(rules, seat, &plays, meter)
         };
         options.revision = self.revision;
         options.sequence_id = self.command_counts[seat];

@@ -1,9 +1,11 @@
 //! Running one step: from queued commands to the rules' inputs, and what became of each command.
 
+use std::sync::Arc;
+
 use carom_protocol::{self as wire, EndReason, command_action::Kind};
 
 use super::{Awaiting, CommandKey, TurnFlow};
-use crate::{Input, PerSeat, Ruleset, Seat, SeatSet, Step, step};
+use crate::{Input, Meter, PerSeat, Ruleset, Seat, SeatSet, Step, step_metered};
 
 /// Why a step runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +63,16 @@ pub struct StepOutput {
 impl TurnFlow {
     /// Runs a step. After an error, the flow is of no further use.
     pub fn run(&mut self, rules: &Ruleset, request: &StepRequest) -> Result<StepOutput, StepError> {
+        self.run_metered(rules, request, &Meter::unlimited())
+    }
+
+    /// As [`Self::run`], and charges its work to `meter`.
+    pub fn run_metered(
+        &mut self,
+        rules: &Ruleset,
+        request: &StepRequest,
+        meter: &Meter,
+    ) -> Result<StepOutput, StepError> {
         if !self.cause_fits(request) {
             return Err(StepError::WrongCause);
         }
@@ -80,7 +92,7 @@ impl TurnFlow {
         self.turn_is_closing |= request.cause == StepCause::TurnEnd;
 
         let turn = self.state.turn();
-        let step = step(rules, &mut self.state, &inputs);
+        let step = step_metered(rules, Arc::make_mut(&mut self.state), &inputs, meter);
         self.revision += 1;
         for ran in &step.commands {
             resolve(CommandKey { seat: ran.seat, sequence_id: ran.sequence_id }, ran.fizzled);
