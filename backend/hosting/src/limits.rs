@@ -17,13 +17,20 @@ pub const PEER_MEMORY_MS: i64 = 300_000;
 pub const FULL_AT_FILES_PERCENT: u64 = 90;
 /// Matches that a node looks up or loads at once. The others wait, in the order they were asked for.
 pub const PARALLEL_SEARCHES: usize = 256;
+/// Batches in which a claim may find its match's row locked, before it waits for that row by itself.
+pub const BATCHED_CLAIM_TRIES: u32 = 3;
+/// Logs that one statement reads, if none is larger than [`SMALL_LOG_BYTES`].
+pub const LOGS_PER_BATCH: usize = 128;
+pub const SMALL_LOG_BYTES: u32 = 128 * 1024;
+/// Larger logs that one statement reads.
+pub const LARGE_LOGS_PER_BATCH: usize = 8;
 
 pub const SWEEP_EVERY_MS: i64 = 500;
 /// How often a node with an unbroken lease compares its matches with the `matches` table.
 pub const RECONCILE_EVERY_MS: i64 = 30_000;
 pub const ADOPTIONS_PER_SWEEP: u32 = 500;
-/// Matches that a sweep loads at once, which leaves connections for players' requests.
-pub const PARALLEL_ADOPTIONS: usize = 4;
+/// Matches that a sweep loads at once, which leaves as many searches for players.
+pub const PARALLEL_ADOPTIONS: usize = 128;
 /// How long the reply to a match's last commit is waited for, once the end is known to be on its way.
 pub const END_COMMIT_WAIT_MS: i64 = 2_500;
 

@@ -23,13 +23,14 @@ fn no_answer() -> DatabaseError {
     DatabaseError("no answer".into())
 }
 
-/// Renewals succeed by themselves while `has_database` holds, and sweeps find nothing to adopt.
+/// Renewals succeed by themselves while `has_database` holds, and the next sweep finds `vacant`.
 struct Node {
     hosting: Hosting<&'static str>,
     now: i64,
     has_database: bool,
     primary: PrimaryId,
     peers: Vec<String>,
+    vacant: Vec<Uuid>,
     requests: Vec<Request>,
     answers: Vec<(&'static str, Result<Location, LocateError>)>,
     /// The other actions, in a word each.
@@ -48,6 +49,7 @@ impl Node {
             has_database: true,
             primary,
             peers: vec![],
+            vacant: vec![],
             requests: vec![],
             answers: vec![],
             did: vec![],
@@ -71,7 +73,8 @@ impl Node {
                     self.hosting.handle_reply(Reply::Renewed(renewed), self.now);
                 }
                 Action::Request(Request::ListVacant { .. }) => {
-                    self.hosting.handle_reply(Reply::Vacant(Ok(vec![])), self.now);
+                    let vacant = std::mem::take(&mut self.vacant);
+                    self.hosting.handle_reply(Reply::Vacant(Ok(vacant)), self.now);
                 }
                 Action::Request(request) => self.requests.push(request),
                 Action::Answer { caller, location } => self.answers.push((caller, location)),
@@ -191,6 +194,51 @@ fn searches_beyond_the_limit_wait_for_a_place_in_the_order_they_came() {
     node.reply(Reply::Claimed(ids[0], Err(no_answer())));
     let Request::Claim { match_id, .. } = node.take_only_request() else { panic!("not a claim") };
     assert_eq!(match_id, ids[PARALLEL_SEARCHES]);
+}
+
+#[test]
+fn a_sweep_claims_many_matches_at_once_and_no_more_than_there_is_room_for() {
+    for (max_matches, claims) in [(10_000, PARALLEL_ADOPTIONS), (3, 3)] {
+        let mut node = Node::new(max_matches);
+        node.vacant = (0..300).map(Uuid::from_u128).collect();
+        node.wait_ms(LEASE_MS + SWEEP_EVERY_MS);
+        assert_eq!(node.requests.len(), claims);
+    }
+}
+
+#[test]
+fn a_long_load_does_not_put_off_the_next_sweep() {
+    let mut node = Node::new(10);
+    node.vacant = vec![MATCH];
+    node.wait_ms(LEASE_MS + SWEEP_EVERY_MS);
+    node.grant_claim();
+    let load = node.take_only_request();
+
+    let other = Uuid::from_u128(8);
+    node.vacant = vec![other];
+    node.wait_ms(SWEEP_EVERY_MS);
+    assert!(
+        matches!(node.take_only_request(), Request::Claim { match_id, .. } if match_id == other)
+    );
+
+    node.requests.push(load);
+    node.load();
+    assert_eq!(node.did, ["start"]);
+}
+
+#[test]
+fn an_adoption_whose_log_was_not_read_is_taken_up_by_the_next_sweep() {
+    let mut node = Node::new(10);
+    node.vacant = vec![MATCH];
+    node.wait_ms(LEASE_MS + SWEEP_EVERY_MS);
+    node.grant_claim();
+    node.take_only_request();
+    node.reply(Reply::Loaded(MATCH, Err(LoadError::Database("busy".into()))));
+
+    node.wait_ms(SWEEP_EVERY_MS);
+    node.answer(Request::ListOwned, Reply::Owned(Ok(vec![MATCH])));
+    node.grant_and_load();
+    assert_eq!(node.did, ["start"]);
 }
 
 #[test]

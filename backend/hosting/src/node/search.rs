@@ -47,6 +47,11 @@ impl<C> Searches<C> {
         self.askers.is_empty()
     }
 
+    /// Whether the match's search has come as far as its load.
+    pub fn is_loading(&self, match_id: Uuid) -> bool {
+        self.started.get(&match_id).is_some_and(|search| matches!(search.phase, Phase::Loading(_)))
+    }
+
     /// Who waits for the match's search, which is queued if there was none.
     fn askers_of(&mut self, match_id: Uuid) -> &mut Askers<C> {
         self.askers.entry(match_id).or_insert_with(|| {

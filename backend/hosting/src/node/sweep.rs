@@ -66,10 +66,6 @@ impl Sweep {
     pub fn expect_end(&mut self, match_id: Uuid, now: i64) {
         self.expected_ends.push_back((now + END_COMMIT_WAIT_MS, match_id));
     }
-
-    fn is_busy(&self) -> bool {
-        self.awaits_list || !self.to_search.is_empty() || !self.searching.is_empty()
-    }
 }
 
 impl<C> Hosting<C> {
@@ -78,13 +74,15 @@ impl<C> Hosting<C> {
             return;
         }
         self.give_up_expected_ends(now);
-        while self.sweep.searching.len() < PARALLEL_ADOPTIONS
+        // Each search may add a match, so a node that is nearly full starts few.
+        let room = self.config.max_matches.saturating_sub(self.running.len());
+        while self.sweep.searching.len() < room.clamp(1, PARALLEL_ADOPTIONS)
             && let Some(match_id) = self.sweep.to_search.pop_front()
         {
             self.sweep.searching.insert(match_id);
             self.search_for_sweep(match_id);
         }
-        if self.sweep.is_busy() {
+        if self.sweep_is_busy() {
             return;
         }
         self.sweep.phase = match self.sweep.phase {
@@ -144,11 +142,19 @@ impl<C> Hosting<C> {
     pub(super) fn handle_sweep_search(&mut self, match_id: Uuid, error: Option<LocateError>) {
         self.sweep.searching.remove(&match_id);
         let Some(error) = error else { return };
-        if self.running.contains_key(&match_id) {
-            // Whether this node still owns the match is not known, so the next sweep asks again.
+        if self.running.contains_key(&match_id) || matches!(error, LocateError::Database(_)) {
+            // Whether this node owns the match is not known, so the next sweep asks again.
             self.sweep.reconciled_in = None;
         }
         self.report(Event::NotAdopted { match_id, error });
+    }
+
+    /// A load does not count, since one long replay must not put off the next sweep.
+    fn sweep_is_busy(&self) -> bool {
+        let Sweep { awaits_list, to_search, searching, .. } = &self.sweep;
+        *awaits_list
+            || !to_search.is_empty()
+            || !searching.iter().all(|&id| self.searches.is_loading(id))
     }
 
     fn must_reconcile(&self, now: i64) -> bool {
