@@ -107,7 +107,7 @@ async fn a_match_changes_owner_only_after_its_lease_and_only_to_a_node_that_can_
     set_lease("UPDATE nodes SET lease_until = now() + interval '1 hour'").await;
     assert!(!store.claim(id, adopter(&store).await).await.unwrap());
     assert_eq!(
-        store.whereabouts(id).await.unwrap(),
+        store.whereabouts(&[id]).await.unwrap()[0],
         Whereabouts::Owned(Owner { node_id: OLD, url: "http://old".into() })
     );
     assert!(store.vacant_matches(1, 10).await.unwrap().is_empty());

@@ -4,6 +4,7 @@
 //! The lobby ends at a stored start entry, and begins again at a stored end entry. It never runs a
 //! match, and knows nothing of sockets or HTTP statuses.
 
+mod batches;
 mod clocks;
 mod creation;
 mod decks;
@@ -14,6 +15,7 @@ mod friend_code;
 pub mod limits;
 mod lobby;
 mod new_match;
+mod offers;
 mod places;
 mod post_match;
 mod queues;
@@ -27,6 +29,6 @@ pub use error::{LobbyError, RulesetError, VersionError};
 pub use lobby::{JobOutcome, Lobby, LocalNode};
 pub use places::Places;
 pub use post_match::{Webhook, WebhookSettings};
-pub use queues::{QueueEntry, QueueExit};
+pub use queues::{QueueEntry, QueueExit, SocketState, Wait};
 pub use rulesets::Rulesets;
 pub use settings::{QueueSettings, Queues, queue_faults};

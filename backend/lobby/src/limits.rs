@@ -41,11 +41,18 @@ pub const PASS_REST_MS: i64 = 150;
 pub const MAX_TICKETS_PER_PASS: u32 = 20_000;
 /// Matches that one pass may make.
 pub const MAX_GROUPS_PER_PASS: usize = 1_000;
-/// Matches that are stored at once, which leaves connections for players' requests.
+/// Matches that one statement stores.
+pub const MATCHES_PER_INSERT: usize = 250;
+/// Rematches that are stored at once, which leaves connections for players' requests.
 pub const PARALLEL_PAIRINGS: usize = 4;
+/// Sockets whose tickets one statement reads or writes.
+pub const TICKETS_PER_BATCH: usize = 500;
+/// How often a socket asks again, a [`QUEUE_TICK`] apart, when the pool is too busy for its batch.
+pub const BUSY_RETRIES: u32 = 25;
 
 /// How often a node looks for matches that have ended.
 pub const JOBS_EVERY: Duration = Duration::from_millis(250);
+/// Matches that one transaction rates. After a full round, the next begins at once.
 pub const SETTLED_PER_ROUND: u32 = 500;
 pub const PARALLEL_WEBHOOKS: usize = 16;
 /// In base64, so 24 bytes.

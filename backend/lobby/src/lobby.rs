@@ -6,7 +6,7 @@ use carom_auth::Auth;
 use carom_store::Store;
 use uuid::Uuid;
 
-use crate::{rulesets::Rulesets, settings::Queues, waiters::Waiters};
+use crate::{batches::Batches, rulesets::Rulesets, settings::Queues, waiters::Waiters};
 
 /// What the lobby asks of the node that it runs on.
 pub trait LocalNode: Send + Sync {
@@ -36,11 +36,13 @@ pub struct Lobby {
     pub(crate) rulesets: Arc<Rulesets>,
     pub(crate) node: Arc<dyn LocalNode>,
     /// With `None`, each game on offer has a queue of its own name.
-    pub(crate) queues: Option<Queues>,
+    pub(crate) queues: Option<Arc<Queues>>,
     pub(crate) waiters: Waiters,
+    pub(crate) batches: Batches,
 }
 
 impl Lobby {
+    /// Its batches run on the runtime in which this is called.
     pub fn new(
         store: Store,
         auth: Arc<Auth>,
@@ -48,6 +50,8 @@ impl Lobby {
         node: Arc<dyn LocalNode>,
         queues: Option<Queues>,
     ) -> Self {
-        Self { store, auth, rulesets, node, queues, waiters: Waiters::default() }
+        let queues = queues.map(Arc::new);
+        let batches = Batches::new(store.clone(), Arc::clone(&rulesets), queues.clone());
+        Self { store, auth, rulesets, node, queues, waiters: Waiters::default(), batches }
     }
 }

@@ -57,6 +57,14 @@ impl Waiters {
         names.into_iter().cloned().collect()
     }
 
+    /// Wakes those of these tickets' waiters who are on this node.
+    pub fn notify(&self, ticket_ids: impl Iterator<Item = Uuid>) {
+        let all = self.0.lock();
+        for waiter in ticket_ids.filter_map(|ticket_id| all.get(&ticket_id)) {
+            waiter.ticket_changed.notify_one();
+        }
+    }
+
     /// Wakes every waiter whose ticket is not among `unchanged`.
     pub fn notify_all_but(&self, unchanged: &HashSet<Uuid>) {
         for (ticket_id, waiter) in self.0.lock().iter() {

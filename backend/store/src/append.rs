@@ -10,7 +10,7 @@ use crate::{
     connect::timed,
     limits::{CONFIRM_APPEND_AFTER, REPLAN_EVERY},
     pool::Pool,
-    rows::HeadRow,
+    rows::{HeadRow, column},
 };
 
 /// The `UPDATE` is the fence: it locks each row and then checks the latest version of it, which a
@@ -73,9 +73,6 @@ impl LogConnection {
     /// Stores the entries of each match that this node owns and whose head is the expected one,
     /// and returns those matches' ids.
     pub async fn append(&mut self, batch: &[Append]) -> Result<Vec<Uuid>, StoreError> {
-        fn column<'a, R, T>(rows: &'a [R], value: impl Fn(&'a R) -> T) -> Vec<T> {
-            rows.iter().map(value).collect()
-        }
         let entries: Vec<&Entry> = batch.iter().flat_map(|append| &append.entries).collect();
         let ends = column(batch, |append| {
             let last = append.entries.last()?;

@@ -1,14 +1,17 @@
 //! Reading logs back.
 
 use carom_log::{Entry, MatchRecord, SeatedPlayer};
-use sqlx::{FromRow, PgExecutor};
+use sqlx::{FromRow, PgExecutor, Row, postgres::PgRow};
 use uuid::Uuid;
 
 use crate::{
     Store, StoreError,
     connect::timed,
-    rows::{MatchRow, read_entry},
+    rows::{MatchRow, read_entry, read_joined_entry},
 };
+
+/// What an entry's other columns are taken to add to its payload.
+const ENTRY_BYTES: i64 = 128;
 
 /// A row of `matches`, with two columns of its rows of `match_seats`.
 #[derive(FromRow)]
@@ -31,6 +34,42 @@ impl Store {
     /// A match's entries in order; none if there is no such match.
     pub async fn entries(&self, match_id: Uuid) -> Result<Vec<Entry>, StoreError> {
         timed(entries(&self.confirmed, &[match_id])).await
+    }
+
+    /// What [`Self::entries`] gives for each of these matches, or `None` if its log is larger than
+    /// `max_bytes`.
+    pub async fn logs(
+        &self,
+        match_ids: &[Uuid],
+        max_bytes: u32,
+    ) -> Result<Vec<Option<Vec<Entry>>>, StoreError> {
+        let query = sqlx::query(
+            "WITH asked AS MATERIALIZED (
+                 SELECT id, place, (
+                     SELECT coalesce(sum(octet_length(payload) + $3), 0) <= $2
+                     FROM (SELECT payload FROM match_log WHERE match_id = a.id LIMIT $2 / $3 + 1) l
+                 ) AS fits
+                 FROM unnest($1::uuid[]) WITH ORDINALITY AS a (id, place)
+             )
+             SELECT place, l.*
+             FROM asked LEFT JOIN LATERAL (SELECT * FROM match_log WHERE match_id = asked.id OFFSET 0) l ON true
+             WHERE fits",
+        )
+        .bind(match_ids)
+        .bind(i64::from(max_bytes))
+        .bind(ENTRY_BYTES)
+        .try_map(|row: PgRow| {
+            let place: i64 = row.try_get("place")?;
+            Ok((place as usize - 1, read_joined_entry(&row)?))
+        });
+        let mut logs: Vec<Option<Vec<Entry>>> = vec![None; match_ids.len()];
+        for (index, entry) in timed(query.fetch_all(&self.confirmed)).await? {
+            logs[index].get_or_insert_default().extend(entry);
+        }
+        for log in logs.iter_mut().flatten() {
+            log.sort_by_key(|entry| entry.seq);
+        }
+        Ok(logs)
     }
 
     pub async fn last_entry(&self, match_id: Uuid) -> Result<Option<Entry>, StoreError> {

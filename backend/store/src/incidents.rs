@@ -4,7 +4,7 @@ use carom_log::IncidentRow;
 use sqlx::FromRow;
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, limits::MAX_INCIDENTS_OF_A_KIND};
+use crate::{Store, StoreError, connect::timed, limits::MAX_INCIDENTS_OF_A_KIND, rows::column};
 
 /// The limit applies to each seat and kind separately, so that a flood of one kind cannot crowd out
 /// the others.
@@ -33,9 +33,6 @@ struct StoredIncident {
 impl Store {
     /// Stores the incidents that fit under the limit. Sending the same rows twice is harmless.
     pub async fn add_incidents(&self, rows: &[IncidentRow]) -> Result<(), StoreError> {
-        fn column<'a, T>(rows: &'a [IncidentRow], value: impl Fn(&'a IncidentRow) -> T) -> Vec<T> {
-            rows.iter().map(value).collect()
-        }
         // The statement is planned at each call, since a plan made while the tables were empty
         // would scan them for ever.
         let query = sqlx::query(INSERT)

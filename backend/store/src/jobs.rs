@@ -18,6 +18,14 @@ pub struct UnsettledMatch {
     pub attempts: i32,
 }
 
+/// The oldest matches that are due to be rated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DueRatings {
+    pub jobs: Vec<UnsettledMatch>,
+    /// Whether as many jobs were due as were looked at, those of unrated matches included.
+    pub is_full: bool,
+}
+
 /// How many jobs have failed and wait for another try, at each stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, FromRow)]
 pub struct FailingJobs {
@@ -37,7 +45,7 @@ pub struct DueWebhook {
 impl Store {
     /// Looks at the oldest unsettled jobs that are due, and returns the matches that came from a
     /// queue, oldest first. The others have no ratings to change, so it marks them settled.
-    pub async fn matches_to_settle(&self, limit: u32) -> Result<Vec<UnsettledMatch>, StoreError> {
+    pub async fn matches_to_settle(&self, limit: u32) -> Result<DueRatings, StoreError> {
         let query = sqlx::query_as(
             "WITH due AS (
                  SELECT match_id, attempts, run_at, (SELECT queue FROM matches WHERE id = match_id)
@@ -47,9 +55,15 @@ impl Store {
                  UPDATE match_jobs SET settled = true
                  WHERE match_id = ANY (ARRAY (SELECT match_id FROM due WHERE queue IS NULL))
              )
-             SELECT match_id, queue, attempts FROM due WHERE queue IS NOT NULL ORDER BY run_at",
+             SELECT match_id, queue, attempts FROM due ORDER BY run_at",
         );
-        timed(query.bind(i64::from(limit)).fetch_all(&self.pool)).await
+        let due: Vec<(Uuid, Option<String>, i32)> =
+            timed(query.bind(i64::from(limit)).fetch_all(&self.pool)).await?;
+        let is_full = due.len() >= limit as usize;
+        let rated = |(match_id, queue, attempts): (_, Option<String>, _)| {
+            Some(UnsettledMatch { match_id, queue: queue?, attempts })
+        };
+        Ok(DueRatings { jobs: due.into_iter().filter_map(rated).collect(), is_full })
     }
 
     /// Notes that a match could not be rated. If two nodes fail the same try, it counts once.

@@ -16,15 +16,35 @@ use crate::{
     connector::PRIMARY_ID,
     limits::{KNOWN_PEERS, NEW_MATCH_GRACE, RENEWAL_TIMEOUT},
     pool::Pool,
+    rows::column,
 };
+
+/// What became of one of the claims of [`Store::claim_unlocked`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClaimOutcome {
+    Granted,
+    Refused,
+    /// The match could have been claimed, but another statement was changing its row.
+    Contended,
+}
 
 /// A match's row joined with its owner's, whose columns are null unless the owner's lease is valid.
 #[derive(FromRow)]
 struct OwnerRow {
     ended: bool,
-    engine_version: i32,
+    /// Null if there is no such match.
+    engine_version: Option<i32>,
     node_id: Option<Uuid>,
     url: Option<String>,
+}
+
+/// The SQL for whether the match `m` may go to the claimant `c`.
+fn may_claim() -> String {
+    format!(
+        "m.ended_at IS NULL AND m.engine_version <= c.engine_version AND (
+             m.owner IS NULL OR m.owner = c.node_id OR c.expired_on = {PRIMARY_ID} AND
+             NOT EXISTS (SELECT FROM nodes WHERE id = m.owner AND lease_until > clock_timestamp()))"
+    )
 }
 
 /// The lease's own connection, so that a renewal never waits for the pool.
@@ -65,10 +85,10 @@ impl Store {
     /// log only afterwards: the old owner may append until this commits.
     pub async fn claim(&self, match_id: Uuid, claimant: Claimant) -> Result<bool, StoreError> {
         let query = sqlx::query(AssertSqlSafe(format!(
-            "UPDATE matches m SET owner = $2
-             WHERE id = $1 AND ended_at IS NULL AND engine_version <= $3 AND (
-                 owner IS NULL OR owner = $2 OR $4 = {PRIMARY_ID} AND
-                 NOT EXISTS (SELECT FROM nodes WHERE id = m.owner AND lease_until > clock_timestamp()))",
+            "UPDATE matches m SET owner = c.node_id
+             FROM (SELECT $2, $3, $4) AS c (node_id, engine_version, expired_on)
+             WHERE m.id = $1 AND {}",
+            may_claim()
         )))
         .bind(match_id)
         .bind(claimant.node_id)
@@ -77,22 +97,60 @@ impl Store {
         Ok(timed(query.execute(&self.pool)).await?.rows_affected() == 1)
     }
 
-    pub async fn whereabouts(&self, match_id: Uuid) -> Result<Whereabouts, StoreError> {
-        let query = sqlx::query_as::<_, OwnerRow>(
+    /// Does what [`Self::claim`] does for each of many matches, but waits for no row. An append locks
+    /// its rows in any order, so a statement that waited while it held others could deadlock with one.
+    pub async fn claim_unlocked(
+        &self,
+        claims: &[(Uuid, Claimant)],
+    ) -> Result<Vec<ClaimOutcome>, StoreError> {
+        let may_claim = may_claim();
+        let query = sqlx::query_as(AssertSqlSafe(format!(
+            "WITH claims AS (
+                 SELECT c.*,
+                        (SELECT {may_claim} FROM matches m WHERE m.id = c.match_id) IS TRUE AS is_claimable,
+                        (SELECT true FROM matches m WHERE m.id = c.match_id AND {may_claim}
+                         FOR NO KEY UPDATE SKIP LOCKED) IS TRUE AS is_granted
+                 FROM unnest($1::uuid[], $2::uuid[], $3::integer[], $4::bigint[]) WITH ORDINALITY
+                     AS c (match_id, node_id, engine_version, expired_on, place)
+             ), claimed AS (
+                 UPDATE matches SET owner = ($2)[array_position($1, id)]
+                 WHERE id = ANY (ARRAY (SELECT match_id FROM claims WHERE is_granted))
+             )
+             SELECT is_granted, is_claimable FROM claims ORDER BY place",
+        )))
+        .bind(column(claims, |(match_id, _)| *match_id))
+        .bind(column(claims, |(_, claimant)| claimant.node_id))
+        .bind(column(claims, |(_, claimant)| claimant.engine_version.cast_signed()))
+        .bind(column(claims, |(_, claimant)| claimant.may_claim_expired_on.map(|primary| primary.0)));
+        let outcome = |row: (bool, bool)| match row {
+            (true, _) => ClaimOutcome::Granted,
+            (false, true) => ClaimOutcome::Contended,
+            (false, false) => ClaimOutcome::Refused,
+        };
+        Ok(timed(query.fetch_all(&self.pool)).await?.into_iter().map(outcome).collect())
+    }
+
+    /// Who runs each of these matches.
+    pub async fn whereabouts(&self, match_ids: &[Uuid]) -> Result<Vec<Whereabouts>, StoreError> {
+        let query = sqlx::query_as(
             "SELECT m.ended_at IS NOT NULL AS ended, m.engine_version, n.id AS node_id, n.url
-             FROM matches m
+             FROM unnest($1::uuid[]) WITH ORDINALITY AS asked (id, place)
+             LEFT JOIN matches m ON m.id = asked.id
              LEFT JOIN nodes n ON n.id = m.owner AND n.lease_until > clock_timestamp()
-             WHERE m.id = $1",
+             ORDER BY place",
         )
-        .bind(match_id);
-        Ok(match timed(query.fetch_optional(&self.pool)).await? {
-            None => Whereabouts::NoSuchMatch,
-            Some(OwnerRow { ended: true, .. }) => Whereabouts::Ended,
-            Some(OwnerRow { node_id: Some(node_id), url: Some(url), .. }) => {
+        .bind(match_ids);
+        let whereabouts = |row: OwnerRow| match row {
+            OwnerRow { engine_version: None, .. } => Whereabouts::NoSuchMatch,
+            OwnerRow { ended: true, .. } => Whereabouts::Ended,
+            OwnerRow { node_id: Some(node_id), url: Some(url), .. } => {
                 Whereabouts::Owned(Owner { node_id, url })
             }
-            Some(row) => Whereabouts::Vacant { engine_version: row.engine_version.cast_unsigned() },
-        })
+            OwnerRow { engine_version: Some(version), .. } => {
+                Whereabouts::Vacant { engine_version: version.cast_unsigned() }
+            }
+        };
+        Ok(timed(query.fetch_all(&self.pool)).await?.into_iter().map(whereabouts).collect())
     }
 
     /// Live matches that no node runs, leaving out new ones that a player may be about to reach.

@@ -1,10 +1,17 @@
 //! Making a match, looking one up, and aborting one whose log cannot be continued.
 
-use carom_log::{Entry, Journal, MatchListing, payload::Start};
-use sqlx::{FromRow, PgExecutor};
+use std::collections::HashSet;
+
+use carom_log::{Journal, MatchListing, payload::Start};
+use sqlx::FromRow;
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, rows::MatchRow};
+use crate::{
+    BatchResult, Store, StoreError,
+    batcher::run_apart,
+    connect::timed,
+    rows::{MatchRow, column},
+};
 
 /// An idempotency key: a second request with the same key gets the first one's match.
 #[derive(Clone, Debug)]
@@ -19,6 +26,14 @@ pub struct NewMatch {
     pub started_at: i64,
     pub start: Start,
     pub key: Option<MatchKey>,
+}
+
+/// A match that a queue has paired.
+#[derive(Clone, Debug)]
+pub struct PairedMatch {
+    pub new: NewMatch,
+    /// Each player's id, and that of their ticket.
+    pub tickets: Vec<(Uuid, Uuid)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,71 +60,110 @@ struct ListingRow {
     names: Vec<String>,
 }
 
-/// Rows are locked in the order of their players, tickets before seats, so that two matches for
-/// the same players cannot deadlock.
+/// Rows are locked in the order of their players, tickets before seats, so that two statements for
+/// the same players cannot deadlock. No `matches` row that it holds is visible to another statement.
 ///
 /// A match that is newer than the database gets a null for its version, which fails the statement.
 /// That can happen only if a failover has lost an upgrade since the version was read.
 const INSERT: &str = "
     WITH queued AS (
-        SELECT id, player_id, holder, queued_at, rtt_ms FROM tickets WHERE player_id = ANY ($9)
+        SELECT id, player_id, holder, queued_at, rtt_ms FROM tickets WHERE player_id = ANY ($15)
         ORDER BY player_id FOR UPDATE
+    ), seats AS (
+        SELECT s.*, q.holder, q.queued_at, q.rtt_ms
+        FROM unnest($13::uuid[], $14::smallint[], $15::uuid[], $16::uuid[])
+            AS s (match_id, seat, player_id, ticket_id)
+        FULL JOIN queued q ON q.player_id = s.player_id AND q.id = s.ticket_id -- FULL, so that it is never a nested loop
+    ), new AS (
+        SELECT *
+        FROM unnest($1::uuid[], $2::bigint[], $3::bytea[], $4::text[], $5::bytea[], $6::integer[],
+                    $7::text[], $8::bigint[], $9::text[], $10::bytea[], $11::text[], $12::bytea[])
+            AS n (id, seq, chain, ruleset, ruleset_hash, version, queue, started_at, kind, payload, key, request_hash)
+        WHERE id NOT IN (SELECT match_id FROM seats WHERE ticket_id IS NOT NULL AND holder IS NULL)
     ), made AS (
         INSERT INTO matches (id, head, chain, ruleset, ruleset_hash, engine_version, queue, started_at)
-        SELECT $1, $2, $3, $4, $5, (SELECT $6 FROM database_version WHERE engine_version >= $6),
-               nullif($7, ''), $8
-        WHERE $14 <@ ARRAY (SELECT id FROM queued WHERE holder IS NOT NULL)
+        SELECT id, seq, chain, ruleset, ruleset_hash,
+               (SELECT version FROM database_version WHERE engine_version >= version),
+               nullif(queue, ''), started_at
+        FROM new
         RETURNING id
     ), seated AS (
         INSERT INTO match_seats (match_id, seat, player_id, waited_ms, rtt_ms)
-        SELECT made.id, place - 1, s.player_id, carom_now_ms() - q.queued_at, q.rtt_ms
-        FROM made, unnest($9::uuid[]) WITH ORDINALITY AS s (player_id, place)
-        LEFT JOIN queued q ON q.player_id = s.player_id AND q.id = ANY ($14)
-        WHERE s.player_id IS NOT NULL
-        ORDER BY s.player_id
+        SELECT match_id, seat, player_id, carom_now_ms() - queued_at, rtt_ms FROM seats
+        WHERE (match_id IN (SELECT id FROM made)) IS TRUE -- so that it is a hashed lookup, not a join
+        ORDER BY player_id
         RETURNING player_id
     ), unqueued AS (
         DELETE FROM tickets WHERE player_id = ANY (ARRAY (SELECT player_id FROM seated))
     ), withdrawn AS (
         DELETE FROM invitations WHERE player_id = ANY (ARRAY (SELECT player_id FROM seated))
     ), keyed AS (
-        INSERT INTO match_keys (key, request_hash, match_id) SELECT $10, $11, id FROM made WHERE $10 IS NOT NULL
+        INSERT INTO match_keys (key, request_hash, match_id)
+        SELECT key, request_hash, id FROM new WHERE key IS NOT NULL
     )
     INSERT INTO match_log (match_id, seq, kind, server_timestamp, payload, chain)
-    SELECT id, $2, $12, $8, $13, $3 FROM made";
+    SELECT id, seq, kind, started_at, payload, chain FROM new
+    RETURNING match_id";
 
-/// Stores a new, unowned match with its start entry, and takes its players out of every queue and
-/// invitation. If one of `ticket_ids` is no longer held, it stores nothing and returns false.
-pub(crate) async fn insert_match(
-    executor: impl PgExecutor<'_>,
-    new: &NewMatch,
-    ticket_ids: &[Uuid],
-) -> sqlx::Result<bool> {
-    let Entry { seq, kind, payload, chain, .. } =
-        Journal::start(new.match_id, new.started_at, &new.start);
-    sqlx::query(INSERT)
-        .bind(new.match_id)
-        .bind(seq)
-        .bind(chain)
-        .bind(&new.start.ruleset)
-        .bind(&new.start.ruleset_hash)
-        .bind(new.start.engine_version.cast_signed())
-        .bind(&new.start.queue)
-        .bind(new.started_at)
-        .bind(new.start.seats.iter().map(|seat| seat.player()).collect::<Vec<_>>())
-        .bind(new.key.as_ref().map(|key| &key.key))
-        .bind(new.key.as_ref().map(|key| key.request_hash))
-        .bind(kind.name())
-        .bind(payload)
-        .bind(ticket_ids)
-        .execute(executor)
-        .await
-        .map(|done| done.rows_affected() == 1)
+/// A row of `match_seats` that is to be, and the ticket that it needs.
+struct NewSeatRow {
+    match_id: Uuid,
+    seat: i16,
+    player_id: Uuid,
+    ticket_id: Option<Uuid>,
 }
 
 impl Store {
+    /// Stores new, unowned matches with their start entries, and takes their players out of every
+    /// queue and invitation. It leaves out a match if one of its tickets is no longer held, and says
+    /// of each match whether it was made.
+    async fn insert_matches(&self, matches: &[PairedMatch]) -> Result<Vec<bool>, StoreError> {
+        let mut seats = Vec::new();
+        for PairedMatch { new, tickets } in matches {
+            for (seat, occupant) in (0..).zip(&new.start.seats) {
+                let Some(player_id) = occupant.player() else { continue };
+                let ticket_id = tickets.iter().find(|ids| ids.0 == player_id).map(|ids| ids.1);
+                seats.push(NewSeatRow { match_id: new.match_id, seat, player_id, ticket_id });
+            }
+        }
+        let matches = column(matches, |paired| &paired.new);
+        let starts =
+            column(&matches, |new| Journal::start(new.match_id, new.started_at, &new.start));
+        let query = sqlx::query_scalar(INSERT)
+            .bind(column(&matches, |new| new.match_id))
+            .bind(column(&starts, |entry| entry.seq))
+            .bind(column(&starts, |entry| entry.chain))
+            .bind(column(&matches, |new| new.start.ruleset.as_str()))
+            .bind(column(&matches, |new| &new.start.ruleset_hash[..]))
+            .bind(column(&matches, |new| new.start.engine_version.cast_signed()))
+            .bind(column(&matches, |new| new.start.queue.as_str()))
+            .bind(column(&matches, |new| new.started_at))
+            .bind(column(&starts, |entry| entry.kind.name()))
+            .bind(column(&starts, |entry| &entry.payload[..]))
+            .bind(column(&matches, |new| new.key.as_ref().map(|key| key.key.as_str())))
+            .bind(column(&matches, |new| new.key.as_ref().map(|key| key.request_hash)))
+            .bind(column(&seats, |seat| seat.match_id))
+            .bind(column(&seats, |seat| seat.seat))
+            .bind(column(&seats, |seat| seat.player_id))
+            .bind(column(&seats, |seat| seat.ticket_id));
+        let made: HashSet<Uuid> = timed(query.fetch_all(&self.pool)).await?.into_iter().collect();
+        Ok(column(&matches, |new| made.contains(&new.match_id)))
+    }
+
+    /// Makes each match and deletes its tickets, and says of each whether it did. It does neither if
+    /// one of the tickets is no longer held, or a player has a live match. A match that Postgres
+    /// refuses keeps no other from being made.
+    pub async fn create_paired_matches(&self, matches: &[PairedMatch]) -> Vec<BatchResult<bool>> {
+        let outcomes = run_apart(matches, |part| self.insert_matches(part)).await;
+        let unless_busy = |outcome: BatchResult<bool>| match outcome {
+            Err(error) if error.constraint() == Some("one_live_match_each") => Ok(false),
+            outcome => outcome,
+        };
+        outcomes.into_iter().map(unless_busy).collect()
+    }
+
     pub async fn create_match(&self, new: &NewMatch) -> Result<CreationOutcome, StoreError> {
-        match timed(insert_match(&self.pool, new, &[])).await {
+        match self.insert_matches(&[PairedMatch { new: new.clone(), tickets: Vec::new() }]).await {
             Ok(_) => Ok(CreationOutcome::Made(new.match_id)),
             Err(error)
                 if matches!(

@@ -4,7 +4,7 @@ use carom_matchmaker::{History, Place, Ticket};
 use sqlx::FromRow;
 use uuid::Uuid;
 
-use crate::{NewMatch, Store, StoreError, connect::timed, matches::insert_match};
+use crate::{Store, StoreError, connect::timed};
 
 /// What a ticket's player brings to a match.
 #[derive(Clone, Debug, FromRow)]
@@ -135,19 +135,6 @@ impl Store {
              WHERE player_id = ANY ($1) AND holder IS NOT NULL",
         );
         timed(query.bind(player_ids).fetch_all(&self.pool)).await
-    }
-
-    /// Makes the match and deletes its tickets, or does neither if one of them is no longer held.
-    /// Returns whether it made the match.
-    pub async fn create_paired_match(
-        &self,
-        new: &NewMatch,
-        ticket_ids: &[Uuid],
-    ) -> Result<bool, StoreError> {
-        match timed(insert_match(&self.pool, new, ticket_ids)).await {
-            Err(error) if error.constraint() == Some("one_live_match_each") => Ok(false),
-            made => made,
-        }
     }
 
     /// The queues in which somebody waits.

@@ -1,10 +1,18 @@
 //! Players' standings in each queue: changing them once for each match, and reading them.
 
+use std::collections::HashMap;
+
+use carom_log::Entry;
 use carom_matchmaker::{Rating, SeatStanding, Standing};
-use sqlx::{FromRow, PgConnection};
+use sqlx::{AssertSqlSafe, FromRow, PgConnection, Row, postgres::PgRow};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, limits::RATING_LOCK_TIMEOUT_MS};
+use crate::{
+    Store, StoreError, UnsettledMatch,
+    connect::timed,
+    limits::RATING_LOCK_TIMEOUT_MS,
+    rows::{column, read_joined_entry},
+};
 
 /// A standing, with the player and the queue that it belongs to.
 #[derive(Clone, Debug, PartialEq, FromRow)]
@@ -57,6 +65,7 @@ impl From<StandingRow> for Standing {
 /// A row of `match_seats`, with its player's standing in the match's queue.
 #[derive(FromRow)]
 struct SeatStandingRow {
+    match_id: Uuid,
     player_id: Uuid,
     seat: i16,
     rtt_ms: Option<i32>,
@@ -64,38 +73,49 @@ struct SeatStandingRow {
     standing: Standing,
 }
 
-impl From<&SeatStandingRow> for SeatStanding {
-    fn from(row: &SeatStandingRow) -> Self {
-        Self { seat: row.seat.unsigned_abs().into(), rtt_ms: row.rtt_ms, standing: row.standing }
-    }
-}
+/// Standings by player and queue.
+type Standings<'q> = HashMap<(Uuid, &'q str), Standing>;
 
 impl Store {
-    /// Lets `change` alter the standings of a match's players, unless the match is settled already.
-    /// `change` gets the players in the order of their seats, without bots and erased players.
-    pub async fn settle_match(
+    /// Settles each of these matches that is not settled already, in their order, and all or none.
+    ///
+    /// `change` alters the standings of one match's players. It gets the match's id and last entry,
+    /// and the players in the order of their seats, without bots and erased players.
+    pub async fn settle_matches(
         &self,
-        match_id: Uuid,
-        queue: &str,
-        change: impl FnOnce(&mut [SeatStanding]),
+        jobs: &[UnsettledMatch],
+        mut change: impl FnMut(Uuid, Option<&Entry>, &mut [SeatStanding]),
     ) -> Result<(), StoreError> {
         timed(async {
-            let mut transaction = self.pool.begin().await?;
-            let claim = sqlx::query(
-                "UPDATE match_jobs SET settled = true, attempts = 0 WHERE match_id = (
-                     SELECT match_id FROM match_jobs WHERE match_id = $1 AND NOT settled FOR UPDATE SKIP LOCKED)
-                 RETURNING set_config('lock_timeout', $2::text, true)",
-            );
-            let claim = claim.bind(match_id).bind(RATING_LOCK_TIMEOUT_MS.to_string());
-            if claim.fetch_optional(&mut *transaction).await?.is_some() {
-                let before = lock_standings(&mut transaction, match_id, queue).await?;
-                let mut after: Vec<SeatStanding> = before.iter().map(SeatStanding::from).collect();
-                change(&mut after);
-                for (before, after) in before.into_iter().zip(after) {
-                    let change = [before.standing, after.standing];
-                    write_standing(&mut transaction, match_id, queue, before.player_id, change).await?;
+            let begin = format!("BEGIN; SET LOCAL lock_timeout = {RATING_LOCK_TIMEOUT_MS}");
+            let mut transaction = self.pool.begin_with(AssertSqlSafe(begin)).await?;
+            let last_entries = claim_jobs(&mut transaction, jobs).await?;
+            let jobs: Vec<_> =
+                jobs.iter().filter(|job| last_entries.contains_key(&job.match_id)).collect();
+            if jobs.is_empty() {
+                return transaction.commit().await;
+            }
+            let mut seats_of = lock_standings(&mut transaction, &jobs).await?;
+            let (mut standings, mut changes) = (Standings::new(), Vec::new());
+            for UnsettledMatch { match_id, queue, .. } in jobs {
+                let rows = seats_of.remove(match_id).unwrap_or_default();
+                // A player may have been in an earlier match of the batch.
+                let before = column(&rows, |row| SeatStanding {
+                    seat: row.seat.unsigned_abs().into(),
+                    rtt_ms: row.rtt_ms,
+                    standing: *standings.get(&(row.player_id, queue)).unwrap_or(&row.standing),
+                });
+                let mut after = before.clone();
+                change(*match_id, last_entries[match_id].as_ref(), &mut after);
+                for ((row, before), after) in rows.iter().zip(before).zip(after) {
+                    standings.insert((row.player_id, queue), after.standing);
+                    if after.standing.matches > before.standing.matches {
+                        let [before, after] = [before, after].map(|it| it.standing.rating.rating);
+                        changes.push((*match_id, RatingChange { seat: row.seat, before, after }));
+                    }
                 }
             }
+            write_standings(&mut transaction, standings, &changes).await?;
             transaction.commit().await
         })
         .await
@@ -138,60 +158,92 @@ impl Store {
     }
 }
 
+/// Marks as settled the jobs that no other node has taken, and gives the last entry of each.
+async fn claim_jobs(
+    connection: &mut PgConnection,
+    jobs: &[UnsettledMatch],
+) -> sqlx::Result<HashMap<Uuid, Option<Entry>>> {
+    let claimed = sqlx::query(
+        "WITH claimed AS (
+             UPDATE match_jobs SET settled = true, attempts = 0 WHERE match_id = ANY (ARRAY (
+                 SELECT match_id FROM match_jobs WHERE match_id = ANY ($1) AND NOT settled FOR UPDATE SKIP LOCKED))
+             RETURNING match_id AS id
+         )
+         SELECT id, l.* FROM claimed
+         LEFT JOIN LATERAL (SELECT * FROM match_log WHERE match_id = id ORDER BY seq DESC LIMIT 1) l ON true",
+    )
+    .bind(column(jobs, |job| job.match_id))
+    .try_map(|row: PgRow| Ok((row.try_get("id")?, read_joined_entry(&row)?)));
+    Ok(claimed.fetch_all(connection).await?.into_iter().collect())
+}
+
+/// The seats of each match, in order. Standings are locked in the order of their players, so that two
+/// transactions cannot deadlock.
 async fn lock_standings(
     connection: &mut PgConnection,
-    match_id: Uuid,
-    queue: &str,
-) -> sqlx::Result<Vec<SeatStandingRow>> {
+    jobs: &[&UnsettledMatch],
+) -> sqlx::Result<HashMap<Uuid, Vec<SeatStandingRow>>> {
     let Rating { rating, deviation, volatility } = Rating::default();
-    sqlx::query_as(
-        "WITH locked AS (
+    let query = sqlx::query_as(
+        "WITH seats AS (
+             SELECT s.match_id, s.seat, s.player_id, s.rtt_ms, j.queue
+             FROM unnest($1::uuid[], $2::text[]) AS j (match_id, queue) JOIN match_seats s USING (match_id)
+         ), locked AS (
              INSERT INTO ratings AS r (player_id, queue, rating, deviation, volatility)
-             SELECT id, $2, $3, $4, $5 FROM players
-             WHERE id IN (SELECT player_id FROM match_seats WHERE match_id = $1)
-             ORDER BY id FOR KEY SHARE -- in order, so that two matches of one pair cannot deadlock
+             SELECT id, queue, $3, $4, $5
+             FROM (SELECT DISTINCT player_id, queue FROM seats) s JOIN players p ON p.id = s.player_id
+             ORDER BY id, queue FOR KEY SHARE OF p
              ON CONFLICT (player_id, queue) DO UPDATE SET matches = r.matches
              RETURNING *
          )
-         SELECT l.*, s.seat, s.rtt_ms FROM locked l
-         JOIN match_seats s ON s.match_id = $1 AND s.player_id = l.player_id ORDER BY s.seat",
+         SELECT * FROM seats JOIN locked USING (player_id, queue) ORDER BY seat",
     )
-    .bind(match_id)
-    .bind(queue)
+    .bind(column(jobs, |job| job.match_id))
+    .bind(column(jobs, |job| job.queue.as_str()))
     .bind(rating)
     .bind(deviation)
-    .bind(volatility)
-    .fetch_all(connection)
-    .await
+    .bind(volatility);
+    let rows: Vec<SeatStandingRow> = query.fetch_all(connection).await?;
+    let mut seats_of: HashMap<Uuid, Vec<SeatStandingRow>> = HashMap::new();
+    for row in rows {
+        seats_of.entry(row.match_id).or_default().push(row);
+    }
+    Ok(seats_of)
 }
 
-async fn write_standing(
+async fn write_standings(
     connection: &mut PgConnection,
-    match_id: Uuid,
-    queue: &str,
-    player_id: Uuid,
-    [before, after]: [Standing; 2],
+    standings: Standings<'_>,
+    changes: &[(Uuid, RatingChange)],
 ) -> sqlx::Result<()> {
+    let (keys, standings): (Vec<_>, Vec<_>) = standings.into_iter().unzip();
     sqlx::query(
         "WITH noted AS (
-             UPDATE match_seats SET rating_before = $4, rating_after = $5
-             WHERE match_id = $1 AND player_id = $3 AND $4 IS NOT NULL
+             UPDATE match_seats s SET rating_before = c.before, rating_after = c.after
+             FROM unnest($1::uuid[], $2::smallint[], $3::float8[], $4::float8[]) AS c (match_id, seat, before, after)
+             WHERE s.match_id = c.match_id AND s.seat = c.seat
          )
-         UPDATE ratings SET rating = $5, deviation = $6, volatility = $7, matches = $8, completed = $9,
-                            abandoned = $10, past_rtt_ms = $11
-         WHERE queue = $2 AND player_id = $3",
+         UPDATE ratings r
+         SET rating = n.rating, deviation = n.deviation, volatility = n.volatility, matches = n.matches,
+             completed = n.completed, abandoned = n.abandoned, past_rtt_ms = n.past_rtt_ms
+         FROM unnest($5::uuid[], $6::text[], $7::float8[], $8::float8[], $9::float8[], $10::integer[],
+                     $11::integer[], $12::integer[], $13::integer[])
+             AS n (player_id, queue, rating, deviation, volatility, matches, completed, abandoned, past_rtt_ms)
+         WHERE r.player_id = n.player_id AND r.queue = n.queue",
     )
-    .bind(match_id)
-    .bind(queue)
-    .bind(player_id)
-    .bind((after.matches > before.matches).then_some(before.rating.rating))
-    .bind(after.rating.rating)
-    .bind(after.rating.deviation)
-    .bind(after.rating.volatility)
-    .bind(after.matches)
-    .bind(after.completed)
-    .bind(after.abandoned)
-    .bind(after.past_rtt_ms)
+    .bind(column(changes, |(match_id, _)| *match_id))
+    .bind(column(changes, |(_, change)| change.seat))
+    .bind(column(changes, |(_, change)| change.before))
+    .bind(column(changes, |(_, change)| change.after))
+    .bind(column(&keys, |(player_id, _)| *player_id))
+    .bind(column(&keys, |(_, queue)| *queue))
+    .bind(column(&standings, |standing| standing.rating.rating))
+    .bind(column(&standings, |standing| standing.rating.deviation))
+    .bind(column(&standings, |standing| standing.rating.volatility))
+    .bind(column(&standings, |standing| standing.matches))
+    .bind(column(&standings, |standing| standing.completed))
+    .bind(column(&standings, |standing| standing.abandoned))
+    .bind(column(&standings, |standing| standing.past_rtt_ms))
     .execute(connection)
     .await
     .map(drop)

@@ -3,7 +3,7 @@
 
 use carom_log::{Chain, Entry, Head, Kind, Summary, payload::reason_from_name};
 use carom_protocol as wire;
-use sqlx::{FromRow, postgres::PgRow};
+use sqlx::{FromRow, Row, postgres::PgRow};
 use uuid::Uuid;
 
 /// A row of `match_log`. It borrows what an [`Entry`] does not keep, since a log has many rows.
@@ -42,6 +42,12 @@ impl From<EntryRow<'_>> for Entry {
 
 pub(crate) fn read_entry(row: PgRow) -> sqlx::Result<Entry> {
     EntryRow::from_row(&row).map(Entry::from)
+}
+
+/// Reads the columns that an outer join with `match_log` gave.
+pub(crate) fn read_joined_entry(row: &PgRow) -> sqlx::Result<Option<Entry>> {
+    let seq: Option<i64> = row.try_get("seq")?;
+    seq.map(|_| EntryRow::from_row(row).map(Entry::from)).transpose()
 }
 
 /// The columns of `matches` that say where a match's log ends.
@@ -90,6 +96,11 @@ impl From<MatchRow> for Summary {
             }),
         }
     }
+}
+
+/// One value of each row, to bind as an array.
+pub(crate) fn column<'a, R, T>(rows: &'a [R], value: impl Fn(&'a R) -> T) -> Vec<T> {
+    rows.iter().map(value).collect()
 }
 
 /// A chain of the wrong length reads as zeros, so that an audit can name the damaged entry and the

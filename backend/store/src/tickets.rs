@@ -1,14 +1,21 @@
-//! One player's ticket, from the side of the socket that holds it.
+//! Players' tickets, from the side of the sockets that hold them. Each statement serves many sockets.
 //!
-//! Pairing deletes a ticket in the statement that makes its match, and each statement here locks
-//! the same row. So a cancel and a pairing that cross take turns, and the later one does nothing.
+//! Pairing deletes a ticket in the statement that makes its match, and each write here locks the same
+//! row. So a cancel and a pairing that cross take turns, and the later one does nothing. All of them
+//! lock rows in the order of their players, so they cannot deadlock. No write may name a player twice.
+
+use std::collections::HashMap;
 
 use carom_log::Entry;
 use carom_matchmaker::Place;
 use sqlx::{FromRow, postgres::PgRow};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, rows::EntryRow};
+use crate::{
+    Store, StoreError,
+    connect::timed,
+    rows::{EntryRow, column},
+};
 
 /// Identifies a ticket, and the client and connection attempt whose socket holds it.
 #[derive(Clone, Copy, Debug)]
@@ -68,6 +75,7 @@ struct StatusRow {
 
 #[derive(FromRow)]
 struct NoShowRow<'r> {
+    place: i64,
     own_seat: i16,
     waited_ms: i64,
     #[sqlx(flatten)]
@@ -75,75 +83,93 @@ struct NoShowRow<'r> {
 }
 
 impl Store {
-    /// Puts the player in a queue, replacing any ticket that they had, and returns how long they
-    /// have waited. Returns `None` if a later attempt of the same client came first, or if the
-    /// player is banned or erased.
+    /// Puts each player in a queue, replacing any ticket that they had, and returns how long each has
+    /// waited. That is `None` if a later attempt of the same client came first, or if the player is
+    /// banned or erased.
     pub async fn enqueue(
         &self,
-        handle: TicketHandle,
-        new: &NewTicket,
-    ) -> Result<Option<i64>, StoreError> {
-        let query = sqlx::query_scalar(
+        tickets: &[(TicketHandle, &NewTicket)],
+    ) -> Result<Vec<Option<i64>>, StoreError> {
+        let query = sqlx::query_as(
             "INSERT INTO tickets AS t (player_id, id, instance_id, attempt, holder, queue, queued_at,
                                        returned, rtt_ms, network, country, continent, build, seat)
-             SELECT id, $2, $3, $4, $5, $6, carom_now_ms() - coalesce($7, 0), $7 IS NOT NULL,
-                    $8, $9, $10, $11, $12, $13
-             FROM players WHERE id = $1 AND banned_until <= carom_now_ms() FOR KEY SHARE
+             SELECT player_id, n.id, instance_id, attempt, holder, queue,
+                    carom_now_ms() - coalesce(returned_after_ms, 0), returned_after_ms IS NOT NULL,
+                    rtt_ms, network, country, continent, build, seat
+             FROM unnest($1::uuid[], $2::uuid[], $3::bigint[], $4::bigint[], $5::uuid[], $6::text[], $7::bigint[],
+                         $8::integer[], $9::bigint[], $10::bytea[], $11::bytea[], $12::bigint[], $13::bytea[])
+                 AS n (player_id, id, instance_id, attempt, holder, queue, returned_after_ms,
+                       rtt_ms, network, country, continent, build, seat)
+             JOIN players p ON p.id = player_id AND banned_until <= carom_now_ms()
+             ORDER BY player_id FOR KEY SHARE OF p
              ON CONFLICT (player_id) DO UPDATE
-             SET id = $2, instance_id = $3, attempt = $4, holder = $5, touched_at = carom_now_ms(),
-                 queued_at = CASE WHEN t.queue = $6 THEN t.queued_at ELSE excluded.queued_at END,
-                 returned = excluded.returned OR (t.queue = $6 AND t.returned) IS TRUE,
-                 queue = $6, rtt_ms = $8, network = $9, country = $10, continent = $11, build = $12,
-                 seat = $13
-             WHERE t.instance_id <> $3 OR t.attempt <= $4
-             RETURNING carom_now_ms() - queued_at",
+             SET id = excluded.id, instance_id = excluded.instance_id, attempt = excluded.attempt,
+                 holder = excluded.holder, touched_at = carom_now_ms(),
+                 queued_at = CASE WHEN t.queue = excluded.queue THEN t.queued_at ELSE excluded.queued_at END,
+                 returned = excluded.returned OR (t.queue = excluded.queue AND t.returned) IS TRUE,
+                 queue = excluded.queue, rtt_ms = excluded.rtt_ms, network = excluded.network,
+                 country = excluded.country, continent = excluded.continent, build = excluded.build,
+                 seat = excluded.seat
+             WHERE t.instance_id <> excluded.instance_id OR t.attempt <= excluded.attempt
+             RETURNING id, carom_now_ms() - queued_at",
         )
-        .bind(handle.player_id)
-        .bind(handle.ticket_id)
-        .bind(handle.instance_id.cast_signed())
-        .bind(i64::from(handle.attempt))
-        .bind(new.node_id)
-        .bind(&new.queue)
-        .bind(new.returned_after_ms)
-        .bind(new.rtt_ms.cast_signed())
-        .bind(new.place.network.map(i64::from))
-        .bind(new.place.country)
-        .bind(new.place.continent)
-        .bind(i64::from(new.build))
-        .bind(&new.seat);
-        timed(query.fetch_optional(&self.pool)).await
+        .bind(column(tickets, |(handle, _)| handle.player_id))
+        .bind(column(tickets, |(handle, _)| handle.ticket_id))
+        .bind(column(tickets, |(handle, _)| handle.instance_id.cast_signed()))
+        .bind(column(tickets, |(handle, _)| i64::from(handle.attempt)))
+        .bind(column(tickets, |(_, new)| new.node_id))
+        .bind(column(tickets, |(_, new)| new.queue.as_str()))
+        .bind(column(tickets, |(_, new)| new.returned_after_ms))
+        .bind(column(tickets, |(_, new)| new.rtt_ms.cast_signed()))
+        .bind(column(tickets, |(_, new)| new.place.network.map(i64::from)))
+        .bind(column(tickets, |(_, new)| new.place.country))
+        .bind(column(tickets, |(_, new)| new.place.continent))
+        .bind(column(tickets, |(_, new)| i64::from(new.build)))
+        .bind(column(tickets, |(_, new)| &new.seat[..]));
+        let waits_ms: HashMap<Uuid, i64> =
+            timed(query.fetch_all(&self.pool)).await?.into_iter().collect();
+        Ok(column(tickets, |(handle, _)| waits_ms.get(&handle.ticket_id).copied()))
     }
 
-    /// Gives up the place that this client holds through any of its sockets. Ask for the ticket's
-    /// status afterwards, since pairing may have come first.
-    pub async fn leave_queue(&self, handle: TicketHandle) -> Result<(), StoreError> {
+    /// Gives up the place that each of these clients holds through any of its sockets. Ask for the
+    /// tickets' statuses afterwards, since pairing may have come first.
+    pub async fn leave_queues(&self, handles: &[TicketHandle]) -> Result<(), StoreError> {
         let query = sqlx::query(
             "INSERT INTO tickets AS t (player_id, id, instance_id, attempt)
-             SELECT id, $2, $3, $4 FROM players WHERE id = $1 FOR KEY SHARE
+             SELECT n.*
+             FROM unnest($1::uuid[], $2::uuid[], $3::bigint[], $4::bigint[]) AS n (player_id)
+             JOIN players p ON p.id = player_id
+             ORDER BY player_id FOR KEY SHARE OF p
              ON CONFLICT (player_id) DO UPDATE
-             SET id = $2, instance_id = $3, attempt = greatest($4, CASE WHEN t.instance_id = $3 THEN t.attempt END),
+             SET id = excluded.id, instance_id = excluded.instance_id,
+                 attempt = greatest(excluded.attempt, CASE WHEN t.instance_id = excluded.instance_id THEN t.attempt END),
                  holder = NULL, touched_at = carom_now_ms(), queue = NULL, queued_at = NULL, returned = NULL,
                  rtt_ms = NULL, network = NULL, country = NULL, continent = NULL, build = NULL, seat = NULL
-             WHERE t.instance_id = $3 OR t.holder IS NULL",
+             WHERE t.instance_id = excluded.instance_id OR t.holder IS NULL",
         )
-        .bind(handle.player_id)
-        .bind(handle.ticket_id)
-        .bind(handle.instance_id.cast_signed())
-        .bind(i64::from(handle.attempt));
+        .bind(column(handles, |handle| handle.player_id))
+        .bind(column(handles, |handle| handle.ticket_id))
+        .bind(column(handles, |handle| handle.instance_id.cast_signed()))
+        .bind(column(handles, |handle| i64::from(handle.attempt)));
         timed(query.execute(&self.pool)).await.map(drop)
     }
 
-    /// Takes a ticket out of pairing, and keeps its place for a reconnect.
-    pub async fn park_ticket(&self, player_id: Uuid, ticket_id: Uuid) -> Result<(), StoreError> {
+    /// Takes tickets out of pairing, and keeps their places for a reconnect. Each is given by its
+    /// player's id and its own.
+    pub async fn park_tickets(&self, tickets: &[(Uuid, Uuid)]) -> Result<(), StoreError> {
         let query = sqlx::query(
             "UPDATE tickets SET holder = NULL, touched_at = carom_now_ms()
-             WHERE player_id = $1 AND id = $2 AND holder IS NOT NULL",
-        );
-        timed(query.bind(player_id).bind(ticket_id).execute(&self.pool)).await.map(drop)
+             WHERE player_id = ANY (ARRAY (
+                 SELECT player_id FROM tickets
+                 WHERE player_id = ANY ($1) AND (id IN (SELECT unnest($2::uuid[]))) IS TRUE AND holder IS NOT NULL
+                 ORDER BY player_id FOR UPDATE))",
+        )
+        .bind(column(tickets, |ids| ids.0))
+        .bind(column(tickets, |ids| ids.1));
+        timed(query.execute(&self.pool)).await.map(drop)
     }
 
-    /// Parks every ticket that a stopping node holds. It locks them in the order that pairing does,
-    /// so that the two cannot deadlock.
+    /// Parks every ticket that a stopping node holds.
     pub async fn park_tickets_of(&self, node_id: Uuid) -> Result<(), StoreError> {
         let query = sqlx::query(
             "UPDATE tickets SET holder = NULL, touched_at = carom_now_ms()
@@ -153,28 +179,40 @@ impl Store {
         timed(query.bind(node_id).execute(&self.pool)).await.map(drop)
     }
 
-    pub async fn set_ticket_rtt(
-        &self,
-        handle: TicketHandle,
-        rtt_ms: u32,
-    ) -> Result<(), StoreError> {
-        let query = sqlx::query("UPDATE tickets SET rtt_ms = $3 WHERE player_id = $1 AND id = $2");
-        let query = query.bind(handle.player_id).bind(handle.ticket_id).bind(rtt_ms.cast_signed());
+    /// Gives each ticket its new round trip, in milliseconds.
+    pub async fn set_ticket_rtts(&self, rtts: &[(TicketHandle, u32)]) -> Result<(), StoreError> {
+        let query = sqlx::query(
+            "UPDATE tickets SET rtt_ms = ($3::integer[])[array_position($2, id)]
+             WHERE player_id = ANY (ARRAY (
+                 SELECT player_id FROM tickets WHERE player_id = ANY ($1) AND id = ANY ($2)
+                 ORDER BY player_id FOR UPDATE))
+                 AND id = ANY ($2)",
+        )
+        .bind(column(rtts, |(handle, _)| handle.player_id))
+        .bind(column(rtts, |(handle, _)| handle.ticket_id))
+        .bind(column(rtts, |(_, rtt_ms)| rtt_ms.cast_signed()));
         timed(query.execute(&self.pool)).await.map(drop)
     }
 
-    pub async fn ticket_status(&self, handle: TicketHandle) -> Result<TicketStatus, StoreError> {
+    pub async fn ticket_statuses(
+        &self,
+        handles: &[TicketHandle],
+    ) -> Result<Vec<TicketStatus>, StoreError> {
         let query = sqlx::query_as(
-            "SELECT (SELECT match_id FROM match_seats WHERE player_id = $1 AND live) AS live_match,
-                    (SELECT id FROM tickets WHERE player_id = $1 AND holder IS NOT NULL) AS held_ticket",
-        );
-        let row: StatusRow = timed(query.bind(handle.player_id).fetch_one(&self.pool)).await?;
-        Ok(match (row.live_match, row.held_ticket) {
-            (Some(match_id), _) => TicketStatus::Seated(match_id),
-            (None, Some(id)) if id == handle.ticket_id => TicketStatus::Held,
-            (None, Some(_)) => TicketStatus::Replaced,
-            (None, None) => TicketStatus::Dropped,
-        })
+            "SELECT (SELECT match_id FROM match_seats WHERE player_id = p.id AND live) AS live_match,
+                    (SELECT id FROM tickets WHERE player_id = p.id AND holder IS NOT NULL) AS held_ticket
+             FROM unnest($1::uuid[]) WITH ORDINALITY AS p (id, place) ORDER BY place",
+        )
+        .bind(column(handles, |handle| handle.player_id));
+        let rows: Vec<StatusRow> = timed(query.fetch_all(&self.pool)).await?;
+        let status =
+            |(row, handle): (StatusRow, &TicketHandle)| match (row.live_match, row.held_ticket) {
+                (Some(match_id), _) => TicketStatus::Seated(match_id),
+                (None, Some(id)) if id == handle.ticket_id => TicketStatus::Held,
+                (None, Some(_)) => TicketStatus::Replaced,
+                (None, None) => TicketStatus::Dropped,
+            };
+        Ok(rows.into_iter().zip(handles).map(status).collect())
     }
 
     /// The tickets whose sockets are on this node.
@@ -187,28 +225,36 @@ impl Store {
         timed(query.bind(node_id).fetch_all(&self.pool)).await
     }
 
-    /// The player's last match, if it came from this queue and a no-show voided it within
-    /// `within_ms`.
-    pub async fn recent_no_show(
+    /// For each player and queue: the player's last match, if it came from that queue and a no-show
+    /// voided it within `within_ms`.
+    pub async fn recent_no_shows(
         &self,
-        player_id: Uuid,
-        queue: &str,
+        players: &[(Uuid, String)],
         within_ms: i64,
-    ) -> Result<Option<NoShowMatch>, StoreError> {
+    ) -> Result<Vec<Option<NoShowMatch>>, StoreError> {
         let query = sqlx::query(
-            "SELECT l.*, s.seat AS own_seat, coalesce(s.waited_ms, 0) AS waited_ms
-             FROM (SELECT * FROM match_seats WHERE player_id = $1 ORDER BY match_id DESC LIMIT 1) s
-             JOIN matches m ON m.id = s.match_id
-             JOIN match_log l ON l.match_id = m.id AND l.seq = m.head
-             WHERE m.queue = $2 AND m.end_reason = 'no_show' AND m.ended_at > carom_now_ms() - $3",
+            "SELECT place, found.*
+             FROM unnest($1::uuid[], $2::text[]) WITH ORDINALITY AS p (id, queue, place), LATERAL (
+                 SELECT l.*, s.seat AS own_seat, coalesce(s.waited_ms, 0) AS waited_ms
+                 FROM (SELECT * FROM match_seats WHERE player_id = p.id ORDER BY match_id DESC LIMIT 1) s
+                 JOIN matches m ON m.id = s.match_id
+                 JOIN match_log l ON l.match_id = m.id AND l.seq = m.head
+                 WHERE m.queue = p.queue AND m.end_reason = 'no_show' AND m.ended_at > carom_now_ms() - $3
+                 LIMIT 1
+             ) found",
         )
-        .bind(player_id)
-        .bind(queue)
+        .bind(column(players, |(player_id, _)| *player_id))
+        .bind(column(players, |(_, queue)| queue.as_str()))
         .bind(within_ms)
         .try_map(|row: PgRow| {
-            let NoShowRow { own_seat, waited_ms, end } = NoShowRow::from_row(&row)?;
-            Ok(NoShowMatch { seat: own_seat.unsigned_abs().into(), waited_ms, end: end.into() })
+            let NoShowRow { place, own_seat, waited_ms, end } = NoShowRow::from_row(&row)?;
+            let seat = own_seat.unsigned_abs().into();
+            Ok((place as usize - 1, NoShowMatch { seat, waited_ms, end: end.into() }))
         });
-        timed(query.fetch_optional(&self.pool)).await
+        let mut found = vec![None; players.len()];
+        for (index, no_show) in timed(query.fetch_all(&self.pool)).await? {
+            found[index] = Some(no_show);
+        }
+        Ok(found)
     }
 }

@@ -1,7 +1,7 @@
 //! Ratings after a queue's matches, and the leaderboard.
 
 use carom_protocol::Rating;
-use carom_store::Store;
+use carom_store::{Store, UnsettledMatch};
 use futures_util::future::try_join_all;
 use serde_json::json;
 
@@ -25,8 +25,9 @@ async fn each_match_is_rated_once_and_the_leaderboard_pages_through_ties() {
             (stack.count(rated).await == 2 * played).then_some(())
         })
         .await;
-        let again =
-            || store.settle_match(match_id.parse().unwrap(), "duel", |_| panic!("rated twice"));
+        let match_id = match_id.parse().unwrap();
+        let jobs = [UnsettledMatch { match_id, queue: "duel".into(), attempts: 0 }];
+        let again = || store.settle_matches(&jobs, |_, _, _| panic!("rated twice"));
         try_join_all([again(), again()]).await.unwrap();
     }
 

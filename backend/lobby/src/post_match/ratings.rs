@@ -2,11 +2,12 @@
 
 use std::{panic::AssertUnwindSafe, sync::Arc};
 
-use carom_log::payload::End;
+use carom_log::{Entry, payload::End};
 use carom_matchmaker::{MatchEnd, SeatStanding, settle};
 use carom_protocol::EndReason;
-use carom_store::{StoreError, UnsettledMatch};
+use carom_store::{DueRatings, StoreError, UnsettledMatch};
 use futures_util::FutureExt;
+use uuid::Uuid;
 
 use super::retry::backoff;
 use crate::{
@@ -20,50 +21,76 @@ impl Lobby {
         let mut was_failing = false;
         loop {
             tokio::time::sleep(JOBS_EVERY).await;
-            let round = self.settle_round().await;
-            if let Err(error) = &round {
-                self.node.report_job(JobOutcome::RatingFailed);
-                if !was_failing {
-                    tracing::warn!(%error, "cannot settle the matches that have ended");
+            let mut round = self.settle_round().await;
+            while let Ok(Backlog::Remains) = round {
+                round = self.settle_round().await;
+            }
+            match &round {
+                // Ratings give way to players, and nothing is lost by it.
+                Ok(_) | Err(StoreError::PoolBusy { .. }) => was_failing = false,
+                Err(error) => {
+                    self.node.report_job(JobOutcome::RatingFailed);
+                    if !std::mem::replace(&mut was_failing, true) {
+                        tracing::warn!(%error, "cannot settle the matches that have ended");
+                    }
                 }
             }
-            was_failing = round.is_err();
         }
     }
 
-    /// A match that cannot be rated is put off, and the round goes on. The round ends early only if
-    /// that cannot be stored either, as when the database is away.
-    async fn settle_round(&self) -> Result<(), StoreError> {
-        for job in self.store.matches_to_settle(SETTLED_PER_ROUND).await? {
+    /// Settles the oldest matches together. A batch that fails is halved until the match at fault is
+    /// alone, and that one is put off. The round ends early only if the pool is busy or if that cannot
+    /// be stored either, as when the database is away.
+    async fn settle_round(&self) -> Result<Backlog, StoreError> {
+        let DueRatings { jobs, is_full } = self.store.matches_to_settle(SETTLED_PER_ROUND).await?;
+        // A match that has failed before goes alone.
+        let mut batches: Vec<_> =
+            jobs.chunk_by(|a, b| a.attempts == 0 && b.attempts == 0).rev().collect();
+        while let Some(batch) = batches.pop() {
             // A panic would otherwise stop every node in turn, as each took up the same job.
-            let cause = match AssertUnwindSafe(self.settle(&job)).catch_unwind().await {
+            let settling = AssertUnwindSafe(self.store.settle_matches(batch, change_standings));
+            let cause = match settling.catch_unwind().await {
                 Ok(Ok(())) => continue,
+                Ok(Err(busy @ StoreError::PoolBusy { .. })) => return Err(busy),
                 Ok(Err(error)) => error.to_string(),
                 Err(_) => "it panicked".into(),
             };
-            let attempt = job.attempts.saturating_add(1);
-            let wait = backoff(attempt);
-            tracing::error!(
-                match_id = %job.match_id,
-                attempt,
-                cause,
-                retry_in_s = wait.as_secs_f32().round(),
-                "the match cannot be rated; it and its webhook wait, and other matches go on"
-            );
-            self.store.postpone_rating(&job, wait).await?;
-            self.node.report_job(JobOutcome::RatingFailed);
+            if let [job] = batch {
+                self.postpone(job, &cause).await?;
+            } else {
+                let (older, newer) = batch.split_at(batch.len() / 2);
+                batches.extend([newer, older]);
+            }
         }
-        Ok(())
+        Ok(if is_full { Backlog::Remains } else { Backlog::Cleared })
     }
 
-    async fn settle(&self, job: &UnsettledMatch) -> Result<(), StoreError> {
-        let match_id = job.match_id;
-        let end = self.store.last_entry(match_id).await?.and_then(|entry| entry.end());
-        let change = |seats: &mut [SeatStanding]| match &end {
-            Some(end) => settle(match_end(end), &end.at_fault, seats),
-            None => tracing::error!(%match_id, "the match's log has no end, so it is not rated"),
-        };
-        self.store.settle_match(match_id, &job.queue, change).await
+    async fn postpone(&self, job: &UnsettledMatch, cause: &str) -> Result<(), StoreError> {
+        let attempt = job.attempts.saturating_add(1);
+        let wait = backoff(attempt);
+        tracing::error!(
+            match_id = %job.match_id,
+            attempt,
+            cause,
+            retry_in_s = wait.as_secs_f32().round(),
+            "the match cannot be rated; it and its webhook wait, and other matches go on"
+        );
+        self.store.postpone_rating(job, wait).await?;
+        self.node.report_job(JobOutcome::RatingFailed);
+        Ok(())
+    }
+}
+
+/// Whether a round has left matches that are due.
+enum Backlog {
+    Cleared,
+    Remains,
+}
+
+fn change_standings(match_id: Uuid, last_entry: Option<&Entry>, seats: &mut [SeatStanding]) {
+    match last_entry.and_then(Entry::end) {
+        Some(end) => settle(match_end(&end), &end.at_fault, seats),
+        None => tracing::error!(%match_id, "the match's log has no end, so it is not rated"),
     }
 }
 

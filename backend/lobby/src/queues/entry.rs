@@ -1,17 +1,21 @@
 //! One player's stay in a queue, through one socket: from the checks to the ticket to a match.
 
+use std::{convert::Infallible, sync::Arc};
+
 use carom_matchmaker::{Place, Policy, TooSlow};
 use carom_protocol as wire;
-use carom_referee::{Link, limits::PING_BURST};
+use carom_referee::limits::PING_BURST;
 use carom_store::{NewTicket, StoreError, TicketHandle, TicketStatus};
 use carom_system::{Clock, random};
 use prost::Message;
+use tokio::sync::watch;
 use uuid::Uuid;
 
 use crate::{
+    batches::TicketWrite,
     creation, decks,
     error::LobbyError,
-    limits::{MIN_RTT_SAMPLES, RETURN_WITHIN_MS, RTT_STEP_MS},
+    limits::{MIN_RTT_SAMPLES, RTT_STEP_MS},
     lobby::Lobby,
     waiters::WaiterGuard,
 };
@@ -32,6 +36,8 @@ pub enum QueueExit {
         why: TooSlow,
     },
     Refused(LobbyError),
+    /// The database failed this socket, and the others of its batch.
+    Database(Arc<StoreError>),
 }
 
 impl From<LobbyError> for QueueExit {
@@ -40,130 +46,135 @@ impl From<LobbyError> for QueueExit {
     }
 }
 
-impl From<StoreError> for QueueExit {
-    fn from(error: StoreError) -> Self {
-        Self::Refused(error.into())
+impl From<Arc<StoreError>> for QueueExit {
+    fn from(error: Arc<StoreError>) -> Self {
+        Self::Database(error)
     }
 }
 
-/// The socket calls [`Self::admit`] once, then [`Self::handle_link`] whenever it may have measured
-/// something, and [`Self::park`] at its end. Each error of these ends the socket.
-pub struct QueueEntry<'a> {
-    lobby: &'a Lobby,
-    handle: TicketHandle,
-    /// The queue's policy and the player's ticket, once the player is admitted.
-    admitted: Option<(Policy, NewTicket)>,
-    stored: Option<StoredTicket<'a>>,
+/// What the socket has learned of its client so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SocketState {
+    pub rtt_ms: u32,
+    /// How many round trips `rtt_ms` comes from.
+    pub samples: usize,
+    pub wants_to_leave: bool,
 }
 
-/// A ticket that is in the table.
-struct StoredTicket<'a> {
-    waiter: WaiterGuard<'a>,
+/// The wait of a ticket that is in the table.
+#[derive(Clone, Copy)]
+pub struct Wait {
     /// A steady clock, and when by it the player joined the queue.
     clock: Clock,
     queued_at: i64,
     rtt_ms: u32,
 }
 
+impl Wait {
+    /// What to tell the client now.
+    pub fn frame(&self) -> wire::Waiting {
+        let waited_ms = u32::try_from((self.clock.now() - self.queued_at).max(0));
+        wire::Waiting { waited_ms: waited_ms.unwrap_or(u32::MAX), rtt_ms: self.rtt_ms }
+    }
+}
+
+/// The socket runs [`Self::stay`] beside its own reading and pinging, so that a slow database neither
+/// lengthens the round trip that it measures nor hides that its client has gone. It calls
+/// [`Self::park`] at its end.
+pub struct QueueEntry<'a> {
+    lobby: &'a Lobby,
+    handle: TicketHandle,
+    /// It is there from just before the ticket is written.
+    waiter: Option<WaiterGuard<'a>>,
+}
+
 impl<'a> QueueEntry<'a> {
     pub fn new(lobby: &'a Lobby, player_id: Uuid, hello: &wire::Hello) -> Self {
         let (instance_id, attempt) = (hello.instance_id, hello.attempt);
         let handle = TicketHandle { player_id, ticket_id: random::id(), instance_id, attempt };
-        Self { lobby, handle, admitted: None, stored: None }
+        Self { lobby, handle, waiter: None }
     }
 
-    /// Checks everything but the player's link, which has not been measured yet.
-    pub async fn admit(
+    /// Checks the player, stores their ticket once their link is known to be fast enough, and keeps
+    /// it and `wait` up to date. Dropping the future takes back whatever it has not yet sent.
+    pub async fn stay(
         &mut self,
         queue: &str,
         place: Place,
         hello: wire::Hello,
-    ) -> Result<(), QueueExit> {
+        mut socket: watch::Receiver<SocketState>,
+        wait: watch::Sender<Option<Wait>>,
+    ) -> Result<Infallible, QueueExit> {
         // This comes before any check, so that nothing keeps a player from a match that they have.
         self.status_unless_seated().await?;
-        self.admitted = Some(self.new_ticket(queue, place, hello).await?);
-        Ok(())
-    }
-
-    /// Stores the ticket once its link is known to be fast enough, and keeps its round trip up to
-    /// date. Nobody is turned away on fewer than a whole burst of pings.
-    pub async fn handle_link(&mut self, link: &Link) -> Result<(), QueueExit> {
-        let (Some((policy, ticket)), Some(rtt_ms)) = (&self.admitted, link.rtt_ms()) else {
-            return Ok(());
-        };
-        if link.samples() < MIN_RTT_SAMPLES {
-            return Ok(());
-        }
-        match (policy.admit(rtt_ms), &mut self.stored) {
-            (Err(_), _) if link.samples() < PING_BURST as usize => {}
-            (Err(why), _) => {
-                return Err(self.leave_with(QueueExit::LinkTooSlow { rtt_ms, why }).await);
+        let (policy, ticket) = self.new_ticket(queue, place, hello).await?;
+        loop {
+            let SocketState { rtt_ms, samples, wants_to_leave } = *socket.borrow_and_update();
+            if wants_to_leave {
+                return Err(self.leave_with(QueueExit::Left).await);
             }
-            (Ok(()), None) => {
-                self.stored = Some(self.store(NewTicket { rtt_ms, ..ticket.clone() }).await?)
-            }
-            (Ok(()), Some(stored)) => {
-                if rtt_ms.abs_diff(stored.rtt_ms) >= RTT_STEP_MS {
-                    self.lobby.store.set_ticket_rtt(self.handle, rtt_ms).await?;
-                    stored.rtt_ms = rtt_ms;
+            let stored = *wait.borrow();
+            match (policy.admit(rtt_ms), stored) {
+                _ if samples < MIN_RTT_SAMPLES => {}
+                // Nobody is turned away on fewer than a whole burst of pings.
+                (Err(_), _) if samples < PING_BURST as usize => {}
+                (Err(why), _) => {
+                    return Err(self.leave_with(QueueExit::LinkTooSlow { rtt_ms, why }).await);
                 }
+                (Ok(()), None) => {
+                    wait.send_replace(Some(
+                        self.store(NewTicket { rtt_ms, ..ticket.clone() }).await?,
+                    ));
+                }
+                (Ok(()), Some(stored)) if rtt_ms.abs_diff(stored.rtt_ms) >= RTT_STEP_MS => {
+                    self.lobby.batches.write(self.handle, TicketWrite::SetRtt { rtt_ms }).await?;
+                    wait.send_replace(Some(Wait { rtt_ms, ..stored }));
+                }
+                (Ok(()), Some(_)) => {}
+            }
+            tokio::select! {
+                Ok(()) = socket.changed() => {}
+                () = self.ticket_changed() => match self.status_unless_seated().await? {
+                    TicketStatus::Replaced => return Err(QueueExit::Replaced),
+                    TicketStatus::Dropped => return Err(QueueExit::Lapsed),
+                    TicketStatus::Held | TicketStatus::Seated(_) => {}
+                },
             }
         }
-        Ok(())
-    }
-
-    /// What to tell the client of its wait, once its ticket is stored.
-    pub fn waiting(&self) -> Option<wire::Waiting> {
-        let StoredTicket { clock, queued_at, rtt_ms, .. } = *self.stored.as_ref()?;
-        let waited_ms = u32::try_from((clock.now() - queued_at).max(0)).unwrap_or(u32::MAX);
-        Some(wire::Waiting { waited_ms, rtt_ms })
-    }
-
-    /// Ends when it is time to call [`Self::check_ticket`].
-    pub async fn ticket_changed(&self) {
-        match &self.stored {
-            Some(stored) => stored.waiter.ticket_changed().await,
-            None => std::future::pending().await,
-        }
-    }
-
-    pub async fn check_ticket(&self) -> Result<(), QueueExit> {
-        match self.status_unless_seated().await? {
-            TicketStatus::Replaced => Err(QueueExit::Replaced),
-            TicketStatus::Dropped => Err(QueueExit::Lapsed),
-            TicketStatus::Held | TicketStatus::Seated(_) => Ok(()),
-        }
-    }
-
-    /// Gives up the player's place. A pairing may have come first, and then the exit is `Paired`.
-    pub async fn leave(&self) -> QueueExit {
-        self.leave_with(QueueExit::Left).await
     }
 
     /// Takes the ticket out of pairing, and keeps its place for a reconnect.
     pub async fn park(mut self) {
-        self.stored = None;
-        // If this fails, the task that watches tickets parks it later.
-        let _ = self.lobby.store.park_ticket(self.handle.player_id, self.handle.ticket_id).await;
+        if self.waiter.take().is_some() {
+            // If this fails, the task that watches tickets parks it later.
+            let _ = self.lobby.batches.write(self.handle, TicketWrite::Park).await;
+        }
     }
 
+    async fn ticket_changed(&self) {
+        match &self.waiter {
+            Some(waiter) => waiter.ticket_changed().await,
+            None => std::future::pending().await,
+        }
+    }
+
+    /// Checks everything but the player's link.
     async fn new_ticket(
         &self,
         name: &str,
         place: Place,
         hello: wire::Hello,
-    ) -> Result<(Policy, NewTicket), LobbyError> {
+    ) -> Result<(Policy, NewTicket), QueueExit> {
         let (lobby, player_id) = (self.lobby, self.handle.player_id);
-        let queue = lobby.queue(name).await?;
-        let ruleset = lobby.rulesets.named(queue.ruleset_name(name)).await?;
+        let (queue, ruleset) = lobby.batches.offer(name).await?.open(name)?;
         decks::check_build(&ruleset, hello.build)?;
         if queue.require_loadout && hello.loadout.is_empty() {
             let detail = "This queue takes only a loadout that the studio has signed.";
-            return Err(LobbyError::BadDeck(detail.into()));
+            return Err(LobbyError::BadDeck(detail.into()).into());
         }
         let seat =
             decks::player_seat(&lobby.auth, &ruleset, player_id, hello.deck, &hello.loadout)?;
-        let no_show = lobby.store.recent_no_show(player_id, name, RETURN_WITHIN_MS).await?;
+        let no_show = lobby.batches.no_show(player_id, name).await?;
         let by_opponent =
             no_show.filter(|it| it.end.end().is_some_and(|end| !end.at_fault.contains(&it.seat)));
         let ticket = NewTicket {
@@ -178,28 +189,26 @@ impl<'a> QueueEntry<'a> {
         Ok((queue.pairing, ticket))
     }
 
-    async fn store(&self, ticket: NewTicket) -> Result<StoredTicket<'a>, QueueExit> {
-        let lobby = self.lobby;
+    async fn store(&mut self, ticket: NewTicket) -> Result<Wait, QueueExit> {
+        let (lobby, rtt_ms) = (self.lobby, ticket.rtt_ms);
         let waiter = lobby.waiters.add(self.handle.ticket_id, &ticket.queue);
-        let waiter = waiter.ok_or(LobbyError::QueuesFull)?;
-        let Some(waited_ms) = lobby.store.enqueue(self.handle, &ticket).await? else {
-            return Err(match lobby.store.player(self.handle.player_id).await? {
-                Some(player) if player.ban.is_none() => QueueExit::Replaced,
-                _ => LobbyError::PlayerBarred.into(),
-            });
+        self.waiter = Some(waiter.ok_or(LobbyError::QueuesFull)?);
+        let write = TicketWrite::Enqueue(Arc::new(ticket));
+        let Some(waited_ms) = lobby.batches.write(self.handle, write).await? else {
+            return Err(
+                match lobby.store.player(self.handle.player_id).await.map_err(Arc::new)? {
+                    Some(player) if player.ban.is_none() => QueueExit::Replaced,
+                    _ => LobbyError::PlayerBarred.into(),
+                },
+            );
         };
         let clock = Clock::start();
-        Ok(StoredTicket {
-            waiter,
-            clock,
-            queued_at: clock.now() - waited_ms,
-            rtt_ms: ticket.rtt_ms,
-        })
+        Ok(Wait { clock, queued_at: clock.now() - waited_ms, rtt_ms })
     }
 
     /// Gives `exit` only once it is certain that no pairing came first, and that none can follow.
     async fn leave_with(&self, exit: QueueExit) -> QueueExit {
-        if let Err(error) = self.lobby.store.leave_queue(self.handle).await {
+        if let Err(error) = self.lobby.batches.write(self.handle, TicketWrite::Leave).await {
             return error.into();
         }
         match self.status_unless_seated().await {
@@ -212,9 +221,10 @@ impl<'a> QueueEntry<'a> {
     /// Fails with `Paired` if the player has a match. If the client never gets that frame, it
     /// reconnects and is told again.
     async fn status_unless_seated(&self) -> Result<TicketStatus, QueueExit> {
-        let status = self.lobby.store.ticket_status(self.handle).await?;
+        let status = self.lobby.batches.status(self.handle).await?;
         let TicketStatus::Seated(match_id) = status else { return Ok(status) };
-        let start = self.lobby.stored_start(match_id).await?;
+        let listing = self.lobby.batches.listing(match_id).await?;
+        let start = creation::start_of(&listing.ok_or(LobbyError::NoSuchMatch(match_id))?)?;
         let own = start.seats.iter().position(|seat| seat.player() == Some(self.handle.player_id));
         Err(QueueExit::Paired(Box::new(creation::paired(
             match_id,

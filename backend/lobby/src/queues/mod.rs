@@ -7,29 +7,23 @@ mod entry;
 mod pairer;
 mod watcher;
 
-pub use entry::{QueueEntry, QueueExit};
+pub use entry::{QueueEntry, QueueExit, SocketState, Wait};
 
 use crate::{
     error::LobbyError,
     lobby::Lobby,
+    offers,
     settings::{QueueSettings, Queues},
 };
 
 impl Lobby {
     /// The queues in the settings or, if those name none, one for each game on offer.
     pub async fn queues(&self) -> Result<Queues, LobbyError> {
-        if let Some(queues) = &self.queues {
-            return Ok(queues.clone());
-        }
-        let games = self.rulesets.current().await?;
-        Ok(games.into_iter().map(|game| (game.name, QueueSettings::default())).collect())
+        Ok(Queues::clone(&*offers::queues(&self.rulesets, self.queues.clone()).await?))
     }
 
     pub async fn queue(&self, name: &str) -> Result<QueueSettings, LobbyError> {
-        let mut queues = self.queues().await?;
-        queues.remove(name).ok_or_else(|| LobbyError::NoSuchQueue {
-            name: name.to_owned(),
-            known: queues.into_keys().collect::<Vec<_>>().join(", "),
-        })
+        let queues = offers::queues(&self.rulesets, self.queues.clone()).await?;
+        queues.get(name).cloned().ok_or_else(|| offers::no_such_queue(name, &queues))
     }
 }

@@ -1,11 +1,10 @@
 //! The task that pairs the queues in which this node has a player waiting.
 
-use std::{collections::HashMap, future::ready, sync::Arc};
+use std::{collections::HashMap, sync::Arc};
 
 use carom_protocol as wire;
 use carom_rules::Ruleset;
-use carom_store::Entrant;
-use futures_util::{StreamExt, stream};
+use carom_store::{Entrant, PairedMatch};
 use prost::Message;
 use tokio::time::Instant;
 use uuid::Uuid;
@@ -14,7 +13,7 @@ use crate::{
     decks,
     error::LobbyError,
     limits::{
-        MAX_GROUPS_PER_PASS, MAX_TICKETS_PER_PASS, PARALLEL_PAIRINGS, PASS_BUDGET, PASS_HOLD_MS,
+        MATCHES_PER_INSERT, MAX_GROUPS_PER_PASS, MAX_TICKETS_PER_PASS, PASS_BUDGET, PASS_HOLD_MS,
         PASS_REST_MS, QUEUE_TICK,
     },
     lobby::Lobby,
@@ -44,8 +43,9 @@ async fn pass_if_free(lobby: &Lobby, name: &str) -> Result<(), LobbyError> {
     let Some(now) = lobby.store.begin_pass(name, lobby.node.id(), PASS_HOLD_MS).await? else {
         return Ok(());
     };
-    pass(lobby, name, now).await?;
-    Ok(lobby.store.end_pass(name, lobby.node.id(), PASS_REST_MS).await?)
+    let passed = pass(lobby, name, now).await;
+    lobby.store.end_pass(name, lobby.node.id(), PASS_REST_MS).await?;
+    passed
 }
 
 async fn pass(lobby: &Lobby, name: &str, now: i64) -> Result<(), LobbyError> {
@@ -80,14 +80,9 @@ async fn pass(lobby: &Lobby, name: &str, now: i64) -> Result<(), LobbyError> {
 
     let engine_version = lobby.store.engine_version().await?;
     let pairing = Pairing { lobby, name, queue: &queue, ruleset: &ruleset, engine_version };
-    stream::iter(groups)
-        .take_while(|_| ready(began.elapsed() < PASS_BUDGET))
-        .for_each_concurrent(PARALLEL_PAIRINGS, |group| async move {
-            if let Err(error) = pairing.make_match(group).await {
-                tracing::warn!(queue = name, %error, "cannot make a match");
-            }
-        })
-        .await;
+    for groups in groups.chunks(MATCHES_PER_INSERT) {
+        pairing.make_matches(groups, began + PASS_BUDGET).await?;
+    }
     Ok(())
 }
 
@@ -102,17 +97,44 @@ struct Pairing<'a> {
 }
 
 impl Pairing<'_> {
-    /// Makes a match for two entrants, or for one and a bot.
-    async fn make_match(self, group: Vec<Entrant>) -> Result<(), LobbyError> {
-        let Self { lobby, name, queue, ruleset, engine_version } = self;
-        let mut seats = Vec::new();
-        for entrant in &group {
-            let Some(seat) = self.still_allowed(entrant) else {
-                // The entrant's client reconnects, and is then told what is wrong.
-                return Ok(lobby.store.park_ticket(entrant.player_id, entrant.ticket_id).await?);
-            };
-            seats.push(seat);
+    /// Stores, in one statement, a match for each of the groups that it gets to before `deadline`.
+    async fn make_matches(
+        self,
+        groups: &[Vec<Entrant>],
+        deadline: Instant,
+    ) -> Result<(), LobbyError> {
+        let Self { lobby, name, .. } = self;
+        let (mut matches, mut barred) = (Vec::new(), Vec::new());
+        for group in groups {
+            if Instant::now() >= deadline {
+                break;
+            }
+            let seats = group.iter().map(|entrant| self.still_allowed(entrant).ok_or(entrant));
+            match seats.collect::<Result<_, _>>().map(|seats| self.prepare(group, seats)) {
+                Ok(Ok(paired)) => matches.push(paired),
+                Ok(Err(error)) => tracing::warn!(queue = name, %error, "cannot make a match"),
+                Err(entrant) => barred.push((entrant.player_id, entrant.ticket_id)),
+            }
+            // Preparing a match runs its game's set-up, which may be long.
+            tokio::task::yield_now().await;
         }
+        if !matches.is_empty() {
+            self.store(&matches).await;
+        }
+        if !barred.is_empty() {
+            // Each of these clients reconnects, and is then told what is wrong.
+            lobby.store.park_tickets(&barred).await?;
+        }
+        Ok(())
+    }
+
+    /// A match for two entrants, or for one and a bot.
+    fn prepare(
+        self,
+        group: &[Entrant],
+        mut seats: Vec<wire::NewSeat>,
+    ) -> Result<PairedMatch, LobbyError> {
+        let Self { lobby, name, queue, ruleset, engine_version } = self;
         seats.resize(2, decks::bot_seat(queue.bot_name()));
         new_match::draw_for_seats(&mut seats);
         let asked = wire::NewMatch {
@@ -123,11 +145,29 @@ impl Pairing<'_> {
         };
         let mut new = new_match::prepare(ruleset, asked, engine_version, lobby.node.now())?;
         name.clone_into(&mut new.start.queue);
-        let ticket_ids: Vec<Uuid> = group.iter().map(|entrant| entrant.ticket_id).collect();
-        if lobby.store.create_paired_match(&new, &ticket_ids).await? {
-            tracing::info!(match_id = %new.match_id, queue = name, "match made");
+        let tickets = group.iter().map(|entrant| (entrant.player_id, entrant.ticket_id)).collect();
+        Ok(PairedMatch { new, tickets })
+    }
+
+    /// Players who wait on this node are told at once. Other nodes find their own by watching.
+    async fn store(self, matches: &[PairedMatch]) {
+        let Self { lobby, name, .. } = self;
+        let mut failures = Vec::new();
+        for (paired, outcome) in
+            matches.iter().zip(lobby.store.create_paired_matches(matches).await)
+        {
+            match outcome {
+                Ok(true) => {
+                    tracing::info!(match_id = %paired.new.match_id, queue = name, "match made");
+                    lobby.waiters.notify(paired.tickets.iter().map(|&(_, ticket_id)| ticket_id));
+                }
+                Ok(false) => {}
+                Err(error) => failures.push(error),
+            }
         }
-        Ok(())
+        if let Some(error) = failures.first() {
+            tracing::warn!(queue = name, %error, matches = failures.len(), "cannot make a match");
+        }
     }
 
     /// The entrant's seat, if it is still allowed: another version of the ruleset may have been

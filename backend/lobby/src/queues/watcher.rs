@@ -6,7 +6,7 @@ use carom_store::StoreError;
 use tokio::time::Instant;
 
 use crate::{
-    limits::{IDLE_WATCH_EVERY, QUEUE_TICK},
+    limits::{IDLE_WATCH_EVERY, QUEUE_TICK, TICKETS_PER_BATCH},
     lobby::Lobby,
 };
 
@@ -37,8 +37,9 @@ impl Lobby {
         self.waiters.notify_all_but(&still_waiting.map(|ticket| ticket.ticket_id).collect());
         // A ticket with no waiter lost its socket while the database was away.
         held.retain(|ticket| !self.waiters.contains(ticket.ticket_id));
-        for ticket in held {
-            self.store.park_ticket(ticket.player_id, ticket.ticket_id).await?;
+        for orphans in held.chunks(TICKETS_PER_BATCH) {
+            let ids: Vec<_> = orphans.iter().map(|it| (it.player_id, it.ticket_id)).collect();
+            self.store.park_tickets(&ids).await?;
         }
         Ok(())
     }

@@ -1,12 +1,12 @@
 //! Carrying out each of hosting's requests.
 
-use std::{panic::AssertUnwindSafe, sync::Arc};
+use std::{fmt::Display, panic::AssertUnwindSafe, sync::Arc};
 
 use carom_hosting::{DatabaseError, Load, LoadError, LoadedMatch, Reply, Request};
 use carom_lobby::{RulesetError, Rulesets};
 use carom_log::Signer;
 use carom_referee::Host;
-use carom_store::{LeaseConnection, Store, StoreError};
+use carom_store::{LeaseConnection, Searcher, Store};
 use carom_system::{random, shared_ms};
 use futures_util::FutureExt;
 use tokio::sync::Mutex;
@@ -17,22 +17,37 @@ use crate::peers::Peers;
 pub(super) struct Requests {
     pub driver: Arc<HostingDriver>,
     pub store: Store,
-    pub lease: Mutex<LeaseConnection>,
+    pub lease: Lease,
     pub rulesets: Arc<Rulesets>,
     pub signer: Arc<Signer>,
     pub peers: Arc<Peers>,
 }
 
+/// The node's lease, and the lines in which it claims and reads matches under that lease.
+pub(super) struct Lease {
+    connection: Mutex<LeaseConnection>,
+    searcher: Searcher,
+}
+
+impl From<LeaseConnection> for Lease {
+    fn from(connection: LeaseConnection) -> Self {
+        Self { searcher: Searcher::new(), connection: connection.into() }
+    }
+}
+
 impl Requests {
     pub async fn run(&self, request: Request) -> Reply {
         let (store, node_id) = (&self.store, self.driver.node_id);
+        let Lease { connection, searcher } = &self.lease;
         match request {
-            Request::RenewLease => Reply::Renewed(plain(self.lease.lock().await.renew().await)),
+            Request::RenewLease => Reply::Renewed(plain(connection.lock().await.renew().await)),
             Request::ProbePeers(urls) => Reply::AnyPeerReady(self.peers.any_is_ready(&urls).await),
             Request::Claim { match_id, claimant } => {
-                Reply::Claimed(match_id, plain(store.claim(match_id, claimant).await))
+                Reply::Claimed(match_id, plain(searcher.claim(store, match_id, claimant).await))
             }
-            Request::Whereabouts(id) => Reply::Whereabouts(id, plain(store.whereabouts(id).await)),
+            Request::Whereabouts(id) => {
+                Reply::Whereabouts(id, plain(searcher.whereabouts(store, id).await))
+            }
             Request::Load(load) => {
                 // One match's log or ruleset must never stop the node.
                 let loaded = AssertUnwindSafe(self.load(load)).catch_unwind().await;
@@ -63,8 +78,7 @@ impl Requests {
     }
 
     async fn load(&self, load: Load) -> Result<LoadedMatch, LoadError> {
-        let read =
-            tokio::try_join!(self.store.entries(load.match_id), self.store.last_timeline_change());
+        let read = self.lease.searcher.log(&self.store, load.match_id).await;
         let (entries, timeline_changed_at) =
             read.map_err(|error| LoadError::Database(error.to_string()))?;
         let ruleset = match self.rulesets.with_hash(&load.ruleset_hash(&entries)?).await {
@@ -96,6 +110,6 @@ fn load_panicked() -> LoadError {
 }
 
 /// Hosting does not know the store's errors, and only reports their text.
-fn plain<T>(result: Result<T, StoreError>) -> Result<T, DatabaseError> {
+fn plain<T>(result: Result<T, impl Display>) -> Result<T, DatabaseError> {
     result.map_err(|error| DatabaseError(error.to_string()))
 }

@@ -1,6 +1,6 @@
 //! `GET /v1/queues/{name}/socket`: measures the link, and tells the client what becomes of its ticket.
 
-use std::convert::Infallible;
+use std::{convert::Infallible, sync::Arc};
 
 use actix_web::{
     HttpRequest, HttpResponse,
@@ -8,12 +8,15 @@ use actix_web::{
 };
 use carom_auth::Auth;
 use carom_hosting::stopping_bye;
-use carom_lobby::{Lobby, Places, QueueEntry, QueueExit};
+use carom_lobby::{Lobby, Places, QueueEntry, QueueExit, SocketState, Wait};
 use carom_matchmaker::Place;
 use carom_protocol::{self as wire, Bye, ByeReason, client_frame::Kind};
-use carom_referee::{Link, limits::FRAMES_PER_SECOND};
+use carom_referee::{
+    Link,
+    limits::{FRAMES_PER_SECOND, PING_BURST},
+};
 use carom_system::{Clock, random};
-use tokio::time::sleep_until;
+use tokio::{sync::watch, time::sleep_until};
 
 use super::{accept::accept, client::Client};
 use crate::{
@@ -34,9 +37,8 @@ pub(crate) async fn wait(
 ) -> Result<HttpResponse, Problem> {
     let place = client_address(&request).map(|address| places.of(address)).unwrap_or_default();
     let worker = hosting.workers.of(random::id()).clone();
-    accept(&request, worker, async move |mut client| {
-        let Err(hangup) = serve(&auth, &lobby, &hosting, &mut client, &name, place).await;
-        client.close(hangup).await;
+    accept(&request, worker, async move |client| {
+        serve(&auth, &lobby, &hosting, client, &name, place).await;
     })
 }
 
@@ -44,37 +46,42 @@ async fn serve(
     auth: &Auth,
     lobby: &Lobby,
     hosting: &HostingDriver,
-    client: &mut Client,
+    mut client: Client,
     name: &str,
     place: Place,
-) -> Result<Infallible, Hangup> {
-    let (hello, bearer) = client.hello(auth).await?;
-    let mut entry = QueueEntry::new(lobby, bearer.player_id, &hello);
-    let in_queue = async {
-        entry.admit(name, place, hello).await.map_err(|exit| hang_up(client, exit))?;
-        wait_in_queue(client, &mut entry, Clock::start()).await
+) {
+    let (hello, bearer) = match client.hello(auth).await {
+        Ok(greeted) => greeted,
+        Err(hangup) => return client.close(hangup).await,
     };
+    let mut entry = QueueEntry::new(lobby, bearer.player_id, &hello);
+    let (state, state_seen) = watch::channel(SocketState::default());
+    let (wait, wait_seen) = watch::channel(None);
     let hangup = tokio::select! {
-        Err(hangup) = in_queue => hangup,
+        // The socket is read first, so that nothing more is asked for a client who has gone.
+        biased;
+        Err(hangup) = talk(&mut client, state, wait_seen) => hangup,
+        Err(exit) = entry.stay(name, place, hello, state_seen, wait) => hang_up(&client, exit),
         revoked = auth.until_revoked(bearer.session_id) => Problem::from(revoked).into(),
         // A node that has stopped has parked all its tickets already.
-        () = hosting.stopped() => return Err(stopping_bye().into()),
+        () = hosting.stopped() => return client.close(stopping_bye().into()).await,
     };
-    entry.park().await;
-    Err(hangup)
+    tokio::join!(entry.park(), client.close(hangup));
 }
 
-async fn wait_in_queue(
+/// Measures the link and reports on the wait. It never waits for the database.
+async fn talk(
     client: &mut Client,
-    entry: &mut QueueEntry<'_>,
-    clock: Clock,
+    state: watch::Sender<SocketState>,
+    mut wait: watch::Receiver<Option<Wait>>,
 ) -> Result<Infallible, Hangup> {
+    let clock = Clock::start();
     let began = clock.now();
     let mut link = Link::new(random::bytes(), client.id.0, began);
     // Once a second the client is told how long it has waited, and its frames are counted afresh.
     let (mut next_second_at, mut frames) = (began + WAITING_EVERY_MS, 0);
+    let (mut had_ticket, mut wants_to_leave) = (false, false);
     loop {
-        let had_ticket = entry.waiting().is_some();
         let mut must_send_waiting = !had_ticket;
         tokio::select! {
             frame = client.receive() => {
@@ -83,14 +90,11 @@ async fn wait_in_queue(
                 match frame?.kind {
                     Some(Kind::Pong(pong)) => link.handle_pong(pong.nonce, clock.now()),
                     Some(Kind::Hello(_)) => must_send_waiting = true,
-                    Some(Kind::LeaveQueue(_)) => {
-                        let exit = entry.leave().await;
-                        return Err(hang_up(client, exit));
-                    }
+                    Some(Kind::LeaveQueue(_)) => wants_to_leave = true,
                     _ => client.send(unexpected(clock.now()))?,
                 }
             }
-            () = entry.ticket_changed() => entry.check_ticket().await.map_err(|exit| hang_up(client, exit))?,
+            Ok(()) = wait.changed(), if !had_ticket => {}
             () = sleep_until(clock.instant(link.wake_at().min(next_second_at))) => {}
         }
 
@@ -99,15 +103,20 @@ async fn wait_in_queue(
             let message = format!("A socket may send {FRAMES_PER_SECOND} frames a second.");
             return Err(Bye::new(ByeReason::Reconnect, message).into());
         }
-        if link.is_silent(now) || (!had_ticket && now > began + MEASURE_TIMEOUT_MS) {
+        let is_measured = had_ticket || link.samples() >= PING_BURST as usize;
+        if link.is_silent(now) || (!is_measured && now > began + MEASURE_TIMEOUT_MS) {
             return Err(Bye::new(ByeReason::TooSlow, "Pings were not answered in time.").into());
         }
         if now >= next_second_at {
             (next_second_at, frames, must_send_waiting) = (now + WAITING_EVERY_MS, 0, true);
         }
-        entry.handle_link(&link).await.map_err(|exit| hang_up(client, exit))?;
-        if must_send_waiting && let Some(waiting) = entry.waiting() {
-            client.send(waiting)?;
+        let (rtt_ms, samples) = (link.rtt_ms().unwrap_or(0), link.samples());
+        let latest = SocketState { rtt_ms, samples, wants_to_leave };
+        state.send_if_modified(|held| std::mem::replace(held, latest) != latest);
+        let stored = *wait.borrow_and_update();
+        if must_send_waiting && let Some(stored) = stored {
+            client.send(stored.frame())?;
+            had_ticket = true;
         }
         if let Some(ping) = link.poll_ping(clock.now()) {
             client.send(ping)?;
@@ -129,6 +138,13 @@ fn hang_up(client: &Client, exit: QueueExit) -> Hangup {
             Bye { figure: rtt_ms, ..Bye::new(ByeReason::LatencyTooHigh, message) }
         }
         QueueExit::Refused(error) => Problem::from(error).into(),
+        QueueExit::Database(error) => match Arc::into_inner(error) {
+            // The last socket of a batch to hear of its error reports it, so the log has it once.
+            Some(error) => Problem::from(error).into(),
+            None => {
+                Problem::unavailable("The database did not answer; try again in a moment.").into()
+            }
+        },
     };
     bye.into()
 }
