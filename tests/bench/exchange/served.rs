@@ -63,6 +63,13 @@ impl Carom {
         Ok(carom)
     }
 
+    /// Changes the round trip to Postgres, if the node was started with one.
+    pub fn set_round_trip(&self, round_trip: Duration) {
+        if let Some(link) = &self.link {
+            link.delay(round_trip / 2);
+        }
+    }
+
     /// Starts one more node on the same database and link, and returns it with its URL.
     pub fn another_node(&self, flags: &[&str]) -> anyhow::Result<(Process, String)> {
         let through = self.link.as_ref().map_or(&self.database_url, |link| &link.url);
