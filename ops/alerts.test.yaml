@@ -105,7 +105,34 @@ tests:
         exp_samples: [{ value: 1 }]
   - interval: 1m
     input_series:
+      - { series: 'carom_shed_total{instance="a",class="joining"}', values: 0+600x20 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="CaromShedding", alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ value: 1 }]
+  - interval: 1m
+    input_series:
+      - { series: 'carom_pool_waiting{instance="a",class="play"}', values: 0x10 40x10 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="CaromPlayWaits", alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ value: 1 }]
+  - interval: 1m
+    input_series:
+      - { series: 'carom_compute_wait_seconds_bucket{instance="a",le="0.5"}', values: 0+800x20 }
+      - { series: 'carom_compute_wait_seconds_count{instance="a"}', values: 0+1000x20 }
+    promql_expr_test:
+      - expr: count(ALERTS{alertname="CaromComputeWaits", alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{ value: 1 }]
+  - interval: 1m
+    input_series:
       - { series: 'up{job="carom",instance="a"}', values: 1x20 }
+      - { series: 'carom_shed_total{instance="a",class="joining"}', values: 0x12 200x7 }
+      - { series: 'carom_pool_waiting{instance="a",class="play"}', values: 0x13 300 0x5 }
+      - { series: 'carom_pool_waiting{instance="a",class="other"}', values: 5x20 }
+      - { series: 'carom_compute_wait_seconds_bucket{instance="a",le="0.5"}', values: 0+950x20 }
+      - { series: 'carom_compute_wait_seconds_count{instance="a"}', values: 0+1000x20 }
       - { series: 'carom_ready{job="carom",instance="a"}', values: 1x20 }
       - { series: 'carom_pool_stalled{job="carom",instance="a"}', values: 0x12 1 0x6 }
       - { series: 'carom_result_seconds_bucket{job="carom",instance="a",le="0.1"}', values: 0+995x20 }

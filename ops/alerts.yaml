@@ -19,6 +19,26 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: Sign-ins and joins keep getting no answer from Postgres. Look for locks, and at max_connections.
+      - alert: CaromShedding
+        expr: sum by (class) (rate(carom_shed_total{class!="play"}[5m])) > 1
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Work of this class gets 503 for lack of time on Postgres. Add a node, or raise pool_size if Postgres has room.
+      - alert: CaromPlayWaits
+        expr: min_over_time(carom_pool_waiting{class="play"}[2m]) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: Joins and takeovers keep waiting for a connection to Postgres. Look at its load, and at pool_size.
+      - alert: CaromComputeWaits
+        expr: >-
+          rate(carom_compute_wait_seconds_bucket{le="0.5"}[5m])
+          / ignoring (le) rate(carom_compute_wait_seconds_count[5m]) < 0.9
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: Long steps, previews, bots and replays wait for a thread. carom_compute_seconds_total names the costly ruleset.
       - alert: CaromResultsLate
         expr: >-
           rate(carom_result_seconds_bucket{le="0.1"}[5m])

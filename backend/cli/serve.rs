@@ -35,6 +35,9 @@ pub struct Args {
     /// Reads finished matches in the console, and changes nothing [default: none]
     #[arg(long, env = "CAROM_SUPPORT_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     support_token: Option<String>,
+    /// Connections to Postgres for requests; a node holds up to three more [default: 16]
+    #[arg(long, env = "CAROM_POOL_SIZE", value_name = "N")]
+    pool_size: Option<u32>,
     /// Start at most one commit in this time [default: 20]
     #[arg(long, env = "CAROM_COMMIT_INTERVAL_MS", value_name = "N")]
     commit_interval_ms: Option<u32>,
@@ -115,6 +118,7 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     overlay(&mut settings.advertise, args.advertise.map(Some));
     overlay(&mut settings.admin_token, args.admin_token);
     overlay(&mut settings.support_token, args.support_token);
+    overlay(&mut settings.pool_size, args.pool_size);
     overlay(&mut settings.commit_interval_ms, args.commit_interval_ms);
     overlay(&mut settings.token_lifetime_s, args.token_lifetime_s);
     overlay(&mut settings.max_matches, args.max_matches);

@@ -10,6 +10,8 @@ use sqlx::{Connection, PgConnection};
 
 use crate::harness::*;
 
+/// A pool of ten keeps one connection for each other class, so joining can hold eight.
+const POOL_OF_TEN: &str = "--pool-size=10";
 const WAITING_COMMITS: &str = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'";
 const NODES_SESSIONS: &str =
     "SELECT count(*) FROM pg_stat_activity WHERE application_name = 'carom'";
@@ -27,12 +29,12 @@ async fn await_count(stack: &Stack, query: &'static str, wanted: i64) {
     eventually(query, async || (stack.count(query).await == wanted).then_some(())).await;
 }
 
-/// Has every connection of the node's pool wait for a lock, runs `meanwhile`, and gives the statuses.
+/// Has every connection that joining can get wait for a lock, runs `meanwhile`, and gives the statuses.
 async fn with_pool_blocked(stack: &Stack, node: &Node, meanwhile: impl Future) -> Vec<u16> {
     let mut lock = stack.sql().await;
     sqlx::raw_sql("BEGIN; LOCK players").execute(&mut lock).await.unwrap();
     let release = async {
-        stack.blocked(carom_store::limits::POOL_CONNECTIONS.into()).await;
+        stack.blocked(8).await;
         meanwhile.await;
         drop(lock);
     };
@@ -50,7 +52,7 @@ struct Deployment {
 impl Deployment {
     async fn start(stack: &Stack) -> Self {
         let host = Switch::to(stack.postgres.url());
-        let node = stack.node_with("127.0.0.1:0", &["--database-url", &host.url]);
+        let node = stack.node_with("127.0.0.1:0", &["--database-url", &host.url, POOL_OF_TEN]);
         let (id, players) = node.unhurried_duel().await;
         let (mut north, _) = Socket::join(&node.url, &id, &players[0]).await;
         let (south, _) = Socket::join(&node.url, &id, &players[1]).await;
@@ -142,7 +144,7 @@ async fn a_node_goes_on_with_a_promoted_replica_that_lacks_the_last_commits() {
 #[tokio::test]
 async fn a_node_whose_pool_alone_gets_no_answer_is_not_ready_and_replaces_what_timed_out() {
     let stack = Stack::start();
-    let node = stack.node();
+    let node = stack.node_with("127.0.0.1:0", &[POOL_OF_TEN]);
     let mut lock = stack.sql().await;
     sqlx::raw_sql("BEGIN; LOCK players").execute(&mut lock).await.unwrap();
     let crowd = join_all((0..16).map(async |_| {

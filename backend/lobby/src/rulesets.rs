@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_protocol as wire;
 use carom_rules::{LoadError, Ruleset};
-use carom_store::{Store, StoreError};
+use carom_store::{Store, StoreError, WorkClass};
 use moka::{future::Cache, policy::EvictionPolicy};
 
 use crate::{engine_version, error::RulesetError, limits::CACHED_RULESETS};
@@ -96,7 +96,8 @@ impl Rulesets {
     }
 
     async fn load(&self, hash: &[u8]) -> Result<Arc<Ruleset>, RulesetError> {
-        let bytes = self.store.compiled_ruleset(hash).await?;
+        // A live match may be waiting for this ruleset.
+        let bytes = self.store.for_class(WorkClass::Play).compiled_ruleset(hash).await?;
         let bytes = bytes.ok_or_else(|| RulesetError::NoSuchHash(hex::encode(hash)))?;
         let cannot_load = |why| RulesetError::CannotLoad { hash: hex::encode(hash), why };
         let ruleset = Ruleset::load(bytes).map_err(|error| match error {

@@ -51,6 +51,10 @@ pub const CHECK_EVERY: Duration = Duration::from_secs(5);
 /// The nodes that one check asks, newest first, and the wait for each.
 pub const MAX_CHECKED_NODES: u32 = 32;
 pub const CHECK_TIMEOUT: Duration = Duration::from_secs(2);
+/// How often a node opens a connection only to see where the database's host name leads.
+pub const LOOK_UP_PRIMARY_EVERY: Duration = Duration::from_secs(60);
+/// Rulesets that the metrics name. Any further ones are counted together.
+pub const MAX_RULESET_LABELS: usize = 64;
 /// How long a node with a new secret waits for the old nodes' leases to expire.
 pub const ROTATION_PATIENCE: Duration = Duration::from_secs(5);
 pub const CLOCK_READINGS_AT_START: u32 = 3;

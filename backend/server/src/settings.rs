@@ -19,6 +19,8 @@ pub struct Settings {
     /// How other nodes reach this one. By default, the address that it listens on.
     pub advertise: Option<String>,
     pub database_url: String,
+    /// Connections to Postgres for requests. The log writer and the lease have one more each.
+    pub pool_size: u32,
     pub secret: String,
     pub admin_token: String,
     /// Reads finished matches, and changes nothing. By default there is none.
@@ -71,6 +73,7 @@ impl Default for Settings {
             listen: SocketAddr::from(([127, 0, 0, 1], 7700)),
             advertise: None,
             database_url: String::new(),
+            pool_size: carom_store::limits::POOL_CONNECTIONS,
             secret: String::new(),
             admin_token: String::new(),
             support_token: String::new(),
@@ -145,6 +148,7 @@ impl Settings {
             ));
         }
         let ranges: [(&str, u32, RangeInclusive<u32>); _] = [
+            ("pool_size", self.pool_size, 4..=1_000),
             ("commit_interval_ms", self.commit_interval_ms, 0..=500),
             ("token_lifetime_s", self.token_lifetime_s, 1..=30 * 24 * 60 * 60),
             ("max_matches", self.max_matches, 1..=1_000_000),

@@ -3,12 +3,14 @@
 
 use std::{sync::Arc, time::Duration};
 
+use sqlx::Connection as _;
+
 use crate::{
     StoreError,
     connector::{Connector, Server},
     database_url,
-    limits::CALL_TIMEOUT,
-    pool::{Pool, PoolHealth},
+    limits::{CALL_TIMEOUT, POOL_CONNECTIONS},
+    pool::{Pool, PoolHealth, WorkClass},
 };
 
 /// A handle to the database, cheap to clone.
@@ -36,14 +38,46 @@ impl Store {
         let place = format!("{}:{}", options.get_host(), options.get_port());
         let connector = Arc::new(Connector::new(options, server));
         timed(connector.check()).await.map_err(|error| explain(error, place))?;
-        let pool = Pool::for_requests(Arc::clone(&connector));
+        Ok(Self::new(connector, POOL_CONNECTIONS))
+    }
+
+    fn new(connector: Arc<Connector>, pool_size: u32) -> Self {
+        let pool = Pool::for_requests(Arc::clone(&connector), pool_size);
         // An audit must also read a primary whose replica is gone, and it shows players nothing.
-        let confirmed = if server == Server::Primary { pool.confirming() } else { pool.clone() };
-        Ok(Self { confirmed, pool, connector })
+        let confirmed =
+            if connector.server == Server::Primary { pool.confirming() } else { pool.clone() };
+        Self { confirmed, pool, connector }
+    }
+
+    /// Replaces the pool with one of `size` connections. Call this before the handle is cloned.
+    pub fn with_pool_size(self, size: u32) -> Self {
+        Self::new(self.connector, size)
+    }
+
+    /// A handle to the same pool whose calls wait in the line of `class`. A new store's class is play.
+    pub fn for_class(&self, class: WorkClass) -> Self {
+        let (pool, confirmed) = (self.pool.for_class(class), self.confirmed.for_class(class));
+        Self { pool, confirmed, ..self.clone() }
     }
 
     pub fn pool_health(&self) -> PoolHealth {
         self.pool.health()
+    }
+
+    /// How long a call of `class` would wait for a connection if it began now.
+    pub fn expected_wait(&self, class: WorkClass) -> Duration {
+        self.pool.expected_wait(class)
+    }
+
+    /// Counts work of `class` that is refused before its first call, and gives the error for it.
+    pub fn shed(&self, class: WorkClass) -> StoreError {
+        self.pool.shed(class)
+    }
+
+    /// Opens and closes one connection. If the database's host name has come to lead to another
+    /// primary, all connections to the old one end, even though it still works.
+    pub async fn look_up_primary(&self) -> Result<(), StoreError> {
+        timed(async { self.connector.open("").await?.raw.close().await }).await
     }
 
     /// One connection outside the pool, which runs `settings` whenever it is opened.

@@ -41,7 +41,7 @@ pub(crate) const PRIMARY_ID: &str =
 #[derive(Debug)]
 pub(crate) struct Connector {
     pub options: PgConnectOptions,
-    server: Server,
+    pub server: Server,
     /// A connection is trusted only while this is what it was when the connection was opened.
     generation: AtomicU64,
     /// Where the newest connection led. With [`Server::Any`] it stays `None`.
@@ -160,37 +160,40 @@ impl Connector {
              FROM current_setting('synchronous_commit') AS it; \
              {settings}"
         );
-        raw.execute(AssertSqlSafe(set_up)).await?;
         let primary = match self.server {
-            Server::Any => None,
-            Server::Primary => Some(check_primary(&mut raw).await?),
+            Server::Any => raw.execute(AssertSqlSafe(set_up)).await.map(|_| None)?,
+            Server::Primary => Some(set_up_on_primary(&mut raw, &set_up).await?),
         };
         Ok((raw, primary))
     }
 }
 
-/// Fails unless the server takes writes, and its synchronous replica has all that it has. So no
-/// connection of a node reads what a restart left unconfirmed.
-async fn check_primary(raw: &mut PgConnection) -> sqlx::Result<PrimaryId> {
+/// Runs `set_up`, and in the same round trip fails unless the server takes writes, and its synchronous
+/// replica has all that it has. So no connection of a node reads what a restart left unconfirmed.
+async fn set_up_on_primary(raw: &mut PgConnection, set_up: &str) -> sqlx::Result<PrimaryId> {
     // A commit waits for the replica without end, even after its client has gone. Refusing to add to
     // those that wait keeps a node from using up `max_connections`. Only the role that logged in may
     // see what its sessions wait for.
     let ms = STATEMENT_TIMEOUT.as_millis();
     let query = format!(
-        "SET LOCAL ROLE NONE;
-         SELECT {PRIMARY_ID} AS id,
-                current_setting('transaction_read_only')::boolean AS only_reads,
-                EXISTS (SELECT FROM pg_stat_activity
-                        WHERE wait_event = 'SyncRep' AND application_name = 'carom'
-                            AND query_start < now() - interval '{ms} ms') AS replica_is_silent"
+        "{set_up};
+         SET LOCAL ROLE NONE;
+         WITH server AS MATERIALIZED (
+             SELECT {PRIMARY_ID} AS id,
+                    current_setting('transaction_read_only')::boolean AS only_reads,
+                    EXISTS (SELECT FROM pg_stat_activity
+                            WHERE wait_event = 'SyncRep' AND application_name = 'carom'
+                                AND query_start < now() - interval '{ms} ms') AS replica_is_silent
+         )
+         SELECT *, CASE WHEN NOT (only_reads OR replica_is_silent) THEN ({CONFIRM}) END FROM server"
     );
-    let server = raw.fetch_one(AssertSqlSafe(query)).await?;
+    let server =
+        raw.fetch_all(AssertSqlSafe(query)).await?.pop().ok_or(sqlx::Error::RowNotFound)?;
     if server.try_get("only_reads")? {
         return Err(StoreError::ReadOnly.into_sqlx());
     }
     if server.try_get("replica_is_silent")? {
         return Err(StoreError::ReplicaSilent.into_sqlx());
     }
-    raw.execute(CONFIRM).await?;
     server.try_get("id").map(PrimaryId)
 }

@@ -25,8 +25,9 @@ pub enum StoreError {
     ReplicaSilent,
     #[error("the database's primary changed during the call")]
     PrimaryChanged,
-    #[error("no connection to the database came free within {} s", .0.as_secs())]
-    PoolBusy(Duration),
+    /// The call was not made, since too much work of its class is waiting.
+    #[error("no connection to the database came free in time")]
+    PoolBusy,
     #[error("cannot migrate the database: {0}")]
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error(

@@ -44,7 +44,7 @@ pub use jobs::{DueRatings, DueWebhook, FailingJobs, UnsettledMatch};
 pub use leases::{ClaimOutcome, LeaseConnection};
 pub use matches::{CreationOutcome, MatchKey, NewMatch, PairedMatch};
 pub use players::{Account, LinkOutcome, Player};
-pub use pool::PoolHealth;
+pub use pool::{PoolHealth, WorkClass};
 pub use prune::{Prunable, Pruned};
 pub use queues::{Entrant, PairableTicket, QueueLoad};
 pub use ratings::{PlayerStanding, RatingChange};

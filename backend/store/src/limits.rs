@@ -2,21 +2,32 @@
 
 use std::time::Duration;
 
-/// Connections for requests. The log writer and the lease have one more each, so that requests
-/// cannot starve them.
-pub const POOL_CONNECTIONS: u32 = 8;
+/// Connections for requests, unless a setting says otherwise. The log writer and the lease have one
+/// more each. Five such nodes fit in Postgres's default `max_connections`.
+pub const POOL_CONNECTIONS: u32 = 16;
+/// The share of the pool, rounded up, that is kept for each class of work.
+pub const RESERVED_POOL_PERCENT: u32 = 10;
+/// The most of the pool that work which can wait may hold. Its calls are the slowest.
+pub const OTHER_POOL_PERCENT: u32 = 50;
+/// Calls of one class that may wait for a connection.
+pub const MAX_LINE_CALLS: usize = 4_096;
 /// Postgres gives up on a statement after this long.
 pub const STATEMENT_TIMEOUT: Duration = Duration::from_secs(4);
 /// We give up on Postgres after this long, connecting and waiting for the pool included.
 pub const CALL_TIMEOUT: Duration = Duration::from_secs(5);
-/// A call waits this long for a pooled connection. It is well under [`CALL_TIMEOUT`], so that in a
-/// long line calls do not all start just before their end, and each cost a connection.
+/// A call waits this long for a pooled connection. It is well under [`CALL_TIMEOUT`], so that
+/// in a long line calls do not all start just before their end, and each cost a connection.
 pub const POOL_WAIT: Duration = Duration::from_secs(3);
+/// A request's call waits only this long, unless it is for play.
+pub const REQUEST_POOL_WAIT: Duration = Duration::from_millis(650);
+/// A pooled connection that has been idle for this long is pinged before it is used.
+pub const PING_AFTER_IDLE: Duration = Duration::from_secs(2);
 /// A pooled connection that does not answer a ping within this time is closed.
 pub const PING_TIMEOUT: Duration = Duration::from_secs(1);
-/// A pooled connection is replaced at this age, so that a node notices when the database's host name
-/// has moved though the old server still works.
-pub const POOLED_CONNECTION_AGE: Duration = Duration::from_secs(60);
+/// A pooled connection that has been idle for this long is closed.
+pub const POOLED_CONNECTION_IDLE: Duration = Duration::from_secs(60);
+/// A pooled connection is replaced at this age, which frees what its session has cached.
+pub const POOLED_CONNECTION_AGE: Duration = Duration::from_secs(30 * 60);
 /// A pool whose calls have had no answer for this long is stalled, and its node is not ready.
 pub const POOL_STALL: Duration = Duration::from_millis(2_500);
 /// An append that took this long is confirmed by a second commit. When somebody cancels its wait for

@@ -3,20 +3,23 @@
 //! A metric that a frame touches is a plain field, so that it costs no lookup and no allocation.
 //! No metric is ever read to decide something.
 
+mod compute;
 mod process;
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use carom_lobby::JobOutcome;
 use carom_log::payload::reason_name;
 use carom_protocol::EndReason;
 use carom_referee::Incident;
-use carom_store::PoolHealth;
+use carom_store::{PoolHealth, WorkClass};
 use prometheus_client::{
     encoding::text::encode,
     metrics::{counter::Counter, family::Family, gauge::Gauge, histogram::Histogram, info::Info},
     registry::{Metric, Registry},
 };
 
-use self::process::Process;
+use self::{compute::ComputeSeconds, process::Process};
 
 /// The histograms' bucket edges. One lies at 0.1 s, which is a result's budget.
 const SECONDS: [f64; 17] = [
@@ -33,9 +36,24 @@ pub(crate) enum Limit {
     AnonymousSockets,
     Full,
     SendQueue,
+    #[allow(dead_code)]
+    Compute,
+    #[allow(dead_code)]
+    Replays,
+    #[allow(dead_code)]
+    Flood,
 }
 
-const LIMIT_LABELS: [&str; 5] = ["requests", "sign_ins", "anonymous_sockets", "full", "send_queue"];
+const LIMIT_LABELS: [&str; 8] = [
+    "requests",
+    "sign_ins",
+    "anonymous_sockets",
+    "full",
+    "send_queue",
+    "compute",
+    "replays",
+    "flood",
+];
 
 type Labelled = Family<[(&'static str, String); 1], Counter>;
 
@@ -62,6 +80,13 @@ pub(crate) struct Metrics {
     pub unreachable_nodes: Gauge,
     pub ratings_failing: Gauge,
     pub webhooks_failing: Gauge,
+    #[allow(dead_code)]
+    pub compute_waiting: Gauge,
+    #[allow(dead_code)]
+    pub compute_running: Gauge,
+    #[allow(dead_code)]
+    pub compute_wait_seconds: Histogram,
+    compute_seconds: ComputeSeconds,
     rating_failures: Counter,
     webhooks_delivered: Counter,
     webhook_failures: Counter,
@@ -77,6 +102,8 @@ pub(crate) struct Metrics {
     ready: Gauge,
     pool_stalled: Gauge,
     pool_busy: Gauge,
+    pool_waiting: [Gauge; WorkClass::ALL.len()],
+    shed: [Counter; WorkClass::ALL.len()],
     process: Process,
     registry: Registry,
 }
@@ -109,6 +136,9 @@ impl Metrics {
         }
         let turned_away: Labelled = add(all, "turned_away", "What a limit kept out");
         let counter = |label: &str| turned_away.get_or_create(&[("limit", label.into())]).clone();
+        let pool_waiting: Family<_, Gauge> = add(all, "pool_waiting", "Calls in line for Postgres");
+        let shed: Family<_, Counter> = add(all, "shed", "Work that could not start soon");
+        let classes = WorkClass::ALL.map(|class| [("class", class.name())]);
         Self {
             ack_seconds: histogram(all, "ack_seconds", "From a command to its answer", &SECONDS),
             result_seconds: histogram(all, "result_seconds", "From a step to its result", &SECONDS),
@@ -122,6 +152,10 @@ impl Metrics {
             unreachable_nodes: add(all, "unreachable_nodes", "Nodes not at their addresses"),
             ratings_failing: add(all, "ratings_failing", "Ratings that wait after a failure"),
             webhooks_failing: add(all, "webhooks_failing", "Webhooks past their first attempt"),
+            compute_waiting: add(all, "compute_waiting", "Jobs in the compute pool's line"),
+            compute_running: add(all, "compute_running", "Jobs that the compute pool is running"),
+            compute_wait_seconds: histogram(all, "compute_wait_seconds", "A job's wait", &SECONDS),
+            compute_seconds: ComputeSeconds::register(all),
             rating_failures: add(all, "rating_failures", "Tries at rating that failed"),
             webhooks_delivered: add(all, "webhooks_delivered", "Webhooks that were accepted"),
             webhook_failures: add(all, "webhook_failures", "Tries at a webhook that failed"),
@@ -137,6 +171,8 @@ impl Metrics {
             ready: add(all, "ready", "1 while /readyz passes"),
             pool_stalled: add(all, "pool_stalled", "1 while Postgres answers no request"),
             pool_busy: add(all, "pool_busy", "Pooled connections that are in use"),
+            pool_waiting: classes.map(|class| pool_waiting.get_or_create(&class).clone()),
+            shed: classes.map(|class| shed.get_or_create(&class).clone()),
             process,
             registry,
         }
@@ -163,6 +199,12 @@ impl Metrics {
         self.turned_away[limit as usize].inc();
     }
 
+    /// `kind` is `step`, `preview`, `bot`, `replay`, `load` or `encode`.
+    #[allow(dead_code)]
+    pub fn count_compute(&self, ruleset: &str, kind: &'static str, seconds: f64) {
+        self.compute_seconds.add(ruleset, kind, seconds);
+    }
+
     pub fn count_end(&self, reason: EndReason) {
         self.ended.get_or_create(&[("reason", reason_name(reason))]).inc();
     }
@@ -173,6 +215,10 @@ impl Metrics {
         self.ready.set(levels.is_ready.into());
         self.pool_stalled.set(levels.pool.is_stalled.into());
         self.pool_busy.set(levels.pool.busy.into());
+        for class in WorkClass::ALL.map(|class| class as usize) {
+            self.pool_waiting[class].set(levels.pool.waiting[class] as i64);
+            self.shed[class].inner().fetch_max(levels.pool.shed[class], Relaxed);
+        }
         self.sockets.set(levels.sockets.cast_signed());
         self.anonymous_sockets.set(levels.anonymous_sockets.into());
         self.relays.set(levels.relays.cast_signed());

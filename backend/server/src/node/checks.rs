@@ -1,14 +1,17 @@
-//! The task that looks for what no request would report: a wrong address, a secret that has been
-//! changed, and jobs that keep failing.
+//! The tasks that look for what no request would report: a wrong address, a secret that has been
+//! changed, jobs that keep failing, and a database whose host name has moved.
 
-use carom_store::StoreError;
+use carom_store::{Store, StoreError};
 use uuid::Uuid;
 
 use super::{
     addresses::AddressCheck,
     secret::{Keys, SecretError},
 };
-use crate::{limits::CHECK_EVERY, port::Parts};
+use crate::{
+    limits::{CHECK_EVERY, LOOK_UP_PRIMARY_EVERY},
+    port::Parts,
+};
 
 /// It ends only if the node's secret is no longer the database's, and the node then stops.
 pub(super) async fn run(parts: Parts, node_id: Uuid) {
@@ -22,6 +25,16 @@ pub(super) async fn run(parts: Parts, node_id: Uuid) {
             tracing::debug!(%error, "cannot check the nodes' addresses and the jobs");
         }
         tokio::time::sleep(CHECK_EVERY).await;
+    }
+}
+
+/// It never ends. A node's connections last long, so none of them may notice that the name has moved.
+pub(super) async fn follow_host_name(store: Store) {
+    loop {
+        tokio::time::sleep(LOOK_UP_PRIMARY_EVERY).await;
+        if let Err(error) = store.look_up_primary().await {
+            tracing::warn!(%error, "cannot open a new connection to the database");
+        }
     }
 }
 

@@ -13,7 +13,7 @@ use carom_hosting::NodeConfig;
 use carom_lobby::{Lobby, Places, RulesetError, Rulesets, Webhook};
 use carom_log::Signer;
 use carom_rules::ENGINE_VERSION;
-use carom_store::{Store, StoreError};
+use carom_store::{Store, StoreError, WorkClass};
 use carom_system::random;
 use tokio::{sync::mpsc, task::JoinSet};
 
@@ -78,6 +78,8 @@ impl Node {
         let address = listener.local_addr().map_err(cannot_listen)?;
 
         let store = Store::connect_to_primary(&settings.database_url).await?;
+        let store = store.with_pool_size(settings.pool_size);
+        let joining = store.for_class(WorkClass::Joining);
         store.migrate().await?;
         time::set(&store).await?;
         report_waiting_upgrade(store.engine_version().await?);
@@ -85,11 +87,11 @@ impl Node {
         let file_limit = raise_file_limit(&settings)?;
         let places = Places::open(&settings.geoip_files).map_err(|why| SettingsError(vec![why]))?;
         let webhook = Webhook::new(settings.webhook())?;
-        let auth = Arc::new(Auth::new(&settings.auth(), store.clone())?);
+        let auth = Arc::new(Auth::new(&settings.auth(), joining.clone())?);
         let (node_id, keyring) = (random::id(), Arc::new(settings.keyring()?));
         let peers = Arc::new(Peers::new(&settings.secret, node_id)?);
         Keys::of(&keyring).claim(&store, &auth, &peers).await?;
-        let rulesets = Arc::new(Rulesets::new(store.clone(), settings.shipped_games.clone()));
+        let rulesets = Arc::new(Rulesets::new(joining.clone(), settings.shipped_games.clone()));
         rulesets.publish_shipped().await?;
         auth.refresh_revocations().await?;
 
@@ -121,7 +123,7 @@ impl Node {
         let hosting = HostingDriver::start(driver_parts, &mut tasks).await?;
 
         let lobby = Lobby::new(
-            store.clone(),
+            joining,
             auth.clone(),
             rulesets.clone(),
             hosting.clone(),
@@ -138,7 +140,7 @@ impl Node {
             metrics,
             peers,
             rulesets,
-            store,
+            store: store.for_class(WorkClass::Other),
         };
         let keep_alive = Duration::from_secs(settings.http_keep_alive_s.into());
         let server = port::serve(parts.clone(), listener, keep_alive).map_err(cannot_listen)?;
@@ -170,18 +172,19 @@ impl Node {
         let (tasks, parts) = (&mut self.tasks, &self.parts);
         let (auth, store, incidents) =
             (parts.auth.clone(), parts.store.clone(), self.incidents.clone());
-        tasks.spawn(time::follow(store.clone()));
-        tasks.spawn(async move { auth.follow_revocations().await });
+        tasks.spawn(time::follow(store.for_class(WorkClass::Play)));
+        tasks.spawn(checks::follow_host_name(store.clone()));
+        tasks.spawn(WorkClass::Play.scope(async move { auth.follow_revocations().await }));
         tasks.spawn(async move { incidents.flush_regularly(&store).await });
 
         let lobby = || Arc::clone(&parts.lobby);
         tasks.spawn(lobby().pair_queues());
         tasks.spawn(lobby().watch_tickets());
-        tasks.spawn(lobby().settle_ended_matches());
-        tasks.spawn(lobby().remove_expired_rows(webhook.is_some()));
+        tasks.spawn(WorkClass::Other.scope(lobby().settle_ended_matches()));
+        tasks.spawn(WorkClass::Other.scope(lobby().remove_expired_rows(webhook.is_some())));
         tasks.spawn(rematches::run(Arc::clone(&parts.hosting), lobby(), rematches));
         if let Some(webhook) = webhook {
-            tasks.spawn(lobby().send_webhooks(webhook));
+            tasks.spawn(WorkClass::Other.scope(lobby().send_webhooks(webhook)));
         }
     }
 

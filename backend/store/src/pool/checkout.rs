@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use sqlx::{Connection as _, Executor, PgConnection};
-use tokio::{runtime::Handle, sync::OwnedSemaphorePermit, time::timeout};
+use tokio::{runtime::Handle, time::timeout};
 
-use super::Pool;
+use super::{Pool, lines::Slot};
 use crate::{
     connector::{CONFIRM, Connection, PrimaryWatch},
     error::READ_ONLY,
@@ -18,7 +18,7 @@ const HELD: &str = "a checkout holds its connection until it is finished";
 /// or after its caller has left at once.
 pub(super) struct Checkout {
     pool: Pool,
-    slot: Option<OwnedSemaphorePermit>,
+    slot: Option<Slot>,
     connection: Option<Connection>,
     began_at: Instant,
     /// If so, a connection that is not finished with is always closed, which rolls it back.
@@ -54,7 +54,7 @@ impl Damage {
 }
 
 impl Checkout {
-    pub fn new(pool: Pool, slot: OwnedSemaphorePermit) -> Self {
+    pub fn new(pool: Pool, slot: Slot) -> Self {
         let began_at = Instant::now();
         Self { pool, slot: Some(slot), connection: None, began_at, is_transaction: false }
     }
@@ -95,8 +95,8 @@ impl Checkout {
         match answer.as_ref().err().map_or(Damage::None, Damage::of) {
             Damage::None if answer.is_err() && self.is_transaction => {}
             Damage::None => {
-                *shared.unanswered_since.lock() = None;
-                shared.idle.lock().push(connection);
+                self.slot.as_ref().expect(HELD).answered();
+                shared.keep(connection);
             }
             Damage::ThisConnection => {}
             Damage::AllConnections => shared.connector.distrust_all(&connection),
@@ -111,17 +111,19 @@ impl Drop for Checkout {
     /// connection; otherwise any client could make the node reconnect by hanging up.
     fn drop(&mut self) {
         let Some(mut connection) = self.connection.take() else { return };
-        if self.pool.shared.dedicated.is_none()
+        let shared = &self.pool.shared;
+        if self.began_at.elapsed() >= PING_TIMEOUT {
+            shared.doubt_idle();
+        } else if shared.dedicated.is_none()
             && !self.is_transaction
-            && self.began_at.elapsed() < PING_TIMEOUT
             && let Ok(runtime) = Handle::try_current()
         {
-            let (pool, slot) = (self.pool.clone(), self.slot.take());
+            let (pool, slot) = (self.pool.clone(), self.slot.take().expect(HELD));
             runtime.spawn(async move {
                 if ping(&mut connection).await {
-                    pool.shared.idle.lock().push(connection);
+                    slot.answered();
+                    pool.shared.keep(connection);
                 }
-                drop(slot);
             });
         }
     }

@@ -7,12 +7,18 @@
 //! |---|---|---|
 //! | Postgres answers, if only to refuse the data | is kept | |
 //! | Its caller leaves at once | is kept, if the call ends soon | |
-//! | It times out, or fails in another way | is closed | |
+//! | It times out | is closed | are pinged before their next calls |
+//! | It fails in another way | is closed | |
 //! | The server only reads, is stopping, or the link is broken | is closed | are closed after their calls |
 //! | A new connection leads to another primary | is closed at once | are closed at once |
+//!
+//! A call costs one round trip. Its connection is pinged first only if it has long been idle, or if
+//! another call has timed out since it last answered.
 
 mod checkout;
+mod class;
 mod executor;
+mod lines;
 
 use std::{
     sync::Arc,
@@ -21,28 +27,21 @@ use std::{
 
 use parking_lot::Mutex;
 use sqlx::{Connection as _, postgres::PgConnectOptions};
-use tokio::{sync::Semaphore, time::timeout};
+use tokio::time::timeout;
 
-use self::checkout::Checkout;
+use self::{checkout::Checkout, lines::Lines};
+pub use self::{class::WorkClass, lines::PoolHealth};
 use crate::{
     StoreError,
     connector::{Connection, Connector},
-    limits::{PING_TIMEOUT, POOL_CONNECTIONS, POOL_STALL, POOL_WAIT, POOLED_CONNECTION_AGE},
+    limits::{PING_AFTER_IDLE, PING_TIMEOUT, POOLED_CONNECTION_AGE, POOLED_CONNECTION_IDLE},
 };
-
-/// How the pool for requests is doing.
-#[derive(Clone, Copy, Debug)]
-pub struct PoolHealth {
-    /// Connections that are in use, or being opened.
-    pub busy: u32,
-    /// Whether calls have been made for [`POOL_STALL`], and none of them has had an answer.
-    pub is_stalled: bool,
-}
 
 /// `&Pool` is an sqlx executor. Its clones share their connections.
 #[derive(Clone, Debug)]
 pub(crate) struct Pool {
     shared: Arc<Shared>,
+    class: WorkClass,
     /// A call that takes this long is confirmed before it returns.
     confirm_after: Option<Duration>,
 }
@@ -53,15 +52,21 @@ struct Shared {
     /// The settings of a dedicated connection, or `None` in the pool for requests. A dedicated one
     /// is neither pinged nor replaced for its age, since its task is in a hurry and tries again anyway.
     dedicated: Option<&'static str>,
-    slots: Arc<Semaphore>,
-    idle: Mutex<Vec<Connection>>,
-    /// When the first call since the last answer began.
-    unanswered_since: Mutex<Option<Instant>>,
+    lines: Arc<Lines>,
+    idle: Mutex<Vec<Idle>>,
+}
+
+#[derive(Debug)]
+struct Idle {
+    connection: Connection,
+    since: Instant,
+    /// Whether a call on another connection has timed out meanwhile.
+    is_in_doubt: bool,
 }
 
 impl Pool {
-    pub fn for_requests(connector: Arc<Connector>) -> Self {
-        Self::new(connector, None, POOL_CONNECTIONS)
+    pub fn for_requests(connector: Arc<Connector>, size: u32) -> Self {
+        Self::new(connector, None, size)
     }
 
     pub fn dedicated(connector: Arc<Connector>, settings: &'static str) -> Self {
@@ -69,14 +74,14 @@ impl Pool {
     }
 
     fn new(connector: Arc<Connector>, dedicated: Option<&'static str>, size: u32) -> Self {
-        let shared = Shared {
-            connector,
-            dedicated,
-            slots: Arc::new(Semaphore::new(size as usize)),
-            idle: Mutex::default(),
-            unanswered_since: Mutex::default(),
-        };
-        Self { shared: Arc::new(shared), confirm_after: None }
+        let shared =
+            Shared { connector, dedicated, lines: Lines::new(size), idle: Mutex::default() };
+        Self { shared: Arc::new(shared), class: WorkClass::Play, confirm_after: None }
+    }
+
+    /// The same connections, reached through another class's line.
+    pub fn for_class(&self, class: WorkClass) -> Self {
+        Self { class, ..self.clone() }
     }
 
     /// The same connections, but a call returns only once no failover to a synchronous replica can
@@ -87,7 +92,7 @@ impl Pool {
 
     /// Like [`Self::confirming`], for only those calls that take `slow` or longer.
     pub fn confirming_after(&self, slow: Duration) -> Self {
-        Self { shared: Arc::clone(&self.shared), confirm_after: Some(slow) }
+        Self { confirm_after: Some(slow), ..self.clone() }
     }
 
     pub fn connect_options(&self) -> &PgConnectOptions {
@@ -95,24 +100,31 @@ impl Pool {
     }
 
     pub fn health(&self) -> PoolHealth {
-        let unanswered_since = *self.shared.unanswered_since.lock();
-        PoolHealth {
-            busy: POOL_CONNECTIONS - self.shared.slots.available_permits() as u32,
-            is_stalled: unanswered_since.is_some_and(|since| since.elapsed() >= POOL_STALL),
-        }
+        self.shared.lines.health()
+    }
+
+    pub fn expected_wait(&self, class: WorkClass) -> Duration {
+        self.shared.lines.expected_wait(class)
+    }
+
+    /// Counts a refusal, and gives its error.
+    pub fn shed(&self, class: WorkClass) -> StoreError {
+        self.shared.lines.shed(class)
     }
 
     async fn check_out(&self) -> sqlx::Result<Checkout> {
         let shared = &self.shared;
-        shared.unanswered_since.lock().get_or_insert_with(Instant::now);
-        let Ok(Ok(slot)) = timeout(POOL_WAIT, Arc::clone(&shared.slots).acquire_owned()).await
-        else {
-            return Err(StoreError::PoolBusy(POOL_WAIT).into_sqlx());
+        let terms = match shared.dedicated {
+            Some(_) => self.class.terms(),
+            None => self.class.terms_here(),
         };
+        let slot = shared.lines.take_slot(terms).await.map_err(StoreError::into_sqlx)?;
         let mut checkout = Checkout::new(self.clone(), slot);
-        if let Some(idle) = shared.take_idle() {
-            checkout.hold(idle);
-            if shared.dedicated.is_some() || checkout.answers_ping().await {
+        if let Some(Idle { connection, since, is_in_doubt }) = shared.take_idle() {
+            let needs_ping =
+                shared.dedicated.is_none() && (is_in_doubt || since.elapsed() >= PING_AFTER_IDLE);
+            checkout.hold(connection);
+            if !needs_ping || checkout.answers_ping().await {
                 return Ok(checkout);
             }
         }
@@ -122,17 +134,30 @@ impl Pool {
 }
 
 impl Shared {
-    /// The connection that was used last. Those that are distrusted or too old are closed first.
-    fn take_idle(&self) -> Option<Connection> {
-        let is_spent = |connection: &mut Connection| {
-            !self.connector.trusts(connection)
-                || self.dedicated.is_none()
-                    && connection.opened_at.elapsed() >= POOLED_CONNECTION_AGE
+    /// The connection that was used last. Those that are distrusted, too old or unneeded are closed first.
+    fn take_idle(&self) -> Option<Idle> {
+        let is_spent = |Idle { connection, since, .. }: &mut Idle| {
+            let is_old = connection.opened_at.elapsed() >= POOLED_CONNECTION_AGE
+                || since.elapsed() >= POOLED_CONNECTION_IDLE;
+            !self.connector.trusts(connection) || self.dedicated.is_none() && is_old
         };
         let mut idle = self.idle.lock();
         for spent in idle.extract_if(.., is_spent) {
-            tokio::spawn(timeout(PING_TIMEOUT, spent.raw.close()));
+            tokio::spawn(timeout(PING_TIMEOUT, spent.connection.raw.close()));
         }
         idle.pop()
+    }
+
+    /// Keeps a connection that has just answered.
+    fn keep(&self, connection: Connection) {
+        self.idle.lock().push(Idle { connection, since: Instant::now(), is_in_doubt: false });
+    }
+
+    /// Has each idle connection pinged before its next call, which would otherwise be the one to find
+    /// out that the link has gone silent.
+    fn doubt_idle(&self) {
+        for idle in self.idle.lock().iter_mut() {
+            idle.is_in_doubt = true;
+        }
     }
 }
