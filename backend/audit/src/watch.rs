@@ -21,7 +21,7 @@ pub fn replay_all_seeing(
         let Applied::Step { output, .. } = applied else { continue };
         let ledger = replay.ledger();
         let view = ledger.state().view_all(ledger.ruleset());
-        let (events, paths) = output.step.all_events();
+        let (events, paths) = output.step.events_for_audit();
         results.push(wire::StepResult {
             revision: ledger.revision(),
             commands: Vec::new(),

@@ -3,7 +3,11 @@
 use carom_protocol as wire;
 use carom_rules::Ruleset;
 
-use crate::{RandomBot, SeatKnowledge, lookahead::LookaheadBot, scripted::ScriptedBot};
+use crate::{
+    RandomBot, SeatKnowledge,
+    lookahead::LookaheadBot,
+    scripted::{ScriptedBot, first_candidates},
+};
 
 #[derive(Clone, Debug)]
 pub enum Bot {
@@ -37,6 +41,19 @@ impl Bot {
             Self::Random(bot) => bot.act(rules.catalogue(), known),
             Self::Lookahead(bot) => bot.act(rules, known),
             Self::Scripted(bot) => bot.act(rules, known),
+        }
+    }
+
+    /// A legal command that brings the turn nearer its end, for when there is no time to think. It
+    /// answers an open choice with the fewest of its first candidates, or else ends the turn.
+    pub fn act_quickly(
+        &mut self,
+        _: &Ruleset,
+        known: &SeatKnowledge,
+    ) -> Option<wire::CommandAction> {
+        match &known.options.choice {
+            Some(choice) => Some(first_candidates(choice).into()),
+            None => known.options.can_end_turn.then(|| wire::EndTurn {}.into()),
         }
     }
 }

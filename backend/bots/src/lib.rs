@@ -4,6 +4,7 @@
 //! take over a seat in mid-match. Nothing here does I/O, and all randomness comes from a given seed.
 
 mod bot;
+mod heaviest;
 mod lookahead;
 mod play_budget;
 mod random;
@@ -14,6 +15,7 @@ mod self_play;
 pub mod simulation;
 
 pub use bot::Bot;
+pub use heaviest::Heaviest;
 pub use random::RandomBot;
 pub use seat_knowledge::SeatKnowledge;
-pub use self_play::{MatchSummary, SelfPlayError, Table, self_play};
+pub use self_play::{MatchSummary, SelfPlayError, Table, sample_heaviest, self_play};

@@ -1,17 +1,20 @@
 //! The bot that tries each play on a copy of a state that it imagines from its view, and scores it.
 
 use carom_protocol::{self as wire, AimKind};
-use carom_rules::{Engine, Input, Ruleset, Seat, State, Viewer, step};
+use carom_rules::{
+    Engine, Input, Meter, Ruleset, Seat, State, Viewer, limits::MAX_BOT_WORK, step_metered,
+};
 
 use crate::{RandomBot, SeatKnowledge, rng::expand_seed};
 
 /// How many plays are tried of an option that takes an aim. Any other option is tried in each of its
 /// targets and lanes, up to twice this many.
 const TRIES: usize = 8;
-/// How many options are tried for one command. It bounds a bot's work in any ruleset.
+/// How many options are tried for one command.
 const MAX_OPTIONS: usize = 24;
 
 /// Makes the play that leaves it best off at the end of the turn, until none is better than passing.
+/// When a move reaches its budget of work, the bot takes the best of the plays that it has tried.
 #[derive(Clone, Debug)]
 pub struct LookaheadBot {
     random: RandomBot,
@@ -34,18 +37,22 @@ impl LookaheadBot {
         }
         let seat = Seat::new(known.seat)?;
         let seed = expand_seed(self.random.rng.next_u64(), 1);
-        let mut saved = State::from_view_under(self.engine, rules, seat, known.view, seed);
+        let meter = &Meter::new(MAX_BOT_WORK);
+        let mut saved = State::from_view_metered(self.engine, rules, seat, known.view, seed, meter);
         saved.set_costs_from_options(rules, seat, known.options);
         for play in known.options.plan.iter().filter_map(|planned| planned.play) {
-            advance(rules, &mut saved, Input::Play { seat, sequence_id: 0, play });
+            advance(rules, &mut saved, Input::Play { seat, sequence_id: 0, play }, meter);
         }
         // A play that seems to change nothing beats passing: it may do what a view cannot show.
-        let mut best = (worth_at_turn_end(rules, seat, saved.clone()) - 1, None);
+        let mut best = (worth_at_turn_end(rules, seat, saved.clone(), meter) - 1, None);
         for play in self.candidates(rules, known) {
+            if !meter.charge(saved.view_work(rules)) {
+                break;
+            }
             let mut state = saved.clone();
-            if advance(rules, &mut state, Input::Play { seat, sequence_id: 0, play }) {
-                let worth = worth_at_turn_end(rules, seat, state);
-                if worth > best.0 {
+            if advance(rules, &mut state, Input::Play { seat, sequence_id: 0, play }, meter) {
+                let worth = worth_at_turn_end(rules, seat, state, meter);
+                if worth > best.0 && !meter.is_exhausted() {
                     best = (worth, Some(play));
                 }
             }
@@ -76,17 +83,19 @@ impl LookaheadBot {
 }
 
 /// Runs the input, answers every choice with its default, and says whether nothing fizzled.
-fn advance(rules: &Ruleset, state: &mut State, input: Input) -> bool {
-    let ran = step(rules, state, &[input]).commands.iter().all(|fate| !fate.fizzled);
-    while let Some(seat) = Seat::ALL.into_iter().find(|&seat| state.choice(seat).is_some()) {
-        step(rules, state, &[Input::DefaultAnswer { seat }]);
+fn advance(rules: &Ruleset, state: &mut State, input: Input, meter: &Meter) -> bool {
+    let ran = step_metered(rules, state, &[input], meter).commands.iter().all(|fate| !fate.fizzled);
+    while let Some(seat) = Seat::ALL.into_iter().find(|&seat| state.choice(seat).is_some())
+        && !meter.is_exhausted()
+    {
+        step_metered(rules, state, &[Input::DefaultAnswer { seat }], meter);
     }
     ran
 }
 
-fn worth_at_turn_end(rules: &Ruleset, seat: Seat, mut state: State) -> i64 {
+fn worth_at_turn_end(rules: &Ruleset, seat: Seat, mut state: State, meter: &Meter) -> i64 {
     const WIN: i64 = 1 << 50;
-    advance(rules, &mut state, Input::EndTurn);
+    advance(rules, &mut state, Input::EndTurn, meter);
     let verdict = match state.outcome().and_then(|outcome| outcome.winner) {
         Some(winner) if winner == seat.number() => WIN,
         Some(_) => -WIN,
@@ -94,7 +103,9 @@ fn worth_at_turn_end(rules: &Ruleset, seat: Seat, mut state: State) -> i64 {
     };
     let view = state.view(rules, Viewer::Seat(seat));
     let lead = |of: &dyn Fn(Seat) -> i64| of(seat) - of(seat.other());
-    verdict + 4 * lead(&|seat| state.score(rules, seat)) + lead(&|seat| material(&view, seat))
+    verdict
+        + 4 * lead(&|seat| state.score_metered(rules, seat, meter))
+        + lead(&|seat| material(&view, seat))
 }
 
 /// A rough worth of the seat's cards. The bot does not know what a stat means, so each point of any

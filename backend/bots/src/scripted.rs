@@ -12,6 +12,10 @@ pub struct ScriptedBot {
     budget: PlayBudget,
 }
 
+pub(crate) fn first_candidates(choice: &wire::Choice) -> wire::Answer {
+    wire::Answer { choice: choice.id, picks: (0..choice.min_picks).collect() }
+}
+
 impl ScriptedBot {
     pub(crate) fn new(scenario: &str) -> Self {
         Self { scenario: scenario.to_owned(), budget: PlayBudget::default() }
@@ -23,8 +27,7 @@ impl ScriptedBot {
         known: &SeatKnowledge,
     ) -> Option<wire::CommandAction> {
         if let Some(choice) = &known.options.choice {
-            let picks = (0..choice.min_picks).collect();
-            return Some(wire::Answer { choice: choice.id, picks }.into());
+            return Some(first_candidates(choice).into());
         }
         let seat = Seat::new(known.seat)?;
         let play = scripted_play(rules, &self.scenario, seat, known.view, known.options);

@@ -2,11 +2,15 @@
 
 use carom_protocol as wire;
 use carom_rules::{
-    Engine, PerSeat, Rejection, Ruleset, Seat, Setup, SetupError, State, Step, Viewer,
+    Engine, Meter, PerSeat, Rejection, Ruleset, Seat, Setup, SetupError, State, Step, Viewer,
     turn_flow::TurnFlow,
 };
 
-use crate::{Bot, SeatKnowledge, rng::expand_seed};
+use crate::{Bot, Heaviest, RandomBot, SeatKnowledge, rng::expand_seed};
+
+/// The matches of a sample, and the work after which it takes no further command.
+const SAMPLE_MATCHES: u64 = 10;
+const SAMPLE_WORK: u64 = 100_000_000;
 
 /// What came of one match.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +23,7 @@ pub struct MatchSummary {
     /// The catalogue's index of every card that each seat played, in order.
     pub cards_played: PerSeat<Vec<u32>>,
     pub final_hash: u64,
+    pub heaviest: Heaviest,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,14 +44,7 @@ pub fn self_play(
     decks: Option<PerSeat<wire::Deck>>,
     mut bots: PerSeat<Bot>,
 ) -> Result<MatchSummary, SelfPlayError> {
-    let decks = decks.unwrap_or_default().into_values().collect();
-    let setup = Setup {
-        engine_version: engine.version(),
-        seed: expand_seed(seed, 2),
-        decks,
-        scenario: None,
-    };
-    let mut table = Table::new(rules, &setup)?;
+    let mut table = Table::new(rules, &setup(engine, seed, decks.unwrap_or_default()))?;
     let mut cards_played = PerSeat::<Vec<u32>>::default();
     while table.state().outcome().is_none() {
         for event in table.poll(&mut bots)?.iter().flat_map(|step| step.all_events().0) {
@@ -62,7 +60,35 @@ pub fn self_play(
         winner: state.outcome().and_then(|outcome| Seat::new(outcome.winner?)),
         cards_played,
         final_hash: state.hash(),
+        heaviest: table.heaviest,
     })
+}
+
+/// The heaviest work of a few matches between random bots, with each starter deck in turn. It stops
+/// early in a heavy game, in mid-match if need be, so it may miss what a simulation would find.
+pub fn sample_heaviest(rules: &Ruleset, engine: Engine) -> Result<Heaviest, SelfPlayError> {
+    let (mut heaviest, mut work) = (Heaviest::default(), 0);
+    let mut starters = rules.catalogue().starter_decks.iter().cycle();
+    for seed in 0..SAMPLE_MATCHES {
+        let decks = PerSeat::from_fn(|_| starters.next().cloned().unwrap_or_default());
+        let mut table = Table::new(rules, &setup(engine, seed, decks))?;
+        let bot_seed = |seat: Seat| seed + SAMPLE_MATCHES * u64::from(seat.number());
+        let mut bots = PerSeat::from_fn(|seat| Bot::Random(RandomBot::new(bot_seed(seat))));
+        while table.state().outcome().is_none() && work + table.work() <= SAMPLE_WORK {
+            table.poll(&mut bots)?;
+        }
+        heaviest.include(table.heaviest);
+        work += table.work();
+        if work > SAMPLE_WORK {
+            break;
+        }
+    }
+    Ok(heaviest)
+}
+
+fn setup(engine: Engine, seed: u64, decks: PerSeat<wire::Deck>) -> Setup {
+    let decks = decks.into_values().collect();
+    Setup { engine_version: engine.version(), seed: expand_seed(seed, 2), decks, scenario: None }
 }
 
 /// A match with a referee's turn flow and none of its times. Commands are ordered as they are given,
@@ -71,11 +97,20 @@ pub fn self_play(
 pub struct Table<'a> {
     rules: &'a Ruleset,
     flow: TurnFlow,
+    heaviest: Heaviest,
+    /// The work of the options that the bots were given.
+    options_work: u64,
 }
 
 impl<'a> Table<'a> {
     pub fn new(rules: &'a Ruleset, setup: &Setup) -> Result<Self, SetupError> {
-        Ok(Self { rules, flow: TurnFlow::start(rules, setup)? })
+        let (flow, mut heaviest) = (TurnFlow::start(rules, setup)?, Heaviest::default());
+        heaviest.note_step(flow.state().work(), flow.state().work());
+        Ok(Self { rules, flow, heaviest, options_work: 0 })
+    }
+
+    fn work(&self) -> u64 {
+        self.state().work() + self.options_work
     }
 
     pub fn state(&self) -> &State {
@@ -96,7 +131,10 @@ impl<'a> Table<'a> {
                 continue;
             }
             let view = self.state().view(self.rules, Viewer::Seat(seat));
-            let options = self.options(seat);
+            let meter = Meter::unlimited();
+            let (options, heaviest_option) = self.flow.measured_options(self.rules, seat, &meter);
+            self.heaviest.option = self.heaviest.option.heavier(heaviest_option);
+            self.options_work += meter.spent();
             let known = SeatKnowledge { seat: seat.number(), view: &view, options: &options };
             if let Some(action) = bots[seat].act(self.rules, &known) {
                 let rejected = |cause| SelfPlayError::Rejected { seat: seat.number(), turn, cause };
@@ -117,6 +155,8 @@ impl<'a> Table<'a> {
     ) -> Result<Option<Step>, Rejection> {
         self.flow.admit_untimed(self.rules, seat, action)?;
         let Some(due) = self.flow.due_step_untimed(self.rules) else { return Ok(None) };
-        Ok(Some(self.flow.run(self.rules, &due).expect("a due step fits").step))
+        let step = self.flow.run(self.rules, &due).expect("a due step fits").step;
+        self.heaviest.note_step(step.work(), self.flow.state().work());
+        Ok(Some(step))
     }
 }

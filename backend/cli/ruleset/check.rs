@@ -2,16 +2,20 @@
 
 use std::path::PathBuf;
 
+use carom_bots::sample_heaviest;
 use carom_compiler::{Cases, Sources, compile_cases};
 use carom_rules::Engine;
 
 use super::{
+    budgets,
     diagnostics::{Findings, counted},
     folder,
 };
 use crate::output::{Output, Verdict};
 
 /// Report every error in a ruleset and its cases, or print its hash
+///
+/// Random bots then play a few matches, to show how near the game comes to its budgets of work.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  carom ruleset check my-game")]
 pub struct Args {
@@ -22,6 +26,7 @@ pub struct Args {
 pub fn run(Args { dir }: Args, output: Output) -> anyhow::Result<Verdict> {
     let (findings, _) = with_cases(&folder::read_or_shipped(&dir)?);
     findings.show(&dir, output);
+    let mut object = findings.object();
     if let Some(ruleset) = &findings.ruleset
         && findings.errors.is_empty()
     {
@@ -32,8 +37,16 @@ pub fn run(Args { dir }: Args, output: Output) -> anyhow::Result<Verdict> {
         if needs > Engine::FIRST.version() {
             output.say(format_args!("It needs engine version {needs}."));
         }
+        match sample_heaviest(ruleset, Engine::LATEST) {
+            Ok(heaviest) => {
+                budgets::warn(&heaviest, output);
+                output.say(budgets::sentence(&heaviest));
+                object["budgets"] = budgets::object(&heaviest);
+            }
+            Err(cause) => output.note(format_args!("Its work was not measured: {cause}")),
+        }
     }
-    output.object(&findings.object());
+    output.object(&object);
     Ok(Verdict::passed_if(findings.errors.is_empty()))
 }
 

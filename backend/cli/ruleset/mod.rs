@@ -1,5 +1,6 @@
 //! `carom ruleset`: a designer's loop, from a new folder to a game on the server.
 
+mod budgets;
 mod check;
 mod diagnostics;
 mod engine;

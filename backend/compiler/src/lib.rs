@@ -54,7 +54,8 @@ fn load(
     report: &mut errors::Report,
 ) -> Result<Ruleset, Errors> {
     report.fail_if_errors()?;
-    Ruleset::load(compiled.encode_to_vec()).map_err(|cause| {
+    let loaded = Ruleset::load(compiled.encode_to_vec()).and_then(check_starter_decks);
+    loaded.map_err(|cause| {
         // Only the rules can say whether a deck passes `allow`.
         let (at, advice) = match &cause {
             LoadError::StarterDeck { name, .. } => {
@@ -71,4 +72,13 @@ fn load(
         report.error(at, format!("{cause}{advice}"));
         report.errors()
     })
+}
+
+/// Loading gives up on a costly `deck.allow`, but a designer must hear of every deck that fails it.
+fn check_starter_decks(ruleset: Ruleset) -> Result<Ruleset, LoadError> {
+    for deck in &ruleset.catalogue().starter_decks {
+        let refused = |cause| LoadError::StarterDeck { name: deck.name.clone(), cause };
+        ruleset.check_deck(deck).map_err(refused)?;
+    }
+    Ok(ruleset)
 }

@@ -69,6 +69,7 @@ const WHY_NOT = {
   BAD_AIM: "It cannot be aimed there.",
   NO_ROOM: "There is no room for it.",
   TOO_MANY_PLAYS: "You have no plays left in this turn.",
+  OVER_BUDGET: "It takes too much work to check.",
 };
 
 /** @param {string} code */

@@ -11,6 +11,14 @@ import { kindOf } from "./result-animation.js";
 /** @type {Record<string, string>} */
 const DESTINATIONS = { ZONE_HAND: " to the hand", ZONE_DECK: " to the deck" };
 
+/** The sentence for each LimitKind, by its number. */
+const LIMITS = [
+  "The step reached its limit of effects",
+  "The step reached its budget of work, and was cut short",
+  "The match reached its budget of work, and is decided by score",
+  "More happened than can be shown",
+];
+
 /**
  * One line for each event, or undefined for one that is not worth a line.
  * @param {Board} board
@@ -50,7 +58,7 @@ export function narrate({ catalogue, players, near }, { before, after, result })
       SILENCED: `${target} is silenced`,
       CANCELLED: `${source} stops it`,
       CHOICE_MADE: `${player} chooses`,
-      LIMIT_REACHED: "The step reached its limit of effects",
+      LIMIT_REACHED: LIMITS[name] ?? "The step reached a limit",
     };
     const sentence = sentences[kind]?.replace(/^a card/, "A card");
     if (!sentence) return undefined;

@@ -42,4 +42,13 @@ impl Meter {
         self.spent.set(self.spent().saturating_add(work));
         !self.is_exhausted()
     }
+
+    /// Runs `call` on a meter of its own, and charges this one for it. `None` if the call spends more
+    /// than `budget`, or more than this meter has left.
+    pub fn within<T>(&self, budget: u64, call: impl FnOnce(&Self) -> T) -> Option<T> {
+        let inner = Self::new(budget.min(self.allowance.saturating_sub(self.spent())));
+        let value = call(&inner);
+        self.charge(inner.spent());
+        (!inner.is_exhausted()).then_some(value)
+    }
 }

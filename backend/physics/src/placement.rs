@@ -30,7 +30,9 @@ pub(crate) fn nearest_free(
             return false;
         }
         let blocker = obstacles.iter().position(|other| gap(other).is_overlap());
-        meter.charge(work::PLACE_TRIED + blocker.unwrap_or(obstacles.len()) as u64 * work::GAP);
+        meter.charge(
+            work::PLACE_TRIED + blocker.unwrap_or(obstacles.len()) as u64 / work::GAPS_PER_UNIT,
+        );
         blocker.is_none()
     };
     let wanted = arena.confine(body, body.position);

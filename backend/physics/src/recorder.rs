@@ -1,7 +1,5 @@
 //! Reducing each body's position at every tick to the few keyframes that a client interpolates.
 
-use std::collections::BTreeMap;
-
 use crate::World;
 
 /// How far, in thousandths on each axis, a line between keyframes may pass from a rounded position.
@@ -38,7 +36,8 @@ pub struct Path {
 /// Watches a world and keeps only keyframes, so its memory grows with bends, not with ticks.
 #[derive(Clone, Debug, Default)]
 pub struct Recorder {
-    tracks: BTreeMap<u32, Track>,
+    /// Each body's id and track, in id order.
+    tracks: Vec<(u32, Track)>,
 }
 
 impl Recorder {
@@ -50,11 +49,23 @@ impl Recorder {
     /// Notes where every body is. Call it before the first tick, and after each one before removing
     /// anything. Called again for the same tick, it notes only the bodies that have been added.
     pub fn record(&mut self, tick: u32, world: &World) {
+        // The bodies are in id order too, so one pass over both lists pairs them.
+        let mut at = 0;
         for body in world.bodies() {
             let (x, y) = body.position.to_milli();
             let frame = Keyframe { tick, x, y };
-            let unmoved = Track { keyframes: Vec::new(), latest: frame, slopes: [Slopes::ANY; 2] };
-            self.tracks.entry(body.id).or_insert(unmoved).extend(frame);
+            while self.tracks.get(at).is_some_and(|(id, _)| *id < body.id) {
+                at += 1;
+            }
+            match self.tracks.get_mut(at) {
+                Some((id, track)) if *id == body.id => track.extend(frame),
+                _ => {
+                    let unmoved =
+                        Track { keyframes: Vec::new(), latest: frame, slopes: [Slopes::ANY; 2] };
+                    self.tracks.insert(at, (body.id, unmoved));
+                }
+            }
+            at += 1;
         }
     }
 

@@ -1,4 +1,7 @@
 //! What each part of physics is charged to a [`Meter`](crate::Meter).
+//!
+//! The rules cut a step short by this count, so a replay depends on it. It counts what happens in the
+//! world, and a faster way to work out the same world must charge the same.
 
 /// A tick, whatever is in the world.
 pub const TICK: u64 = 30;
@@ -10,7 +13,7 @@ pub const NEAR_PAIR: u64 = 5;
 pub const TOUCH: u64 = 25;
 /// A body's change of course.
 pub const NEW_COURSE: u64 = 15;
-/// Measuring the gap between two bodies.
-pub const GAP: u64 = 1;
+/// How many gaps between two bodies can be measured for one unit.
+pub const GAPS_PER_UNIT: u64 = 2;
 /// Each place that a search for room tries, besides its gaps.
 pub const PLACE_TRIED: u64 = 3;

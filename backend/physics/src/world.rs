@@ -156,7 +156,7 @@ impl World {
         self.passing.clear();
         let can_be_inside = self.bodies.iter().any(|body| body.sensor || body.pierces != 0);
         let pairs = self.bodies.len().pow(2) as u64 / 2;
-        if !can_be_inside || !meter.charge(pairs * work::GAP) {
+        if !can_be_inside || !meter.charge(pairs / work::GAPS_PER_UNIT) {
             return;
         }
         for (index, a) in self.bodies.iter().enumerate() {

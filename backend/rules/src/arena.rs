@@ -3,7 +3,7 @@
 use carom_physics::{Arena, Body, Fx, LimitError, Vec2, World};
 use carom_protocol::{self as wire, Point};
 
-use crate::{Seat, compiled};
+use crate::{Seat, compiled, limits::MAX_WALLS};
 
 /// The bit of the first of [`compiled::LAYERS`]. The next two constants are bits of that list too.
 pub const WALLS: u32 = 1;
@@ -75,6 +75,10 @@ pub fn empty_world(layout: &wire::Arena, physics: &compiled::Physics) -> Result<
         world.add(Body { restitution, layers: WALLS, ..wall })?;
     }
     Ok(world)
+}
+
+pub fn is_wall(body: u32) -> bool {
+    body > u32::MAX - MAX_WALLS as u32
 }
 
 pub fn body(printed: &compiled::Body, id: u32, place: Point) -> Body {

@@ -49,8 +49,16 @@ fn shortened(name: &str) -> String {
 impl Ruleset {
     /// Checks a deck, and returns it with its hero named and every card listed and counted.
     pub fn check_deck(&self, deck: &wire::Deck) -> Result<wire::Deck, DeckError> {
+        self.check_deck_metered(deck, &Meter::unlimited())
+    }
+
+    pub(crate) fn check_deck_metered(
+        &self,
+        deck: &wire::Deck,
+        meter: &Meter,
+    ) -> Result<wire::Deck, DeckError> {
         if !deck.cards.is_empty() {
-            return self.check_listed_deck(deck);
+            return self.check_listed_deck(deck, meter);
         }
         let mut starters = self.catalogue().starter_decks.iter();
         let mut listed = starters
@@ -60,7 +68,7 @@ impl Ruleset {
         if !deck.hero.is_empty() {
             listed.hero.clone_from(&deck.hero);
         }
-        self.check_listed_deck(&listed)
+        self.check_listed_deck(&listed, meter)
     }
 
     /// As [`Self::check_deck`], for a deck that a player is about to bring to a match. A match that
@@ -87,7 +95,12 @@ impl Ruleset {
         }
     }
 
-    pub(crate) fn check_listed_deck(&self, deck: &wire::Deck) -> Result<wire::Deck, DeckError> {
+    /// Once the meter is exhausted, every card passes the deck's condition. The rest is still checked.
+    pub(crate) fn check_listed_deck(
+        &self,
+        deck: &wire::Deck,
+        meter: &Meter,
+    ) -> Result<wire::Deck, DeckError> {
         if deck.name.len() > MAX_DECK_NAME_BYTES {
             return Err(DeckError::NameTooLong);
         }
@@ -98,7 +111,7 @@ impl Ruleset {
             return Err(DeckError::WrongSize { count, min, max });
         }
         let hero = self.hero_of(deck)?;
-        self.check_copies(deck, hero)?;
+        self.check_copies(deck, hero, meter)?;
         deck.cards.iter().try_for_each(|line| self.check_deck_stats(line))?;
         check_metadata(deck)?;
 
@@ -126,20 +139,27 @@ impl Ruleset {
         }
     }
 
-    fn check_copies(&self, deck: &wire::Deck, hero: Option<CardId>) -> Result<(), DeckError> {
+    fn check_copies(
+        &self,
+        deck: &wire::Deck,
+        hero: Option<CardId>,
+        meter: &Meter,
+    ) -> Result<(), DeckError> {
         let seat = Seat::default();
         let mut state = State::empty(self, [0; 32]);
         state.seats[seat].hero = hero.and_then(|hero| state.add(Some(hero), seat, Zone::Board));
-        let (scope, meter) = (Scope::of_seat(seat), Meter::unlimited());
+        let scope = Scope::of_seat(seat);
 
         let mut copies = BTreeMap::<CardId, u32>::new();
         for line in &deck.cards {
             let card = self.known_card(&line.card)?;
             let allowed = self.catalogue().cards[card.index()].collectible
-                && Evaluator::new(self, &state, &scope, &meter)
-                    .with(Item::Card(card), |evaluator| {
-                        evaluator.allows(self.game().deck_condition)
-                    });
+                && Evaluator::new(self, &state, &scope, meter).with(
+                    Item::Card(card),
+                    |evaluator| {
+                        evaluator.allows(self.game().deck_condition) || meter.is_exhausted()
+                    },
+                );
             if !allowed {
                 return Err(DeckError::NotAllowed(shortened(&line.card)));
             }

@@ -76,6 +76,12 @@ impl Engine {
         self.0 >= 2
     }
 
+    /// A step, a list of options and a match each have a total budget. Before, only each play and
+    /// each expression had one.
+    pub(crate) fn has_work_budgets(self) -> bool {
+        self.0 >= 2
+    }
+
     /// The state hash covers how many reads the running play has used.
     pub(crate) fn hashes_reads(self) -> bool {
         self.0 >= 2

@@ -31,6 +31,7 @@ mod setup;
 mod state;
 mod step;
 pub mod turn_flow;
+mod usage;
 mod viewer;
 mod work;
 
@@ -47,4 +48,5 @@ pub use seat::{PerSeat, Seat, SeatSet, SeatSetIter};
 pub use setup::{Setup, SetupError};
 pub use state::{Dump, DumpLine, State};
 pub use step::{CommandFate, Input, Step, step, step_metered, step_watched};
+pub use usage::Usage;
 pub use viewer::Viewer;

@@ -52,5 +52,25 @@ pub const MAX_WAITING_INPUTS: usize = 256;
 /// Events that one viewer is sent for one step. The view's delta still covers the changes of any
 /// others.
 pub const MAX_SENT_EVENTS: usize = 2_000;
+/// Paths that one viewer is sent for one step, in protobuf. With the events, that is under 256 KiB.
+pub const MAX_SENT_PATH_BYTES: usize = 150 << 10;
 /// Candidates of one choice.
 pub const MAX_CANDIDATES: usize = 100;
+
+// Work is counted by a `Meter`, in units of about 10 ns.
+
+/// The work of one step, or of setting a match up, from engine version 2.
+pub const MAX_STEP_WORK: u64 = 400_000_000;
+/// The work that a turn's end, and then the next turn's start, may each do beyond that.
+pub const TURN_RESERVE_WORK: u64 = 10_000_000;
+/// The work of all of a match's steps and admissions, from engine version 2. It bounds a replay.
+pub const MAX_MATCH_WORK: u64 = 2_000_000_000;
+/// The reads of one list of options, from engine version 2. Each option has an equal share of them,
+/// up to [`MAX_READS`].
+pub const MAX_OPTIONS_READS: u32 = 60_000_000;
+/// The work of one preview, with the plan that comes before it.
+pub const MAX_PREVIEW_WORK: u64 = 30_000_000;
+/// The work of one move of a bot.
+pub const MAX_BOT_WORK: u64 = 80_000_000;
+/// The work that loading a ruleset spends on `deck.allow`, for its starter decks.
+pub const MAX_LOAD_WORK: u64 = 20_000_000;

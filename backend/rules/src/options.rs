@@ -1,16 +1,25 @@
 //! What a seat may play. The same check lists the options, admits a command and allows it to run.
 //! The check reads nothing that is hidden from the seat, so a rejection reveals no secret.
+//!
+//! For that reason an option's budget is counted in reads, which follow from what the seat sees. Work
+//! would not do, since it also counts modifiers that a hidden card may have given.
+
+use std::cell::{Cell, OnceCell};
 
 use carom_protocol::{self as wire, AimKind, Point, RejectionCode as Code};
 
 use crate::{
-    Meter, Ruleset, Seat, State, arena,
+    Meter, Ruleset, Seat, State, Usage, arena,
     compiled::Action,
-    evaluator::Evaluator,
+    evaluator::{Evaluator, Lookups},
+    limits::{MAX_OPTIONS_READS, MAX_READS},
     nodes::ABSENT,
     state::{Aim, EntityId, Item, Scope, Zone, trimmed},
     work,
 };
+
+/// The reads that each listed target counts as, which bounds the size of a list of options.
+const TARGET_READS: u32 = 64;
 
 /// Why a command is against the rules.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,6 +47,7 @@ impl From<Code> for Rejection {
             Code::NotAllowed => "A condition on the card, or the scenario, does not allow it now.",
             Code::BadAnswer => "No such choice is open, or the picks do not fit it.",
             Code::TooManyPlays => "The seat has played as much as one turn allows.",
+            Code::OverBudget => "Working out the option takes more than its budget of reads.",
             _ => "The seat has no such card in hand, or no such ability in play.",
         };
         Self { code, message: message.to_owned() }
@@ -53,6 +63,8 @@ pub(crate) struct Playable<'a> {
     pub action: &'a Action,
     /// Where a card would go.
     zone: Option<Zone>,
+    /// How often it may still be played in this turn, before the plan.
+    uses_left: u32,
 }
 
 /// A play that may run now.
@@ -78,26 +90,49 @@ struct Planner<'a, 's> {
     plan: Vec<(Playable<'a>, u32)>,
     /// The resources that the plan leaves.
     left: Vec<i32>,
+    lookups: Cell<Lookups>,
+    /// How many entities the seat knows there to be.
+    entity_count: OnceCell<usize>,
+}
+
+/// The reads of all of one option's expressions, and how many they may have.
+struct OptionReads {
+    used: u32,
+    most: u32,
+}
+
+impl OptionReads {
+    fn up_to(most: u32) -> Self {
+        Self { used: 0, most }
+    }
+}
+
+/// The reads that each option of a list of this length may have. The shares are equal, so that a play
+/// can be checked without working out the options before it.
+fn share_of_reads(options: usize) -> u32 {
+    MAX_READS.min(MAX_OPTIONS_READS / u32::try_from(options.max(1)).unwrap_or(u32::MAX))
 }
 
 impl State {
     /// What the seat may do after its plan. Only the plays, resources, choice and `can_end_turn`
     /// are filled in.
     pub fn options(&self, rules: &Ruleset, seat: Seat, plan: &[wire::Play]) -> wire::Options {
-        self.options_metered(rules, seat, plan, &Meter::unlimited())
+        self.measured_options(rules, seat, plan, &Meter::unlimited()).0
     }
 
-    pub(crate) fn options_metered(
+    /// As [`Self::options`], with the reads of the heaviest option.
+    pub(crate) fn measured_options(
         &self,
         rules: &Ruleset,
         seat: Seat,
         plan: &[wire::Play],
         meter: &Meter,
-    ) -> wire::Options {
+    ) -> (wire::Options, Usage) {
         let planner = Planner::new(rules, self, seat, plan, meter);
         let can_end_turn = self.may_play(seat).is_ok();
-        let plays = if can_end_turn { planner.options() } else { Vec::new() };
-        wire::Options { plays, can_end_turn, ..planner.without_plays() }
+        let playables = if can_end_turn { planner.all_playables() } else { Vec::new() };
+        let (plays, heaviest) = planner.options(playables);
+        (wire::Options { plays, can_end_turn, ..planner.without_plays() }, heaviest)
     }
 
     /// As [`Self::options`], for a seat that has ended its turn and so has no plays.
@@ -219,10 +254,20 @@ impl<'a, 's> Planner<'a, 's> {
         meter: &'s Meter,
     ) -> Self {
         let left = state.resources(rules, seat).to_vec();
-        let mut planner = Self { rules, state, meter, seat, plan: Vec::new(), left };
+        let mut planner = Self {
+            rules,
+            state,
+            meter,
+            seat,
+            plan: Vec::new(),
+            left,
+            lookups: Cell::default(),
+            entity_count: OnceCell::new(),
+        };
         for play in plan {
             let Some(playable) = planner.find(play) else { continue };
-            for (cost, left) in planner.cost(playable).into_iter().zip(&mut planner.left) {
+            let cost = planner.cost(playable, &mut OptionReads::up_to(MAX_READS));
+            for (cost, left) in cost.into_iter().zip(&mut planner.left) {
                 *left = left.saturating_sub(cost).max(0);
             }
             planner.plan.push((playable, play.lane));
@@ -243,23 +288,14 @@ impl<'a, 's> Planner<'a, 's> {
             }
             (Zone::Hand, Some(card)) => {
                 let (action, zone) = (&rules.card(card).play, rules.card(card).zone().into());
-                vec![Playable { entity, ability: None, action, zone: Some(zone) }]
+                vec![Playable { entity, ability: None, action, zone: Some(zone), uses_left: 1 }]
             }
             (Zone::Board, _) => {
-                let traits = self.state.traits(rules, entity);
-                let mut abilities: Vec<_> =
-                    traits.flat_map(|traits| &rules.traits(traits).abilities).copied().collect();
-                let listing = work::each(abilities.len(), work::SORTED);
-                if !self.meter.charge(2 * self.state.lookup_work(entity) + listing) {
-                    return Vec::new();
-                }
-                abilities.sort_unstable();
-                abilities.dedup();
-                let playable = |index: u32| {
+                let playable = |(index, uses_left): (u32, u32)| {
                     let action = &rules.compiled.abilities[index as usize];
-                    Playable { entity, ability: Some(index), action, zone: None }
+                    Playable { entity, ability: Some(index), action, zone: None, uses_left }
                 };
-                abilities.into_iter().map(playable).collect()
+                self.state.abilities(rules, entity, self.meter).into_iter().map(playable).collect()
             }
             _ => Vec::new(),
         }
@@ -272,7 +308,7 @@ impl<'a, 's> Planner<'a, 's> {
         playables.find(|playable| playable.ability == play.ability.checked_sub(1))
     }
 
-    fn cost(&self, playable: Playable) -> Vec<i32> {
+    fn cost(&self, playable: Playable, reads: &mut OptionReads) -> Vec<i32> {
         let (rules, state) = (self.rules, self.state);
         self.meter.charge(work::OPTION);
         if playable.ability.is_none() {
@@ -280,42 +316,101 @@ impl<'a, 's> Planner<'a, 's> {
             let slots = (rules.catalogue().stats.len()..).take(self.left.len());
             return slots.map(|slot| state.stat(rules, playable.entity, slot)).collect();
         }
-        let scope = Scope::of(state, playable.entity);
-        let mut evaluator = Evaluator::restricted(rules, state, &scope, self.meter);
-        playable.action.cost.iter().map(|&cost| evaluator.number(cost).max(0)).collect()
+        if playable.action.cost.is_empty() {
+            return Vec::new();
+        }
+        self.evaluate(&Scope::of(state, playable.entity), reads, |evaluator| {
+            playable.action.cost.iter().map(|&cost| evaluator.number(cost).max(0)).collect()
+        })
     }
 
-    fn options(&self) -> Vec<wire::PlayOption> {
-        let (state, seat) = (self.state, self.seat);
-        let known = |id: EntityId| state[id].ids.seats[seat];
-        let own = state.oldest_first(|entity| entity.owner == seat && entity.zone.is_listed());
-        let option = |playable: Playable| {
-            let cost = self.cost(playable);
-            let mut option = wire::PlayOption {
-                entity: known(playable.entity),
-                ability: playable.ability.map_or(0, |index| index + 1),
-                ..wire::PlayOption::default()
-            };
-            match self.choices(playable, &cost) {
-                Err(code) => option.set_why_not(code),
-                Ok(choices) => {
-                    option.targets = choices.targets.into_iter().map(known).collect();
-                    option.lanes = choices.lanes;
-                    option.set_aim(playable.action.aim());
-                    option.aim_from = choices.aim_from.map_or(0, known);
-                    if playable.action.aim() == AimKind::Point {
-                        option.area = playable.action.area + seat.number();
-                    }
+    /// Evaluates some of an option's expressions. Under engine version 1 each call has its own reads.
+    fn evaluate<T>(
+        &self,
+        scope: &Scope,
+        reads: &mut OptionReads,
+        read: impl FnOnce(&mut Evaluator) -> T,
+    ) -> T {
+        let mut evaluator = Evaluator::restricted(self.rules, self.state, scope, self.meter);
+        if self.state.engine.has_work_budgets() {
+            (evaluator.reads, evaluator.max_reads) = (reads.used, reads.most);
+            evaluator.entity_count = self.entity_count();
+        }
+        evaluator.lookups = self.lookups.take();
+        let before = evaluator.reads;
+        let value = read(&mut evaluator);
+        reads.used = reads.used.saturating_add(evaluator.reads - before);
+        self.lookups.set(evaluator.lookups);
+        value
+    }
+
+    /// Vacant slots are left out, since a hidden card's effect may have left one.
+    fn entity_count(&self) -> usize {
+        let entities = self.state.entities.iter();
+        *self.entity_count.get_or_init(|| entities.filter(|it| it.zone != Zone::Vacant).count())
+    }
+
+    fn all_playables(&self) -> Vec<Playable<'a>> {
+        let own = self.state.oldest_first(|it| it.owner == self.seat && it.zone.is_listed());
+        self.meter.charge(2 * self.state.entities_work());
+        own.into_iter().flat_map(|id| self.playables(id)).collect()
+    }
+
+    /// Whether an option that takes this many reads is listed as within its budget.
+    fn is_within_share(&self, reads: u32) -> bool {
+        // Few options come near their share, so the list's length is seldom needed.
+        let longest_list = self.state.entities.len() * self.rules.compiled.abilities.len().max(1);
+        !self.state.engine.has_work_budgets()
+            || reads <= share_of_reads(longest_list)
+            || reads <= share_of_reads(self.all_playables().len())
+    }
+
+    /// The option of each playable, and the reads of the heaviest.
+    fn options(&self, playables: Vec<Playable>) -> (Vec<wire::PlayOption>, Usage) {
+        let share = share_of_reads(playables.len());
+        let mut heaviest = Usage { used: 0, budget: share.into() };
+        let mut options = Vec::with_capacity(playables.len());
+        for playable in playables.into_iter().take_while(|_| !self.meter.is_exhausted()) {
+            let mut reads = OptionReads::up_to(share);
+            options.push(self.option(playable, &mut reads));
+            heaviest.used = heaviest.used.max(reads.used.into());
+        }
+        (options, heaviest)
+    }
+
+    fn option(&self, playable: Playable, reads: &mut OptionReads) -> wire::PlayOption {
+        let known = |id: EntityId| self.state[id].ids.seats[self.seat];
+        let mut option = wire::PlayOption {
+            entity: known(playable.entity),
+            ability: playable.ability.map_or(0, |index| index + 1),
+            ..wire::PlayOption::default()
+        };
+        let cost = self.cost(playable, reads);
+        let choices = self.choices(playable, &cost, reads);
+        if self.state.engine.has_work_budgets() && reads.used > reads.most {
+            return wire::PlayOption { why_not: Code::OverBudget.into(), ..option };
+        }
+        match choices {
+            Err(code) => option.set_why_not(code),
+            Ok(choices) => {
+                option.targets = choices.targets.into_iter().map(known).collect();
+                option.lanes = choices.lanes;
+                option.set_aim(playable.action.aim());
+                option.aim_from = choices.aim_from.map_or(0, known);
+                if playable.action.aim() == AimKind::Point {
+                    option.area = playable.action.area + self.seat.number();
                 }
             }
-            wire::PlayOption { cost: trimmed(cost), ..option }
-        };
-        self.meter.charge(state.entities_work());
-        let playables = own.into_iter().flat_map(|id| self.playables(id));
-        playables.take_while(|_| !self.meter.is_exhausted()).map(option).collect()
+        }
+        wire::PlayOption { cost: trimmed(cost), ..option }
     }
 
-    fn choices(&self, playable: Playable, cost: &[i32]) -> Result<PlayChoices, Code> {
+    fn choices(
+        &self,
+        playable: Playable,
+        cost: &[i32],
+        reads: &mut OptionReads,
+    ) -> Result<PlayChoices, Code> {
         let (rules, state, action) = (self.rules, self.state, playable.action);
         require(self.is_unused(playable), Code::UsedUp)?;
         let played = state.seat(self.seat).plays as usize + self.plan.len();
@@ -323,22 +418,24 @@ impl<'a, 's> Planner<'a, 's> {
         require(self.scenario_allows(playable), Code::NotAllowed)?;
         require(cost.iter().zip(&self.left).all(|(cost, left)| cost <= left), Code::CannotPay)?;
         require(self.has_room(playable, None), Code::NoRoom)?;
-        let lanes = self.lanes(playable)?;
+        let lanes = self.lanes(playable, reads)?;
 
-        let scope = Scope::of(state, playable.entity);
-        let mut evaluator = Evaluator::restricted(rules, state, &scope, self.meter);
+        let (mut targets, aim_from) =
+            self.evaluate(&Scope::of(state, playable.entity), reads, |it| {
+                (it.entities(action.targets), it.entity(action.aim_from))
+            });
         let in_view =
             |id: &EntityId| state[*id].zone.is_listed() && state[*id].ids.seats[self.seat] != 0;
         let is_direction = action.aim() == AimKind::Direction;
         let aims_from_target = is_direction && action.aim_from == ABSENT;
-        let mut targets = evaluator.entities(action.targets);
         self.meter.charge(targets.len() as u64);
         targets.retain(|id| in_view(id) && (!aims_from_target || state[*id].position.is_some()));
+        reads.used = reads.used.saturating_add(TARGET_READS * targets.len() as u32);
         let needs_target =
             aims_from_target || (action.targets != ABSENT && !action.target_optional);
         require(!needs_target || !targets.is_empty(), Code::BadTarget)?;
 
-        let aim_from = evaluator.entity(action.aim_from).filter(|id| is_direction && in_view(id));
+        let aim_from = aim_from.filter(|id| is_direction && in_view(id));
         let placed = aim_from.is_some_and(|id| state[id].position.is_some());
         require(!is_direction || aims_from_target || placed, Code::BadAim)?;
         Ok(PlayChoices { targets, lanes, aim_from })
@@ -348,9 +445,7 @@ impl<'a, 's> Planner<'a, 's> {
         let same =
             |other: &Playable| (other.entity, other.ability) == (playable.entity, playable.ability);
         let planned = self.plan.iter().filter(|(other, _)| same(other)).count() as u32;
-        playable.ability.map_or(planned == 0, |index| {
-            self.state.may_use_ability(self.rules, playable.entity, index, planned, self.meter)
-        })
+        planned < playable.uses_left
     }
 
     fn scenario_allows(&self, playable: Playable) -> bool {
@@ -359,6 +454,7 @@ impl<'a, 's> Planner<'a, 's> {
         let turn = scenario.turns.get((self.state.turn - scenario.first_turn) as usize);
         let narrowed =
             turn.filter(|turn| turn.narrowed && scenario.bot_seat != Some(self.seat.number()));
+        self.meter.charge(narrowed.map_or(0, |it| work::pass(it.abilities.len() + it.cards.len())));
         narrowed.is_none_or(|turn| match (playable.ability, self.state[playable.entity].card) {
             (Some(ability), _) => turn.abilities.contains(&ability),
             (None, card) => card.is_some_and(|card| turn.cards.contains(&card.0.into())),
@@ -378,11 +474,10 @@ impl<'a, 's> Planner<'a, 's> {
 
     /// The lanes that have room and in which the action's condition holds. The list is empty if the
     /// action takes no lane.
-    fn lanes(&self, playable: Playable) -> Result<Vec<u32>, Code> {
-        let allowed = |lane: u8| {
+    fn lanes(&self, playable: Playable, reads: &mut OptionReads) -> Result<Vec<u32>, Code> {
+        let mut allowed = |lane: u8| {
             let scope = Scope { lane, ..Scope::of(self.state, playable.entity) };
-            Evaluator::restricted(self.rules, self.state, &scope, self.meter)
-                .allows(playable.action.condition)
+            self.evaluate(&scope, reads, |it| it.allows(playable.action.condition))
         };
         if !playable.action.takes_lane {
             return require(allowed(0), Code::NotAllowed).map(|()| Vec::new());
@@ -397,8 +492,11 @@ impl<'a, 's> Planner<'a, 's> {
 
     fn check(&self, play: &wire::Play) -> Result<LegalPlay<'a>, Code> {
         let playable = self.find(play).ok_or(Code::NotPlayable)?;
-        let cost = self.cost(playable);
-        let choices = self.choices(playable, &cost)?;
+        let mut reads = OptionReads::up_to(MAX_READS);
+        let cost = self.cost(playable, &mut reads);
+        let choices = self.choices(playable, &cost, &mut reads);
+        require(self.is_within_share(reads.used), Code::OverBudget)?;
+        let choices = choices?;
         let target = self.state.known_as(self.seat, play.target);
         let listed = target.is_some_and(|target| choices.targets.contains(&target));
         require(listed || (choices.targets.is_empty() && play.target == 0), Code::BadTarget)?;

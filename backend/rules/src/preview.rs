@@ -2,10 +2,13 @@
 
 use carom_protocol as wire;
 
-use crate::{Engine, Input, Meter, Ruleset, Seat, State, Viewer, step_metered};
+use crate::{
+    Engine, Input, Meter, Ruleset, Seat, State, Viewer, limits::MAX_PREVIEW_WORK, step_metered,
+    work,
+};
 
 /// What the play would do after the seat's own plan, if no other seat did anything. The caller
-/// fills in the preview's `id`.
+/// fills in the preview's `id`. One that would take more than its budget has only a `why_not`.
 pub fn preview(
     rules: &Ruleset,
     engine: Engine,
@@ -27,8 +30,25 @@ pub fn preview_metered(
     play: &wire::Play,
     meter: &Meter,
 ) -> wire::Preview {
-    let closed =
-        |code: wire::RejectionCode| wire::Preview { why_not: code.into(), ..Default::default() };
+    let simulate = |meter: &Meter| simulate(rules, engine, seat, view, options, play, meter);
+    meter
+        .within(MAX_PREVIEW_WORK, simulate)
+        .unwrap_or_else(|| closed(wire::RejectionCode::OverBudget))
+}
+
+fn closed(code: wire::RejectionCode) -> wire::Preview {
+    wire::Preview { why_not: code.into(), ..Default::default() }
+}
+
+fn simulate(
+    rules: &Ruleset,
+    engine: Engine,
+    seat: Seat,
+    view: &wire::View,
+    options: &wire::Options,
+    play: &wire::Play,
+    meter: &Meter,
+) -> wire::Preview {
     let mut listed = options.plays.iter();
     match listed.find(|option| (option.entity, option.ability) == (play.entity, play.ability)) {
         None => return closed(wire::RejectionCode::NotPlayable),
@@ -36,7 +56,7 @@ pub fn preview_metered(
         Some(_) => {}
     }
     let mut state = State::from_view_metered(engine, rules, seat, view, [0; 32], meter);
-    if !meter.charge(state.view_work(rules)) {
+    if !meter.charge(state.view_work(rules) + work::pass(2 * options.plays.len())) {
         return wire::Preview::default();
     }
     state.set_costs_from_options(rules, seat, options);

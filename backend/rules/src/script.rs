@@ -3,10 +3,12 @@
 use carom_protocol as wire;
 
 use crate::{
-    Meter, Ruleset, Seat, State, compiled::ScriptedPlay, evaluator::Evaluator, state::Scope,
+    Engine, Meter, Ruleset, Seat, State, compiled::ScriptedPlay, evaluator::Evaluator,
+    limits::MAX_BOT_WORK, state::Scope, work,
 };
 
-/// The first play in the scenario's script for this turn that the options allow.
+/// The first play in the scenario's script for this turn that the options allow, if one is found within
+/// a bot's budget.
 pub fn scripted_play(
     rules: &Ruleset,
     scenario: &str,
@@ -16,11 +18,16 @@ pub fn scripted_play(
 ) -> Option<wire::Play> {
     let scenario = &rules.compiled.scenarios[rules.scenario_index(scenario)?];
     let turn = scenario.turns.get(view.turn.checked_sub(scenario.first_turn)? as usize)?;
-    let state = State::from_view(rules, seat, view, [0; 32]);
-    turn.bot.iter().find_map(|line| {
-        let mut open = options.plays.iter().filter(|option| option.why_not == 0);
-        open.find_map(|option| follow(rules, &state, seat, line, option))
-    })
+    let meter = &Meter::new(MAX_BOT_WORK);
+    let state = State::from_view_metered(Engine::LATEST, rules, seat, view, [0; 32], meter);
+    let play =
+        turn.bot.iter().take_while(|_| meter.charge(work::pass(options.plays.len()))).find_map(
+            |line| {
+                let mut open = options.plays.iter().filter(|option| option.why_not == 0);
+                open.find_map(|option| follow(rules, &state, seat, line, option, meter))
+            },
+        );
+    if meter.is_exhausted() { None } else { play }
 }
 
 fn follow(
@@ -29,7 +36,11 @@ fn follow(
     seat: Seat,
     line: &ScriptedPlay,
     option: &wire::PlayOption,
+    meter: &Meter,
 ) -> Option<wire::Play> {
+    if !meter.charge(state.entities_work()) {
+        return None;
+    }
     let entity = state.known_as(seat, option.entity)?;
     let ability = match option.ability.checked_sub(1) {
         Some(index) => rules.catalogue().abilities.get(index as usize)?.name.as_str(),
@@ -38,7 +49,6 @@ fn follow(
     if u32::from(state[entity].card?.0) != line.card || ability != line.ability {
         return None;
     }
-    let meter = &Meter::unlimited();
     let wanted =
         Evaluator::new(rules, state, &Scope::of(state, entity), meter).entities(line.target);
     let mut wanted = wanted.into_iter().map(|id| state[id].ids.seats[seat]);

@@ -9,6 +9,7 @@ use crate::{
     nodes::CardId,
     state::{Change, EntityId, Modifier, Zone, bounded},
     step::Resolver,
+    work,
 };
 
 /// All that a match starts from, besides its ruleset.
@@ -48,6 +49,7 @@ impl State {
         setup: &Setup,
         meter: &Meter,
     ) -> Result<Self, SetupError> {
+        let began_at = meter.spent();
         let mut state = Self::empty(rules, setup.seed);
         state.engine = Engine::new(setup.engine_version)
             .ok_or(SetupError::UnknownEngine(setup.engine_version))?;
@@ -62,22 +64,29 @@ impl State {
             state.scenario = Some(index);
             state.set_up_scenario(rules, &rules.compiled.scenarios[index], meter);
         } else {
-            state.take_decks(rules, &setup.decks)?;
-            Resolver::new(rules, &mut state, meter).deal();
+            state.take_decks(rules, &setup.decks, meter)?;
+            Resolver::new(rules, &mut state, meter).begun_at(began_at).deal();
         }
+        state.work = meter.spent() - began_at;
         state.entities.shrink_to_fit();
         Ok(state)
     }
 
-    fn take_decks(&mut self, rules: &Ruleset, decks: &[wire::Deck]) -> Result<(), SetupError> {
+    fn take_decks(
+        &mut self,
+        rules: &Ruleset,
+        decks: &[wire::Deck],
+        meter: &Meter,
+    ) -> Result<(), SetupError> {
         if decks.len() != self.seats.seat_count() {
             return Err(SetupError::DeckCount(decks.len()));
         }
         let mut metadata = Vec::new();
         for (seat, deck) in self.seats().into_iter().zip(decks) {
             let deck = rules
-                .check_deck(deck)
+                .check_deck_metered(deck, meter)
                 .map_err(|cause| SetupError::Deck { seat: seat.number(), cause })?;
+            meter.charge(work::each(deck.cards.len(), work::DECK_LINE));
             if let Some(hero) = rules.card_named(&deck.hero) {
                 self.add_hero(rules, seat, hero, None);
             }

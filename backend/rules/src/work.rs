@@ -1,4 +1,9 @@
 //! What each part of the rules is charged to a [`Meter`](crate::Meter). A read costs 1.
+//!
+//! From engine version 2 this count decides where a step is cut short and when a match ends. So what
+//! a step or an admission is charged, here and at each call of `charge`, is frozen with that version,
+//! and the golden matches pin it. It follows from the ruleset, the state and the inputs alone. A
+//! faster way to the same result must charge the same, and another price needs a switch.
 
 use crate::{Ruleset, State, state::EntityId};
 
@@ -6,6 +11,9 @@ use crate::{Ruleset, State, state::EntityId};
 pub const EVALUATION: u64 = 3;
 /// Working out an entity's stat, tags or traits.
 pub const LOOKUP: u64 = 2;
+/// Reading a stat or the tags of an entity with many modifiers. Those modifiers are charged only at
+/// the first such read of an evaluation.
+pub const REPEATED_LOOKUP: u64 = 8;
 /// Each member of a list that is sorted, or whose distance is measured.
 pub const SORTED: u64 = 2;
 pub const EFFECT: u64 = 5;
@@ -15,6 +23,8 @@ pub const EVENT: u64 = 15;
 pub const AURA_CHANGE: u64 = 3;
 /// Each card of a deck that is put in a new order.
 pub const REORDERED_CARD: u64 = 4;
+/// Checking one line of a deck list, and making its cards.
+pub const DECK_LINE: u64 = 50;
 /// Checking one option, besides its expressions.
 pub const OPTION: u64 = 25;
 /// Each body of a world that is built.
@@ -23,12 +33,14 @@ pub const BUILT_BODY: u64 = 8;
 pub const NOTED_BODY: u64 = 2;
 /// Each keyframe of a path.
 pub const KEYFRAME: u64 = 3;
+/// Each entity after each step, towards the match's total only.
+pub const ENTITY_AFTER_STEP: u64 = 10;
 /// Each entity of a view, with its delta and its hash.
 const VIEWED_ENTITY: u64 = 25;
 
 /// How many entries of a list can be looked through for one unit.
 const ENTRIES_PER_UNIT: usize = 8;
-/// An entity with fewer modifiers than this costs no more to look up than one with none.
+/// With fewer modifiers than this, looking through them costs next to nothing.
 const MANY_MODIFIERS: usize = 32;
 
 /// One pass over a list of this length.
@@ -68,11 +80,23 @@ impl State {
     /// Working out one stat of the entity, or its tags or its traits.
     #[inline]
     pub(crate) fn lookup_work(&self, id: EntityId) -> u64 {
-        if self.modifier_count() < MANY_MODIFIERS {
-            return LOOKUP;
-        }
-        let held = self.modifiers.of(id).len() + self.aura_modifiers.of(id).len();
-        LOOKUP + if held < MANY_MODIFIERS { 0 } else { pass(held) }
+        let own = if self.has_many_modifiers(id) { pass(self.modifier_count_of(id)) } else { 0 };
+        self.least_lookup_work() + own
+    }
+
+    /// As [`Self::lookup_work`], for an entity with few modifiers. They have to be found among all.
+    #[inline]
+    pub(crate) fn least_lookup_work(&self) -> u64 {
+        if self.modifier_count() < MANY_MODIFIERS { LOOKUP } else { 3 * LOOKUP }
+    }
+
+    #[inline]
+    pub(crate) fn has_many_modifiers(&self, id: EntityId) -> bool {
+        self.modifier_count() >= MANY_MODIFIERS && self.modifier_count_of(id) >= MANY_MODIFIERS
+    }
+
+    fn modifier_count_of(&self, id: EntityId) -> usize {
+        self.modifiers.of(id).len() + self.aura_modifiers.of(id).len()
     }
 
     fn modifier_count(&self) -> usize {

@@ -10,6 +10,7 @@ const ROOTS: &[&str] = &[
     "Ban",
     "Catalogue",
     "Leaderboard",
+    "LimitKind",
     "MatchPage",
     "MatchReplay",
     "Me",

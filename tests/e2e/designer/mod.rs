@@ -1,5 +1,6 @@
 //! A designer's loop, from a new folder to a match on the server.
 
+mod budgets;
 mod games;
 mod publishing;
 mod tutorial;

@@ -57,7 +57,7 @@ mod tests {
     }
 
     #[test]
-    fn a_changed_hash_a_cut_match_and_an_empty_file_are_noticed() {
+    fn a_changed_hash_or_count_of_work_a_cut_match_and_an_empty_file_are_noticed() {
         let fault = |plant: fn(&mut Recording)| {
             let mut recording = Recording::decode(FILES[2].2).unwrap();
             plant(&mut recording);
@@ -67,6 +67,8 @@ mod tests {
         let changed = fault(|it| it.matches[1].commands[4].hash ^= 1);
         assert!(changed.starts_with("match 2: command 5 "), "{changed}");
         assert_eq!(fault(|it| it.matches[0].commands.truncate(3)), "match 1: it did not end");
+        let work = fault(|it| it.matches[0].work = Some(7));
+        assert!(work.starts_with("match 1: its work should be 7, and was "), "{work}");
         assert_eq!(fault(|it| it.matches.clear()), "there are no matches");
     }
 }

@@ -36,7 +36,7 @@ fn play(rules: &Ruleset, engine_version: u32, seed: u32) -> Match {
     let starters = &rules.catalogue().starter_decks;
     let decks = [seed as usize, seed as usize / starters.len()];
     let decks = decks.map(|at| starters[at % starters.len()].clone()).into();
-    let mut golden = Match { engine_version, seed, decks, commands: Vec::new() };
+    let mut golden = Match { engine_version, seed, decks, commands: Vec::new(), work: None };
     let (mut table, mut bot) = (golden.start(rules).unwrap(), RandomBot::new(seed.into()));
     while table.state().outcome().is_none() {
         for seat in Seat::ALL {
@@ -49,7 +49,7 @@ fn play(rules: &Ruleset, engine_version: u32, seed: u32) -> Match {
             }
         }
     }
-    golden
+    Match { work: Some(table.state().work()), ..golden }
 }
 
 #[test]

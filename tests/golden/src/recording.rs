@@ -23,6 +23,9 @@ pub struct Match {
     pub decks: Vec<wire::Deck>,
     #[prost(message, repeated, tag = "4")]
     pub commands: Vec<Command>,
+    /// The work that the match counted, from engine version 2, where that count is a rule.
+    #[prost(uint64, optional, tag = "5")]
+    pub work: Option<u64>,
 }
 
 #[derive(Message)]
@@ -60,6 +63,13 @@ impl Match {
                     command.hash, hashes[0], hashes[1]
                 ));
             }
+        }
+        let counted = table.state().work();
+        if let Some(work) = self.work
+            && table.state().outcome().is_some()
+            && work != counted
+        {
+            return Err(format!("its work should be {work}, and was {counted}"));
         }
         table.state().outcome().map(drop).ok_or_else(|| "it did not end".to_owned())
     }

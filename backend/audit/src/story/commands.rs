@@ -252,6 +252,7 @@ fn rule_broken(code: Code) -> &'static str {
         Code::BadAnswer => "it did not fit an open choice",
         Code::NothingToCancel => "there was no such planned play",
         Code::TooManyPlays => "the seat had made all the plays that a turn allows",
+        Code::OverBudget => "working out its option took more than the option's budget",
         Code::UnknownAction | Code::WrongTurn | Code::Unspecified => "the server could not take it",
     }
 }

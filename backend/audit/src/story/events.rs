@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use carom_protocol::{self as wire, EventKind as Kind};
+use carom_protocol::{self as wire, EventKind as Kind, LimitKind};
 use carom_rules::Ruleset;
 
 use super::{length, listed, point};
@@ -102,7 +102,16 @@ fn describe(
         Kind::Blast => format!("a blast of radius {} goes off{at}", length(amount)),
         Kind::ChoiceOpened => format!("seat {seat} is asked \"{}\"", named(&catalogue.prompts)),
         Kind::ChoiceMade => format!("seat {seat} has chosen"),
-        Kind::LimitReached => "the step reaches its limit of effects, and drops the rest".into(),
+        Kind::LimitReached => describe_limit(event.name).into(),
         Kind::Cue | Kind::Unspecified => return None,
     })
+}
+
+fn describe_limit(number: u32) -> &'static str {
+    match LimitKind::try_from(number.cast_signed()).unwrap_or_default() {
+        LimitKind::Unspecified => "the step reaches its limit of effects, and drops the rest",
+        LimitKind::Step => "the step reaches its budget of work, and is cut short",
+        LimitKind::Match => "the match reaches its budget of work, and is decided by score",
+        LimitKind::Result => "the step has more events than are told here",
+    }
 }

@@ -5,7 +5,7 @@ use carom_rules::PerSeat;
 use serde::Serialize;
 
 use super::estimate::{Mean, Rate, Samples};
-use crate::{MatchSummary, SelfPlayError};
+use crate::{Heaviest, MatchSummary, SelfPlayError};
 
 /// How many of the failed matches a report describes.
 const FAILURES_SHOWN: usize = 10;
@@ -32,6 +32,8 @@ pub struct Report {
     pub cards: Vec<Rate>,
     /// Collectible cards that no bot played.
     pub unplayed: Vec<String>,
+    #[serde(skip)]
+    pub heaviest: Heaviest,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -58,6 +60,7 @@ pub struct Tally<'a> {
     mirror_seats: PerSeat<WinCount>,
     decks: Vec<WinCount>,
     cards: Vec<WinCount>,
+    heaviest: Heaviest,
 }
 
 impl<'a> Tally<'a> {
@@ -73,6 +76,7 @@ impl<'a> Tally<'a> {
             mirror_seats: Default::default(),
             decks: vec![WinCount::default(); catalogue.starter_decks.len()],
             cards: vec![WinCount::default(); catalogue.cards.len()],
+            heaviest: Heaviest::default(),
         }
     }
 
@@ -93,6 +97,7 @@ impl<'a> Tally<'a> {
                 return;
             }
         };
+        self.heaviest.include(played.heaviest);
         self.turns.add(played.turns);
         let is_mirror = decks.values().min() == decks.values().max();
         for (seat, cards) in played.cards_played.iter_mut() {
@@ -134,6 +139,7 @@ impl<'a> Tally<'a> {
             decks: rates(starter_decks.iter().map(|deck| deck.name.as_str()), &self.decks),
             cards: by_card,
             unplayed: unplayed.map(|(card, _)| card.name.clone()).collect(),
+            heaviest: self.heaviest,
         }
     }
 }
@@ -176,6 +182,7 @@ mod tests {
                 winner: Seat::new(winner),
                 cards_played: seats(cards_played),
                 final_hash: 1,
+                heaviest: Heaviest::default(),
             })
         };
         let mut tally = Tally::new(&catalogue);

@@ -10,7 +10,7 @@ use carom_rules::PerSeat;
 use clap::value_parser;
 use rayon::prelude::*;
 
-use super::{diagnostics::Findings, engine::EngineArgs, folder};
+use super::{budgets, diagnostics::Findings, engine::EngineArgs, folder};
 use crate::output::{Output, Verdict};
 
 /// Matches whose results are held at once, before they are counted in order.
@@ -88,6 +88,8 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     for failure in &report.failures {
         output.note(failure);
     }
+    budgets::warn(&report.heaviest, output);
+    object["budgets"] = budgets::object(&report.heaviest);
     output.say(if args.csv { print::csv(&report) } else { print::table(rules.name(), &report) });
     if let (Some(object), serde_json::Value::Object(keys)) =
         (object.as_object_mut(), serde_json::to_value(&report)?)

@@ -2,6 +2,8 @@
 
 use carom_bots::simulation::{Rate, Report};
 
+use crate::ruleset::budgets;
+
 const BAR_WIDTH: usize = 40;
 
 /// Each group's name in CSV, its heading in the table, and its rows.
@@ -30,6 +32,7 @@ pub fn table(name: &str, report: &Report) -> String {
             )
         }));
     }
+    lines.push(budgets::sentence(&report.heaviest));
     let names = groups(report).into_iter().flat_map(|(.., rates)| rates).map(|it| it.name.len());
     let width = names.max().unwrap_or(0);
     // With one deck, every match is a mirror match.

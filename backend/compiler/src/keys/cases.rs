@@ -13,7 +13,7 @@ pub const CASE_WORDS: &[&str] = &["end_turn", "timeout"];
 #[rustfmt::skip]
 pub const REJECTIONS: &[&str] = &[
     "wrong_turn", "not_your_turn", "choice_open", "not_playable", "cannot_pay", "used_up",
-    "bad_target", "bad_aim", "bad_lane", "no_room", "not_allowed", "too_many_plays",
+    "bad_target", "bad_aim", "bad_lane", "no_room", "not_allowed", "too_many_plays", "over_budget",
 ];
 
 const STEP: Shape =

@@ -1,9 +1,11 @@
 //! Evaluates expressions against a state, which it never changes.
 
+mod lookups;
 mod numbers;
 mod sets;
 
 use carom_protocol::Point;
+pub(crate) use lookups::Lookups;
 
 use crate::{
     Meter, Ruleset, Seat, State, arena,
@@ -27,14 +29,30 @@ pub(crate) struct Evaluator<'a> {
     restricted: Option<Seat>,
     /// The dice for `roll` and `random`. Without dice, every roll comes out lowest.
     pub dice: Option<Dice>,
-    /// The work done so far. Past [`MAX_READS`], every number is 0 and every set is empty.
+    /// The work done so far. Past `max_reads`, every number is 0 and every set is empty.
     pub reads: u32,
+    pub max_reads: u32,
+    /// How many entities a search of the state counts as reading.
+    pub entity_count: usize,
+    pub lookups: Lookups,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(rules: &'a Ruleset, state: &'a State, scope: &'a Scope, meter: &'a Meter) -> Self {
         meter.charge(work::EVALUATION);
-        Self { rules, state, scope, meter, it: None, restricted: None, dice: None, reads: 0 }
+        Self {
+            rules,
+            state,
+            scope,
+            meter,
+            it: None,
+            restricted: None,
+            dice: None,
+            reads: 0,
+            max_reads: MAX_READS,
+            entity_count: state.entities.len(),
+            lookups: Lookups::default(),
+        }
     }
 
     /// An evaluator that sees only what the scope's seat can see.
@@ -137,10 +155,10 @@ impl<'a> Evaluator<'a> {
         self.entity_of(item)?.position
     }
 
-    /// Counts work against [`MAX_READS`], and says whether the total is still within it.
+    /// Counts work against `max_reads`, and says whether the total is still within it.
     fn charge(&mut self, reads: usize) -> bool {
         self.reads = self.reads.saturating_add(reads.try_into().unwrap_or(u32::MAX));
-        self.meter.charge(reads as u64) && self.reads <= MAX_READS
+        self.meter.charge(reads as u64) && self.reads <= self.max_reads
     }
 
     fn roll(&mut self, sides: usize) -> usize {
@@ -152,7 +170,12 @@ impl<'a> Evaluator<'a> {
 impl State {
     /// The first of the scores that would decide the match at its turn limit, or 0.
     pub fn score(&self, rules: &Ruleset, seat: Seat) -> i64 {
+        self.score_metered(rules, seat, &Meter::unlimited())
+    }
+
+    /// As [`Self::score`], and charges its work to `meter`.
+    pub fn score_metered(&self, rules: &Ruleset, seat: Seat, meter: &Meter) -> i64 {
         let score = rules.game().scores.first().copied().unwrap_or(0);
-        Evaluator::new(rules, self, &Scope::of_seat(seat), &Meter::unlimited()).number(score).into()
+        Evaluator::new(rules, self, &Scope::of_seat(seat), meter).number(score).into()
     }
 }

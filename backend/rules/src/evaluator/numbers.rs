@@ -4,7 +4,7 @@ use super::Evaluator;
 use crate::{
     Seat, arena,
     nodes::{Node, NodeId, NumberNode, Operator, Property},
-    state::{Entity, EntityId, Item, Zone, bounded},
+    state::{Entity, Item, Zone, bounded},
 };
 
 impl Evaluator<'_> {
@@ -69,12 +69,12 @@ impl Evaluator<'_> {
         Some(match property {
             Property::Stat { slot } => match item {
                 Item::Card(card) => rules.printed(card).stats[usize::from(slot)],
-                Item::Entity(_) => state.stat(rules, self.look_up(item)?, slot.into()),
+                Item::Entity(_) => self.stat_of_entity(item, slot)?,
             },
             Property::Tagged { tag } => {
                 let tags = match item {
                     Item::Card(card) => rules.printed(card).tags,
-                    Item::Entity(_) => state.tags(rules, self.look_up(item)?),
+                    Item::Entity(_) => self.tags_of_entity(item)?,
                 };
                 (tags >> tag & 1) as i32
             }
@@ -97,13 +97,6 @@ impl Evaluator<'_> {
         })
     }
 
-    /// The item's entity, if this evaluator may see its face, with the charge for its modifiers.
-    fn look_up(&self, item: Item) -> Option<EntityId> {
-        let id = self.face_visible(item)?;
-        self.meter.charge(self.state.lookup_work(id));
-        Some(id)
-    }
-
     fn visible(&self, item: Item) -> Option<&Entity> {
         let entity = self.entity_of(item)?;
         self.restricted.is_none_or(|seat| entity.visible_to().has(seat.into())).then_some(entity)
@@ -117,7 +110,7 @@ impl Evaluator<'_> {
 
     fn lanes_led(&mut self, seat: Seat, value: NodeId) -> i32 {
         let state = self.state;
-        self.charge(state.entities.len() / 8);
+        self.charge(self.entity_count / 8);
         let mut leads = vec![0_i64; self.rules.catalogue().lanes.len() + 1];
         for id in state.oldest_first(|entity| entity.zone == Zone::Board) {
             let worth = i64::from(self.with(Item::Entity(id), |evaluator| evaluator.number(value)));

@@ -125,7 +125,7 @@ impl Evaluator<'_> {
     }
 
     fn scan(&mut self, fits: impl Fn(&Entity) -> bool) -> Vec<Item> {
-        self.charge(self.state.entities.len() / 8);
+        self.charge(self.entity_count / 8);
         let found = self.state.oldest_first(fits);
         self.meter.charge(work::EVALUATION + found.len() as u64 / 2);
         found.into_iter().map(Item::Entity).collect()
@@ -180,7 +180,7 @@ impl Evaluator<'_> {
 
     fn neighbours(&mut self, id: EntityId) -> Vec<Item> {
         let state = self.state;
-        self.charge(state.entities.len() / 4);
+        self.charge(self.entity_count / 4);
         let arrival = |other: &EntityId| state[*other].arrival;
         let left = state.row_mates(id).filter(|it| arrival(it) < arrival(&id)).max_by_key(arrival);
         let right = state.row_mates(id).filter(|it| arrival(it) > arrival(&id)).min_by_key(arrival);

@@ -5,7 +5,10 @@ mod validate;
 use prost::Message;
 
 use crate::{
-    DeckError, Ruleset, compiled::Compiled, engine::ENGINE_VERSION, limits::MAX_RULESET_BYTES,
+    DeckError, Meter, Ruleset,
+    compiled::Compiled,
+    engine::ENGINE_VERSION,
+    limits::{MAX_LOAD_WORK, MAX_RULESET_BYTES},
 };
 
 /// Why bytes cannot be loaded. [`Self::Newer`] means that a later release may load them, and every
@@ -52,9 +55,12 @@ impl Ruleset {
         let compiled = Compiled::decode(bytes.as_slice())?;
         validate::validate(&compiled)?;
         let ruleset = Self::from_validated(bytes, compiled);
+        // All else takes time in proportion to the bytes. A deck whose condition is not reached here
+        // is still checked when a match is made with it.
+        let meter = Meter::new(MAX_LOAD_WORK);
         for deck in &ruleset.catalogue().starter_decks {
             ruleset
-                .check_listed_deck(deck)
+                .check_listed_deck(deck, &meter)
                 .map_err(|cause| LoadError::StarterDeck { name: deck.name.clone(), cause })?;
         }
         Ok(ruleset)

@@ -14,6 +14,7 @@ use crate::{
 pub(crate) struct EntityId(pub u16);
 
 impl EntityId {
+    #[inline]
     pub fn index(self) -> usize {
         self.0.into()
     }

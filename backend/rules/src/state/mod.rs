@@ -52,6 +52,8 @@ pub struct State {
     /// The last id that each viewer has been given.
     pub(crate) last_ids: ViewerIds,
     pub(crate) pending: PendingWork,
+    /// The work of the setup, of every step, and of the admissions before the latest step.
+    pub(crate) work: u64,
     pub(crate) motion: Option<Box<Motion>>,
     pub(crate) scenario: Option<usize>,
     pub(crate) outcome: Option<wire::Outcome>,
@@ -104,6 +106,11 @@ impl State {
         self.outcome
     }
 
+    /// The work that has been counted towards the match's budget.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
     /// The seat's counters, by name.
     pub fn counters(&self, rules: &Ruleset, seat: Seat) -> Vec<(String, i64)> {
         let values = self.seat(seat).pools.iter().skip(rules.compiled.resources.len());
@@ -143,6 +150,7 @@ impl State {
             arrivals: 0,
             last_ids: ViewerIds::default(),
             pending: PendingWork::default(),
+            work: 0,
             motion: None,
             scenario: None,
             outcome: None,
@@ -312,12 +320,14 @@ impl State {
 impl std::ops::Index<EntityId> for State {
     type Output = Entity;
 
+    #[inline]
     fn index(&self, id: EntityId) -> &Entity {
         &self.entities[id.index()]
     }
 }
 
 impl std::ops::IndexMut<EntityId> for State {
+    #[inline]
     fn index_mut(&mut self, id: EntityId) -> &mut Entity {
         &mut self.entities[id.index()]
     }

@@ -6,7 +6,7 @@ use super::{Change, EntityId, GrantId, State};
 use crate::{Meter, Ruleset, compiled::Allowance, work};
 
 /// A trigger or an ability, whose uses may be limited.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Usable {
     Trigger(u32),
     Ability(u32),
@@ -28,16 +28,21 @@ pub(crate) struct UseCount {
     pub in_all: u32,
 }
 
+fn left_of(most: Allowance, used: Option<&UseCount>) -> u32 {
+    let (this_turn, in_all) = used.map_or((0, 0), |used| (used.this_turn, used.in_all));
+    let left = |used, most: u32| if most == 0 { u32::MAX } else { most.saturating_sub(used) };
+    left(this_turn, most.per_turn).min(left(in_all, most.per_match))
+}
+
 impl State {
     /// How many more uses the allowance has room for in this turn. With no limit it is `u32::MAX`.
     pub(crate) fn uses_left(&self, key: UseKey, most: Allowance, meter: &Meter) -> u32 {
-        if most == Allowance::default() || !meter.charge(work::pass(self.uses.len())) {
+        if most == Allowance::default() || meter.is_exhausted() {
             return u32::MAX;
         }
-        let used = self.uses.iter().find(|used| used.key == key);
-        let (this_turn, in_all) = used.map_or((0, 0), |used| (used.this_turn, used.in_all));
-        let left = |used, most: u32| if most == 0 { u32::MAX } else { most.saturating_sub(used) };
-        left(this_turn, most.per_turn).min(left(in_all, most.per_match))
+        let found = self.uses.iter().position(|used| used.key == key);
+        meter.charge(work::pass(found.unwrap_or(self.uses.len())));
+        left_of(most, found.map(|at| &self.uses[at]))
     }
 
     pub(crate) fn count_use(&mut self, key: UseKey, most: Allowance) {
@@ -52,22 +57,45 @@ impl State {
         }
     }
 
-    /// Whether the entity may use an ability once more, after `planned` other uses. A client sees one
-    /// ability however often it was granted, so the uses of all its grants are added up.
-    pub(crate) fn may_use_ability(
+    /// The entity's abilities in order of index, each with the uses that it has left in this turn. A
+    /// client sees one ability however often it was granted, so the uses of its grants are added up.
+    pub(crate) fn abilities(
         &self,
         rules: &Ruleset,
         entity: EntityId,
-        index: u32,
-        planned: u32,
         meter: &Meter,
-    ) -> bool {
-        let most = rules.compiled.abilities[index as usize].allowance;
-        let mut left = 0_u32;
-        self.ability_keys(rules, entity, index, meter).any(|key| {
-            left = left.saturating_add(self.uses_left(key, most, meter));
-            left > planned
-        })
+    ) -> Vec<(u32, u32)> {
+        let mut instances = Vec::new();
+        meter.charge(2 * self.lookup_work(entity));
+        for (traits, grant) in self.traits_by_grant(rules, entity) {
+            let abilities = &rules.traits(traits).abilities;
+            if !meter.charge(1 + work::each(abilities.len(), 2 * work::SORTED)) {
+                return Vec::new();
+            }
+            instances.extend(abilities.iter().map(|&index| (index, grant)));
+        }
+        if instances.is_empty() {
+            return Vec::new();
+        }
+        instances.sort_unstable();
+        instances.dedup();
+
+        let mut counts: Vec<_> =
+            self.uses.iter().filter(|used| used.key.entity == entity).collect();
+        counts.sort_unstable_by_key(|used| (used.key.usable, used.key.grant));
+        meter.charge(work::pass(self.uses.len()) + work::each(counts.len(), 2 * work::SORTED));
+        let uses_left = |&(index, grant): &(u32, Option<GrantId>)| {
+            let key = (Usable::Ability(index), grant);
+            let found = counts.binary_search_by_key(&key, |used| (used.key.usable, used.key.grant));
+            left_of(
+                rules.compiled.abilities[index as usize].allowance,
+                found.ok().map(|at| counts[at]),
+            )
+        };
+        let by_ability = instances.chunk_by(|a, b| a.0 == b.0);
+        by_ability
+            .map(|all| (all[0].0, all.iter().map(uses_left).fold(0, u32::saturating_add)))
+            .collect()
     }
 
     /// Counts a use of an ability against the oldest of its grants that has one left.

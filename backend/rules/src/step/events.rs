@@ -2,9 +2,12 @@
 //! down for a viewer afterwards.
 
 use carom_physics::{Recorder, World, limits::TICKS_PER_SECOND};
-use carom_protocol::{self as wire, EventKind};
+use carom_protocol::{self as wire, EventKind, LimitKind};
 
-use super::Resolver;
+use super::{
+    Resolver,
+    path_cut::{last_tick_that_fits, path_until},
+};
 use crate::{
     Meter, Ruleset, Seat, State,
     compiled::Event,
@@ -14,6 +17,9 @@ use crate::{
     viewer::{Audience, Observer, ViewerIds},
     work,
 };
+
+/// The places that a cut result keeps for the events that say which budgets were reached.
+const EVENTS_KEPT_FOR_LIMITS: usize = 8;
 
 /// The id by which each observer knows an entity.
 #[derive(Clone, Copy, Debug)]
@@ -150,6 +156,12 @@ impl EventRecorder {
         }
     }
 
+    /// Whether each of these bodies, which are in order, has been noted.
+    pub fn tracks_all(&self, mut bodies: impl Iterator<Item = u32>) -> bool {
+        let mut tracked = self.tracked.iter();
+        bodies.all(|body| tracked.any(|it| it.body == body))
+    }
+
     pub fn record_positions(&mut self, world: &World, meter: &Meter) {
         meter.charge(work::each(world.bodies().len(), work::NOTED_BODY));
         self.path_recorder.get_or_insert_with(Recorder::new).record(self.tick, world);
@@ -174,7 +186,11 @@ impl EventRecorder {
 
     pub fn finish(mut self, meter: &Meter) -> StepEvents {
         self.end_paths(meter);
-        StepEvents { recorded: self.recorded, paths: self.paths, ticks: self.tick }
+        if meter.is_exhausted() {
+            self = Self::default();
+        }
+        let cut_at = last_tick_that_fits(self.paths.iter().map(|(_, path)| path), self.tick);
+        StepEvents { recorded: self.recorded, paths: self.paths, ticks: self.tick, cut_at }
     }
 }
 
@@ -184,43 +200,84 @@ pub(super) struct StepEvents {
     recorded: Vec<RecordedEvent>,
     paths: Vec<(ObserverIds, wire::BodyPath)>,
     pub ticks: u32,
+    /// The tick at which a result's paths stop, if they are too large to be sent whole.
+    cut_at: Option<u32>,
 }
 
 impl StepEvents {
-    pub fn for_observer(&self, observer: Observer) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
+    /// The events and paths of the observer's result, which has a largest size.
+    pub fn for_result(&self, observer: Observer) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
+        self.for_observer(observer, self.cut_at)
+    }
+
+    /// With `cut_at`, the paths stop at that tick, and later events are told as if they happened at it.
+    pub fn for_observer(
+        &self,
+        observer: Observer,
+        cut_at: Option<u32>,
+    ) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
+        let (room, is_cut) = self.room_for(observer, cut_at);
+        let last_tick = cut_at.unwrap_or(self.ticks);
         let mut events = Vec::with_capacity(self.recorded.len().min(MAX_SENT_EVENTS));
         // For each recorded event's number, the number under which this observer is sent it. A
         // hidden event maps to its nearest ancestor that is sent.
         let mut sent_as = vec![0];
         for recorded in &self.recorded {
             let parent = sent_as[recorded.parent as usize];
-            if recorded.full_event.audience.has(observer) && events.len() < MAX_SENT_EVENTS {
-                events.push(recorded.to_wire(observer, parent));
+            let fits = events.len() < room
+                || (recorded.is_about_a_budget() && events.len() < MAX_SENT_EVENTS - 1);
+            if recorded.full_event.audience.has(observer) && fits {
+                let tick = recorded.tick.min(last_tick);
+                events.push(wire::GameEvent { tick, ..recorded.to_wire(observer, parent) });
                 sent_as.push(events.len() as u32);
             } else {
                 sent_as.push(parent);
             }
         }
-        let paths = self.paths.iter();
-        let paths =
-            paths.map(|(ids, path)| wire::BodyPath { entity: ids.get(observer), ..path.clone() });
+        if is_cut {
+            events.push(wire::GameEvent {
+                kind: EventKind::LimitReached.into(),
+                name: LimitKind::Result as u32,
+                tick: last_tick,
+                ..wire::GameEvent::default()
+            });
+        }
+        let paths = self.paths.iter().filter_map(|(ids, path)| {
+            let path = cut_at.map_or_else(|| Some(path.clone()), |tick| path_until(path, tick))?;
+            Some(wire::BodyPath { entity: ids.get(observer), ..path })
+        });
         (events, paths.collect())
     }
 
+    /// How many of its events the observer is sure to be told, and whether its result is cut.
+    fn room_for(&self, observer: Observer, cut_at: Option<u32>) -> (usize, bool) {
+        let has_too_many = self.recorded.len() > MAX_SENT_EVENTS
+            && self.visible_to(observer).nth(MAX_SENT_EVENTS).is_some();
+        let is_cut = has_too_many || cut_at.is_some();
+        (MAX_SENT_EVENTS - if is_cut { EVENTS_KEPT_FOR_LIMITS } else { 0 }, is_cut)
+    }
+
+    fn visible_to(&self, observer: Observer) -> impl Iterator<Item = &RecordedEvent> {
+        self.recorded.iter().filter(move |recorded| recorded.full_event.audience.has(observer))
+    }
+
     pub fn playback_ms(&self, rules: &Ruleset) -> u32 {
-        let public = self
-            .recorded
-            .iter()
-            .filter(|recorded| recorded.full_event.audience.has(Observer::SPECTATOR));
-        let cues = public
-            .take(MAX_SENT_EVENTS)
-            .filter_map(|it| it.cue_for(Observer::SPECTATOR).checked_sub(1));
+        let (room, _) = self.room_for(Observer::SPECTATOR, self.cut_at);
+        let told = self.visible_to(Observer::SPECTATOR).take(room);
+        let cues = told.filter_map(|it| it.cue_for(Observer::SPECTATOR).checked_sub(1));
+        let ticks = self.cut_at.unwrap_or(self.ticks);
         cues.map(|cue| rules.catalogue().cues[cue as usize].length_ms)
-            .fold(self.ticks.saturating_mul(1_000 / TICKS_PER_SECOND as u32), u32::saturating_add)
+            .fold(ticks.saturating_mul(1_000 / TICKS_PER_SECOND as u32), u32::saturating_add)
     }
 }
 
 impl RecordedEvent {
+    /// Whether the event says that the step or the match has reached its budget of work.
+    fn is_about_a_budget(&self) -> bool {
+        self.full_event.kind == EventKind::LimitReached
+            && self.full_event.name != LimitKind::Unspecified as u32
+    }
+
     fn cue_for(&self, observer: Observer) -> u32 {
         self.cue.filter(|cue| cue.audience.has(observer)).map_or(self.default_cue, |cue| cue.number)
     }

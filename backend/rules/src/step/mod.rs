@@ -2,6 +2,7 @@
 //! in which things happen.
 
 mod auras;
+mod budget;
 mod choices;
 mod control;
 mod events;
@@ -10,23 +11,24 @@ mod life;
 mod modify;
 mod motion;
 mod operations;
+mod path_cut;
 mod plays;
 mod projectiles;
 mod triggers;
 mod turns;
 mod zones;
 
-use carom_protocol::{self as wire, EventKind};
+use budget::StepBudget;
+use carom_protocol::{self as wire, LimitKind};
 use events::{EventRecorder, FullEvent, StepEvents};
 use triggers::Proposal;
 
 use crate::{
     Meter, Ruleset, Seat, State, Viewer,
     evaluator::Evaluator,
-    limits::{MAX_EFFECTS, MAX_READS, MAX_WAITING_INPUTS},
+    limits::MAX_WAITING_INPUTS,
     state::{Entity, EntityId, Scope, TurnAction, Zone},
     viewer::Observer,
-    work,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,17 +70,24 @@ pub struct Step {
     pub commands: Vec<CommandFate>,
     events: StepEvents,
     playback_ms: u32,
+    work: u64,
 }
 
 impl Step {
-    /// The events and paths that the viewer may know of, under its own ids.
+    /// The events and paths that the viewer may know of, under its own ids. If they are more than a
+    /// result may hold, they stop early, and the last event says so.
     pub fn events_for(&self, viewer: Viewer) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
-        self.events.for_observer(viewer.into())
+        self.events.for_result(viewer.into())
     }
 
-    /// Every event and path, under the ids of [`State::view_all`]. For audit only.
+    /// As [`Self::events_for`], with nothing hidden, under the ids of [`State::view_all`].
+    pub fn events_for_audit(&self) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
+        self.events.for_result(Observer::Audit)
+    }
+
+    /// As [`Self::events_for_audit`], but the paths are whole, however large.
     pub fn all_events(&self) -> (Vec<wire::GameEvent>, Vec<wire::BodyPath>) {
-        self.events.for_observer(Observer::Audit)
+        self.events.for_observer(Observer::Audit, None)
     }
 
     /// How many ticks of physics the step took.
@@ -86,9 +95,14 @@ impl Step {
         self.events.ticks
     }
 
-    /// How long a client takes to show the step's ticks and its public cues.
+    /// How long a client takes to show the ticks and the public cues that its result tells.
     pub fn playback_ms(&self) -> u32 {
         self.playback_ms
+    }
+
+    /// The work that was counted towards the step's budget.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 }
 
@@ -117,11 +131,19 @@ pub fn step_watched(
 fn run_inputs(mut resolver: Resolver, inputs: &[Input]) -> Step {
     resolver.forget_causes();
     for input in inputs {
-        resolver.accept(input);
-        resolver.resolve();
+        match *input {
+            Input::Play { seat, sequence_id, .. } if resolver.takes_no_more_plays() => {
+                resolver.fates.push(CommandFate { seat, sequence_id, fizzled: true });
+            }
+            _ => {
+                resolver.accept(input);
+                resolver.resolve();
+            }
+        }
     }
-    let events = resolver.recorder.finish(resolver.meter);
-    Step { commands: resolver.fates, playback_ms: events.playback_ms(resolver.rules), events }
+    let events = std::mem::take(&mut resolver.recorder).finish(resolver.meter);
+    let work = resolver.count_work();
+    Step { commands: resolver.fates, playback_ms: events.playback_ms(resolver.rules), events, work }
 }
 
 /// Runs one step. It is dropped when the step ends, so whatever must outlast a choice is kept in
@@ -130,6 +152,7 @@ pub(crate) struct Resolver<'a> {
     rules: &'a Ruleset,
     state: &'a mut State,
     meter: &'a Meter,
+    budget: StepBudget,
     recorder: EventRecorder,
     fates: Vec<CommandFate>,
     /// The events that `before` triggers are looking at, innermost last.
@@ -147,6 +170,7 @@ impl<'a> Resolver<'a> {
     pub fn new(rules: &'a Ruleset, state: &'a mut State, meter: &'a Meter) -> Self {
         let recorder = EventRecorder::default();
         Self {
+            budget: StepBudget::new(state, meter),
             rules,
             state,
             meter,
@@ -209,7 +233,16 @@ impl<'a> Resolver<'a> {
                 continue;
             } else if self.state.motion.is_some() {
                 self.advance_motion();
+            } else if self.is_match_out_of_work() {
+                self.finish_turn_action();
+                self.emit_limit(LimitKind::Match);
+                self.end_by_score();
             } else {
+                let actions = &self.state.pending.turn_actions;
+                if matches!(actions.front(), Some(TurnAction::Play { .. })) && self.is_out_of_work()
+                {
+                    self.fizzle_waiting_plays();
+                }
                 self.finish_turn_action();
                 let Some(action) = self.state.pending.turn_actions.pop_front() else { break };
                 self.run_turn_action(action);
@@ -222,6 +255,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn run_turn_action(&mut self, action: TurnAction) {
+        if !matches!(action, TurnAction::Play { .. }) {
+            self.grant_reserve();
+        }
         match action {
             TurnAction::StartMatch => self.start_match(),
             TurnAction::StartTurn => self.start_turn(),
@@ -263,24 +299,6 @@ impl<'a> Resolver<'a> {
         for seat in self.state.seats.values_mut() {
             (seat.choice, seat.acts) = (None, false);
         }
-    }
-
-    fn is_over_budget(&self) -> bool {
-        self.state.pending.effects > MAX_EFFECTS || self.meter.is_exhausted()
-    }
-
-    /// Counts one effect against the budget, and says whether it may run.
-    fn spend_effect(&mut self) -> bool {
-        if self.is_over_budget() {
-            return false;
-        }
-        self.meter.charge(work::EFFECT);
-        let pending = &mut self.state.pending;
-        pending.effects = if pending.reads > MAX_READS { MAX_EFFECTS } else { pending.effects } + 1;
-        if self.is_over_budget() {
-            self.emit(0, FullEvent::new(EventKind::LimitReached, Seat::default()));
-        }
-        !self.is_over_budget()
     }
 
     /// Evaluates expressions with the match's dice and budget, after bringing the auras up to date.

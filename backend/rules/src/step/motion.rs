@@ -34,11 +34,18 @@ impl State {
 
     /// Moves each entity to where its body is in the world.
     fn copy_positions(&mut self, world: &World) {
+        let (bodies, mut next) = (world.bodies(), 0);
         for entity in
             self.entities.iter_mut().filter(|it| matches!(it.zone, Zone::Board | Zone::Air))
         {
-            if let Some(body) = world.body(entity.arrival) {
-                entity.position = Some(arena::point(body.position));
+            // Entities that were made one after another have their bodies side by side.
+            let found = match bodies.get(next) {
+                Some(body) if body.id == entity.arrival => Ok(next),
+                _ => bodies.binary_search_by_key(&entity.arrival, |body| body.id),
+            };
+            if let Ok(at) = found {
+                entity.position = Some(arena::point(bodies[at].position));
+                next = at + 1;
             }
         }
     }
@@ -111,7 +118,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// Runs ticks until some bodies meet, all are at rest, or the play's ticks are used up.
+    /// Runs ticks until some bodies meet, all are at rest, or the ticks or the work are used up.
     pub(super) fn advance_motion(&mut self) {
         let Some(mut motion) = self.state.motion.take() else { return };
         self.track_bodies(&motion.world);
@@ -121,7 +128,7 @@ impl Resolver<'_> {
         while contacts.is_empty()
             && !motion.world.is_at_rest()
             && self.state.pending.ticks < max_ticks
-            && !self.meter.is_exhausted()
+            && !self.is_out_of_work()
         {
             self.call_watcher(&motion);
             contacts = motion.world.tick_metered(self.meter);
@@ -130,7 +137,7 @@ impl Resolver<'_> {
             self.recorder.record_positions(&motion.world, self.meter);
         }
         let noting = work::each(motion.world.bodies().len(), work::NOTED_BODY);
-        self.meter.charge(2 * (self.state.entities_work() + noting));
+        self.meter.charge(self.state.entities_work() + noting);
         self.state.copy_positions(&motion.world);
         self.auras_stale = true;
         if contacts.is_empty() {
@@ -155,6 +162,10 @@ impl Resolver<'_> {
     }
 
     fn track_bodies(&mut self, world: &World) {
+        let ids = world.bodies().iter().map(|body| body.id);
+        if self.recorder.tracks_all(ids.filter(|&id| !arena::is_wall(id))) {
+            return;
+        }
         for (id, entity) in
             self.state.all().filter(|(_, it)| matches!(it.zone, Zone::Board | Zone::Air))
         {

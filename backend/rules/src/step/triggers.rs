@@ -92,9 +92,10 @@ impl Resolver<'_> {
         let trigger = &self.rules.compiled.triggers[index as usize];
         let zone = self.state[holder].zone;
         let key = UseKey { entity: holder, usable: Usable::Trigger(index), grant };
+        self.meter.charge(work::LOOKUP);
         let listening =
             !self.state[holder].face_down && (trigger.own || trigger.zones & zone.bit() != 0);
-        if !self.meter.charge(work::LOOKUP)
+        if self.is_out_of_work()
             || !listening
             || self.state.uses_left(key, trigger.allowance, self.meter) == 0
         {

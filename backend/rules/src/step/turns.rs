@@ -88,16 +88,7 @@ impl Resolver<'_> {
     pub(super) fn next_turn(&mut self) {
         let turn = self.state.turn;
         if turn >= self.rules.game().turn_limit {
-            let scores = self.state.seats.map(|seat, _| -> Vec<_> {
-                self.rules
-                    .game()
-                    .scores
-                    .iter()
-                    .map(|&score| self.evaluate_unbudgeted(seat, score))
-                    .collect()
-            });
-            let best = scores.values().max();
-            return self.end(scores.seats_where(|score| Some(score) == best));
+            return self.end_by_score();
         }
         self.meter.charge(self.state.modifiers_work());
         self.state
@@ -111,6 +102,15 @@ impl Resolver<'_> {
         self.state.set_turn(self.rules, turn + 1);
         self.state.pending.turn_actions.push_front(TurnAction::StartTurn);
         self.auras_stale = true;
+    }
+
+    pub(super) fn end_by_score(&mut self) {
+        let scores = self.state.seats.map(|seat, _| -> Vec<_> {
+            let scores = self.rules.game().scores.iter();
+            scores.map(|&score| self.evaluate_unbudgeted(seat, score)).collect()
+        });
+        let best = scores.values().max();
+        self.end(scores.seats_where(|score| Some(score) == best));
     }
 
     /// Evaluates a score or an end condition on a budget of its own, so that a play cannot put off

@@ -54,7 +54,10 @@ impl TurnFlow {
                 "The command has no action that this server knows.",
             );
         };
-        let admission = self.judge(rules, action, command, meter)?;
+        let began_at = meter.spent();
+        let verdict = self.judge(rules, action, command, meter);
+        self.admission_work = self.admission_work.saturating_add(meter.spent() - began_at);
+        let admission = verdict?;
         if let Admission::Cancel(sequence_id) = admission {
             self.queue.retain(|queued| queued.key != CommandKey { seat, sequence_id });
             return Ok(admission);

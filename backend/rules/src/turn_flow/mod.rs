@@ -18,7 +18,9 @@ pub use admit::{Admission, Submission};
 use carom_protocol::{self as wire, command_action::Kind};
 pub use run::{StepCause, StepError, StepOutput, StepRequest};
 
-use crate::{Meter, PerSeat, Ruleset, Seat, SeatSet, Setup, SetupError, State};
+use crate::{
+    Meter, PerSeat, Ruleset, Seat, SeatSet, Setup, SetupError, State, Usage, limits::MAX_READS,
+};
 
 /// Names one command of a match. Each seat numbers its commands from 1, rejected ones included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,6 +72,9 @@ pub struct TurnFlow {
     ended: SeatSet,
     /// The step that ends this turn has run, and has stopped at a choice.
     turn_is_closing: bool,
+    /// The work of the admissions since the last step. A replay repeats it, so the next step adds it
+    /// to the match's.
+    admission_work: u64,
 }
 
 impl TurnFlow {
@@ -90,6 +95,7 @@ impl TurnFlow {
             queue: Vec::new(),
             ended: SeatSet::EMPTY,
             turn_is_closing: false,
+            admission_work: 0,
         })
     }
 
@@ -154,11 +160,22 @@ impl TurnFlow {
 
     /// As [`Self::options`], and charges its work to `meter`.
     pub fn options_metered(&self, rules: &Ruleset, seat: Seat, meter: &Meter) -> wire::Options {
+        self.measured_options(rules, seat, meter).0
+    }
+
+    /// As [`Self::options_metered`], with the reads of the heaviest option against its share.
+    pub fn measured_options(
+        &self,
+        rules: &Ruleset,
+        seat: Seat,
+        meter: &Meter,
+    ) -> (wire::Options, Usage) {
         let plays = self.planned_plays(seat);
-        let mut options = if self.awaits(seat) {
-            self.state.options_metered(rules, seat, &plays, meter)
+        let (mut options, heaviest) = if self.awaits(seat) {
+            self.state.measured_options(rules, seat, &plays, meter)
         } else {
-            self.state.options_after_turn_end(rules, seat, &plays, meter)
+            let unused = Usage { used: 0, budget: MAX_READS.into() };
+            (self.state.options_after_turn_end(rules, seat, &plays, meter), unused)
         };
         options.revision = self.revision;
         options.sequence_id = self.command_counts[seat];
@@ -166,7 +183,7 @@ impl TurnFlow {
             .plan(seat)
             .map(|(sequence_id, play)| wire::PlannedPlay { sequence_id, play: Some(play) })
             .collect();
-        options
+        (options, heaviest)
     }
 
     /// The seat's plays that were admitted and have not run, each with its sequence id.

@@ -149,6 +149,8 @@ fn the_match_and_its_seats() {
         arrivals: 0 => 1;
         last_ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
         pending: PendingWork::default() => PendingWork { ticks: 1, ..PendingWork::default() };
+        work: 0 => 1,
+            exempt "it shows in the state once it ends a match, and the golden matches pin it";
         motion: None => Some(Box::new(Motion { world: world(5), hit_handlers: vec![] }));
         scenario: None => Some(0);
         outcome: None => Some(outcome);

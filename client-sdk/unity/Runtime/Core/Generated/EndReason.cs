@@ -7,7 +7,7 @@ namespace Carom
     {
         /// <summary>None.</summary>
         None = 0,
-        /// <summary>A win or draw condition of the ruleset, or its turn limit.</summary>
+        /// <summary>A win or draw condition of the ruleset, its turn limit, or the budget of a match.</summary>
         Rules = 1,
         /// <summary>Conceded.</summary>
         Conceded = 2,

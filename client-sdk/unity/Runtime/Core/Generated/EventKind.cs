@@ -61,7 +61,7 @@ namespace Carom
         ChoiceOpened = 26,
         /// <summary>Choice made.</summary>
         ChoiceMade = 27,
-        /// <summary>The step reached its limit of effects, and dropped the rest.</summary>
+        /// <summary>A limit was reached. <c>Name</c> is the number of its LimitKind.</summary>
         LimitReached = 28,
         /// <summary>Nothing but the designer's cue.</summary>
         Cue = 29,

@@ -11,7 +11,7 @@ namespace Carom
 
         internal int Id { get; set; }
 
-        /// <summary>Set when the play would be rejected.</summary>
+        /// <summary>Set when the play would be rejected, or when the preview would take more than its budget.</summary>
         public RejectionCode WhyNot { get; internal set; }
 
         /// <summary>Its events.</summary>

@@ -39,5 +39,7 @@ namespace Carom
         TooManyPlays = 15,
         /// <summary>The action is empty, or of a kind that this server does not know.</summary>
         UnknownAction = 16,
+        /// <summary>Working out the option, or the preview, would take more than its budget.</summary>
+        OverBudget = 17,
     }
 }

@@ -27,7 +27,7 @@ namespace Carom
         /// <summary>The hash of the view after the delta; see View.</summary>
         public uint ViewHash { get; internal set; }
 
-        /// <summary>Time that the server allows for showing this result: its ticks and its public cues.</summary>
+        /// <summary>Time that the server allows for showing this result: the ticks and public cues that it tells.</summary>
         public int PlaybackMs { get; internal set; }
 
         /// <summary>Set on the last result of the match.</summary>
