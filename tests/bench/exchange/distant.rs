@@ -148,7 +148,7 @@ async fn takeovers() -> anyhow::Result<(Duration, Duration)> {
     let plan = Plan {
         matches: MOVED_MATCHES,
         concurrent: MOVED_MATCHES,
-        think_ms: 2_500,
+        think_ms: 1_000,
         clocks: Some(Clocks { turn_ms: long, ready_ms: long, grace_ms: long, ..Clocks::default() }),
         ..Plan::new(&carom.url, ADMIN_TOKEN)
     };
@@ -156,7 +156,8 @@ async fn takeovers() -> anyhow::Result<(Duration, Duration)> {
     carom.set_round_trip(Duration::ZERO);
     let playing = tokio::spawn(bots::run(plan, |_| {}));
     let all = i64::from(MOVED_MATCHES);
-    until(&mut sql, "SELECT count(*) FROM matches WHERE head >= 10", all).await?;
+    until(&mut sql, "SELECT count(*) FROM matches WHERE head > 2", all).await?;
+    until(&mut sql, "SELECT count(*) FROM match_log", 15 * all).await?;
     carom.set_round_trip(ROUND_TRIP);
 
     terminate(&carom.node)?;
