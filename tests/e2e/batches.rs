@@ -1,11 +1,16 @@
 //! Work that reaches Postgres in batches. Rows that one transaction wrote have the same `xmin`, which
 //! is how these tests count trips.
 
+use std::time::Duration;
+
 use carom_hosting::{Claimant, Owner, Whereabouts, limits::SMALL_LOG_BYTES};
+use carom_lobby::limits::{CROWD_ARRIVALS, CROWD_RTT_SAMPLES};
 use carom_log::{Journal, Signer, payload};
-use carom_protocol::{EndReason, Outcome};
+use carom_protocol::{ByeReason, Encoding, EndReason, Outcome, server_frame::Kind};
+use carom_referee::limits::PING_BURST;
 use carom_store::{ClaimOutcome, NewMatch, PairedMatch, Searcher, Store};
 use futures_util::future::join_all;
+use serde_json::json;
 use sqlx::{AssertSqlSafe, Connection};
 use uuid::Uuid;
 
@@ -64,7 +69,7 @@ async fn a_crowd_on_two_nodes_is_queued_and_paired_in_a_few_statements_without_t
     }
     let queue = async |index: usize| {
         let mut socket = Socket::queue(&nodes[index % 2].url, "duel", hello(&players[index])).await;
-        for _ in 0..carom_referee::limits::PING_BURST {
+        for _ in 0..PING_BURST {
             receive!(socket, Ping);
         }
         socket
@@ -101,6 +106,53 @@ async fn a_crowd_on_two_nodes_is_queued_and_paired_in_a_few_statements_without_t
     }
     assert_eq!(stack.count("SELECT count(*) FROM matches").await, 20);
     assert_eq!(stack.count("SELECT count(DISTINCT xmin::text) FROM matches").await, 1);
+}
+
+#[tokio::test]
+async fn a_link_that_looks_slow_in_a_crowd_is_measured_further_before_it_is_turned_away() {
+    let stack = Stack::start();
+    let node = stack.node();
+    let (slow, others) = (node.player().await, node.player().await);
+    let open = |delay_ms| {
+        let delay = Duration::from_millis(delay_ms);
+        Socket::open(&node.url, "/v1/queues/duel/socket", Encoding::Protobuf, delay)
+    };
+    let (mut socket, crowd) =
+        (open(300).await, join_all((0..CROWD_ARRIVALS).map(|_| open(0))).await);
+
+    for other in &crowd {
+        other.send(hello(&others));
+    }
+    socket.send(hello(&slow));
+
+    assert_eq!(socket.verdict().await.unwrap_err().reason(), ByeReason::LatencyTooHigh);
+    let pings = socket.seen.iter().filter(|frame| matches!(frame, Kind::Ping(_))).count();
+    assert!(pings >= PING_BURST as usize + CROWD_RTT_SAMPLES, "{pings}");
+}
+
+#[tokio::test]
+async fn players_stay_on_their_sockets_while_the_pool_is_busy_and_are_paired_after() {
+    let stack = Stack::with_settings(&format!("pool_size = 4\n[queues.duel]\n{EAGER_PAIRING}"));
+    let node = stack.node();
+    let [early, late, hog] = [node.player().await, node.player().await, node.player().await];
+    let mut waiting = Socket::waiting(&node.url, "duel", hello(&early)).await;
+    let mut connection = stack.sql().await;
+    let mut gate = connection.begin().await.unwrap();
+    sqlx::query("LOCK invitations").execute(&mut *gate).await.unwrap();
+    // These hold the two connections that joining can get until Postgres gives up on them, which is
+    // longer than a call waits for a connection.
+    let withdraw = || node.http("POST", "/v1/matches", &hog.token, json!({"invite": false}));
+    let arrive = async {
+        stack.blocked(2).await;
+        Socket::queue(&node.url, "duel", hello(&late)).await
+    };
+    let (mut arrived, ..) = tokio::join!(arrive, withdraw(), withdraw());
+    gate.commit().await.unwrap();
+
+    assert_eq!(
+        arrived.verdict().await.unwrap().match_id,
+        waiting.verdict().await.unwrap().match_id
+    );
 }
 
 #[tokio::test]

@@ -86,7 +86,7 @@ impl Batches {
 async fn patiently<A, F: Future<Output = BatchResult<A>>>(call: impl Fn() -> F) -> BatchResult<A> {
     for _ in 0..BUSY_RETRIES {
         match call().await {
-            Err(error) if matches!(*error, StoreError::PoolBusy { .. }) => {}
+            Err(error) if matches!(*error, StoreError::PoolBusy) => {}
             answer => return answer,
         }
         tokio::time::sleep(QUEUE_TICK).await;

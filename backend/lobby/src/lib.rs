@@ -4,6 +4,7 @@
 //! The lobby ends at a stored start entry, and begins again at a stored end entry. It never runs a
 //! match, and knows nothing of sockets or HTTP statuses.
 
+mod arrivals;
 mod batches;
 mod clocks;
 mod creation;

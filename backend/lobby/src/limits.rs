@@ -23,6 +23,12 @@ pub const MAX_QUEUE_NAME_BYTES: usize = 64;
 pub const MAX_WAITERS: usize = 20_000;
 /// Round trips that are measured before a ticket is stored.
 pub const MIN_RTT_SAMPLES: usize = 3;
+/// This many sockets that come to a node's queues within this time are a crowd.
+pub const CROWD_ARRIVALS: usize = 50;
+pub const CROWD_WITHIN: Duration = Duration::from_secs(1);
+/// Round trips that are measured after the first burst, before a player who came in a crowd is turned
+/// away for a slow link.
+pub const CROWD_RTT_SAMPLES: usize = 3;
 /// A ticket's round trip is rewritten when it has changed by this much.
 pub const RTT_STEP_MS: u32 = 5;
 /// A player whose opponent never came goes to the front if they queue again within this time.
@@ -48,7 +54,7 @@ pub const PARALLEL_PAIRINGS: usize = 4;
 /// Sockets whose tickets one statement reads or writes.
 pub const TICKETS_PER_BATCH: usize = 500;
 /// How often a socket asks again, a [`QUEUE_TICK`] apart, when the pool is too busy for its batch.
-pub const BUSY_RETRIES: u32 = 25;
+pub const BUSY_RETRIES: u32 = 5;
 
 /// How often a node looks for matches that have ended.
 pub const JOBS_EVERY: Duration = Duration::from_millis(250);

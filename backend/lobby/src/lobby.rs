@@ -6,7 +6,9 @@ use carom_auth::Auth;
 use carom_store::Store;
 use uuid::Uuid;
 
-use crate::{batches::Batches, rulesets::Rulesets, settings::Queues, waiters::Waiters};
+use crate::{
+    arrivals::Arrivals, batches::Batches, rulesets::Rulesets, settings::Queues, waiters::Waiters,
+};
 
 /// What the lobby asks of the node that it runs on.
 pub trait LocalNode: Send + Sync {
@@ -38,6 +40,7 @@ pub struct Lobby {
     /// With `None`, each game on offer has a queue of its own name.
     pub(crate) queues: Option<Arc<Queues>>,
     pub(crate) waiters: Waiters,
+    pub(crate) arrivals: Arrivals,
     pub(crate) batches: Batches,
 }
 
@@ -52,6 +55,7 @@ impl Lobby {
     ) -> Self {
         let queues = queues.map(Arc::new);
         let batches = Batches::new(store.clone(), Arc::clone(&rulesets), queues.clone());
-        Self { store, auth, rulesets, node, queues, waiters: Waiters::default(), batches }
+        let (waiters, arrivals) = (Waiters::default(), Arrivals::default());
+        Self { store, auth, rulesets, node, queues, waiters, arrivals, batches }
     }
 }

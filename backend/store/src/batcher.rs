@@ -75,8 +75,14 @@ impl<R: Clone + Send + Sync + 'static, A: Send + 'static> Batcher<R, A> {
                         return;
                     };
                     let answers = run_apart(&requests, |part| run(context.clone(), part.to_vec()));
-                    let answers = AssertUnwindSafe(answers).catch_unwind().await;
-                    for (caller, answer) in callers.into_iter().zip(answers.unwrap_or_default()) {
+                    let answers =
+                        AssertUnwindSafe(answers).catch_unwind().await.unwrap_or_default();
+                    if let Some(Err(error)) = answers.last()
+                        && matches!(**error, StoreError::PoolBusy)
+                    {
+                        line.lock().refuse_all(error);
+                    }
+                    for (caller, answer) in callers.into_iter().zip(answers) {
                         // The caller may have left.
                         let _ = caller.send(answer);
                     }
@@ -95,6 +101,14 @@ impl<R: Clone + Send + Sync + 'static, A: Send + 'static> Batcher<R, A> {
 type Batch<R, A> = (Vec<R>, Vec<oneshot::Sender<BatchResult<A>>>);
 
 impl<R, A> Line<R, A> {
+    /// Those who wait behind a batch have in effect waited for the pool with it. Another such wait
+    /// would end in a timeout, which would not tell them that nothing was sent.
+    fn refuse_all(&mut self, busy: &Arc<StoreError>) {
+        for (_, caller) in self.waiting.drain(..) {
+            let _ = caller.send(Err(Arc::clone(busy)));
+        }
+    }
+
     /// The next batch. When there is none, the line is no longer served.
     fn take(&mut self, size: usize, key_of: fn(&R) -> Option<Uuid>) -> Option<Batch<R, A>> {
         let (mut batch, mut keys, mut later) = (Vec::new(), HashSet::new(), Vec::new());
@@ -156,6 +170,7 @@ mod tests {
     use super::*;
 
     const UNREADABLE: u32 = 666;
+    const BUSY: u32 = 777;
     const PANICS: u32 = 999;
 
     type Seen = Arc<Mutex<Vec<Vec<u32>>>>;
@@ -163,6 +178,9 @@ mod tests {
     async fn double(seen: Seen, batch: Vec<u32>) -> Result<Vec<u32>, StoreError> {
         seen.lock().push(batch.clone());
         assert!(!batch.contains(&PANICS));
+        if batch.contains(&BUSY) {
+            return Err(StoreError::PoolBusy);
+        }
         if batch.contains(&UNREADABLE) {
             return Err(
                 sqlx::Error::ColumnDecode { index: "0".into(), source: "bad".into() }.into()
@@ -204,6 +222,13 @@ mod tests {
     async fn bad_data_fails_only_its_own_request() {
         let (answers, _) = ask(&Batcher::new(9), &[1, 2, UNREADABLE, 4, 5]).await;
         assert_eq!(answers, [Some(2), Some(4), None, Some(8), Some(10)]);
+    }
+
+    #[tokio::test]
+    async fn a_busy_pool_refuses_the_whole_line_and_nobody_who_comes_later() {
+        let batcher = Batcher::new(2);
+        assert_eq!(ask(&batcher, &[1, BUSY, 3]).await, (vec![None; 3], vec![vec![1, BUSY]]));
+        assert_eq!(ask(&batcher, &[3]).await.0, [Some(6)]);
     }
 
     #[tokio::test]

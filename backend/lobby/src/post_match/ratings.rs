@@ -27,7 +27,7 @@ impl Lobby {
             }
             match &round {
                 // Ratings give way to players, and nothing is lost by it.
-                Ok(_) | Err(StoreError::PoolBusy { .. }) => was_failing = false,
+                Ok(_) | Err(StoreError::PoolBusy) => was_failing = false,
                 Err(error) => {
                     self.node.report_job(JobOutcome::RatingFailed);
                     if !std::mem::replace(&mut was_failing, true) {
@@ -51,7 +51,7 @@ impl Lobby {
             let settling = AssertUnwindSafe(self.store.settle_matches(batch, change_standings));
             let cause = match settling.catch_unwind().await {
                 Ok(Ok(())) => continue,
-                Ok(Err(busy @ StoreError::PoolBusy { .. })) => return Err(busy),
+                Ok(Err(busy @ StoreError::PoolBusy)) => return Err(busy),
                 Ok(Err(error)) => error.to_string(),
                 Err(_) => "it panicked".into(),
             };

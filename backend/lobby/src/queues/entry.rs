@@ -1,6 +1,6 @@
 //! One player's stay in a queue, through one socket: from the checks to the ticket to a match.
 
-use std::{convert::Infallible, sync::Arc};
+use std::{convert::Infallible, sync::Arc, time::Instant};
 
 use carom_matchmaker::{Place, Policy, TooSlow};
 use carom_protocol as wire;
@@ -15,7 +15,7 @@ use crate::{
     batches::TicketWrite,
     creation, decks,
     error::LobbyError,
-    limits::{MIN_RTT_SAMPLES, RTT_STEP_MS},
+    limits::{CROWD_RTT_SAMPLES, MIN_RTT_SAMPLES, RTT_STEP_MS},
     lobby::Lobby,
     waiters::WaiterGuard,
 };
@@ -84,6 +84,7 @@ impl Wait {
 pub struct QueueEntry<'a> {
     lobby: &'a Lobby,
     handle: TicketHandle,
+    arrived_at: Instant,
     /// It is there from just before the ticket is written.
     waiter: Option<WaiterGuard<'a>>,
 }
@@ -92,7 +93,9 @@ impl<'a> QueueEntry<'a> {
     pub fn new(lobby: &'a Lobby, player_id: Uuid, hello: &wire::Hello) -> Self {
         let (instance_id, attempt) = (hello.instance_id, hello.attempt);
         let handle = TicketHandle { player_id, ticket_id: random::id(), instance_id, attempt };
-        Self { lobby, handle, waiter: None }
+        let arrived_at = Instant::now();
+        lobby.arrivals.note(arrived_at);
+        Self { lobby, handle, arrived_at, waiter: None }
     }
 
     /// Checks the player, stores their ticket once their link is known to be fast enough, and keeps
@@ -116,8 +119,7 @@ impl<'a> QueueEntry<'a> {
             let stored = *wait.borrow();
             match (policy.admit(rtt_ms), stored) {
                 _ if samples < MIN_RTT_SAMPLES => {}
-                // Nobody is turned away on fewer than a whole burst of pings.
-                (Err(_), _) if samples < PING_BURST as usize => {}
+                (Err(_), _) if samples < self.samples_to_refuse() => {}
                 (Err(why), _) => {
                     return Err(self.leave_with(QueueExit::LinkTooSlow { rtt_ms, why }).await);
                 }
@@ -149,6 +151,13 @@ impl<'a> QueueEntry<'a> {
             // If this fails, the task that watches tickets parks it later.
             let _ = self.lobby.batches.write(self.handle, TicketWrite::Park).await;
         }
+    }
+
+    /// Nobody is turned away on fewer than a whole burst of pings, nor on a burst that a crowd may
+    /// have held up.
+    fn samples_to_refuse(&self) -> usize {
+        let was_crowded = self.lobby.arrivals.was_crowded_since(self.arrived_at);
+        PING_BURST as usize + if was_crowded { CROWD_RTT_SAMPLES } else { 0 }
     }
 
     async fn ticket_changed(&self) {
