@@ -47,6 +47,9 @@ pub struct Args {
     /// Take no more matches than this [default: 10000]
     #[arg(long, env = "CAROM_MAX_MATCHES", value_name = "N")]
     max_matches: Option<u32>,
+    /// Matches with no socket open from one address, once the node is nearly full; 0 for no limit [default: 100]
+    #[arg(long, env = "CAROM_UNATTENDED_MATCHES_PER_ADDRESS", value_name = "N")]
+    unattended_matches_per_address: Option<u32>,
     /// Requests and new sockets from one address, each second; 0 for no limit [default: 2000]
     #[arg(long, env = "CAROM_REQUESTS_PER_ADDRESS", value_name = "N")]
     requests_per_address: Option<u32>,
@@ -122,6 +125,7 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     overlay(&mut settings.commit_interval_ms, args.commit_interval_ms);
     overlay(&mut settings.token_lifetime_s, args.token_lifetime_s);
     overlay(&mut settings.max_matches, args.max_matches);
+    overlay(&mut settings.unattended_matches_per_address, args.unattended_matches_per_address);
     overlay(&mut settings.requests_per_address, args.requests_per_address);
     overlay(&mut settings.sign_ins_per_address, args.sign_ins_per_address);
     overlay(&mut settings.max_anonymous_sockets, args.max_anonymous_sockets);

@@ -1,8 +1,9 @@
 //! The limits at a node's door, and a node that is full.
 
-use std::{process::Stdio, time::Duration};
+use std::process::Stdio;
 
 use carom_protocol::*;
+use futures_util::future::join_all;
 use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
@@ -166,30 +167,23 @@ async fn idle_http_connections_take_no_more_than_a_twentieth_of_the_open_files()
 }
 
 #[tokio::test]
-async fn a_node_raises_its_limit_on_open_files_and_is_full_before_they_run_out() {
+async fn a_node_raises_its_limit_on_open_files_and_still_answers_when_its_sockets_have_all_theirs()
+{
     let stack = Stack::start();
     let owner = stack.node();
     let new = against_a_bot(&owner.player().await);
+    let (own, seated) = owner.unhurried_duel().await;
     let (_child, url) = &node_with_600_files(&stack).await;
+    let _north = Socket::join(url, &own, &seated[0]).await;
 
-    // Relayed spectators stay for as long as the test takes, and hold two files each.
+    // A relayed seat stays for as long as the test takes, and holds two files. Of the 600, 60 are for
+    // HTTP and 72 for the node itself, and 95% of the rest is 444.
     let mut sockets = Vec::new();
-    for _ in 0..3 {
-        let clocks = Some(Clocks { ready_ms: Some(600_000), ..Clocks::default() });
-        let watched = NewMatch {
-            ruleset: "duel".into(),
-            allow_spectators: true,
-            clocks,
-            ..NewMatch::default()
-        };
-        let (id, players) = owner.match_of(watched).await;
+    while sockets.len() < 222 {
+        let (id, players) = owner.unhurried_duel().await;
         let _claimed = Socket::join(&owner.url, &id, &players[0]).await;
-        for _ in 0..90 {
-            let path = format!("/v1/matches/{id}/socket");
-            let mut socket = Socket::open(url, &path, Encoding::Protobuf, Duration::ZERO).await;
-            socket.send(Hello { token: players[0].token.clone(), watch: true, ..Hello::default() });
-            receive!(socket, Snapshot);
-            sockets.push(socket);
+        for player in &players {
+            sockets.push(Socket::join(url, &id, player).await);
         }
     }
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
@@ -198,6 +192,81 @@ async fn a_node_raises_its_limit_on_open_files_and_is_full_before_they_run_out()
         request.json(&new).send().await.unwrap().status().as_u16()
     };
     assert_eq!(make().await, 503);
+    let crowd = join_all((0..300).map(|_| open_silent(url))).await;
+    assert!(crowd.iter().all(|opened| matches!(opened, Err(503))));
+    assert_eq!(client.get(format!("{url}/healthz")).send().await.unwrap().status(), 200);
+    Socket::join(url, &own, &seated[1]).await;
+
     sockets.clear();
     eventually("it has room again", async || (make().await == 200).then_some(())).await;
+}
+
+/// Calls a route as a player behind a trusted proxy, and gives the status and the body.
+async fn call_from(node: &Node, address: &str, player: &Session, path: &str) -> (u16, Value) {
+    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    let url = format!("{}{path}", node.url);
+    let request = match path {
+        "/v1/matches" => client.post(url).json(&json!({ "ruleset": "duel", "bot": "random" })),
+        _ => client.get(url),
+    };
+    let request = request.bearer_auth(&player.token).header("x-forwarded-for", address);
+    let response = request.send().await.unwrap();
+    (response.status().as_u16(), response.json().await.unwrap())
+}
+
+/// It is nearly full at four matches.
+const SHARE_OF_TWO: [&str; 3] =
+    ["--max-matches=5", "--unattended-matches-per-address=2", "--trusted-proxies=127.0.0.1"];
+
+#[tokio::test]
+async fn a_nearly_full_node_holds_an_address_to_its_share_of_matches_with_no_socket() {
+    let stack = Stack::start();
+    let node = stack.node_with("127.0.0.1:0", &SHARE_OF_TWO);
+    let start = async |address| {
+        let player = node.player().await;
+        let (status, body) = call_from(&node, address, &player, "/v1/matches").await;
+        (status, body, player)
+    };
+    let mut made = Vec::new();
+    for _ in 0..4 {
+        let (status, body, player) = start("127.0.0.1").await;
+        assert_eq!(status, 200, "{body}");
+        made.push((body["match_id"].as_str().unwrap().to_owned(), player));
+    }
+
+    let (status, problem, player) = start("127.0.0.1").await;
+    let detail = problem["detail"].as_str().unwrap();
+    assert!(status == 429 && detail.contains("2 matches with no socket open"), "{problem}");
+    let bye = Socket::queue(&node.url, "duel", hello(&player)).await.verdict().await.unwrap_err();
+    assert_eq!((bye.reason(), &bye.message[..]), (ByeReason::Reconnect, detail));
+    assert_eq!(node.metric(r#"carom_turned_away_total{limit="unattended_matches"}"#).await, 2.0);
+    assert_eq!(start("192.0.2.2").await.0, 200);
+
+    let mut sockets = Vec::new();
+    for (id, player) in &made[..3] {
+        assert_eq!(start("127.0.0.1").await.0, 429);
+        sockets.push(Socket::join(&node.url, id, player).await);
+    }
+    // The share now lets this request through, and it is refused for another reason.
+    let again = async || call_from(&node, "127.0.0.1", &made[0].1, "/v1/matches").await.0;
+    assert!(matches!(again().await, 409 | 503));
+    sockets.clear();
+    eventually("they count again", async || (again().await == 429).then_some(())).await;
+}
+
+#[tokio::test]
+async fn a_match_that_another_node_made_counts_against_the_address_that_loads_it() {
+    let stack = Stack::start();
+    let (maker, node) = (stack.node(), stack.node_with("127.0.0.1:0", &SHARE_OF_TWO));
+    let mut paths = Vec::new();
+    let mut statuses = Vec::new();
+    for address in ["192.0.2.1"; 5].into_iter().chain(["192.0.2.2"]) {
+        let (id, [player, _]) = maker.unhurried_duel().await;
+        let path = format!("/v1/matches/{id}/state");
+        statuses.push(call_from(&node, address, &player, &path).await.0);
+        paths.push((player, path));
+    }
+
+    assert_eq!(statuses, [200, 200, 200, 200, 429, 200]);
+    assert_eq!(call_from(&node, "192.0.2.1", &paths[0].0, &paths[0].1).await.0, 200);
 }

@@ -41,6 +41,7 @@ fn the_table_of_settings_is_that_of_the_program() {
     assert_eq!(table["--listen"], real.listen.to_string());
     for (flag, default) in [
         ("--pool-size", real.pool_size),
+        ("--unattended-matches-per-address", real.unattended_matches_per_address),
         ("--max-matches", real.max_matches),
         ("--requests-per-address", real.requests_per_address),
         ("--sign-ins-per-address", real.sign_ins_per_address),

@@ -9,6 +9,7 @@ use crate::{
     identity::IdentityProvider,
     jwt,
     limits::REVOCATIONS_EVERY,
+    line::SignInLine,
     loadout::Loadout,
     revocations::Revocations,
     settings::AuthSettings,
@@ -18,6 +19,7 @@ use crate::{
 
 pub struct Auth {
     pub(crate) store: Store,
+    pub(crate) line: SignInLine,
     pub(crate) tokens: Tokens,
     pub(crate) provider: Option<IdentityProvider>,
     revocations: Revocations,
@@ -26,9 +28,11 @@ pub struct Auth {
 }
 
 impl Auth {
-    /// Call [`Self::refresh_revocations`] before checking the first token.
+    /// Call [`Self::refresh_revocations`] before checking the first token. Sign-ins are stored on
+    /// the runtime in which this is called.
     pub fn new(settings: &AuthSettings, store: Store) -> reqwest::Result<Self> {
         Ok(Self {
+            line: SignInLine::new(store.clone()),
             store,
             tokens: Tokens::new(settings.secret, settings.token_lifetime_s),
             provider: IdentityProvider::new(settings)?,

@@ -1,5 +1,7 @@
 //! Why a caller is refused. Each message is written for that caller, apart from the store's.
 
+use std::sync::Arc;
+
 use carom_protocol as wire;
 use carom_store::StoreError;
 use uuid::Uuid;
@@ -42,8 +44,15 @@ pub enum AuthError {
     Banned { player_id: Uuid, ban: wire::Ban },
     #[error("The player's ban has just ended; try again.")]
     BanJustEnded,
+    /// All who were in one batch share its error.
     #[error(transparent)]
-    Store(#[from] StoreError),
+    Store(Arc<StoreError>),
+}
+
+impl From<StoreError> for AuthError {
+    fn from(error: StoreError) -> Self {
+        Self::Store(Arc::new(error))
+    }
 }
 
 fn ban_message(player_id: Uuid, ban: &wire::Ban) -> String {

@@ -8,6 +8,7 @@ mod error;
 mod identity;
 mod jwt;
 pub mod limits;
+mod line;
 mod loadout;
 mod revocations;
 mod sanctions;

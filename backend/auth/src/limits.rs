@@ -29,3 +29,10 @@ pub const REVOCATION_OVERLAP_MS: i64 = 15_000;
 pub const REVOCATIONS_PRUNED_MS: i64 = 60_000;
 /// Revoked sessions whose tokens have yet to expire.
 pub const MAX_REVOCATIONS: usize = 1_000_000;
+
+/// Sign-ins, or renewals, that one statement stores.
+pub const SIGN_INS_PER_BATCH: usize = 256;
+/// Sign-ins and renewals that may wait for a batch or be in one.
+pub const MAX_WAITING_SIGN_INS: usize = 2_048;
+/// While one of them has waited this long, further ones are refused.
+pub const SIGN_IN_STALL: Duration = Duration::from_millis(650);

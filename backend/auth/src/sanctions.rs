@@ -30,10 +30,12 @@ impl Auth {
         Ok(self.store.lift_ban(player_id).await?)
     }
 
-    /// Like [`Self::find_player`], but a ban is an error too.
-    pub async fn find_unbanned_player(&self, player_id: Uuid) -> Result<Player, AuthError> {
-        let mut player = self.find_player(player_id).await?;
-        match player.ban.take() {
+    /// The player with this id among those who were `found`. It is an error if there is none, or
+    /// if that player is banned.
+    pub fn unbanned(found: &[Player], player_id: Uuid) -> Result<&Player, AuthError> {
+        let player = found.iter().find(|player| player.id == player_id);
+        let player = player.ok_or(AuthError::NoSuchPlayer(player_id))?;
+        match player.ban.clone() {
             Some(ban) => Err(AuthError::Banned { player_id, ban }),
             None => Ok(player),
         }

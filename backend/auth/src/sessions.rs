@@ -1,7 +1,9 @@
 //! Making players, signing them in and out, and tying a guest to an account.
 
+use std::slice;
+
 use carom_protocol::{self as wire, sign_in::Proof};
-use carom_store::{Account, LinkOutcome, Player};
+use carom_store::{Account, Identity, LinkOutcome, Player, Renewal, SignIn};
 use carom_system::random;
 use uuid::Uuid;
 
@@ -18,22 +20,18 @@ impl Auth {
     pub async fn sign_in(&self, request: wire::SignIn) -> Result<wire::Session, AuthError> {
         let name = &request.name;
         check_name(name)?;
-        let player_id = match request.proof {
-            Some(Proof::DeviceSecret(secret)) => {
-                self.store.upsert_player(random::id(), Some(device_hash(&secret)?), name).await?
-            }
-            Some(Proof::Jwt(jwt)) => {
-                self.store.upsert_account(random::id(), &self.account_of(&jwt).await?).await?
-            }
+        let identity = match request.proof {
+            Some(Proof::DeviceSecret(secret)) => Identity::Device(device_hash(&secret)?),
+            Some(Proof::Jwt(jwt)) => Identity::Account(self.account_of(&jwt).await?),
             Some(Proof::RefreshToken(token)) => return self.renew_session(&token, name).await,
             None => {
                 let detail = "Give a device_secret, a jwt or a refresh_token.";
                 return Err(AuthError::BadField(detail.into()));
             }
         };
-        let session = self.open_session(player_id).await?;
-        self.rename(player_id, name).await?;
-        Ok(session)
+        let sign_in = self.new_sign_in(identity, name);
+        let player_id = self.line.open(sign_in.clone()).await?;
+        self.finish_sign_in(sign_in, player_id).await
     }
 
     pub async fn sign_out(&self, bearer: Bearer) -> Result<(), AuthError> {
@@ -44,7 +42,9 @@ impl Auth {
     /// Makes a player with no way to sign in, for whom the studio's backend opens every session.
     pub async fn make_player(&self, name: &str) -> Result<wire::Session, AuthError> {
         check_name(name)?;
-        self.open_session(self.store.upsert_player(random::id(), None, name).await?).await
+        let sign_in = self.new_sign_in(Identity::None, name);
+        let opened = self.store.open_sessions(slice::from_ref(&sign_in), SESSION_LIFETIME).await?;
+        self.finish_sign_in(sign_in, opened[0]).await
     }
 
     pub async fn open_session(&self, player_id: Uuid) -> Result<wire::Session, AuthError> {
@@ -83,9 +83,48 @@ impl Auth {
         self.store.player(player_id).await?.ok_or(AuthError::NoSuchPlayer(player_id))
     }
 
+    fn new_sign_in(&self, identity: Identity, name: &str) -> SignIn {
+        SignIn {
+            identity,
+            fresh_id: random::id(),
+            session_id: random::id(),
+            token_expires_at: self.tokens.next_expiry(),
+            name: name.to_owned(),
+        }
+    }
+
+    /// `player_id` is `None` if the batch left this player out, who is then signed in step by step.
+    async fn finish_sign_in(
+        &self,
+        sign_in: SignIn,
+        player_id: Option<Uuid>,
+    ) -> Result<wire::Session, AuthError> {
+        let SignIn { identity, fresh_id, session_id, token_expires_at, name } = sign_in;
+        if let Some(player_id) = player_id {
+            return Ok(self.tokens.issue_until(Bearer { player_id, session_id }, token_expires_at));
+        }
+        let player_id = match identity {
+            Identity::Device(hash) => self.store.upsert_player(fresh_id, Some(hash), &name).await?,
+            Identity::Account(account) => self.store.upsert_account(fresh_id, &account).await?,
+            Identity::None => self.store.upsert_player(fresh_id, None, &name).await?,
+        };
+        let session = self.open_session(player_id).await?;
+        self.rename(player_id, &name).await?;
+        Ok(session)
+    }
+
     async fn renew_session(&self, token: &str, name: &str) -> Result<wire::Session, AuthError> {
         let bearer = self.tokens.check_refresh(token)?;
         let session = self.tokens.issue(bearer);
+        let renewal = Renewal {
+            player_id: bearer.player_id,
+            session_id: bearer.session_id,
+            token_expires_at: session.expires_at,
+            name: name.to_owned(),
+        };
+        if self.line.renew(renewal).await? {
+            return Ok(session);
+        }
         if !self
             .store
             .renew_session(bearer.session_id, SESSION_LIFETIME, session.expires_at)

@@ -45,12 +45,20 @@ impl Tokens {
         }
     }
 
+    /// When a token that is issued now expires. It is a whole second.
+    pub fn next_expiry(&self) -> i64 {
+        (shared_ms() / 1_000 + 1 + self.lifetime_s) * 1_000
+    }
+
     pub fn issue(&self, bearer: Bearer) -> wire::Session {
-        let expires_s = shared_ms() / 1_000 + 1 + self.lifetime_s;
+        self.issue_until(bearer, self.next_expiry())
+    }
+
+    pub fn issue_until(&self, bearer: Bearer, expires_at: i64) -> wire::Session {
         wire::Session {
             player_id: bearer.player_id.to_string(),
-            token: self.sign(bearer, Some(expires_s)),
-            expires_at: expires_s * 1_000,
+            token: self.sign(bearer, Some(expires_at / 1_000)),
+            expires_at,
             refresh_token: self.sign(bearer, None),
         }
     }

@@ -1,13 +1,16 @@
 //! Storing a new match, and reading back what was stored.
+//!
+//! Making a match takes two round trips: one reads its [`MatchFacts`], and one stores it.
 
+use carom_auth::Auth;
 use carom_log::{
     MatchListing,
     payload::{Occupant, Start},
 };
-use carom_protocol as wire;
+use carom_protocol::{self as wire, new_seat};
 use carom_referee::config_of;
 use carom_rules::{Ruleset, Seat};
-use carom_store::{CreationOutcome, MatchKey, NewMatch};
+use carom_store::{CreationOutcome, MatchFacts, MatchKey, NewMatch};
 use prost::Message;
 use uuid::Uuid;
 
@@ -21,14 +24,20 @@ impl Lobby {
         asked: wire::NewMatch,
         key: Option<MatchKey>,
     ) -> Result<Uuid, LobbyError> {
-        // This comes before any check, since a ban or a new ruleset must not hide a match that was made.
-        if let Some(key) = &key
-            && let Some(CreationOutcome::Made(match_id)) = self.store.match_with_key(key).await?
-        {
-            return Ok(match_id);
+        let making = async {
+            let facts = self.facts_for_match(&players_of(&asked)).await?;
+            let ruleset = self.rulesets.with_name_or_hash(&facts, &asked.ruleset).await?;
+            self.create_from(&facts, &ruleset, asked, key.clone()).await
+        };
+        match (making.await, &key) {
+            (Err(error @ LobbyError::Store(_)), _) => Err(error),
+            // A ban, a new ruleset or a full node must not hide a match that was made.
+            (Err(error), Some(key)) => match self.store.match_with_key(key).await? {
+                Some(CreationOutcome::Made(match_id)) => Ok(match_id),
+                _ => Err(error),
+            },
+            (made, _) => made,
         }
-        let ruleset = self.rulesets.with_name_or_hash(&asked.ruleset).await?;
-        self.create(&ruleset, asked, key).await
     }
 
     /// A match's row, start entry and players' names.
@@ -37,27 +46,47 @@ impl Lobby {
         listing.ok_or(LobbyError::NoSuchMatch(match_id))
     }
 
-    /// Checks and stores a match. Every match comes through here, apart from those of queues, whose
-    /// statement must also take their tickets.
     pub(crate) async fn create(
         &self,
         ruleset: &Ruleset,
         asked: wire::NewMatch,
         key: Option<MatchKey>,
     ) -> Result<Uuid, LobbyError> {
-        let engine_version = self.store.engine_version().await?;
-        let new = new_match::prepare(ruleset, asked, engine_version, self.node.now())?;
-        let new = NewMatch { key, ..new };
+        let facts = self.facts_for_match(&players_of(&asked)).await?;
+        self.create_from(&facts, ruleset, asked, key).await
+    }
+
+    /// A full node refuses here, before the request has cost anything.
+    pub(crate) async fn facts_for_match(&self, players: &[Uuid]) -> Result<MatchFacts, LobbyError> {
         if !self.node.has_room() {
             self.node.report_full();
             return Err(LobbyError::NodeFull);
         }
-        // A busy player is no error yet: their match may be the one that this key made.
-        let mut busy = LobbyError::SomePlayerBusy;
-        for player_id in new.start.seats.iter().filter_map(Occupant::player).collect::<Vec<_>>() {
-            if let Some(match_id) = self.auth.find_unbanned_player(player_id).await?.live_match {
-                busy = LobbyError::PlayerBusy { player_id, match_id };
+        Ok(self.store.match_facts(players).await?)
+    }
+
+    /// Checks and stores a match. Every match comes through here, apart from those of queues, whose
+    /// statement must also take their tickets.
+    pub(crate) async fn create_from(
+        &self,
+        facts: &MatchFacts,
+        ruleset: &Ruleset,
+        asked: wire::NewMatch,
+        key: Option<MatchKey>,
+    ) -> Result<Uuid, LobbyError> {
+        let new = new_match::prepare(ruleset, asked, facts.engine_version, self.node.now())?;
+        let new = NewMatch { key, ..new };
+        let mut busy = None;
+        for player_id in new.start.seats.iter().filter_map(Occupant::player) {
+            if let Some(match_id) = Auth::unbanned(&facts.players, player_id)?.live_match {
+                busy = Some(LobbyError::PlayerBusy { player_id, match_id });
             }
+        }
+        // With a key, a busy player is no error yet: their match may be the one that this key made.
+        if new.key.is_none()
+            && let Some(busy) = busy
+        {
+            return Err(busy);
         }
         match self.store.create_match(&new).await? {
             CreationOutcome::Made(match_id) => {
@@ -65,13 +94,22 @@ impl Lobby {
                 Ok(match_id)
             }
             CreationOutcome::KeyReused => Err(LobbyError::KeyReused),
-            CreationOutcome::PlayerBusy => Err(busy),
+            CreationOutcome::PlayerBusy => Err(busy.unwrap_or(LobbyError::SomePlayerBusy)),
         }
     }
 
     pub(crate) async fn stored_start(&self, match_id: Uuid) -> Result<Start, LobbyError> {
         start_of(&self.listing(match_id).await?)
     }
+}
+
+/// An id that is not a UUID is left out here, and refused when the match is checked.
+fn players_of(asked: &wire::NewMatch) -> Vec<Uuid> {
+    let player = |seat: &wire::NewSeat| match &seat.occupant {
+        Some(new_seat::Occupant::PlayerId(id)) => id.parse().ok(),
+        _ => None,
+    };
+    asked.seats.iter().take(Seat::ALL.len()).filter_map(player).collect()
 }
 
 /// The listing's start entry, decoded.

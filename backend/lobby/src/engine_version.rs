@@ -18,6 +18,11 @@ pub(crate) async fn require(store: &Store, needed: u32, what: &str) -> Result<()
     }
     let database =
         store.engine_version().await.map_err(|error| VersionError::Database(error.to_string()))?;
+    check(database, needed, what)
+}
+
+/// The same for a caller that has just read the version of the `database`.
+pub(crate) fn check(database: u32, needed: u32, what: &str) -> Result<(), VersionError> {
     if database < needed {
         return Err(VersionError::UpgradeNeeded { what: what.to_owned(), needed, database });
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_protocol as wire;
 use carom_rules::{LoadError, Ruleset};
-use carom_store::{Store, StoreError, WorkClass};
+use carom_store::{CurrentRuleset, MatchFacts, Store, StoreError, WorkClass};
 use moka::{future::Cache, policy::EvictionPolicy};
 
 use crate::{engine_version, error::RulesetError, limits::CACHED_RULESETS};
@@ -49,29 +49,42 @@ impl Rulesets {
 
     /// The games on offer. This asks the database, so a publish through any node counts at once.
     pub async fn current(&self) -> Result<Vec<wire::RulesetInfo>, StoreError> {
-        let all = self.store.list_current_rulesets().await?.into_iter();
-        let offered = all.filter(|game| !game.shipped || self.offers_shipped(&game.name));
-        Ok(offered
-            .map(|game| wire::RulesetInfo { name: game.name, hash: hex::encode(game.hash) })
-            .collect())
+        let games = self.store.list_current_rulesets().await?;
+        let info = |game: &CurrentRuleset| wire::RulesetInfo {
+            name: game.name.clone(),
+            hash: hex::encode(&game.hash),
+        };
+        Ok(self.offered(&games).map(info).collect())
     }
 
     /// The current version of a game, for a new match.
     pub async fn named(&self, name: &str) -> Result<Arc<Ruleset>, RulesetError> {
-        let current = self.current().await?;
-        let Some(found) = current.iter().find(|ruleset| ruleset.name == name) else {
-            let names: Vec<&str> = current.iter().map(|ruleset| ruleset.name.as_str()).collect();
+        self.named_in(&self.store.match_facts(&[]).await?, name).await
+    }
+
+    /// The same, going by what has just been read.
+    pub(crate) async fn named_in(
+        &self,
+        facts: &MatchFacts,
+        name: &str,
+    ) -> Result<Arc<Ruleset>, RulesetError> {
+        let Some(found) = self.offered(&facts.games).find(|game| game.name == name) else {
+            let names: Vec<&str> = self.offered(&facts.games).map(|game| &game.name[..]).collect();
             return Err(RulesetError::NoSuchName { name: name.into(), known: names.join(", ") });
         };
-        self.for_new_match(&found.hash).await
+        self.for_new_match(facts, &found.hash).await
     }
 
     /// For a new match: the version with this hash if `text` is one, and else the current version
     /// of the game so named.
-    pub async fn with_name_or_hash(&self, text: &str) -> Result<Arc<Ruleset>, RulesetError> {
+    pub(crate) async fn with_name_or_hash(
+        &self,
+        facts: &MatchFacts,
+        text: &str,
+    ) -> Result<Arc<Ruleset>, RulesetError> {
         match parse_hash(text) {
-            Some(_) => self.for_new_match(text).await,
-            None => self.named(text).await,
+            Some(hash) => self.for_new_match(facts, &hash).await,
+            None => self.named_in(facts, text).await,
         }
     }
 
@@ -84,10 +97,19 @@ impl Rulesets {
         self.loaded.try_get_with_by_ref(hash, self.load(hash)).await.map_err(Arc::unwrap_or_clone)
     }
 
-    async fn for_new_match(&self, hex_hash: &str) -> Result<Arc<Ruleset>, RulesetError> {
-        let ruleset = self.with_hex_hash(hex_hash).await?;
-        self.check_version(&ruleset).await?;
+    async fn for_new_match(
+        &self,
+        facts: &MatchFacts,
+        hash: &[u8],
+    ) -> Result<Arc<Ruleset>, RulesetError> {
+        let ruleset = self.with_hash(hash).await?;
+        let what = format!("The ruleset {:?}", ruleset.name());
+        engine_version::check(facts.engine_version, ruleset.engine_version(), &what)?;
         Ok(ruleset)
+    }
+
+    fn offered<'a>(&self, games: &'a [CurrentRuleset]) -> impl Iterator<Item = &'a CurrentRuleset> {
+        games.iter().filter(|game| !game.shipped || self.offers_shipped(&game.name))
     }
 
     async fn check_version(&self, ruleset: &Ruleset) -> Result<(), RulesetError> {

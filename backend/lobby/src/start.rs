@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use carom_auth::Auth;
 use carom_protocol::{self as wire, start_match::Opponent};
 use carom_rules::Ruleset;
-use carom_store::Invitation;
+use carom_store::{Invitation, MatchFacts};
 use prost::Message;
 use uuid::Uuid;
 
@@ -39,10 +40,11 @@ impl Lobby {
                 return Err(LobbyError::BadField(detail.into()));
             }
         };
-        let (ruleset, own) = self.own_seat(player_id, asked).await?;
+        let facts = self.facts_for_match(&[player_id]).await?;
+        let (ruleset, own) = self.own_seat(&facts, player_id, asked).await?;
         let seats = vec![own, decks::bot_seat(&bot)];
         let asked = wire::NewMatch { seats, scenario, ..Default::default() };
-        self.create(&ruleset, asked, None).await.map(started)
+        self.create_from(&facts, &ruleset, asked, None).await.map(started)
     }
 
     async fn invite(
@@ -50,8 +52,9 @@ impl Lobby {
         host: Uuid,
         asked: wire::StartMatch,
     ) -> Result<wire::MatchStarted, LobbyError> {
-        let (ruleset, seat) = self.own_seat(host, asked).await?;
-        if let Some(match_id) = self.auth.find_unbanned_player(host).await?.live_match {
+        let facts = self.store.match_facts(&[host]).await?;
+        let (ruleset, seat) = self.own_seat(&facts, host, asked).await?;
+        if let Some(match_id) = Auth::unbanned(&facts.players, host)?.live_match {
             return Err(LobbyError::PlayerBusy { player_id: host, match_id });
         }
         let invitation =
@@ -84,22 +87,24 @@ impl Lobby {
             return Err(LobbyError::BadField(detail));
         }
         let asked = wire::StartMatch { ruleset: invitation.ruleset, ..asked };
-        let (ruleset, own) = self.own_seat(player_id, asked).await?;
+        let facts = self.facts_for_match(&[invitation.host, player_id]).await?;
+        let (ruleset, own) = self.own_seat(&facts, player_id, asked).await?;
         let hosts =
             wire::NewSeat::decode(&invitation.seat[..]).map_err(|_| LobbyError::NoSuchCode)?;
         let mut seats = vec![hosts, own];
         new_match::draw_for_seats(&mut seats);
-        self.create(&ruleset, wire::NewMatch { seats, ..Default::default() }, None)
+        self.create_from(&facts, &ruleset, wire::NewMatch { seats, ..Default::default() }, None)
             .await
             .map(started)
     }
 
     async fn own_seat(
         &self,
+        facts: &MatchFacts,
         player_id: Uuid,
         asked: wire::StartMatch,
     ) -> Result<(Arc<Ruleset>, wire::NewSeat), LobbyError> {
-        let ruleset = self.rulesets.named(&asked.ruleset).await?;
+        let ruleset = self.rulesets.named_in(facts, &asked.ruleset).await?;
         decks::check_build(&ruleset, asked.build)?;
         let seat = decks::player_seat(&self.auth, &ruleset, player_id, asked.deck, &asked.loadout)?;
         Ok((ruleset, seat))

@@ -20,6 +20,23 @@ pub const RATE_BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).unwrap();
 pub const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 pub const SLOWEST_BODY_BYTES_PER_SECOND: usize = 128 * 1024;
 
+/// A request is refused at once while a call of its class would wait this long for a connection.
+pub const SHED_AT_WAIT: Duration = Duration::from_millis(300);
+/// From this wait on, only one sign-in in so many is let in.
+pub const SHED_SIGN_INS_AT_WAIT: Duration = Duration::from_millis(150);
+pub const SIGN_INS_PER_ADMITTED: u32 = 4;
+/// How long the answer to a refused request waits for its body.
+pub const REFUSED_BODY_WAIT: Duration = Duration::from_millis(100);
+/// Requests that failed for lack of the database and are logged, each second.
+pub const DATABASE_WARNINGS_PER_SECOND: NonZeroU32 = NonZeroU32::new(20).unwrap();
+
+/// From this share of `max_matches` on, an address is held to its share of unattended matches.
+pub const NEARLY_FULL_PERCENT: usize = 80;
+/// How long a match that was made here counts though it is not in memory. A sweep loads it sooner.
+pub const UNLOADED_MATCH_COUNTED: Duration = Duration::from_secs(15);
+/// How often those counts are held against the matches in memory.
+pub const RECOUNT_MATCHES_EVERY: Duration = Duration::from_millis(500);
+
 /// From a socket's opening to its Hello.
 pub const HELLO_TIMEOUT: Duration = Duration::from_secs(5);
 /// What a socket may send up to the end of its Hello.
@@ -33,6 +50,14 @@ pub const LINGER: Duration = Duration::from_secs(1);
 /// How long a node keeps an idle connection to another. It is below the least `http_keep_alive_s`, or
 /// a request could cross the other node's close.
 pub const PEER_IDLE_TIMEOUT: Duration = Duration::from_secs(4);
+/// A node accepts no more HTTP connections than this, or than this share of its open files.
+pub const MAX_CONNECTIONS: u64 = 32_768;
+pub const CONNECTIONS_FILES_PERCENT: u64 = 10;
+/// The open files that a node keeps for itself, besides those of its pool, and for each worker.
+pub const OWN_FILES: u64 = 48;
+pub const FILES_PER_WORKER: u64 = 8;
+/// Past this share of the files that are left for sockets, a node takes only those of its own matches.
+pub const VISITORS_FILES_PERCENT: u64 = 95;
 /// With more HTTP connections than this, or than this share of its open files, a node closes each
 /// after its answer.
 pub const MAX_KEPT_CONNECTIONS: u64 = 8_192;

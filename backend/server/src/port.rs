@@ -96,8 +96,10 @@ pub(crate) fn serve(
     listener: TcpListener,
     keep_alive: Duration,
 ) -> io::Result<Server> {
+    let workers = parts.hosting.workers.all().len();
     let server = Server::build()
-        .workers(parts.hosting.workers.all().len())
+        .workers(workers)
+        .max_concurrent_connections((parts.admission.files.connections as usize / workers).max(1))
         .disable_signals()
         .shutdown_timeout(LINGER.as_secs());
     let service = move || {
@@ -131,6 +133,8 @@ pub(crate) fn serve(
         HttpService::build()
             .on_connect_ext(move |_, data| drop(data.insert(connections.add_one())))
             .keep_alive(keep_alive)
+            // When a caller hangs up, its handler is dropped, and so leaves its line.
+            .h1_allow_half_closed(false)
             .client_disconnect_timeout(LINGER)
             // This closes idle connections when the node stops. actix hides the method from its docs,
             // so Cargo.toml pins actix-http, and a test of the node holds it to this behaviour.

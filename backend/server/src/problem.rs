@@ -2,7 +2,7 @@
 //!
 //! Each crate's error gets its status and code here, and nowhere else.
 
-use std::fmt::Display;
+use std::{fmt::Display, sync::LazyLock};
 
 use actix_web::{
     HttpResponse, ResponseError,
@@ -13,6 +13,9 @@ use carom_hosting::LocateError;
 use carom_lobby::{LobbyError, RulesetError, VersionError};
 use carom_protocol::{self as wire, Bye, ByeReason, Encoding};
 use carom_store::StoreError;
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+
+use crate::limits::DATABASE_WARNINGS_PER_SECOND;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{detail}")]
@@ -55,8 +58,12 @@ impl Problem {
     }
 
     fn database(error: impl Display) -> Self {
+        static WARNINGS: LazyLock<DefaultDirectRateLimiter> =
+            LazyLock::new(|| RateLimiter::direct(Quota::per_second(DATABASE_WARNINGS_PER_SECOND)));
         // The cause may name hosts and tables, which are not for players.
-        tracing::warn!(%error, "a request needed the database");
+        if WARNINGS.check().is_ok() {
+            tracing::warn!(%error, "a request needed the database");
+        }
         Self::unavailable("The database did not answer; try again in a moment.")
     }
 
@@ -94,7 +101,17 @@ impl ResponseError for Problem {
 
 impl From<StoreError> for Problem {
     fn from(error: StoreError) -> Self {
-        Self::database(error)
+        Self::from(&error)
+    }
+}
+
+impl From<&StoreError> for Problem {
+    fn from(error: &StoreError) -> Self {
+        match error {
+            // A metric counts these. A line in the log for each would add to the load.
+            StoreError::PoolBusy => Self::unavailable("This node is busy; try again in a moment."),
+            _ => Self::database(error),
+        }
     }
 }
 
@@ -120,7 +137,7 @@ impl From<AuthError> for Problem {
             AlreadyLinked => Self::conflict("already_linked", detail),
             KeysUnavailable | BanJustEnded => Self::unavailable(detail),
             Token(error) => error.into(),
-            Store(error) => error.into(),
+            Store(error) => Self::from(&*error),
         }
     }
 }

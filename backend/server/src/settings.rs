@@ -34,6 +34,8 @@ pub struct Settings {
     pub token_lifetime_s: u32,
     /// A node with this many matches takes no more.
     pub max_matches: u32,
+    /// Matches with no socket open that one address may have on a node that is nearly full; 0 for no limit.
+    pub unattended_matches_per_address: u32,
     /// Requests and new sockets from one address, each second; 0 for no limit.
     pub requests_per_address: u32,
     /// The same for `POST /v1/sessions`, which can make a player.
@@ -82,6 +84,7 @@ impl Default for Settings {
             commit_interval_ms: 20,
             token_lifetime_s: 60 * 60,
             max_matches: 10_000,
+            unattended_matches_per_address: 100,
             requests_per_address: 2_000,
             sign_ins_per_address: 200,
             max_anonymous_sockets: 8_192,
@@ -152,6 +155,7 @@ impl Settings {
             ("commit_interval_ms", self.commit_interval_ms, 0..=500),
             ("token_lifetime_s", self.token_lifetime_s, 1..=30 * 24 * 60 * 60),
             ("max_matches", self.max_matches, 1..=1_000_000),
+            ("unattended_matches_per_address", self.unattended_matches_per_address, 0..=1_000_000),
             ("requests_per_address", self.requests_per_address, 0..=1_000_000),
             ("sign_ins_per_address", self.sign_ins_per_address, 0..=1_000_000),
             ("max_anonymous_sockets", self.max_anonymous_sockets, 2..=1_000_000),

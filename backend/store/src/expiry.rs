@@ -1,5 +1,7 @@
 //! Removing expired rows. Any node may do it, and none waits for another.
 
+use uuid::Uuid;
+
 use crate::{
     Store, StoreError,
     connect::timed,
@@ -26,7 +28,26 @@ const EXPIRE: &str = "
         SELECT match_id FROM match_jobs WHERE $3 AND settled AND run_at < now() - $4
         LIMIT $1 FOR UPDATE SKIP LOCKED))";
 
+/// It walks the primary key, since an index of expiries would be rewritten at every renewal.
+const EXPIRE_SESSIONS: &str = "
+    WITH page AS (
+        SELECT id, expires_at FROM sessions WHERE id > $1 ORDER BY id LIMIT $2
+    ), removed AS (
+        DELETE FROM sessions WHERE id = ANY (ARRAY (
+            SELECT id FROM sessions
+            WHERE id = ANY (ARRAY (SELECT id FROM page WHERE expires_at < now())) AND expires_at < now()
+            FOR UPDATE SKIP LOCKED))
+    )
+    SELECT id FROM page ORDER BY id OFFSET $2 - 1";
+
 impl Store {
+    /// Removes the expired ones among the sessions that come next after the id `after`. It gives the
+    /// id to go on from, which is nil once it has reached the end of the table.
+    pub async fn remove_expired_sessions(&self, after: Uuid) -> Result<Uuid, StoreError> {
+        let query = sqlx::query_scalar(EXPIRE_SESSIONS).bind(after).bind(EXPIRED_ROWS_PER_CALL);
+        Ok(timed(query.fetch_optional(&self.pool)).await?.unwrap_or_default())
+    }
+
     /// Removes expired tickets, invitations and revocations. A node that sends no webhooks also
     /// removes webhook jobs that have long been due, since no other node is sending them either.
     pub async fn remove_expired(&self, sends_webhooks: bool) -> Result<(), StoreError> {

@@ -1,10 +1,10 @@
 //! Players: making, finding, linking and naming them.
 
 use carom_protocol::Ban;
-use sqlx::FromRow;
+use sqlx::{FromRow, Row};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed};
+use crate::{CurrentRuleset, Store, StoreError, connect::timed};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Player {
@@ -32,6 +32,16 @@ pub enum LinkOutcome {
     AccountTaken,
     /// The player has another account, or is gone.
     NotAGuest,
+}
+
+/// All that has to be read before a match can be made.
+#[derive(Clone, Debug)]
+pub struct MatchFacts {
+    pub engine_version: u32,
+    /// The current version of each game, in order of name.
+    pub games: Vec<CurrentRuleset>,
+    /// Those of the players asked for who exist.
+    pub players: Vec<Player>,
 }
 
 /// What `select_players!` selects.
@@ -136,6 +146,32 @@ impl Store {
         let query =
             sqlx::query_as::<_, PlayerRow>(select_players!("WHERE id = $1")).bind(player_id);
         Ok(timed(query.fetch_optional(&self.pool)).await?.map(Player::from))
+    }
+
+    pub async fn match_facts(&self, player_ids: &[Uuid]) -> Result<MatchFacts, StoreError> {
+        // With no players there is one row, whose player is null.
+        let query = sqlx::query(concat!(
+            "SELECT v.engine_version, p.*,
+                 ARRAY (SELECT (name, hash, shipped) FROM current_rulesets ORDER BY name) AS games
+             FROM database_version v LEFT JOIN (",
+            select_players!("WHERE id = ANY ($1)"),
+            ") p ON true"
+        ));
+        let rows = timed(query.bind(player_ids).fetch_all(&self.pool)).await?;
+        let first = rows.first().ok_or(sqlx::Error::RowNotFound)?;
+        let games: Vec<(String, Vec<u8>, bool)> = first.try_get("games")?;
+        let mut players = Vec::new();
+        for row in &rows {
+            if row.try_get::<Option<Uuid>, _>("id")?.is_some() {
+                players.push(PlayerRow::from_row(row)?.into());
+            }
+        }
+        let game = |(name, hash, shipped)| CurrentRuleset { name, hash, shipped };
+        Ok(MatchFacts {
+            engine_version: first.try_get::<i32, _>("engine_version")?.cast_unsigned(),
+            games: games.into_iter().map(game).collect(),
+            players,
+        })
     }
 
     /// The players whose id or account is `search`, or whose name starts with it, newest first.

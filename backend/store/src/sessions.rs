@@ -42,8 +42,7 @@ struct RevocationRow {
 }
 
 impl Store {
-    /// Opens a session unless the player is banned or erased, and returns whether it did. It also
-    /// deletes the player's expired sessions.
+    /// Opens a session unless the player is banned or erased, and returns whether it did.
     pub async fn open_session(
         &self,
         session_id: Uuid,
@@ -56,8 +55,6 @@ impl Store {
         let query = sqlx::query(
             "WITH allowed AS (
                  SELECT id FROM players WHERE id = $2 AND banned_until <= carom_now_ms() FOR SHARE
-             ), swept AS (
-                 DELETE FROM sessions WHERE player_id = (SELECT id FROM allowed) AND expires_at < now()
              )
              INSERT INTO sessions (id, player_id, expires_at, tokens_until)
              SELECT $1, id, now() + $3, $4 FROM allowed",

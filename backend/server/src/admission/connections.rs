@@ -17,7 +17,7 @@ pub(crate) async fn limit_idling(
     next: Next<impl MessageBody>,
 ) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
     let mut response = next.call(request).await?;
-    if admission.connections.get() > admission.max_kept_connections
+    if admission.connections.get() > admission.files.kept_connections
         && !response.response().upgrade()
     {
         response.response_mut().head_mut().set_connection_type(ConnectionType::Close);

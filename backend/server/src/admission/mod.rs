@@ -1,10 +1,14 @@
-//! The limits at a node's door: how fast one address may ask, and how many sockets may be open.
+//! The limits at a node's door: how fast one address may ask and how many matches it may leave, how
+//! many connections and sockets may be open, and which work can start soon enough.
 
 mod addresses;
 mod connections;
+mod files;
+mod matches;
 mod sockets;
+mod work;
 
-use std::sync::Arc;
+use std::sync::{Arc, atomic::AtomicU32};
 
 use actix_web::{
     body::MessageBody,
@@ -16,12 +20,15 @@ use actix_web::{
 
 use self::{
     addresses::{Rate, Slots},
+    matches::MatchShares,
     sockets::AnonymousSockets,
 };
-pub(crate) use self::{connections::limit_idling, sockets::SocketPass};
+pub(crate) use self::{
+    connections::limit_idling, files::FileBudget, matches::MatchShare, sockets::SocketPass,
+    work::Work,
+};
 use crate::{
     http::{Admin, was_relayed},
-    limits::{KEPT_CONNECTIONS_FILES_PERCENT, MAX_KEPT_CONNECTIONS},
     metrics::{Limit, Metrics},
     problem::Problem,
     settings::Settings,
@@ -31,10 +38,13 @@ use crate::{
 pub(crate) struct Admission {
     /// HTTP connections, which a WebSocket stops being at its handshake.
     pub connections: Count,
-    max_kept_connections: u64,
+    pub files: FileBudget,
     slots: Slots,
     requests: Rate,
     sign_ins: Rate,
+    /// Sign-ins that came while the line for joining was long.
+    late_sign_ins: AtomicU32,
+    matches: MatchShares,
     anonymous: AnonymousSockets,
     pub sockets: SocketCounts,
     metrics: Arc<Metrics>,
@@ -43,17 +53,21 @@ pub(crate) struct Admission {
 impl Admission {
     pub fn new(
         settings: &Settings,
-        file_limit: u64,
+        files: FileBudget,
         sockets: SocketCounts,
         metrics: Arc<Metrics>,
     ) -> Self {
         Self {
             connections: Count::default(),
-            max_kept_connections: MAX_KEPT_CONNECTIONS
-                .min(file_limit * KEPT_CONNECTIONS_FILES_PERCENT / 100),
+            files,
             slots: Slots::default(),
             requests: Rate::new(settings.requests_per_address),
             sign_ins: Rate::new(settings.sign_ins_per_address),
+            late_sign_ins: AtomicU32::new(0),
+            matches: MatchShares::new(
+                settings.unattended_matches_per_address,
+                settings.max_matches,
+            ),
             anonymous: AnonymousSockets::new(settings.max_anonymous_sockets),
             sockets,
             metrics,

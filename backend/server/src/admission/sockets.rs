@@ -1,11 +1,11 @@
-//! Counting sockets, and capping those that have not yet shown a token.
+//! Counting sockets, and capping all of them and those that have not yet shown a token.
 
 use std::collections::HashMap;
 
-use actix_web::{HttpRequest, web::Data};
+use actix_web::{HttpMessage, HttpRequest, web::Data};
 use parking_lot::Mutex;
 
-use super::{Admission, addresses::Slot};
+use super::{Admission, MatchShare, addresses::Slot, work::Refusal};
 use crate::{
     http::{part, was_relayed},
     metrics::Limit,
@@ -56,19 +56,33 @@ pub(crate) struct SocketPass {
     admission: Data<Admission>,
     /// The slot of the socket's address, until the socket has shown a token.
     anonymous: Option<Slot>,
+    pub share: MatchShare,
+    /// If there is one, it is the answer to the socket's Hello.
+    pub refusal: Option<Box<Problem>>,
     _counted: Counted,
 }
 
 impl SocketPass {
-    pub fn issue(request: &HttpRequest) -> Result<Self, Problem> {
+    /// The last open files are kept for sockets whose match `is_here`.
+    pub fn issue(request: &HttpRequest, is_here: bool) -> Result<Self, Problem> {
         let admission = part::<Admission>(request).clone();
+        let Admission { files, sockets, .. } = &**admission;
+        let most = if is_here { files.sockets } else { files.sockets_of_visitors() };
+        if sockets.clients.get() + sockets.relays.get() >= most {
+            admission.metrics.count_turned_away(Limit::Full);
+            return Err(Problem::unavailable(
+                "This node has no room for another socket; try again.",
+            ));
+        }
         // The node that relays a socket has seen its token.
         let anonymous = (!was_relayed(request)?).then(|| admission.slots.of(request));
         if let Some(slot) = anonymous {
             let entered = admission.anonymous.enter(slot);
             entered.map_err(|detail| admission.turn_away(Limit::AnonymousSockets, detail))?;
         }
-        Ok(Self { _counted: admission.sockets.clients.add_one(), admission, anonymous })
+        let refusal = request.extensions_mut().remove().map(|Refusal(problem)| Box::new(problem));
+        let (share, _counted) = (MatchShare::of(request), sockets.clients.add_one());
+        Ok(Self { admission, anonymous, share, refusal, _counted })
     }
 
     pub fn signed_in(&mut self) {

@@ -35,6 +35,7 @@ pub(crate) enum Limit {
     SignIns,
     AnonymousSockets,
     Full,
+    UnattendedMatches,
     SendQueue,
     #[allow(dead_code)]
     Compute,
@@ -44,11 +45,12 @@ pub(crate) enum Limit {
     Flood,
 }
 
-const LIMIT_LABELS: [&str; 8] = [
+const LIMIT_LABELS: [&str; 9] = [
     "requests",
     "sign_ins",
     "anonymous_sockets",
     "full",
+    "unattended_matches",
     "send_queue",
     "compute",
     "replays",

@@ -20,7 +20,7 @@ use tokio::{sync::mpsc, task::JoinSet};
 use self::secret::{Keys, SecretError};
 use crate::{
     address::TrustedProxies,
-    admission::Admission,
+    admission::{Admission, FileBudget},
     advertise,
     hosting::{DriverParts, HostingDriver},
     incidents::Incidents,
@@ -105,8 +105,14 @@ impl Node {
         let signer = Signer::from_secret(&settings.secret);
         let public_key = signer.public_key();
         let max_matches = settings.max_matches as usize;
+        let files = FileBudget::new(file_limit, workers.all().len(), settings.pool_size);
         let driver_parts = DriverParts {
-            config: NodeConfig { node_id, engine_version: ENGINE_VERSION, max_matches, file_limit },
+            config: NodeConfig {
+                node_id,
+                engine_version: ENGINE_VERSION,
+                max_matches,
+                file_limit: files.sockets,
+            },
             url: url.clone(),
             commit_interval_ms: settings.commit_interval_ms,
             store: store.clone(),
@@ -130,7 +136,7 @@ impl Node {
             settings.queues.clone(),
         );
         let parts = Parts {
-            admission: Arc::new(Admission::new(&settings, file_limit, sockets, metrics.clone())),
+            admission: Arc::new(Admission::new(&settings, files, sockets, metrics.clone())),
             keyring,
             lobby: Arc::new(lobby),
             places: Arc::new(places),

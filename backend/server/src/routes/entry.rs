@@ -9,7 +9,7 @@ use actix_web::{
     web,
 };
 
-use crate::http::check_query_keys;
+use crate::{admission::Work, http::check_query_keys};
 
 /// Who may call a route. Its handler's arguments enforce this, and a test holds each to the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,10 +42,11 @@ pub(super) struct Route {
     pub headers: &'static [&'static str],
     pub body: Option<&'static str>,
     pub answer: Answer,
+    work: Work,
     service: actix_web::Route,
 }
 
-/// A route that answers with plain JSON, until it says otherwise.
+/// A route that answers with plain JSON and whose work can wait, until it says otherwise.
 pub(super) fn route<F, Args>(
     method: Method,
     path: &'static str,
@@ -59,10 +60,25 @@ where
 {
     let service = web::method(method.clone()).to(handler);
     let answer = Answer::Other("application/json");
-    Route { method, path, access, summary, query: &[], headers: &[], body: None, answer, service }
+    Route {
+        method,
+        path,
+        access,
+        summary,
+        query: &[],
+        headers: &[],
+        body: None,
+        answer,
+        work: Work::Other,
+        service,
+    }
 }
 
 impl Route {
+    pub fn work(self, work: Work) -> Self {
+        Self { work, ..self }
+    }
+
     pub fn query(self, query: &'static [&'static str]) -> Self {
         Self { query, ..self }
     }
@@ -84,16 +100,19 @@ impl Route {
     }
 
     pub fn into_service(self) -> actix_web::Route {
-        // Probes and browsers add keys of their own, and a socket's faults are told in its frames.
-        if !self.path.starts_with("/v1/") || self.access == Access::Socket {
+        // Probes and pages need no database, and browsers add query keys of their own.
+        if !self.path.starts_with("/v1/") {
             return self.service;
         }
-        let known = self.query;
+        let Self { query, access, work, .. } = self;
         self.service.wrap(from_fn(move |request: ServiceRequest, next: Next<BoxBody>| async move {
-            match check_query_keys(request.request(), known) {
-                Ok(()) => next.call(request).await,
-                Err(problem) => Ok(request.error_response(problem)),
+            // A socket's faults are told in its frames.
+            if access != Access::Socket
+                && let Err(problem) = check_query_keys(request.request(), query)
+            {
+                return Ok(request.error_response(problem));
             }
+            work.admit(request, next).await
         }))
     }
 }

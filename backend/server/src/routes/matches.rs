@@ -6,24 +6,28 @@ use actix_web::{
 };
 use carom_lobby::{Lobby, start_of};
 use carom_log::{InfoAudience, payload::Start};
-use carom_protocol as wire;
+use carom_protocol::{self as wire, start_match::Opponent};
 use carom_referee::Referee;
 use carom_rules::Viewer;
 use carom_store::Store;
 use uuid::Uuid;
 
 use crate::{
+    admission::MatchShare,
     hosting::{HostingDriver, Located},
-    http::{Body, Page, Player, Reply, forward, parse_id, query, was_relayed},
+    http::{Body, Page, Player, Reply, forward, parse_id, query},
     problem::Problem,
 };
 
 pub(super) async fn start(
     lobby: Data<Lobby>,
     Player(bearer): Player,
+    share: MatchShare,
     Body(asked): Body<wire::StartMatch>,
 ) -> Result<Reply<wire::MatchStarted>, Problem> {
-    Ok(Reply(lobby.start_match(bearer.player_id, asked).await?))
+    let makes_match = !matches!(asked.opponent, Some(Opponent::Invite(_)));
+    let starting = lobby.start_match(bearer.player_id, asked);
+    Ok(Reply(if makes_match { share.make(starting).await? } else { starting.await? }))
 }
 
 pub(super) async fn history(
@@ -54,10 +58,13 @@ pub(super) async fn state(
     hosting: Data<HostingDriver>,
     Player(bearer): Player,
     id: web::Path<String>,
+    share: MatchShare,
     request: HttpRequest,
 ) -> Result<HttpResponse, Problem> {
     let since = query(&request, "since")?;
-    match hosting.locate(parse_id("match id", &id)?, was_relayed(&request)?).await? {
+    let match_id = parse_id("match id", &id)?;
+    share.check_load(match_id)?;
+    match share.locate(match_id).await? {
         Located::There(owner) => forward(&request, &owner).await,
         Located::Here(hosted) => {
             let viewer = hosted.read(|referee| viewer(referee.start_entry(), bearer.player_id))?;

@@ -22,7 +22,7 @@ use actix_web::{
 use carom_protocol as wire;
 
 use self::entry::{Access::*, Route, route};
-use crate::{problem::Problem, sockets};
+use crate::{admission::Work, problem::Problem, sockets};
 
 const PAGED: &[&str] = &["limit", "cursor"];
 const TEXT: &str = "text/plain";
@@ -31,59 +31,61 @@ const TEXT: &str = "text/plain";
 fn table() -> Vec<Route> {
     vec![
         route(M::POST, "/v1/sessions", Anyone, sessions::sign_in, "Sign in, or renew a session")
-            .takes::<wire::SignIn>().gives::<wire::Session>(),
+            .work(Work::SignIn).takes::<wire::SignIn>().gives::<wire::Session>(),
         route(M::GET, "/v1/me", Player, sessions::me, "The player, their ratings, and the match to rejoin")
-            .gives::<wire::Me>(),
+            .work(Work::Joining).gives::<wire::Me>(),
         route(M::POST, "/v1/me/link", Player, sessions::link, "Tie a guest to an account")
-            .takes::<wire::LinkAccount>().gives::<wire::Me>(),
+            .work(Work::Joining).takes::<wire::LinkAccount>().gives::<wire::Me>(),
         route(M::DELETE, "/v1/me/session", Player, sessions::sign_out, "Sign out")
-            .gives::<wire::Done>(),
+            .work(Work::Joining).gives::<wire::Done>(),
         route(M::GET, "/v1/me/matches", Player, matches::history, "The player's matches, newest first")
             .query(PAGED).gives::<wire::MatchPage>(),
-        route(M::GET, "/v1/queues/{name}/socket", Socket, sockets::wait, "Wait for a match"),
+        route(M::GET, "/v1/queues/{name}/socket", Socket, sockets::wait, "Wait for a match")
+            .work(Work::Queue),
         route(M::GET, "/v1/queues/{name}/leaderboard", Player, queues::leaderboard, "A queue's players, best first")
             .query(PAGED).gives::<wire::Leaderboard>(),
         route(M::POST, "/v1/matches", Player, matches::start, "Play a bot, a scenario or a friend")
-            .takes::<wire::StartMatch>().gives::<wire::MatchStarted>(),
+            .work(Work::Joining).takes::<wire::StartMatch>().gives::<wire::MatchStarted>(),
         route(M::GET, "/v1/matches/{id}", Player, matches::info, "Who plays a match, and how it ended")
             .gives::<wire::MatchInfo>(),
-        route(M::GET, "/v1/matches/{id}/socket", Socket, sockets::play, "Play or watch"),
+        route(M::GET, "/v1/matches/{id}/socket", Socket, sockets::play, "Play or watch")
+            .work(Work::Play),
         route(M::GET, "/v1/matches/{id}/state", Player, matches::state, "What the match's socket opens with")
-            .query(&["since"]).gives::<wire::MatchState>(),
+            .work(Work::Play).query(&["since"]).gives::<wire::MatchState>(),
         route(M::GET, "/v1/matches/{id}/replay", Player, replay::replay, "A finished match, as this seat saw it")
             .gives::<wire::MatchReplay>(),
         route(M::GET, "/v1/rulesets", Anyone, rulesets::list, "The current version of each game")
-            .gives::<wire::RulesetList>(),
+            .work(Work::Joining).gives::<wire::RulesetList>(),
         route(M::GET, "/v1/rulesets/{hash}", Anyone, rulesets::catalogue, "A ruleset's cards and arena")
-            .gives::<wire::Catalogue>(),
+            .work(Work::Cached).gives::<wire::Catalogue>(),
 
         route(M::POST, "/v1/admin/players", Admin, players::make, "Make a player")
-            .takes::<wire::NewPlayer>().gives::<wire::Session>(),
+            .work(Work::Joining).takes::<wire::NewPlayer>().gives::<wire::Session>(),
         route(M::GET, "/v1/admin/players", Staff, players::search, "Find players by id, account or name")
             .query(&["search", "limit", "cursor"]).gives::<wire::PlayerPage>(),
         route(M::GET, "/v1/admin/players/{id}", Staff, players::info, "Look up a player")
             .gives::<wire::PlayerInfo>(),
         route(M::DELETE, "/v1/admin/players/{id}", Admin, players::erase, "Erase a player")
-            .gives::<wire::Done>(),
+            .work(Work::Play).gives::<wire::Done>(),
         route(M::POST, "/v1/admin/players/{id}/sessions", Admin, players::new_session, "Open a session for a player")
-            .gives::<wire::Session>(),
+            .work(Work::Joining).gives::<wire::Session>(),
         route(M::DELETE, "/v1/admin/players/{id}/sessions", Admin, players::revoke, "Revoke a player's sessions")
-            .gives::<wire::Done>(),
+            .work(Work::Play).gives::<wire::Done>(),
         route(M::PUT, "/v1/admin/players/{id}/ban", Admin, players::ban, "Ban a player")
-            .takes::<wire::Ban>().gives::<wire::PlayerInfo>(),
+            .work(Work::Play).takes::<wire::Ban>().gives::<wire::PlayerInfo>(),
         route(M::DELETE, "/v1/admin/players/{id}/ban", Admin, players::lift_ban, "Lift a ban")
             .gives::<wire::PlayerInfo>(),
         route(M::GET, "/v1/admin/queues", Staff, queues::list, "How many wait in each queue")
             .gives::<wire::QueueList>(),
         route(M::POST, "/v1/admin/matches", Admin, admin::make_match, "Make a match")
-            .headers(&["Idempotency-Key"]).takes::<wire::NewMatch>().gives::<wire::MatchInfo>(),
+            .work(Work::Joining).headers(&["Idempotency-Key"]).takes::<wire::NewMatch>().gives::<wire::MatchInfo>(),
         route(M::GET, "/v1/admin/matches", Staff, admin::find_matches, "Find matches, newest first")
             .query(&["player", "ruleset", "outcome", "started_after", "started_before", "limit", "cursor"])
             .gives::<wire::MatchPage>(),
         route(M::GET, "/v1/admin/matches/{id}", Staff, admin::match_info, "Look up a match")
             .gives::<wire::MatchInfo>(),
         route(M::POST, "/v1/admin/matches/{id}/abort", Admin, admin::abort, "End a match, unrated")
-            .gives::<wire::MatchInfo>(),
+            .work(Work::Play).gives::<wire::MatchInfo>(),
         route(M::GET, "/v1/admin/matches/{id}/story", Staff, audit::story, "A match's commands and steps, in words")
             .gives::<wire::MatchStory>(),
         route(M::GET, "/v1/admin/matches/{id}/replay", Staff, audit::replay, "A match as one seat saw it, or all of it")
@@ -97,7 +99,7 @@ fn table() -> Vec<Route> {
         route(M::POST, "/v1/admin/rulesets", Admin, rulesets::publish, "Publish a compiled ruleset")
             .takes::<wire::PublishRuleset>().gives::<wire::RulesetInfo>(),
         route(M::GET, "/v1/admin/role", Staff, sessions::role, "Whether the token is the admin's or support's")
-            .gives::<wire::Role>(),
+            .work(Work::Cached).gives::<wire::Role>(),
         route(M::GET, "/v1/admin/nodes", Admin, nodes::list, "The nodes, and how many matches each runs")
             .gives::<wire::NodeList>(),
 

@@ -4,7 +4,7 @@ use actix_web::{
     HttpRequest,
     web::{self, Data},
 };
-use carom_auth::{Auth, check_text, limits::MAX_ACCOUNT_BYTES};
+use carom_auth::{Auth, AuthError, TokenError, check_text, limits::MAX_ACCOUNT_BYTES};
 use carom_protocol as wire;
 use carom_store::{Player, Store};
 use uuid::Uuid;
@@ -53,8 +53,13 @@ pub(super) async fn new_session(
     _: Admin,
     id: Id,
 ) -> Result<Reply<wire::Session>, Problem> {
-    let player = auth.find_player(player_id(&id)?).await?;
-    Ok(Reply(auth.open_session(player.id).await?))
+    let player_id = player_id(&id)?;
+    match auth.open_session(player_id).await {
+        Err(AuthError::Token(TokenError::PlayerErased)) => {
+            Err(AuthError::NoSuchPlayer(player_id).into())
+        }
+        opened => Ok(Reply(opened?)),
+    }
 }
 
 pub(super) async fn revoke(

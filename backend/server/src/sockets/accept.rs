@@ -8,7 +8,7 @@ use carom_protocol::{Encoding, Level};
 use tokio::runtime::Handle;
 
 use super::client::Client;
-use crate::{admission::SocketPass, problem::Problem};
+use crate::{admission::SocketPass, hosting::HostingDriver, http::part, problem::Problem};
 
 /// Marks a request whose connection can be taken from the HTTP server.
 pub(crate) struct Detachable;
@@ -49,7 +49,7 @@ pub(super) fn accept<F: Future<Output = ()> + Send + 'static>(
     let level = Level::answer_subprotocols(&offers, encoding);
     response.insert_header((SEC_WEBSOCKET_PROTOCOL, level.subprotocol(encoding)));
 
-    let pass = SocketPass::issue(request)?;
+    let pass = SocketPass::issue(request, is_for_match_here(request))?;
     let open = move |stream, unread| {
         // The runtime in which a stream is made is the one that wakes for it.
         let _within = worker.enter();
@@ -63,4 +63,9 @@ pub(super) fn accept<F: Future<Output = ()> + Send + 'static>(
     let mut response = HttpResponse::from(response.finish()).map_into_boxed_body();
     response.extensions_mut().insert(AcceptedSocket(Box::new(open)));
     Ok(response)
+}
+
+fn is_for_match_here(request: &HttpRequest) -> bool {
+    let match_id = request.match_info().get("id").and_then(|id| id.parse().ok());
+    match_id.is_some_and(|id| part::<HostingDriver>(request).in_memory(id).is_some())
 }

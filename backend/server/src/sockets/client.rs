@@ -12,7 +12,7 @@ use std::{
 use actix_http::ws::OpCode;
 use bytes::{Bytes, BytesMut};
 use carom_auth::{Auth, Bearer};
-use carom_protocol::{self as wire, Bye, ByeReason, Encoding, Level, client_frame};
+use carom_protocol::{self as wire, Bye, ByeReason, Encoding, Level, client_frame, server_frame};
 use carom_referee::SocketId;
 use tokio::{net::TcpStream, time::timeout};
 
@@ -69,6 +69,9 @@ impl Client {
         };
         let hello = timeout(HELLO_TIMEOUT, first).await.map_err(late)??;
         let bearer = auth.check_token(&hello.token).map_err(Problem::from)?;
+        if let Some(refusal) = self.pass.refusal.take() {
+            return Err((*refusal).into());
+        }
         self.pass.signed_in();
         self.reader.signed_in();
         Ok((hello, bearer))
@@ -104,7 +107,14 @@ impl Client {
     }
 
     pub fn send(&self, frame: impl Into<wire::ServerFrame>) -> Result<(), Hangup> {
-        self.send_bytes(&self.writer.encoding.encode(&frame.into()))
+        let frame = frame.into();
+        // A match from a queue counts against its player's address, as one that was asked for does.
+        if let Some(server_frame::Kind::Paired(paired)) = &frame.kind
+            && let Ok(match_id) = paired.match_id.parse()
+        {
+            self.pass.share.count_made(match_id);
+        }
+        self.send_bytes(&self.writer.encoding.encode(&frame))
     }
 
     pub fn send_bytes(&self, frame: &[u8]) -> Result<(), Hangup> {

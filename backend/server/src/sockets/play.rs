@@ -14,7 +14,6 @@ use uuid::Uuid;
 use super::{accept::accept, client::Client, relay::relay};
 use crate::{
     hosting::{HostedMatch, HostingDriver, Located},
-    http::was_relayed,
     metrics::Metrics,
     peers::Peers,
     problem::Problem,
@@ -37,7 +36,6 @@ pub(crate) async fn play(
     id: web::Path<String>,
     request: HttpRequest,
 ) -> Result<HttpResponse, Problem> {
-    let was_relayed = was_relayed(&request)?;
     // A bad id is reported on the socket, since a browser cannot read the answer to a handshake.
     let match_id = id.parse::<Uuid>().map_err(|_| {
         Box::new(Problem::not_found(format!("The match id {:?} is not a UUID.", *id)))
@@ -46,7 +44,7 @@ pub(crate) async fn play(
         hosting.workers.of(match_id.as_ref().map_or_else(|_| random::id(), |&id| id)).clone();
     let parts = PlayParts { auth, hosting, peers, metrics };
     accept(&request, worker, async move |mut client| {
-        let Err(hangup) = serve(&parts, &mut client, match_id, was_relayed).await;
+        let Err(hangup) = serve(&parts, &mut client, match_id).await;
         Box::pin(client.close(hangup)).await;
     })
 }
@@ -55,12 +53,12 @@ async fn serve(
     parts: &PlayParts,
     client: &mut Client,
     match_id: Result<Uuid, Box<Problem>>,
-    was_relayed: bool,
 ) -> Result<Infallible, Hangup> {
     // The large futures are boxed, or every socket's task would have room for them all its life.
     let (hello, bearer) = Box::pin(client.hello(&parts.auth)).await?;
     let match_id = match_id.map_err(|problem| *problem)?;
-    match Box::pin(parts.hosting.locate(match_id, was_relayed)).await.map_err(Problem::from)? {
+    let _attending = client.pass.share.attend(match_id);
+    match Box::pin(client.pass.share.locate(match_id)).await.map_err(Problem::from)? {
         // The owner checks the token too, and closes the socket if the session is revoked.
         Located::There(owner) => Box::pin(relay(parts, client, match_id, &owner, hello)).await,
         Located::Here(hosted) => {

@@ -1,0 +1,90 @@
+//! Refusing a request before it has cost anything, while its class's line to Postgres is long.
+//!
+//! A request that is let in then seldom fails half-way, which would waste what it had done.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use actix_web::{
+    HttpMessage,
+    body::BoxBody,
+    dev::{ServiceRequest, ServiceResponse},
+    middleware::Next,
+    web::Bytes,
+};
+use carom_store::{Store, WorkClass};
+use tokio::time::timeout;
+
+use super::{Admission, MatchShare};
+use crate::{
+    http::part,
+    limits::{REFUSED_BODY_WAIT, SHED_AT_WAIT, SHED_SIGN_INS_AT_WAIT, SIGN_INS_PER_ADMITTED},
+    problem::Problem,
+};
+
+/// What a route asks of Postgres.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Work {
+    /// It is never refused here.
+    Play,
+    /// Joining, but most of it is refused sooner, since a player who has signed in goes on to ask for more.
+    SignIn,
+    Joining,
+    /// Joining, on a socket. A browser cannot read the answer to a handshake, so a refusal is a Bye.
+    Queue,
+    Other,
+    /// Its answer is nearly always in memory, so it is never refused here.
+    Cached,
+}
+
+/// Why a socket is to be closed once it has sent its Hello.
+#[derive(Clone)]
+pub(super) struct Refusal(pub Problem);
+
+impl Work {
+    fn class(self) -> WorkClass {
+        match self {
+            Self::Play => WorkClass::Play,
+            Self::SignIn | Self::Joining | Self::Queue => WorkClass::Joining,
+            Self::Other | Self::Cached => WorkClass::Other,
+        }
+    }
+
+    /// Middleware for one route.
+    pub async fn admit(
+        self,
+        mut request: ServiceRequest,
+        next: Next<BoxBody>,
+    ) -> actix_web::Result<ServiceResponse> {
+        match self.check(&request) {
+            Ok(()) => {}
+            Err(problem) if self == Self::Queue => {
+                request.extensions_mut().insert(Refusal(problem));
+            }
+            Err(problem) => {
+                // A body that is left unread closes its connection, and the retry would cost a new one.
+                let _ = timeout(REFUSED_BODY_WAIT, request.extract::<Bytes>()).await;
+                return Ok(request.error_response(problem));
+            }
+        }
+        self.class().request_scope(next.call(request)).await
+    }
+
+    fn check(self, request: &ServiceRequest) -> Result<(), Problem> {
+        if matches!(self, Self::Play | Self::Cached) {
+            return Ok(());
+        }
+        let request = request.request();
+        let (store, admission) = (part::<Store>(request), part::<Admission>(request));
+        let wait = store.expected_wait(self.class());
+        let gives_way = self == Self::SignIn
+            && wait >= SHED_SIGN_INS_AT_WAIT
+            && !admission.late_sign_ins.fetch_add(1, Relaxed).is_multiple_of(SIGN_INS_PER_ADMITTED);
+        if gives_way || wait >= SHED_AT_WAIT {
+            return Err(store.shed(self.class()).into());
+        }
+        if self == Self::Queue {
+            MatchShare::of(request).check()?;
+        }
+        Ok(())
+    }
+}
