@@ -51,8 +51,16 @@ pub(crate) struct Modifier {
 pub(crate) struct Modifiers(pub Vec<Modifier>);
 
 impl Modifiers {
+    #[inline]
     pub fn of(&self, entity: EntityId) -> &[Modifier] {
+        // Most entities have none, and this spares many of them the searches.
+        if self.0.last().is_none_or(|last| last.entity < entity) {
+            return &[];
+        }
         let rest = &self.0[self.0.partition_point(|held| held.entity < entity)..];
+        if rest[0].entity != entity {
+            return &[];
+        }
         &rest[..rest.partition_point(|held| held.entity == entity)]
     }
 
@@ -95,6 +103,7 @@ impl State {
         self.modifiers.add_merging(modifier, |sum, more| !keeps_signs || (sum < 0) == (more < 0));
     }
 
+    #[inline]
     fn changes(&self, id: EntityId) -> impl Iterator<Item = Change> {
         self.modifiers.of(id).iter().chain(self.aura_modifiers.of(id)).map(|held| held.change)
     }
