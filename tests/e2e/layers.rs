@@ -27,7 +27,10 @@ const LAYERS: [(&str, &[&str]); 21] = [
     ("sdk", &["protocol"]),
     ("codegen", &["protocol"]),
     ("store", &["protocol", "rules", "log", "matchmaker", "hosting"]),
-    ("sim", &["protocol", "rules", "log", "compiler", "bots", "referee", "hosting", "sdk"]),
+    (
+        "sim",
+        &["protocol", "rules", "log", "compiler", "bots", "referee", "hosting", "sdk", "audit"],
+    ),
     ("system", &[]),
     ("auth", &["protocol", "store", "system"]),
     (

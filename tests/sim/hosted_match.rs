@@ -1,10 +1,14 @@
 //! One match in a node's memory: giving its referee inputs, and carrying out its outputs.
 
 use carom_protocol::server_frame::Kind::{Ack, Awaited, Refused};
-use carom_referee::{Output, Referee};
+use carom_referee::{Computed, Output, Referee};
+use carom_rules::Meter;
 use uuid::Uuid;
 
-use crate::{trouble::Planted, world::World};
+use crate::{
+    trouble::Planted,
+    world::{Happening, World},
+};
 
 pub struct HostedMatch {
     pub referee: Referee,
@@ -15,11 +19,20 @@ pub struct HostedMatch {
     pub acked: [u32; 2],
     /// Whether the database has failed over since this copy's entries were read.
     pub predates_failover: bool,
+    /// What the jobs that are out will bring back, and when.
+    jobs: Vec<(i64, Computed)>,
 }
 
 impl HostedMatch {
     pub fn new(referee: Referee, loaded_entries: usize, predates_failover: bool) -> Self {
-        Self { referee, is_listed: false, loaded_entries, acked: [0; 2], predates_failover }
+        Self {
+            referee,
+            is_listed: false,
+            loaded_entries,
+            acked: [0; 2],
+            predates_failover,
+            jobs: Vec::new(),
+        }
     }
 }
 
@@ -49,13 +62,33 @@ impl World {
             this.hosting.handle_match_ended(match_id);
         }
         let outputs: Vec<Output> = std::iter::from_fn(|| hosted.referee.poll_output()).collect();
+        let (node_id, mut jobs_ms) = (this.id, Vec::new());
+        while let Some(job) = hosted.referee.poll_job() {
+            let longest_ms = self.dice.pick(&[5, 50, 400]);
+            let takes_ms = self.dice.between(0, longest_ms);
+            hosted.jobs.push((self.now + takes_ms, job.run(&Meter::unlimited()).unwrap()));
+            jobs_ms.push(takes_ms);
+        }
         if hosted.referee.is_closed() {
             this.hosting.handle_match_closed(match_id);
             this.matches.remove(&match_id);
         }
+        for takes_ms in jobs_ms {
+            self.count("jobs");
+            self.after(takes_ms, Happening::JobReturns(node_id, match_id));
+        }
         outputs.into_iter().for_each(|output| self.send_output(node, match_id, output));
         if must_push {
             self.push_entries(node, match_id);
+        }
+    }
+
+    /// A copy of the match that was loaded since the job went out has nothing due.
+    pub fn return_job(&mut self, node: usize, match_id: Uuid) {
+        let Some(hosted) = self.nodes[node].matches.get_mut(&match_id) else { return };
+        if let Some(index) = hosted.jobs.iter().position(|(due_at, _)| *due_at <= self.now) {
+            let (_, computed) = hosted.jobs.remove(index);
+            self.drive(node, match_id, |referee, now| referee.handle_computed(computed, 0, now));
         }
     }
 

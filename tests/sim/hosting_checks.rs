@@ -46,7 +46,9 @@ impl World {
             let entries = &self.database.matches[match_id].entries;
             // A command that comes just after the end is acknowledged, and then dropped.
             let has_ended = self.database.matches[match_id].has_ended();
+            // A stopping node waits for no job, and the commands behind one are sent again.
             !has_ended
+                && hosted.referee.is_caught_up()
                 && !hosted.predates_failover
                 && Seat::ALL
                     .into_iter()

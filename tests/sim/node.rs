@@ -8,6 +8,7 @@ use carom_hosting::{
 };
 use carom_log::{Entry, writer};
 use carom_referee::{Host, Referee};
+use carom_rules::Meter;
 use uuid::Uuid;
 
 use crate::{
@@ -148,7 +149,10 @@ impl World {
                 let this = &mut self.nodes[node];
                 let (length, timeline_changed_at) = this.latest_loads[&match_id];
                 let predates_failover = timeline_changed_at != self.database.timeline_changed_at;
-                let hosted = HostedMatch::new(*referee, length, predates_failover);
+                let mut hosted = HostedMatch::new(*referee, length, predates_failover);
+                if let Some(most) = self.trouble.direct_work {
+                    hosted.referee.limit_direct_work(most);
+                }
                 if this.matches.insert(match_id, hosted).is_some() {
                     self.fail(format!("{ONE_REFEREE}: node {node} started a second"));
                 }
@@ -212,9 +216,16 @@ impl World {
         let host =
             Host { node_id: this.id, signer: self.signer.clone(), entropy: self.dice.bytes() };
         let now = this.clock(self.now);
-        let loaded = load
-            .ruleset_hash(entries)
-            .and_then(|_| load.open(self.ruleset.clone(), entries, timeline_changed_at, host, now));
+        let loaded = load.ruleset_hash(entries).and_then(|_| {
+            load.open(
+                self.ruleset.clone(),
+                entries,
+                timeline_changed_at,
+                host,
+                now,
+                &Meter::unlimited(),
+            )
+        });
         if let Err(LoadError::DoesNotReplay(why)) = &loaded {
             self.fail(format!("{REPLAYS}: a takeover cannot replay the log: {why}"));
         }

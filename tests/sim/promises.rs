@@ -1,6 +1,6 @@
 //! Holding what the clients were told against what the database has.
 
-use carom_log::{Entry, Kind, payload};
+use carom_log::{Entry, Keyring, Kind, MatchRecord, SeatedPlayer, Summary, payload};
 use carom_protocol::{EndReason, MatchReplay, ServerFrame, View, Zone, server_frame};
 use carom_referee::replay_for;
 use carom_rules::{Seat, Viewer};
@@ -9,6 +9,7 @@ use prost::Message;
 
 use crate::{
     client::{Client, Submitted},
+    database::Row,
     world::World,
 };
 
@@ -19,6 +20,7 @@ pub const AT_MOST_ONCE: &str = "a command takes effect at most once";
 pub const REJOINS: &str = "a client with only its token can rejoin";
 pub const SECRET: &str = "a client is never sent what its seat may not know";
 pub const REPLAYS: &str = "the log alone replays a match";
+pub const VERIFIES: &str = "an honest log passes its audit";
 pub const NOT_CHARGED: &str = "our faults are never charged to a player";
 pub const ONE_REFEREE: &str = "a match has one referee on a node";
 pub const UP_TO_DATE: &str = "nobody joins a copy of a match that another node has played on";
@@ -95,6 +97,9 @@ impl World {
                 None if row.is_force_aborted => EndReason::Aborted,
                 None => return Err(format!("{STORED_FIRST}: a match has no end entry")),
             };
+            if !row.is_force_aborted {
+                self.audit(&row)?;
+            }
             if reason == EndReason::Aborted {
                 self.check_abort(match_id)?;
             }
@@ -121,6 +126,30 @@ impl World {
             self.tally.digest ^= u64::from_le_bytes(*last.chain.first_chunk().unwrap());
         }
         Ok(())
+    }
+
+    /// The audit's second opinion on an ended match's stamps, order and timeouts.
+    fn audit(&self, row: &Row) -> Result<(), String> {
+        let (first, last) = (&row.entries[0], row.entries.last().unwrap());
+        let summary = Summary {
+            match_id: first.match_id,
+            head: last.head(),
+            ruleset: self.ruleset.name().into(),
+            ruleset_hash: self.ruleset.hash().to_vec(),
+            engine_version: row.engine_version,
+            queue: None,
+            started_at: first.server_timestamp,
+            ended_at: Some(last.server_timestamp),
+            outcome: last.end().map(|end| end.outcome),
+        };
+        let players = self.clients.iter().filter(|client| client.place().0 == first.match_id);
+        let seat =
+            |it: &Client| SeatedPlayer { seat: it.place().1.index() as i16, player_id: it.player };
+        let seats = players.map(seat).collect();
+        let record = MatchRecord { summary, seats, entries: row.entries.clone() };
+        let keys = Keyring(vec![self.signer.public_key()]);
+        let verdict = carom_audit::verify(&record, &Ok(self.ruleset.clone()), &keys);
+        verdict.map(drop).map_err(|bad| format!("{VERIFIES}: entry {}: {}", bad.seq, bad.flaw))
     }
 }
 

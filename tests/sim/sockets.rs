@@ -87,6 +87,10 @@ impl World {
             return self.update(node, match_id, |referee, _| referee.close(&bye));
         }
         let runs_repeats = self.planted == Some(Planted::RunsRepeats);
+        let hosted = self.nodes[node].matches.get(&match_id);
+        if is_command && hosted.is_some_and(|hosted| !hosted.referee.is_caught_up()) {
+            self.count("commands behind a job");
+        }
         self.answered = false;
         self.drive(node, match_id, |referee, now| {
             if runs_repeats && let Some(Kind::Command(command)) = &mut frame.kind {

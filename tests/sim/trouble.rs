@@ -61,6 +61,8 @@ pub struct Trouble {
     pub max_matches: usize,
     /// Whether nodes and matches may be of the first engine version.
     pub mixes_versions: bool,
+    /// A lower limit on the work that a match does without a job, so that some or all of it takes time.
+    pub direct_work: Option<u32>,
 }
 
 impl Trouble {
@@ -97,7 +99,9 @@ impl Trouble {
         blows.retain(|_| dice.percent(50));
         let max_matches = if dice.percent(15) { 1 } else { 100 };
         let mixes_versions = dice.percent(25);
-        Self { weather, blows, lasts_ms: dice.between(5_000, 60_000), max_matches, mixes_versions }
+        let direct_work = dice.percent(35).then(|| dice.pick(&[0, 1_000, 5_000]));
+        let lasts_ms = dice.between(5_000, 60_000);
+        Self { weather, blows, lasts_ms, max_matches, mixes_versions, direct_work }
     }
 
     /// Whether all of it is on our side, so that no player may be charged for any.

@@ -35,8 +35,9 @@ const CALM_MS: i64 = 60 * 60 * 1_000;
 const MAX_HAPPENINGS: u64 = 200_000;
 
 /// What a long enough range of seeds must contain, or the simulator has gone soft.
-pub const COUNTED: [&str; 28] = [
+pub const COUNTED: [&str; 30] = [
     "aborts",
+    "commands behind a job",
     "crashes",
     "drains",
     "drains that timed out",
@@ -46,6 +47,7 @@ pub const COUNTED: [&str; 28] = [
     "full nodes",
     "hidden calls",
     "hidden commits",
+    "jobs",
     "lost matches",
     "matches that lost entries",
     "matches that were too new",
@@ -94,6 +96,8 @@ pub enum Happening {
     RelayFailsToOpen(usize),
     WakeRelay(usize),
     WakeNode(Uuid),
+    /// A node's id, and that of one of its matches.
+    JobReturns(Uuid, Uuid),
     WakeClient(usize),
     CallRuns {
         node: usize,
@@ -284,7 +288,10 @@ impl World {
             | ToRelay(socket, _)
             | RelayFailsToOpen(socket)
             | WakeRelay(socket) => self.sockets[socket].node_id,
-            WakeNode(node_id) | CallReturns(node_id, _) | Stop(node_id) => node_id,
+            WakeNode(node_id)
+            | CallReturns(node_id, _)
+            | Stop(node_id)
+            | JobReturns(node_id, _) => node_id,
             ToClient(socket, _) => {
                 return self.happen_to_client(self.sockets[socket].client, happening);
             }
@@ -315,6 +322,7 @@ impl World {
             Happening::RelayFailsToOpen(socket) => self.hang_up(socket, Relay::no_answer_bye()),
             Happening::WakeRelay(socket) => self.wake_relay(node, socket),
             Happening::CallReturns(_, result) => self.handle_call_result(node, result),
+            Happening::JobReturns(_, match_id) => self.return_job(node, match_id),
             Happening::Stop(_) => {
                 let now = self.nodes[node].clock(self.now);
                 self.nodes[node].hosting.handle_stop(now);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_log::Entry;
 use carom_referee::{Host, Referee, read_start};
-use carom_rules::Ruleset;
+use carom_rules::{Meter, Ruleset};
 use uuid::Uuid;
 
 /// The driver reads the match's entries, finds the ruleset that [`Self::ruleset_hash`] names, and
@@ -58,7 +58,8 @@ impl Load {
         Ok(start.ruleset_hash)
     }
 
-    /// Replays the whole log, which can take long. If this panics, the log does not replay.
+    /// Replays the whole log, which can take long. If this panics, the log does not replay. If the
+    /// meter runs out, the answer means nothing.
     /// `timeline_changed_at` is when the database last failed over, if it ever has.
     pub fn open(
         self,
@@ -67,8 +68,9 @@ impl Load {
         timeline_changed_at: Option<i64>,
         host: Host,
         now: i64,
+        meter: &Meter,
     ) -> Result<LoadedMatch, LoadError> {
-        let mut referee = Referee::open(ruleset, entries, host, now)
+        let mut referee = Referee::open_metered(ruleset, entries, host, now, meter)
             .map_err(|bad| LoadError::DoesNotReplay(bad.to_string()))?;
         if let Some(changed_at) = timeline_changed_at
             && entries[0].server_timestamp < changed_at
@@ -77,6 +79,10 @@ impl Load {
         }
         if self.purpose == LoadPurpose::Abort {
             referee.handle_abort(now);
+            // A step that is due may be what breaks the match. Here, its panic fails the load.
+            while let Some(computed) = referee.poll_job().and_then(|job| job.run(meter)) {
+                referee.handle_computed(computed, 0, now);
+            }
         }
         Ok(LoadedMatch { referee: Box::new(referee), entry_count: entries.len() })
     }

@@ -157,7 +157,14 @@ impl Node {
         let entries = [Journal::start(MATCH, 0, &start)];
         self.reply(Reply::Loaded(
             MATCH,
-            load.open(Arc::new(ruleset), &entries, None, host, self.now),
+            load.open(
+                Arc::new(ruleset),
+                &entries,
+                None,
+                host,
+                self.now,
+                &carom_rules::Meter::unlimited(),
+            ),
         ));
         load.purpose
     }

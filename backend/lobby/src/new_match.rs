@@ -4,7 +4,7 @@ use carom_bots::Bot;
 use carom_log::payload::{FORMAT, Occupant, Start};
 use carom_protocol::{self as wire, new_seat};
 use carom_referee::start_limits;
-use carom_rules::{Ruleset, Seat, Setup, State};
+use carom_rules::{Meter, Ruleset, Seat, Setup, State};
 use carom_store::NewMatch;
 use carom_system::random;
 use uuid::Uuid;
@@ -59,8 +59,9 @@ pub(crate) fn prepare(
         decks: seats.iter().filter_map(|seat| seat.deck.clone()).collect(),
         scenario: scenario_name.map(str::to_owned),
     };
-    // A stored match that cannot start would hold its players for ever.
-    State::start(ruleset, &setup)
+    // A stored match that cannot start would hold its players for ever. Every reason for that is
+    // found before any rule runs, so the deal is allowed no work here.
+    State::start_metered(ruleset, &setup, &Meter::new(0))
         .map_err(|error| LobbyError::BadField(format!("The match cannot start: {error}")))?;
     let start = Start {
         format: FORMAT,

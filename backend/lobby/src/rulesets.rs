@@ -5,12 +5,17 @@ use std::sync::Arc;
 use carom_protocol as wire;
 use carom_rules::{LoadError, Ruleset};
 use carom_store::{CurrentRuleset, MatchFacts, Store, StoreError, WorkClass};
+use carom_system::{ComputeKind, ComputePool};
 use moka::{future::Cache, policy::EvictionPolicy};
 
 use crate::{engine_version, error::RulesetError, limits::CACHED_RULESETS};
 
+/// The work of loading one byte of a compiled ruleset.
+const LOADING_WORK: u64 = 4;
+
 pub struct Rulesets {
     store: Store,
+    compute: Arc<ComputePool>,
     /// The shipped games to offer. `None` offers them all.
     shipped_games: Option<Vec<String>>,
     /// By hash.
@@ -18,9 +23,13 @@ pub struct Rulesets {
 }
 
 impl Rulesets {
-    pub fn new(store: Store, shipped_games: Option<Vec<String>>) -> Self {
+    pub fn new(
+        store: Store,
+        compute: Arc<ComputePool>,
+        shipped_games: Option<Vec<String>>,
+    ) -> Self {
         let cache = Cache::builder().eviction_policy(EvictionPolicy::lru());
-        Self { store, shipped_games, loaded: cache.max_capacity(CACHED_RULESETS).build() }
+        Self { store, compute, shipped_games, loaded: cache.max_capacity(CACHED_RULESETS).build() }
     }
 
     /// Stores the shipped games that this node offers.
@@ -38,7 +47,9 @@ impl Rulesets {
 
     /// Stores a studio's compiled ruleset, and makes it the current version of its game.
     pub async fn publish(&self, compiled: Vec<u8>) -> Result<wire::RulesetInfo, RulesetError> {
-        let ruleset = Ruleset::load(compiled)
+        let ruleset = self
+            .load_bytes(compiled)
+            .await
             .map_err(|error| RulesetError::CannotPublish(error.to_string()))?;
         self.check_version(&ruleset).await?;
         self.store.publish_ruleset(ruleset.name(), ruleset.hash(), ruleset.bytes(), false).await?;
@@ -122,7 +133,7 @@ impl Rulesets {
         let bytes = self.store.for_class(WorkClass::Play).compiled_ruleset(hash).await?;
         let bytes = bytes.ok_or_else(|| RulesetError::NoSuchHash(hex::encode(hash)))?;
         let cannot_load = |why| RulesetError::CannotLoad { hash: hex::encode(hash), why };
-        let ruleset = Ruleset::load(bytes).map_err(|error| match error {
+        let ruleset = self.load_bytes(bytes).await.map_err(|error| match error {
             LoadError::Newer(_) => {
                 RulesetError::TooNew { hash: hex::encode(hash), why: error.to_string() }
             }
@@ -132,6 +143,18 @@ impl Rulesets {
             return Err(cannot_load("its stored bytes have changed".into()));
         }
         Ok(Arc::new(ruleset))
+    }
+
+    /// A large ruleset takes long enough to load that it would hold up the thread's other requests.
+    ///
+    /// # Panics
+    /// If the load does.
+    async fn load_bytes(&self, bytes: Vec<u8>) -> Result<Ruleset, LoadError> {
+        let work = bytes.len() as u64 * LOADING_WORK;
+        // A ruleset has no name until it is loaded.
+        let loading =
+            self.compute.run_sized(ComputeKind::Load, "", work, move || Ruleset::load(bytes));
+        loading.await.expect("loading a ruleset does not panic")
     }
 
     fn offers_shipped(&self, game: &str) -> bool {

@@ -35,4 +35,10 @@ pub enum Fault {
     Arrival(u32),
     #[error("the end entry does not say what the replay ends with")]
     Ending,
+    /// This is no fault of the log. A caller that gives a limited meter tries again with more.
+    #[error("the replay has used up the work that it was allowed")]
+    OutOfWork,
+    /// Nor is this.
+    #[error("the results up to here are over {0} bytes")]
+    TooLarge(usize),
 }

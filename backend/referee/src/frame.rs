@@ -1,12 +1,40 @@
-//! Frames in protobuf. A result is encoded only once, and those bytes serve both its Update and any
-//! later snapshot.
+//! Frames in protobuf. Results and options are encoded only once, and a frame that carries them is
+//! put together from those bytes, so even a large one costs no more than a copy.
 
 use carom_protocol as wire;
 use prost::{Message, length_delimiter_len};
 
+/// The numbers of `ServerFrame`'s fields.
+const SNAPSHOT: u8 = 2;
+const ACK: u8 = 3;
+const PLANNED: u8 = 4;
+const UPDATE: u8 = 6;
+
 /// An encoded `ServerFrame`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Frame(Vec<u8>);
+
+/// What a socket opens with, for a viewer that has no socket.
+pub struct Opening {
+    pub(crate) config: wire::PreSyncConfig,
+    pub snapshot: Frame,
+}
+
+impl Opening {
+    pub fn decode(&self) -> wire::MatchState {
+        let Some(wire::server_frame::Kind::Snapshot(snapshot)) = self.snapshot.decode().kind else {
+            unreachable!("an opening holds a snapshot");
+        };
+        wire::MatchState { config: Some(self.config.clone()), snapshot: Some(snapshot) }
+    }
+}
+
+/// The large fields of a snapshot.
+pub(crate) struct SnapshotParts<'a> {
+    pub view: Option<&'a wire::View>,
+    pub results: Vec<&'a [u8]>,
+    pub options: Option<&'a [u8]>,
+}
 
 impl<T: Into<wire::ServerFrame>> From<T> for Frame {
     fn from(frame: T) -> Self {
@@ -15,19 +43,22 @@ impl<T: Into<wire::ServerFrame>> From<T> for Frame {
 }
 
 impl Frame {
-    /// The same bytes as a `wire::Update` gives, from a result and options that are encoded already.
     pub(crate) fn update(result: &[u8], options: Option<&[u8]>, status: &wire::Status) -> Self {
-        let lengths = [Some(result.len()), options.map(<[u8]>::len), Some(status.encoded_len())];
-        let length = lengths.iter().flatten().map(|&it| 1 + length_delimiter_len(it) + it).sum();
-        let mut frame = Self(Vec::with_capacity(8 + length));
-        frame.open_field(6, length);
-        for (number, part) in (1..).zip([result].into_iter().chain(options)) {
-            frame.open_field(number, part.len());
-            frame.0.extend_from_slice(part);
-        }
-        frame.open_field(3, status.encoded_len());
-        status.encode(&mut frame.0).expect("a Vec grows");
-        frame
+        let fields = [(1, result)].into_iter().chain(options.map(|options| (2, options)));
+        Self::of_parts(UPDATE, &(), fields.chain([(3, &status.encode_to_vec()[..])]))
+    }
+
+    pub(crate) fn planned(sequence_id: u32, options: &[u8]) -> Self {
+        let rest = wire::Planned { sequence_id, options: None };
+        Self::of_parts(PLANNED, &rest, [(2, options)].into_iter())
+    }
+
+    pub(crate) fn snapshot(rest: &wire::Snapshot, parts: SnapshotParts) -> Self {
+        let view = parts.view.map(Message::encode_to_vec);
+        let fields = (view.iter().map(|view| (3, &view[..])))
+            .chain(parts.results.iter().map(|&result| (4, result)))
+            .chain(parts.options.map(|options| (6, options)));
+        Self::of_parts(SNAPSHOT, rest, fields)
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -38,23 +69,86 @@ impl Frame {
         Message::decode(self.bytes()).expect("a frame is made only by encoding one")
     }
 
-    /// Writes the tag and length of a field that holds a message. Its number must be below 16.
+    pub fn is_ack(&self) -> bool {
+        self.0.first() == Some(&tag(ACK))
+    }
+
+    /// A frame whose message has the fields of `rest`, and then these, each by its number.
+    fn of_parts<'a>(
+        kind: u8,
+        rest: &impl Message,
+        fields: impl Iterator<Item = (u8, &'a [u8])> + Clone,
+    ) -> Self {
+        let lengths = fields.clone().map(|(_, part)| part.len());
+        let length = rest.encoded_len()
+            + lengths.map(|length| 1 + length_delimiter_len(length) + length).sum::<usize>();
+        let mut frame = Self(Vec::with_capacity(8 + length));
+        frame.open_field(kind, length);
+        rest.encode(&mut frame.0).expect("a Vec grows");
+        for (number, part) in fields {
+            frame.open_field(number, part.len());
+            frame.0.extend_from_slice(part);
+        }
+        frame
+    }
+
     fn open_field(&mut self, number: u8, length: usize) {
-        self.0.push(number << 3 | 2);
+        self.0.push(tag(number));
         prost::encode_length_delimiter(length, &mut self.0).expect("a Vec grows");
     }
 }
 
-#[test]
-fn an_update_from_parts_has_the_bytes_of_a_whole_one() {
-    let status = wire::Status { serial: 3, ..Default::default() };
-    let options = wire::Options { resources: vec![7; 200], ..Default::default() };
-    for (events, options) in [(0, None), (1, Some(Default::default())), (9_000, Some(options))] {
-        let result =
-            wire::StepResult { events: vec![Default::default(); events], ..Default::default() };
-        let encoded = options.as_ref().map(wire::Options::encode_to_vec);
-        let from_parts = Frame::update(&result.encode_to_vec(), encoded.as_deref(), &status);
-        let whole = wire::Update { result: Some(result), options, status: Some(status.clone()) };
-        assert_eq!(from_parts, whole.into());
+/// The first byte of a field that holds a message. Its number must be below 16.
+fn tag(number: u8) -> u8 {
+    number << 3 | 2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn result(events: usize) -> wire::StepResult {
+        wire::StepResult { events: vec![Default::default(); events], ..Default::default() }
+    }
+
+    fn options() -> wire::Options {
+        wire::Options { resources: vec![7; 200], ..Default::default() }
+    }
+
+    #[test]
+    fn an_update_or_a_plan_from_parts_has_the_bytes_of_a_whole_one() {
+        let status = wire::Status { serial: 3, ..Default::default() };
+        let cases = [(0, None), (1, Some(Default::default())), (9_000, Some(options()))];
+        for (events, options) in cases {
+            let encoded = options.as_ref().map(wire::Options::encode_to_vec);
+            let result = result(events);
+            let from_parts = Frame::update(&result.encode_to_vec(), encoded.as_deref(), &status);
+            let status = Some(status.clone());
+            assert_eq!(from_parts, wire::Update { result: Some(result), options, status }.into());
+        }
+        let whole = wire::Planned { sequence_id: 300, options: Some(options()) };
+        assert_eq!(Frame::planned(300, &options().encode_to_vec()), whole.into());
+    }
+
+    #[test]
+    fn a_snapshot_from_parts_reads_as_a_whole_one() {
+        let rest = wire::Snapshot { revision: 9, server_timestamp: 77, ..Default::default() };
+        let (view, results) = (wire::View { turn: 4, ..Default::default() }, [2, 500].map(result));
+        let encoded = results.each_ref().map(Message::encode_to_vec);
+        let parts = SnapshotParts {
+            view: Some(&view),
+            results: vec![&encoded[0], &encoded[1]],
+            options: Some(&options().encode_to_vec()),
+        };
+        let from_parts = Frame::snapshot(&rest, parts);
+        let (view, options) = (Some(view), Some(options()));
+        let whole = wire::Snapshot { view, results: results.into(), options, ..rest };
+        assert_eq!(from_parts.decode(), whole.into());
+    }
+
+    #[test]
+    fn only_an_ack_is_an_ack() {
+        assert!(Frame::from(wire::Ack::default()).is_ack());
+        assert!(!Frame::from(wire::Planned::default()).is_ack());
     }
 }

@@ -3,14 +3,16 @@
 //!
 //! The untimed flow of turns is `carom_rules::turn_flow`, to which this crate adds the times. It
 //! owns no socket and reads no clock. Inputs are `handle_*` methods that take `now`, and things to
-//! do come out as [`Output`]s and [`Referee::run_steps_and_take_append`].
+//! do come out as [`Output`]s, [`Job`]s and [`Referee::run_steps_and_take_append`].
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 
+mod backlog;
 mod clock;
 mod committed;
 mod fault;
 mod frame;
+mod job;
 mod ledger;
 pub mod limits;
 mod link;
@@ -23,20 +25,26 @@ mod presence;
 mod rate_limit;
 mod refusal;
 mod replay;
+mod results;
+mod rules_work;
 mod sequence;
 mod sockets;
 mod stamp;
 #[cfg(test)]
 mod tests;
 mod uncommitted;
+mod viewer_replay;
 mod viewers;
 
 pub use fault::Fault;
-pub use frame::Frame;
+pub use frame::{Frame, Opening};
+pub use job::{Computed, Job, JobKind};
 pub use ledger::Ledger;
 pub use link::Link;
-pub use live::{Host, Referee};
+pub use live::{BotPrompt, Host, Referee};
 pub use match_limits::start_limits;
 pub use output::{Incident, Output, SeatIncident, SocketId};
-pub use replay::{Applied, BadEntry, Replay, config_of, read_start, replay_for};
+pub use replay::{Applied, BadEntry, Replay, config_of, read_start};
+pub use rules_work::SeatPrompt;
 pub use stamp::Stamp;
+pub use viewer_replay::{replay_for, replay_within};

@@ -24,7 +24,18 @@ pub const SNAPSHOTS_PER_SECOND: u32 = 10;
 pub const PREVIEWS_PER_SECOND: u32 = 20;
 pub const SIGNALS_PER_SECOND: u32 = 2;
 pub const MAX_SIGNAL_BYTES: u32 = 64;
+/// A snapshot counts as one more against its rate for each this many bytes.
+pub const SNAPSHOT_BYTES_COUNTED: usize = 64 * 1024;
+/// A seat's previews that wait behind one that is being worked out. Past this, the oldest is dropped.
+pub const MAX_WAITING_PREVIEWS: usize = 3;
 pub const MAX_SPECTATORS: usize = 100;
+/// One player's spectating sockets in a match. A further one replaces the oldest.
+pub const MAX_SPECTATORS_PER_PLAYER: usize = 4;
+
+/// The most work that a match may have saved up to do on its sockets' thread: about 1.5 ms.
+pub const DIRECT_WORK: u32 = 150_000;
+/// The work that it earns for that in each millisecond: about 1% of the thread.
+pub const DIRECT_WORK_PER_MS: u32 = 1_000;
 
 pub const PING_BURST: u32 = 5;
 pub const PING_BURST_GAP_MS: i64 = 50;
@@ -43,7 +54,8 @@ pub const STRANDED_HELLOS: u8 = 3;
 pub const HELLO_BACKLOG_MS: i64 = 1_000;
 /// The least that is left of a turn when it resumes after a choice.
 pub const MIN_RESUMED_TURN_MS: u32 = 3_000;
-/// A commit that takes this long pauses the match.
+/// A commit that takes this long pauses the match. A step that other matches keep waiting for this
+/// long restarts its clocks too.
 pub const SLOW_COMMIT_MS: i64 = 1_000;
 /// Waking this late means that the node itself stood still.
 pub const STALL_MS: i64 = 250;

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use carom_protocol as wire;
 use carom_rules::Seat;
 
-use crate::Frame;
+use crate::{Frame, Job};
 
 /// The node's name for a socket. It is never used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,13 +58,16 @@ pub enum Incident {
     },
 }
 
-/// The outputs that the node has yet to fetch, oldest first.
-#[derive(Debug, Default)]
-pub(crate) struct Outbox(VecDeque<Output>);
+/// The outputs and jobs that the node has yet to fetch, oldest first.
+#[derive(Default)]
+pub(crate) struct Outbox {
+    outputs: VecDeque<Output>,
+    jobs: Vec<Job>,
+}
 
 impl Outbox {
     pub fn push(&mut self, output: Output) {
-        self.0.push_back(output);
+        self.outputs.push_back(output);
     }
 
     pub fn send(&mut self, socket: SocketId, frame: impl Into<Frame>) {
@@ -72,10 +75,18 @@ impl Outbox {
     }
 
     pub fn pop(&mut self) -> Option<Output> {
-        if self.0.is_empty() {
+        if self.outputs.is_empty() {
             // An idle match then holds no buffer, and the next one comes from memory that is cached.
-            self.0 = VecDeque::new();
+            self.outputs = VecDeque::new();
         }
-        self.0.pop_front()
+        self.outputs.pop_front()
+    }
+
+    pub fn push_job(&mut self, job: Job) {
+        self.jobs.insert(0, job);
+    }
+
+    pub fn pop_job(&mut self) -> Option<Job> {
+        self.jobs.pop()
     }
 }

@@ -22,4 +22,9 @@ impl<const PER_SECOND: u32> RateLimiter<PER_SECOND> {
         self.busy_until = busy_until;
         Ok(())
     }
+
+    /// Counts something that was let through as `count` more, because of what it proved to cost.
+    pub fn add(&mut self, count: usize) {
+        self.busy_until += count as i64 * 1_000 / i64::from(PER_SECOND);
+    }
 }

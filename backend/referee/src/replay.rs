@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use carom_log::{CommandColumns, Entry, Head, Kind, command_id, payload};
 use carom_protocol as wire;
-use carom_rules::{Ruleset, Seat, SeatSet, Viewer, turn_flow::StepOutput};
+use carom_rules::{Meter, Ruleset, Seat, SeatSet, turn_flow::StepOutput};
 use prost::Message;
 use uuid::Uuid;
 
 use crate::{
     Fault, Ledger,
-    committed::{Committed, result_for},
+    committed::Committed,
     ledger::step_request,
     limits::{KEPT_RESULTS, TICK_MS},
-    viewers::seat_of,
+    results::StepResults,
 };
+
+/// The work of checking one entry's chain and decoding it.
+const ENTRY_WORK: u64 = 100;
 
 /// The first entry at which a log goes wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -72,8 +75,17 @@ pub fn read_start(entries: &[Entry]) -> Result<payload::Start, BadEntry> {
 impl Replay {
     /// Applies only the first of `entries`, which is the start entry.
     pub fn start(ruleset: Arc<Ruleset>, entries: &[Entry]) -> Result<Self, BadEntry> {
+        Self::start_metered(ruleset, entries, &Meter::unlimited())
+    }
+
+    pub(crate) fn start_metered(
+        ruleset: Arc<Ruleset>,
+        entries: &[Entry],
+        meter: &Meter,
+    ) -> Result<Self, BadEntry> {
         let start = read_start(entries)?;
-        let ledger = Ledger::open(ruleset, &start).map_err(|fault| BadEntry { seq: 1, fault })?;
+        let ledger =
+            Ledger::open(ruleset, &start, meter).map_err(|fault| BadEntry { seq: 1, fault })?;
         let Entry { match_id, server_timestamp: at, .. } = entries[0];
         Ok(Self {
             match_id,
@@ -107,9 +119,19 @@ impl Replay {
 
     /// Moves on by one entry. After an error, the replay is of no further use.
     pub fn apply(&mut self, entry: &Entry) -> Result<Applied, BadEntry> {
-        let applied = self
-            .check_and_apply(entry)
-            .map_err(|fault| BadEntry { seq: self.head.seq + 1, fault })?;
+        self.apply_metered(entry, &Meter::unlimited())
+    }
+
+    /// As [`Self::apply`]. It fails with [`Fault::OutOfWork`] once the meter has run out.
+    pub(crate) fn apply_metered(
+        &mut self,
+        entry: &Entry,
+        meter: &Meter,
+    ) -> Result<Applied, BadEntry> {
+        meter.charge(ENTRY_WORK);
+        let applied = self.check_and_apply(entry, meter);
+        let applied = if meter.is_exhausted() { Err(Fault::OutOfWork) } else { applied };
+        let applied = applied.map_err(|fault| BadEntry { seq: self.head.seq + 1, fault })?;
         (self.head, self.last_at) = (entry.head(), entry.server_timestamp);
         Ok(applied)
     }
@@ -124,25 +146,33 @@ impl Replay {
 
     /// Applies the rest of a stored log, and returns what viewers may be told. Results are made only
     /// for the last steps, which a client may have missed.
-    pub(crate) fn apply_all(&mut self, entries: &[Entry]) -> Result<Committed, BadEntry> {
+    pub(crate) fn apply_all(
+        &mut self,
+        entries: &[Entry],
+        meter: &Meter,
+    ) -> Result<Committed, BadEntry> {
         let steps = entries.iter().enumerate().rev().filter(|(_, entry)| entry.kind == Kind::Step);
         let tail_starts = steps.map(|(index, _)| index + 1).nth(KEPT_RESULTS as usize);
         let (early, tail) = entries.split_at(tail_starts.unwrap_or(0));
         for entry in early {
-            self.apply(entry)?;
+            self.apply_metered(entry, meter)?;
         }
         let mut committed = Committed::new(&self.ledger, self.start.allow_spectators);
         for entry in tail {
-            if let Applied::Step { output, .. } = self.apply(entry)? {
-                committed.apply(committed.results(&self.ledger, &output, std::iter::empty()));
+            if let Applied::Step { output, .. } = self.apply_metered(entry, meter)? {
+                let (rules, flow) = (self.ledger.ruleset(), self.ledger.flow());
+                committed.apply(StepResults::new(rules, flow, &output, &committed.views()));
             }
         }
         self.finish()?;
-        committed.refresh_seats(&self.ledger);
+        committed.refresh_seats(&self.ledger, meter);
+        if meter.is_exhausted() {
+            return Err(BadEntry { seq: self.head.seq, fault: Fault::OutOfWork });
+        }
         Ok(committed)
     }
 
-    fn check_and_apply(&mut self, entry: &Entry) -> Result<Applied, Fault> {
+    fn check_and_apply(&mut self, entry: &Entry, meter: &Meter) -> Result<Applied, Fault> {
         check_chain(entry, self.head)?;
         if entry.match_id != self.match_id {
             return Err(Fault::OtherMatch);
@@ -153,10 +183,13 @@ impl Replay {
         let over = self.ledger.has_ended();
         match entry.kind {
             Kind::Arrival if self.ledger.takes_arrivals() => self.apply_arrival(entry),
-            Kind::Command if !over => self.apply_command(entry),
+            Kind::Command if !over => self.apply_command(entry, meter),
             Kind::Step if !over => {
                 let step: payload::Step = decode(entry)?;
-                let output = self.ledger.run(&step_request(&step)?)?;
+                let output = self.ledger.run(&step_request(&step)?, meter)?;
+                if !meter.charge(self.ledger.state().view_work(self.ledger.ruleset())) {
+                    return Err(Fault::OutOfWork);
+                }
                 let (logged, replayed) = (step.state_hash, self.ledger.state().hash());
                 if logged != replayed && self.checks_state_hashes {
                     return Err(Fault::StateHash { logged, replayed });
@@ -185,7 +218,7 @@ impl Replay {
         Ok(Applied::Arrival(seat))
     }
 
-    fn apply_command(&mut self, entry: &Entry) -> Result<Applied, Fault> {
+    fn apply_command(&mut self, entry: &Entry, meter: &Meter) -> Result<Applied, Fault> {
         let columns =
             entry.command_columns().ok_or(Fault::CommandField("seat, sequence_id or times"))?;
         let seat = Seat::new(columns.seat).ok_or(Fault::CommandField("seat"))?;
@@ -197,7 +230,7 @@ impl Replay {
         }
         let command: payload::Command = decode(entry)?;
         let (arrival, predicted) = (entry.server_timestamp, columns.predicted_execution_time);
-        let replayed = self.ledger.admit(seat, &command, arrival, predicted);
+        let replayed = self.ledger.admit(seat, &command, arrival, predicted, meter);
         if i32::from(replayed) != command.rejection {
             return Err(Fault::Verdict {
                 logged: verdict(command.rejection()),
@@ -217,33 +250,6 @@ pub fn config_of(start: &payload::Start) -> wire::PreSyncConfig {
         rollback_window: KEPT_RESULTS,
         ruleset_hash: hex::encode(&start.ruleset_hash),
     }
-}
-
-/// Every result in a log, just as this viewer was sent it.
-pub fn replay_for(
-    ruleset: Arc<Ruleset>,
-    entries: &[Entry],
-    viewer: Viewer,
-) -> Result<wire::MatchReplay, BadEntry> {
-    let mut replay = Replay::start(ruleset, entries)?;
-    let first = replay.ledger.state().view(replay.ledger.ruleset(), viewer);
-    let mut view = first.clone();
-    let mut results = Vec::new();
-    for entry in &entries[1..] {
-        if let Applied::Step { output, .. } = replay.apply(entry)? {
-            let result;
-            (result, view) = result_for(&replay.ledger, &output, viewer, &view);
-            results.push(result);
-        }
-    }
-    replay.finish()?;
-    let seat = seat_of(viewer).map(Seat::number);
-    Ok(wire::MatchReplay {
-        config: Some(config_of(&replay.start)),
-        seat,
-        view: Some(first),
-        results,
-    })
 }
 
 fn check_chain(entry: &Entry, previous: Head) -> Result<(), Fault> {

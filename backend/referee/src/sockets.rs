@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use carom_rules::Viewer;
+use uuid::Uuid;
 
 use crate::{
     SocketId,
@@ -15,6 +16,7 @@ use crate::{
 
 pub(crate) struct Socket {
     pub viewer: Viewer,
+    player: Uuid,
     pub frame_rate: RateLimiter<FRAMES_PER_SECOND>,
     pub snapshot_rate: RateLimiter<SNAPSHOTS_PER_SECOND>,
     pub preview_rate: RateLimiter<PREVIEWS_PER_SECOND>,
@@ -38,13 +40,20 @@ impl Sockets {
         self.open.iter().map(|(&id, socket)| (id, socket.viewer))
     }
 
+    /// The sockets through which a player watches, oldest first.
+    pub fn watching_for(&self, player: Uuid) -> impl Iterator<Item = SocketId> {
+        let is_theirs = move |it: &Socket| it.player == player && it.viewer == Viewer::Spectator;
+        self.open.iter().filter(move |(_, socket)| is_theirs(socket)).map(|(&id, _)| id)
+    }
+
     /// The first socket to join an ended match that had none gets the full time to linger.
-    pub fn insert(&mut self, id: SocketId, viewer: Viewer, now: i64) {
+    pub fn insert(&mut self, id: SocketId, viewer: Viewer, player: Uuid, now: i64) {
         if self.open.is_empty() && self.closes_at.is_some() {
             self.closes_at = Some(now + LINGER_MS);
         }
         let socket = Socket {
             viewer,
+            player,
             frame_rate: RateLimiter::default(),
             snapshot_rate: RateLimiter::default(),
             preview_rate: RateLimiter::default(),

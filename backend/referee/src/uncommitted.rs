@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use carom_log::Head;
 use carom_rules::{PerSeat, Seat};
 
-use crate::committed::{SeatSummary, StepResults};
+use crate::{committed::SeatSummary, results::StepResults};
 
 pub(crate) struct PendingEntry {
     head: Head,

@@ -30,6 +30,10 @@ impl<T> PerViewer<T> {
         PerViewer::from_fn(self.spectators.is_some(), |viewer| value(viewer, &self[viewer]))
     }
 
+    pub fn count(&self) -> usize {
+        self.seats.seat_count() + usize::from(self.spectators.is_some())
+    }
+
     pub fn into_entries(self) -> impl Iterator<Item = (Viewer, T)> {
         let seats = self.seats.seats().iter().map(Viewer::Seat).zip(self.seats.into_values());
         seats.chain(self.spectators.map(|value| (Viewer::Spectator, *value)))

@@ -3,7 +3,7 @@
 
 use carom_log::IncidentRow;
 use carom_referee::{Incident, SeatIncident};
-use carom_store::Store;
+use carom_store::{Store, limits::MAX_INCIDENTS_OF_A_KIND};
 use parking_lot::Mutex;
 use uuid::Uuid;
 
@@ -22,13 +22,29 @@ struct Queue {
     dropped: u64,
 }
 
+/// How many incidents of each kind a seat has had. The table keeps only the first few, so later ones
+/// are not queued, where they would take the room of other matches'.
+#[derive(Default)]
+pub(crate) struct IncidentShare([u8; 4]);
+
+impl IncidentShare {
+    pub fn admits(&mut self, incident: Incident) -> bool {
+        let count = match incident {
+            // A resend is the protocol at work, and on a bad link would outnumber all the rest.
+            Incident::Repeated { .. } => return false,
+            Incident::Joined => &mut self.0[0],
+            Incident::Dropped(_) => &mut self.0[1],
+            Incident::Refused { .. } => &mut self.0[2],
+            Incident::Mismatch { .. } => &mut self.0[3],
+        };
+        *count = count.saturating_add(1);
+        u32::from(*count) <= MAX_INCIDENTS_OF_A_KIND
+    }
+}
+
 impl Incidents {
     /// This never waits for the database.
     pub fn push(&self, match_id: Uuid, happened: SeatIncident) {
-        // A resend is the protocol at work, and on a bad link would outnumber all the rest.
-        if matches!(happened.incident, Incident::Repeated { .. }) {
-            return;
-        }
         let mut queue = self.queue.lock();
         if queue.incidents.len() < MAX_QUEUED_INCIDENTS {
             queue.incidents.push((match_id, happened));
@@ -88,6 +104,15 @@ fn row(&(match_id, SeatIncident { at, seat, incident }): &(Uuid, SeatIncident)) 
         number: number.into(),
         reason,
     }
+}
+
+#[test]
+fn a_seat_that_has_used_its_share_of_one_kind_still_has_the_others() {
+    let mut share = IncidentShare::default();
+    let admitted = (0..100_000).filter(|&revision| share.admits(Incident::Mismatch { revision }));
+
+    assert_eq!(admitted.count() as u32, MAX_INCIDENTS_OF_A_KIND);
+    assert!(share.admits(Incident::Joined));
 }
 
 #[test]

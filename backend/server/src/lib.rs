@@ -11,6 +11,7 @@ mod hosting;
 mod http;
 mod incidents;
 pub mod limits;
+mod long_requests;
 mod metrics;
 mod node;
 mod peers;

@@ -109,3 +109,18 @@ pub const ALARM_GRID_MS: i64 = 10;
 pub const WORK_SLICE: Duration = Duration::from_millis(1);
 /// How long a commit waits for a worker's entries.
 pub const FETCH_PATIENCE: Duration = Duration::from_millis(5);
+
+/// A socket that sends more WebSocket frames than this within a second is closed.
+pub const FLOOD_FRAMES_PER_SECOND: u32 = 1_000;
+/// A frame counts as one more towards that for each this many bytes.
+pub const FLOOD_BYTES_COUNTED: usize = 1024;
+/// A frame or an answer of this size is turned into JSON on the compute pool.
+pub const LARGE_FRAME_BYTES: usize = 32 * 1024;
+/// What may wait for one socket behind a large frame. A client that asks for more is closed.
+pub const MAX_UNWRITTEN_BYTES: usize = 8 * 1024 * 1024;
+/// Players' replays and other large answers that a node works on or keeps waiting.
+pub const MAX_LONG_REQUESTS: usize = 64;
+/// One player's requests for replays. They run one at a time.
+pub const MAX_REPLAYS_PER_PLAYER: u32 = 16;
+/// The results in a player's replay, as protobuf.
+pub const MAX_REPLAY_BYTES: usize = 32 * 1024 * 1024;

@@ -33,6 +33,7 @@ use crate::{
     hosting::HostingDriver,
     http,
     limits::LINGER,
+    long_requests::LongRequests,
     metrics::Metrics,
     peers::Peers,
     routes,
@@ -47,6 +48,7 @@ pub(crate) struct Parts {
     pub hosting: Arc<HostingDriver>,
     pub keyring: Arc<Keyring>,
     pub lobby: Arc<Lobby>,
+    pub long_requests: Arc<LongRequests>,
     pub metrics: Arc<Metrics>,
     pub peers: Arc<Peers>,
     pub places: Arc<Places>,
@@ -62,6 +64,7 @@ impl Parts {
             .app_data(Data::from(self.hosting))
             .app_data(Data::from(self.keyring))
             .app_data(Data::from(self.lobby))
+            .app_data(Data::from(self.long_requests))
             .app_data(Data::from(self.metrics))
             .app_data(Data::from(self.peers))
             .app_data(Data::from(self.places))

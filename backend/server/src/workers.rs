@@ -24,7 +24,11 @@ pub(crate) async fn in_slices<T>(items: Vec<T>, mut work: impl FnMut(T)) {
 }
 
 /// Each worker is one thread, with a tokio runtime of its own.
-pub(crate) struct Workers(Box<[Handle]>);
+pub(crate) struct Workers {
+    sockets: Box<[Handle]>,
+    /// The log writer has a thread of the same kind, which it shares with no match.
+    pub log_writer: Handle,
+}
 
 /// The workers run until this is dropped.
 pub(crate) struct WorkersGuard {
@@ -32,33 +36,38 @@ pub(crate) struct WorkersGuard {
 }
 
 impl Workers {
-    /// With no count, there is one worker for each core.
-    pub fn start(count: Option<u32>) -> io::Result<(Self, WorkersGuard)> {
-        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    /// With no setting, there is one worker for each core.
+    pub fn count(setting: Option<u32>) -> NonZeroUsize {
+        let cores = || thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        setting.and_then(|count| NonZeroUsize::new(count as usize)).unwrap_or_else(cores)
+    }
+
+    pub fn start(count: NonZeroUsize) -> io::Result<(Self, WorkersGuard)> {
         let running = watch::Sender::new(());
-        let start = |index| {
+        let start = |name: String| {
             let runtime = Builder::new_current_thread().enable_all().build()?;
             let worker = runtime.handle().clone();
             let mut running = running.subscribe();
             let work = move || drop(runtime.block_on(running.changed()));
-            thread::Builder::new().name(format!("sockets-{index}")).spawn(work)?;
+            thread::Builder::new().name(name).spawn(work)?;
             Ok(worker)
         };
-        let count = count.map_or_else(cores, |count| count as usize);
-        let workers = (0..count).map(start).collect::<io::Result<_>>()?;
-        Ok((Self(workers), WorkersGuard { _running: running }))
+        let sockets = (0..count.get()).map(|index| start(format!("sockets-{index}")));
+        let sockets = sockets.collect::<io::Result<_>>()?;
+        let log_writer = start("log-writer".into())?;
+        Ok((Self { sockets, log_writer }, WorkersGuard { _running: running }))
     }
 
     pub fn all(&self) -> &[Handle] {
-        &self.0
+        &self.sockets
     }
 
     /// The worker for a match. An id's last bytes are random, so matches spread evenly.
     pub fn index_of(&self, id: Uuid) -> usize {
-        id.as_u128() as u32 as usize % self.0.len()
+        id.as_u128() as u32 as usize % self.sockets.len()
     }
 
     pub fn of(&self, id: Uuid) -> &Handle {
-        &self.0[self.index_of(id)]
+        &self.sockets[self.index_of(id)]
     }
 }

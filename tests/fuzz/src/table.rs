@@ -152,6 +152,11 @@ impl Table {
             self.unstored.extend(
                 self.referee.run_steps_and_take_append().into_iter().flat_map(|it| it.entries),
             );
+            if let Some(job) = self.referee.poll_job() {
+                let computed = job.run(&carom_rules::Meter::unlimited()).unwrap();
+                self.referee.handle_computed(computed, 0, self.now);
+                continue;
+            }
             if self.storing
                 && let Some(last) = self.unstored.last()
             {

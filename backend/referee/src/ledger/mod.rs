@@ -1,6 +1,6 @@
 //! Everything about a match that follows from its log: the turn flow, and the times that the log
-//! adds to it. A live match and a replay move it by the same two calls, [`Ledger::admit`] and
-//! [`Ledger::run`], so they cannot disagree.
+//! adds to it. A replay runs the flow in place, and a live match runs a copy of it, which may be on
+//! another thread. Both note the outcome by the same code, so they cannot disagree.
 
 mod commands;
 mod step_entry;
@@ -8,9 +8,9 @@ mod step_entry;
 use std::sync::Arc;
 
 use carom_log::payload::{self, CommandRef, Limits};
-use carom_protocol::RejectionCode;
+use carom_protocol::{RejectionCode, Resolved};
 use carom_rules::{
-    PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
+    Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
     turn_flow::{Admission, StepCause, StepError, StepOutput, StepRequest, Submission, TurnFlow},
 };
 pub(crate) use commands::{CommandStatus, LoggedCommand, SeatCommands};
@@ -34,7 +34,11 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    pub(crate) fn open(ruleset: Arc<Ruleset>, start: &payload::Start) -> Result<Self, Fault> {
+    pub(crate) fn open(
+        ruleset: Arc<Ruleset>,
+        start: &payload::Start,
+        meter: &Meter,
+    ) -> Result<Self, Fault> {
         if start.ruleset_hash != ruleset.hash() {
             return Err(Fault::OtherRuleset);
         }
@@ -46,8 +50,11 @@ impl Ledger {
             decks: start.seats.iter().map(|seat| seat.deck.clone().unwrap_or_default()).collect(),
             scenario: Some(start.scenario.clone()).filter(|name| !name.is_empty()),
         };
-        let flow =
-            TurnFlow::start(&ruleset, &setup).map_err(|error| Fault::Setup(error.to_string()))?;
+        let flow = TurnFlow::start_metered(&ruleset, &setup, meter)
+            .map_err(|error| Fault::Setup(error.to_string()))?;
+        if meter.is_exhausted() {
+            return Err(Fault::OutOfWork);
+        }
         Ok(Self {
             ruleset,
             limits: limits_of(start, flow.state().engine())?,
@@ -135,26 +142,57 @@ impl Ledger {
         self.state().outcome().is_some()
     }
 
-    /// Takes the seat's next command. Returns why it was rejected, or `Unspecified` if it was admitted.
+    /// Why a command is too late, if it is.
+    pub(crate) fn lateness(&self, seat: Seat, command: &payload::Command) -> Option<Rejection> {
+        let late_ms = overdue_ms(command).saturating_sub(self.reserves_ms[seat]);
+        (late_ms > 0).then(|| Rejection {
+            code: RejectionCode::WrongTurn,
+            message: format!("The command was sent {late_ms} ms after time ran out."),
+        })
+    }
+
+    /// Judges the seat's next command, and follows it.
     pub(crate) fn admit(
         &mut self,
         seat: Seat,
         command: &payload::Command,
         arrival: i64,
         predicted: i64,
+        meter: &Meter,
+    ) -> RejectionCode {
+        let (turn, action, too_late) =
+            (command.turn, &command.action, self.lateness(seat, command));
+        let submission = Submission { seat, turn, action, order_key: predicted, too_late };
+        let verdict = self.flow.admit_metered(&self.ruleset, submission, meter);
+        self.note_command(seat, command, arrival, predicted, verdict)
+    }
+
+    /// Takes over a copy of the flow that has judged the seat's next command.
+    pub(crate) fn follow_command(
+        &mut self,
+        flow: TurnFlow,
+        seat: Seat,
+        command: &payload::Command,
+        arrival: i64,
+        predicted: i64,
+        verdict: Result<Admission, Rejection>,
+    ) -> RejectionCode {
+        self.flow = flow;
+        self.note_command(seat, command, arrival, predicted, verdict)
+    }
+
+    /// Returns why the command was rejected, or `Unspecified` if it was admitted.
+    fn note_command(
+        &mut self,
+        seat: Seat,
+        command: &payload::Command,
+        arrival: i64,
+        predicted: i64,
+        verdict: Result<Admission, Rejection>,
     ) -> RejectionCode {
         if self.allowances_ms.is_none() {
             self.allowances_ms = PerSeat::from_values(command.allowances_ms.iter().copied());
         }
-        let (turn, action, overdue_ms) = (command.turn, &command.action, overdue_ms(command));
-        let late_ms = overdue_ms.saturating_sub(self.reserves_ms[seat]);
-        let too_late = (late_ms > 0).then(|| Rejection {
-            code: RejectionCode::WrongTurn,
-            message: format!("The command was sent {late_ms} ms after time ran out."),
-        });
-        let submission = Submission { seat, turn, action, order_key: predicted, too_late };
-        let verdict = self.flow.admit(&self.ruleset, submission);
-
         let code = verdict.as_ref().err().map_or(RejectionCode::Unspecified, |it| it.code);
         let status = match verdict {
             Err(rejection) => CommandStatus::Rejected(Box::new(rejection)),
@@ -164,21 +202,49 @@ impl Ledger {
             }
             // The reserve is charged once for each clock, by the command that stops it.
             Ok(Admission::EndTurn | Admission::Answer) => {
-                self.reserves_ms[seat] = self.reserves_ms[seat].saturating_sub(overdue_ms);
+                self.reserves_ms[seat] = self.reserves_ms[seat].saturating_sub(overdue_ms(command));
                 CommandStatus::Pending
             }
             Ok(Admission::Play | Admission::Concede) => CommandStatus::Pending,
         };
-        let action = action.clone();
+        let (turn, action) = (command.turn, command.action.clone());
         self.commands[seat].push(LoggedCommand { turn, action, arrival, predicted, status });
         code
     }
 
-    /// Runs a step. After an error, the ledger is of no further use.
-    pub(crate) fn run(&mut self, request: &StepRequest) -> Result<StepOutput, StepError> {
+    /// Runs a step. After an error, or if the meter runs out, the ledger is of no further use.
+    pub(crate) fn run(
+        &mut self,
+        request: &StepRequest,
+        meter: &Meter,
+    ) -> Result<StepOutput, StepError> {
         let (turn, acting) = (self.state().turn(), self.flow.acting_seats());
-        let output = self.flow.run(&self.ruleset, request)?;
+        let output = self.flow.run_metered(&self.ruleset, request, meter)?;
+        if !meter.is_exhausted() {
+            self.note_step(request, &output.resolved, turn, acting);
+        }
+        Ok(output)
+    }
 
+    /// Takes over a copy of the flow that has run a step.
+    pub(crate) fn follow_step(
+        &mut self,
+        flow: TurnFlow,
+        request: &StepRequest,
+        resolved: &PerSeat<Vec<Resolved>>,
+    ) {
+        let before = std::mem::replace(&mut self.flow, flow);
+        self.note_step(request, resolved, before.state().turn(), before.acting_seats());
+    }
+
+    /// `turn` and `acting` are as they were before the step.
+    fn note_step(
+        &mut self,
+        request: &StepRequest,
+        resolved: &PerSeat<Vec<Resolved>>,
+        turn: u32,
+        acting: SeatSet,
+    ) {
         for key in &request.commands {
             let predicted = self.commands[key.seat].get_mut(key.sequence_id).predicted;
             self.executed_until = self.executed_until.max(predicted);
@@ -189,7 +255,7 @@ impl Ledger {
         let revision = self.revision();
         let turn_is_over = self.has_ended() || self.state().turn() != turn;
         for (seat, commands) in self.commands.iter_mut() {
-            for resolved in &output.resolved[seat] {
+            for resolved in &resolved[seat] {
                 commands.get_mut(resolved.sequence_id).status =
                     CommandStatus::Resolved { revision, fizzled: resolved.fizzled };
             }
@@ -200,7 +266,6 @@ impl Ledger {
         if turn_is_over {
             self.allowances_ms = None;
         }
-        Ok(output)
     }
 
     /// A seat that times out has used up its reserve. Only whole turns count towards a forfeit.

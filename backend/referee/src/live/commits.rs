@@ -81,10 +81,7 @@ impl Referee {
             {
                 wire::Resolved { sequence_id, fizzled, revision }.into()
             }
-            _ => {
-                let options = Some(self.committed.summaries[seat].options());
-                wire::Planned { sequence_id, options }.into()
-            }
+            _ => Frame::planned(sequence_id, self.committed.summaries[seat].options.bytes()),
         };
         self.send_to_seat(seat, frame);
     }

@@ -13,6 +13,7 @@ use carom_rules::{
 use super::Referee;
 use crate::{
     SocketId,
+    backlog::Input,
     limits::{HELLO_BACKLOG_MS, STRANDED_HELLOS},
     viewers::seat_of,
 };
@@ -51,7 +52,10 @@ impl Referee {
             StepCause::Abandon => self.ledger.flow().seats(),
             _ => request.at_fault,
         };
-        charged.iter().any(|seat| self.may_be_stranded(seat)).then(abort)
+        charged
+            .iter()
+            .any(|seat| self.may_be_stranded(seat))
+            .then(|| StepRequest::new(StepCause::Abort, SeatSet::EMPTY))
     }
 
     /// A client that keeps saying Hello from a later revision is ignoring its snapshots. Its match
@@ -74,8 +78,8 @@ impl Referee {
             let message =
                 "The match has ended, and never reached the revision that this client holds.";
             self.close_socket(socket, Bye::new(ByeReason::NotFound, message));
-        } else if self.may_be_stranded(seat) && !self.ledger.has_ended() {
-            self.run_step(&abort());
+        } else if self.may_be_stranded(seat) {
+            self.submit(Input::Abort { at: self.time.now() });
         }
     }
 
@@ -87,8 +91,4 @@ impl Referee {
             && !self.failover.can_rewind[seat]
             && last_command.is_none_or(|command| command.arrival < changed_at)
     }
-}
-
-fn abort() -> StepRequest {
-    StepRequest::new(StepCause::Abort, SeatSet::EMPTY)
 }

@@ -60,7 +60,7 @@ impl Referee {
                 if let (Some(seat), revision @ 1..) = (seat, resync.mismatch_revision) {
                     self.report(seat, Incident::Mismatch { revision });
                 }
-                self.outbox.send(id, self.snapshot(viewer, resync.since, now));
+                self.send_snapshot(id, viewer, resync.since);
             }
             (Some(Kind::Ready(_)), Some(seat)) if !self.presence.is_ready(seat) => {
                 self.presence.mark_ready(seat);
@@ -70,7 +70,7 @@ impl Referee {
             (Some(Kind::Signal(signal)), Some(seat)) => self.relay_signal(seat, signal)?,
             (Some(Kind::Preview(request)), Some(seat)) => {
                 socket.preview_rate.check("previews", now)?;
-                self.outbox.send(id, self.preview(seat, &request));
+                self.take_preview(id, seat, request);
             }
             (Some(Kind::Command(_) | Kind::Signal(_) | Kind::Preview(_)), None) => {
                 return Err(Refusal::unexpected("A spectator can only watch."));
@@ -83,17 +83,6 @@ impl Referee {
             }
         }
         Ok(())
-    }
-
-    fn preview(&self, seat: Seat, request: &wire::PreviewRequest) -> wire::Preview {
-        let view = self.committed.view(Viewer::Seat(seat));
-        let options = self.committed.summaries[seat].options();
-        let play = request.play.unwrap_or_default();
-        let engine = self.ledger.state().engine();
-        wire::Preview {
-            id: request.id,
-            ..carom_rules::preview(self.ruleset(), engine, seat, view, &options, &play)
-        }
     }
 
     /// Passes an emote or an offer of a rematch on to every other viewer.

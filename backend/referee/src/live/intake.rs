@@ -1,52 +1,29 @@
 //! A command's arrival: it is the seat's next one, a repeat, early, or refused. The next one is
-//! stamped, acknowledged, judged and written to the journal.
+//! stamped and acknowledged at once, whatever the ledger is busy with.
 
 use carom_log::{CommandColumns, command_id, payload};
-use carom_protocol::{self as wire, RefusalCode, RejectionCode};
-use carom_rules::{
-    Seat, SeatSet, Viewer,
-    turn_flow::{StepCause, StepRequest},
-};
+use carom_protocol::{self as wire, RefusalCode};
+use carom_rules::Seat;
 
 use super::Referee;
 use crate::{
-    Incident, SocketId, committed::SeatSummary, limits::MAX_EARLY, refusal::Refusal,
-    sequence::check_limits, uncommitted::Announcement,
+    Incident, SocketId,
+    backlog::{Input, StampedCommand},
+    ledger::LoggedCommand,
+    limits::MAX_EARLY,
+    refusal::Refusal,
+    sequence::check_limits,
 };
 
+/// What a repeat of a command is held against, and answered with.
+struct Earlier<'a> {
+    turn: u32,
+    action: &'a wire::CommandAction,
+    arrival: i64,
+    predicted: i64,
+}
+
 impl Referee {
-    /// Whether the match waits for a bot in this seat, and the bot's view is up to date: its commands
-    /// and every step are committed.
-    pub fn awaits_bot(&self, seat: Seat) -> bool {
-        self.presence.is_bot(seat)
-            && !(self.steps_deferred || self.closed)
-            && self.uncommitted_commands(seat) == 0
-            && !self.has_uncommitted_steps()
-            && self.ledger.awaits(seat)
-    }
-
-    /// What a bot's seat knows, when the match waits for it.
-    pub fn bot_prompt(&self, seat: Seat) -> Option<(&wire::View, wire::Options)> {
-        self.awaits_bot(seat).then(|| {
-            (self.committed.view(Viewer::Seat(seat)), self.committed.summaries[seat].options())
-        })
-    }
-
-    /// A bot's answer to [`Self::bot_prompt`].
-    pub fn handle_bot_action(&mut self, seat: Seat, action: wire::CommandAction, now: i64) {
-        self.handle(now, |referee| {
-            if referee.awaits_bot(seat) {
-                let command = wire::Command {
-                    sequence_id: referee.ledger.next_sequence_id(seat),
-                    client_timestamp: referee.time.now(),
-                    turn: referee.ledger.state().turn(),
-                    action: Some(action),
-                };
-                referee.accept_command(seat, command);
-            }
-        });
-    }
-
     pub(super) fn take_command(
         &mut self,
         id: SocketId,
@@ -54,12 +31,13 @@ impl Referee {
         command: wire::Command,
     ) -> Result<(), Refusal> {
         let sequence_id = command.sequence_id;
-        if let Some(logged) = self.ledger.commands(seat).get(sequence_id) {
-            if logged.turn != command.turn || logged.action != command.action.unwrap_or_default() {
+        if let Some(earlier) = self.earlier_command(seat, sequence_id) {
+            if earlier.turn != command.turn || *earlier.action != command.action.unwrap_or_default()
+            {
                 let message = format!("sequence_id {sequence_id} was used for another action.");
                 return Err(Refusal::new(RefusalCode::SequenceConflict, 0, message));
             }
-            self.acknowledge(seat, sequence_id, logged.arrival, logged.predicted);
+            self.acknowledge(seat, sequence_id, earlier.arrival, earlier.predicted);
             self.send_command_status(seat, sequence_id);
             self.report(seat, Incident::Repeated { sequence_id });
             return Ok(());
@@ -68,7 +46,7 @@ impl Referee {
             return Err(Refusal::new(RefusalCode::MatchOver, 0, "The match has ended."));
         }
 
-        let next_id = self.ledger.next_sequence_id(seat);
+        let next_id = self.next_sequence_id(seat);
         let within_reach = (next_id..=next_id + MAX_EARLY).contains(&sequence_id);
         if within_reach {
             self.skew_checks[seat].check(&command, self.time.now())?;
@@ -85,15 +63,29 @@ impl Referee {
         Ok(())
     }
 
+    fn earlier_command(&self, seat: Seat, sequence_id: u32) -> Option<Earlier<'_>> {
+        if let Some(logged) = self.ledger.commands(seat).get(sequence_id) {
+            let LoggedCommand { turn, ref action, arrival, predicted, .. } = *logged;
+            return Some(Earlier { turn, action, arrival, predicted });
+        }
+        let mut waiting = self.backlog.commands_of(seat);
+        waiting.find(|it| it.columns.sequence_id == sequence_id).map(|it| Earlier {
+            turn: it.entry.turn,
+            action: &it.entry.action,
+            arrival: it.arrival,
+            predicted: it.columns.predicted_execution_time,
+        })
+    }
+
     /// Takes the seat's next command, and then each early one that follows it without a gap.
     fn take_in_sequence(&mut self, id: SocketId, seat: Seat, first: wire::Command) {
         let mut next = Some(first);
         while let Some(command) = next {
             // An early command must be judged in the state that the one before it leads to.
-            if self.steps_deferred {
-                self.run_due_step();
+            if self.steps_deferred && self.backlog.is_clear() {
+                self.run_due_step(self.time.now());
             }
-            let sent_this_turn = self.ledger.commands(seat).sent_this_turn;
+            let sent_this_turn = self.ledger.commands(seat).sent_this_turn + self.unjudged(seat);
             let verdict = check_limits(&command, sent_this_turn, self.uncommitted_commands(seat));
             let Some(socket) = self.sockets.get_mut(id) else { return };
             if let Err(refusal) = verdict {
@@ -105,50 +97,34 @@ impl Referee {
         }
     }
 
-    /// Stamps and acknowledges the seat's next command, has the ledger judge it, and writes its entry.
-    fn accept_command(&mut self, seat: Seat, command: wire::Command) {
+    /// Stamps and acknowledges the seat's next command, and passes it to the ledger.
+    pub(super) fn accept_command(&mut self, seat: Seat, command: wire::Command) {
         let wire::Command { sequence_id, client_timestamp, turn, action } = command;
-        let now = self.time.now();
+        let arrival = self.time.now();
         self.presence.mark_ready(seat);
         self.skew_checks[seat].forget_through(sequence_id);
 
-        let allowances_ms = self.ledger.allowances_ms().unwrap_or(self.links.allowances_ms());
-        let stamp = self.ledger.stamp(seat, client_timestamp, now, allowances_ms);
-        self.acknowledge(seat, sequence_id, now, stamp.predicted);
-        if self.ledger.has_ended() {
-            // The command is acknowledged and dropped. No entry may follow the end entry, and a refusal
-            // would reveal an end that is not stored. The SDK fails the command when it sees the end.
-            return;
-        }
+        let fixed_ms = self.backlog.allowances_ms().or(self.ledger.allowances_ms());
+        let allowances_ms = fixed_ms.unwrap_or(self.links.allowances_ms());
+        let stamp = self.ledger.stamp(seat, client_timestamp, arrival, allowances_ms);
+        let waiting = self.backlog.commands_of(seat).map(|it| it.columns.predicted_execution_time);
+        let predicted = waiting.fold(stamp.predicted, i64::max);
+        self.acknowledge(seat, sequence_id, arrival, predicted);
 
-        let mut entry = payload::Command {
+        let entry = payload::Command {
             turn,
             action: action.unwrap_or_default(),
             sent: stamp.sent,
             allowances_ms: allowances_ms.into_values().collect(),
-            deadline: self.clock.logged_deadline(),
-            rejection: 0,
+            ..payload::Command::default()
         };
-        let rejection = self.ledger.admit(seat, &entry, now, stamp.predicted);
-        entry.rejection = rejection.into();
         let columns = CommandColumns {
             seat: seat.number(),
             sequence_id,
             client_timestamp,
-            predicted_execution_time: stamp.predicted,
+            predicted_execution_time: predicted,
         };
-        let head = self.journal.command(now, columns, &entry);
-
-        let immediate_step = self.ledger.flow().immediate_step();
-        let summary = (rejection == RejectionCode::Unspecified && immediate_step.is_none())
-            .then(|| Box::new(SeatSummary::new(&self.ledger, seat)));
-        self.uncommitted.push(head, Announcement::Command { seat, sequence_id, summary }, now);
-        if let Some(request) = immediate_step {
-            self.run_step(&request);
-        } else if sequence_id >= self.ledger.limits().max_commands_per_match {
-            self.run_step(&StepRequest::new(StepCause::Forfeit, SeatSet::only(seat)));
-        }
-        self.steps_deferred = true;
+        self.submit(Input::Command(StampedCommand { seat, arrival, columns, entry }));
     }
 
     fn acknowledge(&mut self, seat: Seat, sequence_id: u32, arrival: i64, predicted: i64) {
@@ -161,7 +137,15 @@ impl Referee {
         self.send_to_seat(seat, ack);
     }
 
-    fn uncommitted_commands(&self, seat: Seat) -> u32 {
-        self.ledger.flow().command_counts()[seat] - self.committed.command_counts[seat]
+    pub(super) fn next_sequence_id(&self, seat: Seat) -> u32 {
+        self.ledger.next_sequence_id(seat) + self.unjudged(seat)
+    }
+
+    pub(super) fn uncommitted_commands(&self, seat: Seat) -> u32 {
+        self.next_sequence_id(seat) - 1 - self.committed.command_counts[seat]
+    }
+
+    fn unjudged(&self, seat: Seat) -> u32 {
+        self.backlog.commands_of(seat).count() as u32
     }
 }

@@ -7,7 +7,10 @@ use uuid::Uuid;
 
 use super::Referee;
 use crate::{
-    Incident, Output, SocketId, config_of, limits::MAX_SPECTATORS, uncommitted::Announcement,
+    Incident, Output, SocketId,
+    backlog::Input,
+    config_of,
+    limits::{MAX_SPECTATORS, MAX_SPECTATORS_PER_PLAYER, SNAPSHOT_BYTES_COUNTED},
     viewers::seat_of,
 };
 
@@ -29,7 +32,7 @@ impl Referee {
             self.outbox.push(Output::Close { socket, bye });
         }
         self.handle(now, |referee| match referee.check_join(player, hello) {
-            Ok(viewer) => referee.add_socket(socket, viewer, hello),
+            Ok(viewer) => referee.add_socket(socket, viewer, player, hello),
             Err(bye) => referee.outbox.push(Output::Close { socket, bye }),
         });
     }
@@ -58,11 +61,12 @@ impl Referee {
             return Err(Bye { figure: lowest, ..Bye::new(ByeReason::UpdateRequired, message) });
         }
         let spectators = self.sockets.viewers().filter(|(_, it)| *it == Viewer::Spectator);
+        let is_full = spectators.count() >= MAX_SPECTATORS;
         match seat {
             Some(seat) if self.presence.is_superseded(seat, hello) => {
                 Err(Bye::new(ByeReason::Replaced, "A later attempt of this client has the seat."))
             }
-            None if spectators.count() >= MAX_SPECTATORS => Err(Bye::new(
+            None if is_full && self.spectator_to_replace(player).is_none() => Err(Bye::new(
                 ByeReason::Forbidden,
                 format!("The match already has {MAX_SPECTATORS} spectators."),
             )),
@@ -70,7 +74,14 @@ impl Referee {
         }
     }
 
-    fn add_socket(&mut self, socket: SocketId, viewer: Viewer, hello: &wire::Hello) {
+    /// The socket that makes way for a player's new one, if they have their whole share of places.
+    fn spectator_to_replace(&self, player: Uuid) -> Option<SocketId> {
+        let mut theirs = self.sockets.watching_for(player);
+        let oldest = theirs.next()?;
+        (1 + theirs.count() >= MAX_SPECTATORS_PER_PLAYER).then_some(oldest)
+    }
+
+    fn add_socket(&mut self, socket: SocketId, viewer: Viewer, player: Uuid, hello: &wire::Hello) {
         if let Some(seat) = seat_of(viewer) {
             if let Some(older) = self.presence.join(seat, socket, hello) {
                 let bye = Bye::new(ByeReason::Replaced, "A newer socket has taken this seat.");
@@ -78,11 +89,16 @@ impl Referee {
             }
             self.note_arrival(seat);
             self.report(seat, Incident::Joined);
+        } else if let Some(oldest) = self.spectator_to_replace(player) {
+            let message = format!(
+                "A player may watch a match through {MAX_SPECTATORS_PER_PLAYER} sockets, and a newer one has replaced this."
+            );
+            self.close_socket(oldest, Bye::new(ByeReason::Replaced, message));
         }
         // The other sockets are sent the new status first. The newcomer finds it in its snapshot.
         self.update_clock();
         self.broadcast_status();
-        self.sockets.insert(socket, viewer, self.time.now());
+        self.sockets.insert(socket, viewer, player, self.time.now());
         self.links.open(socket, self.time.now());
         self.send_opening(socket, viewer, hello.since);
     }
@@ -90,16 +106,22 @@ impl Referee {
     /// The seat is being shown its hand. The first time is logged, so that a node which takes the
     /// match over knows it too.
     fn note_arrival(&mut self, seat: Seat) {
-        if self.presence.mark_arrived(seat) && self.ledger.takes_arrivals() {
-            let now = self.time.now();
-            let head = self.journal.arrival(now, seat.number());
-            self.uncommitted.push(head, Announcement::Nothing, now);
+        if self.presence.mark_arrived(seat) {
+            self.submit(Input::Arrival { seat, at: self.time.now() });
         }
     }
 
     pub(super) fn send_opening(&mut self, socket: SocketId, viewer: Viewer, since: Option<u32>) {
         self.outbox.send(socket, config_of(&self.start));
-        self.outbox.send(socket, self.snapshot(viewer, since, self.time.now()));
+        self.send_snapshot(socket, viewer, since);
+    }
+
+    pub(super) fn send_snapshot(&mut self, id: SocketId, viewer: Viewer, since: Option<u32>) {
+        let snapshot = self.snapshot(viewer, since, self.time.now());
+        if let Some(socket) = self.sockets.get_mut(id) {
+            socket.snapshot_rate.add(snapshot.bytes().len() / SNAPSHOT_BYTES_COUNTED);
+        }
+        self.outbox.send(id, snapshot);
     }
 
     pub(super) fn close_socket(&mut self, socket: SocketId, bye: Bye) {

@@ -1,14 +1,17 @@
 //! A match that is being played. [`Referee`] joins the crate's parts, each of which keeps its own state.
 //!
-//! A command comes in through `frames` and `intake`, which acknowledges it and writes its entry.
-//! `schedule` runs the steps that are then due. The ledger thus runs ahead of the database, so what
+//! A command comes in through `frames` and `intake`, which acknowledges it, and `recording` writes its
+//! entry. `schedule` asks for the steps that are then due. The ledger thus runs ahead of the database, so what
 //! there is to say of each entry waits in `Uncommitted`, until `commits` sends it.
 
+mod bots;
 mod commits;
 mod failover;
 mod frames;
 mod intake;
 mod joining;
+mod previews;
+mod recording;
 mod schedule;
 mod status;
 
@@ -16,17 +19,17 @@ use std::sync::Arc;
 
 use carom_log::{Append, Entry, Journal, Signer, payload};
 use carom_protocol as wire;
-use carom_rules::{
-    PerSeat, Ruleset, Seat, SeatSet, Viewer,
-    turn_flow::{StepCause, StepRequest},
-};
+use carom_rules::{Meter, PerSeat, Ruleset, Seat, Viewer};
 use uuid::Uuid;
 
+pub use self::bots::BotPrompt;
 use crate::{
-    BadEntry, Frame, Incident, Ledger, Output, Replay, SeatIncident,
+    BadEntry, Frame, Incident, Ledger, Opening, Output, Replay, SeatIncident,
+    backlog::{Backlog, Input},
     clock::TurnClock,
     committed::Committed,
     config_of,
+    job::WorkCredit,
     limits::SIGNALS_PER_SECOND,
     links::Links,
     match_time::MatchTime,
@@ -60,11 +63,16 @@ pub struct Referee {
     /// A command has been taken, and the steps that it made due have not run. This way its Ack does
     /// not wait for them, and a node runs those of many matches in a row, with their code in the cache.
     steps_deferred: bool,
+    credit: WorkCredit,
+    backlog: Backlog,
+    preview_lines: PerSeat<Option<Box<previews::PreviewLine>>>,
 
     time: MatchTime,
     /// When this node took the match on.
     opened_at: i64,
     clock: TurnClock,
+    /// The last deadline ahead of which the bots were moved for.
+    hurried_for: i64,
     /// The node cannot reach its database.
     outage: bool,
     /// The clocks stand still, because of an outage or a slow commit.
@@ -90,8 +98,19 @@ impl Referee {
         host: Host,
         now: i64,
     ) -> Result<Self, BadEntry> {
-        let mut replay = Replay::start(ruleset, entries)?;
-        let committed = replay.apply_all(&entries[1..])?;
+        Self::open_metered(ruleset, entries, host, now, &Meter::unlimited())
+    }
+
+    /// As [`Self::open`]. It fails with [`crate::Fault::OutOfWork`] once the meter has run out.
+    pub fn open_metered(
+        ruleset: Arc<Ruleset>,
+        entries: &[Entry],
+        host: Host,
+        now: i64,
+        meter: &Meter,
+    ) -> Result<Self, BadEntry> {
+        let mut replay = Replay::start_metered(ruleset, entries, meter)?;
+        let committed = replay.apply_all(&entries[1..], meter)?;
         let Replay { match_id, mut start, ledger, head, last_at, arrived, .. } = replay;
         start.seed = Vec::new();
         for occupant in &mut start.seats {
@@ -114,6 +133,10 @@ impl Referee {
             uncommitted: Uncommitted::default(),
             committed,
             steps_deferred: false,
+            credit: WorkCredit::new(now),
+            backlog: Backlog::default(),
+            preview_lines: PerSeat::default(),
+            hurried_for: 0,
             time,
             opened_at: now,
             clock: TurnClock::new(start.clocks.turn_ms, &ledger),
@@ -165,8 +188,23 @@ impl Referee {
     /// # Panics
     /// For a spectator, if the match allows none. [`Self::viewer_for`] never gives one then.
     pub fn state_for(&self, viewer: Viewer, since: Option<u32>, now: i64) -> wire::MatchState {
+        self.opening_for(viewer, since, now).decode()
+    }
+
+    /// As [`Self::state_for`], but still encoded, which costs no more than a copy.
+    pub fn opening_for(&self, viewer: Viewer, since: Option<u32>, now: i64) -> Opening {
         let snapshot = self.snapshot(viewer, since, self.time.at(now));
-        wire::MatchState { config: Some(config_of(&self.start)), snapshot: Some(snapshot) }
+        Opening { config: config_of(&self.start), snapshot }
+    }
+
+    /// Whether every command that was acknowledged has its entry.
+    pub fn is_caught_up(&self) -> bool {
+        self.backlog.is_clear()
+    }
+
+    /// Lowers the work that the match does without a job, so that a test can make any work long.
+    pub fn limit_direct_work(&mut self, most: u32) {
+        self.credit.limit_to(most);
     }
 
     /// The next thing to do. Drain these after each `handle_*` call, and after [`Self::run_steps_and_take_append`].
@@ -207,11 +245,7 @@ impl Referee {
 
     /// The studio stops the match.
     pub fn handle_abort(&mut self, now: i64) {
-        self.handle(now, |referee| {
-            if !referee.ledger.has_ended() {
-                referee.run_step(&StepRequest::new(StepCause::Abort, SeatSet::EMPTY));
-            }
-        });
+        self.handle(now, |referee| referee.submit(Input::Abort { at: referee.time.now() }));
     }
 
     /// Sends a frame, if the seat is connected.
@@ -244,13 +278,14 @@ impl Referee {
         self.finish_input();
     }
 
-    fn snapshot(&self, viewer: Viewer, since: Option<u32>, now: i64) -> wire::Snapshot {
-        wire::Snapshot {
-            next_sequence_id: seat_of(viewer).map_or(0, |seat| self.ledger.next_sequence_id(seat)),
+    fn snapshot(&self, viewer: Viewer, since: Option<u32>, now: i64) -> Frame {
+        let rest = wire::Snapshot {
+            next_sequence_id: seat_of(viewer).map_or(0, |seat| self.next_sequence_id(seat)),
             status: Some(self.status.clone()),
             server_timestamp: now,
-            ..self.committed.snapshot(viewer, since)
-        }
+            ..wire::Snapshot::default()
+        };
+        self.committed.snapshot(viewer, since, rest)
     }
 
     fn has_uncommitted_steps(&self) -> bool {

@@ -3,16 +3,11 @@
 use carom_protocol::{self as wire, Bye, ByeReason};
 use carom_rules::{
     Seat, SeatSet,
-    turn_flow::{StepCause, StepRequest},
+    turn_flow::{Awaiting, StepCause, StepRequest},
 };
 
 use super::Referee;
-use crate::{
-    committed::SeatSummary,
-    ledger::step_entry,
-    limits::{MAX_STEP_DEFERRAL_MS, SILENCE_MS, SLOW_COMMIT_MS},
-    uncommitted::Announcement,
-};
+use crate::limits::{MAX_STEP_DEFERRAL_MS, SILENCE_MS, SLOW_COMMIT_MS};
 
 impl Referee {
     /// Ends every input: does all that is due, unless that is deferred, and sets the next alarm.
@@ -27,6 +22,7 @@ impl Referee {
             self.ledger.flow().next_order_key(self.ruleset()).map(|predicted| predicted + 1),
             self.presence.ready_by(),
             Some(self.abandon_at()),
+            self.hurry_bots_at(),
             self.timeout_at(),
         ];
         self.time.set_alarm(self.links.wake_times().chain(deadlines.into_iter().flatten()));
@@ -45,8 +41,10 @@ impl Referee {
             return self.close(&Bye::new(ByeReason::MatchOver, "The match has ended."));
         }
         self.update_clock();
-        self.run_due_step();
-        self.enforce_deadlines();
+        self.hurry_bots();
+        // While inputs wait for the ledger, a job is out, and neither of these does anything.
+        self.run_due_step(self.time.now());
+        self.enforce_deadlines(self.time.now());
         self.poll_links();
         self.update_clock();
         self.broadcast_status();
@@ -75,57 +73,70 @@ impl Referee {
         }
     }
 
-    /// Runs the step that the turn flow says is due, if there is one.
-    pub(super) fn run_due_step(&mut self) {
+    /// Runs the step that the turn flow says is due at the time `at`, if there is one.
+    pub(super) fn run_due_step(&mut self, at: i64) {
+        if self.backlog.is_running() {
+            return;
+        }
+        let flow = self.ledger.flow();
         // A seat's next command is predicted no earlier than its arrival, nor than its last one.
-        let can_overtake = |seat, predicted| {
-            self.time.now().max(self.ledger.commands(seat).last_predicted()) <= predicted
+        let can_overtake =
+            |seat, predicted| at.max(self.ledger.commands(seat).last_predicted()) <= predicted;
+        let request = if flow.awaiting() == Awaiting::Plays(SeatSet::EMPTY) {
+            Some(StepRequest::new(StepCause::TurnEnd, SeatSet::EMPTY))
+        } else {
+            flow.due_step(self.ruleset(), can_overtake)
         };
-        if let Some(request) = self.ledger.flow().due_step(self.ruleset(), can_overtake) {
-            self.run_step(&request);
+        if let Some(request) = request {
+            self.run_step(request, at);
         }
     }
 
-    fn enforce_deadlines(&mut self) {
-        if self.paused || self.ledger.has_ended() {
+    /// Runs the step for a deadline that had passed by the time `at`, if one had.
+    pub(super) fn enforce_deadlines(&mut self, at: i64) {
+        if self.paused || self.ledger.has_ended() || self.backlog.is_running() {
             return;
         }
-        let now = self.time.now();
-        if self.has_passed(self.presence.ready_by()) {
+        if self.presence.ready_by().is_some_and(|ready_by| at >= ready_by) {
             let no_shows = self.presence.end_ready_wait();
             if !no_shows.is_empty() {
-                self.run_step(&StepRequest::new(StepCause::NoShow, no_shows));
+                self.run_step(StepRequest::new(StepCause::NoShow, no_shows), at);
             }
-        } else if now >= self.abandon_at() {
-            self.run_step(&StepRequest::new(StepCause::Abandon, SeatSet::EMPTY));
+        } else if at >= self.abandon_at() {
+            self.run_step(StepRequest::new(StepCause::Abandon, SeatSet::EMPTY), at);
         } else if let Some(timeout_at) = self.timeout_at()
-            && now >= timeout_at
+            && at >= timeout_at
         {
             // A seat may be waiting for the reply to an earlier command, and that delay is ours.
             if self.uncommitted.oldest_at().is_none_or(|created_at| created_at >= timeout_at) {
-                self.time_out();
+                self.time_out(at);
             }
         }
     }
 
-    fn time_out(&mut self) {
-        let Some(request) = self.ledger.flow().timeout_step(self.ruleset()) else { return };
-        if request.cause == StepCause::ChoiceTimeout {
-            self.run_step(&request);
-            return self.run_due_step();
-        }
-        let late = request.at_fault.iter();
-        let forfeiting: SeatSet = late.filter(|&seat| self.forfeits_on_timeout(seat)).collect();
-        if forfeiting.is_empty() {
-            self.run_step(&request);
-        } else {
-            self.run_step(&StepRequest::new(StepCause::Forfeit, forfeiting));
+    fn time_out(&mut self, at: i64) {
+        match self.ledger.flow().awaiting() {
+            Awaiting::Nothing => {}
+            Awaiting::Answers(late) => {
+                self.run_step(StepRequest::new(StepCause::ChoiceTimeout, late), at);
+                self.run_due_step(at);
+            }
+            Awaiting::Plays(late) => {
+                let forfeiting: SeatSet =
+                    late.iter().filter(|&seat| self.forfeits_on_timeout(seat, at)).collect();
+                let request = if forfeiting.is_empty() {
+                    StepRequest::new(StepCause::TurnEnd, late)
+                } else {
+                    StepRequest::new(StepCause::Forfeit, forfeiting)
+                };
+                self.run_step(request, at);
+            }
         }
     }
 
-    fn forfeits_on_timeout(&self, seat: Seat) -> bool {
+    fn forfeits_on_timeout(&self, seat: Seat, at: i64) -> bool {
         self.ledger.timeouts_in_a_row(seat) + 1 >= self.ledger.limits().timeouts_to_forfeit
-            && !self.presence.is_in_grace(seat, self.time.now())
+            && !self.presence.is_in_grace(seat, at)
     }
 
     /// The first moment at which no awaited seat's command could still have been sent in time.
@@ -146,7 +157,7 @@ impl Referee {
         self.uncommitted.oldest_at().map(|created_at| created_at + SLOW_COMMIT_MS)
     }
 
-    fn has_passed(&self, deadline: Option<i64>) -> bool {
+    pub(super) fn has_passed(&self, deadline: Option<i64>) -> bool {
         deadline.is_some_and(|at| self.time.now() >= at)
     }
 
@@ -160,27 +171,5 @@ impl Referee {
             let message = format!("Nothing was heard for {SILENCE_MS} ms.");
             self.close_socket(socket, Bye::new(ByeReason::TooSlow, message));
         }
-    }
-
-    /// Runs a step, writes its entry, and holds its results until that entry is committed.
-    ///
-    /// # Panics
-    /// If the step does not fit the ledger. That stops this match and no other.
-    pub(super) fn run_step(&mut self, request: &StepRequest) {
-        let excuse = self.excuse(request);
-        let request = excuse.as_ref().unwrap_or(request);
-        let now = self.time.now();
-        let output = self.ledger.run(request).expect("a referee runs only steps that fit");
-        let deadline = if request.at_fault.is_empty() { 0 } else { self.clock.logged_deadline() };
-        let entry = step_entry(request, deadline, self.ledger.state().hash());
-        let mut head = self.journal.step(now, &entry);
-        if let Some(end) = self.ledger.end_entry() {
-            head = self.journal.end(now, &end, &self.signer);
-        }
-        self.clock.handle_step(self.ledger.state(), now);
-        let results = self.committed.results(&self.ledger, &output, self.uncommitted.results());
-        let summaries = Box::new(SeatSummary::of_each_seat(&self.ledger));
-        let announcement = Announcement::Step { results: Box::new(results), summaries };
-        self.uncommitted.push(head, announcement, now);
     }
 }

@@ -4,6 +4,7 @@ mod clocks;
 mod commits;
 mod edges;
 mod failover;
+mod jobs;
 mod order;
 mod replays;
 mod secrets;

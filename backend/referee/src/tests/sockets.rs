@@ -118,8 +118,8 @@ fn a_stranger_is_turned_away_unless_the_match_allows_spectators() {
     assert_eq!(table.end_turn().view(WATCHER).turn, 2);
     assert!(table.view(WATCHER).entities.iter().all(|entity| entity.zone() == Zone::Board));
 
-    for _ in 0..MAX_SPECTATORS {
-        table.join(WATCHER, Hello::default());
+    for stranger in 0..MAX_SPECTATORS {
+        table.join_as(WATCHER, player(WATCHER + 1 + stranger), Hello::default());
     }
     assert_eq!(table.byes(WATCHER), [ByeReason::Forbidden]);
 }
@@ -180,4 +180,21 @@ fn a_player_who_returns_after_the_end_learns_how_it_ended() {
 
     assert_eq!(got!(table, SOUTH, Snapshot)[0].outcome.unwrap().winner, Some(1));
     assert_eq!(table.log.len(), entries);
+}
+
+#[test]
+fn a_player_who_watches_again_and_again_replaces_their_own_sockets_and_leaves_room_for_others() {
+    let mut table = Table::open(ruleset("both", "at_end"), |start| start.allow_spectators = true);
+    for _ in 0..MAX_SPECTATORS {
+        table.join(WATCHER, Hello::default());
+    }
+    assert_eq!(table.byes(WATCHER), [ByeReason::Replaced; MAX_SPECTATORS - 4]);
+
+    table.inbox[WATCHER].clear();
+    for stranger in 4..MAX_SPECTATORS {
+        table.join_as(WATCHER, player(stranger), Hello::default());
+    }
+    assert_eq!(table.byes(WATCHER), []);
+    table.join(WATCHER, Hello::default());
+    assert_eq!(table.byes(WATCHER), [ByeReason::Replaced], "a full match lets them come back");
 }

@@ -5,11 +5,11 @@ use std::{collections::BTreeMap, sync::Arc};
 use carom_compiler::Sources;
 use carom_log::{Entry, Journal, Kind, Signer, payload};
 pub use carom_protocol::{server_frame::Kind as Got, *};
-use carom_rules::{ENGINE_VERSION, Ruleset, Seat};
+use carom_rules::{ENGINE_VERSION, Meter, Ruleset, Seat};
 use prost::Message;
 use uuid::Uuid;
 
-use crate::{Host, Output, Referee, SocketId};
+use crate::{Computed, Host, Output, Referee, SocketId};
 
 pub const NORTH: usize = 0;
 pub const SOUTH: usize = 1;
@@ -66,6 +66,7 @@ pub fn start_entry(ruleset: &Ruleset) -> payload::Start {
 enum Travel {
     Up(SocketId, ClientFrame),
     Down(usize, SocketId, ServerFrame),
+    Job(Computed),
 }
 
 pub struct Table {
@@ -80,6 +81,9 @@ pub struct Table {
     /// While this is false, the referee keeps its entries and defers its steps.
     pub fetching: bool,
     unstored: Vec<Entry>,
+    job_ms: i64,
+    /// How much of a job's time is put down to other matches.
+    pub job_delay_ms: i64,
     pub one_way_ms: [i64; 3],
     /// How long each client sits on a ping; `None` never answers.
     pub pong_delay_ms: [Option<i64>; 3],
@@ -114,6 +118,8 @@ impl Table {
             storing: true,
             fetching: true,
             unstored: Vec::new(),
+            job_ms: 0,
+            job_delay_ms: 0,
             one_way_ms: [0; 3],
             pong_delay_ms: [Some(0); 3],
             sockets: [SocketId(u64::MAX); 3],
@@ -137,11 +143,23 @@ impl Table {
         self
     }
 
+    /// From now on, all work of the rules goes out as jobs that take this long, or with 0 takes no time.
+    pub fn jobs_take_ms(&mut self, ms: i64) -> &mut Self {
+        self.referee.limit_direct_work(if ms == 0 { u32::MAX } else { 0 });
+        self.job_ms = ms;
+        self
+    }
+
     pub fn join(&mut self, seat: usize, hello: Hello) -> SocketId {
+        self.join_as(seat, player(seat), hello)
+    }
+
+    /// Joins with this inbox, for any player.
+    pub fn join_as(&mut self, seat: usize, player: Uuid, hello: Hello) -> SocketId {
         let socket = SocketId(self.owners.len() as u64);
         self.owners.push(seat);
         self.sockets[seat] = socket;
-        self.referee.handle_join(socket, player(seat), &hello, self.now);
+        self.referee.handle_join(socket, player, &hello, self.now);
         self.wait_ms(0);
         socket
     }
@@ -315,6 +333,9 @@ impl Table {
             }
             match self.travelling.pop_first().unwrap().1 {
                 Travel::Up(socket, frame) => self.referee.handle_frame(socket, frame, self.now),
+                Travel::Job(done) => {
+                    self.referee.handle_computed(done, self.job_delay_ms, self.now)
+                }
                 Travel::Down(seat, socket, frame) => {
                     if let (Some(Got::Ping(ping)), Some(delay)) =
                         (&frame.kind, self.pong_delay_ms[seat])
@@ -342,6 +363,9 @@ impl Table {
             self.log.append(&mut self.unstored);
             self.referee.handle_committed(head, self.now);
             return self.drain();
+        }
+        while let Some(job) = self.referee.poll_job() {
+            self.travel(self.job_ms, Travel::Job(job.run(&Meter::unlimited()).unwrap()));
         }
         while let Some(output) = self.referee.poll_output() {
             let (socket, frame) = match output {

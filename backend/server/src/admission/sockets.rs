@@ -91,6 +91,10 @@ impl SocketPass {
         }
     }
 
+    pub fn count_flood(&self) {
+        self.admission.metrics.count_turned_away(Limit::Flood);
+    }
+
     /// Counts the second connection that this socket takes while it is relayed.
     pub fn count_relay(&self) -> Counted {
         self.admission.sockets.relays.add_one()

@@ -7,7 +7,7 @@ use carom_lobby::LocalNode;
 use carom_log::payload::Start;
 use carom_referee::Referee;
 use carom_rules::{Engine, Seat};
-use carom_system::random;
+use carom_system::{ComputeKind, random};
 
 use super::{HostedMatch, HostingDriver};
 
@@ -38,30 +38,24 @@ pub(super) async fn play(
     }
 }
 
-/// A bot thinks on a thread of its own, since the match's worker serves many other matches.
+/// A bot thinks on the compute pool. If that takes too long, the referee moves for it.
 async fn play_one_move(driver: &HostingDriver, hosted: &HostedMatch, seat: Seat, bot: &mut Bot) {
-    let prompt = hosted.read(|referee| {
-        let (view, options) = referee.bot_prompt(seat)?;
-        Some((Arc::clone(referee.ruleset()), view.clone(), options))
-    });
-    let Some((ruleset, view, options)) = prompt else { return };
-    let (revision, mut thinker) = (options.revision, bot.clone());
-    let thinking = tokio::task::spawn_blocking(move || {
-        let action = thinker
-            .act(&ruleset, &SeatKnowledge { seat: seat.number(), view: &view, options: &options });
-        (thinker, action)
-    });
-    let Ok((thinker, action)) = thinking.await else {
-        let why = "its bot panicked";
-        let bye = driver.with_hosting(|hosting, now| hosting.handle_panic(hosted.id, why, now));
-        return hosted.close(driver, &bye);
+    let asked =
+        hosted.read(|referee| Some((referee.bot_prompt(seat)?, Arc::clone(referee.ruleset()))));
+    let Some((prompt, ruleset)) = asked else { return };
+    let (known, rules, before) = (prompt.known.clone(), Arc::clone(&ruleset), bot.clone());
+    let think = move |_allowance| {
+        let (mut thinker, options) = (before.clone(), known.options());
+        let known = SeatKnowledge { seat: seat.number(), view: &known.view, options: &options };
+        let action = thinker.act(&rules, &known);
+        Some((thinker, action))
     };
+    let Ok(thought) = driver.compute.run(ComputeKind::Bot, ruleset.name(), think).await else {
+        return hosted.close_as_broken(driver, "its bot panicked");
+    };
+    let (thinker, action) = thought.value;
     *bot = thinker;
-    let Some(action) = action else { return };
-    hosted.drive(driver, |referee, now| {
-        // If a result came while the bot thought, the move is dropped and the bot is asked again.
-        if referee.bot_prompt(seat).is_some_and(|(_, options)| options.revision == revision) {
-            referee.handle_bot_action(seat, action, now);
-        }
-    });
+    if let Some(action) = action {
+        hosted.drive(driver, |referee, now| referee.handle_bot_action(&prompt, action, now));
+    }
 }

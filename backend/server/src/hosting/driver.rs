@@ -1,12 +1,12 @@
 //! The node's [`Hosting`] behind a lock, with all that is needed to carry out its actions.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use carom_hosting::{Hosting, LocateError, NodeConfig, NotReady, Owner, Stage};
 use carom_lobby::{JobOutcome, LocalNode, Rulesets};
 use carom_log::Signer;
 use carom_store::{Store, StoreError};
-use carom_system::{Clock, shared_ms};
+use carom_system::{Clock, ComputePool, shared_ms};
 use parking_lot::Mutex;
 use tokio::{
     sync::{Notify, mpsc, oneshot, watch},
@@ -48,6 +48,7 @@ pub(crate) struct DriverParts {
     pub signer: Signer,
     pub peers: Arc<Peers>,
     pub workers: Workers,
+    pub compute: Arc<ComputePool>,
     pub sockets: SocketCounts,
     pub metrics: Arc<Metrics>,
     pub incidents: Arc<Incidents>,
@@ -59,6 +60,9 @@ pub(crate) struct DriverParts {
 pub(crate) struct HostingDriver {
     pub clock: Clock,
     pub workers: Workers,
+    pub(super) compute: Arc<ComputePool>,
+    /// For the tasks that a match starts.
+    pub(super) this: Weak<Self>,
     pub(super) node_id: Uuid,
     hosting: Mutex<Hosting<AnswerSender>>,
     /// Wakes the task in `actions`.
@@ -89,8 +93,10 @@ impl HostingDriver {
         let primary = lease.renew().await?.primary;
 
         let worker_count = workers.all().len();
-        let driver = Arc::new(Self {
+        let driver = Arc::new_cyclic(|this| Self {
             clock,
+            compute: parts.compute,
+            this: this.clone(),
             node_id: config.node_id,
             hosting: Mutex::new(Hosting::new(config, primary, leased_at, clock.now())),
             has_actions: Notify::new(),
@@ -104,10 +110,8 @@ impl HostingDriver {
             incidents: parts.incidents,
             rematches: parts.rematches,
         });
-        // The log writer runs on the first worker, so that worker's matches need no other thread to be
-        // woken for a commit.
         let writing = log_writer::run(Arc::clone(&driver), store.log_connection(config.node_id));
-        tasks.spawn_on(writing, &driver.workers.all()[0]);
+        tasks.spawn_on(writing, &driver.workers.log_writer);
         for (index, worker) in driver.workers.all().iter().enumerate() {
             tasks.spawn_on(alarms::run(Arc::clone(&driver), index), worker);
         }

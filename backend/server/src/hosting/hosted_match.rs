@@ -1,11 +1,12 @@
 //! One match in memory: its referee behind a lock, the writing halves of its sockets, and its alarm.
 //!
 //! Whoever has an input calls the referee on their own thread, so an Ack costs no hop between tasks.
+//! The referee does only short work there, and gives out the rest as jobs for the compute pool.
 
 use std::{
     collections::BTreeMap,
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
+    sync::{Arc, Weak},
     time::Duration,
 };
 
@@ -13,17 +14,27 @@ use carom_hosting::{Hosting, limits::END_COMMIT_WAIT_MS};
 use carom_lobby::LocalNode;
 use carom_log::Head;
 use carom_protocol::{self as wire, Bye};
-use carom_referee::{Incident, Output, Referee, SeatIncident, SocketId};
-use carom_rules::Seat;
+use carom_referee::{Frame, Incident, Output, Referee, SeatIncident, SocketId};
+use carom_rules::{PerSeat, Seat};
 use parking_lot::Mutex;
-use tokio::sync::Notify;
+use tokio::{sync::Notify, task::AbortHandle};
 use uuid::Uuid;
 
-use super::{HostingDriver, bots, driver::AnswerSender};
-use crate::{metrics::Limit, websocket::SocketWriter};
+use super::{
+    HostingDriver, bots,
+    driver::AnswerSender,
+    jobs,
+    outgoing::{LargeFrames, Outgoing},
+};
+use crate::{
+    incidents::IncidentShare,
+    metrics::Limit,
+    websocket::{SocketWriter, TooSlow},
+};
 
 pub(crate) struct HostedMatch {
     pub id: Uuid,
+    this: Weak<Self>,
     state: Mutex<State>,
     /// Wakes the task that plays the match's bots.
     pub(super) bot_may_move: Notify,
@@ -31,7 +42,11 @@ pub(crate) struct HostedMatch {
 
 struct State {
     referee: Referee,
-    sockets: BTreeMap<SocketId, Arc<SocketWriter>>,
+    sockets: BTreeMap<SocketId, Outgoing>,
+    large_frames: Weak<LargeFrames>,
+    /// The tasks that wait for the referee's jobs. They are dropped when the match closes.
+    jobs: Vec<AbortHandle>,
+    incident_shares: PerSeat<IncidentShare>,
     alarm_at: Option<i64>,
     /// Whether the log writer will fetch this match's entries for its next commit.
     is_listed: bool,
@@ -40,8 +55,21 @@ struct State {
 impl HostedMatch {
     pub(super) fn start(driver: &Arc<HostingDriver>, id: Uuid, referee: Referee) {
         let bots = bots::bots_of(referee.start_entry());
-        let state = State { referee, sockets: BTreeMap::new(), alarm_at: None, is_listed: false };
-        let hosted = Arc::new(Self { id, state: Mutex::new(state), bot_may_move: Notify::new() });
+        let state = State {
+            referee,
+            sockets: BTreeMap::new(),
+            large_frames: Weak::new(),
+            jobs: Vec::new(),
+            incident_shares: PerSeat::default(),
+            alarm_at: None,
+            is_listed: false,
+        };
+        let hosted = Arc::new_cyclic(|this| Self {
+            id,
+            this: this.clone(),
+            state: Mutex::new(state),
+            bot_may_move: Notify::new(),
+        });
         driver.matches.insert(Arc::clone(&hosted));
         // This sets the alarm, which is due at once. The match's worker then runs any step that is due.
         hosted.update(driver, |_, _| {});
@@ -74,7 +102,7 @@ impl HostedMatch {
         hello: &wire::Hello,
     ) {
         self.update(driver, |state, now| {
-            state.sockets.insert(socket, writer);
+            state.sockets.insert(socket, Outgoing::new(writer));
             state.referee.handle_join(socket, player, hello, now);
             state.referee.note_level(socket, level);
         });
@@ -121,6 +149,14 @@ impl HostedMatch {
         self.update(driver, |state, _| state.referee.close(bye));
     }
 
+    /// Work of this match has panicked on another thread.
+    pub(super) fn close_as_broken(&self, driver: &HostingDriver, why: &'static str) {
+        if !self.read(Referee::is_closed) {
+            let bye = driver.with_hosting(|hosting, now| hosting.handle_panic(self.id, why, now));
+            self.close(driver, &bye);
+        }
+    }
+
     /// Every change to the match goes through here. It holds the lock until the referee's outputs are
     /// carried out, which keeps frames and entries in order, and it confines a panic to this match.
     fn update(&self, driver: &HostingDriver, change: impl FnOnce(&mut State, i64)) {
@@ -137,6 +173,11 @@ impl HostedMatch {
             state.close_after_panic(&bye);
         }
         let is_closed = state.referee.is_closed();
+        if is_closed {
+            state.jobs.drain(..).for_each(|job| job.abort());
+        } else {
+            self.start_jobs(driver, &mut state);
+        }
         if is_closed || Seat::ALL.into_iter().any(|seat| state.referee.awaits_bot(seat)) {
             self.bot_may_move.notify_one();
         }
@@ -152,6 +193,17 @@ impl HostedMatch {
         if is_closed && !was_closed {
             self.tell_hosting(driver, Hosting::handle_match_closed);
             driver.matches.remove(self);
+        }
+    }
+
+    fn start_jobs(&self, driver: &HostingDriver, state: &mut State) {
+        while let Some(job) = state.referee.poll_job() {
+            let (Some(shared), Some(hosted)) = (driver.this.upgrade(), self.this.upgrade()) else {
+                return;
+            };
+            let task = driver.workers.of(self.id).spawn(jobs::run(shared, hosted, job));
+            state.jobs.retain(|earlier| !earlier.is_finished());
+            state.jobs.push(task.abort_handle());
         }
     }
 
@@ -193,7 +245,7 @@ impl State {
             match output {
                 Output::Send { socket, frame } => {
                     has_sent = true;
-                    if self.sockets.get(&socket).is_some_and(|writer| writer.put(&frame).is_err()) {
+                    if self.put(driver, match_id, socket, frame).is_err() {
                         driver.metrics.count_turned_away(Limit::SendQueue);
                         self.sockets.remove(&socket);
                         self.referee.handle_leave(socket, driver.clock.now());
@@ -206,8 +258,10 @@ impl State {
                 }
                 Output::Incident(happened) => {
                     driver.metrics.count_incident(happened.incident);
-                    log_incident(match_id, happened);
-                    driver.incidents.push(match_id, happened);
+                    if self.incident_shares[happened.seat].admits(happened.incident) {
+                        log_incident(match_id, happened);
+                        driver.incidents.push(match_id, happened);
+                    }
                 }
                 Output::ResultsSent { waited_ms } => {
                     driver.metrics.result_seconds.observe(waited_ms as f64 / 1_000.0);
@@ -219,8 +273,26 @@ impl State {
             }
         }
         if has_sent {
-            self.sockets.values().for_each(|writer| writer.flush());
+            self.sockets.values().for_each(Outgoing::flush);
         }
+    }
+
+    fn put(
+        &mut self,
+        driver: &HostingDriver,
+        match_id: Uuid,
+        socket: SocketId,
+        frame: Frame,
+    ) -> Result<(), TooSlow> {
+        let Some(outgoing) = self.sockets.get_mut(&socket) else { return Ok(()) };
+        outgoing.put(frame, || {
+            let shared = self.large_frames.upgrade().unwrap_or_else(|| {
+                let ruleset = self.referee.ruleset().name();
+                Arc::new(LargeFrames::new(Arc::clone(&driver.compute), ruleset))
+            });
+            self.large_frames = Arc::downgrade(&shared);
+            (shared, driver.workers.of(match_id).clone())
+        })
     }
 
     /// Nothing that a broken referee has to say can be trusted, so its outputs are thrown away.

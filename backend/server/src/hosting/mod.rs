@@ -6,7 +6,9 @@ mod bots;
 mod driver;
 mod events;
 mod hosted_match;
+mod jobs;
 mod log_writer;
+mod outgoing;
 mod registry;
 mod requests;
 

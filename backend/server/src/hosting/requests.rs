@@ -6,8 +6,9 @@ use carom_hosting::{DatabaseError, Load, LoadError, LoadedMatch, Reply, Request}
 use carom_lobby::{RulesetError, Rulesets};
 use carom_log::Signer;
 use carom_referee::Host;
+use carom_rules::Meter;
 use carom_store::{LeaseConnection, Searcher, Store};
-use carom_system::{random, shared_ms};
+use carom_system::{ComputeKind, random, shared_ms};
 use futures_util::FutureExt;
 use tokio::sync::Mutex;
 
@@ -90,18 +91,22 @@ impl Requests {
             Err(error) => return Err(LoadError::DoesNotReplay(error.to_string())),
         };
         let (node_id, signer) = (self.driver.node_id, Arc::clone(&self.signer));
-        let host = Host { node_id, signer, entropy: random::bytes() };
-        // A match opens at the shared time and then runs by the steady clock, so that no correction
-        // moves its deadlines.
-        let lag_ms = self.driver.clock.lag_ms();
-        let now = self.driver.clock.now() + lag_ms;
-        // A long replay gets a thread of its own, so that it holds up no other task.
-        let replay = tokio::task::spawn_blocking(move || {
-            let mut loaded = load.open(ruleset, &entries, timeline_changed_at, host, now)?;
-            loaded.switch_clock(lag_ms);
-            Ok(loaded)
-        });
-        replay.await.unwrap_or_else(|_| Err(load_panicked()))
+        let (clock, rules) = (self.driver.clock, Arc::clone(&ruleset));
+        let replay = move |allowance| {
+            let host = Host { node_id, signer: Arc::clone(&signer), entropy: random::bytes() };
+            // A match opens at the shared time and then runs by the steady clock, so that no
+            // correction moves its deadlines.
+            let (lag_ms, meter) = (clock.lag_ms(), Meter::new(allowance));
+            let now = clock.now() + lag_ms;
+            let mut loaded =
+                load.open(Arc::clone(&rules), &entries, timeline_changed_at, host, now, &meter);
+            if let Ok(loaded) = &mut loaded {
+                loaded.switch_clock(lag_ms);
+            }
+            (!meter.is_exhausted()).then_some(loaded)
+        };
+        let finished = self.driver.compute.run(ComputeKind::Load, ruleset.name(), replay).await;
+        finished.map_or_else(|_| Err(load_panicked()), |finished| finished.value)
     }
 }
 

@@ -75,12 +75,31 @@ impl<M: Message + Serialize> Responder for Reply<M> {
     type Body = BoxBody;
 
     fn respond_to(self, request: &HttpRequest) -> HttpResponse {
-        let encoding = accepted_encoding(request);
+        Encoded::new(accepted_encoding(request), &self.0).respond_to(request)
+    }
+}
+
+/// A [`Reply`] that is encoded already, which another thread may have done.
+pub(crate) struct Encoded {
+    encoding: Encoding,
+    bytes: Vec<u8>,
+}
+
+impl Encoded {
+    pub fn new(encoding: Encoding, message: &(impl Message + Serialize)) -> Self {
+        Self { encoding, bytes: encoding.encode(message) }
+    }
+}
+
+impl Responder for Encoded {
+    type Body = BoxBody;
+
+    fn respond_to(self, _: &HttpRequest) -> HttpResponse {
         HttpResponse::Ok()
-            .content_type(encoding.media_type())
+            .content_type(self.encoding.media_type())
             .insert_header(("vary", "accept"))
             .insert_header(("cache-control", "no-store"))
-            .body(encoding.encode(&self.0))
+            .body(self.bytes)
     }
 }
 
@@ -102,7 +121,7 @@ pub(crate) async fn encode_problems(
     }))
 }
 
-fn accepted_encoding(request: &HttpRequest) -> Encoding {
+pub(crate) fn accepted_encoding(request: &HttpRequest) -> Encoding {
     encoding_named_in(request, "accept")
 }
 

@@ -14,7 +14,7 @@ use actix_web::{HttpRequest, web::Data};
 use uuid::Uuid;
 
 pub(crate) use self::{
-    body::{Body, Reply, encode_problems},
+    body::{Body, Encoded, Reply, accepted_encoding, encode_problems},
     caller::{Admin, Player, Staff},
     cors::cors,
     forward::{forward, was_relayed},

@@ -4,6 +4,7 @@
 //! No metric is ever read to decide something.
 
 mod compute;
+mod compute_pool;
 mod process;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -37,11 +38,8 @@ pub(crate) enum Limit {
     Full,
     UnattendedMatches,
     SendQueue,
-    #[allow(dead_code)]
     Compute,
-    #[allow(dead_code)]
     Replays,
-    #[allow(dead_code)]
     Flood,
 }
 
@@ -82,11 +80,8 @@ pub(crate) struct Metrics {
     pub unreachable_nodes: Gauge,
     pub ratings_failing: Gauge,
     pub webhooks_failing: Gauge,
-    #[allow(dead_code)]
     pub compute_waiting: Gauge,
-    #[allow(dead_code)]
     pub compute_running: Gauge,
-    #[allow(dead_code)]
     pub compute_wait_seconds: Histogram,
     compute_seconds: ComputeSeconds,
     rating_failures: Counter,
@@ -201,8 +196,6 @@ impl Metrics {
         self.turned_away[limit as usize].inc();
     }
 
-    /// `kind` is `step`, `preview`, `bot`, `replay`, `load` or `encode`.
-    #[allow(dead_code)]
     pub fn count_compute(&self, ruleset: &str, kind: &'static str, seconds: f64) {
         self.compute_seconds.add(ruleset, kind, seconds);
     }

@@ -14,7 +14,7 @@ use carom_lobby::{Lobby, Places, RulesetError, Rulesets, Webhook};
 use carom_log::Signer;
 use carom_rules::ENGINE_VERSION;
 use carom_store::{Store, StoreError, WorkClass};
-use carom_system::random;
+use carom_system::{ComputePool, random};
 use tokio::{sync::mpsc, task::JoinSet};
 
 use self::secret::{Keys, SecretError};
@@ -25,6 +25,7 @@ use crate::{
     hosting::{DriverParts, HostingDriver},
     incidents::Incidents,
     limits::{INCIDENTS_FLUSH_TIMEOUT, LINGER, MAX_PENDING_REMATCHES},
+    long_requests::LongRequests,
     metrics::Metrics,
     peers::Peers,
     port::{self, Parts},
@@ -91,16 +92,18 @@ impl Node {
         let (node_id, keyring) = (random::id(), Arc::new(settings.keyring()?));
         let peers = Arc::new(Peers::new(&settings.secret, node_id)?);
         Keys::of(&keyring).claim(&store, &auth, &peers).await?;
-        let rulesets = Arc::new(Rulesets::new(joining.clone(), settings.shipped_games.clone()));
+        let metrics = Arc::new(Metrics::new(file_limit, settings.max_matches));
+        let worker_count = Workers::count(settings.workers);
+        let compute = Arc::new(ComputePool::new(worker_count, metrics.clone()));
+        let shipped_games = settings.shipped_games.clone();
+        let rulesets = Arc::new(Rulesets::new(joining.clone(), compute.clone(), shipped_games));
         rulesets.publish_shipped().await?;
         auth.refresh_revocations().await?;
 
         let url = settings.advertise.as_deref().and_then(advertise::parse);
         let url = url.unwrap_or_else(|| advertise::default_for(address));
-        let metrics = Arc::new(Metrics::new(file_limit, settings.max_matches));
         let (sockets, incidents) = (SocketCounts::default(), Arc::new(Incidents::default()));
-        let (workers, workers_guard) =
-            Workers::start(settings.workers).map_err(StartError::Workers)?;
+        let (workers, workers_guard) = Workers::start(worker_count).map_err(StartError::Workers)?;
         let (rematch_sender, rematch_receiver) = mpsc::channel(MAX_PENDING_REMATCHES);
         let signer = Signer::from_secret(&settings.secret);
         let public_key = signer.public_key();
@@ -120,6 +123,7 @@ impl Node {
             signer,
             peers: Arc::clone(&peers),
             workers,
+            compute: Arc::clone(&compute),
             sockets: sockets.clone(),
             metrics: Arc::clone(&metrics),
             incidents: Arc::clone(&incidents),
@@ -139,6 +143,7 @@ impl Node {
             admission: Arc::new(Admission::new(&settings, files, sockets, metrics.clone())),
             keyring,
             lobby: Arc::new(lobby),
+            long_requests: Arc::new(LongRequests::new(compute, metrics.clone())),
             places: Arc::new(places),
             proxies: Arc::new(TrustedProxies(settings.trusted_proxies)),
             auth,

@@ -11,11 +11,13 @@ use carom_protocol as wire;
 use carom_referee::replay_for;
 use carom_rules::{Seat, Viewer};
 use carom_store::Store;
+use carom_system::ComputeKind;
 use tokio::sync::Semaphore;
 
 use crate::{
-    http::{Reply, Staff, parse_id, query},
+    http::{Encoded, Reply, Staff, accepted_encoding, parse_id, part, query},
     limits::{AUDIT_PATIENCE, PARALLEL_AUDITS},
+    long_requests::LongRequests,
     problem::Problem,
 };
 
@@ -26,17 +28,17 @@ pub(super) async fn story(
     store: Data<Store>,
     staff: Staff,
     id: web::Path<String>,
-) -> Result<Reply<wire::MatchStory>, Problem> {
+    request: HttpRequest,
+) -> Result<Encoded, Problem> {
     let match_id = parse_id("match id", &id)?;
     let names = lobby.listing(match_id).await?.names;
     let incidents = store.incidents(match_id).await?;
+    let encoding = accepted_encoding(&request);
     let tell = move |stored: Stored| {
-        reports::story(
-            &stored.record,
-            Story::tell(&stored.record, &stored.pinned(), &names, &incidents),
-        )
+        let story = Story::tell(&stored.record, &stored.pinned(), &names, &incidents);
+        Encoded::new(encoding, &reports::story(&stored.record, story))
     };
-    audit(&store, staff, &id, tell).await.map(Reply)
+    audit(&request, &store, staff, &id, tell).await
 }
 
 pub(super) async fn replay(
@@ -44,7 +46,7 @@ pub(super) async fn replay(
     staff: Staff,
     id: web::Path<String>,
     request: HttpRequest,
-) -> Result<Reply<wire::MatchReplay>, Problem> {
+) -> Result<Encoded, Problem> {
     let seat = match query::<String>(&request, "seat")?.as_deref() {
         None | Some("all") => None,
         Some(text) => {
@@ -58,7 +60,9 @@ pub(super) async fn replay(
             .map_err(|bad| Failure::of(stored.record.summary.match_id, bad)),
         (_, pinned) => carom_audit::replay_all_seeing(&stored.record, &pinned),
     };
-    audit(&store, staff, &id, replay).await?.map(Reply).map_err(damaged)
+    let encoding = accepted_encoding(&request);
+    let encode = move |stored| replay(stored).map(|replay| Encoded::new(encoding, &replay));
+    audit(&request, &store, staff, &id, encode).await?.map_err(damaged)
 }
 
 pub(super) async fn dump(
@@ -66,13 +70,15 @@ pub(super) async fn dump(
     staff: Staff,
     id: web::Path<String>,
     request: HttpRequest,
-) -> Result<Reply<wire::StateDump>, Problem> {
+) -> Result<Encoded, Problem> {
     let (revision, tick) = (query(&request, "revision")?, query(&request, "tick")?);
+    let encoding = accepted_encoding(&request);
     let dump = move |stored: Stored| {
-        carom_audit::state_at(&stored.record, &stored.pinned(), revision, tick)
+        let moment = carom_audit::state_at(&stored.record, &stored.pinned(), revision, tick)?;
+        Ok(Encoded::new(encoding, &reports::dump(moment)))
     };
-    match audit(&store, staff, &id, dump).await? {
-        Ok(moment) => Ok(Reply(reports::dump(moment))),
+    match audit(&request, &store, staff, &id, dump).await? {
+        Ok(encoded) => Ok(encoded),
         Err(MomentError::Damaged(failure)) => Err(damaged(failure)),
         Err(missing) => Err(Problem::not_found(format!("In this match {missing}."))),
     }
@@ -83,6 +89,7 @@ pub(super) async fn verdict(
     store: Data<Store>,
     staff: Staff,
     id: web::Path<String>,
+    request: HttpRequest,
 ) -> Result<Reply<wire::Verdict>, Problem> {
     let judge = move |stored: Stored| {
         reports::verdict(
@@ -90,13 +97,14 @@ pub(super) async fn verdict(
             carom_audit::verify(&stored.record, &stored.pinned(), &keys),
         )
     };
-    audit(&store, staff, &id, judge).await.map(Reply)
+    audit(&request, &store, staff, &id, judge).await.map(Reply)
 }
 
 pub(super) async fn export(
     store: Data<Store>,
     staff: Staff,
     id: web::Path<String>,
+    request: HttpRequest,
 ) -> Result<HttpResponse, Problem> {
     let encode = |Stored { record, ruleset }| {
         (
@@ -104,7 +112,7 @@ pub(super) async fn export(
             ReplayFile { record, ruleset: ruleset.unwrap_or_default() }.encode(),
         )
     };
-    let (match_id, bytes) = audit(&store, staff, &id, encode).await?;
+    let (match_id, bytes) = audit(&request, &store, staff, &id, encode).await?;
     let bytes = bytes.map_err(|error| {
         Problem::conflict("file_too_large", format!("The file cannot be made: {error}."))
     })?;
@@ -118,8 +126,9 @@ pub(super) async fn export(
         .body(bytes))
 }
 
-/// Works on a match that the caller may read, on a thread of its own.
+/// Works on a match that the caller may read, on the compute pool.
 async fn audit<T: Send + 'static>(
+    request: &HttpRequest,
     store: &Store,
     staff: Staff,
     id: &str,
@@ -135,10 +144,12 @@ async fn audit<T: Send + 'static>(
     staff.may_read(&record.summary)?;
     // The ruleset is read as it is stored now, since the node's cache would hide a change to it.
     let ruleset = store.compiled_ruleset(&pinned_hash(&record)).await?;
-    let working = web::block(move || {
-        let _turn = turn;
-        work(Stored { record, ruleset })
-    });
+    let name = record.summary.ruleset.clone();
+    let working =
+        part::<LongRequests>(request).pool.run_whole(ComputeKind::Audit, &name, move || {
+            let _turn = turn;
+            work(Stored { record, ruleset })
+        });
     let crashed = format!("The replay crashed; `carom audit verify {match_id}` names the entry.");
     working.await.map_err(|_| Problem::conflict("damaged", crashed))
 }

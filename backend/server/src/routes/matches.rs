@@ -16,6 +16,7 @@ use crate::{
     admission::MatchShare,
     hosting::{HostingDriver, Located},
     http::{Body, Page, Player, Reply, forward, parse_id, query},
+    long_requests::LongRequests,
     problem::Problem,
 };
 
@@ -56,6 +57,7 @@ pub(super) async fn info(
 
 pub(super) async fn state(
     hosting: Data<HostingDriver>,
+    long_requests: Data<LongRequests>,
     Player(bearer): Player,
     id: web::Path<String>,
     share: MatchShare,
@@ -69,9 +71,13 @@ pub(super) async fn state(
         Located::Here(hosted) => {
             let viewer = hosted.read(|referee| viewer(referee.start_entry(), bearer.player_id))?;
             hosted.drive(&hosting, |referee, now| referee.handle_state_read(viewer, now));
+            let (opening, ruleset) = hosted.read(|referee| {
+                (referee.opening_for(viewer, since, hosting.clock.now()), referee.ruleset().clone())
+            });
+            let bytes = opening.snapshot.bytes().len();
             let state =
-                hosted.read(|referee| referee.state_for(viewer, since, hosting.clock.now()));
-            Ok(Reply(state).respond_to(&request))
+                long_requests.encode(&request, ruleset.name(), bytes, move || opening.decode());
+            Ok(state.await?.respond_to(&request))
         }
     }
 }

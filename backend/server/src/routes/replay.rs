@@ -1,27 +1,40 @@
 //! A player reads a finished match, as their seat saw it.
 
-use actix_web::web::{self, Data};
+use std::sync::Arc;
+
+use actix_web::{
+    HttpRequest,
+    web::{self, Data},
+};
 use carom_hosting::LocateError;
 use carom_lobby::{LobbyError, Rulesets};
-use carom_protocol as wire;
-use carom_referee::{read_start, replay_for};
+use carom_referee::{BadEntry, Fault, read_start, replay_within};
+use carom_rules::Meter;
 use carom_store::Store;
+use carom_system::ComputeKind;
+use prost::Message;
 use uuid::Uuid;
 
 use super::matches::viewer;
 use crate::{
     hosting::log_does_not_replay,
-    http::{Player, Reply, parse_id},
+    http::{Encoded, Player, accepted_encoding, parse_id},
+    limits::MAX_REPLAY_BYTES,
+    long_requests::{ENCODING_WORK, LongRequests},
     problem::Problem,
 };
 
 pub(super) async fn replay(
     store: Data<Store>,
     rulesets: Data<Rulesets>,
+    long_requests: Data<LongRequests>,
     Player(bearer): Player,
     id: web::Path<String>,
-) -> Result<Reply<wire::MatchReplay>, Problem> {
+    request: HttpRequest,
+) -> Result<Encoded, Problem> {
     let match_id = parse_id("match id", &id)?;
+    let _turn = long_requests.replay_turn(bearer.player_id).await?;
+    let _place = long_requests.take_place()?;
     let entries = store.entries(match_id).await?;
     let last = entries.last().ok_or(LobbyError::NoSuchMatch(match_id))?;
     let start = read_start(&entries).map_err(|bad| does_not_replay(match_id, &bad))?;
@@ -33,10 +46,26 @@ pub(super) async fn replay(
         ));
     }
     let ruleset = rulesets.with_hash(&start.ruleset_hash).await?;
-    // The replay gets a thread of its own, since this one serves other requests.
-    let replay = web::block(move || replay_for(ruleset, &entries, viewer)).await;
-    let replay = replay.map_err(|panic| does_not_replay(match_id, &panic))?;
-    replay.map(Reply).map_err(|bad| does_not_replay(match_id, &bad))
+    let encoding = accepted_encoding(&request);
+    let work = move |allowance| {
+        let meter = Meter::new(allowance);
+        match replay_within(Arc::clone(&ruleset), &entries, viewer, MAX_REPLAY_BYTES, &meter) {
+            Ok(replay) => meter
+                .charge(replay.encoded_len() as u64 * ENCODING_WORK)
+                .then(|| Ok(Encoded::new(encoding, &replay))),
+            Err(BadEntry { fault: Fault::OutOfWork, .. }) => None,
+            Err(bad) => Some(Err(bad)),
+        }
+    };
+    let finished = long_requests.pool.run(ComputeKind::Replay, &start.ruleset, work).await;
+    let replay = finished.map_err(|_| does_not_replay(match_id, &"it panicked"))?.value;
+    replay.map_err(|bad| match bad.fault {
+        Fault::TooLarge(bytes) => Problem::conflict(
+            "file_too_large",
+            format!("The match's results are over {bytes} bytes; the studio can export it."),
+        ),
+        _ => does_not_replay(match_id, &bad),
+    })
 }
 
 fn does_not_replay(match_id: Uuid, why: &dyn std::fmt::Display) -> Problem {

@@ -1,7 +1,7 @@
 //! Listing, reading and publishing rulesets.
 
 use actix_web::{
-    Responder,
+    HttpRequest, Responder,
     web::{self, Data},
 };
 use carom_lobby::Rulesets;
@@ -10,6 +10,7 @@ use carom_protocol as wire;
 use crate::{
     http::{Admin, Body, Reply},
     limits::MAX_RULESET_BODY_BYTES,
+    long_requests::LongRequests,
     problem::Problem,
 };
 
@@ -19,11 +20,16 @@ pub(super) async fn list(rulesets: Data<Rulesets>) -> Result<Reply<wire::Ruleset
 
 pub(super) async fn catalogue(
     rulesets: Data<Rulesets>,
+    long_requests: Data<LongRequests>,
     hash: web::Path<String>,
+    request: HttpRequest,
 ) -> Result<impl Responder, Problem> {
     let ruleset = rulesets.with_hex_hash(&hash).await?;
     let for_ever = ("cache-control", "public, max-age=31536000, immutable");
-    Ok(Reply(ruleset.catalogue().clone()).customize().insert_header(for_ever))
+    let (name, bytes) = (ruleset.name().to_owned(), ruleset.bytes().len());
+    let encoded =
+        long_requests.encode(&request, &name, bytes, move || ruleset.catalogue().clone()).await?;
+    Ok(encoded.customize().insert_header(for_ever))
 }
 
 pub(super) async fn publish(

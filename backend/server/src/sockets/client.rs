@@ -125,6 +125,9 @@ impl Client {
 
     pub async fn close(self, hangup: Hangup) {
         let Self { writer, reader, pass, .. } = self;
+        if matches!(hangup, Hangup::Flood) {
+            pass.count_flood();
+        }
         // The socket is over whether or not the last frames arrive.
         let _ = timeout(SEND_TIMEOUT, writer.finish(hangup)).await;
         drop(writer);

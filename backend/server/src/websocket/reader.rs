@@ -5,6 +5,7 @@ use std::{
     mem::MaybeUninit,
     pin::Pin,
     task::{Context, Poll, ready},
+    time::Instant,
 };
 
 use actix_codec::Decoder;
@@ -17,7 +18,7 @@ use tokio::{
     task::coop,
 };
 
-use super::Hangup;
+use super::{Hangup, flood::FloodCheck};
 use crate::limits::{MAX_BYTES_BEFORE_HELLO, MAX_FRAME_BYTES};
 
 pub(crate) enum Incoming {
@@ -34,6 +35,7 @@ pub(crate) struct SocketReader {
     pieces: Option<Vec<u8>>,
     /// The bytes that may still be read, until the client has shown a token.
     bytes_left_before_hello: Option<u32>,
+    flood: FloodCheck,
 }
 
 impl SocketReader {
@@ -45,6 +47,7 @@ impl SocketReader {
             unread,
             pieces: None,
             bytes_left_before_hello: Some(MAX_BYTES_BEFORE_HELLO),
+            flood: FloodCheck::new(Instant::now()),
         }
     }
 
@@ -60,8 +63,12 @@ impl SocketReader {
             }
             // One read can bring hundreds of frames, and other sockets must get their turn.
             ready!(coop::poll_proceed(task)).made_progress();
+            let unread_bytes = self.unread.len();
             match self.codec.decode(&mut self.unread).map_err(unreadable)? {
                 Some(frame) => {
+                    if self.flood.is_flood(unread_bytes - self.unread.len(), Instant::now) {
+                        return Poll::Ready(Err(Hangup::Flood));
+                    }
                     if let Some(incoming) = self.assemble(frame)? {
                         return Poll::Ready(Ok(incoming));
                     }

@@ -98,6 +98,10 @@ impl SocketWriter {
         self.queue.lock().hang_up(bye.into());
     }
 
+    pub fn is_closing(&self) -> bool {
+        self.queue.lock().hangup.is_some()
+    }
+
     /// Writes queued bytes whenever the kernel has room. It is ready only when the socket has to close.
     pub fn poll_hangup(&self, task: &mut Context) -> Poll<Hangup> {
         let mut queue = self.queue.lock();
@@ -112,8 +116,11 @@ impl SocketWriter {
     /// Writes the last frames, however full the queue is.
     pub async fn finish(&self, hangup: Hangup) {
         {
-            let unsent = &mut self.queue.lock().unsent;
-            if let Hangup::Bye(bye) = hangup {
+            let mut queue = self.queue.lock();
+            // No frame may follow these.
+            queue.hang_up(Hangup::Gone);
+            let unsent = &mut queue.unsent;
+            if let Some(bye) = hangup.into_bye() {
                 let frame = self.encoding.encode(&wire::ServerFrame::from(bye));
                 Parser::write_message(unsent, frame, self.opcode(), true, false);
             }

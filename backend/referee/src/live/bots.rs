@@ -1,0 +1,92 @@
+//! A bot's seat: when it is to move, and its move if its time is about to run out.
+
+use carom_protocol as wire;
+use carom_rules::{Seat, turn_flow::Awaiting};
+
+use super::Referee;
+use crate::{SeatPrompt, limits::STALL_MS};
+
+/// What a bot is asked to move from.
+pub struct BotPrompt {
+    pub known: SeatPrompt,
+    revision: u32,
+    sequence_id: u32,
+}
+
+impl Referee {
+    /// Whether the match waits for a bot in this seat, and the bot's view is up to date: its commands
+    /// and every step are committed.
+    pub fn awaits_bot(&self, seat: Seat) -> bool {
+        self.presence.is_bot(seat)
+            && !(self.steps_deferred || self.closed)
+            && self.uncommitted_commands(seat) == 0
+            && !self.has_uncommitted_steps()
+            && !self.backlog.is_stepping()
+            && self.ledger.awaits(seat)
+    }
+
+    pub fn bot_prompt(&self, seat: Seat) -> Option<BotPrompt> {
+        self.awaits_bot(seat).then(|| BotPrompt {
+            known: self.committed.prompt(seat),
+            revision: self.committed.revision,
+            sequence_id: self.next_sequence_id(seat),
+        })
+    }
+
+    /// A bot's answer to a prompt. It is dropped if the match has moved on while the bot thought.
+    pub fn handle_bot_action(&mut self, prompt: &BotPrompt, action: wire::CommandAction, now: i64) {
+        self.handle(now, |referee| {
+            let seat = prompt.known.seat;
+            if referee.awaits_bot(seat)
+                && referee.committed.revision == prompt.revision
+                && referee.next_sequence_id(seat) == prompt.sequence_id
+            {
+                referee.send_for_bot(seat, action);
+            }
+        });
+    }
+
+    /// When the bots that are still awaited are moved for. An alarm that is later than the margin
+    /// left here restarts the clock, so a bot never times out.
+    pub(super) fn hurry_bots_at(&self) -> Option<i64> {
+        let deadline = self.clock.span()?.deadline;
+        let margin_ms = STALL_MS.min(i64::from(self.start.clocks.turn_ms / 2));
+        let is_needed = self.hurried_for != deadline && self.awaited_bots().next().is_some();
+        is_needed.then_some(deadline - margin_ms)
+    }
+
+    /// Ends each awaited bot's turn, or gives the least answer to its choice. This does not wait for
+    /// the ledger, so the command is stamped in time even behind a long step.
+    pub(super) fn hurry_bots(&mut self) {
+        if !self.has_passed(self.hurry_bots_at()) {
+            return;
+        }
+        self.hurried_for = self.clock.logged_deadline();
+        let is_choice = matches!(self.ledger.flow().awaiting(), Awaiting::Answers(_));
+        for seat in self.awaited_bots().collect::<Vec<_>>() {
+            let choice = is_choice.then(|| self.committed.summaries[seat].options.decode().choice);
+            let action = match choice.flatten() {
+                Some(choice) => {
+                    wire::Answer { choice: choice.id, picks: (0..choice.min_picks).collect() }
+                        .into()
+                }
+                None => wire::EndTurn {}.into(),
+            };
+            self.send_for_bot(seat, action);
+        }
+    }
+
+    fn awaited_bots(&self) -> impl Iterator<Item = Seat> {
+        self.ledger.flow().awaiting().seats().iter().filter(|&seat| self.presence.is_bot(seat))
+    }
+
+    fn send_for_bot(&mut self, seat: Seat, action: wire::CommandAction) {
+        let command = wire::Command {
+            sequence_id: self.next_sequence_id(seat),
+            client_timestamp: self.time.now(),
+            turn: self.ledger.state().turn(),
+            action: Some(action),
+        };
+        self.accept_command(seat, command);
+    }
+}

@@ -1,0 +1,89 @@
+//! What viewers learn from a step, and what a seat may do next. Both are encoded once, where they
+//! are made, since they are sent far more often than they are read.
+
+use std::sync::Arc;
+
+use carom_protocol as wire;
+use carom_rules::{
+    Meter, Ruleset, Seat, Viewer,
+    turn_flow::{StepOutput, TurnFlow},
+};
+use prost::Message;
+
+use crate::viewers::{PerViewer, seat_of};
+
+/// One viewer's result of the step that has just run, and the view that it leads to from `before`.
+/// Every result that anyone gets, live or in a replay, is made here.
+pub(crate) fn result_for(
+    rules: &Ruleset,
+    flow: &TurnFlow,
+    output: &StepOutput,
+    viewer: Viewer,
+    before: &wire::View,
+) -> (wire::StepResult, wire::View) {
+    let view = flow.state().view(rules, viewer);
+    let (events, paths) = output.step.events_for(viewer);
+    let result = wire::StepResult {
+        revision: flow.revision(),
+        commands: seat_of(viewer).map(|seat| output.resolved[seat].clone()).unwrap_or_default(),
+        events,
+        paths,
+        delta: Some(before.delta_to(&view)),
+        view_hash: view.view_hash(),
+        playback_ms: output.step.playback_ms(),
+        outcome: flow.state().outcome(),
+    };
+    (result, view)
+}
+
+/// Every viewer's result of one step, while they wait for its commit.
+pub(crate) struct StepResults {
+    pub by_viewer: PerViewer<ViewerResult>,
+    pub outcome: Option<wire::Outcome>,
+    pub playback_ms: u32,
+}
+
+pub(crate) struct ViewerResult {
+    pub bytes: Box<[u8]>,
+    /// The view that the result leads to, and its hash.
+    pub view: Arc<wire::View>,
+    pub view_hash: u32,
+}
+
+impl StepResults {
+    /// `flow` has just run the step.
+    pub fn new(
+        rules: &Ruleset,
+        flow: &TurnFlow,
+        output: &StepOutput,
+        before: &PerViewer<Arc<wire::View>>,
+    ) -> Self {
+        let by_viewer = before.map(|viewer, before| {
+            let (result, view) = result_for(rules, flow, output, viewer, before);
+            let bytes = result.encode_to_vec().into();
+            ViewerResult { bytes, view: Arc::new(view), view_hash: result.view_hash }
+        });
+        Self { by_viewer, outcome: flow.state().outcome(), playback_ms: output.step.playback_ms() }
+    }
+
+    pub fn views(&self) -> PerViewer<Arc<wire::View>> {
+        self.by_viewer.map(|_, result| Arc::clone(&result.view))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct EncodedOptions(Arc<[u8]>);
+
+impl EncodedOptions {
+    pub fn list(rules: &Ruleset, flow: &TurnFlow, seat: Seat, meter: &Meter) -> Self {
+        Self(flow.options_metered(rules, seat, meter).encode_to_vec().into())
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    pub fn decode(&self) -> wire::Options {
+        Message::decode(self.bytes()).expect("the options were encoded here")
+    }
+}

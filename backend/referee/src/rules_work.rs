@@ -1,0 +1,130 @@
+//! What a live match asks of the rules. Each function works on a copy of the turn flow, and gives
+//! `None` if its meter runs out, so it can be tried in one place and done again in another.
+
+use std::sync::Arc;
+
+use carom_protocol as wire;
+use carom_rules::{
+    Engine, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet,
+    turn_flow::{Admission, StepCause, StepOutput, StepRequest, Submission, TurnFlow},
+};
+
+use crate::{
+    results::{EncodedOptions, StepResults},
+    viewers::PerViewer,
+};
+
+pub(crate) struct Judged {
+    /// The flow that has taken the command.
+    pub flow: TurnFlow,
+    pub verdict: Result<Admission, Rejection>,
+    /// `None` if the command was rejected, or if its step follows at once.
+    pub options: Option<EncodedOptions>,
+    /// The step of an answer, a concession or one command too many. It is part of the same work so
+    /// that both entries are stored together, which a node of release 0.1.0 relies on.
+    pub step: Option<Box<Stepped>>,
+}
+
+pub(crate) struct Stepped {
+    /// The flow after the step.
+    pub flow: TurnFlow,
+    /// The request, with the commands of a turn's end filled in.
+    pub request: StepRequest,
+    pub resolved: PerSeat<Vec<wire::Resolved>>,
+    pub state_hash: u64,
+    pub results: Box<StepResults>,
+    pub options: PerSeat<EncodedOptions>,
+}
+
+/// `is_last` says that the seat may send no more commands in this match, and forfeits.
+pub(crate) fn judge(
+    rules: &Ruleset,
+    flow: &TurnFlow,
+    submission: Submission,
+    is_last: bool,
+    before: &PerViewer<Arc<wire::View>>,
+    meter: &Meter,
+) -> Option<Judged> {
+    let (mut flow, seat) = (flow.clone(), submission.seat);
+    let verdict = within(meter, flow.admit_metered(rules, submission, meter))?;
+    let immediate = flow.immediate_step();
+    let options = (verdict.is_ok() && immediate.is_none())
+        .then(|| EncodedOptions::list(rules, &flow, seat, meter));
+    let forfeit = is_last.then(|| StepRequest::new(StepCause::Forfeit, SeatSet::only(seat)));
+    let step = match immediate.or(forfeit) {
+        Some(request) => Some(Box::new(step(rules, &flow, &request, before, meter)?)),
+        None => None,
+    };
+    within(meter, Judged { flow, verdict, options, step })
+}
+
+/// Runs a step, and makes each viewer's result from the view that it has `before`. A request for a
+/// turn's end needs no commands: ordering them evaluates their ranks, so it is done here.
+///
+/// # Panics
+/// If the step does not fit the flow. That stops this match and no other.
+pub(crate) fn step(
+    rules: &Ruleset,
+    flow: &TurnFlow,
+    request: &StepRequest,
+    before: &PerViewer<Arc<wire::View>>,
+    meter: &Meter,
+) -> Option<Stepped> {
+    let request = match request.cause {
+        StepCause::TurnEnd => flow.timeout_step_metered(rules, meter).expect("the turn is open"),
+        _ => request.clone(),
+    };
+    let mut flow = within(meter, flow)?.clone();
+    let output = flow.run_metered(rules, &request, meter);
+    let output = within(meter, output)?.expect("a referee runs only steps that fit");
+
+    // The state's copy and its hash cost about as much as one more view.
+    meter.charge(flow.state().view_work(rules) * (before.count() as u64 + 1));
+    let options = PerSeat::from_fn(|seat| EncodedOptions::list(rules, &flow, seat, meter));
+    let options = within(meter, options)?;
+    let results = Box::new(StepResults::new(rules, &flow, &output, before));
+    let StepOutput { resolved, .. } = output;
+    Some(Stepped { state_hash: flow.state().hash(), flow, request, resolved, results, options })
+}
+
+/// All that a seat may know of a match. It is cheap to make, and a preview or a bot needs no more.
+#[derive(Clone)]
+pub struct SeatPrompt {
+    pub seat: Seat,
+    pub view: Arc<wire::View>,
+    pub(crate) options: EncodedOptions,
+}
+
+impl SeatPrompt {
+    pub fn options(&self) -> wire::Options {
+        self.options.decode()
+    }
+}
+
+pub(crate) fn preview(
+    rules: &Ruleset,
+    engine: Engine,
+    prompt: &SeatPrompt,
+    request: &wire::PreviewRequest,
+    meter: &Meter,
+) -> Option<wire::Preview> {
+    // Decoding a byte of the options is about one unit of work.
+    meter.charge(prompt.options.bytes().len() as u64);
+    let options = within(meter, prompt)?.options();
+    let play = request.play.unwrap_or_default();
+    let preview = carom_rules::preview_metered(
+        rules,
+        engine,
+        prompt.seat,
+        &prompt.view,
+        &options,
+        &play,
+        meter,
+    );
+    within(meter, wire::Preview { id: request.id, ..preview })
+}
+
+/// Whatever was worked out after a meter ran out has no meaning.
+fn within<T>(meter: &Meter, value: T) -> Option<T> {
+    (!meter.is_exhausted()).then_some(value)
+}

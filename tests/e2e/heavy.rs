@@ -1,1 +1,0 @@
-//! Matches whose rules take long to run.
