@@ -5,6 +5,7 @@ mod colyseus;
 mod delta;
 mod distant;
 mod floor;
+mod heavy;
 mod neighbours;
 mod overload;
 mod players;

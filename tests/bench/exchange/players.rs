@@ -35,25 +35,38 @@ pub struct Samples {
     /// From the turn's last command to each seat's result.
     pub result_ms: Vec<f64>,
     pub result_bytes: Vec<f64>,
+    /// In a race, the results in which the seat that pressed first did not go first.
+    pub order_changes: usize,
 }
 
-type Order = (Instant, Window, oneshot::Sender<anyhow::Result<Samples>>);
+/// When to begin, what to play, by how much one seat leads the other, and where to report.
+type Order = (Instant, Window, Duration, oneshot::Sender<anyhow::Result<Samples>>);
 
 /// Seated matches, which answer pings until they are told to play.
 pub struct Players(pub Vec<mpsc::Sender<Order>>);
 
 impl Players {
     pub async fn play(&self, window: Window) -> anyhow::Result<Samples> {
+        self.race(window, Duration::ZERO).await
+    }
+
+    /// As [`Self::play`], but in each turn the seat that would lose a tie presses first, by `lead`.
+    pub async fn race(&self, window: Window, lead: Duration) -> anyhow::Result<Samples> {
         let (started, pace) = (Instant::now(), Duration::from_millis(window.pace_ms.into()));
         let play = async |(index, table): (usize, &mpsc::Sender<Order>)| {
             let (done, samples) = oneshot::channel();
             let first_turn = started + pace.mul_f64(index as f64 / window.matches as f64);
-            table.send((first_turn, window, done)).await.ok().context("a match lost its socket")?;
+            table
+                .send((first_turn, window, lead, done))
+                .await
+                .ok()
+                .context("a match lost its socket")?;
             samples.await.context("a match lost its socket")?
         };
         let mut all = Samples::default();
         for samples in try_join_all(self.0[..window.matches].iter().enumerate().map(play)).await? {
             all.turns += samples.turns;
+            all.order_changes += samples.order_changes;
             all.ack_ms.extend(samples.ack_ms);
             all.result_ms.extend(samples.result_ms);
             all.result_bytes.extend(samples.result_bytes);
@@ -80,6 +93,7 @@ pub struct Table {
     over: bool,
     /// With none, each seat uses its last option and ends its turn in one command.
     bot: Option<(RandomBot, Arc<Catalogue>)>,
+    lead: Duration,
     last_sent_at: Instant,
     samples: Samples,
 }
@@ -99,12 +113,14 @@ impl Table {
             turn: 1,
             over: false,
             bot: catalogue.map(|catalogue| (RandomBot::new(seed as u64), catalogue)),
+            lead: Duration::ZERO,
             last_sent_at: Instant::now(),
             samples: Samples::default(),
         };
         let (orders, mut inbox) = mpsc::channel::<Order>(1);
         tokio::spawn(async move {
-            while let Ok(Some((first_turn, window, done))) = table.idle(inbox.recv()).await {
+            while let Ok(Some((first_turn, window, lead, done))) = table.idle(inbox.recv()).await {
+                table.lead = lead;
                 let _ = done.send(table.play(first_turn, window).await);
             }
         });
@@ -137,6 +153,10 @@ impl Table {
     }
 
     async fn play_turn(&mut self) -> anyhow::Result<()> {
+        if !self.lead.is_zero() {
+            self.act(self.turn as usize % 2).await?;
+            self.idle(tokio::time::sleep(self.lead)).await?;
+        }
         let mut finished = [false; 2];
         while finished != [true; 2] {
             for seat in (0..2).filter(|&seat| !finished[seat]) {
@@ -202,6 +222,10 @@ impl Table {
             Kind::Update(Update { result: Some(result), options, .. }) => {
                 self.samples.result_ms.push(ms(self.last_sent_at));
                 self.samples.result_bytes.push(bytes as f64);
+                let first = result.events.iter().find(|event| event.kind() == EventKind::Activated);
+                if !self.lead.is_zero() && first.map(|event| event.seat) != Some(self.turn % 2) {
+                    self.samples.order_changes += 1;
+                }
                 if let (Some(options), Some(delta), Some(_)) = (options, result.delta, &self.bot) {
                     client.view.apply(&delta)?;
                     client.options = options;

@@ -1,7 +1,9 @@
 //! Child processes, and what Linux says that they have used.
 
 use std::{
-    fs,
+    collections::HashMap,
+    ffi::OsString,
+    fs::{self, DirEntry},
     io::{BufRead, BufReader, Write},
     process::{Child, ChildStdout, Command, Stdio},
 };
@@ -46,16 +48,30 @@ impl Drop for Process {
 
 /// The CPU time, user and system, of a process's threads and of its children's, in microseconds.
 pub fn cpu_us(pid: u32) -> f64 {
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    threads
-        .map(|thread| {
-            let read = |name| fs::read_to_string(thread.path().join(name)).unwrap_or_default();
-            let own_ns =
-                read("schedstat").split(' ').next().and_then(|ns| ns.parse().ok()).unwrap_or(0.0);
-            own_ns / 1e3
-                + read("children").split_whitespace().flat_map(str::parse).map(cpu_us).sum::<f64>()
-        })
-        .sum()
+    let with_children = |thread: DirEntry| {
+        let children = read(&thread, "children");
+        own_us(&thread) + children.split_whitespace().flat_map(str::parse).map(cpu_us).sum::<f64>()
+    };
+    threads(pid).map(with_children).sum()
+}
+
+/// The CPU time of each of a process's threads whose name begins so, by thread id, in microseconds.
+pub fn threads_cpu_us(pid: u32, name_prefix: &str) -> HashMap<OsString, f64> {
+    let named = threads(pid).filter(|thread| read(thread, "comm").starts_with(name_prefix));
+    named.map(|thread| (thread.file_name(), own_us(&thread))).collect()
+}
+
+fn threads(pid: u32) -> impl Iterator<Item = DirEntry> {
+    fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten()
+}
+
+fn own_us(thread: &DirEntry) -> f64 {
+    read(thread, "schedstat").split(' ').next().and_then(|ns| ns.parse().ok()).unwrap_or(0.0) / 1e3
+}
+
+/// A thread that has just ended has no files.
+fn read(thread: &DirEntry, file: &str) -> String {
+    fs::read_to_string(thread.path().join(file)).unwrap_or_default()
 }
 
 pub fn resident_kib(pid: u32) -> anyhow::Result<f64> {
