@@ -1,13 +1,14 @@
 //! Light matches alone, and then beside the heaviest legal matches of each kind.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use serde_json::{Value, json};
 
 use crate::{
     heavy::{self, Heavy, KINDS},
-    players::{Players, Window, quantile},
+    players::{Players, Samples, Window, quantile},
+    process::threads_cpu_us,
     served::Carom,
 };
 
@@ -62,32 +63,26 @@ async fn race_beside(
     let waits = race(carom, light).await?;
     playing.stop().await?;
     ensure!(waits.compute_cores > 0.3, "the heavy matches used {} cores", waits.compute_cores);
-    while metric(carom, "carom_compute_running").await? > 0.0 {
-        tokio::time::sleep(Duration::from_millis(200)).await;
-    }
+    // The next race must not share the pool with this one's last jobs.
+    while compute_cores(carom, tokio::time::sleep(Duration::from_millis(300))).await.0 > 0.01 {}
     Ok(waits)
 }
 
 async fn race(carom: &Carom, light: &Players) -> anyhow::Result<Waits> {
-    let compute_us = || crate::process::threads_cpu_us(carom.node.id(), "compute-");
-    let (began, before) = (std::time::Instant::now(), compute_us());
-    let samples = light.race(LIGHT, LEAD).await?;
-    // A thread that has ended since is left out, so this is a lower bound.
-    let used_us: f64 =
-        compute_us().iter().map(|(id, us)| us - before.get(id).unwrap_or(&0.0)).sum();
-    Ok(Waits {
-        ack_p99_ms: quantile(samples.ack_ms, 0.99),
-        result_p99_ms: quantile(samples.result_ms, 0.99),
-        order_changes: samples.order_changes,
-        compute_cores: used_us / began.elapsed().as_micros() as f64,
-    })
+    let (compute_cores, samples) = compute_cores(carom, light.race(LIGHT, LEAD)).await;
+    let Samples { ack_ms, result_ms, order_changes, .. } = samples?;
+    let (ack_p99_ms, result_p99_ms) = (quantile(ack_ms, 0.99), quantile(result_ms, 0.99));
+    Ok(Waits { ack_p99_ms, result_p99_ms, order_changes, compute_cores })
 }
 
-async fn metric(carom: &Carom, name: &str) -> anyhow::Result<f64> {
-    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
-    let page = client.get(format!("{}/metrics", carom.url)).send().await?.text().await?;
-    let value = page.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
-    Ok(value.with_context(|| format!("there is no metric {name}"))?.parse()?)
+/// How many cores the node's compute pool uses while `work` runs. A thread that ends meanwhile is
+/// left out, so this is a lower bound.
+async fn compute_cores<T>(carom: &Carom, work: impl Future<Output = T>) -> (f64, T) {
+    let by_thread = || threads_cpu_us(carom.node.id(), "compute-");
+    let (began, before) = (Instant::now(), by_thread());
+    let value = work.await;
+    let used_us: f64 = by_thread().iter().map(|(id, us)| us - before.get(id).unwrap_or(&0.0)).sum();
+    (used_us / began.elapsed().as_micros() as f64, value)
 }
 
 impl Waits {
