@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, panic::AssertUnwindSafe, sync::Arc};
 
-use carom_hosting::{DatabaseError, Load, LoadError, LoadedMatch, Reply, Request};
+use carom_hosting::{DatabaseError, Load, LoadError, LoadPurpose, LoadedMatch, Reply, Request};
 use carom_lobby::{RulesetError, Rulesets};
 use carom_log::Signer;
 use carom_referee::Host;
@@ -105,7 +105,10 @@ impl Requests {
             }
             (!meter.is_exhausted()).then_some(loaded)
         };
-        let finished = self.driver.compute.run(ComputeKind::Load, ruleset.name(), replay).await;
+        // Any player can have an ended match loaded, so that stays out of the live matches' lanes.
+        let has_ended = load.purpose == LoadPurpose::ShowEnded;
+        let kind = if has_ended { ComputeKind::Replay } else { ComputeKind::Load };
+        let finished = self.driver.compute.run(kind, ruleset.name(), replay).await;
         finished.map_or_else(|_| Err(load_panicked()), |finished| finished.value)
     }
 }
