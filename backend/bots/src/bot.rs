@@ -1,13 +1,9 @@
 //! The bots that a queue, a scenario or a simulation can ask for by name.
 
 use carom_protocol as wire;
-use carom_rules::Ruleset;
+use carom_rules::{Meter, Ruleset, limits::MAX_BOT_WORK};
 
-use crate::{
-    RandomBot, SeatKnowledge,
-    lookahead::LookaheadBot,
-    scripted::{ScriptedBot, first_candidates},
-};
+use crate::{RandomBot, SeatKnowledge, lookahead::LookaheadBot, scripted::ScriptedBot};
 
 #[derive(Clone, Debug)]
 pub enum Bot {
@@ -37,23 +33,32 @@ impl Bot {
 
     /// The seat's next command, or `None` while it has nothing to do.
     pub fn act(&mut self, rules: &Ruleset, known: &SeatKnowledge) -> Option<wire::CommandAction> {
-        match self {
-            Self::Random(bot) => bot.act(rules.catalogue(), known),
-            Self::Lookahead(bot) => bot.act(rules, known),
-            Self::Scripted(bot) => bot.act(rules, known),
-        }
+        self.act_with(rules, known, &Meter::new(MAX_BOT_WORK))
     }
 
-    /// A legal command that brings the turn nearer its end, for when there is no time to think. It
-    /// answers an open choice with the fewest of its first candidates, or else ends the turn.
-    pub fn act_quickly(
-        &mut self,
-        _: &Ruleset,
+    /// The bot after [`Self::act`] and its command, or `None` if that takes more work than `allowance`.
+    pub fn try_acting(
+        &self,
+        rules: &Ruleset,
         known: &SeatKnowledge,
+        allowance: u64,
+    ) -> Option<(Self, Option<wire::CommandAction>)> {
+        let (mut bot, meter) = (self.clone(), Meter::new(allowance.min(MAX_BOT_WORK)));
+        let action = bot.act_with(rules, known, &meter);
+        // A move that reaches the bot's own budget stands.
+        (allowance >= MAX_BOT_WORK || !meter.is_exhausted()).then_some((bot, action))
+    }
+
+    fn act_with(
+        &mut self,
+        rules: &Ruleset,
+        known: &SeatKnowledge,
+        meter: &Meter,
     ) -> Option<wire::CommandAction> {
-        match &known.options.choice {
-            Some(choice) => Some(first_candidates(choice).into()),
-            None => known.options.can_end_turn.then(|| wire::EndTurn {}.into()),
+        match self {
+            Self::Random(bot) => bot.act(rules.catalogue(), known),
+            Self::Lookahead(bot) => bot.act(rules, known, meter),
+            Self::Scripted(bot) => bot.act(rules, known, meter),
         }
     }
 }

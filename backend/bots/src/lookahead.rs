@@ -1,9 +1,7 @@
 //! The bot that tries each play on a copy of a state that it imagines from its view, and scores it.
 
 use carom_protocol::{self as wire, AimKind};
-use carom_rules::{
-    Engine, Input, Meter, Ruleset, Seat, State, Viewer, limits::MAX_BOT_WORK, step_metered,
-};
+use carom_rules::{Engine, Input, Meter, Ruleset, Seat, State, Viewer, step_metered};
 
 use crate::{RandomBot, SeatKnowledge, rng::expand_seed};
 
@@ -31,13 +29,13 @@ impl LookaheadBot {
         &mut self,
         rules: &Ruleset,
         known: &SeatKnowledge,
+        meter: &Meter,
     ) -> Option<wire::CommandAction> {
         if known.options.choice.is_some() || !known.options.can_end_turn {
             return self.random.act(rules.catalogue(), known);
         }
         let seat = Seat::new(known.seat)?;
         let seed = expand_seed(self.random.rng.next_u64(), 1);
-        let meter = &Meter::new(MAX_BOT_WORK);
         let mut saved = State::from_view_metered(self.engine, rules, seat, known.view, seed, meter);
         saved.set_costs_from_options(rules, seat, known.options);
         for play in known.options.plan.iter().filter_map(|planned| planned.play) {

@@ -1,7 +1,7 @@
 //! The bot that follows a scenario's script, and passes once that runs out.
 
 use carom_protocol::{self as wire};
-use carom_rules::{Ruleset, Seat, scripted_play};
+use carom_rules::{Meter, Ruleset, Seat, scripted_play};
 
 use crate::{SeatKnowledge, play_budget::PlayBudget};
 
@@ -10,10 +10,6 @@ use crate::{SeatKnowledge, play_budget::PlayBudget};
 pub struct ScriptedBot {
     scenario: String,
     budget: PlayBudget,
-}
-
-pub(crate) fn first_candidates(choice: &wire::Choice) -> wire::Answer {
-    wire::Answer { choice: choice.id, picks: (0..choice.min_picks).collect() }
 }
 
 impl ScriptedBot {
@@ -25,12 +21,15 @@ impl ScriptedBot {
         &mut self,
         rules: &Ruleset,
         known: &SeatKnowledge,
+        meter: &Meter,
     ) -> Option<wire::CommandAction> {
         if let Some(choice) = &known.options.choice {
-            return Some(first_candidates(choice).into());
+            return Some(
+                wire::Answer { choice: choice.id, picks: (0..choice.min_picks).collect() }.into(),
+            );
         }
         let seat = Seat::new(known.seat)?;
-        let play = scripted_play(rules, &self.scenario, seat, known.view, known.options);
+        let play = scripted_play(rules, &self.scenario, seat, known.view, known.options, meter);
         self.budget.play_or_end(known, play)
     }
 }

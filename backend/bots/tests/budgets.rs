@@ -2,9 +2,7 @@
 
 use carom_bots::{Bot, SeatKnowledge, Table, sample_heaviest};
 use carom_compiler::{Sources, compile, shipped};
-use carom_protocol::{
-    self as wire, EventKind, LimitKind, RejectionCode as Code, command_action::Kind,
-};
+use carom_protocol::{self as wire, EventKind, LimitKind, RejectionCode as Code};
 use carom_rules::{
     DeckError, Engine, LoadError, Meter, Ruleset, Seat, Setup, SetupError, State, Step, Viewer,
     compiled::Compiled, limits::*, preview_metered, turn_flow::TurnFlow,
@@ -277,24 +275,17 @@ fn a_lookahead_that_runs_out_of_work_plays_the_best_that_it_has_tried() {
 }
 
 #[test]
-fn bots_that_only_act_quickly_are_never_rejected_and_finish_each_shipped_game() {
-    let mut answers = 0;
-    for (name, sources) in shipped() {
-        let rules = &compile(&sources).unwrap();
-        let mut table = Table::new(rules, &setup(Engine::LATEST)).unwrap();
-        let mut bot = Bot::named("lookahead", 1, None).unwrap();
-        for seat in Seat::ALL.into_iter().cycle().take(500) {
-            let (view, options) =
-                (table.state().view(rules, Viewer::Seat(seat)), table.options(seat));
-            let known = SeatKnowledge { seat: seat.number(), view: &view, options: &options };
-            if let Some(action) = bot.act_quickly(rules, &known) {
-                answers += u32::from(matches!(action.kind, Some(Kind::Answer(_))));
-                table.command(seat, &action).unwrap();
-            }
-        }
-        assert!(table.state().outcome().is_some(), "{name}");
-    }
-    assert!(answers > 0);
+fn an_allowance_either_gives_the_bots_own_move_or_none() {
+    let (_, sources) = shipped().find(|(name, _)| *name == "duel").unwrap();
+    let rules = &compile(&sources).unwrap();
+    let (table, seat) = (Table::new(rules, &setup(Engine::LATEST)).unwrap(), Seat::ALL[1]);
+    let (view, options) = (table.state().view(rules, Viewer::Seat(seat)), table.options(seat));
+    let known = SeatKnowledge { seat: seat.number(), view: &view, options: &options };
+    let mut bot = Bot::named("lookahead", 5, None).unwrap();
+
+    let tries = [100, 2_000_000, u64::MAX].map(|most| bot.try_acting(rules, &known, most));
+    let own = bot.act(rules, &known);
+    assert_eq!(tries.map(|it| it.map(|(_, action)| action)), [None, Some(own.clone()), Some(own)]);
 }
 
 #[test]

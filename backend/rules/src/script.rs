@@ -4,21 +4,21 @@ use carom_protocol as wire;
 
 use crate::{
     Engine, Meter, Ruleset, Seat, State, compiled::ScriptedPlay, evaluator::Evaluator,
-    limits::MAX_BOT_WORK, state::Scope, work,
+    state::Scope, work,
 };
 
-/// The first play in the scenario's script for this turn that the options allow, if one is found within
-/// a bot's budget.
+/// The first play in the scenario's script for this turn that the options allow, if one is found before
+/// the meter runs out.
 pub fn scripted_play(
     rules: &Ruleset,
     scenario: &str,
     seat: Seat,
     view: &wire::View,
     options: &wire::Options,
+    meter: &Meter,
 ) -> Option<wire::Play> {
     let scenario = &rules.compiled.scenarios[rules.scenario_index(scenario)?];
     let turn = scenario.turns.get(view.turn.checked_sub(scenario.first_turn)? as usize)?;
-    let meter = &Meter::new(MAX_BOT_WORK);
     let state = State::from_view_metered(Engine::LATEST, rules, seat, view, [0; 32], meter);
     let play =
         turn.bot.iter().take_while(|_| meter.charge(work::pass(options.plays.len()))).find_map(

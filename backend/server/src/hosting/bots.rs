@@ -44,11 +44,10 @@ async fn play_one_move(driver: &HostingDriver, hosted: &HostedMatch, seat: Seat,
         hosted.read(|referee| Some((referee.bot_prompt(seat)?, Arc::clone(referee.ruleset()))));
     let Some((prompt, ruleset)) = asked else { return };
     let (known, rules, before) = (prompt.known.clone(), Arc::clone(&ruleset), bot.clone());
-    let think = move |_allowance| {
-        let (mut thinker, options) = (before.clone(), known.options());
+    let think = move |allowance| {
+        let options = known.options();
         let known = SeatKnowledge { seat: seat.number(), view: &known.view, options: &options };
-        let action = thinker.act(&rules, &known);
-        Some((thinker, action))
+        before.try_acting(&rules, &known, allowance)
     };
     let Ok(thought) = driver.compute.run(ComputeKind::Bot, ruleset.name(), think).await else {
         return hosted.close_as_broken(driver, "its bot panicked");
