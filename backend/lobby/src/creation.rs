@@ -2,6 +2,8 @@
 //!
 //! Making a match takes two round trips: one reads its [`MatchFacts`], and one stores it.
 
+use std::sync::Arc;
+
 use carom_auth::Auth;
 use carom_log::{
     MatchListing,
@@ -48,7 +50,7 @@ impl Lobby {
 
     pub(crate) async fn create(
         &self,
-        ruleset: &Ruleset,
+        ruleset: &Arc<Ruleset>,
         asked: wire::NewMatch,
         key: Option<MatchKey>,
     ) -> Result<Uuid, LobbyError> {
@@ -70,11 +72,11 @@ impl Lobby {
     pub(crate) async fn create_from(
         &self,
         facts: &MatchFacts,
-        ruleset: &Ruleset,
+        ruleset: &Arc<Ruleset>,
         asked: wire::NewMatch,
         key: Option<MatchKey>,
     ) -> Result<Uuid, LobbyError> {
-        let new = new_match::prepare(ruleset, asked, facts.engine_version, self.node.now())?;
+        let new = new_match::prepare(self, ruleset, asked, facts.engine_version).await?;
         let new = NewMatch { key, ..new };
         let mut busy = None;
         for player_id in new.start.seats.iter().filter_map(Occupant::player) {

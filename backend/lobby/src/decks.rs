@@ -1,16 +1,18 @@
 //! What a player may bring to a match: a deck of their own choosing, or a loadout that the studio signed.
 
+use std::sync::Arc;
+
 use carom_auth::{Auth, Loadout};
 use carom_protocol::{self as wire, new_seat::Occupant};
 use carom_rules::Ruleset;
 use uuid::Uuid;
 
-use crate::{error::LobbyError, new_match::check_metadata};
+use crate::{error::LobbyError, lobby::Lobby, new_match::check_metadata};
 
 /// The player's seat, with a deck that the ruleset allows. An empty `loadout` means that there is none.
-pub(crate) fn player_seat(
-    auth: &Auth,
-    ruleset: &Ruleset,
+pub(crate) async fn player_seat(
+    lobby: &Lobby,
+    ruleset: &Arc<Ruleset>,
     player_id: Uuid,
     deck: Option<wire::Deck>,
     loadout: &str,
@@ -19,13 +21,15 @@ pub(crate) fn player_seat(
         (check_unsigned(deck.unwrap_or_default())?, None)
     } else {
         let refused = |why: String| LobbyError::BadDeck(format!("The loadout is refused: {why}."));
-        let loadout = read_loadout(auth, ruleset, player_id, loadout).map_err(refused)?;
+        let loadout = read_loadout(&lobby.auth, ruleset, player_id, loadout).map_err(refused)?;
         let texts = Some(loadout.metadata).filter(|texts| *texts != wire::Metadata::default());
         let metadata = check_metadata("The loadout", texts);
         (loadout.deck, metadata.map_err(|error| LobbyError::BadDeck(error.to_string()))?)
     };
-    ruleset
-        .check_player_deck(&deck)
+    lobby
+        .rulesets
+        .check_player_deck(ruleset, &deck)
+        .await
         .map_err(|error| LobbyError::BadDeck(format!("The deck is not allowed: {error}.")))?;
     let occupant = Some(Occupant::PlayerId(player_id.to_string()));
     Ok(wire::NewSeat { occupant, deck: Some(deck), metadata })

@@ -70,3 +70,5 @@ pub const JOB_FIRST_RETRY: Duration = Duration::from_secs(1);
 pub const JOB_LONGEST_RETRY: Duration = Duration::from_secs(60 * 60);
 /// The longest wait that a receiver can ask for with `Retry-After`.
 pub const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+/// The work that checking decks may take on the caller's thread, before it goes to the compute pool.
+pub const DIRECT_DECK_WORK: u64 = 20_000;

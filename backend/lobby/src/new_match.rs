@@ -1,5 +1,7 @@
 //! From what a caller asks for to a match's start entry. Every way of starting a match comes through here.
 
+use std::sync::Arc;
+
 use carom_bots::Bot;
 use carom_log::payload::{FORMAT, Occupant, Start};
 use carom_protocol::{self as wire, new_seat};
@@ -9,16 +11,29 @@ use carom_store::NewMatch;
 use carom_system::random;
 use uuid::Uuid;
 
-use crate::{clocks::check_clocks, error::LobbyError, limits::MAX_METADATA_BYTES};
+use crate::{clocks::check_clocks, error::LobbyError, limits::MAX_METADATA_BYTES, lobby::Lobby};
 
 /// Checks a request against its ruleset, and draws the match's id and seeds. `engine_version` is the
 /// database's, read after the request came.
-pub(crate) fn prepare(
+pub(crate) async fn prepare(
+    lobby: &Lobby,
+    ruleset: &Arc<Ruleset>,
+    request: wire::NewMatch,
+    engine_version: u32,
+) -> Result<NewMatch, LobbyError> {
+    let check = move |rules: &Ruleset, meter: &Meter| {
+        start_entry(rules, request.clone(), engine_version, meter)
+    };
+    let start = lobby.rulesets.check_decks(ruleset, check).await?;
+    Ok(NewMatch { match_id: random::id(), started_at: lobby.node.now(), start, key: None })
+}
+
+fn start_entry(
     ruleset: &Ruleset,
     request: wire::NewMatch,
     engine_version: u32,
-    now: i64,
-) -> Result<NewMatch, LobbyError> {
+    meter: &Meter,
+) -> Result<Start, LobbyError> {
     let wire::NewMatch { ruleset: _, seats, clocks, allow_spectators, scenario, metadata } =
         request;
     if seats.len() != Seat::ALL.len() {
@@ -40,7 +55,7 @@ pub(crate) fn prepare(
     let seats = seats
         .into_iter()
         .enumerate()
-        .map(|(index, seat)| occupant(ruleset, scenario_name, index, seat));
+        .map(|(index, seat)| occupant(ruleset, scenario_name, index, seat, meter));
     let mut seats = seats.collect::<Result<Vec<_>, _>>()?;
     if seats[0].player().is_some() && seats[0].player() == seats[1].player() {
         return Err(LobbyError::BadField("A player cannot hold both seats.".into()));
@@ -63,7 +78,7 @@ pub(crate) fn prepare(
     // found before any rule runs, so the deal is allowed no work here.
     State::start_metered(ruleset, &setup, &Meter::new(0))
         .map_err(|error| LobbyError::BadField(format!("The match cannot start: {error}")))?;
-    let start = Start {
+    Ok(Start {
         format: FORMAT,
         engine_version: setup.engine_version,
         ruleset: ruleset.name().to_owned(),
@@ -77,8 +92,7 @@ pub(crate) fn prepare(
         queue: String::new(),
         metadata: check_metadata("The match", metadata)?,
         limits: start_limits(setup.engine_version),
-    };
-    Ok(NewMatch { match_id: random::id(), started_at: now, start, key: None })
+    })
 }
 
 /// Puts the seats in a random order. A game may favour a seat, which must not go to whoever came first.
@@ -88,7 +102,8 @@ pub(crate) fn draw_for_seats(seats: &mut [wire::NewSeat]) {
     }
 }
 
-/// Refuses a match in which a player would have a hero that is only for bots.
+/// Refuses a match in which a player would have a hero that is only for bots. The decks have passed
+/// the ruleset's condition already, so no work is allowed for that.
 fn check_heroes(
     ruleset: &Ruleset,
     scenario: Option<&str>,
@@ -98,7 +113,7 @@ fn check_heroes(
     for (seat, player) in players {
         let checked = match (scenario, &player.deck) {
             (Some(name), _) => ruleset.check_player_seat(name, seat),
-            (None, Some(deck)) => ruleset.check_player_deck(deck).map(drop),
+            (None, Some(deck)) => ruleset.check_player_deck_metered(deck, &Meter::new(0)).map(drop),
             (None, None) => Ok(()),
         };
         checked.map_err(|error| {
@@ -113,6 +128,7 @@ fn occupant(
     scenario: Option<&str>,
     index: usize,
     seat: wire::NewSeat,
+    meter: &Meter,
 ) -> Result<Occupant, LobbyError> {
     let (player_id, bot) = match seat.occupant {
         Some(new_seat::Occupant::PlayerId(id)) => {
@@ -132,7 +148,7 @@ fn occupant(
             return Err(LobbyError::BadField(format!("Seat {index} needs a player_id or a bot.")));
         }
     };
-    let deck = ruleset.check_deck(&seat.deck.unwrap_or_default());
+    let deck = ruleset.check_deck_metered(&seat.deck.unwrap_or_default(), meter);
     let deck = deck.map_err(|error| {
         LobbyError::BadDeck(format!("The deck of seat {index} is not allowed: {error}"))
     })?;

@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use carom_protocol as wire;
-use carom_rules::{LoadError, Ruleset};
+use carom_rules::{DeckError, LoadError, Meter, Ruleset};
 use carom_store::{CurrentRuleset, MatchFacts, Store, StoreError, WorkClass};
 use carom_system::{ComputeKind, ComputePool};
 use moka::{future::Cache, policy::EvictionPolicy};
 
-use crate::{engine_version, error::RulesetError, limits::CACHED_RULESETS};
+use crate::{
+    engine_version,
+    error::RulesetError,
+    limits::{CACHED_RULESETS, DIRECT_DECK_WORK},
+};
 
 /// The work of loading one byte of a compiled ruleset.
 const LOADING_WORK: u64 = 4;
@@ -143,6 +147,41 @@ impl Rulesets {
             return Err(cannot_load("its stored bytes have changed".into()));
         }
         Ok(Arc::new(ruleset))
+    }
+
+    /// Runs a check of decks: here if that is short, and else on the compute pool. A ruleset's
+    /// condition on cards can take a second for one deck.
+    ///
+    /// # Panics
+    /// If the check does.
+    pub(crate) async fn check_decks<T: Send + 'static>(
+        &self,
+        ruleset: &Arc<Ruleset>,
+        check: impl Fn(&Ruleset, &Meter) -> T + Send + 'static,
+    ) -> T {
+        let rules = Arc::clone(ruleset);
+        let attempt = move |allowance| {
+            let meter = Meter::new(allowance);
+            let verdict = check(&rules, &meter);
+            (!meter.is_exhausted()).then_some(verdict)
+        };
+        if let Some(verdict) = attempt(DIRECT_DECK_WORK) {
+            return verdict;
+        }
+        let checked = self.compute.run(ComputeKind::Deck, ruleset.name(), attempt).await;
+        checked.expect("checking a deck does not panic").value
+    }
+
+    pub(crate) async fn check_player_deck(
+        &self,
+        ruleset: &Arc<Ruleset>,
+        deck: &wire::Deck,
+    ) -> Result<(), DeckError> {
+        let deck = deck.clone();
+        self.check_decks(ruleset, move |rules, meter| {
+            rules.check_player_deck_metered(&deck, meter).map(drop)
+        })
+        .await
     }
 
     /// A large ruleset takes long enough to load that it would hold up the thread's other requests.

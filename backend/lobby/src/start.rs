@@ -106,7 +106,8 @@ impl Lobby {
     ) -> Result<(Arc<Ruleset>, wire::NewSeat), LobbyError> {
         let ruleset = self.rulesets.named_in(facts, &asked.ruleset).await?;
         decks::check_build(&ruleset, asked.build)?;
-        let seat = decks::player_seat(&self.auth, &ruleset, player_id, asked.deck, &asked.loadout)?;
+        let seat =
+            decks::player_seat(self, &ruleset, player_id, asked.deck, &asked.loadout).await?;
         Ok((ruleset, seat))
     }
 }

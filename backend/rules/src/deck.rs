@@ -52,7 +52,8 @@ impl Ruleset {
         self.check_deck_metered(deck, &Meter::unlimited())
     }
 
-    pub(crate) fn check_deck_metered(
+    /// As [`Self::check_deck`]. Once the meter is exhausted, every card passes the deck's condition.
+    pub fn check_deck_metered(
         &self,
         deck: &wire::Deck,
         meter: &Meter,
@@ -74,7 +75,15 @@ impl Ruleset {
     /// As [`Self::check_deck`], for a deck that a player is about to bring to a match. A match that
     /// has been made is never checked in this way.
     pub fn check_player_deck(&self, deck: &wire::Deck) -> Result<wire::Deck, DeckError> {
-        let listed = self.check_deck(deck)?;
+        self.check_player_deck_metered(deck, &Meter::unlimited())
+    }
+
+    pub fn check_player_deck_metered(
+        &self,
+        deck: &wire::Deck,
+        meter: &Meter,
+    ) -> Result<wire::Deck, DeckError> {
+        let listed = self.check_deck_metered(deck, meter)?;
         self.check_player_hero(self.card_named(&listed.hero))?;
         Ok(listed)
     }

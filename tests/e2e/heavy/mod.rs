@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use carom_protocol::{server_frame::Kind, *};
 use nix::sys::signal::Signal;
+use serde_json::json;
 
 use crate::harness::*;
 
@@ -128,4 +129,26 @@ async fn large_frames_reach_every_encoding_whole_and_in_order_and_the_match_outl
     let replay = next.client().resume(players[0].clone()).replay(&id).await.unwrap();
     assert_eq!(replay.results.len(), 4);
     assert_eq!(stack.json(&["audit", "verify", &id]).0, 0);
+}
+
+#[tokio::test]
+async fn a_costly_condition_on_decks_is_checked_on_the_pool_with_the_same_verdicts() {
+    let stack = Stack::start();
+    let node = stack.node();
+    let doubling = |at: usize| format!("define.d{} = 'd{at} + d{at}'\n", at + 1);
+    let defines = (0..15).map(doubling).collect::<String>();
+    let toml = SKIRMISH.replace("deck = { ", "deck = { allow = 'd15 > 0 and level < 2', ")
+        + "cards.bear = { kind = 'unit', health = 2, level = 2 }\ndecks.pack.cards.wolf = 10\ndefine.d0 = 'turn + 1'\n"
+        + &defines;
+    start(&node, "skirmish", &toml).await;
+
+    let player = node.player().await;
+    for (card, status) in [("bear", 400), ("wolf", 200)] {
+        let deck = json!({ "cards": [{ "card": card, "count": 10 }] });
+        let asked = json!({ "ruleset": "skirmish", "bot": "random", "deck": deck });
+        assert_eq!(node.http("POST", "/v1/matches", &player.token, asked).await.0, status);
+    }
+    assert!(
+        node.metric(r#"carom_compute_seconds_total{ruleset="skirmish",kind="deck"}"#).await > 0.0
+    );
 }

@@ -182,7 +182,7 @@ impl<'a> QueueEntry<'a> {
             return Err(LobbyError::BadDeck(detail.into()).into());
         }
         let seat =
-            decks::player_seat(&lobby.auth, &ruleset, player_id, hello.deck, &hello.loadout)?;
+            decks::player_seat(lobby, &ruleset, player_id, hello.deck, &hello.loadout).await?;
         let no_show = lobby.batches.no_show(player_id, name).await?;
         let by_opponent =
             no_show.filter(|it| it.end.end().is_some_and(|end| !end.at_fault.contains(&it.seat)));

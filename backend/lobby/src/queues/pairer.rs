@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use carom_protocol as wire;
 use carom_rules::Ruleset;
 use carom_store::{Entrant, PairedMatch};
+use futures_util::future::try_join_all;
 use prost::Message;
 use tokio::time::Instant;
 use uuid::Uuid;
@@ -92,7 +93,7 @@ struct Pairing<'a> {
     lobby: &'a Lobby,
     name: &'a str,
     queue: &'a QueueSettings,
-    ruleset: &'a Ruleset,
+    ruleset: &'a Arc<Ruleset>,
     engine_version: u32,
 }
 
@@ -109,13 +110,15 @@ impl Pairing<'_> {
             if Instant::now() >= deadline {
                 break;
             }
-            let seats = group.iter().map(|entrant| self.still_allowed(entrant).ok_or(entrant));
-            match seats.collect::<Result<_, _>>().map(|seats| self.prepare(group, seats)) {
-                Ok(Ok(paired)) => matches.push(paired),
-                Ok(Err(error)) => tracing::warn!(queue = name, %error, "cannot make a match"),
+            let seats = group.iter().map(async |it| self.still_allowed(it).await.ok_or(it));
+            match try_join_all(seats).await {
+                Ok(seats) => match self.prepare(group, seats).await {
+                    Ok(paired) => matches.push(paired),
+                    Err(error) => tracing::warn!(queue = name, %error, "cannot make a match"),
+                },
                 Err(entrant) => barred.push((entrant.player_id, entrant.ticket_id)),
             }
-            // Preparing a match runs its game's set-up, which may be long.
+            // A pass prepares up to a thousand matches, and other tasks must get their turn.
             tokio::task::yield_now().await;
         }
         if !matches.is_empty() {
@@ -129,7 +132,7 @@ impl Pairing<'_> {
     }
 
     /// A match for two entrants, or for one and a bot.
-    fn prepare(
+    async fn prepare(
         self,
         group: &[Entrant],
         mut seats: Vec<wire::NewSeat>,
@@ -143,7 +146,7 @@ impl Pairing<'_> {
             allow_spectators: queue.allow_spectators,
             ..wire::NewMatch::default()
         };
-        let mut new = new_match::prepare(ruleset, asked, engine_version, lobby.node.now())?;
+        let mut new = new_match::prepare(lobby, ruleset, asked, engine_version).await?;
         name.clone_into(&mut new.start.queue);
         let tickets = group.iter().map(|entrant| (entrant.player_id, entrant.ticket_id)).collect();
         Ok(PairedMatch { new, tickets })
@@ -172,10 +175,10 @@ impl Pairing<'_> {
 
     /// The entrant's seat, if it is still allowed: another version of the ruleset may have been
     /// published during the wait.
-    fn still_allowed(self, entrant: &Entrant) -> Option<wire::NewSeat> {
+    async fn still_allowed(self, entrant: &Entrant) -> Option<wire::NewSeat> {
         let seat = wire::NewSeat::decode(&entrant.seat[..]).ok()?;
         decks::check_build(self.ruleset, entrant.build).ok()?;
-        self.ruleset.check_player_deck(seat.deck.as_ref()?).ok()?;
+        self.lobby.rulesets.check_player_deck(self.ruleset, seat.deck.as_ref()?).await.ok()?;
         Some(seat)
     }
 }

@@ -34,14 +34,24 @@ pub enum ComputeKind {
     Bot,
     /// Loading a ruleset, or a match from its log.
     Load,
+    /// Checking the decks for a new match.
+    Deck,
     Replay,
     Audit,
     Encode,
 }
 
 impl ComputeKind {
-    const ALL: [Self; 7] =
-        [Self::Step, Self::Preview, Self::Bot, Self::Load, Self::Replay, Self::Audit, Self::Encode];
+    const ALL: [Self; 8] = [
+        Self::Step,
+        Self::Preview,
+        Self::Bot,
+        Self::Load,
+        Self::Deck,
+        Self::Replay,
+        Self::Audit,
+        Self::Encode,
+    ];
 
     fn is_for_live_match(self) -> bool {
         matches!(self, Self::Step | Self::Preview | Self::Bot | Self::Load)
@@ -53,6 +63,7 @@ impl ComputeKind {
             Self::Preview => "preview",
             Self::Bot => "bot",
             Self::Load => "load",
+            Self::Deck => "deck",
             Self::Replay => "replay",
             Self::Audit => "audit",
             Self::Encode => "encode",
