@@ -1,4 +1,5 @@
-# Turns the figures of tests/bench/run into a table beside their targets. Each is an upper bound.
+# Turns the figures of tests/bench/run into a table beside their targets. Each is an upper bound,
+# unless it says "at least".
 
 def quick: [
   ["cpu_vs_colyseus", 0.75],
@@ -14,6 +15,19 @@ def rest: [
   ["scale.many.result_p99_ms", 100],
   ["scale.cpu_growth", 1.2],
   ["scale.memory_growth", 1.2],
+  ["neighbours.ack_p99_vs_allowed", 1],
+  ["neighbours.result_p99_vs_allowed", 1],
+  ["neighbours.order_changes", 0],
+  ["distant.all_paired_s", 60],
+  ["distant.takeovers_for_players_s", 3],
+  ["distant.takeovers_by_sweep_s", 3],
+  ["distant.sign_ins_per_second", 500, "at least"],
+  ["distant.ratings_per_second", 500, "at least"],
+  (("overload.distant", "overload.near") as $run
+    | [$run + ".completed_share", 0.8, "at least"],
+      [$run + ".slowest_refusal_ms", 1000],
+      [$run + ".live_timeouts", 0],
+      [$run + ".join_after_vs_before", 2]),
   ["delta_bytes", 284],
   ["verify.verify_time_ratio", 11],
   ["verify.verify_memory_ratio", 1.2],
@@ -25,7 +39,7 @@ def rest: [
 def pad($width): tostring | . + " " * ([$width - length, 1] | max);
 
 . as $figures
-| (quick + if $full == "" then [] else rest end)[] as [$key, $most]
+| (quick + if $full == "" then [] else rest end)[] as [$key, $bound, $sense]
 | ($figures | getpath($key | split(".")) // error("there is no figure called \($key)")) as $figure
-| ($key | pad(30)) + ($figure * 100 | round / 100 | pad(10)) + ("at most \($most)" | pad(16))
-  + if $figure <= $most then "met" else "MISSED" end
+| ($key | pad(42)) + ($figure * 100 | round / 100 | pad(10)) + ("\($sense // "at most") \($bound)" | pad(16))
+  + if (if $sense then $figure >= $bound else $figure <= $bound end) then "met" else "MISSED" end

@@ -269,7 +269,9 @@ fn a_lookahead_that_runs_out_of_work_plays_the_best_that_it_has_tried() {
         let known = SeatKnowledge { seat: 0, view: &view, options: &options };
         let action = Bot::named("lookahead", 1, None).unwrap().act(rules, &known).unwrap();
 
-        let Some(Kind::Play(play)) = action.kind else { panic!("{action:?}") };
+        let Some(wire::command_action::Kind::Play(play)) = action.kind else {
+            panic!("{action:?}")
+        };
         assert_eq!(rules.catalogue().abilities[play.ability as usize - 1].name, expected);
     }
 }

@@ -50,7 +50,7 @@ pub const MAX_GROUPS_PER_PASS: usize = 1_000;
 /// Matches that one statement stores.
 pub const MATCHES_PER_INSERT: usize = 250;
 /// Rematches that are stored at once, which leaves connections for players' requests.
-pub const PARALLEL_PAIRINGS: usize = 4;
+pub const PARALLEL_REMATCHES: usize = 4;
 /// Sockets whose tickets one statement reads or writes.
 pub const TICKETS_PER_BATCH: usize = 500;
 /// How often a socket asks again, a [`QUEUE_TICK`] apart, when the pool is too busy for its batch.

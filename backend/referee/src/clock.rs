@@ -97,6 +97,13 @@ impl TurnClock {
         (self.span, self.turn_left_ms) = (None, self.turn_ms);
     }
 
+    /// Gives back time that the node has taken, if the clock is running.
+    pub fn extend(&mut self, ms: i64) {
+        if let Some(span) = &mut self.span {
+            span.deadline += ms;
+        }
+    }
+
     /// Starts the clock, unless it is running already.
     pub fn start(&mut self, now: i64) {
         if self.span.is_none() && self.turn_ms > 0 {

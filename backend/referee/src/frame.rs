@@ -2,7 +2,7 @@
 //! put together from those bytes, so even a large one costs no more than a copy.
 
 use carom_protocol as wire;
-use prost::{Message, length_delimiter_len};
+use prost::{Message, bytes::Bytes, length_delimiter_len};
 
 /// The numbers of `ServerFrame`'s fields.
 const SNAPSHOT: u8 = 2;
@@ -10,9 +10,9 @@ const ACK: u8 = 3;
 const PLANNED: u8 = 4;
 const UPDATE: u8 = 6;
 
-/// An encoded `ServerFrame`.
+/// An encoded `ServerFrame`. Its clones share their bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Frame(Vec<u8>);
+pub struct Frame(Bytes);
 
 /// What a socket opens with, for a viewer that has no socket.
 pub struct Opening {
@@ -38,7 +38,7 @@ pub(crate) struct SnapshotParts<'a> {
 
 impl<T: Into<wire::ServerFrame>> From<T> for Frame {
     fn from(frame: T) -> Self {
-        Self(frame.into().encode_to_vec())
+        Self(frame.into().encode_to_vec().into())
     }
 }
 
@@ -82,20 +82,20 @@ impl Frame {
         let lengths = fields.clone().map(|(_, part)| part.len());
         let length = rest.encoded_len()
             + lengths.map(|length| 1 + length_delimiter_len(length) + length).sum::<usize>();
-        let mut frame = Self(Vec::with_capacity(8 + length));
-        frame.open_field(kind, length);
-        rest.encode(&mut frame.0).expect("a Vec grows");
+        let mut bytes = Vec::with_capacity(1 + length_delimiter_len(length) + length);
+        open_field(&mut bytes, kind, length);
+        rest.encode(&mut bytes).expect("a Vec grows");
         for (number, part) in fields {
-            frame.open_field(number, part.len());
-            frame.0.extend_from_slice(part);
+            open_field(&mut bytes, number, part.len());
+            bytes.extend_from_slice(part);
         }
-        frame
+        Self(bytes.into())
     }
+}
 
-    fn open_field(&mut self, number: u8, length: usize) {
-        self.0.push(tag(number));
-        prost::encode_length_delimiter(length, &mut self.0).expect("a Vec grows");
-    }
+fn open_field(bytes: &mut Vec<u8>, number: u8, length: usize) {
+    bytes.push(tag(number));
+    prost::encode_length_delimiter(length, bytes).expect("a Vec grows");
 }
 
 /// The first byte of a field that holds a message. Its number must be below 16.

@@ -49,7 +49,6 @@ impl Job {
 /// What a [`Job`] has worked out.
 pub struct Computed(pub(crate) Product);
 
-#[expect(clippy::large_enum_variant, reason = "one is passed on at once, and never stored")]
 pub(crate) enum Product {
     Judged(Judged),
     Stepped(Stepped),

@@ -25,7 +25,7 @@ pub const PREVIEWS_PER_SECOND: u32 = 20;
 pub const SIGNALS_PER_SECOND: u32 = 2;
 pub const MAX_SIGNAL_BYTES: u32 = 64;
 /// A snapshot counts as one more against its rate for each this many bytes.
-pub const SNAPSHOT_BYTES_COUNTED: usize = 64 * 1024;
+pub const SNAPSHOT_BYTES_COUNTED: usize = 16 * 1024;
 /// A seat's previews that wait behind one that is being worked out. Past this, the oldest is dropped.
 pub const MAX_WAITING_PREVIEWS: usize = 3;
 pub const MAX_SPECTATORS: usize = 100;
@@ -54,10 +54,10 @@ pub const STRANDED_HELLOS: u8 = 3;
 pub const HELLO_BACKLOG_MS: i64 = 1_000;
 /// The least that is left of a turn when it resumes after a choice.
 pub const MIN_RESUMED_TURN_MS: u32 = 3_000;
-/// A commit that takes this long pauses the match. A step that other matches keep waiting for this
-/// long restarts its clocks too.
+/// A commit that takes this long pauses the match.
 pub const SLOW_COMMIT_MS: i64 = 1_000;
-/// Waking this late means that the node itself stood still.
+/// Waking this late means that the node itself stood still. A step that other matches keep
+/// waiting this long gets that time back on its clock.
 pub const STALL_MS: i64 = 250;
 /// A match that is still live after this long is abandoned.
 pub const MAX_MATCH_MS: i64 = 24 * 60 * 60 * 1_000;

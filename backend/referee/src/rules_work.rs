@@ -18,7 +18,7 @@ pub(crate) struct Judged {
     /// The flow that has taken the command.
     pub flow: TurnFlow,
     pub verdict: Result<Admission, Rejection>,
-    /// `None` if the command was rejected, or if its step follows at once.
+    /// `None` if they were not asked for, or if a step follows at once.
     pub options: Option<EncodedOptions>,
     /// The step of an answer, a concession or one command too many. It is part of the same work so
     /// that both entries are stored together, which a node of release 0.1.0 relies on.
@@ -36,20 +36,30 @@ pub(crate) struct Stepped {
     pub options: PerSeat<EncodedOptions>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ListOptions {
+    No,
+    IfAdmitted,
+    Always,
+}
+
 /// `is_last` says that the seat may send no more commands in this match, and forfeits.
 pub(crate) fn judge(
     rules: &Ruleset,
     flow: &TurnFlow,
     submission: Submission,
     is_last: bool,
+    list: ListOptions,
     before: &PerViewer<Arc<wire::View>>,
     meter: &Meter,
 ) -> Option<Judged> {
     let (mut flow, seat) = (flow.clone(), submission.seat);
     let verdict = within(meter, flow.admit_metered(rules, submission, meter))?;
     let immediate = flow.immediate_step();
-    let options = (verdict.is_ok() && immediate.is_none())
-        .then(|| EncodedOptions::list(rules, &flow, seat, meter));
+    let is_wanted =
+        list == ListOptions::Always || (list == ListOptions::IfAdmitted && verdict.is_ok());
+    let options =
+        (is_wanted && immediate.is_none()).then(|| EncodedOptions::list(rules, &flow, seat, meter));
     let forfeit = is_last.then(|| StepRequest::new(StepCause::Forfeit, SeatSet::only(seat)));
     let step = match immediate.or(forfeit) {
         Some(request) => Some(Box::new(step(rules, &flow, &request, before, meter)?)),

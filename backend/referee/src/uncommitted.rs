@@ -16,15 +16,18 @@ pub(crate) struct PendingEntry {
 /// What viewers are told once an entry is committed.
 pub(crate) enum Announcement {
     Nothing,
-    Command {
+    /// The seat's commands up to the sequence id `through`, which is nearly always just that one.
+    Commands {
         seat: Seat,
-        sequence_id: u32,
-        /// `None` if the command was rejected, or if its step followed at once.
+        through: u32,
+        /// `None` if they were all rejected.
         summary: Option<Box<SeatSummary>>,
     },
     Step {
         results: Box<StepResults>,
         summaries: Box<PerSeat<SeatSummary>>,
+        /// Any of these commands that has not been announced is announced with the step.
+        command_counts: PerSeat<u32>,
     },
 }
 

@@ -63,8 +63,11 @@ pub const MAX_CANDIDATES: usize = 100;
 pub const MAX_STEP_WORK: u64 = 400_000_000;
 /// The work that a turn's end, and then the next turn's start, may each do beyond that.
 pub const TURN_RESERVE_WORK: u64 = 10_000_000;
-/// The work of all of a match's steps and admissions, from engine version 2. It bounds a replay.
+/// The work of all of a match's steps, from engine version 2. With the next, it bounds a replay.
 pub const MAX_MATCH_WORK: u64 = 2_000_000_000;
+/// The work of checking all of one seat's commands, after which it can make no more plays. It is
+/// kept apart from the match's, or a seat that leads could end the match with rejected commands.
+pub const MAX_ADMISSION_WORK: u64 = 250_000_000;
 /// The reads of one list of options, from engine version 2. Each option has an equal share of them,
 /// up to [`MAX_READS`].
 pub const MAX_OPTIONS_READS: u32 = 60_000_000;

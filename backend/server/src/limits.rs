@@ -120,7 +120,11 @@ pub const LARGE_FRAME_BYTES: usize = 32 * 1024;
 pub const MAX_UNWRITTEN_BYTES: usize = 8 * 1024 * 1024;
 /// Players' replays and other large answers that a node works on or keeps waiting.
 pub const MAX_LONG_REQUESTS: usize = 64;
-/// One player's requests for replays. They run one at a time.
-pub const MAX_REPLAYS_PER_PLAYER: u32 = 16;
+/// One player's share of those. They run one at a time.
+pub const MAX_LONG_REQUESTS_PER_PLAYER: u32 = 16;
 /// The results in a player's replay, as protobuf.
 pub const MAX_REPLAY_BYTES: usize = 32 * 1024 * 1024;
+/// Catalogues that a node keeps encoded.
+pub const CACHED_CATALOGUE_BYTES: u64 = 64 * 1024 * 1024;
+/// How long a stopping node waits for its matches' jobs. Commands behind a longer one are sent again.
+pub const JOBS_FLUSH_TIMEOUT: Duration = Duration::from_millis(100);

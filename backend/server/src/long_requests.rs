@@ -1,19 +1,23 @@
 //! Requests whose answer takes long to work out or to encode. They run on the compute pool, in
-//! bounded numbers, and one player's replays have a share of those.
+//! bounded numbers, and each player has a share of those.
 
 use std::{collections::HashMap, sync::Arc};
 
-use actix_web::{HttpRequest, http::StatusCode};
+use actix_web::http::StatusCode;
+use carom_protocol::Encoding;
+use carom_referee::Opening;
+use carom_rules::Ruleset;
 use carom_system::{ComputeKind, ComputePool, JobFailed};
+use moka::future::Cache;
 use parking_lot::Mutex;
-use prost::Message;
-use serde::Serialize;
-use tokio::sync::{OwnedMutexGuard, Semaphore, SemaphorePermit};
+use tokio::sync::{OwnedMutexGuard, OwnedSemaphorePermit, Semaphore};
 use uuid::Uuid;
 
 use crate::{
-    http::{Encoded, accepted_encoding},
-    limits::{LARGE_FRAME_BYTES, MAX_LONG_REQUESTS, MAX_REPLAYS_PER_PLAYER},
+    http::Encoded,
+    limits::{
+        CACHED_CATALOGUE_BYTES, LARGE_FRAME_BYTES, MAX_LONG_REQUESTS, MAX_LONG_REQUESTS_PER_PLAYER,
+    },
     metrics::{Limit, Metrics},
     problem::Problem,
 };
@@ -21,82 +25,117 @@ use crate::{
 /// The work of decoding one byte of protobuf and writing it as JSON.
 pub(crate) const ENCODING_WORK: u64 = 4;
 
+/// For each player with a long request: how many they have, and the lock that lets one run.
+type PlayerLines = Mutex<HashMap<Uuid, (u32, Arc<tokio::sync::Mutex<()>>)>>;
+
 pub(crate) struct LongRequests {
     pub pool: Arc<ComputePool>,
     metrics: Arc<Metrics>,
-    places: Semaphore,
-    /// For each player with a replay in progress: how many they have, and the lock that lets one run.
-    replays: Mutex<HashMap<Uuid, (u32, Arc<tokio::sync::Mutex<()>>)>>,
+    places: Arc<Semaphore>,
+    lines: Arc<PlayerLines>,
+    /// By the ruleset's hash and the media type.
+    catalogues: Cache<([u8; 32], &'static str), Encoded>,
 }
 
-/// One of a player's replays, from when it joins their line until it is dropped.
-pub(crate) struct ReplayTurn<'a> {
-    requests: &'a LongRequests,
+/// A request's place among its player's and the node's. Move it into the job, which runs on if its
+/// caller hangs up.
+pub(crate) struct Turn {
+    lines: Arc<PlayerLines>,
     player_id: Uuid,
-    _running: Option<OwnedMutexGuard<()>>,
+    _running: Option<(OwnedMutexGuard<()>, OwnedSemaphorePermit)>,
 }
 
 impl LongRequests {
     pub fn new(pool: Arc<ComputePool>, metrics: Arc<Metrics>) -> Self {
-        Self { pool, metrics, places: Semaphore::new(MAX_LONG_REQUESTS), replays: Mutex::default() }
+        let catalogues = Cache::builder()
+            .weigher(|_, encoded: &Encoded| encoded.len() as u32)
+            .max_capacity(CACHED_CATALOGUE_BYTES)
+            .build();
+        let places = Arc::new(Semaphore::new(MAX_LONG_REQUESTS));
+        Self { pool, metrics, places, lines: Arc::default(), catalogues }
     }
 
-    /// Hold this from before the first costly thing until the answer is made.
-    pub fn take_place(&self) -> Result<SemaphorePermit<'_>, Problem> {
-        self.places.try_acquire().map_err(|_| {
-            self.metrics.count_turned_away(Limit::Compute);
-            Problem::unavailable(format!(
-                "This node is busy with {MAX_LONG_REQUESTS} replays and other large answers; try again."
-            ))
-        })
-    }
-
-    /// Waits until the player's earlier replays are done.
-    pub async fn replay_turn(&self, player_id: Uuid) -> Result<ReplayTurn<'_>, Problem> {
+    /// Waits until the player's earlier long requests are done.
+    pub async fn turn_of(&self, player_id: Uuid) -> Result<Turn, Problem> {
         let (count, lock) = {
-            let mut replays = self.replays.lock();
-            let (count, lock) = replays.entry(player_id).or_default();
+            let mut lines = self.lines.lock();
+            let (count, lock) = lines.entry(player_id).or_default();
             *count += 1;
             (*count, Arc::clone(lock))
         };
-        let mut turn = ReplayTurn { requests: self, player_id, _running: None };
-        if count > MAX_REPLAYS_PER_PLAYER {
+        let mut turn = Turn { lines: Arc::clone(&self.lines), player_id, _running: None };
+        if count > MAX_LONG_REQUESTS_PER_PLAYER {
             self.metrics.count_turned_away(Limit::Replays);
-            let detail =
-                format!("The limit is {MAX_REPLAYS_PER_PLAYER} replays at once for one player.");
+            let detail = format!(
+                "The limit is {MAX_LONG_REQUESTS_PER_PLAYER} replays or large states at once for one player."
+            );
             return Err(Problem::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", detail));
         }
-        turn._running = Some(lock.lock_owned().await);
+        let running = lock.lock_owned().await;
+        let place = Arc::clone(&self.places).try_acquire_owned().map_err(|_| {
+            self.metrics.count_turned_away(Limit::Compute);
+            Problem::unavailable(format!(
+                "This node is busy with {MAX_LONG_REQUESTS} replays and large states; try again."
+            ))
+        })?;
+        turn._running = Some((running, place));
         Ok(turn)
     }
 
-    /// Makes and encodes a message of about `bytes` of protobuf: here if that is little, and else on the pool.
-    pub async fn encode<M: Message + Serialize>(
+    /// A match's state: encoded here if it is small, and else on the pool in the player's turn.
+    pub async fn state(
         &self,
-        request: &HttpRequest,
-        ruleset: &str,
-        bytes: usize,
-        make: impl FnOnce() -> M + Send + 'static,
+        player_id: Uuid,
+        ruleset: &Ruleset,
+        opening: Opening,
+        encoding: Encoding,
     ) -> Result<Encoded, Problem> {
-        let encoding = accepted_encoding(request);
-        let encode = move || Encoded::new(encoding, &make());
+        let bytes = opening.snapshot.bytes().len();
+        let encode = move || Encoded::new(encoding, &opening.decode());
         if bytes < LARGE_FRAME_BYTES {
             return Ok(encode());
         }
-        let _place = self.take_place()?;
+        let turn = self.turn_of(player_id).await?;
+        let in_turn = move || {
+            let _turn = turn;
+            encode()
+        };
+        self.encode_on_pool(ruleset, bytes, in_turn).await
+    }
+
+    /// Anyone may ask for a catalogue, so each is encoded once, however many ask at the same time.
+    pub async fn catalogue(
+        &self,
+        ruleset: Arc<Ruleset>,
+        encoding: Encoding,
+    ) -> Result<Encoded, Problem> {
+        let rules = Arc::clone(&ruleset);
+        let encode = move || Encoded::new(encoding, rules.catalogue());
+        let encoding_once = self.encode_on_pool(&ruleset, ruleset.bytes().len(), encode);
+        let key = (ruleset.hash(), encoding.media_type());
+        self.catalogues.try_get_with(key, encoding_once).await.map_err(Arc::unwrap_or_clone)
+    }
+
+    /// `bytes` is about the answer's size in protobuf.
+    async fn encode_on_pool(
+        &self,
+        ruleset: &Ruleset,
+        bytes: usize,
+        encode: impl FnOnce() -> Encoded + Send + 'static,
+    ) -> Result<Encoded, Problem> {
         let work = bytes as u64 * ENCODING_WORK;
-        let encoded = self.pool.run_sized(ComputeKind::Encode, ruleset, work, encode).await;
+        let encoded = self.pool.run_sized(ComputeKind::Answer, ruleset.name(), work, encode).await;
         encoded.map_err(|JobFailed| Problem::unavailable("The answer could not be encoded."))
     }
 }
 
-impl Drop for ReplayTurn<'_> {
+impl Drop for Turn {
     fn drop(&mut self) {
-        let mut replays = self.requests.replays.lock();
-        if let Some((count, _)) = replays.get_mut(&self.player_id) {
+        let mut lines = self.lines.lock();
+        if let Some((count, _)) = lines.get_mut(&self.player_id) {
             *count -= 1;
             if *count == 0 {
-                replays.remove(&self.player_id);
+                lines.remove(&self.player_id);
             }
         }
     }

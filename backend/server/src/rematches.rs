@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carom_lobby::{Lobby, limits::PARALLEL_PAIRINGS};
+use carom_lobby::{Lobby, limits::PARALLEL_REMATCHES};
 use carom_protocol as wire;
 use carom_rules::Seat;
 use futures_util::{StreamExt, stream};
@@ -18,7 +18,7 @@ pub(crate) async fn run(
 ) {
     let asked = stream::poll_fn(|task| asked.poll_recv(task));
     asked
-        .for_each_concurrent(PARALLEL_PAIRINGS, |match_id| answer(&hosting, &lobby, match_id))
+        .for_each_concurrent(PARALLEL_REMATCHES, |match_id| answer(&hosting, &lobby, match_id))
         .await;
 }
 

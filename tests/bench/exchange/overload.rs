@@ -131,6 +131,7 @@ async fn overload(carom: Carom, round_trip: Duration) -> anyhow::Result<Value> {
         "live_result_p99_ms": quantile(result_ms, 0.99),
         "join_before_ms": before_ms,
         "join_after_ms": after_ms,
+        "join_after_vs_before": after_ms / before_ms,
     }))
 }
 

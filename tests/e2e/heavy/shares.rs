@@ -1,7 +1,7 @@
 //! One player's share of a node's frames, incidents and replays.
 
 use carom_protocol::*;
-use carom_server::limits::{FLOOD_FRAMES_PER_SECOND, MAX_REPLAYS_PER_PLAYER};
+use carom_server::limits::{FLOOD_FRAMES_PER_SECOND, MAX_LONG_REQUESTS_PER_PLAYER};
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use tokio_tungstenite::tungstenite::Message;
 
@@ -40,7 +40,7 @@ async fn a_player_gets_one_replay_at_a_time_with_a_short_line_behind_it() {
 
     let path = format!("/v1/matches/{id}/replay");
     let ask = async |seat: usize| (seat, node.get(&path, &players[seat].token).await.0);
-    let seats = std::iter::repeat_n(0, MAX_REPLAYS_PER_PLAYER as usize + 3).chain([1]);
+    let seats = std::iter::repeat_n(0, MAX_LONG_REQUESTS_PER_PLAYER as usize + 3).chain([1]);
     let mut asked: FuturesUnordered<_> = seats.map(ask).collect();
     for _ in 0..3 {
         assert_eq!(asked.next().await, Some((0, 429)));

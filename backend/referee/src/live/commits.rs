@@ -2,7 +2,7 @@
 
 use carom_log::Head;
 use carom_protocol as wire;
-use carom_rules::Seat;
+use carom_rules::{Seat, Viewer};
 
 use super::Referee;
 use crate::{
@@ -31,35 +31,54 @@ impl Referee {
         let now = self.time.now();
         match entry.announcement {
             Announcement::Nothing => {}
-            Announcement::Command { seat, sequence_id, summary } => {
-                self.committed.command_counts[seat] = sequence_id;
+            Announcement::Commands { seat, through, summary } => {
                 if let Some(summary) = summary {
                     self.committed.summaries[seat] = *summary;
                 }
-                // If a result in the same commit names the command, a Planned would only be noise.
-                let status = self.ledger.commands(seat).get(sequence_id).map(|it| &it.status);
-                let result_follows = matches!(
-                    status,
-                    Some(&CommandStatus::Resolved { revision, .. }) if revision <= last_revision
-                );
-                if !result_follows {
-                    self.send_command_status(seat, sequence_id);
-                }
+                self.announce_commands(seat, through, last_revision);
             }
-            Announcement::Step { results, summaries } => {
+            Announcement::Step { results, summaries, command_counts } => {
                 self.clock.handle_result_sent(results.playback_ms, now);
                 self.committed.summaries = *summaries;
                 self.committed.apply(*results);
                 self.update_clock();
                 self.refresh_status();
-                for (socket, viewer) in self.sockets.viewers() {
-                    self.outbox.send(socket, self.committed.update(viewer, &self.status));
+                self.send_updates();
+                for (seat, &through) in command_counts.iter() {
+                    self.announce_commands(seat, through, last_revision);
                 }
                 self.outbox.push(Output::ResultsSent { waited_ms: now - entry.created_at });
                 if self.committed.outcome.is_some() {
                     self.sockets.start_lingering(now);
                 }
             }
+        }
+    }
+
+    fn announce_commands(&mut self, seat: Seat, through: u32, last_revision: u32) {
+        let announced = std::mem::replace(&mut self.committed.command_counts[seat], through);
+        for sequence_id in announced + 1..=through {
+            // If a result in the same commit names the command, a Planned would only be noise.
+            let status = self.ledger.commands(seat).get(sequence_id).map(|it| &it.status);
+            let result_follows = matches!(
+                status,
+                Some(&CommandStatus::Resolved { revision, .. }) if revision <= last_revision
+            );
+            if !result_follows {
+                self.send_command_status(seat, sequence_id);
+            }
+        }
+    }
+
+    /// All spectators share one frame.
+    fn send_updates(&mut self) {
+        let mut shared = None;
+        for (socket, viewer) in self.sockets.viewers() {
+            let update = || self.committed.update(viewer, &self.status);
+            let is_shared = viewer == Viewer::Spectator;
+            let frame =
+                if is_shared { shared.get_or_insert_with(update).clone() } else { update() };
+            self.outbox.send(socket, frame);
         }
     }
 

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use carom_log::{Append, Entry, Journal, Signer, payload};
 use carom_protocol as wire;
-use carom_rules::{Meter, PerSeat, Ruleset, Seat, Viewer};
+use carom_rules::{Meter, PerSeat, Ruleset, Seat, SeatSet, Viewer};
 use uuid::Uuid;
 
 pub use self::bots::BotPrompt;
@@ -65,6 +65,8 @@ pub struct Referee {
     steps_deferred: bool,
     credit: WorkCredit,
     backlog: Backlog,
+    /// The seats whose last command is to be announced with a later one, which will have their options.
+    unannounced: SeatSet,
     preview_lines: PerSeat<Option<Box<previews::PreviewLine>>>,
 
     time: MatchTime,
@@ -135,6 +137,7 @@ impl Referee {
             steps_deferred: false,
             credit: WorkCredit::new(now),
             backlog: Backlog::default(),
+            unannounced: SeatSet::EMPTY,
             preview_lines: PerSeat::default(),
             hurried_for: 0,
             time,

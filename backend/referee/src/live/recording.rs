@@ -18,9 +18,9 @@ use crate::{
     committed::SeatSummary,
     job::Product,
     ledger::step_entry,
-    limits::SLOW_COMMIT_MS,
+    limits::STALL_MS,
     results::StepResults,
-    rules_work::{self, Judged, Stepped},
+    rules_work::{self, Judged, ListOptions, Stepped},
     uncommitted::Announcement,
     viewers::PerViewer,
 };
@@ -37,8 +37,9 @@ impl Referee {
             if let Product::Preview { seat, frame } = computed.0 {
                 return referee.finish_preview(seat, frame);
             }
-            if delayed_ms >= SLOW_COMMIT_MS {
-                referee.restart_clocks();
+            // A shorter wait may have been behind the match's own previews.
+            if delayed_ms >= STALL_MS {
+                referee.clock.extend(delayed_ms);
             }
             let running = referee.backlog.finish().expect("a job comes back once");
             referee.record(running, computed);
@@ -122,10 +123,24 @@ impl Referee {
         let too_late = self.ledger.lateness(seat, entry);
         let is_last = columns.sequence_id >= self.ledger.limits().max_commands_per_match;
         let before = self.latest_views();
+        // Options can be costly. If each of a burst of commands listed them, one seat could keep the
+        // other's commands waiting through its whole turn.
+        let is_followed = self.backlog.commands_of(seat).next().is_some();
+        let list = match (is_followed, self.unannounced.contains(seat)) {
+            (true, _) => ListOptions::No,
+            (false, true) => ListOptions::Always,
+            (false, false) => ListOptions::IfAdmitted,
+        };
+        if is_followed {
+            self.unannounced.insert(seat)
+        } else {
+            self.unannounced.remove(seat)
+        }
         self.work_on_ledger(Running::Command(command), move |rules, flow, meter| {
             let too_late = too_late.clone();
             let submission = Submission { seat, turn, action: &action, order_key, too_late };
-            rules_work::judge(rules, flow, submission, is_last, &before, meter).map(Product::Judged)
+            rules_work::judge(rules, flow, submission, is_last, list, &before, meter)
+                .map(Product::Judged)
         });
     }
 
@@ -168,7 +183,11 @@ impl Referee {
         let head = self.journal.command(arrival, columns, &entry);
 
         let summary = options.map(|it| Box::new(SeatSummary::new(&self.ledger, seat, it)));
-        let announcement = Announcement::Command { seat, sequence_id, summary };
+        let announcement = if self.unannounced.contains(seat) || step.is_some() {
+            Announcement::Nothing
+        } else {
+            Announcement::Commands { seat, through: sequence_id, summary }
+        };
         self.uncommitted.push(head, announcement, self.time.now());
         if let Some(stepped) = step {
             self.record_step(*stepped, arrival, entry.deadline);
@@ -186,7 +205,10 @@ impl Referee {
         }
         self.clock.handle_step(self.ledger.state(), self.time.now());
         let summaries = options.map(|seat, it| SeatSummary::new(&self.ledger, seat, it.clone()));
-        let announcement = Announcement::Step { results, summaries: Box::new(summaries) };
+        let (summaries, command_counts) =
+            (Box::new(summaries), self.ledger.flow().command_counts());
+        self.unannounced = SeatSet::EMPTY;
+        let announcement = Announcement::Step { results, summaries, command_counts };
         self.uncommitted.push(head, announcement, self.time.now());
     }
 }

@@ -1,7 +1,7 @@
 //! Work that goes out as a job: what waits for it, and what does not.
 
 use super::table::*;
-use crate::limits::{MAX_WAITING_PREVIEWS, SILENCE_MS, SLOW_COMMIT_MS};
+use crate::limits::{MAX_WAITING_PREVIEWS, SILENCE_MS};
 
 fn preview(table: &mut Table, id: u32, entity: u32, x: i32) {
     let play = Play { entity, aim: Some(Point { x, y: 0 }), ..Play::default() };
@@ -60,15 +60,15 @@ fn a_long_step_moves_no_deadline_pauses_nothing_and_closes_no_socket() {
 }
 
 #[test]
-fn a_job_that_other_matches_kept_waiting_restarts_the_clock_unless_it_was_a_preview() {
+fn a_job_that_other_matches_kept_waiting_gives_that_time_back_unless_it_was_a_preview() {
     let mut table = Table::duel();
     let deadline = table.status(NORTH).deadline;
-    table.jobs_take_ms(3_000).job_delay_ms = SLOW_COMMIT_MS;
+    table.jobs_take_ms(3_000).job_delay_ms = 1_700;
     preview(&mut table, 1, 1, 0);
     assert_eq!(table.wait_ms(3_000).status(NORTH).deadline, deadline);
 
     table.play(NORTH, "ember");
-    assert_eq!(table.wait_ms(3_000).status(NORTH).deadline, deadline + 6_000);
+    assert_eq!(table.wait_ms(3_000).status(NORTH).deadline, deadline + 1_700);
 }
 
 #[test]
@@ -83,6 +83,23 @@ fn behind_a_long_job_a_command_is_in_time_or_late_by_when_it_came() {
     assert_eq!(table.rejections(NORTH), []);
     assert_eq!(table.rejections(SOUTH), [(1, RejectionCode::WrongTurn)]);
     assert_eq!(table.steps()[0].at_fault, [SOUTH as u32]);
+}
+
+#[test]
+fn a_burst_behind_a_job_lists_options_once_and_is_announced_with_them_even_if_its_last_is_rejected()
+{
+    let mut table = Table::duel();
+    table.jobs_take_ms(200);
+    for _ in 0..4 {
+        table.play(NORTH, "ember");
+    }
+    table.act(NORTH, Cancel { sequence_id: 77 });
+    table.wait_ms(2_000);
+
+    let planned = got!(table, NORTH, Planned).into_iter();
+    let plans = planned.map(|it| (it.sequence_id, it.options.unwrap().plan.len()));
+    assert_eq!(plans.collect::<Vec<_>>(), [(1, 1), (2, 4), (3, 4), (4, 4)]);
+    assert_eq!(table.rejections(NORTH), [(5, RejectionCode::NothingToCancel)]);
 }
 
 #[test]

@@ -52,7 +52,7 @@ pub struct State {
     /// The last id that each viewer has been given.
     pub(crate) last_ids: ViewerIds,
     pub(crate) pending: PendingWork,
-    /// The work of the setup, of every step, and of the admissions before the latest step.
+    /// The work of the setup and of every step.
     pub(crate) work: u64,
     pub(crate) motion: Option<Box<Motion>>,
     pub(crate) scenario: Option<usize>,

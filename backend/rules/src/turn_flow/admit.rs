@@ -3,7 +3,7 @@
 use carom_protocol::{self as wire, RejectionCode as Code, command_action::Kind};
 
 use super::{CommandKey, Queued, TurnFlow};
-use crate::{Meter, Rejection, Ruleset, Seat};
+use crate::{Meter, Rejection, Ruleset, Seat, limits::MAX_ADMISSION_WORK};
 
 /// A seat's next command, with what its caller knows about times.
 #[derive(Clone, Debug)]
@@ -56,7 +56,8 @@ impl TurnFlow {
         };
         let began_at = meter.spent();
         let verdict = self.judge(rules, action, command, meter);
-        self.admission_work = self.admission_work.saturating_add(meter.spent() - began_at);
+        self.admission_work[seat] =
+            self.admission_work[seat].saturating_add(meter.spent() - began_at);
         let admission = verdict?;
         if let Admission::Cancel(sequence_id) = admission {
             self.queue.retain(|queued| queued.key != CommandKey { seat, sequence_id });
@@ -110,6 +111,12 @@ impl TurnFlow {
             }
             Kind::Play(play) => {
                 self.check_may_play(seat)?;
+                if self.is_out_of_admissions(seat) {
+                    return reject(
+                        Code::OverBudget,
+                        "Checking this seat's plays has used up its budget for the match.",
+                    );
+                }
                 self.state.legal(rules, seat, &self.planned_plays(seat), play, meter)?;
                 Ok(if play.end_turn { Admission::EndTurn } else { Admission::Play })
             }
@@ -119,6 +126,10 @@ impl TurnFlow {
                 Ok(Admission::Cancel(cancel.sequence_id))
             }
         }
+    }
+
+    pub(super) fn is_out_of_admissions(&self, seat: Seat) -> bool {
+        self.state.engine.has_work_budgets() && self.admission_work[seat] > MAX_ADMISSION_WORK
     }
 
     fn check_in_time(&self, meant: u32, too_late: Option<Rejection>) -> Result<(), Rejection> {
@@ -155,4 +166,31 @@ impl TurnFlow {
 
 fn reject<T>(code: Code, message: impl Into<String>) -> Result<T, Rejection> {
     Err(Rejection { code, message: message.into() })
+}
+
+#[test]
+fn a_seat_that_spends_its_budget_of_admissions_loses_its_own_plays_and_nothing_else() {
+    use crate::{Engine, Setup};
+
+    let rules =
+        &Ruleset::load(carom_compiler::shipped_ruleset("duel").unwrap().bytes().to_vec()).unwrap();
+    let [north, south] = Seat::ALL;
+    for (engine, is_closed) in [(Engine::FIRST, false), (Engine::LATEST, true)] {
+        let decks = vec![wire::Deck::default(); 2];
+        let setup =
+            Setup { engine_version: engine.version(), seed: [3; 32], decks, scenario: None };
+        let mut flow = TurnFlow::start(rules, &setup).unwrap();
+        let is_over = |flow: &TurnFlow, seat| {
+            flow.options(rules, seat).plays.iter().all(|it| it.why_not() == Code::OverBudget)
+        };
+        let (work, entity) = (flow.state.work, flow.options(rules, north).plays[0].entity);
+        let play = wire::Play { entity, target: 9_999, ..Default::default() }.into();
+        flow.admission_work[north] = MAX_ADMISSION_WORK;
+
+        assert_ne!(flow.admit_untimed(rules, north, &play).unwrap_err().code, Code::OverBudget);
+        let code = flow.admit_untimed(rules, north, &play).unwrap_err().code;
+        assert_eq!([code == Code::OverBudget, is_over(&flow, north)], [is_closed; 2]);
+        assert_eq!((is_over(&flow, south), flow.state.work), (false, work));
+        assert!(flow.admit_untimed(rules, north, &wire::EndTurn {}.into()).is_ok());
+    }
 }

@@ -72,9 +72,8 @@ pub struct TurnFlow {
     ended: SeatSet,
     /// The step that ends this turn has run, and has stopped at a choice.
     turn_is_closing: bool,
-    /// The work of the admissions since the last step. A replay repeats it, so the next step adds it
-    /// to the match's.
-    admission_work: u64,
+    /// The work of checking each seat's commands, which a replay repeats.
+    admission_work: PerSeat<u64>,
 }
 
 impl TurnFlow {
@@ -95,7 +94,7 @@ impl TurnFlow {
             queue: Vec::new(),
             ended: SeatSet::EMPTY,
             turn_is_closing: false,
-            admission_work: 0,
+            admission_work: PerSeat::default(),
         })
     }
 
@@ -177,6 +176,13 @@ impl TurnFlow {
             let unused = Usage { used: 0, budget: MAX_READS.into() };
             (self.state.options_after_turn_end(rules, seat, &plays, meter), unused)
         };
+        if self.is_out_of_admissions(seat) {
+            for option in &mut options.plays {
+                let (entity, ability, why_not) =
+                    (option.entity, option.ability, wire::RejectionCode::OverBudget.into());
+                *option = wire::PlayOption { entity, ability, why_not, ..Default::default() };
+            }
+        }
         options.revision = self.revision;
         options.sequence_id = self.command_counts[seat];
         options.plan = self

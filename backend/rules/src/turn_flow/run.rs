@@ -92,9 +92,7 @@ impl TurnFlow {
         self.turn_is_closing |= request.cause == StepCause::TurnEnd;
 
         let turn = self.state.turn();
-        let state = Arc::make_mut(&mut self.state);
-        state.work = state.work.saturating_add(std::mem::take(&mut self.admission_work));
-        let step = step_metered(rules, state, &inputs, meter);
+        let step = step_metered(rules, Arc::make_mut(&mut self.state), &inputs, meter);
         self.revision += 1;
         for ran in &step.commands {
             resolve(CommandKey { seat: ran.seat, sequence_id: ran.sequence_id }, ran.fizzled);

@@ -1,11 +1,17 @@
 //! The node's [`Hosting`] behind a lock, with all that is needed to carry out its actions.
 
-use std::sync::{Arc, Weak};
+use std::{
+    sync::{
+        Arc, Weak,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use carom_hosting::{Hosting, LocateError, NodeConfig, NotReady, Owner, Stage};
 use carom_lobby::{JobOutcome, LocalNode, Rulesets};
 use carom_log::Signer;
-use carom_store::{Store, StoreError};
+use carom_store::{Searcher, Store, StoreError};
 use carom_system::{Clock, ComputePool, shared_ms};
 use parking_lot::Mutex;
 use tokio::{
@@ -23,6 +29,7 @@ use super::{
 };
 use crate::{
     incidents::Incidents,
+    limits::JOBS_FLUSH_TIMEOUT,
     metrics::{Limit, Metrics},
     peers::Peers,
     socket_counts::SocketCounts,
@@ -70,6 +77,8 @@ pub(crate) struct HostingDriver {
     /// How far the node is on its way out. Every frame reads this, without hosting's lock. It reaches
     /// `Releasing` only once the release is over.
     stage: watch::Sender<Stage>,
+    /// False once a stopping node has stopped waiting for its matches' jobs.
+    takes_jobs: AtomicBool,
     pub(super) matches: Registry,
     pub(super) writer: LogWriter,
     /// One for each worker.
@@ -101,6 +110,7 @@ impl HostingDriver {
             hosting: Mutex::new(Hosting::new(config, primary, leased_at, clock.now())),
             has_actions: Notify::new(),
             stage: watch::Sender::new(Stage::Serving),
+            takes_jobs: AtomicBool::new(true),
             matches: Registry::default(),
             writer: LogWriter::new(parts.commit_interval_ms, worker_count, clock.now()),
             alarms: (0..worker_count).map(|_| Alarms::default()).collect(),
@@ -119,6 +129,7 @@ impl HostingDriver {
             driver: Arc::clone(&driver),
             store,
             lease: lease.into(),
+            searcher: Searcher::new(),
             rulesets: parts.rulesets,
             signer: Arc::new(parts.signer),
             peers: parts.peers,
@@ -161,6 +172,32 @@ impl HostingDriver {
         self.raise_stage(Stage::Draining);
         self.with_hosting(Hosting::handle_stop);
         self.reached(Stage::Releasing).await;
+    }
+
+    /// Ends when a stopping node's entries are stored. It gives jobs a moment to come back, and no
+    /// more, since every other match of the node stands still meanwhile.
+    pub(super) async fn flush(&self) {
+        let caught_up = async {
+            let mut behind = self.matches.all();
+            loop {
+                behind.retain(|hosted| {
+                    // This runs any step that was put off, which may start a job.
+                    hosted.push_entries(self);
+                    hosted.read(|referee| !(referee.is_caught_up() || referee.is_closed()))
+                });
+                if behind.is_empty() {
+                    return;
+                }
+                tokio::time::sleep(Duration::from_millis(2)).await;
+            }
+        };
+        let _ = tokio::time::timeout(JOBS_FLUSH_TIMEOUT, caught_up).await;
+        self.takes_jobs.store(false, Relaxed);
+        self.writer.flushed().await;
+    }
+
+    pub(super) fn takes_jobs(&self) -> bool {
+        self.takes_jobs.load(Relaxed)
     }
 
     pub fn send_clients_away(&self) {

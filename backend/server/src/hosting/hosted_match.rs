@@ -14,7 +14,7 @@ use carom_hosting::{Hosting, limits::END_COMMIT_WAIT_MS};
 use carom_lobby::LocalNode;
 use carom_log::Head;
 use carom_protocol::{self as wire, Bye};
-use carom_referee::{Frame, Incident, Output, Referee, SeatIncident, SocketId};
+use carom_referee::{Computed, Frame, Incident, Output, Referee, SeatIncident, SocketId};
 use carom_rules::{PerSeat, Seat};
 use parking_lot::Mutex;
 use tokio::{sync::Notify, task::AbortHandle};
@@ -147,6 +147,20 @@ impl HostedMatch {
 
     pub(super) fn close(&self, driver: &HostingDriver, bye: &Bye) {
         self.update(driver, |state, _| state.referee.close(bye));
+    }
+
+    /// A stopping node takes this too, until it flushes, so that commands behind a short job are stored.
+    pub(super) fn handle_computed(
+        &self,
+        driver: &HostingDriver,
+        computed: Computed,
+        delayed_ms: i64,
+    ) {
+        self.update(driver, |state, now| {
+            if driver.takes_jobs() {
+                state.referee.handle_computed(computed, delayed_ms, now);
+            }
+        });
     }
 
     /// Work of this match has panicked on another thread.
@@ -284,8 +298,9 @@ impl State {
         socket: SocketId,
         frame: Frame,
     ) -> Result<(), TooSlow> {
+        let sockets = self.sockets.len();
         let Some(outgoing) = self.sockets.get_mut(&socket) else { return Ok(()) };
-        outgoing.put(frame, || {
+        outgoing.put(frame, sockets, || {
             let shared = self.large_frames.upgrade().unwrap_or_else(|| {
                 let ruleset = self.referee.ruleset().name();
                 Arc::new(LargeFrames::new(Arc::clone(&driver.compute), ruleset))

@@ -18,8 +18,7 @@ pub(super) async fn run(driver: Arc<HostingDriver>, hosted: Arc<HostedMatch>, jo
     let work = move |allowance| job.run(&Meter::new(allowance));
     match driver.compute.run(kind, ruleset.name(), work).await {
         Ok(Finished { value, delayed }) => {
-            let delayed_ms = delayed.as_millis() as i64;
-            hosted.drive(&driver, |referee, now| referee.handle_computed(value, delayed_ms, now));
+            hosted.handle_computed(&driver, value, delayed.as_millis() as i64)
         }
         Err(_) => hosted.close_as_broken(&driver, "it panicked"),
     }

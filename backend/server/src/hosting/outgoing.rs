@@ -1,8 +1,9 @@
 //! A match's end of one socket.
 //!
-//! A small frame is written at once, under the match's lock. Turning a large one into JSON, or
-//! copying it to a hundred spectators, would hold up the worker. So the first large frame starts a
-//! task for its socket, and from then on that task writes the socket's frames, in order.
+//! A small frame is written at once, under the match's lock. Turning a large one into JSON, or any
+//! one for a hundred spectators, would hold up the worker, so a frame counts as large by its size times
+//! the match's sockets. The first large frame starts a task for its socket, and from then on that task
+//! writes the socket's frames, in order.
 
 use std::sync::{
     Arc,
@@ -17,6 +18,7 @@ use tokio::sync::{Mutex, mpsc};
 
 use crate::{
     limits::{LARGE_FRAME_BYTES, MAX_UNWRITTEN_BYTES},
+    long_requests::ENCODING_WORK,
     websocket::{SocketWriter, TooSlow},
 };
 
@@ -32,7 +34,7 @@ struct WriterTask {
 }
 
 enum Item {
-    Frame(Frame),
+    Frame { frame: Frame, is_large: bool },
     Close(Bye),
 }
 
@@ -53,11 +55,13 @@ impl Outgoing {
     pub fn put(
         &mut self,
         frame: Frame,
+        sockets: usize,
         start_task: impl FnOnce() -> (Arc<LargeFrames>, tokio::runtime::Handle),
     ) -> Result<(), TooSlow> {
         let length = frame.bytes().len();
+        let is_large = length * sockets >= LARGE_FRAME_BYTES;
         // An Ack waits for nothing. It may overtake, since all that concerns its command follows it.
-        if frame.is_ack() || (self.task.is_none() && length < LARGE_FRAME_BYTES) {
+        if frame.is_ack() || (self.task.is_none() && !is_large) {
             return self.writer.put(&frame);
         }
         let task = self.task.get_or_insert_with(|| {
@@ -74,7 +78,7 @@ impl Outgoing {
         });
         let is_full = task.unwritten_bytes.fetch_add(length, Relaxed) > MAX_UNWRITTEN_BYTES;
         // The task ends early only if the socket has fallen behind.
-        if is_full || task.items.send(Item::Frame(frame)).is_err() {
+        if is_full || task.items.send(Item::Frame { frame, is_large }).is_err() {
             self.writer.close(TooSlow.into());
             return Err(TooSlow);
         }
@@ -101,13 +105,13 @@ async fn write_in_order(
     large_frames: Arc<LargeFrames>,
 ) {
     while let Some(item) = items.recv().await {
-        let frame = match item {
-            Item::Frame(frame) if !writer.is_closing() => frame,
-            Item::Frame(_) => return,
+        let (frame, is_large) = match item {
+            Item::Frame { frame, is_large } if !writer.is_closing() => (frame, is_large),
+            Item::Frame { .. } => return,
             Item::Close(bye) => return writer.close(bye),
         };
         let length = frame.bytes().len();
-        let written = if writer.encoding == Encoding::Json && length >= LARGE_FRAME_BYTES {
+        let written = if writer.encoding == Encoding::Json && is_large {
             let Ok(json) = large_frames.to_json(frame).await else {
                 return writer
                     .close(Bye::new(ByeReason::Reconnect, "A frame could not be encoded."));
@@ -121,7 +125,7 @@ async fn write_in_order(
         }
         writer.flush();
         unwritten_bytes.fetch_sub(length, Relaxed);
-        if length >= LARGE_FRAME_BYTES {
+        if is_large {
             tokio::task::yield_now().await;
         }
     }
@@ -139,11 +143,12 @@ impl LargeFrames {
         {
             return Ok(json.clone());
         }
+        let work = frame.bytes().len() as u64 * ENCODING_WORK;
         let encode = move || {
             let json = Encoding::Json.encode(&frame.decode());
             (frame, Bytes::from(json))
         };
-        let encoded = self.pool.run_whole(ComputeKind::Encode, &self.ruleset, encode).await?;
+        let encoded = self.pool.run_sized(ComputeKind::Encode, &self.ruleset, work, encode).await?;
         Ok(last.insert(encoded).1.clone())
     }
 }

@@ -15,6 +15,10 @@ impl Registry {
         self.0.read().get(&match_id).cloned()
     }
 
+    pub fn all(&self) -> Vec<Arc<HostedMatch>> {
+        self.0.read().values().cloned().collect()
+    }
+
     pub fn insert(&self, hosted: Arc<HostedMatch>) {
         self.0.write().insert(hosted.id, hosted);
     }

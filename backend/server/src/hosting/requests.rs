@@ -18,30 +18,19 @@ use crate::peers::Peers;
 pub(super) struct Requests {
     pub driver: Arc<HostingDriver>,
     pub store: Store,
-    pub lease: Lease,
+    pub lease: Mutex<LeaseConnection>,
+    pub searcher: Searcher,
     pub rulesets: Arc<Rulesets>,
     pub signer: Arc<Signer>,
     pub peers: Arc<Peers>,
 }
 
-/// The node's lease, and the lines in which it claims and reads matches under that lease.
-pub(super) struct Lease {
-    connection: Mutex<LeaseConnection>,
-    searcher: Searcher,
-}
-
-impl From<LeaseConnection> for Lease {
-    fn from(connection: LeaseConnection) -> Self {
-        Self { searcher: Searcher::new(), connection: connection.into() }
-    }
-}
-
 impl Requests {
     pub async fn run(&self, request: Request) -> Reply {
         let (store, node_id) = (&self.store, self.driver.node_id);
-        let Lease { connection, searcher } = &self.lease;
+        let searcher = &self.searcher;
         match request {
-            Request::RenewLease => Reply::Renewed(plain(connection.lock().await.renew().await)),
+            Request::RenewLease => Reply::Renewed(plain(self.lease.lock().await.renew().await)),
             Request::ProbePeers(urls) => Reply::AnyPeerReady(self.peers.any_is_ready(&urls).await),
             Request::Claim { match_id, claimant } => {
                 Reply::Claimed(match_id, plain(searcher.claim(store, match_id, claimant).await))
@@ -63,7 +52,7 @@ impl Requests {
                 Reply::Vacant(plain(store.vacant_matches(engine_version, limit).await))
             }
             Request::Flush => {
-                self.driver.writer.flushed().await;
+                self.driver.flush().await;
                 Reply::Flushed
             }
             Request::Release => {
@@ -79,7 +68,7 @@ impl Requests {
     }
 
     async fn load(&self, load: Load) -> Result<LoadedMatch, LoadError> {
-        let read = self.lease.searcher.log(&self.store, load.match_id).await;
+        let read = self.searcher.log(&self.store, load.match_id).await;
         let (entries, timeline_changed_at) =
             read.map_err(|error| LoadError::Database(error.to_string()))?;
         let ruleset = match self.rulesets.with_hash(&load.ruleset_hash(&entries)?).await {

@@ -80,14 +80,19 @@ impl<M: Message + Serialize> Responder for Reply<M> {
 }
 
 /// A [`Reply`] that is encoded already, which another thread may have done.
+#[derive(Clone)]
 pub(crate) struct Encoded {
     encoding: Encoding,
-    bytes: Vec<u8>,
+    bytes: web::Bytes,
 }
 
 impl Encoded {
     pub fn new(encoding: Encoding, message: &(impl Message + Serialize)) -> Self {
-        Self { encoding, bytes: encoding.encode(message) }
+        Self { encoding, bytes: encoding.encode(message).into() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.bytes.len()
     }
 }
 

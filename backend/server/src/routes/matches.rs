@@ -15,7 +15,7 @@ use uuid::Uuid;
 use crate::{
     admission::MatchShare,
     hosting::{HostingDriver, Located},
-    http::{Body, Page, Player, Reply, forward, parse_id, query},
+    http::{Body, Page, Player, Reply, accepted_encoding, forward, parse_id, query},
     long_requests::LongRequests,
     problem::Problem,
 };
@@ -74,9 +74,8 @@ pub(super) async fn state(
             let (opening, ruleset) = hosted.read(|referee| {
                 (referee.opening_for(viewer, since, hosting.clock.now()), referee.ruleset().clone())
             });
-            let bytes = opening.snapshot.bytes().len();
-            let state =
-                long_requests.encode(&request, ruleset.name(), bytes, move || opening.decode());
+            let encoding = accepted_encoding(&request);
+            let state = long_requests.state(bearer.player_id, &ruleset, opening, encoding);
             Ok(state.await?.respond_to(&request))
         }
     }

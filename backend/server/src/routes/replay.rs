@@ -33,8 +33,7 @@ pub(super) async fn replay(
     request: HttpRequest,
 ) -> Result<Encoded, Problem> {
     let match_id = parse_id("match id", &id)?;
-    let _turn = long_requests.replay_turn(bearer.player_id).await?;
-    let _place = long_requests.take_place()?;
+    let turn = long_requests.turn_of(bearer.player_id).await?;
     let entries = store.entries(match_id).await?;
     let last = entries.last().ok_or(LobbyError::NoSuchMatch(match_id))?;
     let start = read_start(&entries).map_err(|bad| does_not_replay(match_id, &bad))?;
@@ -48,7 +47,7 @@ pub(super) async fn replay(
     let ruleset = rulesets.with_hash(&start.ruleset_hash).await?;
     let encoding = accepted_encoding(&request);
     let work = move |allowance| {
-        let meter = Meter::new(allowance);
+        let (_turn, meter) = (&turn, Meter::new(allowance));
         match replay_within(Arc::clone(&ruleset), &entries, viewer, MAX_REPLAY_BYTES, &meter) {
             Ok(replay) => meter
                 .charge(replay.encoded_len() as u64 * ENCODING_WORK)

@@ -8,7 +8,7 @@ use carom_lobby::Rulesets;
 use carom_protocol as wire;
 
 use crate::{
-    http::{Admin, Body, Reply},
+    http::{Admin, Body, Reply, accepted_encoding},
     limits::MAX_RULESET_BODY_BYTES,
     long_requests::LongRequests,
     problem::Problem,
@@ -26,9 +26,7 @@ pub(super) async fn catalogue(
 ) -> Result<impl Responder, Problem> {
     let ruleset = rulesets.with_hex_hash(&hash).await?;
     let for_ever = ("cache-control", "public, max-age=31536000, immutable");
-    let (name, bytes) = (ruleset.name().to_owned(), ruleset.bytes().len());
-    let encoded =
-        long_requests.encode(&request, &name, bytes, move || ruleset.catalogue().clone()).await?;
+    let encoded = long_requests.catalogue(ruleset, accepted_encoding(&request)).await?;
     Ok(encoded.customize().insert_header(for_ever))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Nobody knows how long a job is until it has run. So a job starts in the lane for short ones, with
 //! a small allowance of work, and starts again in the next lane if that runs out. A job therefore
-//! waits only behind others of its own size, and the longest only behind those of their own kind.
+//! waits only behind others of its own size, and one that is not short only behind its own kind.
 //! Live matches have lanes of their own, so no request for a replay gets in their way.
 //!
 //! A lane is first come, first served. Its callers bound it, and since none of them has more than a
@@ -38,11 +38,14 @@ pub enum ComputeKind {
     Deck,
     Replay,
     Audit,
+    /// Turning a match's large frame into JSON.
     Encode,
+    /// Making a large answer to a request.
+    Answer,
 }
 
 impl ComputeKind {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Step,
         Self::Preview,
         Self::Bot,
@@ -51,10 +54,11 @@ impl ComputeKind {
         Self::Replay,
         Self::Audit,
         Self::Encode,
+        Self::Answer,
     ];
 
     fn is_for_live_match(self) -> bool {
-        matches!(self, Self::Step | Self::Preview | Self::Bot | Self::Load)
+        matches!(self, Self::Step | Self::Preview | Self::Bot | Self::Load | Self::Encode)
     }
 
     pub fn name(self) -> &'static str {
@@ -67,6 +71,7 @@ impl ComputeKind {
             Self::Replay => "replay",
             Self::Audit => "audit",
             Self::Encode => "encode",
+            Self::Answer => "answer",
         }
     }
 }
@@ -85,29 +90,26 @@ pub struct JobFailed;
 
 pub struct Finished<T> {
     pub value: T,
-    /// How long the job stood in the lines where the caller's other jobs cannot have held it up for
-    /// long: that for short jobs, and that of its own kind.
+    /// How long the job stood in lines.
     pub delayed: Duration,
 }
 
 pub struct ComputePool {
-    /// The short lane and the medium one.
-    live: [Lane; 2],
-    requests: [Lane; 2],
-    /// One for each [`ComputeKind`].
-    long: [Lane; ComputeKind::ALL.len()],
+    short_live: Lane,
+    short_requests: Lane,
+    /// A medium lane and a long one for each [`ComputeKind`].
+    by_kind: [[Lane; 2]; ComputeKind::ALL.len()],
     observer: Arc<dyn ComputeObserver>,
 }
 
 impl ComputePool {
     /// Each lane has up to `threads`, which are started as they are needed.
     pub fn new(threads: NonZeroUsize, observer: Arc<dyn ComputeObserver>) -> Self {
-        let lanes =
-            |name, niceness| [niceness, LONG_NICENESS].map(|it| Lane::new(name, threads, it));
+        let lane = |kind: ComputeKind| Lane::new(kind.name(), threads, LONG_NICENESS);
         Self {
-            live: lanes("live", LIVE_NICENESS),
-            requests: lanes("request", REQUEST_NICENESS),
-            long: ComputeKind::ALL.map(|kind| Lane::new(kind.name(), threads, LONG_NICENESS)),
+            short_live: Lane::new("live", threads, LIVE_NICENESS),
+            short_requests: Lane::new("request", threads, REQUEST_NICENESS),
+            by_kind: ComputeKind::ALL.map(|kind| [lane(kind), lane(kind)]),
             observer,
         }
     }
@@ -123,9 +125,7 @@ impl ComputePool {
         let mut delayed = Duration::ZERO;
         for (lane, allowance) in self.lanes(kind) {
             let attempt = self.run_in(lane, kind, ruleset, move || (work(allowance), work)).await?;
-            if allowance != MEDIUM_JOB_WORK {
-                delayed += attempt.delayed;
-            }
+            delayed += attempt.delayed;
             match attempt.value {
                 (Some(value), _) => return Ok(Finished { value, delayed }),
                 (None, unfinished) => work = unfinished,
@@ -159,8 +159,9 @@ impl ComputePool {
 
     /// The lanes that a job goes through, each with its allowance.
     fn lanes(&self, kind: ComputeKind) -> [(&Lane, u64); 3] {
-        let [short, medium] = if kind.is_for_live_match() { &self.live } else { &self.requests };
-        [(short, SHORT_JOB_WORK), (medium, MEDIUM_JOB_WORK), (&self.long[kind as usize], u64::MAX)]
+        let short = if kind.is_for_live_match() { &self.short_live } else { &self.short_requests };
+        let [medium, long] = &self.by_kind[kind as usize];
+        [(short, SHORT_JOB_WORK), (medium, MEDIUM_JOB_WORK), (long, u64::MAX)]
     }
 
     async fn run_in<T: Send + 'static>(

@@ -81,6 +81,23 @@ async fn a_job_whose_caller_has_left_never_starts() {
 }
 
 #[tokio::test]
+async fn a_job_is_told_how_long_it_stood_behind_another() {
+    let (pool, counts) = one_thread();
+    let release = block_long_steps(&pool).await;
+    let release_later = async {
+        while counts.finished.lock().unwrap().iter().filter(|(_, name)| name == "next").count() < 2
+            || counts.waiting.load(SeqCst) == 0
+        {
+            tokio::task::yield_now().await;
+        }
+        tokio::time::sleep(Duration::from_millis(30)).await;
+        drop(release);
+    };
+    let (finished, ()) = tokio::join!(pool.run(Step, "next", needing(u64::MAX)), release_later);
+    assert!(finished.unwrap().delayed >= Duration::from_millis(30));
+}
+
+#[tokio::test]
 async fn a_panic_fails_its_own_job_and_no_other() {
     let (pool, _) = one_thread();
     assert_eq!(pool.run_whole(Bot, "", || panic!("planted")).await, Err::<(), _>(JobFailed));
