@@ -73,6 +73,7 @@ async fn while_joining_is_stuck_it_is_refused_and_matches_load_and_play_and_read
     let stack = Stack::start();
     let node = stack.node_with("127.0.0.1:0", &["--pool-size=4"]);
     let (id, players) = node.unhurried_duel().await;
+    let unseated = node.player().await;
     let lock = hold(&stack, "LOCK sessions").await;
 
     with_crowd(&node, "joining", ["POST", "/v1/admin/players", ADMIN_TOKEN], async {
@@ -97,7 +98,7 @@ async fn while_joining_is_stuck_it_is_refused_and_matches_load_and_play_and_read
         assert!(!refusal.headers().contains_key("connection"), "its connection is kept");
         assert_eq!(refusal.json::<Value>().await.unwrap()["detail"], BUSY);
         let bye = eventually("a queue's socket is refused", async || {
-            let mut socket = Socket::queue(&node.url, "none", hello(&players[0])).await;
+            let mut socket = Socket::queue(&node.url, "none", hello(&unseated)).await;
             socket.verdict().await.err().filter(|bye| bye.message == BUSY)
         })
         .await;
@@ -130,24 +131,32 @@ async fn while_reads_are_stuck_players_join_and_the_node_stays_ready() {
 }
 
 #[tokio::test]
-async fn the_work_of_a_caller_who_hangs_up_is_dropped() {
+async fn the_work_of_a_caller_who_hangs_up_is_dropped_unless_it_is_a_sanction() {
     let stack = Stack::start();
     let node = stack.node();
-    let id = node.player().await.player_id;
-    let lock = hold(&stack, "LOCK invitations").await;
-    let mut stream = TcpStream::connect(node.address()).await.unwrap();
-    let request = format!(
-        "DELETE /v1/admin/players/{id} HTTP/1.1\r\nHost: carom\r\nAuthorization: Bearer {ADMIN_TOKEN}\r\n\r\n"
-    );
-    stream.write_all(request.as_bytes()).await.unwrap();
-    stack.blocked(1).await;
+    let (player, erased) = (node.player().await, node.player().await.player_id);
+    let start = r#"{"ruleset":"duel","bot":"random"}"#;
+    let erase = format!("DELETE /v1/admin/players/{erased}");
+    for (table, route, token, body) in [
+        ("rulesets", "POST /v1/matches", &player.token[..], start),
+        ("invitations", &erase, ADMIN_TOKEN, ""),
+    ] {
+        let _lock = hold(&stack, &format!("LOCK {table}")).await;
+        let mut stream = TcpStream::connect(node.address()).await.unwrap();
+        let head = format!("Authorization: Bearer {token}\r\nContent-Length: {}", body.len());
+        let request = format!("{route} HTTP/1.1\r\nHost: carom\r\n{head}\r\n\r\n{body}");
+        stream.write_all(request.as_bytes()).await.unwrap();
+        stack.blocked(1).await;
 
-    stream.shutdown().await.unwrap();
-    let mut answer = String::new();
-    stream.read_to_string(&mut answer).await.unwrap();
-    assert_eq!(answer, "");
-    drop(lock);
-    assert_eq!(stack.count("SELECT count(*) FROM (SELECT FROM players FOR UPDATE) AS p").await, 1);
+        stream.shutdown().await.unwrap();
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).await.unwrap();
+        assert_eq!(answer, "");
+    }
+    let players = "SELECT count(*) FROM players";
+    eventually("the erasure is done", async || (stack.count(players).await == 1).then_some(()))
+        .await;
+    assert_eq!(stack.count("SELECT count(*) FROM matches").await, 0);
 }
 
 /// A URL that leads to the stack's Postgres, and how often a client has spoken there after an answer.

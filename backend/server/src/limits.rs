@@ -24,6 +24,12 @@ pub const SLOWEST_BODY_BYTES_PER_SECOND: usize = 128 * 1024;
 pub const SHED_AT_WAIT: Duration = Duration::from_millis(300);
 /// From this wait on, only one sign-in in so many is let in.
 pub const SHED_SIGN_INS_AT_WAIT: Duration = Duration::from_millis(150);
+/// From this wait on, an address is refused while it holds most of a line that another has asked for a
+/// place in within [`CONTESTED_FOR`].
+pub const SHED_CROWDING_AT_WAIT: Duration = Duration::from_millis(50);
+pub const CONTESTED_FOR: Duration = Duration::from_secs(5);
+/// A queue's socket that is refused first waits this long to learn whether its player has a match.
+pub const REFUSED_QUEUE_WAIT: Duration = Duration::from_millis(500);
 pub const SIGN_INS_PER_ADMITTED: u32 = 4;
 /// How long the answer to a refused request waits for its body.
 pub const REFUSED_BODY_WAIT: Duration = Duration::from_millis(100);

@@ -107,6 +107,27 @@ async fn a_reconnect_keeps_its_place_and_a_cancel_holds_against_older_sockets() 
 }
 
 #[tokio::test]
+async fn a_cancel_counts_though_its_socket_closes_without_waiting_for_the_answer() {
+    let stack = eager_stack("");
+    let node = stack.node();
+    let player = node.player().await;
+    let mut hasty = Socket::waiting(&node.url, "duel", from(&player, 9, 1)).await;
+    let age = sqlx::query("UPDATE tickets SET queued_at = queued_at - 600000");
+    age.execute(&mut stack.sql().await).await.unwrap();
+    // The node finds both frames waiting when it wakes.
+    node.signal(Signal::SIGSTOP);
+    hasty.send(LeaveQueue {});
+    hasty.send_raw(tokio_tungstenite::tungstenite::Message::Close(None));
+    tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    node.signal(Signal::SIGCONT);
+    while hasty.next().await.is_some() {}
+    until_waiting(&node, 0).await;
+
+    let mut again = Socket::queue(&node.url, "duel", from(&player, 10, 1)).await;
+    assert!(receive!(again, Waiting).waited_ms < 600_000);
+}
+
+#[tokio::test]
 async fn a_frozen_node_holds_up_no_queue_and_its_tickets_are_not_paired() {
     let stack = eager_stack("");
     let (frozen, alive) = (stack.node(), stack.node());

@@ -80,7 +80,7 @@ impl Wait {
 
 /// The socket runs [`Self::stay`] beside its own reading and pinging, so that a slow database neither
 /// lengthens the round trip that it measures nor hides that its client has gone. It calls
-/// [`Self::park`] at its end.
+/// [`Self::finish`] at its end.
 pub struct QueueEntry<'a> {
     lobby: &'a Lobby,
     handle: TicketHandle,
@@ -145,11 +145,18 @@ impl<'a> QueueEntry<'a> {
         }
     }
 
-    /// Takes the ticket out of pairing, and keeps its place for a reconnect.
-    pub async fn park(mut self) {
+    /// `Paired`, if the player is known to have a match.
+    pub async fn paired(&self) -> Option<QueueExit> {
+        self.status_unless_seated().await.err().filter(|exit| matches!(exit, QueueExit::Paired(_)))
+    }
+
+    /// Takes the ticket out of pairing. It keeps its place for a reconnect, unless the player asked to
+    /// leave and did not wait for the answer.
+    pub async fn finish(mut self, wants_to_leave: bool) {
         if self.waiter.take().is_some() {
+            let write = if wants_to_leave { TicketWrite::Leave } else { TicketWrite::Park };
             // If this fails, the task that watches tickets parks it later.
-            let _ = self.lobby.batches.write(self.handle, TicketWrite::Park).await;
+            let _ = self.lobby.batches.write(self.handle, write).await;
         }
     }
 

@@ -62,7 +62,6 @@ pub fn start_entry(ruleset: &Ruleset) -> payload::Start {
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "few are on their way at once")]
 enum Travel {
     Up(SocketId, ClientFrame),
     Down(usize, SocketId, ServerFrame),

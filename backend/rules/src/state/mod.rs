@@ -1,5 +1,6 @@
 //! Everything about one match, as one plain value. To save it, clone it.
 
+mod cost;
 mod dump;
 mod entity;
 mod hash;

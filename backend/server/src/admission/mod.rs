@@ -3,6 +3,7 @@
 
 mod addresses;
 mod connections;
+mod crowding;
 mod files;
 mod matches;
 mod sockets;
@@ -17,9 +18,11 @@ use actix_web::{
     middleware::Next,
     web::Data,
 };
+use carom_store::WorkClass;
 
 use self::{
     addresses::{Rate, Slots},
+    crowding::InProgress,
     matches::MatchShares,
     sockets::AnonymousSockets,
 };
@@ -44,6 +47,7 @@ pub(crate) struct Admission {
     sign_ins: Rate,
     /// Sign-ins that came while the line for joining was long.
     late_sign_ins: AtomicU32,
+    in_progress: [InProgress; WorkClass::ALL.len()],
     matches: MatchShares,
     anonymous: AnonymousSockets,
     pub sockets: SocketCounts,
@@ -64,6 +68,7 @@ impl Admission {
             requests: Rate::new(settings.requests_per_address),
             sign_ins: Rate::new(settings.sign_ins_per_address),
             late_sign_ins: AtomicU32::new(0),
+            in_progress: Default::default(),
             matches: MatchShares::new(
                 settings.unattended_matches_per_address,
                 settings.max_matches,

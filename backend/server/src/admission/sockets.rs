@@ -57,7 +57,7 @@ pub(crate) struct SocketPass {
     /// The slot of the socket's address, until the socket has shown a token.
     anonymous: Option<Slot>,
     pub share: MatchShare,
-    /// If there is one, it is the answer to the socket's Hello.
+    /// If there is one, a queue's socket gets no ticket.
     pub refusal: Option<Box<Problem>>,
     _counted: Counted,
 }

@@ -2,22 +2,28 @@
 //!
 //! A request that is let in then seldom fails half-way, which would waste what it had done.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::{sync::atomic::Ordering::Relaxed, time::Instant};
 
 use actix_web::{
     HttpMessage,
     body::BoxBody,
     dev::{ServiceRequest, ServiceResponse},
+    error::ErrorInternalServerError,
+    http::Method,
     middleware::Next,
+    rt,
     web::Bytes,
 };
 use carom_store::{Store, WorkClass};
 use tokio::time::timeout;
 
-use super::{Admission, MatchShare};
+use super::{Admission, MatchShare, crowding::Place};
 use crate::{
     http::part,
-    limits::{REFUSED_BODY_WAIT, SHED_AT_WAIT, SHED_SIGN_INS_AT_WAIT, SIGN_INS_PER_ADMITTED},
+    limits::{
+        REFUSED_BODY_WAIT, SHED_AT_WAIT, SHED_CROWDING_AT_WAIT, SHED_SIGN_INS_AT_WAIT,
+        SIGN_INS_PER_ADMITTED,
+    },
     problem::Problem,
 };
 
@@ -36,7 +42,7 @@ pub(crate) enum Work {
     Cached,
 }
 
-/// Why a socket is to be closed once it has sent its Hello.
+/// Why a queue's socket is to be closed, unless its player has a match already.
 #[derive(Clone)]
 pub(super) struct Refusal(pub Problem);
 
@@ -55,7 +61,10 @@ impl Work {
         mut request: ServiceRequest,
         next: Next<BoxBody>,
     ) -> actix_web::Result<ServiceResponse> {
-        match self.check(&request) {
+        let admission = part::<Admission>(request.request());
+        let slot = admission.slots.of(request.request());
+        let place = admission.in_progress[self.class() as usize].enter(slot, Instant::now());
+        match self.check(&request, &place) {
             Ok(()) => {}
             Err(problem) if self == Self::Queue => {
                 request.extensions_mut().insert(Refusal(problem));
@@ -66,10 +75,22 @@ impl Work {
                 return Ok(request.error_response(problem));
             }
         }
-        self.class().request_scope(next.call(request)).await
+        // A sign-out, a ban or an erasure takes effect even if its caller does not wait for the answer.
+        let must_finish = matches!(*request.method(), Method::PUT | Method::DELETE);
+        let serving = async move {
+            let _place = place;
+            self.class().request_scope(next.call(request)).await
+        };
+        if must_finish {
+            rt::spawn(serving)
+                .await
+                .unwrap_or_else(|failure| Err(ErrorInternalServerError(failure)))
+        } else {
+            serving.await
+        }
     }
 
-    fn check(self, request: &ServiceRequest) -> Result<(), Problem> {
+    fn check(self, request: &ServiceRequest, place: &Place) -> Result<(), Problem> {
         if matches!(self, Self::Play | Self::Cached) {
             return Ok(());
         }
@@ -79,7 +100,8 @@ impl Work {
         let gives_way = self == Self::SignIn
             && wait >= SHED_SIGN_INS_AT_WAIT
             && !admission.late_sign_ins.fetch_add(1, Relaxed).is_multiple_of(SIGN_INS_PER_ADMITTED);
-        if gives_way || wait >= SHED_AT_WAIT {
+        let crowds_others = place.crowds_others && wait >= SHED_CROWDING_AT_WAIT;
+        if gives_way || crowds_others || wait >= SHED_AT_WAIT {
             return Err(store.shed(self.class()).into());
         }
         if self == Self::Queue {

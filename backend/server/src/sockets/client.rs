@@ -69,9 +69,6 @@ impl Client {
         };
         let hello = timeout(HELLO_TIMEOUT, first).await.map_err(late)??;
         let bearer = auth.check_token(&hello.token).map_err(Problem::from)?;
-        if let Some(refusal) = self.pass.refusal.take() {
-            return Err((*refusal).into());
-        }
         self.pass.signed_in();
         self.reader.signed_in();
         Ok((hello, bearer))

@@ -14,6 +14,7 @@ use uuid::Uuid;
 use super::{accept::accept, client::Client, relay::relay};
 use crate::{
     hosting::{HostedMatch, HostingDriver, Located},
+    http::was_relayed,
     metrics::Metrics,
     peers::Peers,
     problem::Problem,
@@ -36,6 +37,8 @@ pub(crate) async fn play(
     id: web::Path<String>,
     request: HttpRequest,
 ) -> Result<HttpResponse, Problem> {
+    // A proof for another node is refused before all else, which is how nodes check each other's addresses.
+    was_relayed(&request)?;
     // A bad id is reported on the socket, since a browser cannot read the answer to a handshake.
     let match_id = id.parse::<Uuid>().map_err(|_| {
         Box::new(Problem::not_found(format!("The match id {:?} is not a UUID.", *id)))

@@ -16,13 +16,16 @@ use carom_referee::{
     limits::{FRAMES_PER_SECOND, PING_BURST},
 };
 use carom_system::{Clock, random};
-use tokio::{sync::watch, time::sleep_until};
+use tokio::{
+    sync::watch,
+    time::{sleep_until, timeout},
+};
 
 use super::{accept::accept, client::Client};
 use crate::{
     hosting::HostingDriver,
     http::client_address,
-    limits::{MEASURE_TIMEOUT_MS, WAITING_EVERY_MS},
+    limits::{MEASURE_TIMEOUT_MS, REFUSED_QUEUE_WAIT, WAITING_EVERY_MS},
     problem::Problem,
     websocket::Hangup,
 };
@@ -55,18 +58,27 @@ async fn serve(
         Err(hangup) => return client.close(hangup).await,
     };
     let mut entry = QueueEntry::new(lobby, bearer.player_id, &hello);
+    if let Some(refusal) = client.pass.refusal.take() {
+        // A player who missed `Paired` must find their match, however busy the node is.
+        let hangup = match timeout(REFUSED_QUEUE_WAIT, entry.paired()).await {
+            Ok(Some(paired)) => hang_up(&client, paired),
+            _ => (*refusal).into(),
+        };
+        return client.close(hangup).await;
+    }
     let (state, state_seen) = watch::channel(SocketState::default());
     let (wait, wait_seen) = watch::channel(None);
     let hangup = tokio::select! {
         // The socket is read first, so that nothing more is asked for a client who has gone.
         biased;
         Err(hangup) = talk(&mut client, state, wait_seen) => hangup,
-        Err(exit) = entry.stay(name, place, hello, state_seen, wait) => hang_up(&client, exit),
+        Err(exit) = entry.stay(name, place, hello, state_seen.clone(), wait) => hang_up(&client, exit),
         revoked = auth.until_revoked(bearer.session_id) => Problem::from(revoked).into(),
         // A node that has stopped has parked all its tickets already.
         () = hosting.stopped() => return client.close(stopping_bye().into()).await,
     };
-    tokio::join!(entry.park(), client.close(hangup));
+    let wants_to_leave = state_seen.borrow().wants_to_leave;
+    tokio::join!(entry.finish(wants_to_leave), client.close(hangup));
 }
 
 /// Measures the link and reports on the wait. It never waits for the database.
