@@ -1,10 +1,9 @@
-//! One match in memory: its referee behind a lock, the writing halves of its sockets, and its alarm.
+//! One match in memory: its state behind a lock, and the one way in which that is changed.
 //!
 //! Whoever has an input calls the referee on their own thread, so an Ack costs no hop between tasks.
 //! The referee does only short work there, and gives out the rest as jobs for the compute pool.
 
 use std::{
-    collections::BTreeMap,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, Weak},
     time::Duration,
@@ -14,56 +13,29 @@ use carom_hosting::{Hosting, limits::END_COMMIT_WAIT_MS};
 use carom_lobby::LocalNode;
 use carom_log::Head;
 use carom_protocol::{self as wire, Bye};
-use carom_referee::{Computed, Frame, Incident, Output, Referee, SeatIncident, SocketId};
-use carom_rules::{PerSeat, Seat};
+use carom_referee::{Computed, Referee, SocketId};
+use carom_rules::Seat;
 use parking_lot::Mutex;
-use tokio::{sync::Notify, task::AbortHandle};
+use tokio::sync::Notify;
 use uuid::Uuid;
 
 use super::{
-    HostingDriver, bots,
-    driver::AnswerSender,
-    jobs,
-    outgoing::{LargeFrames, Outgoing},
+    HostingDriver, bots, driver::AnswerSender, jobs, match_state::MatchState, outgoing::Outgoing,
 };
-use crate::{
-    incidents::IncidentShare,
-    metrics::Limit,
-    websocket::{SocketWriter, TooSlow},
-};
+use crate::websocket::SocketWriter;
 
 pub(crate) struct HostedMatch {
     pub id: Uuid,
     this: Weak<Self>,
-    state: Mutex<State>,
+    state: Mutex<MatchState>,
     /// Wakes the task that plays the match's bots.
     pub(super) bot_may_move: Notify,
-}
-
-struct State {
-    referee: Referee,
-    sockets: BTreeMap<SocketId, Outgoing>,
-    large_frames: Weak<LargeFrames>,
-    /// The tasks that wait for the referee's jobs. They are dropped when the match closes.
-    jobs: Vec<AbortHandle>,
-    incident_shares: PerSeat<IncidentShare>,
-    alarm_at: Option<i64>,
-    /// Whether the log writer will fetch this match's entries for its next commit.
-    is_listed: bool,
 }
 
 impl HostedMatch {
     pub(super) fn start(driver: &Arc<HostingDriver>, id: Uuid, referee: Referee) {
         let bots = bots::bots_of(referee.start_entry());
-        let state = State {
-            referee,
-            sockets: BTreeMap::new(),
-            large_frames: Weak::new(),
-            jobs: Vec::new(),
-            incident_shares: PerSeat::default(),
-            alarm_at: None,
-            is_listed: false,
-        };
+        let state = MatchState::new(referee);
         let hosted = Arc::new_cyclic(|this| Self {
             id,
             this: this.clone(),
@@ -173,7 +145,7 @@ impl HostedMatch {
 
     /// Every change to the match goes through here. It holds the lock until the referee's outputs are
     /// carried out, which keeps frames and entries in order, and it confines a panic to this match.
-    fn update(&self, driver: &HostingDriver, change: impl FnOnce(&mut State, i64)) {
+    fn update(&self, driver: &HostingDriver, change: impl FnOnce(&mut MatchState, i64)) {
         let mut state = self.state.lock();
         let was_closed = state.referee.is_closed();
         let outcome = catch_unwind(AssertUnwindSafe(|| {
@@ -210,7 +182,7 @@ impl HostedMatch {
         }
     }
 
-    fn start_jobs(&self, driver: &HostingDriver, state: &mut State) {
+    fn start_jobs(&self, driver: &HostingDriver, state: &mut MatchState) {
         while let Some(job) = state.referee.poll_job() {
             let (Some(shared), Some(hosted)) = (driver.this.upgrade(), self.this.upgrade()) else {
                 return;
@@ -229,103 +201,5 @@ impl HostedMatch {
                 news(hosting, self.id);
             }
         });
-    }
-}
-
-impl State {
-    /// Asks the log writer to fetch any new entries. If its list is full, they are pushed at once.
-    fn queue_for_commit(&mut self, driver: &HostingDriver, match_id: Uuid) {
-        if self.referee.has_entries() && !self.is_listed {
-            self.is_listed = driver.writer.list(driver.workers.index_of(match_id), match_id);
-            if !self.is_listed {
-                self.push_entries(driver);
-                self.send_outputs(driver, match_id);
-            }
-        }
-    }
-
-    fn push_entries(&mut self, driver: &HostingDriver) {
-        self.is_listed = false;
-        if self.referee.has_entries()
-            && let Some(append) = self.referee.run_steps_and_take_append()
-        {
-            driver.writer.push(append);
-        }
-    }
-
-    fn send_outputs(&mut self, driver: &HostingDriver, match_id: Uuid) {
-        let mut has_sent = false;
-        while let Some(output) = self.referee.poll_output() {
-            match output {
-                Output::Send { socket, frame } => {
-                    has_sent = true;
-                    if self.put(driver, match_id, socket, frame).is_err() {
-                        driver.metrics.count_turned_away(Limit::SendQueue);
-                        self.sockets.remove(&socket);
-                        self.referee.handle_leave(socket, driver.clock.now());
-                    }
-                }
-                Output::Close { socket, bye } => {
-                    if let Some(writer) = self.sockets.remove(&socket) {
-                        writer.close(bye);
-                    }
-                }
-                Output::Incident(happened) => {
-                    driver.metrics.count_incident(happened.incident);
-                    if self.incident_shares[happened.seat].admits(happened.incident) {
-                        log_incident(match_id, happened);
-                        driver.incidents.push(match_id, happened);
-                    }
-                }
-                Output::ResultsSent { waited_ms } => {
-                    driver.metrics.result_seconds.observe(waited_ms as f64 / 1_000.0);
-                }
-                Output::Rematch => {
-                    // If the channel is full the offer is lost, and a repeated offer asks again.
-                    let _ = driver.rematches.try_send(match_id);
-                }
-            }
-        }
-        if has_sent {
-            self.sockets.values().for_each(Outgoing::flush);
-        }
-    }
-
-    fn put(
-        &mut self,
-        driver: &HostingDriver,
-        match_id: Uuid,
-        socket: SocketId,
-        frame: Frame,
-    ) -> Result<(), TooSlow> {
-        let sockets = self.sockets.len();
-        let Some(outgoing) = self.sockets.get_mut(&socket) else { return Ok(()) };
-        outgoing.put(frame, sockets, || {
-            let shared = self.large_frames.upgrade().unwrap_or_else(|| {
-                let ruleset = self.referee.ruleset().name();
-                Arc::new(LargeFrames::new(Arc::clone(&driver.compute), ruleset))
-            });
-            self.large_frames = Arc::downgrade(&shared);
-            (shared, driver.workers.of(match_id).clone())
-        })
-    }
-
-    /// Nothing that a broken referee has to say can be trusted, so its outputs are thrown away.
-    fn close_after_panic(&mut self, bye: &Bye) {
-        self.referee.close(bye);
-        while self.referee.poll_output().is_some() {}
-        for writer in std::mem::take(&mut self.sockets).into_values() {
-            writer.close(bye.clone());
-        }
-    }
-}
-
-fn log_incident(match_id: Uuid, SeatIncident { seat, incident, .. }: SeatIncident) {
-    let seat = seat.number();
-    match incident {
-        Incident::Mismatch { revision } => {
-            tracing::warn!(%match_id, seat, revision, "a client's view had the wrong hash")
-        }
-        incident => tracing::debug!(%match_id, seat, ?incident),
     }
 }

@@ -8,6 +8,7 @@ mod events;
 mod hosted_match;
 mod jobs;
 mod log_writer;
+mod match_state;
 mod outgoing;
 mod registry;
 mod requests;
