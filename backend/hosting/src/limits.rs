@@ -14,7 +14,7 @@ pub const PEER_MEMORY_MS: i64 = 300_000;
 
 /// A node whose sockets take this share of its open files is full. The rest is kept for players
 /// who return to its matches.
-pub const FULL_AT_FILES_PERCENT: u64 = 90;
+pub const FULL_AT_FILES_PERCENT: u64 = 93;
 /// Matches that a node looks up or loads at once. The others wait, in the order they were asked for.
 pub const PARALLEL_SEARCHES: usize = 256;
 /// Batches in which a claim may find its match's row locked, before it waits for that row by itself.

@@ -322,14 +322,14 @@ fn an_end_is_shown_during_an_outage_and_afterwards_only_if_the_database_still_ha
 #[test]
 fn a_full_node_claims_nothing_but_still_points_to_the_owner() {
     let mut node = Node::new(10);
-    node.hosting.set_open_sockets(900);
+    node.hosting.set_open_sockets(930);
     for found in [Whereabouts::Vacant { engine_version: 1 }, owned_by(Uuid::max())] {
         node.locate(MATCH, "north");
         node.answer(Request::Whereabouts(MATCH), Reply::Whereabouts(MATCH, Ok(found)));
     }
     assert!(matches!(node.answers[..], [(_, Err(LocateError::Full)), (_, Ok(Location::There(_)))]));
 
-    node.hosting.set_open_sockets(899);
+    node.hosting.set_open_sockets(929);
     assert!(node.hosting.has_room());
 }
 
