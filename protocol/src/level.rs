@@ -2,7 +2,7 @@
 
 use std::{fmt, num::NonZeroU32};
 
-use crate::Encoding;
+use crate::{Catalogue, Encoding};
 
 /// A protocol level. A client offers its own, and the server names back the highest that both know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,10 +11,16 @@ pub struct Level(u32);
 impl Level {
     /// The level of release 0.1.0, and of any client or server that names none.
     pub const FIRST: Self = Self(1);
-    /// The level of this release. A client of this level goes back when its server has.
+    /// The level of this release. A client of this level goes back when its server has, and knows
+    /// phases, declared zones, grids and all else that the .proto files mark as level 2.
     pub const NEWEST: Self = Self(2);
     /// The HTTP header in which a request offers a level, and its response names one back.
     pub const HEADER: &str = "carom-level";
+
+    /// The lowest level that can play a ruleset.
+    pub fn needed_for(catalogue: &Catalogue) -> Self {
+        Self(catalogue.lowest_level).max(Self::FIRST)
+    }
 
     /// The level to name back for a value of [`Self::HEADER`], or `None` if that is not a level.
     pub fn answer_header(offered: &str) -> Option<Self> {

@@ -5,9 +5,11 @@
 
 mod encoding;
 mod frames;
+mod further_targets;
 mod json;
 mod level;
 mod path;
+mod play;
 mod view;
 
 #[allow(clippy::all, reason = "generated code")]
@@ -17,6 +19,7 @@ mod generated {
 }
 
 pub use encoding::{DecodeError, Encoding};
+pub use further_targets::{FurtherTargets, TooManyTargets};
 pub use generated::*;
 pub use level::Level;
 pub use path::Keyframe;

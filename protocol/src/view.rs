@@ -1,6 +1,6 @@
 //! A view's hash and deltas.
 
-use crate::{Entity, EntityPatch, View, ViewDelta};
+use crate::{Entity, EntityPatch, Memory, View, ViewDelta};
 
 /// A delta named an entity that the view does not have, so the view is out of step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,10 +36,44 @@ impl View {
         crc32fast::hash(&words.0)
     }
 
+    /// CRC-32 over the fields of level 2, as view.proto lists them.
+    pub fn extended_hash(&self) -> u32 {
+        let mut words = HashInput(Vec::with_capacity(128 + 32 * self.entities.len()));
+        let window = self.window.unwrap_or_default();
+        words.push([window.id, window.phase, window.policy.cast_unsigned()]);
+        words.push([window.secret.into(), window.response.into()]);
+        words.push([window.round, window.active_seat]);
+        words.list(self.zone_counts.iter().copied());
+        words.push([self.seats.len() as u32]);
+        for seat in &self.seats {
+            words.push([seat.passed.into()]);
+            words.list(seat.zone_counts.iter().copied());
+            words.memories(&seat.memories);
+        }
+        words.push([self.entities.len() as u32]);
+        for entity in &self.entities {
+            words.push([entity.neutral.into(), entity.declared_zone, entity.cell]);
+            words.push([entity.closed.into()]);
+            words.memories(&entity.memories);
+            words.push([entity.stacked.is_some().into()]);
+            if let Some(play) = &entity.stacked {
+                words.push([play.ability, play.holder, play.mode]);
+                words.list(play.targets.iter().copied());
+                words.push([play.paid, play.lane, play.cell]);
+            }
+        }
+        crc32fast::hash(&words.0)
+    }
+
     /// The delta that turns this view into `next`.
     pub fn delta_to(&self, next: &Self) -> ViewDelta {
-        let mut delta =
-            ViewDelta { turn: next.turn, seats: next.seats.clone(), ..ViewDelta::default() };
+        let mut delta = ViewDelta {
+            turn: next.turn,
+            seats: next.seats.clone(),
+            window: next.window,
+            zone_counts: next.zone_counts.clone(),
+            ..ViewDelta::default()
+        };
         // Both lists are in order of id.
         let mut olds = self.entities.iter().peekable();
         for new in &next.entities {
@@ -60,6 +94,8 @@ impl View {
     pub fn apply(&mut self, delta: &ViewDelta) -> Result<(), UnknownEntity> {
         self.turn = delta.turn;
         self.seats.clone_from(&delta.seats);
+        self.window = delta.window;
+        self.zone_counts.clone_from(&delta.zone_counts);
         for &id in &delta.removed {
             let index = self.index_of(id).map_err(|_| UnknownEntity(id))?;
             self.entities.remove(index);
@@ -88,12 +124,17 @@ impl View {
 
 /// The patch from `old` to `new`, or `None` if something changed that a patch cannot express.
 fn patch(old: &Entity, new: &Entity) -> Option<EntityPatch> {
-    let Entity { id, card, owner, zone, stats, tags, position, lane, slot, metadata } = new;
+    let Entity {
+        id, card, owner, zone, stats, tags, position, lane, slot, metadata, neutral, declared_zone, cell, closed, stacked, memories,
+    } = new;
     // The tags are compared item by item, because `==` calls memcmp, which on some CPUs is very
     // slow for empty lists.
     let rest_alike = tags.iter().eq(&old.tags)
         && (card, owner, zone, lane, slot, metadata)
-            == (&old.card, &old.owner, &old.zone, &old.lane, &old.slot, &old.metadata);
+            == (&old.card, &old.owner, &old.zone, &old.lane, &old.slot, &old.metadata)
+        && (neutral, declared_zone, cell, closed, stacked)
+            == (&old.neutral, &old.declared_zone, &old.cell, &old.closed, &old.stacked)
+        && memories.iter().eq(&old.memories);
     let (moved, changed) = (*position != old.position, stats.iter().ne(&old.stats));
     let clears_a_field = (moved && position.is_none()) || (changed && stats.is_empty());
     (rest_alike && !clears_a_field).then(|| EntityPatch {
@@ -116,6 +157,16 @@ impl HashInput {
         self.push([items.len() as u32]);
         self.push(items);
     }
+
+    fn memories(&mut self, memories: &[Memory]) {
+        self.push([memories.len() as u32]);
+        for memory in memories {
+            self.push([memory.name, memory.number.cast_unsigned()]);
+            for list in [&memory.entities, &memory.cards, &memory.cells, &memory.answers] {
+                self.list(list.iter().copied());
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -130,6 +181,8 @@ mod tests {
         (1..4u32, btree_map(1..6u32, entity, 0..6)).prop_map(|(turn, entities)| View {
             turn,
             seats: Vec::new(),
+            window: (turn > 1).then(|| crate::Window { id: turn, ..Default::default() }),
+            zone_counts: vec![turn; turn as usize - 1],
             entities: entities
                 .into_iter()
                 .map(|(id, (card, stats, x, lane))| Entity {
@@ -138,6 +191,7 @@ mod tests {
                     stats,
                     position: x.map(|x| Point { x, y: 1 }),
                     lane,
+                    cell: card.unwrap_or(lane),
                     ..Entity::default()
                 })
                 .collect(),

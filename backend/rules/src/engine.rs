@@ -48,6 +48,12 @@ impl Engine {
     pub fn has_bots_only_heroes(self) -> bool {
         self.0 >= 2
     }
+
+    /// A ruleset may declare phases, a stack, zones and a grid, use the words that came with those,
+    /// and have more than 32 plays in a turn and 64 tags.
+    pub fn has_declared_frames(self) -> bool {
+        self.0 >= 2
+    }
 }
 
 /// The switches of the rules of play.

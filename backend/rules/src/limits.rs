@@ -12,9 +12,9 @@ pub const MAX_STATS: usize = 16;
 pub const MAX_RESOURCES: usize = 8;
 pub const MAX_COUNTERS: usize = 64;
 /// Tags and keywords together.
-pub const MAX_TAGS: usize = 64;
+pub const MAX_TAGS: usize = 1_000;
 pub const MAX_LANES: usize = 16;
-/// Walls in an arena, and likewise areas.
+/// Boxes and outlines together that are walls of an arena, and likewise its areas.
 pub const MAX_WALLS: usize = 64;
 /// Triggers of one card, kind or keyword, and likewise auras and abilities.
 pub const MAX_TRAITS: usize = 32;
@@ -23,7 +23,39 @@ pub const MAX_NUMBER: i32 = 1_000_000_000;
 pub const MAX_CUE_MS: u32 = 60_000;
 pub const MAX_TURNS: u32 = 1_000;
 /// Plays of one seat in one turn.
-pub const MAX_PLAYS: u32 = 32;
+pub const MAX_PLAYS: u32 = 200;
+/// The same, for a ruleset that does not say.
+pub const USUAL_MAX_PLAYS: u32 = 32;
+pub const MAX_PHASES: usize = 64;
+/// Phases that one turn may begin or leave out, with those of its round's start and end. The
+/// opening counts as a turn. At the limit the match ends, as at its turn limit.
+pub const MAX_PHASES_IN_A_TURN: u32 = 1_000;
+/// A window's clock, in thousandths of the match's `turn_ms`.
+pub const MIN_WINDOW_CLOCK: u32 = 100;
+pub const MAX_WINDOW_CLOCK: u32 = 10_000;
+/// Extra turns that wait, and likewise the turns that one seat is to miss. More are dropped.
+pub const MAX_OWED_TURNS: usize = 100;
+/// Plays on the stack. At the limit, no more can be made that would wait there.
+pub const MAX_STACK: usize = 100;
+/// Zones that a ruleset declares.
+pub const MAX_ZONES: usize = 32;
+/// Cards of one owner in a declared zone, and likewise the neutral cards that a match starts with.
+pub const MAX_DECLARED_ZONE_CARDS: u32 = 1_000;
+pub const MAX_CELLS: u32 = 256;
+/// Targets of one play.
+pub const MAX_TARGETS: usize = 1 + carom_protocol::FurtherTargets::MAX;
+/// Modes of one card or ability.
+pub const MAX_MODES: usize = 16;
+/// A ruleset's own events, and likewise its named answers and its memories.
+pub const MAX_OWN_NAMES: usize = 256;
+/// Named values around one place in an effect or an expression, arguments included.
+pub const MAX_LOCALS: usize = 32;
+/// Members of `numbers`, and likewise of a set that is remembered. The rest are left out.
+pub const MAX_LISTED: usize = 256;
+/// Numbers and members that are remembered in a match. At the limit, no more are.
+pub const MAX_REMEMBERED: usize = 4_096;
+/// Effects that wait for `after` or `at_next`. At the limit, no more are added.
+pub const MAX_DELAYED: usize = 256;
 
 pub const MAX_DECK_CARDS: u32 = 200;
 /// Cards in one seat's hand, board or secrets.
@@ -47,14 +79,14 @@ pub const MAX_READS: u32 = 500_000;
 pub const MAX_INTERRUPTS: usize = 8;
 /// Ticks of physics that may follow from one play.
 pub const MAX_TICKS: u32 = 1_500;
-/// Inputs that may wait behind a choice. Further plays fizzle.
+/// Inputs that may wait behind a choice, unless one turn allows more. Further plays fizzle.
 pub const MAX_WAITING_INPUTS: usize = 256;
 /// Events that one viewer is sent for one step. The view's delta still covers the changes of any
 /// others.
 pub const MAX_SENT_EVENTS: usize = 2_000;
 /// Paths that one viewer is sent for one step, in protobuf. With the events, that is under 256 KiB.
 pub const MAX_SENT_PATH_BYTES: usize = 150 << 10;
-/// Candidates of one choice.
+/// Candidates of one choice among cards. One among cells or numbers may have [`MAX_LISTED`].
 pub const MAX_CANDIDATES: usize = 100;
 
 // Work is counted by a `Meter`, in units of about 10 ns.

@@ -1,4 +1,4 @@
-//! The events that triggers listen for, and the zones that effects name.
+//! The events that triggers listen for.
 
 use prost::Enumeration;
 
@@ -21,12 +21,65 @@ pub enum Event {
     Discard = 13,
     Move = 14,
     Collision = 15,
+    RoundStart = 16,
+    RoundEnd = 17,
+    PhaseStart = 18,
+    PhaseEnd = 19,
+    StatChange = 20,
+    Create = 21,
+    Enter = 22,
+    Leave = 23,
+    /// Any of the ruleset's own events. It has no word in [`EVENTS`].
+    Own = 30,
+}
+
+/// An event as an [`Op::Name`](super::Op::Name) holds it: one of the language's, or one of the
+/// ruleset's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct EventName(u32);
+
+impl EventName {
+    /// The index of the ruleset's first own event. The numbers below it are kept for the language.
+    const FIRST_OWN: u32 = 64;
+
+    pub fn from_index(index: u32) -> Self {
+        Self(index)
+    }
+
+    /// The name of an event of `Catalogue::events`.
+    pub fn of_own(own: u32) -> Self {
+        Self(Self::FIRST_OWN + own)
+    }
+
+    pub fn index(self) -> u32 {
+        self.0
+    }
+
+    pub fn event(self) -> Event {
+        Event::try_from(self.0.cast_signed()).unwrap_or(Event::Own)
+    }
+
+    /// The index into `Catalogue::events`, if it is one of the ruleset's own.
+    pub fn own(self) -> Option<u32> {
+        self.0.checked_sub(Self::FIRST_OWN)
+    }
 }
 
 impl Event {
     /// Whether the event is about a seat and not a card.
     pub fn is_of_seat(self) -> bool {
         matches!(self, Self::MatchStart | Self::TurnStart | Self::TurnEnd | Self::Fatigue)
+            || self.is_of_phases()
+    }
+
+    /// Whether only a game with phases has the event.
+    pub fn is_of_phases(self) -> bool {
+        matches!(self, Self::RoundStart | Self::RoundEnd | Self::PhaseStart | Self::PhaseEnd)
+    }
+
+    /// Whether release 0.1.0 lacks the event.
+    pub fn is_later(self) -> bool {
+        self as i32 > Self::Collision as i32
     }
 
     /// Whether the event is about its source. All others are about their target.
@@ -60,7 +113,7 @@ pub struct EventWord {
     pub doc: &'static str,
 }
 
-/// Every event, in the order of their numbers.
+/// Every event of the language, in the order of their numbers.
 pub const EVENTS: &[EventWord] = &[
     word(Event::MatchStart, "match_start", "The hands are dealt and the mulligan is over."),
     word(Event::TurnStart, "turn_start", "A seat's turn has begun, and it has drawn."),
@@ -78,26 +131,17 @@ pub const EVENTS: &[EventWord] = &[
     word(Event::Discard, "discard", "A card is discarded."),
     word(Event::Move, "move", "An entity changes its lane, place or side on the board."),
     word(Event::Collision, "collision", "A body meets another, or a wall."),
+    word(Event::RoundStart, "round_start", "A round begins."),
+    word(Event::RoundEnd, "round_end", "A round ends."),
+    word(Event::PhaseStart, "phase_start", "A phase begins."),
+    word(Event::PhaseEnd, "phase_end", "A phase ends."),
+    word(Event::StatChange, "stat_change", "A `change` or a `set` alters a stat."),
+    word(Event::Create, "create", "An effect makes a card, in any zone."),
+    word(Event::Enter, "enter", "A card comes to a zone."),
+    word(Event::Leave, "leave", "A card has left a zone."),
 ];
 
 const fn word(event: Event, name: &'static str, doc: &'static str) -> EventWord {
     EventWord { event, name, doc }
 }
 
-/// Where a card may be put.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Enumeration)]
-#[repr(i32)]
-pub enum Destination {
-    Discards = 0,
-    Board = 1,
-    Secrets = 2,
-    Hand = 3,
-    /// Into the deck, at a random depth.
-    Deck = 4,
-    DeckTop = 5,
-    DeckBottom = 6,
-}
-
-/// The names of the destinations, in the order of their numbers.
-pub const DESTINATIONS: [&str; 7] =
-    ["discards", "board", "secrets", "hand", "deck", "deck_top", "deck_bottom"];

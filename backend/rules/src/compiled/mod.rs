@@ -7,14 +7,18 @@
 mod effects;
 mod events;
 mod expressions;
+mod phases;
 mod version;
 mod vocabulary;
+mod zones;
 
 use carom_protocol as wire;
 pub use effects::EFFECTS;
-pub use events::{DESTINATIONS, Destination, EVENTS, Event, EventWord};
+pub use events::{EVENTS, Event, EventName, EventWord};
 pub use expressions::EXPRESSIONS;
+pub use phases::{Phase, Schedule, Stack, WindowRules};
 use prost::Message;
+pub use zones::{DESTINATIONS, Destination, End, Order, SeenBy, ZoneRules};
 pub use vocabulary::{Fallback, Names, Need, Op, Param, Type, Word};
 
 /// The collision layers that every arena has, from bit 0. A ruleset's own follow them.
@@ -59,6 +63,30 @@ pub struct Compiled {
     /// One for each of `catalogue.scenarios`.
     #[prost(message, repeated, tag = "14")]
     pub scenarios: Vec<Scenario>,
+    /// Absent in a game of plain turns.
+    #[prost(message, optional, tag = "15")]
+    pub schedule: Option<Schedule>,
+    /// Empty, or the rules of the deck, the hand and the discards and then of each of
+    /// `catalogue.zones`.
+    #[prost(message, repeated, tag = "16")]
+    pub zones: Vec<ZoneRules>,
+    /// One for each of `catalogue.modes`. A mode stands in for its action's condition and for all
+    /// that the player chooses. Its cost is paid as well, and its effect runs first.
+    #[prost(message, repeated, tag = "17")]
+    pub modes: Vec<Action>,
+    /// One for each of `catalogue.memories`.
+    #[prost(message, repeated, tag = "18")]
+    pub memories: Vec<Memory>,
+}
+
+#[derive(Clone, Copy, PartialEq, Message)]
+pub struct Memory {
+    /// Whether it holds a set. Otherwise it holds a number.
+    #[prost(bool, tag = "1")]
+    pub holds_set: bool,
+    /// Whether it outlasts its card's being restored.
+    #[prost(bool, tag = "2")]
+    pub kept: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Message)]
@@ -77,9 +105,9 @@ pub struct Node {
 pub struct Card {
     #[prost(uint32, tag = "1")]
     pub kind: u32,
-    /// Where the card goes when it is played.
-    #[prost(enumeration = "Destination", tag = "2")]
-    pub zone: i32,
+    /// Where the card goes when it is played, as a [`Destination::index`].
+    #[prost(uint32, tag = "2")]
+    pub zone: u32,
     #[prost(bool, tag = "3")]
     pub hero: bool,
     #[prost(uint32, tag = "4")]
@@ -98,6 +126,12 @@ pub struct Card {
     /// Whether the card is a hero that no player may have.
     #[prost(bool, tag = "9")]
     pub bots_only: bool,
+}
+
+impl Card {
+    pub fn zone(&self) -> Destination {
+        Destination::from_index(self.zone).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -135,9 +169,13 @@ pub struct Trigger {
     pub effect: u32,
     #[prost(message, required, tag = "6")]
     pub allowance: Allowance,
-    /// A bit for each [`Destination`] in which the trigger listens.
-    #[prost(uint32, tag = "7")]
-    pub zones: u32,
+    /// The [`Destination::bit`] of each zone in which the trigger listens.
+    #[prost(uint64, tag = "7")]
+    pub zones: u64,
+    /// The one phase, stat, zone or own event that the trigger listens for, as an index. A zone's
+    /// is the [`Destination::index`] of its plain name.
+    #[prost(uint32, optional, tag = "8")]
+    pub about: Option<u32>,
 }
 
 /// How often something may be used; 0 is no limit.
@@ -154,9 +192,9 @@ pub struct Aura {
     /// The aura's effect. Only its conditions, sequences and modifiers are run.
     #[prost(uint32, tag = "1")]
     pub effect: u32,
-    /// A bit for each [`Destination`] in which the aura works.
-    #[prost(uint32, tag = "2")]
-    pub zones: u32,
+    /// The [`Destination::bit`] of each zone in which the aura works.
+    #[prost(uint64, tag = "2")]
+    pub zones: u64,
 }
 
 /// Playing a card, or using an ability.
@@ -175,7 +213,8 @@ pub struct Action {
     pub takes_lane: bool,
     #[prost(enumeration = "wire::AimKind", tag = "6")]
     pub aim: i32,
-    /// The entity from which a direction starts. Node 0 stands for the chosen target.
+    /// The entity from which a direction starts. Node 0 stands for the chosen place, or with no
+    /// `place_area` for the chosen target.
     #[prost(uint32, tag = "7")]
     pub aim_from: u32,
     /// The area in which seat 0 may aim, as an index into the arena's areas. Seat 1's area is the
@@ -186,6 +225,52 @@ pub struct Action {
     pub effect: u32,
     #[prost(message, required, tag = "10")]
     pub allowance: Allowance,
+    /// The targets after the first. Those that are optional come last.
+    #[prost(message, repeated, tag = "11")]
+    pub further_targets: Vec<FurtherTarget>,
+    /// Indexes into the ruleset's modes. If there are any, the player picks one.
+    #[prost(uint32, repeated, tag = "12")]
+    pub modes: Vec<u32>,
+    #[prost(message, optional, tag = "13")]
+    pub pay: Option<Pay>,
+    /// Whether the player may name the card's slot in its row.
+    #[prost(bool, tag = "14")]
+    pub takes_slot: bool,
+    /// The cells of which the player names one. A card with none takes no cell on the board.
+    #[prost(uint32, tag = "15")]
+    pub cells: u32,
+    /// As `area`, for a place that the player names besides the aim.
+    #[prost(uint32, optional, tag = "16")]
+    pub place_area: Option<u32>,
+    /// Whether the play waits on the stack.
+    #[prost(bool, tag = "17")]
+    pub stacks: bool,
+    /// Whether the play leaves the seat its go, and is not counted among a phase's plays.
+    #[prost(bool, tag = "18")]
+    pub is_free: bool,
+    /// The [`Destination::bit`] of each zone in which an ability can be used. 0 is the board.
+    #[prost(uint64, tag = "19")]
+    pub zones: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Message)]
+pub struct FurtherTarget {
+    #[prost(uint32, tag = "1")]
+    pub targets: u32,
+    #[prost(bool, tag = "2")]
+    pub optional: bool,
+}
+
+/// A cost whose amount the player chooses.
+#[derive(Clone, Copy, PartialEq, Message)]
+pub struct Pay {
+    #[prost(uint32, tag = "1")]
+    pub resource: u32,
+    #[prost(uint32, tag = "2")]
+    pub min: u32,
+    /// Node 0 allows all that the seat has.
+    #[prost(uint32, tag = "3")]
+    pub max: u32,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -247,6 +332,29 @@ pub struct GameSettings {
     pub deck_condition: u32,
     #[prost(message, repeated, tag = "19")]
     pub deck_stats: Vec<StatRange>,
+    /// The resources and counters that belong to no seat, ascending.
+    #[prost(uint32, repeated, tag = "20")]
+    pub shared_pools: Vec<u32>,
+    /// The cards that each seat starts with besides its deck, none of them on the board.
+    #[prost(message, repeated, tag = "21")]
+    pub seat_cards: Vec<Placed>,
+    /// The neutral cards that a match starts with.
+    #[prost(message, repeated, tag = "22")]
+    pub neutral_cards: Vec<Placed>,
+    /// The zone that is shuffled into an empty deck before a draw, as a [`Destination::index`].
+    #[prost(uint32, optional, tag = "23")]
+    pub reshuffle: Option<u32>,
+    /// The cards that the lanes are, in order. A lane past the list's end is no card.
+    #[prost(uint32, repeated, tag = "24")]
+    pub locations: Vec<u32>,
+    #[prost(bool, tag = "25")]
+    pub shuffles_locations: bool,
+    /// How many entities one cell of the grid holds.
+    #[prost(uint32, tag = "26")]
+    pub cell_limit: u32,
+    /// For each seat, the cell on which its hero starts. Empty if heroes stand on none.
+    #[prost(uint32, repeated, tag = "27")]
+    pub hero_cells: Vec<u32>,
 }
 
 /// A stat that a deck may set for each of its cards.
@@ -308,6 +416,12 @@ pub struct Scenario {
     /// The script of each turn, starting with `first_turn`.
     #[prost(message, repeated, tag = "5")]
     pub turns: Vec<ScriptedTurn>,
+    /// The neutral cards, in place of the ruleset's own.
+    #[prost(message, optional, tag = "6")]
+    pub nobody: Option<Side>,
+    /// The phase that it starts in, in place of a turn's first.
+    #[prost(uint32, optional, tag = "7")]
+    pub phase: Option<u32>,
 }
 
 /// What one seat of a scenario starts with.
@@ -326,14 +440,23 @@ pub struct Side {
 pub struct Placed {
     #[prost(uint32, tag = "1")]
     pub card: u32,
-    #[prost(enumeration = "Destination", tag = "2")]
-    pub zone: i32,
+    /// A [`Destination::index`]. The cards of one zone are listed in that zone's order.
+    #[prost(uint32, tag = "2")]
+    pub zone: u32,
     #[prost(uint32, tag = "3")]
     pub lane: u32,
     #[prost(message, optional, tag = "4")]
     pub at: Option<wire::Point>,
     #[prost(message, repeated, tag = "5")]
     pub stats: Vec<Amount>,
+    #[prost(uint32, tag = "6")]
+    pub cell: u32,
+}
+
+impl Placed {
+    pub fn zone(&self) -> Destination {
+        Destination::from_index(self.zone).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -370,4 +493,11 @@ pub struct ScriptedPlay {
     pub lane: u32,
     #[prost(message, optional, tag = "5")]
     pub aim: Option<wire::Point>,
+    /// The name of the mode, or empty for the first that is open.
+    #[prost(string, tag = "6")]
+    pub mode: String,
+    #[prost(uint32, tag = "7")]
+    pub cell: u32,
+    #[prost(message, optional, tag = "8")]
+    pub place: Option<wire::Point>,
 }

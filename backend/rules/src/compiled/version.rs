@@ -1,7 +1,11 @@
-//! Which engine version a compiled ruleset needs.
+//! Which engine version a compiled ruleset needs, and which protocol level its clients need.
 
-use super::Compiled;
+use super::{Action, Compiled, Destination, EventName, Names, Node, Op, Placed, Type};
 use crate::engine::Engine;
+
+/// The limits of engine version 1 that have since been raised.
+const FIRST_MAX_PLAYS: u32 = 32;
+const FIRST_MAX_TAGS: usize = 64;
 
 impl Compiled {
     /// The lowest version that reads this ruleset with the same meaning, which is what its `format`
@@ -11,8 +15,81 @@ impl Compiled {
         Engine::all().find(|&engine| self.is_understood_by(engine)).unwrap_or(Engine::LATEST)
     }
 
+    /// What `catalogue.lowest_level` must state: 2 if a client of release 0.1.0 could not show the
+    /// game or make its plays, and otherwise 0.
+    pub fn lowest_level(&self) -> u32 {
+        let (listed, game) = (&self.catalogue, &self.game);
+        let asks_more = |action: &Action| {
+            !action.further_targets.is_empty()
+                || action.pay.is_some()
+                || action.takes_slot
+                || action.cells != 0
+                || action.place_area.is_some()
+                || action.zones != 0
+        };
+        let shows_more = |node: &Node| match node.op() {
+            Op::Nobody | Op::Numbers | Op::Answer => true,
+            Op::Choose => self.has_later_arguments(node),
+            _ => false,
+        };
+        let needs_second = self.schedule.is_some()
+            || !self.zones.is_empty()
+            || !self.modes.is_empty()
+            || !game.neutral_cards.is_empty()
+            || listed.grid.is_some()
+            || listed.arena.as_ref().is_some_and(|arena| !arena.outlines.is_empty())
+            || self.has_lane_entities()
+            || self.scenarios.iter().any(|scenario| scenario.nobody.is_some())
+            || self.actions().any(asks_more)
+            || self.nodes.iter().any(shows_more);
+        if needs_second { 2 } else { 0 }
+    }
+
+    /// Whether each lane is an entity. A game that never treats a lane as one does without them.
+    pub(crate) fn has_lane_entities(&self) -> bool {
+        !self.game.locations.is_empty()
+            || self.nodes.iter().any(|node| matches!(node.op(), Op::Lanes | Op::Close | Op::Open))
+    }
+
+    pub(crate) fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.cards.iter().map(|card| &card.play).chain(&self.abilities).chain(&self.modes)
+    }
+
     /// Every word, key or value that a later version adds to rulesets has a condition here.
     fn is_understood_by(&self, engine: Engine) -> bool {
-        engine.has_bots_only_heroes() || self.cards.iter().all(|card| !card.bots_only)
+        (engine.has_bots_only_heroes() || self.cards.iter().all(|card| !card.bots_only))
+            && (engine.has_declared_frames() || !self.goes_beyond_the_first_language())
+    }
+
+    fn goes_beyond_the_first_language(&self) -> bool {
+        let (listed, game) = (&self.catalogue, &self.game);
+        let sides = self.scenarios.iter().flat_map(|scenario| &scenario.sides);
+        let mut placed = sides.flat_map(|side| side.cards.iter().chain(&side.hero));
+        let mut scripted = self.scenarios.iter().flat_map(|it| &it.turns).flat_map(|it| &it.bot);
+        self.lowest_level() != 0
+            || game.max_plays > FIRST_MAX_PLAYS
+            || self.tags.len() > FIRST_MAX_TAGS
+            || !(listed.answers.is_empty() && listed.events.is_empty() && self.memories.is_empty())
+            || !(game.shared_pools.is_empty() && game.seat_cards.is_empty())
+            || game.reshuffle.is_some()
+            || self.cards.iter().any(|card| card.zone() == Destination::Lane)
+            || self.actions().any(|action| action.is_free)
+            || self.triggers.iter().any(|trigger| trigger.event().is_later())
+            || self.nodes.iter().any(|node| self.is_later_node(node))
+            || placed.any(|placed: &Placed| placed.cell != 0)
+            || scripted.any(|play| !play.mode.is_empty() || play.cell != 0 || play.place.is_some())
+    }
+
+    fn is_later_node(&self, node: &Node) -> bool {
+        let params = node.op().word().map_or(&[][..], |word| word.params);
+        let names_later_event = params.iter().zip(&node.args).any(|(param, &arg)| {
+            let name = self.nodes.get(arg as usize).map_or(0, |name| name.value.cast_unsigned());
+            param.takes == Type::Name(Names::Event) && EventName::from_index(name).event().is_later()
+        });
+        node.op().is_later() || names_later_event || self.has_later_arguments(node)
+    }
+
+    fn has_later_arguments(&self, node: &Node) -> bool {
+        node.op().word().is_some_and(|word| node.args.len() > word.first_param_count())
     }
 }

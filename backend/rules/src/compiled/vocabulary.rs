@@ -134,9 +134,82 @@ pub enum Op {
     Adjust = 230,
     Redirect = 231,
     Win = 232,
+    // From engine version 2: named values
+    Local = 300,
+    Bind = 301,
+    Let = 302,
+    // Numbers
+    During = 310,
+    Passed = 311,
+    Neutral = 312,
+    Slot = 313,
+    Paid = 314,
+    NumberOf = 315,
+    RememberedNumber = 316,
+    WithoutAuras = 317,
+    HasTrigger = 318,
+    Closed = 319,
+    Column = 320,
+    Row = 321,
+    Empty = 322,
+    Steps = 323,
+    Sees = 324,
+    InARow = 325,
+    X = 326,
+    Y = 327,
+    // Sets
+    Seats = 350,
+    Active = 351,
+    Nobody = 352,
+    Zone = 353,
+    Stack = 354,
+    Targets = 355,
+    NthTarget = 356,
+    TargetsOf = 357,
+    Remembered = 358,
+    Answer = 359,
+    Numbers = 360,
+    Printed = 361,
+    Lanes = 362,
+    Cells = 363,
+    Cell = 364,
+    CellAt = 365,
+    ChosenCell = 366,
+    Occupants = 367,
+    Adjacent = 368,
+    InRange = 369,
+    Reachable = 370,
+    Path = 371,
+    Between = 372,
+    // Places
+    ChosenPlace = 390,
+    EventHeading = 391,
+    // Effects
+    After = 400,
+    AtNext = 401,
+    Raise = 402,
+    Remember = 403,
+    CopyTriggers = 404,
+    Counter = 405,
+    Swap = 406,
+    Close = 407,
+    Open = 408,
+    EndPhase = 409,
+    EndTurn = 410,
+    EndRound = 411,
+    GoTo = 412,
+    ExtraTurn = 413,
+    SkipTurn = 414,
+    NextTurn = 415,
+    NextToAct = 416,
 }
 
 impl Op {
+    /// Whether release 0.1.0 lacks the op. Its name then gives way to every name of a ruleset.
+    pub fn is_later(self) -> bool {
+        self as i32 >= Self::Local as i32
+    }
+
     /// The op's row in [`EXPRESSIONS`] or [`EFFECTS`]. A structural op has none.
     pub fn word(self) -> Option<&'static Word> {
         WORDS_BY_OP.get(self as usize).copied().flatten()
@@ -145,8 +218,8 @@ impl Op {
 
 /// Loading looks up the word of every node, so the words are indexed by their op's number. A word
 /// whose number is too high for this table does not compile.
-static WORDS_BY_OP: [Option<&Word>; 256] = {
-    let mut words = [None; 256];
+static WORDS_BY_OP: [Option<&Word>; 512] = {
+    let mut words = [None; 512];
     let mut at = 0;
     while at < EXPRESSIONS.len() + EFFECTS.len() {
         let word = match at.checked_sub(EXPRESSIONS.len()) {
@@ -167,7 +240,7 @@ pub enum Type {
     Condition,
     /// A number of thousandths, which a designer writes with a decimal point.
     Decimal,
-    /// Entities or printed cards, in order.
+    /// Entities, printed cards, cells, numbers or named answers, in order.
     Set,
     /// A set of seats.
     Seats,
@@ -182,6 +255,8 @@ pub enum Type {
     Amounts(Names),
     /// A number with a bit for each collision layer.
     Layers,
+    /// A number, a set or a place, as a named value may be.
+    Any,
 }
 
 /// The table that an [`Op::Name`] indexes.
@@ -196,9 +271,16 @@ pub enum Names {
     Card,
     Cue,
     Prompt,
+    /// As [`Destination::index`](super::Destination::index) gives them.
     Destination,
+    /// As [`EventName::index`](super::EventName::index) gives them.
     Event,
     Traits,
+    Phase,
+    Memory,
+    Answer,
+    /// The places for named values. A value takes the first that no value around it has.
+    Local,
 }
 
 /// What stands for a parameter that is left out.
@@ -227,6 +309,15 @@ pub enum Need {
     /// A `before` trigger.
     BeforeTrigger,
     Arena,
+    Grid,
+    Lanes,
+    Stack,
+    /// A card or an ability with a `pay`.
+    Pay,
+    /// A card or an ability with a `cell`.
+    Cell,
+    /// A card or an ability with a `place`.
+    Place,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -236,6 +327,9 @@ pub struct Param {
     pub fallback: Fallback,
     /// Whether the argument is read once for each member of a set, with that member as `it`.
     pub per_item: bool,
+    /// Whether the parameter was added after its word was released. Such parameters come last, and a
+    /// node that has none of them stores no argument for them.
+    pub is_later: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -252,7 +346,7 @@ pub struct Word {
 }
 
 pub(super) const fn required(name: &'static str, takes: Type) -> Param {
-    Param { name, takes, fallback: Fallback::Required, per_item: false }
+    Param { name, takes, fallback: Fallback::Required, per_item: false, is_later: false }
 }
 
 pub(super) const fn optional(name: &'static str, takes: Type) -> Param {
@@ -263,6 +357,10 @@ pub(super) const fn with_default(name: &'static str, takes: Type, text: &'static
     Param { fallback: Fallback::Text(text), ..required(name, takes) }
 }
 
+pub(super) const fn later(name: &'static str, takes: Type) -> Param {
+    Param { is_later: true, ..optional(name, takes) }
+}
+
 impl Param {
     pub(super) const fn per_item(self) -> Self {
         Self { per_item: true, ..self }
@@ -270,6 +368,11 @@ impl Param {
 }
 
 impl Word {
+    /// How many arguments a node stores if it has none for a later parameter.
+    pub fn first_param_count(&self) -> usize {
+        self.params.iter().filter(|param| !param.is_later).count()
+    }
+
     pub(super) const fn needing(self, needs: Need) -> Self {
         Self { needs, ..self }
     }
