@@ -6,6 +6,11 @@ use prost::Message;
 
 const FURTHER_TARGETS: &str = ".carom.v1.FurtherTargets";
 
+/// The numbers that a client may send at level 2. JSON leaves each out while it is 0, because a
+/// server of level 1 refuses a key that it does not know.
+const LATER_NUMBERS: [(&str, &[&str]); 2] =
+    [("Command", &["window"]), ("Play", &["mode", "paid", "slot", "cell"])];
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=carom/v1");
     let mut files: Vec<PathBuf> = fs::read_dir("carom/v1")?
@@ -15,7 +20,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let descriptors = protox::compile(files, ["."])?;
     let encoded = descriptors.encode_to_vec();
-    fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors.bin"), &encoded)?;
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out_dir.join("descriptors.bin"), &encoded)?;
 
     prost_build::Config::new()
         // Comments hold indented layouts, which rustdoc would run as Rust.
@@ -25,6 +31,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         .message_attribute(".carom.v1.Play", "#[derive(Copy)]")
         .message_attribute(".carom.v1.PlannedPlay", "#[derive(Copy)]")
         .message_attribute(".carom.v1.PreviewRequest", "#[derive(Copy)]")
+        // These have been `Eq` and `Hash` since 0.1.0, but prost derives neither for a message that
+        // holds a list of messages.
+        .message_attribute(".carom.v1.Entity", "#[derive(Eq, Hash)]")
+        .message_attribute(".carom.v1.SeatView", "#[derive(Eq, Hash)]")
+        .message_attribute(".carom.v1.PlayOption", "#[derive(Eq, Hash)]")
         .compile_fds(descriptors)?;
     pbjson_build::Builder::new()
         .register_descriptors(&encoded)?
@@ -33,5 +44,25 @@ fn main() -> Result<(), Box<dyn Error>> {
         // A JSON reader would otherwise have to know that a missing seat means seat 0.
         .emit_fields()
         .build(&[".carom.v1"])?;
-    Ok(())
+
+    let path = out_dir.join("carom.v1.serde.rs");
+    let mut code = fs::read_to_string(&path)?;
+    for (message, fields) in LATER_NUMBERS {
+        for field in fields {
+            leave_out_zero(&mut code, message, field)
+                .ok_or(format!("pbjson's code for {message}.{field} is not as expected"))?;
+        }
+    }
+    Ok(fs::write(path, code)?)
+}
+
+/// Edits a generated serializer, since pbjson has one setting for the defaults of all fields.
+fn leave_out_zero(code: &mut String, message: &str, field: &str) -> Option<()> {
+    let start = code.find(&format!("impl serde::Serialize for {message} {{"))?;
+    let write = start + code[start..].find(&format!("struct_ser.serialize_field(\"{field}\""))?;
+    let condition = start + code[start..write].rfind("if true")?;
+    code.replace_range(condition..condition + "if true".len(), &format!("if self.{field} != 0"));
+    let counted = start + code[start..].find("let mut struct_ser")?;
+    code.insert_str(counted, &format!("len -= usize::from(self.{field} == 0);\n"));
+    Some(())
 }

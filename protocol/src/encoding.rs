@@ -70,7 +70,7 @@ impl Encoding {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{ClientFrame, Command, EndTurn};
+    use crate::{ClientFrame, Command, EndTurn, Play};
 
     #[test]
     fn the_first_known_subprotocol_wins() {
@@ -85,11 +85,27 @@ mod tests {
             client_timestamp: 1_700_000_000_000,
             turn: 2,
             action: Some(EndTurn {}.into()),
+            window: 0,
         });
         let text = r#"{"command":{"sequence_id":1,"client_timestamp":"1700000000000","turn":2,"action":{"end_turn":{}}}}"#;
 
         assert_eq!(Encoding::Json.encode(&frame), text.as_bytes());
         assert_eq!(Encoding::Json.decode::<ClientFrame>(text.as_bytes()).unwrap(), frame);
+    }
+
+    #[test]
+    fn json_names_a_level_2_field_of_a_command_only_if_it_is_set() {
+        let text = |window, play: Play| {
+            let command = Command { window, action: Some(play.into()), ..Command::default() };
+            let bytes = Encoding::Json.encode(&command);
+            assert_eq!(Encoding::Json.decode::<Command>(&bytes).unwrap(), command);
+            String::from_utf8(bytes).unwrap()
+        };
+        let first_level = r#"{"sequence_id":0,"client_timestamp":"0","turn":0,"action":{"play":{"entity":4,"ability":0,"target":0,"lane":0,"end_turn":false}}}"#;
+        assert_eq!(text(0, Play { entity: 4, ..Play::default() }), first_level);
+
+        let second_level = text(9, Play { mode: 1, paid: 2, slot: 3, cell: 4, ..Play::default() });
+        assert!(second_level.ends_with(r#""mode":1,"paid":2,"slot":3,"cell":4}},"window":9}"#));
     }
 
     #[test]

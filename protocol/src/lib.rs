@@ -27,3 +27,11 @@ pub use view::UnknownEntity;
 
 /// The .proto files as an encoded `FileDescriptorSet`, comments included, for code generators.
 pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+// prost picks a message's derives by its fields, so a new field could take away what programs use.
+const _: () = {
+    const fn is_hashable<T: Eq + std::hash::Hash>() {}
+    const fn is_copy<T: Copy>() {}
+    is_hashable::<(Entity, SeatView, PlayOption, Command, Candidate, GameEvent)>();
+    is_copy::<(Play, PlannedPlay, PreviewRequest, Candidate, GameEvent)>();
+};

@@ -13,6 +13,11 @@ impl View {
         self.index_of(id).ok().map(|index| &self.entities[index])
     }
 
+    /// The window for a command to name: 0 in a game with no phases.
+    pub fn window_id(&self) -> u32 {
+        self.window.map_or(0, |window| window.id)
+    }
+
     /// CRC-32 over the field list that view.proto freezes for `carom.v1`.
     pub fn view_hash(&self) -> u32 {
         let mut words = HashInput(Vec::with_capacity(128 + 64 * self.entities.len()));
@@ -125,7 +130,22 @@ impl View {
 /// The patch from `old` to `new`, or `None` if something changed that a patch cannot express.
 fn patch(old: &Entity, new: &Entity) -> Option<EntityPatch> {
     let Entity {
-        id, card, owner, zone, stats, tags, position, lane, slot, metadata, neutral, declared_zone, cell, closed, stacked, memories,
+        id,
+        card,
+        owner,
+        zone,
+        stats,
+        tags,
+        position,
+        lane,
+        slot,
+        metadata,
+        neutral,
+        declared_zone,
+        cell,
+        closed,
+        stacked,
+        memories,
     } = new;
     // The tags are compared item by item, because `==` calls memcmp, which on some CPUs is very
     // slow for empty lists.
@@ -222,6 +242,18 @@ mod tests {
         assert!(!vectors.is_empty());
         for vector in vectors {
             let view: View = serde_json::from_value(vector["view"].clone()).unwrap();
+            assert_eq!(view.view_hash(), vector["view_hash"], "{}", vector["name"]);
+        }
+    }
+
+    #[test]
+    fn the_extended_hash_matches_the_vectors_that_every_sdk_shares() {
+        let vectors: Vec<serde_json::Value> =
+            serde_json::from_str(include_str!("../vectors/extended_hash.json")).unwrap();
+        assert!(!vectors.is_empty());
+        for vector in vectors {
+            let view: View = serde_json::from_value(vector["view"].clone()).unwrap();
+            assert_eq!(view.extended_hash(), vector["extended_hash"], "{}", vector["name"]);
             assert_eq!(view.view_hash(), vector["view_hash"], "{}", vector["name"]);
         }
     }

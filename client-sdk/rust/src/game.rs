@@ -45,9 +45,18 @@ impl Match {
         self.driver.update(MatchCore::ready);
     }
 
-    /// Sends a command for the turn that the scene shows. It will get one `Settled` event.
+    /// Sends a command for the turn and the window that the scene shows. It will get one `Settled`
+    /// event.
     pub fn submit(&self, action: impl Into<CommandAction>) -> CommandHandle {
-        self.driver.update(|core, now_ms| core.submit(now_ms, self.scene.view.turn, action.into()))
+        let (turn, window) = (self.scene.view.turn, self.scene.view.window_id());
+        self.driver.update(|core, now_ms| core.submit(now_ms, turn, window, action.into()))
+    }
+
+    /// In a game with phases, passes at once whenever a window opens in which the seat has no open
+    /// play. It is off at first, because a quick pass shows the opponent that there was none. Each
+    /// such pass is a command, with a handle and events of its own.
+    pub fn set_pass_by_default(&self, enabled: bool) {
+        self.driver.update(|core, now_ms| core.set_pass_by_default(now_ms, enabled));
     }
 
     /// Closes the socket, as for an app that goes to the background. The match's clock runs on.

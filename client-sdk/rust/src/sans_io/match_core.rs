@@ -9,6 +9,7 @@ use super::{
     Core, Input, Request,
     link::{Link, LinkEvent},
     outbox::Outbox,
+    passing::DefaultPass,
     repeat::Repeat,
     replica::{Progress, Replica},
 };
@@ -19,6 +20,7 @@ pub struct MatchCore {
     link: Link,
     replica: Replica,
     outbox: Outbox,
+    default_pass: DefaultPass,
     events: VecDeque<Event>,
     /// The size of the config's frame, once it has come.
     config_bytes: Option<usize>,
@@ -44,6 +46,7 @@ impl MatchCore {
             link: Link::new(hello),
             replica: Replica::default(),
             outbox: Outbox::default(),
+            default_pass: DefaultPass::default(),
             events: VecDeque::new(),
             config_bytes: None,
             joined: false,
@@ -65,13 +68,25 @@ impl MatchCore {
         self.handle(now_ms, Input::Tick);
     }
 
-    /// Sends a command that is meant for `turn`, until it has a fate.
-    pub fn submit(&mut self, now_ms: u64, turn: u32, action: CommandAction) -> CommandHandle {
-        let command = Command { turn, action: Some(action), ..Command::default() };
+    /// Sends a command that is meant for `turn` and `window`, until it has a fate.
+    pub fn submit(
+        &mut self,
+        now_ms: u64,
+        turn: u32,
+        window: u32,
+        action: CommandAction,
+    ) -> CommandHandle {
+        let command = Command { turn, window, action: Some(action), ..Command::default() };
         let over = self.ended || self.link.is_stopped();
         let handle = self.outbox.submit(command, over, &mut self.events);
         self.handle(now_ms, Input::Tick);
         handle
+    }
+
+    /// Sets whether the core passes in each window that opens with no open play for the seat.
+    pub fn set_pass_by_default(&mut self, now_ms: u64, enabled: bool) {
+        self.default_pass.enabled = enabled;
+        self.handle(now_ms, Input::Tick);
     }
 
     /// Closes the socket and opens none while `suspended`. The view and the commands are kept.
@@ -207,6 +222,7 @@ impl MatchCore {
             || self.outbox.is_contradicted_by(snapshot.next_sequence_id)
         {
             self.is_rewinding = true;
+            self.default_pass.rewind();
             self.replica.rewind(snapshot.revision, &mut self.events);
             self.outbox.rewind(snapshot.next_sequence_id, &mut self.events);
         }
@@ -331,6 +347,11 @@ impl Core for MatchCore {
             self.link.send(Ready {});
         }
         if self.joined {
+            if !self.ended
+                && let Some(pass) = self.default_pass.take_due(&self.replica, &self.outbox)
+            {
+                self.outbox.submit(pass, false, &mut self.events);
+            }
             self.outbox.send(now_ms, &mut self.link);
         }
     }

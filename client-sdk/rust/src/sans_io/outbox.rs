@@ -106,6 +106,11 @@ impl Outbox {
         }
     }
 
+    /// Whether a command that is meant for this window has no fate yet.
+    pub(super) fn has_open_in(&self, window: u32) -> bool {
+        self.entries.iter().any(|entry| entry.command.window == window)
+    }
+
     pub(super) fn wake_at_ms(&self) -> Option<u64> {
         let repeated = self.entries.iter().filter(|entry| entry.is_repeated());
         repeated.map(|entry| entry.repeat.due_ms()).min()

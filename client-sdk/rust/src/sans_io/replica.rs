@@ -15,14 +15,36 @@ pub(super) struct Progress {
     pub(super) skipped_results: bool,
 }
 
+/// What the server says that a view's hashes are.
+#[derive(Clone, Copy, PartialEq)]
+struct Hashes {
+    view: u32,
+    extended: Option<u32>,
+}
+
+impl Hashes {
+    fn of_result(result: &StepResult) -> Self {
+        Self { view: result.view_hash, extended: result.extended_hash }
+    }
+
+    fn of_snapshot(snapshot: &Snapshot) -> Self {
+        Self { view: snapshot.view_hash, extended: snapshot.extended_hash }
+    }
+
+    fn fit(self, view: &View) -> bool {
+        view.view_hash() == self.view
+            && self.extended.is_none_or(|extended| view.extended_hash() == extended)
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Replica {
     /// Absent at first, and from a wrong hash until a whole view has come.
     view: Option<View>,
     mismatch_revision: u32,
     pub(super) revision: u32,
-    /// The hash that the server gave for the view at `revision`, once there has been a view.
-    server_hash: Option<u32>,
+    /// The hashes that the server gave for the view at `revision`, once there has been a view.
+    server_hashes: Option<Hashes>,
     pub(super) seat: Option<u32>,
     pub(super) options: Option<Options>,
     pub(super) status: Status,
@@ -33,6 +55,10 @@ pub(super) struct Replica {
 }
 
 impl Replica {
+    pub(super) fn view(&self) -> Option<&View> {
+        self.view.as_ref()
+    }
+
     pub(super) fn since(&self) -> Option<u32> {
         self.view.as_ref().map(|_| self.revision)
     }
@@ -59,10 +85,10 @@ impl Replica {
     /// Whether a new socket's first snapshot is from a history that does not lead through the view
     /// that the game was last given. A whole view of a later revision shows nothing either way.
     pub(super) fn is_contradicted_by(&self, snapshot: &Snapshot) -> bool {
-        let Some(server_hash) = self.server_hash else { return false };
+        let Some(server_hashes) = self.server_hashes else { return false };
         match snapshot.revision.cmp(&self.revision) {
             Ordering::Less => true,
-            Ordering::Equal => snapshot.view_hash != server_hash,
+            Ordering::Equal => Hashes::of_snapshot(snapshot) != server_hashes,
             Ordering::Greater => match (self.view.clone(), snapshot.results.first()) {
                 (Some(mut view), Some(next)) if self.is_next(next) => !apply(next, &mut view),
                 _ => false,
@@ -73,7 +99,7 @@ impl Replica {
     /// Forgets the view, so that a whole one of any revision is taken next.
     pub(super) fn rewind(&mut self, to: u32, events: &mut Events) {
         events.push_back(Event::Rewound { from: self.revision, to });
-        (self.view, self.server_hash, self.options) = (None, None, None);
+        (self.view, self.server_hashes, self.options) = (None, None, None);
         (self.revision, self.mismatch_revision) = (0, 0);
     }
 
@@ -93,7 +119,8 @@ impl Replica {
         if !apply(&result, view) {
             return self.mismatch(revision, events);
         }
-        (self.revision, self.server_hash, self.options) = (revision, Some(result.view_hash), None);
+        (self.revision, self.options) = (revision, None);
+        self.server_hashes = Some(Hashes::of_result(&result));
         self.outcome = self.outcome.or(result.outcome);
         progress.resolved.extend(result.commands.iter().map(|ran| Resolved { revision, ..*ran }));
         events.push_back(Event::Result { result, view: view.clone() });
@@ -106,7 +133,8 @@ impl Replica {
         progress: &mut Progress,
         events: &mut Events,
     ) -> bool {
-        let Snapshot { seat, revision, view_hash, .. } = *snapshot;
+        let Snapshot { seat, revision, .. } = *snapshot;
+        let hashes = Hashes::of_snapshot(snapshot);
         if revision < self.revision {
             return false;
         }
@@ -115,19 +143,19 @@ impl Replica {
             self.step(result, progress, events);
         }
         let held = if self.revision == revision { self.view.as_ref() } else { None };
-        if held.is_some_and(|view| view.view_hash() != view_hash) {
+        if held.is_some_and(|view| !hashes.fit(view)) {
             self.mismatch(revision, events);
         }
         if self.since() != Some(revision) {
             let Some(view) = snapshot.view.take() else { return false };
             // Asking again would bring the same view, so it is reported and kept.
-            if view.view_hash() != view_hash {
+            if !hashes.fit(&view) {
                 events.push_back(Event::Mismatch { revision });
             }
             progress.skipped_results = revision > self.revision;
             (self.seat, self.revision, self.options) = (seat, revision, None);
             (self.view, self.mismatch_revision) = (Some(view.clone()), 0);
-            self.server_hash = Some(view_hash);
+            self.server_hashes = Some(hashes);
             events.push_back(Event::View { seat, revision, view });
         }
         self.outcome = self.outcome.or(snapshot.outcome);
@@ -166,8 +194,8 @@ impl Replica {
     }
 }
 
-/// Applies a result's delta, and returns whether the view then has the result's hash.
+/// Applies a result's delta, and returns whether the view then has the result's hashes.
 fn apply(result: &StepResult, view: &mut View) -> bool {
     let applied = result.delta.as_ref().map_or(Ok(()), |delta| view.apply(delta));
-    applied.is_ok() && view.view_hash() == result.view_hash
+    applied.is_ok() && Hashes::of_result(result).fit(view)
 }

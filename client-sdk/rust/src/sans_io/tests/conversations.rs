@@ -18,7 +18,11 @@ impl Speaker for MatchCore {
     fn obey(&mut self, now_ms: u64, call: &str, argument: &Value) {
         match call {
             "ready" => self.ready(now_ms),
-            "submit" => _ = self.submit(now_ms, read(&argument["turn"]), read(&argument["action"])),
+            "submit" => {
+                let window = argument.get("window").map_or(0, read);
+                self.submit(now_ms, read(&argument["turn"]), window, read(&argument["action"]));
+            }
+            "pass_by_default" => self.set_pass_by_default(now_ms, read(argument)),
             "signal" => _ = self.signal(read(argument)),
             "preview" => _ = self.preview(read(argument)),
             _ => panic!("a match has no input called {call}"),

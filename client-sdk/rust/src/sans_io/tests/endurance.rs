@@ -76,7 +76,7 @@ fn a_suspended_client_stays_away_until_it_is_resumed() {
 #[test]
 fn a_flood_of_commands_goes_out_eight_at_a_time_and_the_overflow_fails_aloud() {
     let mut core = joined_core();
-    let handles: Vec<_> = (0..=OPEN_COMMANDS).map(|_| core.submit(1, 1, play())).collect();
+    let handles: Vec<_> = (0..=OPEN_COMMANDS).map(|_| core.submit(1, 1, 0, play())).collect();
 
     assert_eq!(from_fn(|| core.poll_request()).count(), COMMANDS_IN_FLIGHT);
     let fate = Fate::Failed(RefusalCode::TooManyCommands);
@@ -202,7 +202,7 @@ fn weather(seed: u64) -> (Model, Vec<Event>, usize) {
     for now_ms in (0..90_000).step_by(20) {
         network.bad = now_ms < 60_000;
         match network.random.next_u32() % 1_000 {
-            0..20 if network.bad => submitted = core.submit(now_ms, 1, play()).0 as usize,
+            0..20 if network.bad => submitted = core.submit(now_ms, 1, 0, play()).0 as usize,
             20..22 if network.bad => core.handle(now_ms, Input::Closed { attempt: live }),
             22 if network.bad => dark_until_ms = now_ms + 6_000,
             _ if core.wake_at_ms() <= Some(now_ms) => core.handle(now_ms, Input::Tick),
