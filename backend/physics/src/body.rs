@@ -3,7 +3,6 @@
 use crate::limits::{
     self, LimitError, MAX_ACCELERATION, MAX_MASS, MAX_SIZE, MAX_SPEED, MIN_MASS, MIN_SIZE,
 };
-use crate::sweep::Gap;
 use crate::{Fx, Shape, Vec2};
 
 /// What happens when two bodies touch.
@@ -109,6 +108,8 @@ impl Body {
                 limits::check("half of the width", half.x, MIN_SIZE, MAX_SIZE)?;
                 limits::check("half of the height", half.y, MIN_SIZE, MAX_SIZE)?;
             }
+            // Its points were checked by `Polygon::new`.
+            Shape::Polygon { .. } => {}
         }
         limits::check_coordinate("x", self.position.x)?;
         limits::check_coordinate("y", self.position.y)?;
@@ -125,10 +126,6 @@ impl Body {
     #[inline]
     pub(crate) fn can_move(&self) -> bool {
         self.mass.is_some() && !self.is_spent()
-    }
-
-    pub(crate) fn gap_to(&self, other: &Self) -> Gap {
-        Gap::new(self.shape, self.position, other.shape, other.position)
     }
 
     /// What happens when the two touch, if anything does.

@@ -1,4 +1,5 @@
-//! Fixed-point 2D physics: circles and axis-aligned boxes that slide, fall and bounce in an arena.
+//! Fixed-point 2D physics: circles and axis-aligned boxes that slide, fall and bounce in an arena,
+//! among walls at any angle.
 //!
 //! A [`World`] is a plain value that advances one tick at a time and gives the same bits on every
 //! CPU. It knows nothing of cards, and uses no floats, I/O, clock or randomness. Lengths are in
@@ -26,9 +27,11 @@ mod broad;
 mod contact;
 mod forces;
 mod fx;
+mod gap;
 pub mod limits;
 mod meter;
 mod placement;
+mod polygon;
 mod recorder;
 mod shape;
 mod sweep;
@@ -46,6 +49,7 @@ pub use contact::Contact;
 pub use fx::Fx;
 pub use limits::LimitError;
 pub use meter::Meter;
+pub use polygon::{Polygon, PolygonError};
 pub use recorder::{Keyframe, Path, Recorder};
 pub use shape::Shape;
 pub use vec2::Vec2;

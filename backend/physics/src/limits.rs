@@ -3,7 +3,8 @@
 //!
 //! Two bodies are under 2¹² units apart on an axis and close at under 2⁷ units a tick, so with 32
 //! fractional bits a dot product needs at most 90 bits of an `i128`. The largest [`Fx`] that arises
-//! is the impulse that reverses the heaviest body at full speed, 10⁸.
+//! is the impulse that reverses the heaviest body at full speed, 10⁸. A polygon's normals are under
+//! 2¹² units long, and a time to reach one is such a dot product shifted by 32 bits: 122 in all.
 
 use crate::Fx;
 pub use crate::fx::TICKS_PER_SECOND;
@@ -12,6 +13,8 @@ pub use crate::fx::TICKS_PER_SECOND;
 pub const MAX_BODIES: usize = 512;
 /// Contacts that one tick reports. A body that would make another waits for the next tick.
 pub const MAX_CONTACTS: usize = 256;
+/// The points of one polygon.
+pub const MAX_POLYGON_POINTS: usize = 16;
 /// How far from the origin anything's centre, or an arena's edge, may be on each axis.
 pub const MAX_COORDINATE: Fx = Fx::from_int(1_000);
 /// The smallest radius, or half of a side.
@@ -54,6 +57,9 @@ pub enum LimitError {
     /// The id is in use.
     #[error("there is already a body with the id {0}")]
     DuplicateId(u32),
+    /// A body was copied from a polygon, and so comes without its points.
+    #[error("body {0} is a polygon: add it with `add_polygon`")]
+    PolygonWithoutPoints(u32),
     /// The world is full.
     #[error("an arena holds at most {MAX_BODIES} bodies")]
     TooManyBodies,

@@ -1,7 +1,7 @@
 //! Finding room for a body near where it is wanted.
 
+use crate::gap::{Gap, Polygons};
 use crate::limits::MIN_SIZE;
-use crate::sweep::Gap;
 use crate::{Arena, Body, ContactKind, Fx, Meter, Vec2, work};
 
 const DIRECTIONS: i32 = 32;
@@ -13,11 +13,12 @@ const REFINEMENTS: u32 = 24;
 pub(crate) fn nearest_free(
     arena: &Arena,
     bodies: &[Body],
+    polygons: &Polygons,
     body: &Body,
     meter: &Meter,
 ) -> Option<Vec2> {
     let still = Body { position: Vec2::ZERO, velocity: Vec2::ZERO, ..*body };
-    if still.check().is_err() || !arena.fits(body) {
+    if still.check().is_err() || body.shape.is_polygon() || !arena.fits(body) {
         return None;
     }
     let obstacles: Vec<&Body> = bodies
@@ -25,7 +26,7 @@ pub(crate) fn nearest_free(
         .filter(|other| other.id != body.id && body.meeting(other) == Some(ContactKind::Bounce))
         .collect();
     let is_free = |at: Vec2| {
-        let gap = |other: &Body| Gap::new(body.shape, at, other.shape, other.position);
+        let gap = |other: &Body| Gap::new((body, at), (other, other.position), polygons, meter);
         if meter.is_exhausted() {
             return false;
         }

@@ -1,6 +1,6 @@
 //! The narrow phase: when two shapes moving in straight lines first touch.
 //!
-//! Any two of our shapes touch when the offset between their centres enters one box with rounded
+//! Any two circles or boxes touch when the offset between their centres enters one box with rounded
 //! corners, their Minkowski sum. So every test here is of one point against one such box.
 
 use crate::{Fx, Shape, Vec2};
@@ -20,15 +20,15 @@ pub(crate) struct Touch {
     pub away: Vec2,
 }
 
-/// How one shape lies relative to another.
+/// How one circle or box lies relative to another.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Gap {
+pub(crate) struct RoundedGap {
     offset: Vec2,
     half: Vec2,
     radius: Fx,
 }
 
-impl Gap {
+impl RoundedGap {
     #[inline]
     pub(crate) fn new(a: Shape, a_at: Vec2, b: Shape, b_at: Vec2) -> Self {
         let ((half_a, radius_a), (half_b, radius_b)) = (a.rounded(), b.rounded());
@@ -135,7 +135,8 @@ fn face(on_x: bool, towards: Vec2) -> Vec2 {
     if on_x { Vec2::from_int(sign(towards.x), 0) } else { Vec2::from_int(0, sign(towards.y)) }
 }
 
-fn closing(after: Fx, away: Vec2, velocity: Vec2) -> Option<Touch> {
+/// A touch, if the velocity closes along `away` by more than rounding explains.
+pub(crate) fn closing(after: Fx, away: Vec2, velocity: Vec2) -> Option<Touch> {
     let exact = away.x == Fx::ZERO || away.y == Fx::ZERO;
     let rounding = if exact { 0 } else { ROUNDING_SPEED.wide_mul(away.x.abs().max(away.y.abs())) };
     (-away.wide_dot(velocity) > rounding).then_some(Touch { after, away })
@@ -143,7 +144,7 @@ fn closing(after: Fx, away: Vec2, velocity: Vec2) -> Option<Touch> {
 
 /// The earlier root of `|offset + velocity·t|² = radius²`.
 #[inline]
-fn sweep_circle(offset: Vec2, radius: Fx, velocity: Vec2, time: Fx) -> Option<Touch> {
+pub(crate) fn sweep_circle(offset: Vec2, radius: Fx, velocity: Vec2, time: Fx) -> Option<Touch> {
     let approach = -offset.wide_dot(velocity);
     if approach <= 0 {
         return None;

@@ -114,6 +114,12 @@ impl Vec2 {
         self.x.wide_mul(other.x) + self.y.wide_mul(other.y)
     }
 
+    /// The exact cross product, which is positive if `other` points to the left of this vector.
+    #[inline]
+    pub(crate) fn wide_cross(self, other: Self) -> i128 {
+        self.x.wide_mul(other.y) - self.y.wide_mul(other.x)
+    }
+
     #[inline]
     pub(crate) fn abs(self) -> Self {
         Self::new(self.x.abs(), self.y.abs())

@@ -15,5 +15,9 @@ pub const TOUCH: u64 = 25;
 pub const NEW_COURSE: u64 = 15;
 /// How many gaps between two bodies can be measured for one unit.
 pub const GAPS_PER_UNIT: u64 = 2;
+/// Each side of a polygon, when a body within its bounding box is measured against it.
+pub const SIDE_MEASURED: u64 = 1;
+/// Each side of a polygon, with its corner, when a body's path is tested against it.
+pub const SIDE_SWEPT: u64 = 2;
 /// Each place that a search for room tries, besides its gaps.
 pub const PLACE_TRIED: u64 = 3;

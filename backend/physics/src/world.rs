@@ -1,8 +1,9 @@
 //! The bodies in an arena, as one plain value.
 
+use crate::gap::Gap;
 use crate::limits::{LimitError, MAX_BODIES, MAX_COORDINATE, MAX_SPEED};
 use crate::tick::{self, index_of};
-use crate::{Arena, Body, Contact, ContactKind, Fx, Meter, Vec2, placement, work};
+use crate::{Arena, Body, Contact, ContactKind, Fx, Meter, Polygon, Shape, Vec2, placement, work};
 
 /// After this many calm ticks in a row, falling bodies are at rest. A thrown body is calm for at
 /// most two, at the top of its arc.
@@ -14,6 +15,8 @@ pub struct World {
     arena: Arena,
     /// The bodies, in id order.
     bodies: Vec<Body>,
+    /// The outlines of the bodies that are polygons, in id order.
+    polygons: Vec<(u32, Polygon)>,
     /// The pairs of ids, in order, that are passing through each other and have been reported.
     passing: Vec<(u32, u32)>,
     calm_ticks: u8,
@@ -23,7 +26,13 @@ impl World {
     /// An empty world, if the arena is within the limits.
     pub fn new(arena: Arena) -> Result<Self, LimitError> {
         arena.check()?;
-        Ok(Self { arena, bodies: Vec::new(), passing: Vec::new(), calm_ticks: CALM_TICKS_TO_SLEEP })
+        Ok(Self {
+            arena,
+            bodies: Vec::new(),
+            polygons: Vec::new(),
+            passing: Vec::new(),
+            calm_ticks: CALM_TICKS_TO_SLEEP,
+        })
     }
 
     /// The world's arena.
@@ -46,7 +55,25 @@ impl World {
     ///
     /// Solids that overlap may part, but never go deeper, and nothing forces them apart. To avoid
     /// an overlap, ask [`Self::nearest_free`] first.
-    pub fn add(&mut self, mut body: Body) -> Result<(), LimitError> {
+    pub fn add(&mut self, body: Body) -> Result<(), LimitError> {
+        if body.shape.is_polygon() {
+            return Err(LimitError::PolygonWithoutPoints(body.id));
+        }
+        self.insert(body)
+    }
+
+    /// Adds a fixed wall with this outline. `traits` gives its id, restitution, layers and the
+    /// rest, apart from its shape, position and mass. Its position is the centre of the outline's
+    /// bounding box.
+    pub fn add_polygon(&mut self, polygon: &Polygon, traits: Body) -> Result<(), LimitError> {
+        let shape = Shape::Polygon { half: polygon.half() };
+        self.insert(Body { shape, position: polygon.centre(), mass: None, ..traits })?;
+        let place = self.polygons.partition_point(|&(id, _)| id < traits.id);
+        self.polygons.insert(place, (traits.id, polygon.clone()));
+        Ok(())
+    }
+
+    fn insert(&mut self, mut body: Body) -> Result<(), LimitError> {
         body.check()?;
         let Err(place) = self.bodies.binary_search_by_key(&body.id, |body| body.id) else {
             return Err(LimitError::DuplicateId(body.id));
@@ -69,6 +96,7 @@ impl World {
     /// Takes a body out.
     pub fn remove(&mut self, id: u32) -> Option<Body> {
         let body = self.bodies.remove(index_of(&self.bodies, id)?);
+        self.polygons.retain(|&(wall, _)| wall != id);
         self.passing.retain(|&(a, b)| a != id && b != id);
         if self.has_falling_bodies() {
             self.calm_ticks = 0;
@@ -109,15 +137,15 @@ impl World {
     }
 
     /// A place close to `body.position` where it would be inside the arena and overlap nothing
-    /// that it bounces off, or `None` if none is found or the body's size is beyond the limits.
-    /// A body in the world with the same id is no obstacle.
+    /// that it bounces off, or `None` if none is found or the body is a polygon or beyond the
+    /// limits. A body in the world with the same id is no obstacle.
     pub fn nearest_free(&self, body: &Body) -> Option<Vec2> {
         self.nearest_free_metered(body, &Meter::unlimited())
     }
 
     /// As [`Self::nearest_free`], and charges its work to `meter`.
     pub fn nearest_free_metered(&self, body: &Body, meter: &Meter) -> Option<Vec2> {
-        placement::nearest_free(&self.arena, &self.bodies, body, meter)
+        placement::nearest_free(&self.arena, &self.bodies, &self.polygons, body, meter)
     }
 
     /// Advances by one tick, and gives its contacts in time order, with ties in id order.
@@ -130,8 +158,9 @@ impl World {
         if self.is_at_rest() {
             return Vec::new();
         }
-        let result = tick::run(&self.arena, &mut self.bodies, &mut self.passing, meter);
-        self.calm_ticks = if result.calm { self.calm_ticks + 1 } else { 0 };
+        let result =
+            tick::run(&self.arena, &mut self.bodies, &self.polygons, &mut self.passing, meter);
+        self.calm_ticks = if result.calm { self.calm_ticks + u8::from(!result.sliding) } else { 0 };
         if result.calm && (self.is_at_rest() || !self.has_falling_bodies()) {
             self.sleep();
         }
@@ -162,16 +191,19 @@ impl World {
         for (index, a) in self.bodies.iter().enumerate() {
             let inside = self.bodies[index + 1..].iter().filter(|b| {
                 a.meeting(b).is_some_and(|kind| kind != ContactKind::Bounce)
-                    && a.gap_to(b).is_within(Fx::ZERO)
+                    && Gap::between(a, b, &self.polygons, meter).is_within(Fx::ZERO)
             });
             self.passing.extend(inside.map(|b| (a.id, b.id)));
+            if meter.is_exhausted() {
+                return;
+            }
         }
     }
 
     /// Visits all of the world's state in a fixed order, for hashing.
     pub fn walk(&self, mut visit: impl FnMut(i64)) {
         // The patterns are exhaustive, so that a new field cannot be forgotten.
-        let Self { arena, bodies, passing, calm_ticks } = self;
+        let Self { arena, bodies, polygons, passing, calm_ticks } = self;
         let Arena { min, max, gravity, restitution, layers } = *arena;
         for number in [min.x, min.y, max.x, max.y, gravity, restitution] {
             visit(number.to_bits());
@@ -186,6 +218,15 @@ impl World {
         for &(a, b) in passing {
             visit(a.into());
             visit(b.into());
+        }
+        // A world with no polygons adds nothing here, not even a count: stored hashes rely on it.
+        for (id, polygon) in polygons {
+            visit((*id).into());
+            visit(polygon.corners().len() as i64);
+            for corner in polygon.corners() {
+                visit(corner.x.to_bits());
+                visit(corner.y.to_bits());
+            }
         }
     }
 
@@ -206,12 +247,12 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::Shape;
 
     /// The rules hash a world by its walk, so a field that the walk missed could drift unnoticed.
     #[test]
     fn each_field_changes_the_walk() {
         const OTHER: Fx = Fx::from_milli(123);
+        let segment = |x, y| Polygon::new(&[Vec2::ZERO, Vec2::from_int(x, y)]).unwrap();
         macro_rules! changes {
             ($world:ident: $($change:expr;)+) => {
                 [$((stringify!($change), {
@@ -256,6 +297,10 @@ mod tests {
             world.bodies[0].stops_on = 2;
             world.bodies[0].hits_left = Some(0);
             world.bodies[0].ignores = Some(0);
+            world.polygons.push((1, segment(1, 1)));
+            world.polygons.push((2, segment(1, 1)));
+            world.polygons.push((1, segment(-1, 1)));
+            world.polygons.push((1, segment(1, -1)));
         };
         // The first change leaves the world as it was, so every other must differ from that too.
         let mut seen = BTreeMap::new();

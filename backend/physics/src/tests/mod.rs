@@ -1,5 +1,7 @@
 //! Whole worlds, played out.
 
+mod angled;
+mod angled_properties;
 mod crowds;
 mod editing;
 mod known_results;
@@ -7,8 +9,9 @@ mod paths;
 mod projectiles;
 mod properties;
 pub(crate) mod scenes;
+mod slopes;
 
-use crate::{Arena, Body, Contact, Fx, Vec2, World};
+use crate::{Arena, Body, Contact, Fx, Polygon, Vec2, World};
 
 fn milli(thousandths: i32) -> Fx {
     Fx::from_milli(thousandths)
@@ -35,6 +38,23 @@ fn world_of(arena: Arena, bodies: impl IntoIterator<Item = Body>) -> World {
         world.add(body).unwrap();
     }
     world
+}
+
+/// Points in thousandths of a unit.
+fn points(list: &[(i32, i32)]) -> Vec<Vec2> {
+    list.iter().map(|&(x, y)| Vec2::from_milli(x, y)).collect()
+}
+
+/// Adds an elastic segment or polygon.
+fn add_wall(world: &mut World, id: u32, points: &[Vec2]) {
+    world.add_polygon(&Polygon::new(points).unwrap(), ball(id, 0, 0)).unwrap();
+}
+
+/// Adds a segment from each point to the next, with ids from 1,000.
+fn add_chain(world: &mut World, points: &[Vec2]) {
+    for (id, ends) in (1_000..).zip(points.windows(2)) {
+        add_wall(world, id, ends);
+    }
 }
 
 fn play(world: &mut World, ticks: u32) -> Vec<Contact> {

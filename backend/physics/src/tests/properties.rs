@@ -7,7 +7,7 @@ use super::*;
 use crate::limits::*;
 
 /// Rounding may leave bodies this far inside each other: a two-hundredth of the thinnest one.
-const GRAZE: Fx = Fx::from_bits(Fx::ONE.to_bits() / 10_000);
+pub(super) const GRAZE: Fx = Fx::from_bits(Fx::ONE.to_bits() / 10_000);
 
 fn thinnest_wall() -> Body {
     Body::wall(0, Vec2::from_milli(-10, -9_000), Vec2::from_milli(10, 9_000))
@@ -20,7 +20,7 @@ fn bits(world: &World) -> Vec<i64> {
 }
 
 /// Any body at all, with its numbers mostly at the limits.
-fn extreme_body() -> impl Strategy<Value = Body> {
+pub(super) fn extreme_body() -> impl Strategy<Value = Body> {
     let motion = (
         shape(prop_oneof![extreme(MIN_SIZE, MAX_SIZE), extreme(MIN_SIZE, Fx::from_int(100))]),
         vector(extreme(-MAX_COORDINATE, MAX_COORDINATE)),

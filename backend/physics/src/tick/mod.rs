@@ -7,12 +7,15 @@
 
 mod predict;
 mod resolve;
+mod slopes;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use self::slopes::WallProgress;
 use crate::broad::{BroadPhase, SweptBox};
-use crate::sweep::{Gap, SKIN};
+use crate::gap::{Gap, Polygons};
+use crate::sweep::SKIN;
 use crate::{Arena, Body, Contact, ContactKind, Fx, Meter, Vec2, forces, work};
 
 /// What is known of a body only during the tick.
@@ -53,14 +56,19 @@ pub(crate) struct TickResult {
     pub contacts: Vec<Contact>,
     /// Whether nothing is moving or waiting, apart from falling bodies that have barely stirred.
     pub calm: bool,
+    /// Whether a body is sliding freely on a slope, where it may yet gather speed.
+    pub sliding: bool,
 }
 
 struct Tick<'a> {
     arena: &'a Arena,
     meter: &'a Meter,
     bodies: &'a mut [Body],
+    polygons: &'a Polygons,
     passing: &'a mut Vec<(u32, u32)>,
     progress: Vec<BodyProgress>,
+    /// One for each body, or none at all in a world with no polygons.
+    walls: Vec<WallProgress>,
     broad: BroadPhase,
     predicted: BinaryHeap<Reverse<PredictedTouch>>,
     now: Fx,
@@ -76,6 +84,7 @@ struct Tick<'a> {
 pub(crate) fn run(
     arena: &Arena,
     bodies: &mut [Body],
+    polygons: &Polygons,
     passing: &mut Vec<(u32, u32)>,
     meter: &Meter,
 ) -> TickResult {
@@ -90,12 +99,16 @@ pub(crate) fn run(
     let swept = |body: &Body| SweptBox::of(body.position, body.velocity, body.shape.extent());
     let (progress, swept_boxes) =
         (bodies.iter().map(start_of_tick).collect(), bodies.iter().map(swept).collect());
+    let walls =
+        if polygons.is_empty() { Vec::new() } else { vec![WallProgress::default(); bodies.len()] };
     let mut tick = Tick {
         arena,
         meter,
         bodies,
+        polygons,
         passing,
         progress,
+        walls,
         broad: BroadPhase::new(arena, swept_boxes),
         predicted: BinaryHeap::new(),
         now: Fx::ZERO,
@@ -113,7 +126,7 @@ pub(crate) fn run(
         }
     }
     if !meter.charge(tick.passing.len() as u64 * work::NEAR_PAIR) {
-        return TickResult { contacts: Vec::new(), calm: false };
+        return TickResult { contacts: Vec::new(), calm: false, sliding: false };
     }
     tick.finish()
 }
@@ -138,13 +151,16 @@ impl Tick<'_> {
                 self.stop_ignoring_if_apart(index);
             }
         }
-        let bodies = &*self.bodies;
+        let (bodies, polygons, meter) = (&*self.bodies, self.polygons, self.meter);
         self.passing.retain(|&(a, b)| match (index_of(bodies, a), index_of(bodies, b)) {
-            (Some(a), Some(b)) => bodies[a].gap_to(&bodies[b]).is_within(SKIN),
+            (Some(a), Some(b)) => {
+                Gap::between(&bodies[a], &bodies[b], polygons, meter).is_within(SKIN)
+            }
             _ => false,
         });
         calm &= self.arena.gravity == Fx::ZERO || self.contacts.is_empty();
-        TickResult { contacts: self.contacts, calm }
+        let sliding = (0..self.walls.len()).any(|index| self.slides_freely(index));
+        TickResult { contacts: self.contacts, calm, sliding }
     }
 
     /// Ends a body's tick, and says whether it is calm.
@@ -158,7 +174,9 @@ impl Tick<'_> {
         let climbed = body.position.y - height;
         if flight.course > 0 {
             forces::refund_gravity(body, self.arena.gravity, climb_rate, climbed);
-            forces::rub(body);
+            if !self.walls.get(index).is_some_and(|walls| walls.slid) {
+                forces::rub(body);
+            }
         }
         climbed.abs().max(body.velocity.x.abs()) <= self.arena.gravity.abs().halved()
     }
@@ -180,8 +198,9 @@ impl Tick<'_> {
     }
 
     #[inline]
-    fn gap(&self, a: usize, b: usize) -> Gap {
-        Gap::new(self.bodies[a].shape, self.position(a), self.bodies[b].shape, self.position(b))
+    fn gap(&self, a: usize, b: usize) -> Gap<'_> {
+        let (a, b) = ((&self.bodies[a], self.position(a)), (&self.bodies[b], self.position(b)));
+        Gap::new(a, b, self.polygons, self.meter)
     }
 
     /// Moves a body to where it is now.

@@ -1,5 +1,6 @@
 //! Resolves one touch: as a bounce, as a passage, or by waiting for the next tick.
 
+use super::slopes::WallBounce;
 use super::{PredictedTouch, Tick};
 use crate::limits::{MAX_CONTACTS, MAX_QUIET_CONTACTS, MAX_QUIET_CONTACTS_OF_A_BODY};
 use crate::{Contact, ContactKind, Fx, Vec2, work};
@@ -18,7 +19,7 @@ impl Tick<'_> {
             self.catch_up(index);
         }
         let (a, b) = (&self.bodies[touch.a], touch.b.map(|b| &self.bodies[b]));
-        let contact = Contact::new(a, b, touch.kind, touch.away);
+        let contact = Contact::new(a, b, touch.kind, touch.away, self.polygons, self.meter);
         match touch.b {
             Some(b) if touch.kind != ContactKind::Bounce => {
                 self.pass(touch, (contact.a, self.bodies[b].id), contact);
@@ -37,8 +38,9 @@ impl Tick<'_> {
         self.change_course_of(touch, |tick, index| tick.bodies[index].is_spent());
     }
 
-    fn bounce(&mut self, touch: &PredictedTouch, contact: Contact) {
-        let leaning = contact.speed <= self.leaning_speed(touch);
+    fn bounce(&mut self, touch: &PredictedTouch, mut contact: Contact) {
+        let leaning_speed = self.leaning_speed(touch);
+        let leaning = contact.speed <= leaning_speed;
         let quiet = (leaning || self.is_repeat(&contact)) && !self.counts_hits(touch);
         let crowding = touch.bodies().map(|index| self.progress[index].quiet_contacts).max();
         let crowding = crowding.unwrap_or(0);
@@ -47,7 +49,12 @@ impl Tick<'_> {
         } else {
             self.contacts.len() == MAX_CONTACTS
         };
-        if over_budget || touch.bodies().any(|index| self.progress[index].waiting) {
+        // A heap in a funnel jams anew in every tick, so a blow that waited for it would never land.
+        // Recorded matches, which have no polygons, depend on that wait.
+        let waits_for_others = quiet || self.polygons.is_empty();
+        if over_budget
+            || (waits_for_others && touch.bodies().any(|index| self.progress[index].waiting))
+        {
             if quiet {
                 self.stop_jammed(touch);
             }
@@ -65,14 +72,29 @@ impl Tick<'_> {
         } else {
             a.restitution.min(b.map_or(self.arena.restitution, |b| b.restitution))
         };
+        let (mover, normal) = match touch.b {
+            Some(b) if a.mass.is_none() => (b, -contact.normal),
+            _ => (touch.a, contact.normal),
+        };
         for (index, velocity) in touch.bodies().zip(contact.rebound(a, b, restitution)) {
             self.bodies[index].velocity = velocity;
             self.progress[index].quiet_contacts +=
                 u32::from(quiet && self.bodies[index].mass.is_some());
         }
+        if against_a_wall && !self.polygons.is_empty() {
+            self.settle_against_wall(&WallBounce {
+                index: mover,
+                normal,
+                is_polygon: touch.bodies().any(|index| self.bodies[index].shape.is_polygon()),
+                is_dead: restitution == Fx::ZERO,
+                leaning_speed: (quiet && leaning).then_some(leaning_speed),
+                climb_rate_before: contact.velocity.y,
+            });
+        }
         if quiet {
             self.quiet_contacts += 1;
         } else {
+            contact.velocity = self.bodies[mover].velocity;
             self.report(touch, contact);
         }
         self.change_course_of(touch, |tick, index| {
