@@ -6,8 +6,9 @@ use crate::{
 };
 
 /// The lines of a `<summary>`, from the comment's first paragraph; later ones are for those who
-/// write an SDK.
+/// write an SDK, as is the protocol level.
 pub fn summary(schema: &Schema, comment: &str, otherwise: &str) -> Vec<String> {
+    let comment = comment.trim_start().trim_start_matches("Level 2.").trim_start();
     let paragraph = comment.lines().map(str::trim).take_while(|line| !line.is_empty());
     let mut lines: Vec<String> = paragraph.map(|line| translate(schema, line)).collect();
     match lines.as_slice() {
@@ -57,7 +58,8 @@ mod tests {
     #[test]
     fn names_become_those_of_csharp_and_markup_stays_text() {
         let schema = Schema::of_protocol().unwrap();
-        let comment = " If `max_picks` < Entity.slot, in ZONE_HAND.\n\n For SDK authors.\n";
+        let comment =
+            " Level 2. If `max_picks` < Entity.slot, in ZONE_HAND.\n\n For SDK authors.\n";
 
         assert_eq!(
             summary(&schema, comment, ""),

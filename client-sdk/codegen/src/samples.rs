@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use carom_protocol::View;
+use carom_protocol::{TooManyTargets, View};
 use prost::{
     Message as _,
     encoding::{WireType, encode_key, encode_varint},
@@ -23,14 +23,14 @@ use crate::{
 const ROUNDS: usize = 50;
 
 /// prost's own bytes for what it read, and its JSON unless an enum value has no name.
-type Reading = Option<(Vec<u8>, Option<Value>)>;
+type Reading = Result<(Vec<u8>, Option<Value>), prost::DecodeError>;
 type SampleDecoder = fn(&[u8]) -> Reading;
 
 const READERS: &[(&str, SampleDecoder)] = include!(concat!(env!("OUT_DIR"), "/prost_types.rs"));
 
 fn read<M: prost::Message + Default + Serialize>(bytes: &[u8]) -> Reading {
-    let message = M::decode(bytes).ok()?;
-    Some((message.encode_to_vec(), serde_json::to_value(&message).ok()))
+    let message = M::decode(bytes)?;
+    Ok((message.encode_to_vec(), serde_json::to_value(&message).ok()))
 }
 
 /// One line for each sample. `written` is null where prost refuses `bytes`.
@@ -41,7 +41,13 @@ pub fn print(schema: &Schema, out: &mut impl Write) -> Result<()> {
         let (_, reader) = reader.with_context(|| format!("prost has no {}", message.name))?;
         for _ in 0..ROUNDS {
             for (variety, bytes) in dice.varieties(message) {
-                let (written, json) = reader(&bytes).unzip();
+                let reading = reader(&bytes);
+                // That limit is the server's, and no rule of the encoding.
+                let limit = TooManyTargets.to_string();
+                if reading.as_ref().is_err_and(|error| error.to_string().contains(&limit)) {
+                    continue;
+                }
+                let (written, json) = reading.ok().unzip();
                 let view = if message.name == "View" { View::decode(&*bytes).ok() } else { None };
                 let line = json!({
                     "type": type_name(&message.name),
@@ -49,7 +55,8 @@ pub fn print(schema: &Schema, out: &mut impl Write) -> Result<()> {
                     "bytes": hex::encode(&bytes),
                     "written": written.map(hex::encode),
                     "json": if variety == "plain" { json.flatten() } else { None },
-                    "view_hash": view.map(|view| view.view_hash()),
+                    "view_hash": view.as_ref().map(View::view_hash),
+                    "extended_hash": view.as_ref().map(View::extended_hash),
                 });
                 writeln!(out, "{line}")?;
             }

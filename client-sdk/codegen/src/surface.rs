@@ -33,6 +33,7 @@ const HIDDEN_FIELDS: &[(&str, &str)] = &[
     ("Status", "serial"),
     ("StepResult", "commands"),
     ("StepResult", "delta"),
+    ("StepResult", "extended_hash"),
 ];
 
 /// Names that .NET or Unity already use, or that say too little among a game's own types.
@@ -41,16 +42,21 @@ const RENAMED: &[(&str, &str)] = &[
     ("Attribute", "CardAttribute"),
     ("Ban", "PlayerBan"),
     ("Entity", "GameEntity"),
+    ("Grid", "BoardGrid"),
     ("Leaderboard", "LeaderboardPage"),
     ("Me", "PlayerProfile"),
+    ("Memory", "GameMemory"),
     ("Metadata", "StudioMetadata"),
     ("Options", "SeatOptions"),
+    ("Outline", "ArenaOutline"),
     ("Play", "PlayAction"),
     ("Point", "ArenaPoint"),
+    ("Policy", "WindowPolicy"),
     ("Preview", "PlayPreview"),
     ("Signal", "SeatSignal"),
     ("Status", "MatchStatus"),
     ("View", "MatchView"),
+    ("Window", "PlayWindow"),
     ("Zone", "CardZone"),
 ];
 

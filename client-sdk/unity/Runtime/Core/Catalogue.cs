@@ -6,11 +6,31 @@ namespace Carom
     // Looks up what the wire names by index, and what a designer names by word.
     public sealed partial class Catalogue
     {
+        private static readonly GameMemory NoMemory = new();
+
+        private List<string> _zoneNames;
+
         /// <summary>The entity's card, or null while it is face down.</summary>
         public CardInfo CardOf(GameEntity entity) => entity.Card is int card ? Cards[card] : null;
 
         /// <summary>The event's cue, or null if it has none.</summary>
         public CueInfo CueOf(GameEvent happened) => happened.Cue > 0 ? Cues[happened.Cue - 1] : null;
+
+        /// <summary>The phase that is running in a view; null between phases, and in a game with none.</summary>
+        public PhaseInfo PhaseOf(MatchView view) => view.Window?.Phase > 0 ? Phases[view.Window.Phase - 1] : null;
+
+        /// <summary>The declared zone that the entity is in, or null if it is in a built-in one.</summary>
+        public ZoneInfo ZoneOf(GameEntity entity) => entity.DeclaredZone > 0 ? Zones[entity.DeclaredZone - 1] : null;
+
+        /// <summary>The mode that the option plays, or null if its card or ability has no modes.</summary>
+        public ModeInfo ModeOf(PlayOption option) => option.Mode > 0 ? Modes[option.Mode - 1] : null;
+
+        /// <summary>The named answer that the candidate is, such as "fold", or null if it is something else.</summary>
+        public string AnswerOf(Candidate candidate) => candidate.Answer > 0 ? Answers[candidate.Answer - 1] : null;
+
+        /// <summary>The terrain of a cell, or null if it is plain or there is no such cell.</summary>
+        public CardInfo TerrainOf(int cell) =>
+            cell > 0 && cell <= Grid?.Terrain.Count && Grid.Terrain[cell - 1] > 0 ? Cards[Grid.Terrain[cell - 1] - 1] : null;
 
         /// <summary>The entity's stat of this name, such as "health".</summary>
         /// <exception cref="ArgumentException">The ruleset has no such stat.</exception>
@@ -25,11 +45,50 @@ namespace Carom
         /// <see cref="SeatOptions.Resources"/> or a cost.
         /// </summary>
         /// <exception cref="ArgumentException">The ruleset has no such resource.</exception>
-        public int ResourceOf(IReadOnlyList<int> amounts, string resource)
+        public int ResourceOf(IReadOnlyList<int> amounts, string resource) =>
+            AmountAt(amounts, IndexOf(ResourcesList, resource, "resource"));
+
+        /// <summary>The memory of this name among an entity's or a seat's. It is empty if it holds nothing.</summary>
+        /// <exception cref="ArgumentException">The ruleset has no such memory.</exception>
+        public GameMemory MemoryOf(IReadOnlyList<GameMemory> memories, string memory)
         {
-            int index = IndexOf(ResourcesList, resource, "resource");
-            return index < amounts.Count ? amounts[index] : 0;
+            int name = IndexOf(MemoriesList, memory, "memory");
+            for (int i = 0; i < memories.Count; i++)
+            {
+                if (memories[i].Name == name) return memories[i];
+            }
+            return NoMemory;
         }
+
+        /// <summary>A new list of what a view shows of the declared zone of this name, in the zone's order.</summary>
+        /// <param name="seat">Only this seat's, unless the zone is shared. With none, every seat's.</param>
+        /// <exception cref="ArgumentException">The ruleset declares no such zone.</exception>
+        public List<GameEntity> CardsIn(MatchView view, string zone, int? seat = null)
+        {
+            int index = IndexOfZone(zone);
+            return view.CardsIn(CardZone.Declared, Zones[index].Shared ? null : seat)
+                .FindAll(entity => entity.DeclaredZone == index + 1);
+        }
+
+        /// <summary>How many cards are in the declared zone of this name, whether the view shows them or not.</summary>
+        /// <param name="seat">Only this seat's, unless the zone is shared. With none, every seat's.</param>
+        /// <exception cref="ArgumentException">The ruleset declares no such zone.</exception>
+        public int CountIn(MatchView view, string zone, int? seat = null)
+        {
+            int index = IndexOfZone(zone), count = 0;
+            if (Zones[index].Shared) return AmountAt(view.ZoneCounts, index);
+            for (int i = 0; i < view.Seats.Count; i++)
+            {
+                if (seat == null || seat == i) count += AmountAt(view.Seats[i].ZoneCounts, index);
+            }
+            return count;
+        }
+
+        // The wire leaves out the zeros at the end of a list of amounts.
+        private static int AmountAt(IReadOnlyList<int> amounts, int index) => index < amounts.Count ? amounts[index] : 0;
+
+        private int IndexOfZone(string zone) =>
+            IndexOf(_zoneNames ??= ZonesList.ConvertAll(info => info.Name), zone, "declared zone");
 
         private int IndexOf(List<string> names, string name, string what)
         {

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Carom.Wire;
 
 namespace Carom
@@ -9,6 +10,9 @@ namespace Carom
     {
         internal static readonly MatchView Empty = new();
 
+        /// <summary>The window for a command to name: 0 in a game with no phases.</summary>
+        internal int WindowId => Window?.Id ?? 0;
+
         /// <summary>The entity with this id, or null if it is not in this view.</summary>
         public GameEntity Find(int id)
         {
@@ -17,17 +21,36 @@ namespace Carom
         }
 
         /// <summary>
-        /// The next revision's view, or null if the result does not fit this one or its hash is wrong.
+        /// A new list of what this view shows of a zone, in the zone's order. The stack and a deck start at the top.
+        /// </summary>
+        /// <param name="seat">Only this seat's. With none, all are listed, seat by seat and then the neutral ones.</param>
+        public List<GameEntity> CardsIn(CardZone zone, int? seat = null)
+        {
+            List<GameEntity> cards =
+                EntitiesList.FindAll(entity => entity.Zone == zone && (seat == null || entity.BelongsTo(seat)));
+            cards.Sort((a, b) => PlaceInOrder(a).CompareTo(PlaceInOrder(b)));
+            return cards;
+        }
+
+        /// <summary>
+        /// The next revision's view, or null if the result does not fit this one or a hash is wrong.
         /// </summary>
         internal MatchView After(StepResult result)
         {
             MatchView next = result.Delta == null ? this : Apply(result.Delta);
-            return next != null && ViewHash.Of(next) == result.ViewHash ? next : null;
+            return next != null && ViewHash.Fits(next, result.ViewHash, result.ExtendedHash) ? next : null;
         }
+
+        // The seats' plays share the stack's one order.
+        private static (int Owner, int Lane, int Slot, int Id) PlaceInOrder(GameEntity entity) =>
+            entity.Zone == CardZone.Stack
+                ? (0, 0, entity.Slot, entity.Id)
+                : (entity.Neutral ? int.MaxValue : entity.Owner, entity.Lane, entity.Slot, entity.Id);
 
         private MatchView Apply(ViewDelta delta)
         {
-            var next = new MatchView { Turn = delta.Turn };
+            var next = new MatchView { Turn = delta.Turn, Window = delta.Window };
+            next.ZoneCountsList.AddRange(delta.ZoneCounts);
             next.SeatsList.AddRange(delta.Seats);
             next.EntitiesList.AddRange(EntitiesList);
             foreach (int id in delta.Removed)
@@ -49,7 +72,8 @@ namespace Carom
         /// <summary>This view with one more entity.</summary>
         internal MatchView With(GameEntity entity)
         {
-            var next = new MatchView { Turn = Turn };
+            var next = new MatchView { Turn = Turn, Window = Window };
+            next.ZoneCountsList.AddRange(ZoneCountsList);
             next.SeatsList.AddRange(SeatsList);
             next.EntitiesList.AddRange(EntitiesList);
             next.Put(entity);

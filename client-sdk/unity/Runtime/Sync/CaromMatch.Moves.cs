@@ -22,6 +22,22 @@ namespace Carom
             Connection == MatchConnection.Connected && Outcome == null && (Options.CanEndTurn || Options.Choice != null)
                 && !_core.Outbox.IsBusy;
 
+        /// <summary>
+        /// In a game with phases, passes at once whenever a window opens in which the seat has no open play. It is
+        /// off at first, because a quick pass shows the opponent that there was none.
+        /// </summary>
+        public bool PassByDefault
+        {
+            get => _core.DefaultPass.NewHandle != null;
+            set
+            {
+                Loop.CheckUsable();
+                _core.DefaultPass.NewHandle = value ? () => new CommandHandle(Loop) : null;
+                _core.Tick(Loop.NowMs);
+                _driver.ExecuteRequests();
+            }
+        }
+
         private bool IsOver => Outcome != null || Connection == MatchConnection.Closed;
 
         /// <summary>
@@ -41,16 +57,39 @@ namespace Carom
         /// <param name="endTurn">Also ends the turn, unless the play is rejected.</param>
         public CommandHandle Play(
             PlayOption option, int target = 0, int lane = 0, ArenaPoint aim = null, bool endTurn = false) =>
-            Submit(new CommandAction { Play = Describe(option, target, lane, aim, endTurn) });
+            Play(Draft(option, target, lane, aim), endTurn);
+
+        /// <summary>Makes a play of any kind. It is rejected if the window of its option has closed.</summary>
+        /// <param name="endTurn">Also passes, unless the play is rejected or closes the window by itself.</param>
+        /// <exception cref="ArgumentException">The draft has more than eight targets.</exception>
+        public CommandHandle Play(PlayDraft draft, bool endTurn = false)
+        {
+            PlayAction play = Describe(draft);
+            play.EndTurn = endTurn;
+            return Submit(new CommandAction { Play = play }, View.Turn, draft.Option.WindowId);
+        }
 
         /// <summary>Takes back one of <see cref="SeatOptions.Plan"/>.</summary>
         public CommandHandle Cancel(PlannedPlay play) =>
             Submit(new CommandAction { Cancel = new Cancel { SequenceId = play.SequenceId } });
 
         /// <summary>Says that the seat has nothing more to do in this turn.</summary>
-        public CommandHandle EndTurn() => Submit(new CommandAction { EndTurn = new EndTurn() });
+        public CommandHandle EndTurn() => Pass();
 
-        /// <summary>Answers <see cref="SeatOptions.Choice"/> with indexes into its candidates.</summary>
+        /// <summary>Passes in the open window. In a game with no phases, that ends the turn.</summary>
+        /// <param name="shown">
+        /// The view on the screen, if that may be behind <see cref="View"/>. If its window has closed, the pass is
+        /// rejected, and so cannot give up a window that the player has not seen.
+        /// </param>
+        public CommandHandle Pass(MatchView shown = null)
+        {
+            shown ??= View;
+            return Submit(new CommandAction { EndTurn = new EndTurn() }, shown.Turn, shown.WindowId);
+        }
+
+        /// <summary>
+        /// Answers <see cref="SeatOptions.Choice"/> with indexes into its candidates, in the player's order.
+        /// </summary>
         public CommandHandle Answer(params int[] picks)
         {
             var answer = new Answer { Choice = Options.Choice?.Id ?? 0 };
@@ -73,10 +112,13 @@ namespace Carom
         /// </summary>
         public async Task<PlayPreview> PreviewAsync(
             PlayOption option, int target = 0, int lane = 0, ArenaPoint aim = null,
-            CancellationToken cancellation = default)
+            CancellationToken cancellation = default) =>
+            await PreviewAsync(Draft(option, target, lane, aim), cancellation);
+
+        /// <summary>Asks where a play of any kind would go. It gives null as the other overload does.</summary>
+        public async Task<PlayPreview> PreviewAsync(PlayDraft draft, CancellationToken cancellation = default)
         {
-            var request =
-                new PreviewRequest { Play = Describe(option, target, lane, aim, false), Id = ++_newestPreviewId };
+            var request = new PreviewRequest { Play = Describe(draft), Id = ++_newestPreviewId };
             if (Loop.NowMs < _nextPreviewMs)
             {
                 await Loop.Until(() => request.Id != _newestPreviewId || Loop.NowMs >= _nextPreviewMs, cancellation);
@@ -108,25 +150,19 @@ namespace Carom
             return _rematch == null ? null : await _client.JoinAsync(_rematch.MatchId, cancellation);
         }
 
-        private static PlayAction Describe(PlayOption option, int target, int lane, ArenaPoint aim, bool endTurn)
-        {
-            if (option == null) throw new ArgumentNullException(nameof(option));
-            return new PlayAction
-            {
-                Entity = option.Entity,
-                Ability = option.Ability,
-                Target = target,
-                Lane = lane,
-                Aim = aim,
-                EndTurn = endTurn,
-            };
-        }
+        private static PlayDraft Draft(PlayOption option, int target, int lane, ArenaPoint aim) =>
+            new(option) { Targets = { target }, Lane = lane, Aim = aim };
 
-        private CommandHandle Submit(CommandAction action)
+        private static PlayAction Describe(PlayDraft draft) =>
+            draft?.ToAction() ?? throw new ArgumentNullException(nameof(draft));
+
+        private CommandHandle Submit(CommandAction action) => Submit(action, View.Turn, View.WindowId);
+
+        private CommandHandle Submit(CommandAction action, int turn, int window)
         {
             Loop.CheckUsable();
             var handle = new CommandHandle(Loop);
-            _core.Submit(Loop.NowMs, handle, View.Turn, action);
+            _core.Submit(Loop.NowMs, handle, turn, window, action);
             _driver.ExecuteRequests();
             // A stopped core gets no more frames, but the command's handle must still be failed.
             if (_core.IsStopped) Loop.Until(() => true, CancellationToken.None).Then(_driver.Stop, Callbacks.Report);

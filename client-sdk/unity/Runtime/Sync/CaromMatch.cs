@@ -100,7 +100,7 @@ namespace Carom
         public bool IsOpponentPresent => Seat is int seat && Status.Seats.Count == 2 && Status.Seats[1 - seat].Present;
 
         /// <summary>
-        /// Of this turn or choice, before reserves, by the server's clock; null while no clock is set.
+        /// Of this turn, window or choice, before reserves, by the server's clock; null while no clock is set.
         /// </summary>
         public TimeSpan? TimeLeft => Status.Deadline == 0 || Status.Paused || Outcome != null
             ? null
@@ -175,7 +175,10 @@ namespace Carom
                     Options = NoOptions;
                     Announce(Rewound, View);
                     break;
-                case SeatOptions options: Announce(OptionsChanged, Options = options); break;
+                case SeatOptions options:
+                    foreach (PlayOption play in options.PlaysList) play.WindowId = View.WindowId;
+                    Announce(OptionsChanged, Options = options);
+                    break;
                 case MatchStatus status: Announce(StatusChanged, Status = status); break;
                 case Notice.Progress progress: progress.Handle.Take(progress); break;
                 case Notice.Mismatch: _counts.ViewMismatches++; break;

@@ -21,7 +21,7 @@ namespace Carom
         Resolved,
         /// <summary>Its time came, but what it needed was gone.</summary>
         Fizzled,
-        /// <summary>It was against the rules, or too late for its turn.</summary>
+        /// <summary>It was against the rules, or too late for its turn or window.</summary>
         Rejected,
         /// <summary>It was planned, and the player took it back.</summary>
         Cancelled,

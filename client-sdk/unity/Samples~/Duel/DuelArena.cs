@@ -98,7 +98,7 @@ namespace Carom.Samples
         {
             Hide(entity.Id);
             if (entity.Position == null) return;
-            bool mine = entity.Owner == _match.Seat;
+            bool mine = entity.BelongsTo(_match.Seat);
             if (mine && _match.Catalogue.CardOf(entity)?.Kind == "hero") _hero = entity;
             Color color = mine ? new Color(0.2f, 0.5f, 0.9f) : new Color(0.9f, 0.3f, 0.25f);
             _bodies[entity.Id] =

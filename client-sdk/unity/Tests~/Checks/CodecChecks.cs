@@ -44,22 +44,30 @@ internal static class CodecChecks
         Expect.Throws<InvalidDataException>(() => Codec.Decode([0x0a, 0xff, 0xff, 0xff, 0xff, 0x0f], new Hello()));
     }
 
-    public static void AViewWithAddedFieldsHasTheHashThatRustGivesIt()
+    public static void AViewWithAddedFieldsHasTheHashesThatRustGivesIt()
     {
         JsonNode[] views = Of("extended").Where(sample => sample["view_hash"] != null).ToArray();
         Expect.That(views.Length > 0);
-        foreach (JsonNode sample in views) Expect.Same((uint)sample["view_hash"], ViewHash.Of((MatchView)Read(sample)));
+        foreach (JsonNode sample in views)
+        {
+            Expect.Same((uint)sample["view_hash"], ViewHash.Of((MatchView)Read(sample)));
+            Expect.Same((uint)sample["extended_hash"], ViewHash.Extended((MatchView)Read(sample)));
+        }
     }
 
-    public static void TheHashMatchesTheVectorsThatEverySdkShares()
+    public static void BothHashesMatchTheVectorsThatEverySdkShares()
     {
-        JsonArray vectors = JsonNode.Parse(Repository.Read("protocol/vectors/view_hash.json")).AsArray();
+        CompareWithVectors("view_hash", ViewHash.Of);
+        CompareWithVectors("extended_hash", ViewHash.Extended);
+    }
+
+    private static void CompareWithVectors(string name, Func<MatchView, uint> hash)
+    {
+        JsonArray vectors = JsonNode.Parse(Repository.Read($"protocol/vectors/{name}.json")).AsArray();
         Expect.That(vectors.Count > 0);
         foreach (JsonNode vector in vectors)
         {
-            Expect.Same(
-                (uint)vector["view_hash"], ViewHash.Of(ProtoJson.Parse<MatchView>(vector["view"])),
-                (string)vector["name"]);
+            Expect.Same((uint)vector[name], hash(ProtoJson.Parse<MatchView>(vector["view"])), (string)vector["name"]);
         }
     }
 

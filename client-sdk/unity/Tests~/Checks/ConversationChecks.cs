@@ -56,10 +56,21 @@ internal static class ConversationChecks
             case "ready": match.Ready(now); break;
             case "signal" or "preview": match.SendOnce(ProtoJson.Parse<ClientFrame>(step["input"])); break;
             case "submit":
-                handles.Add(new CommandHandle(null));
-                match.Submit(now, handles[^1], (int)value["turn"], ProtoJson.Parse<CommandAction>(value["action"]));
+                match.Submit(
+                    now, NewHandle(), (int)value["turn"], (int?)value["window"] ?? 0,
+                    ProtoJson.Parse<CommandAction>(value["action"]));
+                break;
+            case "pass_by_default":
+                match.DefaultPass.NewHandle = (bool)value ? NewHandle : null;
+                match.Tick(now);
                 break;
             default: throw new Exception($"There is no input called {input}.");
+        }
+
+        CommandHandle NewHandle()
+        {
+            handles.Add(new CommandHandle(null));
+            return handles[^1];
         }
     }
 

@@ -91,7 +91,8 @@ internal static class MatchChecks
             [(byte)(number << 3 | 2), (byte)inner.Length, .. inner, 0xf8, 0x07, 0x01];
 
         (ScriptedServer server, CaromClient client, CaromMatch match, _) = Joined();
-        byte[] entity = [.. Codec.Encode(new GameEntity { Id = 2 }), .. Field(15, [1, 2, 3])];
+        // Field 500, of three bytes.
+        byte[] entity = [.. Codec.Encode(new GameEntity { Id = 2 }), 0xa2, 0x1f, 3, 1, 2, 3];
         byte[] delta =
             [.. Codec.Encode(ProtoJson.Parse<ViewDelta>("{'turn': 2, 'removed': [1]}")), .. Field(4, entity)];
         byte[] result = [.. Codec.Encode(new StepResult { Revision = 1, ViewHash = ViewHash.Of(ScriptedServer.View(1)) }), .. Field(5, delta)];

@@ -52,9 +52,9 @@ internal static class PackageChecks
     {
         // Types and namespaces of Unity that a card game's SDK might also want.
         const string Unity =
-            "Animation Animator Attribute Bounds Cache Collision Entity Event EventType Keyframe Leaderboard "
-            + "Logger Match MatchInfoSnapshot Motion Path Ping Player PlayerLoop Playable Pose Random Range Resolution Resources "
-            + "Score Session Signal SignalAsset Space State Status Time Timeline Transport";
+            "Animation Animator Attribute Bounds Cache Collision Entity Event EventType Grid Keyframe Leaderboard "
+            + "Logger Match MatchInfoSnapshot Motion Outline Path Ping Player PlayerLoop Playable Pose Random Range "
+            + "Resolution Resources Score Session Signal SignalAsset Space State Status Time Timeline Transport";
         HashSet<string> taken = [.. Unity.Split(' '), .. PublicTypes(Built("UnityEngine"))];
         foreach (string file in Directory.GetFiles(Path.GetDirectoryName(typeof(object).Assembly.Location),
             "System.*.dll"))

@@ -90,6 +90,30 @@ internal static class TimelineChecks
         Expect.That(Expect.Throws<CaromException>(() => _ = new ResultTimeline(replay)).Message.Contains("revision 2"));
     }
 
+    public static void AStackedPlayAppearsWithItsEventAndTheWindowChangesOnlyAtTheEnd()
+    {
+        const string After = "'window': {'id': 5}, 'zone_counts': [2], 'entities': [{'id': 8, 'zone': 'STACK'}]";
+        var replay = ProtoJson.Parse<MatchReplay>($$"""
+            {'config': {}, 'view': {'window': {'id': 4}, 'zone_counts': [3]}, 'results': [
+              {'revision': 1, 'delta': { {{After}} }, 'events': [
+                {'kind': 'PASSED', 'seat': 1}, {'kind': 'FIZZLED', 'target': 7}, {'kind': 'STACKED', 'source': 8}, {'kind': 99}]}]}
+            """);
+        var after = ProtoJson.Parse<MatchView>($"{{{After}}}");
+        (replay.Results[0].ViewHash, replay.Results[0].ExtendedHash) = (ViewHash.Of(after), ViewHash.Extended(after));
+        replay.Catalogue = new Catalogue();
+        var timeline = new ResultTimeline(replay);
+        var told = new List<string>();
+        void Tell(object what) =>
+            told.Add($"{what} {timeline.View.Window.Id} {timeline.View.ZoneCounts[0]} {timeline.View.Entities.Count}");
+        timeline.EventPlayed += happened => Tell(happened.Kind);
+        timeline.ResultPlayed += _ => Tell("result");
+        timeline.SkipAll();
+
+        Expect.Same("Passed 4 3 0, Fizzled 4 3 0, Stacked 4 3 1, 99 4 3 1, result 5 2 1", string.Join(", ", told));
+        replay.Results[0].ExtendedHash++;
+        Expect.Throws<CaromException>(() => _ = new ResultTimeline(replay));
+    }
+
     internal static MatchReplay Replay()
     {
         static uint Hash(string entities) => ViewHash.Of(ProtoJson.Parse<MatchView>($"{{'entities': [{entities}]}}"));

@@ -20,11 +20,16 @@ namespace Carom
         public IReadOnlyList<ArenaArea> Areas => AreasList;
         internal readonly List<ArenaArea> AreasList = new();
 
+        /// <summary>Further walls.</summary>
+        public IReadOnlyList<ArenaOutline> Outlines => OutlinesList;
+        internal readonly List<ArenaOutline> OutlinesList = new();
+
         void IMessage.Write(WireWriter writer)
         {
             if (Bounds != null) writer.Key(1, WireType.Sized).Message(Bounds);
             foreach (var item in WallsList) writer.Key(2, WireType.Sized).Message(item);
             foreach (var item in AreasList) writer.Key(3, WireType.Sized).Message(item);
+            foreach (var item in OutlinesList) writer.Key(4, WireType.Sized).Message(item);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -34,6 +39,7 @@ namespace Carom
                 case 1: Bounds = reader.Expect(WireType.Sized).Message(Bounds ?? new ArenaArea()); break;
                 case 2: WallsList.Add(reader.Expect(WireType.Sized).Message(new ArenaArea())); break;
                 case 3: AreasList.Add(reader.Expect(WireType.Sized).Message(new ArenaArea())); break;
+                case 4: OutlinesList.Add(reader.Expect(WireType.Sized).Message(new ArenaOutline())); break;
                 default: reader.Skip(field); break;
             }
         }

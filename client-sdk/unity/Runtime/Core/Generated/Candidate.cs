@@ -14,10 +14,26 @@ namespace Carom
         /// <summary>Index into <c>Catalogue.Cards</c>; absent for an entity that is face down.</summary>
         public int? Card { get; internal set; }
 
+        /// <summary>Present if the candidate is a number.</summary>
+        public int? Number { get; internal set; }
+
+        /// <summary>From 1, naming <c>Catalogue.Answers</c>[answer - 1]; 0 for another kind of candidate.</summary>
+        public int Answer { get; internal set; }
+
+        /// <summary>As <c>GameEntity.Cell</c>.</summary>
+        public int Cell { get; internal set; }
+
+        /// <summary>Present if the candidate is a seat.</summary>
+        public int? Seat { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Entity != 0) writer.Key(1, WireType.Varint).UInt32(Entity);
             if (Card != null) writer.Key(2, WireType.Varint).UInt32(Card.Value);
+            if (Number != null) writer.Key(3, WireType.Varint).SInt32(Number.Value);
+            if (Answer != 0) writer.Key(4, WireType.Varint).UInt32(Answer);
+            if (Cell != 0) writer.Key(5, WireType.Varint).UInt32(Cell);
+            if (Seat != null) writer.Key(6, WireType.Varint).UInt32(Seat.Value);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -26,6 +42,10 @@ namespace Carom
             {
                 case 1: Entity = reader.Expect(WireType.Varint).UInt32(); break;
                 case 2: Card = reader.Expect(WireType.Varint).UInt32(); break;
+                case 3: Number = reader.Expect(WireType.Varint).SInt32(); break;
+                case 4: Answer = reader.Expect(WireType.Varint).UInt32(); break;
+                case 5: Cell = reader.Expect(WireType.Varint).UInt32(); break;
+                case 6: Seat = reader.Expect(WireType.Varint).UInt32(); break;
                 default: reader.Skip(field); break;
             }
         }

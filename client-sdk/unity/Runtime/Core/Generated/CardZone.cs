@@ -17,5 +17,11 @@ namespace Carom
         Secret = 4,
         /// <summary>Discard.</summary>
         Discard = 5,
+        /// <summary>A play that waits for responses.</summary>
+        Stack = 6,
+        /// <summary>One of <c>Catalogue.Zones</c>, which <c>DeclaredZone</c> names.</summary>
+        Declared = 7,
+        /// <summary>The entity stands for the lane that <c>Lane</c> names.</summary>
+        Lane = 8,
     }
 }

@@ -70,6 +70,40 @@ namespace Carom
         /// <summary>Clients with a lower <c>Hello.Build</c> are told to update.</summary>
         public int LowestBuild { get; internal set; }
 
+        /// <summary>Clients of a lower protocol level are told to update. 0 admits every level.</summary>
+        public int LowestLevel { get; internal set; }
+
+        /// <summary>Empty in a game of plain turns.</summary>
+        public IReadOnlyList<PhaseInfo> Phases => PhasesList;
+        internal readonly List<PhaseInfo> PhasesList = new();
+
+        /// <summary>Its zones.</summary>
+        public IReadOnlyList<ZoneInfo> Zones => ZonesList;
+        internal readonly List<ZoneInfo> ZonesList = new();
+
+        /// <summary>Its grid.</summary>
+        public BoardGrid Grid { get; internal set; }
+
+        /// <summary>Its modes.</summary>
+        public IReadOnlyList<ModeInfo> Modes => ModesList;
+        internal readonly List<ModeInfo> ModesList = new();
+
+        /// <summary>The named answers that a choice may offer.</summary>
+        public IReadOnlyList<string> Answers => AnswersList;
+        internal readonly List<string> AnswersList = new();
+
+        /// <summary>The ruleset's own events.</summary>
+        public IReadOnlyList<string> Events => EventsList;
+        internal readonly List<string> EventsList = new();
+
+        /// <summary>Its memories.</summary>
+        public IReadOnlyList<string> Memories => MemoriesList;
+        internal readonly List<string> MemoriesList = new();
+
+        /// <summary>Indexes of the resources that belong to no seat. Every seat shows the same amount of those.</summary>
+        public IReadOnlyList<int> SharedResources => SharedResourcesList;
+        internal readonly List<int> SharedResourcesList = new();
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Name)) writer.Key(1, WireType.Sized).Text(Name);
@@ -89,6 +123,15 @@ namespace Carom
             if (AlternateTurns) writer.Key(15, WireType.Varint).Bool(AlternateTurns);
             if (SecretPlanning) writer.Key(16, WireType.Varint).Bool(SecretPlanning);
             if (LowestBuild != 0) writer.Key(17, WireType.Varint).UInt32(LowestBuild);
+            if (LowestLevel != 0) writer.Key(18, WireType.Varint).UInt32(LowestLevel);
+            foreach (var item in PhasesList) writer.Key(19, WireType.Sized).Message(item);
+            foreach (var item in ZonesList) writer.Key(20, WireType.Sized).Message(item);
+            if (Grid != null) writer.Key(21, WireType.Sized).Message(Grid);
+            foreach (var item in ModesList) writer.Key(22, WireType.Sized).Message(item);
+            foreach (var item in AnswersList) writer.Key(23, WireType.Sized).Text(item);
+            foreach (var item in EventsList) writer.Key(24, WireType.Sized).Text(item);
+            foreach (var item in MemoriesList) writer.Key(25, WireType.Sized).Text(item);
+            writer.Packed(26, SharedResourcesList, (w, item) => w.UInt32(item));
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -112,6 +155,15 @@ namespace Carom
                 case 15: AlternateTurns = reader.Expect(WireType.Varint).Bool(); break;
                 case 16: SecretPlanning = reader.Expect(WireType.Varint).Bool(); break;
                 case 17: LowestBuild = reader.Expect(WireType.Varint).UInt32(); break;
+                case 18: LowestLevel = reader.Expect(WireType.Varint).UInt32(); break;
+                case 19: PhasesList.Add(reader.Expect(WireType.Sized).Message(new PhaseInfo())); break;
+                case 20: ZonesList.Add(reader.Expect(WireType.Sized).Message(new ZoneInfo())); break;
+                case 21: Grid = reader.Expect(WireType.Sized).Message(Grid ?? new BoardGrid()); break;
+                case 22: ModesList.Add(reader.Expect(WireType.Sized).Message(new ModeInfo())); break;
+                case 23: AnswersList.Add(reader.Expect(WireType.Sized).Text()); break;
+                case 24: EventsList.Add(reader.Expect(WireType.Sized).Text()); break;
+                case 25: MemoriesList.Add(reader.Expect(WireType.Sized).Text()); break;
+                case 26: reader.Packed(WireType.Varint, SharedResourcesList, r => r.UInt32()); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -25,6 +25,9 @@ namespace Carom
         /// <summary>Its max picks.</summary>
         public int MaxPicks { get; internal set; }
 
+        /// <summary>The order of the picks matters, so let the player arrange them.</summary>
+        public bool Ordered { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Id != 0) writer.Key(1, WireType.Varint).UInt32(Id);
@@ -32,6 +35,7 @@ namespace Carom
             foreach (var item in CandidatesList) writer.Key(3, WireType.Sized).Message(item);
             if (MinPicks != 0) writer.Key(4, WireType.Varint).UInt32(MinPicks);
             if (MaxPicks != 0) writer.Key(5, WireType.Varint).UInt32(MaxPicks);
+            if (Ordered) writer.Key(6, WireType.Varint).Bool(Ordered);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -43,6 +47,7 @@ namespace Carom
                 case 3: CandidatesList.Add(reader.Expect(WireType.Sized).Message(new Candidate())); break;
                 case 4: MinPicks = reader.Expect(WireType.Varint).UInt32(); break;
                 case 5: MaxPicks = reader.Expect(WireType.Varint).UInt32(); break;
+                case 6: Ordered = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }
         }

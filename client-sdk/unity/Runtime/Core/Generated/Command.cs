@@ -20,12 +20,16 @@ namespace Carom.Wire
 
         internal CommandAction Action { get; set; }
 
+        /// <summary>The <c>PlayWindow.Id</c> that the player meant it for, or 0 in a game with no phases.</summary>
+        internal int Window { get; set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (SequenceId != 0) writer.Key(1, WireType.Varint).UInt32(SequenceId);
             if (ClientTimestamp != 0) writer.Key(2, WireType.Varint).Int64(ClientTimestamp);
             if (Turn != 0) writer.Key(3, WireType.Varint).UInt32(Turn);
             if (Action != null) writer.Key(4, WireType.Sized).Message(Action);
+            if (Window != 0) writer.Key(5, WireType.Varint).UInt32(Window);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -36,6 +40,7 @@ namespace Carom.Wire
                 case 2: ClientTimestamp = reader.Expect(WireType.Varint).Int64(); break;
                 case 3: Turn = reader.Expect(WireType.Varint).UInt32(); break;
                 case 4: Action = reader.Expect(WireType.Sized).Message(Action ?? new CommandAction()); break;
+                case 5: Window = reader.Expect(WireType.Varint).UInt32(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -2,7 +2,7 @@
 
 namespace Carom.Wire
 {
-    /// <summary>The seat has nothing more to do in this turn.</summary>
+    /// <summary>The seat has nothing more to do in this turn or, in a game with phases, passes in this window.</summary>
     internal sealed partial class EndTurn : IMessage
     {
         void IMessage.Write(WireWriter writer)

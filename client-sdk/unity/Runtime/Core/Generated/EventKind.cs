@@ -33,7 +33,7 @@ namespace Carom
         Discarded = 12,
         /// <summary><c>Target</c> was made in <c>Zone</c>.</summary>
         Created = 13,
-        /// <summary><c>Target</c> went to <c>Zone</c>, or to lane <c>Amount</c>.</summary>
+        /// <summary><c>Target</c> went to <c>Zone</c>, to lane <c>Amount</c> or to <c>Cell</c>.</summary>
         Moved = 14,
         /// <summary><c>Target</c> became <c>Card</c>.</summary>
         Transformed = 15,
@@ -65,5 +65,32 @@ namespace Carom
         LimitReached = 28,
         /// <summary>Nothing but the designer's cue.</summary>
         Cue = 29,
+        /// <summary><c>Name</c> is an index into <c>Catalogue.Phases</c>, and <c>Seat</c> the seat whose turn it is.</summary>
+        PhaseStarted = 30,
+        /// <summary>Phase ended.</summary>
+        PhaseEnded = 31,
+        /// <summary><c>Amount</c> is the round.</summary>
+        RoundStarted = 32,
+        /// <summary>Round ended.</summary>
+        RoundEnded = 33,
+        /// <summary><c>Seat</c> passed in a rotation, or on the stack's top play.</summary>
+        Passed = 34,
+        /// <summary>
+        /// <c>Seat</c> put <c>Source</c>, which is <c>Card</c> unless it is hidden, on the stack, aimed at <c>Target</c>. For an
+        /// ability, <c>Name</c> is as <c>PlayOption.Ability</c>. PLAYED or ACTIVATED follows when it resolves.
+        /// </summary>
+        Stacked = 35,
+        /// <summary><c>Source</c> countered the play <c>Target</c>, a <c>Card</c>, which left the stack.</summary>
+        Countered = 36,
+        /// <summary>The play <c>Target</c>, a <c>Card</c>, left the stack with no effect, since what it needed was gone.</summary>
+        Fizzled = 37,
+        /// <summary><c>Source</c> raised event <c>Name</c> of <c>Catalogue.Events</c> about <c>Target</c>, with <c>Amount</c>.</summary>
+        Raised = 38,
+        /// <summary>A declared zone was shuffled, or a zone was shuffled into the deck of <c>Seat</c>.</summary>
+        Shuffled = 39,
+        /// <summary>The lane <c>Target</c> was closed (<c>Amount</c> 1) or opened (<c>Amount</c> 0).</summary>
+        LaneClosed = 40,
+        /// <summary><c>Source</c> and <c>Target</c> changed places. Lanes take all that is in them along.</summary>
+        Swapped = 41,
     }
 }

@@ -18,7 +18,7 @@ namespace Carom
         /// <summary>Index into <c>Catalogue.Cards</c>. Absent while the entity is face down.</summary>
         public int? Card { get; internal set; }
 
-        /// <summary>The seat that controls it.</summary>
+        /// <summary>The seat that controls it; 0 if it is <c>Neutral</c>.</summary>
         public int Owner { get; internal set; }
 
         /// <summary>Its zone.</summary>
@@ -38,11 +38,34 @@ namespace Carom
         /// <summary>From 1, naming <c>Catalogue.Lanes</c>[lane - 1]; 0 when it is in no lane.</summary>
         public int Lane { get; internal set; }
 
-        /// <summary>Its place in its owner's row, counted from the left, where the game has rows.</summary>
+        /// <summary>
+        /// From 0. On the board, its place in its owner's row, counted from the left, where the game has
+        /// rows. On the stack, in a deck, in the discards or in a declared zone, its place in that zone's
+        /// order, which for the stack and a deck starts at the top.
+        /// </summary>
         public int Slot { get; internal set; }
 
         /// <summary>Not part of the view hash.</summary>
         public StudioMetadata Metadata { get; internal set; }
+
+        /// <summary>It belongs to no seat.</summary>
+        public bool Neutral { get; internal set; }
+
+        /// <summary>From 1, naming <c>Catalogue.Zones</c>[declared_zone - 1]; 0 in any other zone.</summary>
+        public int DeclaredZone { get; internal set; }
+
+        /// <summary>From 1, as Grid counts cells; 0 when it is on none.</summary>
+        public int Cell { get; internal set; }
+
+        /// <summary>It is a lane that nothing can enter.</summary>
+        public bool Closed { get; internal set; }
+
+        /// <summary>Present on the stack, unless the play is face down.</summary>
+        public StackedPlay Stacked { get; internal set; }
+
+        /// <summary>In ascending order of name, without those that hold nothing.</summary>
+        public IReadOnlyList<GameMemory> Memories => MemoriesList;
+        internal readonly List<GameMemory> MemoriesList = new();
 
         void IMessage.Write(WireWriter writer)
         {
@@ -56,6 +79,12 @@ namespace Carom
             if (Lane != 0) writer.Key(8, WireType.Varint).UInt32(Lane);
             if (Slot != 0) writer.Key(9, WireType.Varint).UInt32(Slot);
             if (Metadata != null) writer.Key(10, WireType.Sized).Message(Metadata);
+            if (Neutral) writer.Key(11, WireType.Varint).Bool(Neutral);
+            if (DeclaredZone != 0) writer.Key(12, WireType.Varint).UInt32(DeclaredZone);
+            if (Cell != 0) writer.Key(13, WireType.Varint).UInt32(Cell);
+            if (Closed) writer.Key(14, WireType.Varint).Bool(Closed);
+            if (Stacked != null) writer.Key(15, WireType.Sized).Message(Stacked);
+            foreach (var item in MemoriesList) writer.Key(16, WireType.Sized).Message(item);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -72,6 +101,12 @@ namespace Carom
                 case 8: Lane = reader.Expect(WireType.Varint).UInt32(); break;
                 case 9: Slot = reader.Expect(WireType.Varint).UInt32(); break;
                 case 10: Metadata = reader.Expect(WireType.Sized).Message(Metadata ?? new StudioMetadata()); break;
+                case 11: Neutral = reader.Expect(WireType.Varint).Bool(); break;
+                case 12: DeclaredZone = reader.Expect(WireType.Varint).UInt32(); break;
+                case 13: Cell = reader.Expect(WireType.Varint).UInt32(); break;
+                case 14: Closed = reader.Expect(WireType.Varint).Bool(); break;
+                case 15: Stacked = reader.Expect(WireType.Sized).Message(Stacked ?? new StackedPlay()); break;
+                case 16: MemoriesList.Add(reader.Expect(WireType.Sized).Message(new GameMemory())); break;
                 default: reader.Skip(field); break;
             }
         }

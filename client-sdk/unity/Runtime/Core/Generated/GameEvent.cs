@@ -44,6 +44,15 @@ namespace Carom
         /// <summary>Its position.</summary>
         public ArenaPoint Position { get; internal set; }
 
+        /// <summary>With <c>CardZone.Declared</c>: as <c>GameEntity.DeclaredZone</c>.</summary>
+        public int DeclaredZone { get; internal set; }
+
+        /// <summary>The cell that <c>Target</c> came to, or that a play named; or 0.</summary>
+        public int Cell { get; internal set; }
+
+        /// <summary>The mode of a play, as <c>PlayOption.Mode</c>.</summary>
+        public int Mode { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Kind != 0) writer.Key(1, WireType.Varint).Int32((int)Kind);
@@ -58,6 +67,9 @@ namespace Carom
             if (Name != 0) writer.Key(10, WireType.Varint).UInt32(Name);
             if (Zone != 0) writer.Key(11, WireType.Varint).Int32((int)Zone);
             if (Position != null) writer.Key(12, WireType.Sized).Message(Position);
+            if (DeclaredZone != 0) writer.Key(13, WireType.Varint).UInt32(DeclaredZone);
+            if (Cell != 0) writer.Key(14, WireType.Varint).UInt32(Cell);
+            if (Mode != 0) writer.Key(15, WireType.Varint).UInt32(Mode);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -76,6 +88,9 @@ namespace Carom
                 case 10: Name = reader.Expect(WireType.Varint).UInt32(); break;
                 case 11: Zone = (CardZone)reader.Expect(WireType.Varint).Int32(); break;
                 case 12: Position = reader.Expect(WireType.Sized).Message(Position ?? new ArenaPoint()); break;
+                case 13: DeclaredZone = reader.Expect(WireType.Varint).UInt32(); break;
+                case 14: Cell = reader.Expect(WireType.Varint).UInt32(); break;
+                case 15: Mode = reader.Expect(WireType.Varint).UInt32(); break;
                 default: reader.Skip(field); break;
             }
         }

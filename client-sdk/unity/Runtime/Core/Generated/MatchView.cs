@@ -20,11 +20,20 @@ namespace Carom
         public IReadOnlyList<GameEntity> Entities => EntitiesList;
         internal readonly List<GameEntity> EntitiesList = new();
 
+        /// <summary>Absent in a game with no phases.</summary>
+        public PlayWindow Window { get; internal set; }
+
+        /// <summary>As <c>SeatView.ZoneCounts</c>, for the cards that belong to no seat.</summary>
+        public IReadOnlyList<int> ZoneCounts => ZoneCountsList;
+        internal readonly List<int> ZoneCountsList = new();
+
         void IMessage.Write(WireWriter writer)
         {
             if (Turn != 0) writer.Key(1, WireType.Varint).UInt32(Turn);
             foreach (var item in SeatsList) writer.Key(2, WireType.Sized).Message(item);
             foreach (var item in EntitiesList) writer.Key(3, WireType.Sized).Message(item);
+            if (Window != null) writer.Key(4, WireType.Sized).Message(Window);
+            writer.Packed(5, ZoneCountsList, (w, item) => w.UInt32(item));
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -34,6 +43,8 @@ namespace Carom
                 case 1: Turn = reader.Expect(WireType.Varint).UInt32(); break;
                 case 2: SeatsList.Add(reader.Expect(WireType.Sized).Message(new SeatView())); break;
                 case 3: EntitiesList.Add(reader.Expect(WireType.Sized).Message(new GameEntity())); break;
+                case 4: Window = reader.Expect(WireType.Sized).Message(Window ?? new PlayWindow()); break;
+                case 5: reader.Packed(WireType.Varint, ZoneCountsList, r => r.UInt32()); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -23,8 +23,26 @@ namespace Carom
         /// <summary>As <c>PlayOption.Aim</c> asks.</summary>
         public ArenaPoint Aim { get; internal set; }
 
-        /// <summary>Also ends the turn, unless this play is rejected.</summary>
+        /// <summary>Also sends EndTurn, unless this play is rejected or closes its window by itself.</summary>
         public bool EndTurn { get; internal set; }
+
+        /// <summary><c>PlayOption.Mode</c>.</summary>
+        public int Mode { get; internal set; }
+
+        /// <summary>One id from each of <c>PlayOption.FurtherTargets</c>, in order. No target is named twice.</summary>
+        public FurtherTargets FurtherTargets { get; internal set; }
+
+        /// <summary>How much of <c>PlayOption.Pay</c> is paid, or 0 when it has none.</summary>
+        public int Paid { get; internal set; }
+
+        /// <summary>From 1 to <c>PlayOption.Slots</c>: the place in the row, from the left. 0 is the right end.</summary>
+        public int Slot { get; internal set; }
+
+        /// <summary>One of <c>PlayOption.Cells</c>, or 0 when it lists none.</summary>
+        public int Cell { get; internal set; }
+
+        /// <summary>A place within <c>PlayOption.PlaceArea</c>, if it has one.</summary>
+        public ArenaPoint Place { get; internal set; }
 
         void IMessage.Write(WireWriter writer)
         {
@@ -34,6 +52,12 @@ namespace Carom
             if (Lane != 0) writer.Key(4, WireType.Varint).UInt32(Lane);
             if (Aim != null) writer.Key(5, WireType.Sized).Message(Aim);
             if (EndTurn) writer.Key(6, WireType.Varint).Bool(EndTurn);
+            if (Mode != 0) writer.Key(7, WireType.Varint).UInt32(Mode);
+            if (FurtherTargets != null) writer.Key(8, WireType.Sized).Message(FurtherTargets);
+            if (Paid != 0) writer.Key(9, WireType.Varint).UInt32(Paid);
+            if (Slot != 0) writer.Key(10, WireType.Varint).UInt32(Slot);
+            if (Cell != 0) writer.Key(11, WireType.Varint).UInt32(Cell);
+            if (Place != null) writer.Key(12, WireType.Sized).Message(Place);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -46,6 +70,12 @@ namespace Carom
                 case 4: Lane = reader.Expect(WireType.Varint).UInt32(); break;
                 case 5: Aim = reader.Expect(WireType.Sized).Message(Aim ?? new ArenaPoint()); break;
                 case 6: EndTurn = reader.Expect(WireType.Varint).Bool(); break;
+                case 7: Mode = reader.Expect(WireType.Varint).UInt32(); break;
+                case 8: FurtherTargets = reader.Expect(WireType.Sized).Message(FurtherTargets ?? new FurtherTargets()); break;
+                case 9: Paid = reader.Expect(WireType.Varint).UInt32(); break;
+                case 10: Slot = reader.Expect(WireType.Varint).UInt32(); break;
+                case 11: Cell = reader.Expect(WireType.Varint).UInt32(); break;
+                case 12: Place = reader.Expect(WireType.Sized).Message(Place ?? new ArenaPoint()); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -12,7 +12,7 @@ namespace Carom
         /// <summary>Its entity.</summary>
         public int Entity { get; internal set; }
 
-        /// <summary>0 plays the card from hand; any other value names <c>Catalogue.Abilities</c>[ability - 1].</summary>
+        /// <summary>0 plays the card itself; any other value names <c>Catalogue.Abilities</c>[ability - 1].</summary>
         public int Ability { get; internal set; }
 
         /// <summary>Set when the option is closed for now. Targets, lanes and aim are then left out.</summary>
@@ -33,11 +33,34 @@ namespace Carom
         /// <summary>Its aim.</summary>
         public AimKind Aim { get; internal set; }
 
-        /// <summary>For <c>AimKind.Direction</c>: the entity that the aim starts at, or 0 for the chosen target.</summary>
+        /// <summary>
+        /// For <c>AimKind.Direction</c>: the entity that the aim starts at. 0 is the chosen place, if the option
+        /// has a <c>PlaceArea</c>, and otherwise the chosen target.
+        /// </summary>
         public int AimFrom { get; internal set; }
 
         /// <summary>For <c>AimKind.Point</c>: an index into <c>Arena.Areas</c>.</summary>
         public int Area { get; internal set; }
+
+        /// <summary>From 1, naming <c>Catalogue.Modes</c>[mode - 1]. Each mode is listed as an option of its own.</summary>
+        public int Mode { get; internal set; }
+
+        /// <summary>The lists hold enough different entities for the targets that are not optional.</summary>
+        public IReadOnlyList<TargetList> FurtherTargets => FurtherTargetsList;
+        internal readonly List<TargetList> FurtherTargetsList = new();
+
+        /// <summary>Its pay.</summary>
+        public VariableCost Pay { get; internal set; }
+
+        /// <summary>If not 0, the play may name a slot up to this. One past its row's end is the end.</summary>
+        public int Slots { get; internal set; }
+
+        /// <summary>Cells that it may be played to. If there are any, one must be named.</summary>
+        public IReadOnlyList<int> Cells => CellsList;
+        internal readonly List<int> CellsList = new();
+
+        /// <summary>From 1, naming <c>Arena.Areas</c>[place_area - 1], in which a place must be named; or 0.</summary>
+        public int PlaceArea { get; internal set; }
 
         void IMessage.Write(WireWriter writer)
         {
@@ -50,6 +73,12 @@ namespace Carom
             if (Aim != 0) writer.Key(7, WireType.Varint).Int32((int)Aim);
             if (AimFrom != 0) writer.Key(8, WireType.Varint).UInt32(AimFrom);
             if (Area != 0) writer.Key(9, WireType.Varint).UInt32(Area);
+            if (Mode != 0) writer.Key(10, WireType.Varint).UInt32(Mode);
+            foreach (var item in FurtherTargetsList) writer.Key(11, WireType.Sized).Message(item);
+            if (Pay != null) writer.Key(12, WireType.Sized).Message(Pay);
+            if (Slots != 0) writer.Key(13, WireType.Varint).UInt32(Slots);
+            writer.Packed(14, CellsList, (w, item) => w.UInt32(item));
+            if (PlaceArea != 0) writer.Key(15, WireType.Varint).UInt32(PlaceArea);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -65,6 +94,12 @@ namespace Carom
                 case 7: Aim = (AimKind)reader.Expect(WireType.Varint).Int32(); break;
                 case 8: AimFrom = reader.Expect(WireType.Varint).UInt32(); break;
                 case 9: Area = reader.Expect(WireType.Varint).UInt32(); break;
+                case 10: Mode = reader.Expect(WireType.Varint).UInt32(); break;
+                case 11: FurtherTargetsList.Add(reader.Expect(WireType.Sized).Message(new TargetList())); break;
+                case 12: Pay = reader.Expect(WireType.Sized).Message(Pay ?? new VariableCost()); break;
+                case 13: Slots = reader.Expect(WireType.Varint).UInt32(); break;
+                case 14: reader.Packed(WireType.Varint, CellsList, r => r.UInt32()); break;
+                case 15: PlaceArea = reader.Expect(WireType.Varint).UInt32(); break;
                 default: reader.Skip(field); break;
             }
         }

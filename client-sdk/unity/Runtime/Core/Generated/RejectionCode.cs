@@ -41,5 +41,13 @@ namespace Carom
         UnknownAction = 16,
         /// <summary>Working out the option, or the preview, would take more than its budget.</summary>
         OverBudget = 17,
+        /// <summary>The command names a window that has closed or has not opened.</summary>
+        WrongWindow = 18,
+        /// <summary>This phase, or a response, does not allow the card or the ability.</summary>
+        WrongPhase = 19,
+        /// <summary>The seat cannot pass while it has a play to make.</summary>
+        MustPlay = 20,
+        /// <summary>The slot, the cell or the place is not one that the option allows, or there is none to allow.</summary>
+        BadPlace = 21,
     }
 }

@@ -35,8 +35,11 @@ namespace Carom
         public IReadOnlyList<PlannedPlay> Plan => PlanList;
         internal readonly List<PlannedPlay> PlanList = new();
 
-        /// <summary>Whether the seat may still play in this turn, and has to end it.</summary>
+        /// <summary>Whether the seat may still play in this turn or window, and has to end it.</summary>
         public bool CanEndTurn { get; internal set; }
+
+        /// <summary>EndTurn is rejected until the seat has made one of the open plays.</summary>
+        public bool MustPlay { get; internal set; }
 
         void IMessage.Write(WireWriter writer)
         {
@@ -47,6 +50,7 @@ namespace Carom
             if (Choice != null) writer.Key(5, WireType.Sized).Message(Choice);
             foreach (var item in PlanList) writer.Key(6, WireType.Sized).Message(item);
             if (CanEndTurn) writer.Key(7, WireType.Varint).Bool(CanEndTurn);
+            if (MustPlay) writer.Key(8, WireType.Varint).Bool(MustPlay);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -60,6 +64,7 @@ namespace Carom
                 case 5: Choice = reader.Expect(WireType.Sized).Message(Choice ?? new Choice()); break;
                 case 6: PlanList.Add(reader.Expect(WireType.Sized).Message(new PlannedPlay())); break;
                 case 7: CanEndTurn = reader.Expect(WireType.Varint).Bool(); break;
+                case 8: MustPlay = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }
         }

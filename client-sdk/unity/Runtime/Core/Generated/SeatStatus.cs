@@ -14,7 +14,7 @@ namespace Carom
         /// <summary>Its ready.</summary>
         public bool Ready { get; internal set; }
 
-        /// <summary>It has ended this turn.</summary>
+        /// <summary>It has ended this turn, or passed in this window.</summary>
         public bool TurnEnded { get; internal set; }
 
         /// <summary>Time that it may take beyond <c>MatchStatus.Deadline</c>, over the rest of the match.</summary>

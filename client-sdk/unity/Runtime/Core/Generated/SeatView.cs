@@ -28,11 +28,22 @@ namespace Carom
         /// <summary>Its discard count.</summary>
         public int DiscardCount { get; internal set; }
 
-        /// <summary>Whether the seat may act in this turn.</summary>
+        /// <summary>Whether the seat may act in this turn or, in a game with phases, in this window.</summary>
         public bool Acts { get; internal set; }
 
         /// <summary>Whether the match is waiting for this seat to answer a choice.</summary>
         public bool Choosing { get; internal set; }
+
+        /// <summary>The seat has passed in this phase or, during responses, on the stack's top play.</summary>
+        public bool Passed { get; internal set; }
+
+        /// <summary>How many of its cards are in each of <c>Catalogue.Zones</c>. Zeros at the end are left out.</summary>
+        public IReadOnlyList<int> ZoneCounts => ZoneCountsList;
+        internal readonly List<int> ZoneCountsList = new();
+
+        /// <summary>As <c>GameEntity.Memories</c>.</summary>
+        public IReadOnlyList<GameMemory> Memories => MemoriesList;
+        internal readonly List<GameMemory> MemoriesList = new();
 
         void IMessage.Write(WireWriter writer)
         {
@@ -43,6 +54,9 @@ namespace Carom
             if (DiscardCount != 0) writer.Key(5, WireType.Varint).UInt32(DiscardCount);
             if (Acts) writer.Key(6, WireType.Varint).Bool(Acts);
             if (Choosing) writer.Key(7, WireType.Varint).Bool(Choosing);
+            if (Passed) writer.Key(8, WireType.Varint).Bool(Passed);
+            writer.Packed(9, ZoneCountsList, (w, item) => w.UInt32(item));
+            foreach (var item in MemoriesList) writer.Key(10, WireType.Sized).Message(item);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -56,6 +70,9 @@ namespace Carom
                 case 5: DiscardCount = reader.Expect(WireType.Varint).UInt32(); break;
                 case 6: Acts = reader.Expect(WireType.Varint).Bool(); break;
                 case 7: Choosing = reader.Expect(WireType.Varint).Bool(); break;
+                case 8: Passed = reader.Expect(WireType.Varint).Bool(); break;
+                case 9: reader.Packed(WireType.Varint, ZoneCountsList, r => r.UInt32()); break;
+                case 10: MemoriesList.Add(reader.Expect(WireType.Sized).Message(new GameMemory())); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -40,6 +40,9 @@ namespace Carom.Wire
         /// <summary>The server's clock, so that commands can be stamped before the first Ping.</summary>
         internal long ServerTimestamp { get; set; }
 
+        /// <summary>As <c>StepResult.ExtendedHash</c>, of the view at <c>Revision</c>.</summary>
+        internal uint? ExtendedHash { get; set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Seat != null) writer.Key(1, WireType.Varint).UInt32(Seat.Value);
@@ -52,6 +55,7 @@ namespace Carom.Wire
             if (Status != null) writer.Key(8, WireType.Sized).Message(Status);
             if (Outcome != null) writer.Key(9, WireType.Sized).Message(Outcome);
             if (ServerTimestamp != 0) writer.Key(10, WireType.Varint).Int64(ServerTimestamp);
+            if (ExtendedHash != null) writer.Key(11, WireType.Fixed32).Fixed32(ExtendedHash.Value);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -68,6 +72,7 @@ namespace Carom.Wire
                 case 8: Status = reader.Expect(WireType.Sized).Message(Status ?? new MatchStatus()); break;
                 case 9: Outcome = reader.Expect(WireType.Sized).Message(Outcome ?? new Outcome()); break;
                 case 10: ServerTimestamp = reader.Expect(WireType.Varint).Int64(); break;
+                case 11: ExtendedHash = reader.Expect(WireType.Fixed32).Fixed32(); break;
                 default: reader.Skip(field); break;
             }
         }

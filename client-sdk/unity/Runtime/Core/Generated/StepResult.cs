@@ -33,6 +33,9 @@ namespace Carom
         /// <summary>Set on the last result of the match.</summary>
         public Outcome Outcome { get; internal set; }
 
+        /// <summary>The extended hash of that same view, in a match that needs level 2.</summary>
+        internal uint? ExtendedHash { get; set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Revision != 0) writer.Key(1, WireType.Varint).UInt32(Revision);
@@ -43,6 +46,7 @@ namespace Carom
             if (ViewHash != 0) writer.Key(6, WireType.Fixed32).Fixed32(ViewHash);
             if (PlaybackMs != 0) writer.Key(7, WireType.Varint).UInt32(PlaybackMs);
             if (Outcome != null) writer.Key(8, WireType.Sized).Message(Outcome);
+            if (ExtendedHash != null) writer.Key(9, WireType.Fixed32).Fixed32(ExtendedHash.Value);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -57,6 +61,7 @@ namespace Carom
                 case 6: ViewHash = reader.Expect(WireType.Fixed32).Fixed32(); break;
                 case 7: PlaybackMs = reader.Expect(WireType.Varint).UInt32(); break;
                 case 8: Outcome = reader.Expect(WireType.Sized).Message(Outcome ?? new Outcome()); break;
+                case 9: ExtendedHash = reader.Expect(WireType.Fixed32).Fixed32(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -19,6 +19,12 @@ namespace Carom.Wire
 
         internal List<EntityPatch> Patches { get; } = new();
 
+        /// <summary>Replaces <c>MatchView.Window</c>.</summary>
+        internal PlayWindow Window { get; set; }
+
+        /// <summary>Replaces <c>MatchView.ZoneCounts</c>.</summary>
+        internal List<int> ZoneCounts { get; } = new();
+
         void IMessage.Write(WireWriter writer)
         {
             if (Turn != 0) writer.Key(1, WireType.Varint).UInt32(Turn);
@@ -26,6 +32,8 @@ namespace Carom.Wire
             writer.Packed(3, Removed, (w, item) => w.UInt32(item));
             foreach (var item in Entities) writer.Key(4, WireType.Sized).Message(item);
             foreach (var item in Patches) writer.Key(5, WireType.Sized).Message(item);
+            if (Window != null) writer.Key(6, WireType.Sized).Message(Window);
+            writer.Packed(7, ZoneCounts, (w, item) => w.UInt32(item));
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -37,6 +45,8 @@ namespace Carom.Wire
                 case 3: reader.Packed(WireType.Varint, Removed, r => r.UInt32()); break;
                 case 4: Entities.Add(reader.Expect(WireType.Sized).Message(new GameEntity())); break;
                 case 5: Patches.Add(reader.Expect(WireType.Sized).Message(new EntityPatch())); break;
+                case 6: Window = reader.Expect(WireType.Sized).Message(Window ?? new PlayWindow()); break;
+                case 7: reader.Packed(WireType.Varint, ZoneCounts, r => r.UInt32()); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -2,10 +2,11 @@ using System.Collections.Generic;
 
 namespace Carom.Wire
 {
-    /// <summary>CRC-32 over the field list that view.proto freezes for <c>carom.v1</c>.</summary>
+    /// <summary>CRC-32 over the two field lists that view.proto freezes for <c>carom.v1</c>.</summary>
     internal struct ViewHash
     {
         private static readonly uint[] Table = MakeTable();
+        private static readonly PlayWindow NoWindow = new();
         private uint _crc;
 
         public static uint Of(MatchView view)
@@ -18,6 +19,28 @@ namespace Carom.Wire
             foreach (GameEntity entity in view.EntitiesList) hash.Add(entity);
             return ~hash._crc;
         }
+
+        /// <summary>The hash of the fields of level 2.</summary>
+        public static uint Extended(MatchView view)
+        {
+            var hash = new ViewHash { _crc = uint.MaxValue };
+            hash.Add(view.Window ?? NoWindow);
+            hash.Add(view.ZoneCountsList);
+            hash.Add(view.Seats.Count);
+            foreach (SeatView seat in view.SeatsList)
+            {
+                hash.Add(seat.Passed ? 1 : 0);
+                hash.Add(seat.ZoneCountsList);
+                hash.Add(seat.MemoriesList);
+            }
+            hash.Add(view.Entities.Count);
+            foreach (GameEntity entity in view.EntitiesList) hash.AddExtended(entity);
+            return ~hash._crc;
+        }
+
+        /// <summary>Whether a view has the hashes that the server gave for it.</summary>
+        public static bool Fits(MatchView view, uint hash, uint? extendedHash) =>
+            Of(view) == hash && (extendedHash == null || Extended(view) == extendedHash);
 
         private void Add(SeatView seat)
         {
@@ -43,6 +66,49 @@ namespace Carom.Wire
             Add(entity.Position?.Y ?? 0);
             Add(entity.Lane);
             Add(entity.Slot);
+        }
+
+        private void Add(PlayWindow window)
+        {
+            Add(window.Id);
+            Add(window.Phase);
+            Add((int)window.Policy);
+            Add(window.Secret ? 1 : 0);
+            Add(window.Response ? 1 : 0);
+            Add(window.Round);
+            Add(window.ActiveSeat);
+        }
+
+        private void AddExtended(GameEntity entity)
+        {
+            Add(entity.Neutral ? 1 : 0);
+            Add(entity.DeclaredZone);
+            Add(entity.Cell);
+            Add(entity.Closed ? 1 : 0);
+            Add(entity.MemoriesList);
+            Add(entity.Stacked != null ? 1 : 0);
+            if (entity.Stacked is not StackedPlay play) return;
+            Add(play.Ability);
+            Add(play.Holder);
+            Add(play.Mode);
+            Add(play.TargetsList);
+            Add(play.Paid);
+            Add(play.Lane);
+            Add(play.Cell);
+        }
+
+        private void Add(List<GameMemory> memories)
+        {
+            Add(memories.Count);
+            foreach (GameMemory memory in memories)
+            {
+                Add(memory.Name);
+                Add(memory.Number);
+                Add(memory.EntitiesList);
+                Add(memory.CardsList);
+                Add(memory.CellsList);
+                Add(memory.AnswersList);
+            }
         }
 
         private void Add(List<int> words)

@@ -25,6 +25,7 @@ namespace Carom.Protocol
 
         public Replica Replica { get; }
         public Outbox Outbox { get; }
+        public DefaultPass DefaultPass { get; } = new();
 
         protected override int? Since => Replica.Since;
 
@@ -37,9 +38,9 @@ namespace Carom.Protocol
             Tick(nowMs);
         }
 
-        public void Submit(long nowMs, CommandHandle handle, int turn, CommandAction action)
+        public void Submit(long nowMs, CommandHandle handle, int turn, int window, CommandAction action)
         {
-            Outbox.Submit(handle, turn, action, _ended || IsStopped);
+            Outbox.Submit(handle, turn, window, action, _ended || IsStopped);
             Tick(nowMs);
         }
 
@@ -94,6 +95,7 @@ namespace Carom.Protocol
             {
                 Send(new ClientFrame { Ready = new Ready() });
             }
+            if (playing) DefaultPass.SubmitIfDue(Replica, Outbox);
             if (_joined) Outbox.SendDue(nowMs);
         }
 
@@ -173,6 +175,7 @@ namespace Carom.Protocol
             _historyChecked = true;
             if (!Replica.IsContradictedBy(snapshot) && !Outbox.IsContradictedBy(snapshot.NextSequenceId)) return;
             _isRewinding = true;
+            DefaultPass.Rewind();
             Replica.Rewind(snapshot.Revision);
             Outbox.Rewind(snapshot.NextSequenceId);
         }

@@ -20,9 +20,12 @@ namespace Carom.Protocol
         /// <summary>Whether a command is not yet stored, so that the options do not take it into account.</summary>
         public bool IsBusy => _entries.Exists(entry => entry.State != CommandState.Planned);
 
-        public void Submit(CommandHandle handle, int turn, CommandAction action, bool over)
+        /// <summary>Whether a command that is meant for this window is not yet done.</summary>
+        public bool HasOpenIn(int window) => _entries.Exists(entry => entry.Window == window);
+
+        public void Submit(CommandHandle handle, int turn, int window, CommandAction action, bool over)
         {
-            var entry = new Entry { Handle = handle, Turn = turn, Action = action };
+            var entry = new Entry { Handle = handle, Turn = turn, Window = window, Action = action };
             if (over) Fail(entry, RefusalCode.MatchOver);
             else if (_entries.Count == Limits.OpenCommands) Fail(entry, RefusalCode.TooManyCommands);
             else _entries.Add(entry);
@@ -50,6 +53,7 @@ namespace Carom.Protocol
                     SequenceId = entry.SequenceId,
                     ClientTimestamp = stamp,
                     Turn = entry.Turn,
+                    Window = entry.Window,
                     Action = entry.Action,
                 };
                 _link.Send(entry.Frame = new ClientFrame { Command = command });
@@ -206,6 +210,7 @@ namespace Carom.Protocol
         {
             public CommandHandle Handle;
             public int Turn;
+            public int Window;
             public CommandAction Action;
             public CommandState State;
             public bool WasSent;

@@ -11,14 +11,15 @@ namespace Carom.Protocol
         // Null at first, and from a wrong hash until a whole view has come.
         private MatchView _view;
         private int _mismatchRevision;
-        // The hash that the server gave for the view at Revision, once there has been a view.
-        private uint? _serverHash;
+        // The hashes that the server gave for the view at Revision, once there has been a view.
+        private (uint View, uint? Extended)? _serverHashes;
         // The highest revision that any frame on this socket has shown the server to have reached.
         private int _serverRevision;
         private int _serverSerial;
 
         public Replica(Queue<object> notices) => _notices = notices;
 
+        public MatchView View => _view;
         public int Revision { get; private set; }
         public int? Seat { get; private set; }
         public SeatOptions Options { get; private set; }
@@ -51,8 +52,9 @@ namespace Carom.Protocol
         /// </summary>
         public bool IsContradictedBy(Snapshot snapshot)
         {
-            if (_serverHash == null) return false;
-            if (snapshot.Revision <= Revision) return snapshot.Revision < Revision || snapshot.ViewHash != _serverHash;
+            if (_serverHashes == null) return false;
+            if (snapshot.Revision < Revision) return true;
+            if (snapshot.Revision == Revision) return (snapshot.ViewHash, snapshot.ExtendedHash) != _serverHashes;
             return snapshot.Results.Count > 0 && Since == snapshot.Results[0].Revision - 1
                 && _view.After(snapshot.Results[0]) == null;
         }
@@ -61,7 +63,7 @@ namespace Carom.Protocol
         public void Rewind(int to)
         {
             _notices.Enqueue(new Notice.Rewound { From = Revision, To = to });
-            (_view, _serverHash, Options, Revision, _mismatchRevision) = (null, null, null, 0, 0);
+            (_view, _serverHashes, Options, Revision, _mismatchRevision) = (null, null, null, 0, 0);
         }
 
         /// <summary>Moves on by this result if it is the next one.</summary>
@@ -75,7 +77,7 @@ namespace Carom.Protocol
                 Mismatch(result.Revision);
                 return;
             }
-            (Revision, _serverHash, Options) = (result.Revision, result.ViewHash, null);
+            (Revision, _serverHashes, Options) = (result.Revision, (result.ViewHash, result.ExtendedHash), null);
             Outcome ??= result.Outcome;
             Taken.Add(result);
             _notices.Enqueue(new Notice.NewView { Revision = Revision, View = _view, Result = result });
@@ -88,15 +90,15 @@ namespace Carom.Protocol
             if (revision < Revision) return false;
             NoteServerPosition(revision);
             foreach (StepResult result in snapshot.Results) Step(result);
-            if (Since == revision && ViewHash.Of(_view) != snapshot.ViewHash) Mismatch(revision);
+            if (Since == revision && !ViewHash.Fits(_view, snapshot.ViewHash, snapshot.ExtendedHash)) Mismatch(revision);
             if (Since != revision)
             {
                 if (snapshot.View == null) return false;
                 // Asking again would bring the same view, so it is reported and kept.
-                if (ViewHash.Of(snapshot.View) != snapshot.ViewHash) Mismatch(revision);
+                if (!ViewHash.Fits(snapshot.View, snapshot.ViewHash, snapshot.ExtendedHash)) Mismatch(revision);
                 SkippedResults = revision > Revision;
                 (Seat, Revision, Options, _view, _mismatchRevision) = (snapshot.Seat, revision, null, snapshot.View, 0);
-                _serverHash = snapshot.ViewHash;
+                _serverHashes = (snapshot.ViewHash, snapshot.ExtendedHash);
                 _notices.Enqueue(new Notice.NewView { Revision = revision, View = _view });
             }
             Outcome ??= snapshot.Outcome;

@@ -9,7 +9,10 @@ namespace Carom.Transports
     /// </summary>
     public interface ICaromTransport
     {
-        /// <summary>Starts to open a WebSocket that asks for this subprotocol.</summary>
+        /// <summary>
+        /// Starts to open a WebSocket that asks for this subprotocol, or better for all of
+        /// <see cref="ProtocolLevel.Offers"/>: a game that needs a later level turns away a socket that does not offer it.
+        /// </summary>
         ICaromSocket Open(Uri url, string subprotocol);
 
         /// <summary>Starts an HTTP request. The body may be null.</summary>
