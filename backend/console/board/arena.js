@@ -10,7 +10,7 @@ import { Projection } from "./projection.js";
  * @param {Area} area
  * @param {string} style
  */
-export const box = ({ min, max }, style) =>
+const box = ({ min, max }, style) =>
   svg("rect", {
     class: style,
     x: min.x,
@@ -34,6 +34,13 @@ export const circle = ({ x, y }, r, style) => svg("circle", { class: style, cx: 
 export const line = (points, style) =>
   svg("polyline", { class: style, points: points.map(({ x, y }) => `${x},${y}`).join(" ") });
 
+/**
+ * Unlike a box, it is drawn even if it has no width or no height.
+ * @param {Point[]} points
+ * @param {string} style
+ */
+export const outline = (points, style) => line([...points, points[0]], style);
+
 export class ArenaField {
   /** The layers for planned plays, for the play being aimed, and for animations. */
   layers = { plan: svg("g"), aim: svg("g"), shots: svg("g"), bursts: svg("g") };
@@ -53,7 +60,8 @@ export class ArenaField {
     this.arena = arena;
     this.projection = new Projection(arena.bounds, { width: 0, height: 0 }, undefined);
     const walls = arena.walls.map((wall) => box(wall, "wall"));
-    this.#world = svg("g", {}, walls, Object.values(this.layers));
+    const angled = arena.outlines.map(({ points }) => outline(points, "wall angled"));
+    this.#world = svg("g", {}, walls, angled, Object.values(this.layers));
     this.floor = h(
       "div",
       { class: "floor", role: "group", "aria-label": "Arena", tabindex: -1 },

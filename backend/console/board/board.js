@@ -1,23 +1,28 @@
-// Draws any ruleset's view: an arena, lanes or rows between two seats. It knows no game or card.
+// Draws any ruleset's view: an arena, a grid, lanes or rows between two seats, and the zones beside
+// them. It knows no game or card.
 
+import { View } from "../client/wire.js";
 import { arrange, fill, h, isStill, redraw, set } from "../shell/dom.js";
 import { ArenaField } from "./arena.js";
 import { face } from "./faces.js";
+import { GridField } from "./grid.js";
 import { Lanes } from "./lanes.js";
-import { cardOf, describe } from "./names.js";
+import { cardOf, describe, memoryTexts } from "./names.js";
+import { PhaseBar } from "./phase-bar.js";
 import { SeatBar } from "./seat-bar.js";
+import { Zones } from "./zones.js";
 
-/** @import { Catalogue, Entity, Options, View } from "../client/wire.js" */
+/** @import { Catalogue, Entity, Options } from "../client/wire.js" */
 /** @import { Form } from "./faces.js" */
 /** @import { AnimationFrame } from "./result-animation.js" */
+/** @typedef {"near" | "far" | "neutral"} Side */
 
 const EASE = { duration: 320, easing: "cubic-bezier(.2, .8, .2, 1)" };
 /** The radius, in thousandths, of a face-down body, whose real radius is not known. */
 const USUAL_RADIUS = 500;
 
 export class Board {
-  /** @type {View} */
-  view = { turn: 0, seats: [], entities: [] };
+  view = View({});
   /** @type {Map<number, HTMLButtonElement>} */
   pieces = new Map();
   /** Covers the field, to show animations and choices. */
@@ -25,6 +30,9 @@ export class Board {
   /** Between the field and the hand, for a page's own controls. */
   controls = h("div");
   #peek = h("div", { class: "peek", "aria-hidden": "true" });
+  #neutralRow = h("div", { class: "row neutral" });
+  #phaseBar;
+  #zones;
   #sides;
   #heroes;
 
@@ -40,6 +48,9 @@ export class Board {
     this.near = near;
     this.arena = catalogue.arena && new ArenaField(catalogue.arena, signal);
     this.lanes = catalogue.lanes.length ? new Lanes(catalogue) : undefined;
+    this.grid = catalogue.grid && new GridField(catalogue, catalogue.grid);
+    this.#phaseBar = new PhaseBar(catalogue, players);
+    this.#zones = new Zones(catalogue, players, near);
     this.#heroes = new Set(catalogue.starter_decks.map((deck) => deck.hero));
     this.#sides = players.map((player, seat) => {
       /** @type {"near" | "far"} */
@@ -55,21 +66,31 @@ export class Board {
       };
     });
     const [mine, theirs] = [this.#sides[near], this.#sides[1 - near]];
-    const middle = [this.arena?.element, this.lanes?.element].filter((part) => part !== undefined);
-    const layout = this.arena ? "with-arena" : this.lanes ? "with-lanes" : "with-rows";
+    const places = [this.arena, this.grid, this.lanes].flatMap((part) => part?.element ?? []);
+    const { shared, element: beside } = this.#zones;
+    // Shared zones lie between the seats, unless something else needs that room.
+    if (places.length) beside.append(shared);
+    const layout = places.length ? "with-places" : "with-rows";
     this.element = h(
       "div",
-      { class: `board ${layout}` },
+      { class: `board ${layout} ${catalogue.deck_rules.max_cards ? "" : "no-decks"}` },
+      this.#phaseBar.element,
       theirs.bar.element,
       theirs.hand,
       h(
         "div",
         { class: "ground" },
-        theirs.back,
-        theirs.front,
-        middle.length ? middle : h("hr"),
-        mine.front,
-        mine.back,
+        h(
+          "div",
+          { class: "play-area" },
+          theirs.back,
+          theirs.front,
+          places.length ? places : [shared, h("hr")],
+          this.#neutralRow,
+          mine.front,
+          mine.back,
+        ),
+        beside,
         this.#peek,
         this.overlay,
       ),
@@ -96,6 +117,14 @@ export class Board {
     return piece ? this.entity(Number(piece.getAttribute("data-entity"))) : undefined;
   }
 
+  /**
+   * The viewer's row, in which a play may take a slot.
+   * @param {number | undefined} lane
+   */
+  nearRow(lane) {
+    return (lane && this.lanes?.nearRow(lane)) || this.#sides[this.near].front;
+  }
+
   /** @param {number} seat */
   noteOf(seat) {
     return this.#sides[seat].bar.note;
@@ -111,26 +140,49 @@ export class Board {
     const pieceOf = (/** @type {Entity} */ entity) => this.#piece(entity, options);
     for (const id of this.pieces.keys()) if (!this.entity(id)) this.pieces.delete(id);
 
-    for (const [seat, { side, bar, hand, back, front }] of this.#sides.entries()) {
-      const own = view.entities
-        .filter((entity) => entity.owner === seat)
+    /** @type {(side: Side, zone: string) => Entity[]} */
+    const within = (side, zone) =>
+      view.entities
+        .filter((entity) => entity.zone === zone && this.#sideOf(entity) === side)
         .sort((a, b) => a.slot - b.slot);
-      const held = own.filter((entity) => entity.zone === "ZONE_HAND");
-      const standing = own.filter((entity) => entity.zone === "ZONE_BOARD" && !entity.position);
-      const loose = standing.filter((entity) => !entity.lane);
-      const secrets = own.filter((entity) => entity.zone === "ZONE_SECRET");
+    /** Shows what a side has in lanes, and gives what it has in no place at all. */
+    const showStanding = (/** @type {Side} */ side) => {
+      const standing = within(side, "ZONE_BOARD").filter(
+        ({ position, cell }) => !position && !cell,
+      );
+      this.lanes?.show(side, standing, pieceOf);
+      return standing.filter((entity) => !entity.lane);
+    };
+    for (const [seat, { side, bar, hand, back, front }] of this.#sides.entries()) {
+      const [held, secrets] = [within(side, "ZONE_HAND"), within(side, "ZONE_SECRET")];
+      const loose = showStanding(side);
       arrange(hand, held.map(pieceOf));
       arrange(back, [...loose.filter((entity) => this.#isHero(entity)), ...secrets].map(pieceOf));
       arrange(front, loose.filter((entity) => !this.#isHero(entity)).map(pieceOf));
-      this.lanes?.show(side, standing, pieceOf);
       const counts = view.seats[seat];
+      if (!counts) continue;
       const left = seat === this.near ? options?.resources : undefined;
-      if (counts) bar.show(counts, left ?? counts.resources, counts.hand_count - held.length);
+      const memories = memoryTexts(this.catalogue, view, counts.memories);
+      bar.show(counts, left ?? counts.resources, counts.hand_count - held.length, memories);
     }
+    arrange(this.#neutralRow, showStanding("neutral").map(pieceOf));
+    this.lanes?.showLocations(
+      view.entities.filter(({ zone }) => zone === "ZONE_LANE"),
+      pieceOf,
+    );
+    this.grid?.show(
+      view.entities.filter(({ zone }) => zone === "ZONE_BOARD"),
+      pieceOf,
+    );
+    this.#zones.show(view, pieceOf);
+    this.#phaseBar.show(view, options?.resources);
+    const aimedAt = view.entities.flatMap(({ stacked }) => stacked?.targets ?? []);
+    for (const [id, piece] of this.pieces) piece.classList.toggle("aimed-at", aimedAt.includes(id));
+
     const bodies = view.entities.flatMap((entity) =>
       entity.position ? { entity, at: entity.position } : [],
     );
-    const home = bodies.find(({ entity }) => entity.owner === this.near)?.at;
+    const home = bodies.find(({ entity }) => this.#sideOf(entity) === "near")?.at;
     // A small body is drawn over a large one, such as a trap that it stands in.
     bodies.sort((a, b) => this.#radius(b.entity) - this.#radius(a.entity));
     this.arena?.show(new Map(bodies.map(({ entity, at }) => [pieceOf(entity), at])), home);
@@ -151,6 +203,24 @@ export class Board {
     this.arena?.showShots(shots);
   }
 
+  /**
+   * @param {Entity} entity
+   * @returns {Side}
+   */
+  #sideOf({ neutral, owner }) {
+    return neutral ? "neutral" : this.#sides[owner].side;
+  }
+
+  /**
+   * @param {Entity} entity
+   * @returns {Form}
+   */
+  #formOf({ zone, owner, position, cell }) {
+    if (zone === "ZONE_LANE") return "banner";
+    if (position || (cell && zone === "ZONE_BOARD")) return "token";
+    return zone === "ZONE_HAND" && owner === this.near ? "card" : "tile";
+  }
+
   /** @param {Entity} entity */
   #radius(entity) {
     return cardOf(this.catalogue, entity)?.radius || USUAL_RADIUS;
@@ -167,25 +237,27 @@ export class Board {
    * @param {Options | undefined} options
    */
   #piece(entity, options) {
-    const { id, owner, zone, position, lane, stats, tags } = entity;
+    const { id, zone, position, lane, cell, stats, tags } = entity;
     const card = cardOf(this.catalogue, entity);
     const piece = this.pieces.get(id) ?? h("button", { class: "piece", "data-entity": id });
     this.pieces.set(id, piece);
-    /** @type {Form} */
-    const form = position ? "token" : zone === "ZONE_HAND" && owner === this.near ? "card" : "tile";
-    const cost = options?.plays.find((play) => play.entity === id && !play.ability)?.cost;
+    const form = this.#formOf(entity);
+    // A mode's cost includes what it adds, so it is not the card's.
+    const cost = options?.plays.find(
+      (play) => play.entity === id && !play.ability && !play.mode,
+    )?.cost;
+    const notes = memoryTexts(this.catalogue, this.view, entity.memories);
+    const current = { stats, tags, cost, notes, priced: zone === "ZONE_DECLARED" };
     if (!position) piece.style.translate = "";
     set(piece, {
-      "aria-label": describe(this.catalogue, entity),
+      "aria-label": describe(this.catalogue, this.view, entity),
       "data-form": form,
-      "data-side": this.#sides[owner].side,
+      "data-side": this.#sideOf(entity),
       "data-zone": zone,
-      "data-place": position ? `${position.x},${position.y}` : lane,
+      "data-place": position ? `${position.x},${position.y}` : cell || lane,
       "--radius": this.#radius(entity) / 1_000,
     });
-    redraw(piece, [form, entity.card, stats, tags, cost], () =>
-      face(this.catalogue, card, form, { stats, tags, cost }),
-    );
+    redraw(piece, [form, entity.card, current], () => face(this.catalogue, card, form, current));
     return piece;
   }
 
@@ -193,28 +265,35 @@ export class Board {
   #showPeek(entity) {
     const card = cardOf(this.catalogue, entity);
     set(this.#peek, { "data-of": entity?.id });
-    fill(this.#peek, card && face(this.catalogue, card, "card", entity));
+    const notes = memoryTexts(this.catalogue, this.view, entity?.memories ?? []);
+    fill(this.#peek, card && face(this.catalogue, card, "card", { ...entity, notes }));
   }
 
   #measure() {
     return new Map(
       [...this.pieces.values()].map((piece) => [
         piece,
-        { form: piece.dataset.form, box: piece.getBoundingClientRect() },
+        {
+          form: piece.dataset.form,
+          isBody: !!piece.style.translate,
+          box: piece.getBoundingClientRect(),
+        },
       ]),
     );
   }
 
   /**
-   * Pieces slide from where they were, and new ones grow in. Tokens have paths of their own.
+   * Pieces slide from where they were, and new ones grow in. Bodies have paths of their own.
    * @param {Map<HTMLElement, { form: string | undefined, box: DOMRect }>} before
    */
   #glide(before) {
-    for (const [piece, { form, box }] of this.#measure()) {
+    for (const [piece, { form, isBody, box }] of this.#measure()) {
+      // A card under others in its pile is not drawn.
+      if (!box.width) continue;
       const old = before.get(piece);
-      if (!old || old.form !== form) {
+      if (!old?.box.width || old.form !== form) {
         piece.firstElementChild?.animate({ scale: [0.4, 1], opacity: [0, 1] }, EASE);
-      } else if (form !== "token" && (old.box.x !== box.x || old.box.y !== box.y)) {
+      } else if (!isBody && (old.box.x !== box.x || old.box.y !== box.y)) {
         piece.animate(
           { translate: [`${old.box.x - box.x}px ${old.box.y - box.y}px`, "0 0"] },
           EASE,

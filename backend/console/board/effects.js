@@ -4,8 +4,7 @@ import { h } from "../shell/dom.js";
 import { words } from "../shell/format.js";
 import { circle } from "./arena.js";
 import { face } from "./faces.js";
-import { abilityTitle, cardOf } from "./names.js";
-import { kindOf } from "./result-animation.js";
+import { abilityTitle, cardOf, kindOf } from "./names.js";
 
 /** @import { GameEvent, Point } from "../client/wire.js" */
 /** @import { Board } from "./board.js" */
@@ -126,6 +125,12 @@ export function showEffect(board, event) {
       return float(board, target, `${amount ? "+" : "−"} ${words(catalogue.tags[name] ?? "")}`);
     case "CANCELLED":
       return float(board, target, "Stopped");
+    case "COUNTERED":
+      return float(board, target, "Countered");
+    case "FIZZLED":
+      return float(board, target, "Fizzled");
+    case "RAISED":
+      return float(board, target, words(catalogue.events[name] ?? ""));
     case "COLLIDED":
       return burst(board, position, 450, "spark");
     case "BLAST":

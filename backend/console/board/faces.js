@@ -1,4 +1,5 @@
-// An entity's three looks: a whole card, a tile in a row or lane, and a token in the arena.
+// An entity's looks: a whole card, a tile in a row or zone, a token in the arena or on a cell, and
+// a banner across a lane.
 
 import { h } from "../shell/dom.js";
 import { words } from "../shell/format.js";
@@ -6,8 +7,11 @@ import { emblem, hueOf } from "./art.js";
 import { statsOf, titleOf } from "./names.js";
 
 /** @import { CardInfo, Catalogue } from "../client/wire.js" */
-/** @typedef {"card" | "tile" | "token"} Form */
-/** @typedef {{ stats?: number[], tags?: number[], cost?: number[] }} Current Else as printed. */
+/** @typedef {"card" | "tile" | "token" | "banner"} Form */
+/**
+ * What is left out is as printed. A `priced` tile shows its cost, as a whole card always does.
+ * @typedef {{ stats?: number[], tags?: number[], cost?: number[], notes?: string[], priced?: boolean }} Current
+ */
 
 const COLOURS = 5;
 
@@ -34,7 +38,7 @@ export function statPill({ name, index, value, printed = value }, labelled) {
  */
 export function face(catalogue, card, form, current = {}) {
   if (!card) return h("span", { class: `face ${form} back` });
-  const { stats = card.stats, tags = card.tags, cost = card.cost } = current;
+  const { stats = card.stats, tags = card.tags, cost = card.cost, notes = [], priced } = current;
   const pills = h(
     "span",
     { class: "stats" },
@@ -46,7 +50,7 @@ export function face(catalogue, card, form, current = {}) {
     .map(words)
     .join(" · ");
   const paid = catalogue.resources.flatMap((name, at) =>
-    cost[at] || (at === 0 && card.collectible)
+    cost[at] || (at === 0 && card.collectible && form === "card")
       ? h("b", { class: "cost", title: words(name) }, cost[at] ?? 0)
       : [],
   );
@@ -59,10 +63,11 @@ export function face(catalogue, card, form, current = {}) {
       emblem(card),
       form === "card" && h("span", { class: "kind" }, words(card.kind)),
     ),
-    form === "card" && h("span", { class: "costs" }, paid),
+    (form === "card" || priced) && h("span", { class: "costs" }, paid),
     h("span", { class: "title" }, titleOf(card)),
     keywords && h("span", { class: "keywords" }, keywords),
-    form === "card" && h("span", { class: "text" }, card.text),
+    (form === "card" || form === "banner") && h("span", { class: "text" }, card.text),
+    notes.length > 0 && h("span", { class: "notes" }, notes.join(" · ")),
     pills,
   );
 }

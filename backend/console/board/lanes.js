@@ -1,10 +1,11 @@
-// Lanes side by side, each with what both seats have in it.
+// Lanes side by side, each with its location and what stands in it.
 
 import { arrange, h, redraw } from "../shell/dom.js";
 import { words } from "../shell/format.js";
 import { statPill } from "./faces.js";
 
 /** @import { Catalogue, Entity } from "../client/wire.js" */
+/** @import { Side } from "./board.js" */
 
 export class Lanes {
   #catalogue;
@@ -18,7 +19,9 @@ export class Lanes {
         row: h("div", { class: `row ${style}` }),
         totals: h("span", { class: `totals ${style}` }),
       });
-      const [near, far] = [side("near"), side("far")];
+      const [near, far, neutral] = [side("near"), side("far"), side("neutral")];
+      const closed = h("span", { class: "tag", hidden: true }, "Closed");
+      const location = h("div", { class: "location" });
       const plate = h(
         "button",
         { class: "plate", "aria-label": `Lane ${words(name)}` },
@@ -26,11 +29,15 @@ export class Lanes {
         h("span", { class: "title" }, words(name)),
         near.totals,
       );
-      return {
-        near,
-        far,
-        element: h("div", { class: "lane", "data-lane": index + 1 }, far.row, plate, near.row),
-      };
+      const middle = h("div", { class: "middle" }, closed, plate, location, neutral.row);
+      const element = h(
+        "div",
+        { class: "lane", "data-lane": index + 1 },
+        far.row,
+        middle,
+        near.row,
+      );
+      return { near, far, neutral, closed, location, element };
     });
     this.element = h(
       "div",
@@ -40,7 +47,7 @@ export class Lanes {
   }
 
   /**
-   * @param {"near" | "far"} side
+   * @param {Side} side
    * @param {Entity[]} entities That side's, in order.
    * @param {(entity: Entity) => HTMLElement} pieceOf
    */
@@ -57,6 +64,24 @@ export class Lanes {
         .filter(({ value, index }) => value || index === 0);
       redraw(lane[side].totals, totals, () => totals.map((total) => statPill(total, false)));
     }
+  }
+
+  /**
+   * @param {Entity[]} locations The entities that stand for lanes.
+   * @param {(entity: Entity) => HTMLElement} pieceOf
+   */
+  showLocations(locations, pieceOf) {
+    for (const [at, { closed, location, element }] of this.#lanes.entries()) {
+      const here = locations.filter((entity) => entity.lane === at + 1);
+      arrange(location, here.map(pieceOf));
+      closed.hidden = !here.some((entity) => entity.closed);
+      element.classList.toggle("closed", !closed.hidden);
+    }
+  }
+
+  /** @param {number} lane From 1. */
+  nearRow(lane) {
+    return this.#lanes[lane - 1]?.near.row;
   }
 
   /** @param {number[]} open The lanes that may be chosen. */

@@ -2,7 +2,10 @@
 
 import { words } from "../shell/format.js";
 
-/** @import { CardInfo, Catalogue, Entity } from "../client/wire.js" */
+/** @import { CardInfo, Catalogue, Entity, GameEvent, Memory, View } from "../client/wire.js" */
+
+/** @param {GameEvent} event */
+export const kindOf = (event) => event.kind.replace("EVENT_KIND_", "");
 
 /**
  * @param {Catalogue} catalogue
@@ -20,6 +23,93 @@ export const titleOf = (card) => (card ? card.title || words(card.name) : "Face-
  */
 export const abilityTitle = (catalogue, ability) =>
   words(catalogue.abilities[ability - 1]?.name ?? "ability");
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {number} mode From 1.
+ */
+export const modeTitle = (catalogue, mode) => words(catalogue.modes[mode - 1]?.name ?? "mode");
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {number} answer From 1.
+ */
+export const answerTitle = (catalogue, answer) => words(catalogue.answers[answer - 1] ?? "answer");
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {number} lane From 1.
+ */
+export const laneTitle = (catalogue, lane) => words(catalogue.lanes[lane - 1] ?? "lane");
+
+/** @param {{ name: string, title: string } | undefined} info A phase or a declared zone. */
+export const headingOf = (info) => info?.title || words(info?.name ?? "");
+
+/**
+ * A cell as a ruleset writes it: its column, then its row.
+ * @param {Catalogue} catalogue
+ * @param {number} cell From 1.
+ */
+export function cellTitle({ grid }, cell) {
+  const columns = grid?.columns || 1;
+  return `[${((cell - 1) % columns) + 1}, ${Math.ceil(cell / columns)}]`;
+}
+
+/**
+ * A lane that has no card goes by the lane's name.
+ * @param {Catalogue} catalogue
+ * @param {Entity | undefined} entity
+ */
+export function entityTitle(catalogue, entity) {
+  const card = cardOf(catalogue, entity);
+  return !card && entity?.zone === "ZONE_LANE" ? laneTitle(catalogue, entity.lane) : titleOf(card);
+}
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {View} view
+ * @param {number} id
+ */
+export function titleById(catalogue, view, id) {
+  const entity = view.entities.find((entity) => entity.id === id);
+  return entity ? entityTitle(catalogue, entity) : "a card";
+}
+
+/**
+ * Each memory as its name and what it holds, such as "Prey: Wolf, Bear".
+ * @param {Catalogue} catalogue
+ * @param {View} view
+ * @param {Memory[]} memories
+ */
+export function memoryTexts(catalogue, view, memories) {
+  return memories.map(({ name, number, entities, cards, cells, answers }) => {
+    const members = [
+      ...entities.map((id) => titleById(catalogue, view, id)),
+      ...cards.map((card) => titleOf(catalogue.cards[card])),
+      ...cells.map((cell) => cellTitle(catalogue, cell)),
+      ...answers.map((answer) => answerTitle(catalogue, answer)),
+    ];
+    return `${words(catalogue.memories[name] ?? "memory")}: ${members.join(", ") || number}`;
+  });
+}
+
+/**
+ * What was chosen for a play, a few words for each thing.
+ * @param {Catalogue} catalogue
+ * @param {View} view
+ * @param {{ ability?: number, mode?: number, targets?: number[], paid?: number, lane?: number, cell?: number }} play
+ */
+export function chosenTexts(catalogue, view, { ability, mode, targets = [], paid, lane, cell }) {
+  const aimedAt = targets.map((id) => titleById(catalogue, view, id)).join(", ");
+  return [
+    ability ? abilityTitle(catalogue, ability) : "",
+    mode ? modeTitle(catalogue, mode) : "",
+    aimedAt && `on ${aimedAt}`,
+    paid ? `paid ${paid}` : "",
+    lane ? laneTitle(catalogue, lane) : "",
+    cell ? `at ${cellTitle(catalogue, cell)}` : "",
+  ].filter(Boolean);
+}
 
 /**
  * The stats worth showing: those that the card or the entity has.
@@ -48,13 +138,20 @@ export const costText = (catalogue, cost) =>
 /**
  * All that the entity's face shows, for a screen reader.
  * @param {Catalogue} catalogue
+ * @param {View} view
  * @param {Entity} entity
  */
-export function describe(catalogue, entity) {
+export function describe(catalogue, view, entity) {
   const card = cardOf(catalogue, entity);
   const stats = card ? statsOf(catalogue, card, entity.stats) : [];
   const tags = entity.tags.map((tag) => catalogue.tags[tag]);
-  return [titleOf(card), ...stats.map(({ name, value }) => `${name} ${value}`), ...tags].join(", ");
+  return [
+    entityTitle(catalogue, entity),
+    ...stats.map(({ name, value }) => `${name} ${value}`),
+    ...tags,
+    ...memoryTexts(catalogue, view, entity.memories),
+    ...(entity.cell ? [`at ${cellTitle(catalogue, entity.cell)}`] : []),
+  ].join(", ");
 }
 
 /** @type {Record<string, string>} */
@@ -63,13 +160,22 @@ const WHY_NOT = {
   NOT_YOUR_TURN: "It is not your turn.",
   TURN_ENDED: "You have ended your turn.",
   CHOICE_OPEN: "A choice comes first.",
+  NOT_PLAYABLE: "It is not yours to play.",
   CANNOT_PAY: "You cannot pay for it.",
   USED_UP: "It is planned or used up.",
   BAD_TARGET: "It has no target.",
   BAD_AIM: "It cannot be aimed there.",
+  BAD_LANE: "It has no lane to go to.",
   NO_ROOM: "There is no room for it.",
+  BAD_ANSWER: "That does not answer the choice.",
+  NOTHING_TO_CANCEL: "That play is not planned.",
+  UNKNOWN_ACTION: "The server does not know that command.",
   TOO_MANY_PLAYS: "You have no plays left in this turn.",
   OVER_BUDGET: "It takes too much work to check.",
+  WRONG_WINDOW: "That came too late: the game has moved on.",
+  WRONG_PHASE: "It cannot be played at this point of the turn.",
+  MUST_PLAY: "You must make a play before you can pass.",
+  BAD_PLACE: "There is no place for it.",
 };
 
 /** @param {string} code */

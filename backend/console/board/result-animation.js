@@ -1,8 +1,10 @@
 // One result laid out in time, so that it can be played or scrubbed. It touches no page.
 
 import { keyframesOf, placeAt } from "../client/index.js";
+import { kindOf } from "./names.js";
+import { viewPartway } from "./view-partway.js";
 
-/** @import { Catalogue, Entity, GameEvent, Point, StepResult, View } from "../client/wire.js" */
+/** @import { Catalogue, Point, StepResult, View } from "../client/wire.js" */
 
 /**
  * @typedef {object} AnimationFrame
@@ -32,15 +34,13 @@ const DWELL_MS = {
   STAT_CHANGED: 120,
   TRIGGERED: 200,
   TURN_STARTED: 150,
+  PHASE_STARTED: 100,
+  STACKED: 400,
+  COUNTERED: 400,
+  FIZZLED: 300,
+  SWAPPED: 300,
 };
 const TRAIL_TICKS = 8;
-
-/** @param {GameEvent} event */
-export const kindOf = (event) => event.kind.replace("EVENT_KIND_", "");
-
-/** @type {(entities: Entity[], seat: number) => number} */
-const inHand = (entities, seat) =>
-  entities.filter(({ owner, zone }) => owner === seat && zone === "ZONE_HAND").length;
 
 export class ResultAnimation {
   #catalogue;
@@ -112,7 +112,8 @@ export class ResultAnimation {
     const passed = this.#beats.findLastIndex(({ atMs }) => atMs <= ms) + 1;
     const beat = this.#beats[passed - 1] ?? { tick: 0, untilMs: 0 };
     const tick = beat.tick + Math.max(0, ms - beat.untilMs) / this.#tickMs;
-    if (this.#cached.passed !== passed) this.#cached = { passed, view: this.#viewAfter(passed) };
+    if (this.#cached.passed !== passed)
+      this.#cached = { passed, view: viewPartway(this.#catalogue, this, passed) };
 
     /** @type {AnimationFrame} */
     const frame = { view: this.#cached.view, passed, tick, places: new Map(), shots: [] };
@@ -129,66 +130,5 @@ export class ResultAnimation {
       }
     }
     return frame;
-  }
-
-  /**
-   * The wire gives no view between two revisions, so this one is put together: an entity comes and
-   * goes with its events, and takes its final look at the last event that touches it.
-   * @param {number} passed
-   * @returns {View}
-   */
-  #viewAfter(passed) {
-    const { events } = this.result;
-    const entities = new Map(this.before.entities.map((entity) => [entity.id, entity]));
-    const final = new Map(this.after.entities.map((entity) => [entity.id, entity]));
-    const lastTouch = new Map(events.map((event, index) => [event.target, index]));
-    let counted = this.before;
-    for (const [index, event] of events.slice(0, passed).entries()) {
-      const kind = kindOf(event);
-      const [held, last] = [entities.get(event.target), final.get(event.target)];
-      if (kind === "TURN_STARTED") counted = this.after;
-      else if (kind === "PLAYED") {
-        const laid = final.get(event.source);
-        if (laid && laid.zone !== "ZONE_HAND" && !laid.position) entities.set(laid.id, laid);
-        else entities.delete(event.source);
-      } else if (kind === "DIED" || kind === "DISCARDED") entities.delete(event.target);
-      else if (kind === "SUMMONED") entities.set(event.target, this.#newcomer(event, last));
-      else if (["DREW", "CREATED", "MOVED"].includes(kind)) {
-        if (last) entities.set(last.id, { ...last, position: event.position ?? last.position });
-        else if (event.zone !== "ZONE_BOARD") entities.delete(event.target);
-      } else if (held && last && lastTouch.get(event.target) === index) {
-        entities.set(held.id, { ...held, card: last.card, stats: last.stats, tags: last.tags });
-      } else if (held && (kind === "REVEALED" || kind === "TRANSFORMED")) {
-        entities.set(held.id, { ...held, ...this.#printed(event.card) });
-      }
-    }
-    entities.delete(0);
-    const present = [...entities.values()].sort((a, b) => a.id - b.id);
-    const seats = counted.seats.map((seat, at) => ({
-      ...seat,
-      hand_count: seat.hand_count + inHand(present, at) - inHand(counted.entities, at),
-    }));
-    return { turn: counted.turn, seats, entities: present };
-  }
-
-  /**
-   * @param {GameEvent} event
-   * @param {Entity | undefined} last Undefined if it does not outlive the step.
-   * @returns {Entity}
-   */
-  #newcomer({ target, seat, amount, position, card }, last) {
-    const place = {
-      zone: "ZONE_BOARD",
-      lane: amount,
-      slot: last?.slot ?? Number.MAX_SAFE_INTEGER,
-      position,
-    };
-    return { id: target, owner: seat, metadata: undefined, ...place, ...this.#printed(card) };
-  }
-
-  /** @param {number | undefined} card */
-  #printed(card) {
-    const { stats = [], tags = [] } = this.#catalogue.cards[card ?? -1] ?? {};
-    return { card, stats, tags };
   }
 }

@@ -1,4 +1,4 @@
-// One seat's name, resources and counts.
+// One seat's name, resources, counts and memories.
 
 import { h, redraw } from "../shell/dom.js";
 import { words } from "../shell/format.js";
@@ -6,6 +6,19 @@ import { CARD_BACKS } from "../shell/limits.js";
 import { name } from "../shell/widgets.js";
 
 /** @import { Catalogue, SeatView } from "../client/wire.js" */
+
+/**
+ * @param {string} resource
+ * @param {number} has
+ * @param {number} keeps What remains once the plan is paid for.
+ */
+export const resourcePill = (resource, has, keeps) =>
+  h(
+    "span",
+    { class: "resource" },
+    h("b", {}, keeps === has ? has : `${keeps}/${has}`),
+    ` ${words(resource)}`,
+  );
 
 export class SeatBar {
   /** For a word on the seat's presence or turn. */
@@ -33,30 +46,32 @@ export class SeatBar {
    * @param {SeatView} seat
    * @param {number[]} left The resources that remain once the plan is paid for.
    * @param {number} hidden How many cards of the hand the viewer cannot see.
+   * @param {string[]} memories
    */
-  show(seat, left, hidden) {
+  show(seat, left, hidden, memories) {
+    const { resources, shared_resources, deck_rules } = this.#catalogue;
+    const hasDecks = deck_rules.max_cards > 0;
     const count = (/** @type {string} */ label, /** @type {number} */ value) =>
       h("span", { class: "count" }, h("b", {}, value), ` ${label}`);
     this.element.classList.toggle("acts", seat.acts);
-    redraw(this.#figures, [seat, left, hidden], () => [
+    redraw(this.#figures, [seat, left, hidden, memories], () => [
+      seat.passed && h("span", { class: "tag" }, "Passed"),
+      memories.map((text) => h("span", { class: "tag" }, text)),
       hidden > 0 &&
         h(
           "span",
           { class: "backs" },
           Array.from({ length: Math.min(hidden, CARD_BACKS) }, () => h("i")),
         ),
-      count("hand", seat.hand_count),
-      count("deck", seat.deck_count),
+      (hasDecks || seat.hand_count > 0) && count("hand", seat.hand_count),
+      (hasDecks || seat.deck_count > 0) && count("deck", seat.deck_count),
+      seat.discard_count > 0 && count("discards", seat.discard_count),
       seat.secret_count > 0 && count("secret", seat.secret_count),
-      this.#catalogue.resources.map((resource, at) => {
-        const [has, keeps] = [seat.resources[at] ?? 0, left[at] ?? 0];
-        return h(
-          "span",
-          { class: "resource" },
-          h("b", {}, keeps === has ? has : `${keeps}/${has}`),
-          ` ${words(resource)}`,
-        );
-      }),
+      resources.flatMap((resource, at) =>
+        shared_resources.includes(at)
+          ? []
+          : resourcePill(resource, seat.resources[at] ?? 0, left[at] ?? 0),
+      ),
     ]);
   }
 }

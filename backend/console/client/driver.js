@@ -1,7 +1,7 @@
 // Drives a core with a real WebSocket and a real clock.
 
 import { Problem } from "./http.js";
-import { SUBPROTOCOLS } from "./level.js";
+import { encodeFrame, SUBPROTOCOLS } from "./level.js";
 import { ServerFrame } from "./wire.js";
 
 /** @import { Input, Link, Request } from "./link.js" */
@@ -76,7 +76,7 @@ export class Driver {
     if (connect) this.#connect(connect);
     if (close) this.#socket?.close();
     if (send && this.#socket?.readyState === WebSocket.OPEN)
-      this.#socket.send(JSON.stringify(send));
+      this.#socket.send(encodeFrame(send, this.#socket.protocol));
     if (renew_token) {
       this.#renew().then(
         (token) => this.run({ renewed: token }),

@@ -12,7 +12,8 @@
  */
 
 /**
- * `view` is to be drawn afresh, and `result` animated. `command` counts the game's commands from 1.
+ * `view` is to be drawn afresh, and `result` animated. `command` counts the game's commands from 1,
+ * and with them each pass that `passed_by_default` reports.
  * `rewound` says that the server has lost results or commands that it had reported: the open commands
  * that it lacks fail, and a `view` follows. `closed` is the last event.
  * @typedef {{ type: "config", config: wire.PreSyncConfig }
@@ -23,6 +24,7 @@
  *   | { type: "status", status: wire.Status }
  *   | { type: "joined" }
  *   | { type: "disconnected" }
+ *   | { type: "passed_by_default", command: number }
  *   | { type: "acked", command: number, ack: wire.Ack | undefined }
  *   | { type: "planned", command: number }
  *   | { type: "settled", command: number, fate: Fate }

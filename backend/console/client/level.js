@@ -4,3 +4,17 @@ export const LEVEL = 2;
 
 /** A server answers with the first of these that it knows. */
 export const SUBPROTOCOLS = [`carom.v1.json.level${LEVEL}`, "carom.v1.json"];
+
+/** The keys that level 2 added to a client's frames. No message of level 1 has any of them. */
+const LEVEL_2_KEYS = ["window", "mode", "further_targets", "paid", "slot", "cell", "place"];
+
+/**
+ * A frame as text. A server of level 1 refuses keys that it does not know, even at their defaults,
+ * and has no match in which they would mean anything.
+ * @param {object} frame
+ * @param {string} subprotocol The one that the server named.
+ */
+export function encodeFrame(frame, subprotocol) {
+  if (subprotocol === SUBPROTOCOLS[0]) return JSON.stringify(frame);
+  return JSON.stringify(frame, (key, value) => (LEVEL_2_KEYS.includes(key) ? undefined : value));
+}

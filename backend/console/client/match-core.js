@@ -1,5 +1,6 @@
 // The client's side of a match socket, with no I/O, clock or randomness of its own.
 
+import { DefaultPass } from "./default-pass.js";
 import { Link } from "./link.js";
 import { Outbox } from "./outbox.js";
 import { Repeat } from "./repeat.js";
@@ -20,6 +21,7 @@ export class MatchCore {
   loaded = false;
   /** While set, no socket is opened. The view and the commands are kept. */
   suspended = false;
+  defaultPass = new DefaultPass();
   #outbox = new Outbox(this.events);
   #ready = new Repeat();
   #resync = new Repeat();
@@ -40,10 +42,11 @@ export class MatchCore {
   /**
    * Takes a command, which goes out at the next `handle`.
    * @param {number} turn
+   * @param {number} window 0 in a game with no phases.
    * @param {CommandAction} action
    */
-  submit(turn, action) {
-    return this.#outbox.submit(turn, action, this.#ended || this.link.phase === "stopped");
+  submit(turn, window, action) {
+    return this.#outbox.submit(turn, window, action, this.#ended || this.link.phase === "stopped");
   }
 
   /**
@@ -73,6 +76,7 @@ export class MatchCore {
       link.send({ resync: { since: replica.since, mismatch_revision: replica.mismatchRevision } });
     }
     if (this.#ready.fire(this.#needsReady, now, link.clock.rttMs)) link.send({ ready: {} });
+    if (this.#joined && !this.#ended) this.#passIfDue();
     if (this.#joined) this.#outbox.send(now, link);
   }
 
@@ -191,6 +195,7 @@ export class MatchCore {
     ) {
       this.#isRewinding = true;
       this.replica.rewind(revision);
+      this.defaultPass.rewind();
       this.#outbox.rewind(next_sequence_id);
     }
   }
@@ -205,6 +210,13 @@ export class MatchCore {
   #settle({ resolved, skipped }) {
     for (const ran of resolved) this.#outbox.resolved(ran);
     if (skipped) this.#outbox.markInDoubt(this.replica.options?.plan ?? []);
+  }
+
+  #passIfDue() {
+    const due = this.defaultPass.takeDue(this.replica, this.#outbox);
+    if (!due) return;
+    const command = this.submit(due.turn, due.window, { end_turn: {} });
+    this.events.push({ type: "passed_by_default", command });
   }
 
   #noticeEnd() {

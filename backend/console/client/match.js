@@ -4,7 +4,7 @@ import { MatchCore } from "./match-core.js";
 import { Driver } from "./driver.js";
 import { Bye } from "./wire.js";
 
-/** @import { CommandAction, Hello, Play } from "./wire.js" */
+/** @import { CommandAction, Hello, Play, View } from "./wire.js" */
 /** @import { Fate, MatchEvent } from "./events.js" */
 
 export class Match {
@@ -49,15 +49,27 @@ export class Match {
 
   /**
    * Sends a command until it has a fate, across any number of reconnects. It never rejects.
-   * @param {number} turn Of the view that the player was looking at.
+   * @param {View | number} seen The view that the player was looking at, whose turn and window the
+   *   command names. In a game with no phases, that view's turn is enough.
    * @param {CommandAction} action
    * @returns {Promise<Fate>}
    */
-  send(turn, action) {
+  send(seen, action) {
+    const [turn, window] = typeof seen === "number" ? [seen, 0] : [seen.turn, seen.window?.id ?? 0];
     return new Promise((resolve) => {
-      this.#waiting.set(this.#core.submit(turn, action), resolve);
+      this.#waiting.set(this.#core.submit(turn, window, action), resolve);
       this.#driver.run();
     });
+  }
+
+  /**
+   * While this is on, the client passes in each window that opens with nothing to play. That is
+   * quicker, but the other seat can tell that there was nothing.
+   * @param {boolean} enabled
+   */
+  setPassByDefault(enabled) {
+    this.#core.defaultPass.enabled = enabled;
+    this.#driver.run();
   }
 
   /**

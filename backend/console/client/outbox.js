@@ -10,7 +10,7 @@ import { Repeat } from "./repeat.js";
 /**
  * @typedef {object} Entry
  * @property {number} handle
- * @property {{ sequence_id: number, client_timestamp: string, turn: number, action: CommandAction }} command
+ * @property {{ sequence_id: number, client_timestamp: string, turn: number, window: number, action: CommandAction }} command
  * @property {"unsent" | "sent" | "acked" | "planned"} stage
  * @property {boolean} inDoubt A result that never came may have named it, so it is asked about.
  * @property {boolean} hurried One Awaited brings the next send forward; a burst does no more.
@@ -38,10 +38,11 @@ export class Outbox {
 
   /**
    * @param {number} turn
+   * @param {number} window
    * @param {CommandAction} action
    * @param {boolean} over
    */
-  submit(turn, action, over) {
+  submit(turn, window, action, over) {
     const handle = ++this.#submitted;
     if (over || this.#entries.length === OPEN_COMMANDS) {
       const code = over ? "REFUSAL_CODE_MATCH_OVER" : "REFUSAL_CODE_TOO_MANY_COMMANDS";
@@ -53,6 +54,7 @@ export class Outbox {
       sequence_id: 0,
       client_timestamp: "0",
       turn,
+      window,
       action: structuredClone(action),
     };
     this.#entries.push({
@@ -87,6 +89,11 @@ export class Outbox {
         link.send({ command: { ...entry.command } });
       }
     }
+  }
+
+  /** @param {number} window */
+  hasOpenIn(window) {
+    return this.#entries.some(({ command }) => command.window === window);
   }
 
   get wakeAtMs() {

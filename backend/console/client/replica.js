@@ -1,23 +1,24 @@
 // The client's copy of its view, options and status, and whether it has fallen behind.
 
-import { applyDelta, viewHash } from "./view.js";
+import { applyDelta, hasHashes } from "./view.js";
 import { Status } from "./wire.js";
 
 /** @import { Options, Outcome, Resolved, Snapshot, StepResult, View } from "./wire.js" */
 /** @import { MatchEvent } from "./events.js" */
+/** @import { Hashes } from "./view.js" */
 /** @typedef {{ resolved: Resolved[], skipped: boolean }} Progress What the outbox must learn. */
 
 /** @type {(a: unknown, b: unknown) => boolean} */
 const differ = (a, b) => JSON.stringify(a) !== JSON.stringify(b);
 
 /**
- * The view that a result leads to, unless that does not have the result's hash.
+ * The view that a result leads to, unless that does not have the result's hashes.
  * @param {View} before
  * @param {StepResult} result
  */
 function viewAfter(before, result) {
   const view = applyDelta(before, result.delta);
-  return view && viewHash(view) === result.view_hash ? view : undefined;
+  return view && hasHashes(view, result) ? view : undefined;
 }
 
 export class Replica {
@@ -36,10 +37,10 @@ export class Replica {
   status = Status({});
   mismatchRevision = 0;
   /**
-   * The hash that the server gave for the view at `revision`, once there has been a view.
-   * @type {number | undefined}
+   * The hashes that the server gave for the view at `revision`, once there has been a view.
+   * @type {Hashes | undefined}
    */
-  #serverHash;
+  #serverHashes;
   /** The highest revision that any frame on this socket has shown the server to have reached. */
   #heard = { revision: 0, serial: 0 };
   #events;
@@ -74,10 +75,12 @@ export class Replica {
    * the game was last given. A whole view of a later revision shows nothing either way.
    * @param {Snapshot} snapshot
    */
-  isContradictedBy({ revision, view_hash, results: [next] }) {
-    if (this.#serverHash === undefined) return false;
-    if (revision <= this.revision)
-      return revision < this.revision || view_hash !== this.#serverHash;
+  isContradictedBy({ revision, view_hash, extended_hash, results: [next] }) {
+    const held = this.#serverHashes;
+    if (!held) return false;
+    if (revision < this.revision) return true;
+    if (revision === this.revision)
+      return view_hash !== held.view_hash || extended_hash !== held.extended_hash;
     if (!this.view || next?.revision !== this.revision + 1) return false;
     return !viewAfter(this.view, next);
   }
@@ -88,7 +91,7 @@ export class Replica {
    */
   rewind(to) {
     this.#events.push({ type: "rewound", from: this.revision, to });
-    this.view = this.options = this.#serverHash = undefined;
+    this.view = this.options = this.#serverHashes = undefined;
     this.revision = this.mismatchRevision = 0;
   }
 
@@ -103,7 +106,7 @@ export class Replica {
     if (!this.view || revision !== this.revision + 1) return;
     const view = viewAfter(this.view, result);
     if (!view) return this.#mismatch(revision);
-    this.#hold(revision, view, result.view_hash);
+    this.#hold(revision, view, result);
     this.outcome ??= result.outcome;
     progress.resolved.push(...result.commands.map((ran) => ({ ...ran, revision })));
     this.#events.push({ type: "result", result, view });
@@ -114,21 +117,22 @@ export class Replica {
    * @param {Snapshot} snapshot
    * @param {Progress} progress
    */
-  catchUp({ seat, revision, view, results, view_hash, outcome }, progress) {
+  catchUp(snapshot, progress) {
+    const { seat, revision, view, results, outcome } = snapshot;
     if (revision < this.revision) return false;
     this.noteServerPosition(revision);
     for (const result of results) this.step(result, progress);
-    if (this.view && this.revision === revision && viewHash(this.view) !== view_hash) {
+    if (this.view && this.revision === revision && !hasHashes(this.view, snapshot)) {
       this.#mismatch(revision);
     }
     if (this.since !== revision) {
       if (!view) return false;
       // Asking again would bring the same view, so it is reported and kept.
-      if (viewHash(view) !== view_hash) this.#events.push({ type: "mismatch", revision });
+      if (!hasHashes(view, snapshot)) this.#events.push({ type: "mismatch", revision });
       progress.skipped = revision > this.revision;
       this.seat = seat;
       this.mismatchRevision = 0;
-      this.#hold(revision, view, view_hash);
+      this.#hold(revision, view, snapshot);
       this.#events.push({ type: "view", seat, revision, view });
     }
     this.outcome ??= outcome;
@@ -159,10 +163,10 @@ export class Replica {
   /**
    * @param {number} revision
    * @param {View} view
-   * @param {number} serverHash
+   * @param {Hashes} hashes
    */
-  #hold(revision, view, serverHash) {
-    this.#serverHash = serverHash;
+  #hold(revision, view, { view_hash, extended_hash }) {
+    this.#serverHashes = { view_hash, extended_hash };
     this.revision = revision;
     this.view = view;
     this.options = undefined;

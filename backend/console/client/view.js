@@ -1,16 +1,47 @@
-// A view's hash and deltas, as view.proto defines them.
+// A view's hashes and deltas, as view.proto defines them.
 
-/** @import { View, ViewDelta } from "./wire.js" */
+import { Window } from "./wire.js";
 
-const ZONES = ["UNSPECIFIED", "DECK", "HAND", "BOARD", "SECRET", "DISCARD"].map(
-  (zone) => `ZONE_${zone}`,
-);
+/** @import { Memory, View, ViewDelta } from "./wire.js" */
+
+/**
+ * Gives an enum's number. A value that the sender has no name for comes as its number.
+ * @param {string} prefix
+ * @param {string[]} names From 1.
+ */
+function numbering(prefix, names) {
+  const all = ["UNSPECIFIED", ...names].map((name) => `${prefix}_${name}`);
+  return (/** @type {string} */ name) => (all.includes(name) ? all.indexOf(name) : Number(name));
+}
+
+const zoneNumber = numbering("ZONE", [
+  "DECK",
+  "HAND",
+  "BOARD",
+  "SECRET",
+  "DISCARD",
+  "STACK",
+  "DECLARED",
+  "LANE",
+]);
+const policyNumber = numbering("POLICY", ["ONE", "TOGETHER", "ROTATION"]);
 
 const CRC_TABLE = Uint32Array.from({ length: 256 }, (_, byte) => {
   let crc = byte;
   for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? (crc >>> 1) ^ 0xedb88320 : crc >>> 1;
   return crc;
 });
+
+/** @param {number[]} words */
+function crc32(words) {
+  let crc = ~0;
+  for (const word of words) {
+    for (let shift = 0; shift < 32; shift += 8) {
+      crc = CRC_TABLE[(crc ^ (word >>> shift)) & 0xff] ^ (crc >>> 8);
+    }
+  }
+  return ~crc >>> 0;
+}
 
 /** @param {number[]} items */
 const counted = (items) => [items.length, ...items];
@@ -24,23 +55,55 @@ export function viewHash({ turn, seats, entities }) {
   }
   words.push(entities.length);
   for (const { id, card, owner, zone, stats, tags, position, lane, slot } of entities) {
-    words.push(
-      id,
-      (card ?? -1) + 1,
-      owner,
-      ZONES.includes(zone) ? ZONES.indexOf(zone) : Number(zone),
-    );
+    words.push(id, (card ?? -1) + 1, owner, zoneNumber(zone));
     words.push(...counted(stats), ...counted(tags));
     words.push(position ? 1 : 0, position?.x ?? 0, position?.y ?? 0, lane, slot);
   }
-  let crc = ~0;
-  for (const word of words) {
-    for (let shift = 0; shift < 32; shift += 8) {
-      crc = CRC_TABLE[(crc ^ (word >>> shift)) & 0xff] ^ (crc >>> 8);
+  return crc32(words);
+}
+
+/** @param {Memory[]} memories */
+const memoryWords = (memories) => [
+  memories.length,
+  ...memories.flatMap(({ name, number, entities, cards, cells, answers }) => [
+    name,
+    number,
+    ...[entities, cards, cells, answers].flatMap(counted),
+  ]),
+];
+
+/**
+ * The hash of the fields that level 2 added.
+ * @param {View} view
+ */
+export function extendedHash({ window = Window({}), zone_counts, seats, entities }) {
+  const words = [window.id, window.phase, policyNumber(window.policy)];
+  words.push(Number(window.secret), Number(window.response), window.round, window.active_seat);
+  words.push(...counted(zone_counts), seats.length);
+  for (const seat of seats)
+    words.push(Number(seat.passed), ...counted(seat.zone_counts), ...memoryWords(seat.memories));
+  words.push(entities.length);
+  for (const { neutral, declared_zone, cell, closed, memories, stacked } of entities) {
+    words.push(Number(neutral), declared_zone, cell, Number(closed), ...memoryWords(memories));
+    words.push(stacked ? 1 : 0);
+    if (stacked) {
+      words.push(stacked.ability, stacked.holder, stacked.mode, ...counted(stacked.targets));
+      words.push(stacked.paid, stacked.lane, stacked.cell);
     }
   }
-  return ~crc >>> 0;
+  return crc32(words);
 }
+
+/** @typedef {{ view_hash: number, extended_hash: number | undefined }} Hashes */
+
+/**
+ * Whether a view has the hashes that the server gave. Only some matches have an extended one.
+ * @param {View} view
+ * @param {Hashes} hashes
+ */
+export const hasHashes = (view, { view_hash, extended_hash }) =>
+  viewHash(view) === view_hash &&
+  (extended_hash === undefined || extendedHash(view) === extended_hash);
 
 /**
  * The next view, or undefined if the delta names an entity that is not there. `view` is untouched.
@@ -65,6 +128,8 @@ export function applyDelta(view, delta) {
   return {
     turn: delta.turn,
     seats: delta.seats,
+    window: delta.window,
+    zone_counts: delta.zone_counts,
     entities: [...entities.values()].sort((a, b) => a.id - b.id),
   };
 }

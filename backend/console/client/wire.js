@@ -11,6 +11,25 @@ const rejection = named("REJECTION_CODE");
 export const Point = message({ x: number, y: number });
 export const Metadata = message({ public_text: text, private_text: text });
 
+/** @typedef {ReturnType<typeof Memory>} Memory */
+export const Memory = message({
+  name: number,
+  number,
+  entities: numbers,
+  cards: numbers,
+  cells: numbers,
+  answers: numbers,
+});
+/** @typedef {ReturnType<typeof StackedPlay>} StackedPlay */
+export const StackedPlay = message({
+  ability: number,
+  holder: number,
+  mode: number,
+  targets: numbers,
+  paid: number,
+  lane: number,
+  cell: number,
+});
 /** @typedef {ReturnType<typeof Entity>} Entity */
 export const Entity = message({
   id: number,
@@ -23,6 +42,12 @@ export const Entity = message({
   lane: number,
   slot: number,
   metadata: maybe(Metadata),
+  neutral: flag,
+  declared_zone: number,
+  cell: number,
+  closed: flag,
+  stacked: maybe(StackedPlay),
+  memories: list(Memory),
 });
 /** @typedef {ReturnType<typeof SeatView>} SeatView */
 export const SeatView = message({
@@ -33,9 +58,28 @@ export const SeatView = message({
   discard_count: number,
   acts: flag,
   choosing: flag,
+  passed: flag,
+  zone_counts: numbers,
+  memories: list(Memory),
+});
+/** @typedef {ReturnType<typeof Window>} Window */
+export const Window = message({
+  id: number,
+  phase: number,
+  policy: named("POLICY"),
+  secret: flag,
+  response: flag,
+  round: number,
+  active_seat: number,
 });
 /** @typedef {ReturnType<typeof View>} View */
-export const View = message({ turn: number, seats: list(SeatView), entities: list(Entity) });
+export const View = message({
+  turn: number,
+  seats: list(SeatView),
+  entities: list(Entity),
+  window: maybe(Window),
+  zone_counts: numbers,
+});
 export const EntityPatch = message({ id: number, position: maybe(Point), stats: numbers });
 /** @typedef {ReturnType<typeof ViewDelta>} ViewDelta */
 export const ViewDelta = message({
@@ -44,8 +88,11 @@ export const ViewDelta = message({
   removed: numbers,
   entities: list(Entity),
   patches: list(EntityPatch),
+  window: maybe(Window),
+  zone_counts: numbers,
 });
 
+export const FurtherTargets = message({ ids: numbers });
 /** @typedef {ReturnType<typeof Play>} Play */
 export const Play = message({
   entity: number,
@@ -54,7 +101,15 @@ export const Play = message({
   lane: number,
   aim: maybe(Point),
   end_turn: flag,
+  mode: number,
+  further_targets: maybe(FurtherTargets),
+  paid: number,
+  slot: number,
+  cell: number,
+  place: maybe(Point),
 });
+export const TargetList = message({ ids: numbers, optional: flag });
+export const VariableCost = message({ resource: number, min: number, max: number });
 /** @typedef {ReturnType<typeof PlayOption>} PlayOption */
 export const PlayOption = message({
   entity: number,
@@ -66,8 +121,22 @@ export const PlayOption = message({
   aim: named("AIM_KIND"),
   aim_from: number,
   area: number,
+  mode: number,
+  further_targets: list(TargetList),
+  pay: maybe(VariableCost),
+  slots: number,
+  cells: numbers,
+  place_area: number,
 });
-export const Candidate = message({ entity: number, card: maybe(number) });
+/** @typedef {ReturnType<typeof Candidate>} Candidate */
+export const Candidate = message({
+  entity: number,
+  card: maybe(number),
+  number: maybe(number),
+  answer: number,
+  cell: number,
+  seat: maybe(number),
+});
 /** @typedef {ReturnType<typeof Choice>} Choice */
 export const Choice = message({
   id: number,
@@ -75,6 +144,7 @@ export const Choice = message({
   candidates: list(Candidate),
   min_picks: number,
   max_picks: number,
+  ordered: flag,
 });
 /** @typedef {ReturnType<typeof PlannedPlay>} PlannedPlay */
 export const PlannedPlay = message({ sequence_id: number, play: Play });
@@ -87,6 +157,7 @@ export const Options = message({
   choice: maybe(Choice),
   plan: list(PlannedPlay),
   can_end_turn: flag,
+  must_play: flag,
 });
 
 /** @typedef {ReturnType<typeof GameEvent>} GameEvent */
@@ -103,6 +174,9 @@ export const GameEvent = message({
   name: number,
   zone,
   position: maybe(Point),
+  declared_zone: number,
+  cell: number,
+  mode: number,
 });
 /** @typedef {ReturnType<typeof BodyPath>} BodyPath */
 export const BodyPath = message({ entity: number, keyframes: numbers, radius: number });
@@ -120,6 +194,7 @@ export const StepResult = message({
   view_hash: number,
   playback_ms: number,
   outcome: maybe(Outcome),
+  extended_hash: maybe(number),
 });
 
 /** @typedef {ReturnType<typeof PreSyncConfig>} PreSyncConfig */
@@ -156,6 +231,7 @@ export const Snapshot = message({
   status: maybe(Status),
   outcome: maybe(Outcome),
   server_timestamp: number,
+  extended_hash: maybe(number),
 });
 /** @typedef {ReturnType<typeof Ack>} Ack */
 export const Ack = message({
@@ -241,8 +317,26 @@ export const AbilityInfo = message({ name: text, text });
 export const CueInfo = message({ name: text, length_ms: number });
 /** @typedef {ReturnType<typeof Area>} Area */
 export const Area = message({ min: Point, max: Point });
+export const Outline = message({ points: list(Point) });
 /** @typedef {ReturnType<typeof Arena>} Arena */
-export const Arena = message({ bounds: Area, walls: list(Area), areas: list(Area) });
+export const Arena = message({
+  bounds: Area,
+  walls: list(Area),
+  areas: list(Area),
+  outlines: list(Outline),
+});
+/** @typedef {ReturnType<typeof Grid>} Grid */
+export const Grid = message({
+  shape: named("GRID_SHAPE"),
+  columns: number,
+  rows: number,
+  diagonals: flag,
+  terrain: numbers,
+  missing: numbers,
+});
+export const PhaseInfo = message({ name: text, title: text });
+export const ZoneInfo = message({ name: text, title: text, shared: flag });
+export const ModeInfo = message({ name: text, text });
 export const DeckCard = message({ card: text, count: number });
 /** @typedef {ReturnType<typeof Deck>} Deck */
 export const Deck = message({ name: text, hero: text, cards: list(DeckCard) });
@@ -266,6 +360,15 @@ export const Catalogue = message({
   alternate_turns: flag,
   secret_planning: flag,
   lowest_build: number,
+  lowest_level: number,
+  phases: list(PhaseInfo),
+  zones: list(ZoneInfo),
+  grid: maybe(Grid),
+  modes: list(ModeInfo),
+  answers: texts,
+  events: texts,
+  memories: texts,
+  shared_resources: numbers,
 });
 
 /** @typedef {ReturnType<typeof Session>} Session */

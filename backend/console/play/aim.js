@@ -1,13 +1,12 @@
-// Aiming in the arena by pointer or keys, with the server's preview.
+// Placing and aiming in the arena by pointer or keys, with the server's preview.
 
-import { box, circle, line } from "../board/arena.js";
-import { cardOf } from "../board/names.js";
-import { kindOf } from "../board/result-animation.js";
+import { circle, line, outline } from "../board/arena.js";
+import { cardOf, kindOf } from "../board/names.js";
 import { keyframesOf } from "../client/index.js";
 import { fill } from "../shell/dom.js";
 import { PREVIEW_GAP_MS } from "../shell/limits.js";
 
-/** @import { PlannedPlay, PlayOption, Play, Point, Preview } from "../client/wire.js" */
+/** @import { Area, PlannedPlay, PlayOption, Play, Point, Preview } from "../client/wire.js" */
 /** @import { ArenaField } from "../board/arena.js" */
 /** @import { Board } from "../board/board.js" */
 
@@ -20,6 +19,12 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 /** @type {(value: number, least: number, most: number) => number} */
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 
+/** @param {PlayOption | Play} play */
+const keyOf = ({ entity, ability, mode }) => `${entity}.${ability}.${mode}`;
+
+/** @param {Area} area */
+const cornersOf = ({ min, max }) => [min, { x: max.x, y: min.y }, max, { x: min.x, y: max.y }];
+
 export class Aim {
   /**
    * What would be sent now, if anything.
@@ -29,7 +34,10 @@ export class Aim {
   #board;
   #field;
   #ask;
-  /** @type {{ option: PlayOption, play: Partial<Play>, origin: Point | undefined } | undefined} */
+  /**
+   * The pointer stays within `area`. With an `origin` it gives a direction, and otherwise a point.
+   * @type {{ part: "place" | "aim", option: PlayOption, play: Partial<Play>, area: Area, origin: Point | undefined } | undefined}
+   */
   #subject;
   #cursor = { x: 0, y: 0 };
   /** @type {Preview | undefined} */
@@ -61,17 +69,19 @@ export class Aim {
   }
 
   /**
+   * @param {"place" | "aim"} part Which point of the play to pick.
    * @param {PlayOption} option
    * @param {Partial<Play>} play
    */
-  begin(option, play) {
-    const isDirection = option.aim === "AIM_KIND_DIRECTION";
-    const origin = isDirection
-      ? this.#board.entity(option.aim_from || (play.target ?? 0))?.position
-      : undefined;
-    this.#subject = { option, play, origin };
-    this.#origins.set(`${option.entity}.${option.ability}`, origin);
-    const { min, max } = origin ? this.#field.arena.bounds : this.#area(option);
+  begin(part, option, play) {
+    const { bounds, areas } = this.#field.arena;
+    const isDirection = part === "aim" && option.aim === "AIM_KIND_DIRECTION";
+    const origin = isDirection ? this.#originOf(option, play) : undefined;
+    const marked = areas[part === "place" ? option.place_area - 1 : option.area];
+    const area = origin || !marked ? bounds : marked;
+    this.#subject = { part, option, play, area, origin };
+    this.#origins.set(keyOf(option), origin);
+    const { min, max } = area;
     this.#field.floor.classList.add("aiming");
     this.#field.floor.focus({ preventScroll: true });
     this.pointAt({ x: (min.x + max.x) / 2, y: (min.y + max.y) / 2 });
@@ -89,18 +99,20 @@ export class Aim {
   /** @param {Point} place */
   pointAt(place) {
     if (!this.#subject) return;
-    const { option, origin } = this.#subject;
-    const { min, max } = origin ? this.#field.arena.bounds : this.#area(option);
+    const { part, option, area, origin } = this.#subject;
+    const { min, max } = area;
     this.#cursor = { x: clamp(place.x, min.x, max.x), y: clamp(place.y, min.y, max.y) };
     const [x, y] = [this.#cursor.x - (origin?.x ?? 0), this.#cursor.y - (origin?.y ?? 0)];
     const scale = origin ? FULL_POWER / Math.max(this.#reach, Math.hypot(x, y)) : 1;
     const value = { x: Math.round(x * scale), y: Math.round(y * scale) };
     this.value = origin && !value.x && !value.y ? undefined : value;
     this.#draw();
+    // A play that still lacks its aim has nothing to preview.
+    if (part === "place" && option.aim !== "AIM_KIND_UNSPECIFIED") return;
     this.#timer ??= setTimeout(() => {
       this.#timer = undefined;
       if (this.#subject && this.value)
-        this.#ask(++this.#asked, { ...this.#subject.play, aim: this.value });
+        this.#ask(++this.#asked, { ...this.#subject.play, [part]: this.value });
     }, PREVIEW_GAP_MS);
   }
 
@@ -131,13 +143,15 @@ export class Aim {
   showPlan(plan) {
     fill(
       this.#field.layers.plan,
-      plan.map(({ play: { entity, ability, aim } }) => {
-        const key = `${entity}.${ability}`;
-        const origin = this.#origins.get(key);
-        if (!aim || !this.#origins.has(key)) return undefined;
-        return origin
-          ? line([origin, this.#tip(origin, aim)], "planned")
-          : circle(aim, this.#radius(entity), "planned");
+      plan.flatMap(({ play }) => {
+        const { entity, aim, place } = play;
+        const origin = this.#origins.get(keyOf(play));
+        const mark = (/** @type {Point} */ point) => circle(point, this.#radius(entity), "planned");
+        if (!aim || !this.#origins.has(keyOf(play))) return place && mark(place);
+        return [
+          place && mark(place),
+          origin ? line([origin, this.#tip(origin, aim)], "planned") : mark(aim),
+        ];
       }),
     );
   }
@@ -148,9 +162,13 @@ export class Aim {
     return Math.min(max.x - min.x, max.y - min.y) / 3;
   }
 
-  /** @param {PlayOption} option */
-  #area(option) {
-    return this.#field.arena.areas[option.area] ?? this.#field.arena.bounds;
+  /**
+   * @param {PlayOption} option
+   * @param {Partial<Play>} play
+   */
+  #originOf({ aim_from }, { place, target = 0 }) {
+    if (aim_from) return this.#board.entity(aim_from)?.position;
+    return place ?? this.#board.entity(target)?.position;
   }
 
   /** @param {number} id */
@@ -169,7 +187,7 @@ export class Aim {
 
   #draw() {
     if (!this.#subject) return;
-    const { option, origin } = this.#subject;
+    const { option, play, area, origin } = this.#subject;
     const { value } = this;
     const paths = (this.#preview?.paths ?? []).map((path) => {
       const keyframes = keyframesOf(path);
@@ -191,9 +209,10 @@ export class Aim {
           value && line([origin, this.#tip(origin, value)], "arrow"),
         ]
       : [
-          box(this.#area(option), "area"),
+          outline(cornersOf(area), "area"),
           value && circle(value, this.#radius(option.entity), "marker"),
         ];
-    fill(this.#field.layers.aim, guides, paths, marks);
+    const placed = play.place && circle(play.place, this.#radius(option.entity), "marker");
+    fill(this.#field.layers.aim, placed, guides, paths, marks);
   }
 }

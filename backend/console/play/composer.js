@@ -1,15 +1,16 @@
-// Turns clicks into a play: an entity, one of its options, then a target, a lane and an aim as the
-// option asks. It offers only what the server has listed.
+// Turns clicks into a play: an entity, one of its options, then whatever that option asks for. It
+// offers only what the server has listed.
 
-import { abilityTitle, cardOf, costText, titleOf, whyNot } from "../board/names.js";
-import { button, h, redraw, set } from "../shell/dom.js";
+import { isOpen } from "../client/options.js";
+import { h, redraw, set } from "../shell/dom.js";
 import { Aim } from "./aim.js";
+import { Draft } from "./draft.js";
+import { promptFor } from "./prompt.js";
+import { hideSlots, showSlots } from "./slots.js";
 
 /** @import { Options, Play, PlayOption } from "../client/wire.js" */
 /** @import { Board } from "../board/board.js" */
-
-/** @param {PlayOption} option */
-export const isOpen = (option) => option.why_not === "REJECTION_CODE_UNSPECIFIED";
+/** @import { Picks } from "./draft.js" */
 
 export class Composer {
   element = h("div", { class: "prompt", "aria-live": "polite" });
@@ -18,7 +19,12 @@ export class Composer {
   /** @type {Options | undefined} */
   #options;
   #idleText = "";
-  /** @type {{ entity: number, option?: PlayOption, target?: number, lane?: number } | undefined} */
+  /** The id of the entity to be played, or 0. */
+  #selected = 0;
+  /**
+   * Present once one of that entity's options has been picked.
+   * @type {Draft | undefined}
+   */
   #draft;
 
   /**
@@ -32,13 +38,9 @@ export class Composer {
     this.aim = board.arena && new Aim(board, board.arena, askPreview);
   }
 
-  /** What the draft still lacks. */
+  /** What is to be picked next. */
   get need() {
-    const { option, target, lane } = this.#draft ?? {};
-    if (!option) return this.#draft ? "option" : "entity";
-    if (option.targets.length && !target) return "target";
-    if (option.lanes.length && !lane) return "lane";
-    return option.aim === "AIM_KIND_UNSPECIFIED" ? "consent" : "aim";
+    return this.#draft?.need ?? (this.#selected ? "option" : "entity");
   }
 
   /**
@@ -49,32 +51,47 @@ export class Composer {
   offer(options, idleText) {
     this.#options = options;
     this.#idleText = idleText;
-    const draft = this.#draft;
-    if (draft?.option) {
-      const same = JSON.stringify(draft.option);
+    if (this.#draft) {
+      const same = JSON.stringify(this.#draft.option);
       if (!options?.plays.some((option) => JSON.stringify(option) === same)) return this.clear();
-    } else if (draft && !this.#board.entity(draft.entity)) return this.clear();
+    } else if (this.#selected && !this.#board.entity(this.#selected)) return this.clear();
     this.#draw();
   }
 
   /** @param {number} id */
   pickEntity(id) {
     const draft = this.#draft;
-    if (draft && this.need === "target" && draft.option?.targets.includes(id)) {
-      draft.target = id;
-      return this.#advance();
-    }
-    if (draft?.entity === id) return this.need === "consent" ? this.commit() : this.clear();
-    this.select(id);
+    if (draft?.openTargets.includes(id)) {
+      draft.targets.push(id);
+      this.#advance();
+    } else if (draft?.need === "target" && draft.targets.includes(id)) {
+      // Each later target came from a list of its own, so those are taken back too.
+      draft.targets.length = draft.targets.indexOf(id);
+      this.#draw();
+    } else if (id !== this.#selected) this.select(id);
+    else if (this.need === "consent") this.confirm();
+    else this.clear();
   }
 
   /** @param {number} id */
   select(id) {
     this.aim?.end();
-    this.#draft = { entity: id };
+    this.#selected = id;
+    this.#draft = undefined;
     const listed = this.#optionsOf(id);
-    if (listed.length === 1 && isOpen(listed[0])) this.#pickOption(listed[0]);
+    if (listed.length === 1 && isOpen(listed[0])) this.pickOption(listed[0]);
     else this.#draw();
+  }
+
+  /** @param {PlayOption} option */
+  pickOption(option) {
+    this.#draft = new Draft(option);
+    this.#ask();
+  }
+
+  declineTargets() {
+    if (this.#draft) this.#draft.hasEnoughTargets = true;
+    this.#advance();
   }
 
   /**
@@ -82,29 +99,47 @@ export class Composer {
    * @param {number} lane
    */
   pickLane(lane) {
-    if (this.need !== "lane" || !this.#draft?.option?.lanes.includes(lane)) return false;
-    this.#draft.lane = lane;
-    this.#advance();
-    return true;
+    const isOffered = this.#openLanes.includes(lane);
+    if (isOffered) this.pick({ lane });
+    return isOffered;
   }
 
-  commit() {
-    const aim = this.aim?.value;
-    if (this.need !== "consent" && !(this.need === "aim" && aim)) return;
-    const play = { ...this.#play, aim };
-    this.clear();
-    this.#send(play);
+  /**
+   * Returns whether the cell was one to choose.
+   * @param {number} cell
+   */
+  pickCell(cell) {
+    const isOffered = this.#openCells.includes(cell);
+    if (isOffered) this.pick({ cell });
+    return isOffered;
+  }
+
+  /** @param {Picks} picks */
+  pick(picks) {
+    if (this.#draft) Object.assign(this.#draft.picks, picks);
+    this.#advance();
+  }
+
+  /** Takes the place or the aim that the pointer is at, or sends a play that lacks nothing. */
+  confirm() {
+    const { need } = this;
+    const point = this.aim?.value;
+    if (need === "consent") this.#advance();
+    else if (point && (need === "place" || need === "aim")) this.pick({ [need]: point });
   }
 
   clear() {
+    this.#selected = 0;
     this.#draft = undefined;
-    this.aim?.end();
-    this.#draw();
+    this.#ask();
   }
 
-  get #play() {
-    const { entity, option, target, lane } = this.#draft ?? {};
-    return { entity, ability: option?.ability, target, lane };
+  get #openLanes() {
+    return this.#draft?.need === "lane" ? this.#draft.option.lanes : [];
+  }
+
+  get #openCells() {
+    return this.#draft?.need === "cell" ? this.#draft.option.cells : [];
   }
 
   /** @param {number} id */
@@ -112,81 +147,50 @@ export class Composer {
     return this.#options?.plays.filter((option) => option.entity === id) ?? [];
   }
 
-  /** @param {PlayOption} option */
-  #pickOption(option) {
-    this.#draft = { entity: option.entity, option };
-    if (this.need === "aim") this.aim?.begin(option, this.#play);
-    this.#draw();
+  /** The last pick also confirms the play. */
+  #advance() {
+    if (this.#draft?.need !== "consent") return this.#ask();
+    const { play } = this.#draft;
+    this.clear();
+    this.#send(play);
   }
 
-  /** Choosing a target or a lane also confirms the play. */
-  #advance() {
-    if (this.need === "consent") return this.commit();
-    if (this.need === "aim" && this.#draft?.option) this.aim?.begin(this.#draft.option, this.#play);
+  #ask() {
+    const draft = this.#draft;
+    const { need } = this;
+    this.aim?.end();
+    if (draft && (need === "place" || need === "aim"))
+      this.aim?.begin(need, draft.option, draft.play);
     this.#draw();
+    this.element.querySelector("input")?.select();
   }
 
   #draw() {
+    const board = this.#board;
+    const draft = this.#draft;
     const { need } = this;
-    const draft = this.#draft;
     const plan = this.#options?.plan ?? [];
-    for (const [id, piece] of this.#board.pieces) {
-      piece.classList.toggle("playable", this.#optionsOf(id).some(isOpen));
-      piece.classList.toggle(
-        "planned",
-        plan.some(({ play }) => play.entity === id),
-      );
-      piece.classList.toggle("selected", id === draft?.entity || id === draft?.target);
-      piece.classList.toggle("target", need === "target" && !!draft?.option?.targets.includes(id));
-    }
-    this.#board.lanes?.offer(need === "lane" ? (draft?.option?.lanes ?? []) : []);
-    this.aim?.showPlan(plan);
-    set(this.#board.element, { "data-need": need });
-    const listed = draft && this.#optionsOf(draft.entity);
-    redraw(this.element, [draft, listed, this.#idleText], () => this.#prompt());
-  }
-
-  #prompt() {
-    const draft = this.#draft;
-    if (!draft) return h("p", { class: "muted" }, this.#idleText);
-    const { catalogue } = this.#board;
-    const card = cardOf(catalogue, this.#board.entity(draft.entity));
-    const listed = this.#optionsOf(draft.entity);
-    const about = draft.option ?? (listed.length === 1 ? listed[0] : undefined);
-    const label = (/** @type {PlayOption} */ { ability, cost }) =>
-      [ability ? abilityTitle(catalogue, ability) : "Play", costText(catalogue, cost)]
-        .filter(Boolean)
-        .join(" · ");
-    const ability = about && catalogue.abilities[about.ability - 1];
-    /** @type {Record<string, string | undefined>} */
-    const asks = {
-      target: "Choose a target.",
-      lane: "Choose a lane.",
-      aim: "Drag in the arena to aim, and let go.",
-      option: about && !isOpen(about) ? whyNot(about.why_not) : undefined,
+    const marked = {
+      playable: this.#options?.plays.filter(isOpen).map(({ entity }) => entity) ?? [],
+      planned: plan.map(({ play }) => play.entity),
+      selected: [this.#selected, ...(draft?.targets ?? [])],
+      target: draft?.openTargets ?? [],
     };
-    const choices = this.need === "option" && listed.length > 1 ? listed : [];
-    return [
-      h(
-        "p",
-        {},
-        h("b", {}, titleOf(card), about && ability && `: ${label(about)}`),
-        " ",
-        h("span", { class: "ask" }, asks[this.need]),
-        " ",
-        h("span", { class: "muted" }, ability ? ability.text : card?.text),
-      ),
-      choices.map((option) =>
-        button(label(option), () => this.#pickOption(option), "option", {
-          disabled: !isOpen(option),
-          title: isOpen(option)
-            ? catalogue.abilities[option.ability - 1]?.text
-            : whyNot(option.why_not),
-        }),
-      ),
-      this.need === "consent" &&
-        button(ability ? "Use" : "Play", () => this.commit(), "primary consent"),
-      button("Back", () => this.clear(), "quiet"),
-    ];
+    for (const [id, piece] of board.pieces)
+      for (const [style, ids] of Object.entries(marked))
+        piece.classList.toggle(style, ids.includes(id));
+    board.lanes?.offer(this.#openLanes);
+    // While a choice is open, the cells are its to offer.
+    if (!this.#options?.choice) board.grid?.offer(this.#openCells, [draft?.picks.cell ?? 0]);
+    hideSlots(board);
+    if (draft && need === "slot") showSlots(board, draft.picks.lane, draft.option.slots);
+    this.aim?.showPlan(plan);
+    set(board.element, { "data-need": need });
+    const listed = this.#optionsOf(this.#selected);
+    redraw(this.element, [this.#selected, draft, listed, this.#idleText], () =>
+      this.#selected
+        ? promptFor(board.catalogue, board.entity(this.#selected), listed, draft, this)
+        : h("p", { class: "muted" }, this.#idleText),
+    );
   }
 }

@@ -9,6 +9,16 @@ import { set } from "../shell/dom.js";
 const DRAG_PIXELS = 10;
 
 /**
+ * The number of the slot, lane or cell that an element lies in.
+ * @param {EventTarget | null} target
+ * @param {string} name
+ */
+export function numberAt(target, name) {
+  const place = target instanceof Element ? target.closest(`[data-${name}]`) : null;
+  return place ? Number(place.getAttribute(`data-${name}`)) : undefined;
+}
+
+/**
  * @param {Board} board
  * @param {Composer} composer
  * @param {AbortSignal} signal
@@ -26,9 +36,10 @@ export function listenForGestures(board, composer, signal) {
 
   /** @param {EventTarget | null} target */
   function pick(target) {
-    const lane =
-      target instanceof Element && target.closest("[data-lane]")?.getAttribute("data-lane");
-    if (lane && composer.pickLane(Number(lane))) return;
+    const [slot, lane, cell] = ["slot", "lane", "cell"].map((name) => numberAt(target, name));
+    if (slot !== undefined) return composer.pick({ slot });
+    if (lane && composer.pickLane(lane)) return;
+    if (cell && composer.pickCell(cell)) return;
     const entity = board.entityAt(target);
     if (entity) composer.pickEntity(entity.id);
   }
@@ -67,14 +78,14 @@ export function listenForGestures(board, composer, signal) {
     spent = true;
     const under = document.elementFromPoint(event.clientX, event.clientY);
     const { need } = composer;
-    if (need === "aim" && onFloor(under)) composer.commit();
+    if (aim?.isActive && onFloor(under)) composer.confirm();
     else if (
       need === "consent" &&
       under?.closest(".ground") &&
       board.entityAt(under)?.id !== ended.entity
     )
-      composer.commit();
-    else if (need === "lane" || (need === "target" && under?.closest(".piece.target"))) pick(under);
+      composer.confirm();
+    else if (under?.closest(".target, .gap")) pick(under);
   }
 
   /** @param {KeyboardEvent} event */
@@ -82,7 +93,7 @@ export function listenForGestures(board, composer, signal) {
     spent = false;
     if (event.key === "Escape") composer.clear();
     else if (aim?.isActive && aim.nudge(event)) event.preventDefault();
-    else if (event.key === "Enter" && event.target === arena?.floor) composer.commit();
+    else if (event.key === "Enter" && event.target === arena?.floor) composer.confirm();
   }
 
   set(board.element, {

@@ -14,11 +14,22 @@ import { freePlayer, keepSeat, unfinishedMatch } from "./seats.js";
 const LAST_GAME = "carom.game";
 
 /** @param {Catalogue} game */
+function placesOf({ arena, grid, lanes }) {
+  if (arena) return "Arena";
+  if (grid) return grid.shape === "GRID_SHAPE_HEX" ? "Hex grid" : "Square grid";
+  return lanes.length ? `${lanes.length} lanes` : "Rows";
+}
+
+/** @param {Catalogue} game */
 function traitsOf(game) {
   return [
-    game.arena ? "Arena" : game.lanes.length ? `${game.lanes.length} lanes` : "Rows",
+    placesOf(game),
     game.alternate_turns ? "Alternating turns" : "Both seats act",
-    game.secret_planning ? "Secret planning" : "Plays run at once",
+    game.phases.length > 1
+      ? `${game.phases.length} phases`
+      : game.secret_planning
+        ? "Secret planning"
+        : "Plays run at once",
   ].join(" · ");
 }
 
@@ -100,7 +111,7 @@ function matchForm(game) {
       piece.ariaPressed = String(cards[at].name === tried);
   };
   const cards = game.cards
-    .filter((card) => card.collectible)
+    .filter((card) => card.collectible && game.deck_rules.max_cards > 0)
     .sort((a, b) => (a.cost[0] ?? 0) - (b.cost[0] ?? 0));
   const pieces = cards.map((card) =>
     h(
@@ -125,12 +136,13 @@ function matchForm(game) {
       ),
       problem,
     ),
-    h(
-      "div",
-      { class: "heading" },
-      h("h2", {}, `${cards.length} cards`),
-      h("p", { class: "muted" }, "Pick one to put it in your deck."),
-    ),
+    cards.length > 0 &&
+      h(
+        "div",
+        { class: "heading" },
+        h("h2", {}, `${cards.length} cards`),
+        h("p", { class: "muted" }, "Pick one to put it in your deck."),
+      ),
     h("div", { class: "gallery" }, pieces),
   ];
 }
@@ -142,7 +154,7 @@ export async function setupPage() {
   );
   const first =
     games.find((game) => game.name === sessionStorage.getItem(LAST_GAME)) ??
-    games.find((game) => game.arena) ??
+    games.find((game) => game.arena && game.deck_rules.max_cards) ??
     games[0];
   const details = h(
     "div",
@@ -191,7 +203,7 @@ export async function setupPage() {
             "span",
             { class: "fan", "aria-hidden": "true" },
             game.cards
-              .filter((card) => card.collectible)
+              .toSorted((a, b) => Number(b.collectible) - Number(a.collectible))
               .slice(0, 3)
               .map((card) => face(game, card, "tile")),
           ),

@@ -2,17 +2,19 @@
 // sends what the options allow.
 
 import { Board } from "../board/board.js";
-import { abilityTitle, cardOf, titleOf } from "../board/names.js";
+import { chosenTexts, entityTitle, whyNot } from "../board/names.js";
 import { ResultAnimation } from "../board/result-animation.js";
+import { isOpen } from "../client/options.js";
 import { button, fill, h, redraw, set } from "../shell/dom.js";
 import { seatName, words } from "../shell/format.js";
 import { PLAYBACK_OVERRUN_MS, RESULT_BACKLOG } from "../shell/limits.js";
 import { complain, confirmThat, copyLink, toast } from "../shell/notices.js";
 import { rewriteQuery, withQuery } from "../shell/route.js";
 import { panel } from "../shell/widgets.js";
-import { choicePanel } from "./choice.js";
+import { ChoicePanel } from "./choice.js";
 import { TurnClock } from "./clock.js";
-import { Composer, isOpen } from "./composer.js";
+import { Composer } from "./composer.js";
+import { defaultPassSwitch } from "./default-pass-switch.js";
 import { closedPanel, outcomePanel } from "./endings.js";
 import { listenForGestures } from "./gestures.js";
 import { LinkPanel } from "./link-panel.js";
@@ -51,12 +53,12 @@ class Table {
   #board;
   #match;
   #composer;
+  #choice;
   #link;
   #signal;
   #clock = new TurnClock();
   #log = h("ol", { class: "log", tabindex: 0, "aria-label": "What has happened" });
   #plan = h("ol", { class: "plan", "aria-label": "Your plan" });
-  #question = h("div");
   #invitation = h("div", { class: "invitation", hidden: true });
   #endTurn = button("End turn", () => this.#send({ end_turn: {} }), "primary end-turn");
   #skip = button("Skip", () => (this.#skipping = true), "end-turn");
@@ -108,7 +110,11 @@ class Table {
     );
     listenForGestures(board, this.#composer, signal);
 
-    board.overlay.append(this.#question, this.#invitation);
+    this.#choice = new ChoicePanel(board, (choice, picks) =>
+      this.#send({ answer: { choice, picks } }),
+    );
+
+    board.overlay.append(this.#invitation);
     fill(
       this.#invitation,
       invitation && [
@@ -129,12 +135,17 @@ class Table {
       this.#skip,
       this.#endTurn,
     );
+    board.controls.before(this.#choice.strip);
     this.element = h(
       "div",
       { class: "stage" },
       board.element,
       h("aside", {}, this.#link.element, panel("Log", this.#log)),
     );
+    if (board.catalogue.phases.length) {
+      this.#endTurn.textContent = "Pass";
+      this.#link.element.append(defaultPassSwitch(this.#match));
+    }
 
     const timer = setInterval(() => this.#drawTimes(), CLOCK_REDRAW_MS);
     signal.addEventListener("abort", () => {
@@ -148,6 +159,8 @@ class Table {
   #handleEvent(event) {
     if (this.#signal.aborted) return;
     this.#link.notice(event);
+    // The client's own pass takes a number at once, however long the results before it are shown.
+    if (event.type === "passed_by_default") this.#sent = event.command;
     if (event.type === "preview") this.#composer.aim?.showPreview(event.preview);
     else if (event.type === "signal" && event.signal.text) toast(event.signal.text);
     else if (event.type === "status") this.#status = event.status;
@@ -195,6 +208,8 @@ class Table {
   #take(event) {
     if (event.type === "config") this.#tickMs = event.config.fixed_timestep;
     else if (event.type === "options") this.#options = event.options;
+    else if (event.type === "passed_by_default")
+      this.#unanswered.set(event.command, { end_turn: {} });
     else if (event.type === "planned") this.#unanswered.delete(event.command);
     else if (event.type === "rewound") {
       this.#options = undefined;
@@ -209,7 +224,8 @@ class Table {
       const play = this.#plays.get(event.command);
       this.#plays.delete(event.command);
       this.#unanswered.delete(event.command);
-      if (fate.kind === "rejected") complain(fate.message);
+      if (fate.kind === "rejected")
+        complain(fate.code.endsWith("WRONG_WINDOW") ? whyNot(fate.code) : fate.message);
       else if (fate.kind === "fizzled" && play) this.#logFizzle(play);
       else if (fate.kind === "failed" && !fate.code.endsWith("MATCH_OVER")) {
         complain(
@@ -239,10 +255,11 @@ class Table {
 
   /** @param {CommandAction} action */
   #send(action) {
-    const { turn } = this.#board.view;
+    const { view } = this.#board;
     this.#unanswered.set(++this.#sent, action);
-    if (action.play) this.#plays.set(this.#sent, { turn, label: this.#label(action.play) });
-    void this.#match.send(turn, action);
+    if (action.play)
+      this.#plays.set(this.#sent, { turn: view.turn, label: this.#label(action.play) });
+    void this.#match.send(view, action);
     this.#draw();
   }
 
@@ -251,12 +268,24 @@ class Table {
     if (await confirmThat("Concede this match?", warning, "Concede")) this.#send({ concede: {} });
   }
 
+  /**
+   * Whether a play is under way that may close the window. A command that followed it
+   * would name that window, and be rejected.
+   */
+  get #mayBeLeavingWindow() {
+    const { window } = this.#board.view;
+    const options = this.#options;
+    if (!window || !options?.can_end_turn) return false;
+    const isPlaying = [...this.#unanswered.values()].some(({ play }) => play);
+    return !window.secret && (isPlaying || options.plan.length > 0);
+  }
+
   /** The options, less what has been sent since they came. */
   get #remaining() {
     if (!this.#options) return undefined;
     const sent = [...this.#unanswered.values()];
     const { plays, plan, choice, can_end_turn } = this.#options;
-    const ended = sent.some((action) => action.end_turn);
+    const ended = sent.some((action) => action.end_turn) || this.#mayBeLeavingWindow;
     return {
       ...this.#options,
       plays: plays.filter(
@@ -273,9 +302,14 @@ class Table {
   /** @param {Options | undefined} options */
   #advice(options) {
     if (this.#over) return "The match is over.";
-    if (!options) return "";
+    if (!options || this.#mayBeLeavingWindow) return "";
     if (options.choice) return "Make your choice.";
     if (!options.can_end_turn) return `Waiting for ${this.#board.players[1 - this.#board.near]}.`;
+    if (options.must_play) return whyNot("REJECTION_CODE_MUST_PLAY");
+    if (this.#board.view.window?.response)
+      return options.plays.some(isOpen)
+        ? "Respond with anything that glows, or pass."
+        : "You have no response.";
     return options.plays.some(isOpen) ? "Pick anything that glows." : "Nothing more to play.";
   }
 
@@ -284,38 +318,28 @@ class Table {
     const options = this.#remaining;
     if (!this.#animating) board.show(board.view, { options: this.#options });
     this.#composer.offer(options, this.#advice(options));
-    this.#endTurn.disabled = !options?.can_end_turn;
+    this.#endTurn.disabled = !options?.can_end_turn || options.must_play;
     this.#endTurn.hidden = this.#animating;
     this.#skip.hidden = !this.#animating;
     this.#concede.disabled = this.#over;
     set(this.element, {
-      "aria-busy": String(!this.#over && (!options || this.#unanswered.size > 0)),
+      "aria-busy": String(
+        !this.#over && (!options || this.#unanswered.size > 0 || this.#mayBeLeavingWindow),
+      ),
     });
     this.#drawPlan(options);
     this.#drawTimes();
 
-    // The other seat's answer brings new options, which must not undo the picks made so far.
-    if (!this.#animating && (options || this.#over)) {
-      const choice = options?.choice;
-      redraw(
-        this.#question,
-        choice,
-        () =>
-          choice &&
-          choicePanel(board, choice, (picks) =>
-            this.#send({ answer: { choice: choice.id, picks } }),
-          ),
-      );
-    }
-    this.#question.hidden = !options?.choice;
+    this.#choice.show(options?.choice);
 
+    const ended = board.view.window ? "Done" : "Turn ended";
     for (const [seat, { present, turn_ended }] of this.#status?.seats.entries() ?? []) {
       const note = !present
         ? "Away"
         : board.view.seats[seat]?.choosing
           ? "Choosing"
           : turn_ended
-            ? "Turn ended"
+            ? ended
             : "";
       fill(board.noteOf(seat), !this.#over && note);
       if (seat !== board.near)
@@ -324,24 +348,19 @@ class Table {
   }
 
   /** @param {Partial<Play>} play */
-  #label({ entity = 0, ability, lane }) {
-    const { catalogue } = this.#board;
-    return [
-      titleOf(cardOf(catalogue, this.#board.entity(entity))),
-      ability && abilityTitle(catalogue, ability),
-      lane && words(catalogue.lanes[lane - 1]),
-    ]
-      .filter(Boolean)
-      .join(" · ");
+  #label(play) {
+    const { catalogue, view } = this.#board;
+    const title = entityTitle(catalogue, this.#board.entity(play.entity ?? 0));
+    return [title, ...chosenTexts(catalogue, view, play)].join(" · ");
   }
 
   /** @param {Options | undefined} options */
   #drawPlan(options) {
-    const { catalogue } = this.#board;
+    const { catalogue, view } = this.#board;
     const sending = [...this.#unanswered.values()].flatMap(({ play }) =>
       play && options ? this.#label(play) : [],
     );
-    const mayCancel = catalogue.secret_planning && options?.can_end_turn;
+    const mayCancel = (view.window?.secret ?? catalogue.secret_planning) && options?.can_end_turn;
     redraw(this.#plan, [options?.plan, sending, mayCancel], () => [
       options?.plan.map(({ sequence_id, play }) =>
         h(

@@ -3,8 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { layOut } from "../../../backend/console/board/grid.js";
 import { Projection } from "../../../backend/console/board/projection.js";
-import { Catalogue, MatchReplay } from "../../../backend/console/client/wire.js";
+import { viewPartway } from "../../../backend/console/board/view-partway.js";
+import {
+  Catalogue,
+  Grid,
+  MatchReplay,
+  StepResult,
+  View,
+} from "../../../backend/console/client/wire.js";
 import { growth, quantileMs, readHistogram } from "../../../backend/console/overview/histogram.js";
 import { MatchAnimation } from "../../../backend/console/replay/match-animation.js";
 
@@ -25,6 +33,15 @@ test("a seat's side is drawn at the bottom of a tall screen and the left of a wi
   }
   const upright = new Projection(TALL, { width: 900, height: 160 }, undefined);
   assert.deepEqual(upright.toScreen(TALL.max), { x: 120, y: 0 });
+});
+
+test("a grid's first row is at the bottom, and even rows of hexagons lie further right", () => {
+  const corners = (/** @type {string} */ shape) =>
+    layOut(Grid({ shape, columns: 2, rows: 2, missing: [2] })).cells.map(
+      ({ cell, x, y }) => `${cell}: ${x}, ${y.toFixed(2)}`,
+    );
+  assert.deepEqual(corners("GRID_SHAPE_SQUARE"), ["1: 0, 1.00", "3: 0, 0.00", "4: 1, 0.00"]);
+  assert.deepEqual(corners("GRID_SHAPE_HEX"), ["1: 0, 0.87", "3: 0.5, 0.00", "4: 1.5, 0.00"]);
 });
 
 /** Entity 1 is hit at tick 10 by a shot, and dies. A cue of 300 ms comes first. */
@@ -76,6 +93,26 @@ test("inside a step, a hand's count follows the cards that are seen to leave it"
   );
   const { seats } = played.at(played.timeOf({ revision: 1, tick: 0 }) + 1).frame.view;
   assert.deepEqual([seats[0].hand_count, seats[1].hand_count], [1, 3]);
+});
+
+test("inside a step, the phase moves on, and a play lies on the stack until it is countered", () => {
+  const events = [
+    { kind: "EVENT_KIND_PHASE_STARTED", name: 2, seat: 1 },
+    { kind: "EVENT_KIND_STACKED", source: 1, card: 0, target: 7 },
+    { kind: "EVENT_KIND_COUNTERED", target: 1, card: 0 },
+  ];
+  const step = {
+    before: View({ window: { phase: 1 }, entities: [{ id: 1, zone: "ZONE_HAND" }] }),
+    result: StepResult({ events }),
+    after: View({}),
+  };
+  const [stacked, countered] = [2, 3].map((passed) => viewPartway(Catalogue({}), step, passed));
+  assert.deepEqual([stacked.window?.phase, stacked.window?.active_seat], [3, 1]);
+  assert.deepEqual(
+    stacked.entities.map(({ zone, stacked }) => [zone, stacked?.targets]),
+    [["ZONE_STACK", [7]]],
+  );
+  assert.deepEqual(countered.entities, []);
 });
 
 test("every moment's link leads back to that moment, and one out of range to the nearer end", () => {

@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { encodeFrame } from "../../../backend/console/client/level.js";
 import { Link } from "../../../backend/console/client/link.js";
 import { keyframesOf, placeAt } from "../../../backend/console/client/path.js";
-import { applyDelta, viewHash } from "../../../backend/console/client/view.js";
+import { applyDelta, extendedHash, viewHash } from "../../../backend/console/client/view.js";
 import * as wire from "../../../backend/console/client/wire.js";
 
 const PROTOCOL = new URL("../../../protocol/", import.meta.url);
@@ -15,6 +16,30 @@ test("the view hash matches the vectors that every SDK shares", () => {
   assert.ok(vectors.length > 0);
   for (const { name, view, view_hash } of vectors)
     assert.equal(viewHash(wire.View(view)), view_hash, name);
+});
+
+test("the extended hash matches the vectors that every SDK shares", () => {
+  const vectors = JSON.parse(read("vectors/extended_hash.json"));
+  assert.ok(vectors.length > 0);
+  for (const { name, view, view_hash, extended_hash } of vectors) {
+    const hashes = [viewHash(wire.View(view)), extendedHash(wire.View(view))];
+    assert.deepEqual(hashes, [view_hash, extended_hash], name);
+  }
+});
+
+test("only a server that has named level 2 is sent its fields", () => {
+  const first = { entity: 4, ability: 1, target: 2, lane: 3, aim: { x: 5, y: 6 }, end_turn: true };
+  const play = wire.Play({ ...first, mode: 2, further_targets: { ids: [7] }, place: { x: 8 } });
+  for (const [frame, atLevel1] of [
+    [
+      { command: { turn: 3, window: 0, action: { play } } },
+      { command: { turn: 3, action: { play: first } } },
+    ],
+    [{ preview: { id: 9, play } }, { preview: { id: 9, play: first } }],
+  ]) {
+    assert.deepEqual(JSON.parse(encodeFrame(frame, "carom.v1.json")), atLevel1);
+    assert.deepEqual(JSON.parse(encodeFrame(frame, "carom.v1.json.level2")), frame);
+  }
 });
 
 test("every field that the client reads is in the .proto files", () => {

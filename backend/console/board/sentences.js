@@ -1,0 +1,116 @@
+// A result's events as sentences. It touches no page.
+
+import { words } from "../shell/format.js";
+import {
+  abilityTitle,
+  cardOf,
+  cellTitle,
+  entityTitle,
+  headingOf,
+  kindOf,
+  laneTitle,
+  modeTitle,
+  titleOf,
+} from "./names.js";
+
+/** @import { Catalogue, GameEvent, StepResult, View } from "../client/wire.js" */
+
+/** @type {Record<string, string>} */
+const ZONES = { ZONE_HAND: "the hand", ZONE_DECK: "the deck", ZONE_DISCARD: "the discards" };
+
+/** The sentence for each LimitKind, by its number. */
+const LIMITS = [
+  "The step reached its limit of effects",
+  "The step reached its budget of work, and was cut short",
+  "The match reached its budget of work, and is decided by score",
+  "More happened than can be shown",
+  "The turn reached its limit of phases, and the match is decided by score",
+];
+
+/** The kinds of event whose `card` is their source's. Any other's is its target's. */
+const ABOUT_SOURCE = ["PLAYED", "TRIGGERED", "STACKED"];
+
+/**
+ * Where an event took its target, or "".
+ * @param {Catalogue} catalogue
+ * @param {GameEvent} event
+ */
+function destination(catalogue, { zone, declared_zone, cell, amount }) {
+  if (cell) return cellTitle(catalogue, cell);
+  if (declared_zone) return headingOf(catalogue.zones[declared_zone - 1]);
+  return ZONES[zone] ?? (catalogue.lanes[amount - 1] ? laneTitle(catalogue, amount) : "");
+}
+
+/**
+ * One sentence for each event, or undefined for one that is not worth any.
+ * @param {Catalogue} catalogue
+ * @param {string[]} players By seat.
+ * @param {{ before: View, result: StepResult, after: View }} step
+ * @returns {(string | undefined)[]}
+ */
+export function sentencesOf(catalogue, players, { before, result, after }) {
+  const known = [...after.entities, ...before.entities].filter(
+    ({ card, zone }) => card !== undefined || zone === "ZONE_LANE",
+  );
+  const titles = new Map(known.map((entity) => [entity.id, entityTitle(catalogue, entity)]));
+  // A card that was face down is not named before the event that shows it.
+  for (const { id, card, zone } of before.entities)
+    if (card === undefined && zone !== "ZONE_LANE") titles.delete(id);
+  const called = (/** @type {number} */ id) => titles.get(id) ?? "a card";
+
+  return result.events.map((event, index) => {
+    const { seat, amount, name, mode, cell, declared_zone } = event;
+    const kind = kindOf(event);
+    // A phase's end goes without saying when the next one starts at once.
+    if (kind === "PHASE_ENDED" && result.events[index + 1]?.kind === "EVENT_KIND_PHASE_STARTED")
+      return undefined;
+    const card = event.card === undefined ? "a card" : titleOf(cardOf(catalogue, event));
+    const shown = ABOUT_SOURCE.includes(kind) ? event.source : event.target;
+    if (shown && event.card !== undefined) titles.set(shown, card);
+    const [player, source, target] = [players[seat], called(event.source), called(event.target)];
+    const chosen = [
+      mode ? ` (${modeTitle(catalogue, mode)})` : "",
+      event.target ? ` on ${target}` : "",
+      cell ? ` at ${cellTitle(catalogue, cell)}` : "",
+    ].join("");
+    const where = destination(catalogue, event);
+    const phase = headingOf(catalogue.phases[name]);
+    const stacked = name ? `${abilityTitle(catalogue, name)} of ${card}` : card;
+    /** @type {Record<string, string>} */
+    const sentences = {
+      TURN_STARTED: `Turn ${amount}`,
+      PLAYED: `${player} plays ${card}${chosen}`,
+      ACTIVATED: `${source} uses ${abilityTitle(catalogue, name)}${chosen}`,
+      REVEALED: `${card} is revealed`,
+      SUMMONED: `${card} comes into play${cell ? ` at ${where}` : ""}`,
+      ATTACKED: `${source} attacks ${target}`,
+      DAMAGED: `${target} takes ${amount} damage`,
+      HEALED: `${target} heals ${amount}`,
+      DIED: `${target} is destroyed`,
+      DREW: `${player} draws ${card}`,
+      DISCARDED: `${player} discards ${card}`,
+      CREATED: declared_zone ? `${card} is added to ${where}` : `${player} gets ${card}`,
+      MOVED: `${target} moves${where && ` to ${where}`}`,
+      TRANSFORMED: `A card becomes ${card}`,
+      STAT_CHANGED: `${target} ${amount < 0 ? "loses" : "gains"} ${Math.abs(amount)} ${catalogue.stats[name]}`,
+      TAG_CHANGED: `${target} ${amount ? "gains" : "loses"} ${words(catalogue.tags[name] ?? "")}`,
+      SILENCED: `${target} is silenced`,
+      CANCELLED: `${source} stops it`,
+      CHOICE_MADE: `${player} chooses`,
+      LIMIT_REACHED: LIMITS[name] ?? "The step reached a limit",
+      PHASE_STARTED: `${phase} begins`,
+      PHASE_ENDED: `${phase} ends`,
+      ROUND_STARTED: `Round ${amount} begins`,
+      ROUND_ENDED: `Round ${amount} ends`,
+      PASSED: `${player} passes`,
+      STACKED: `${player} stacks ${stacked}${chosen}`,
+      COUNTERED: `${source} counters ${target}`,
+      FIZZLED: `${target} fizzles`,
+      RAISED: `${words(catalogue.events[name] ?? "event")}: ${event.target ? target : player}${amount ? `, ${amount}` : ""}`,
+      SHUFFLED: declared_zone ? `${where} is shuffled` : `${player} shuffles cards into the deck`,
+      LANE_CLOSED: `${target} ${amount ? "closes" : "opens"}`,
+      SWAPPED: `${source} and ${target} change places`,
+    };
+    return sentences[kind]?.replace(/^a card/, "A card");
+  });
+}
