@@ -4,8 +4,12 @@ import assert from "node:assert/strict";
 
 /** @import { Page } from "playwright-core" */
 
-/** More than any play needs: an option, a target, a lane and an aim. */
-const MOST_PICKS = 10;
+/** More than any play needs: an option, eight targets, and one each of the other picks. */
+const MOST_PICKS = 20;
+const PASS = /^(End turn|Pass)$/;
+/** What to click for each pick that needs no skill. */
+const PLAIN_PICKS =
+  ".lane.target .plate, .gap, .prompt :is(.option:enabled, .consent, .amount .button)";
 
 /**
  * @param {Page} page
@@ -41,17 +45,18 @@ export async function startMatch(
  * @returns {Promise<string>} "over", "choice" or "turn".
  */
 export async function nextDemand(page) {
-  const demand = page
-    .locator(".outcome, .stage[aria-busy=false] :is(.choice, .end-turn.primary:enabled)")
-    .first();
+  // A seat that must play cannot pass, so something that glows is a demand too.
+  const demands = [".choice:visible", ".end-turn.primary:enabled", ".playable"];
+  const settled = demands.map((demand) => `.stage[aria-busy=false] ${demand}`);
+  const demand = page.locator([".outcome", ...settled].join()).first();
   const style = (await demand.getAttribute("class")) ?? "";
   return style.includes("outcome") ? "over" : style.includes("choice") ? "choice" : "turn";
 }
 
 /** @param {Page} page */
 export async function answerChoice(page) {
-  for (const candidate of await page.locator(".choice .piece").all()) {
-    await candidate.click();
+  for (const candidate of await page.locator(".choice .candidate, .cell.target .plot").all()) {
+    await candidate.press("Enter");
     if (await page.getByRole("button", { name: "Confirm" }).isEnabled()) break;
   }
   await press(page, "Confirm");
@@ -75,11 +80,13 @@ async function clickOne(page, selector) {
 }
 
 /**
- * Holds an aim at the other seat's first body.
+ * Holds an aim at the other seat's first body, or else at the last body of all.
  * @param {Page} page
  */
 export async function dragToAim(page) {
-  for (const selector of [".floor", ".floor [data-side=far]"]) {
+  const far = ".floor [data-side=far]";
+  const victim = (await page.locator(far).count()) ? far : ".floor .piece:last-child";
+  for (const selector of [".floor", victim]) {
     const box = await page.locator(selector).first().boundingBox();
     assert.ok(box);
     await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
@@ -97,7 +104,7 @@ export async function makePlay(page) {
   for (let picks = 0; picks < MOST_PICKS; picks++) {
     const need = await page.locator(".board").getAttribute("data-need");
     if (need === "entity") return true;
-    if (need === "aim") {
+    if (need === "aim" || need === "place") {
       await dragToAim(page);
       await page.mouse.up();
     } else if (need === "target") {
@@ -106,12 +113,9 @@ export async function makePlay(page) {
         (await clickOne(page, ".piece.target"))
       )
         continue;
-      await page.locator(".piece.target").first().press("Enter");
-    } else
-      await page
-        .locator(".lane.target .plate, .prompt :is(.option:enabled, .consent)")
-        .first()
-        .click();
+      await page.locator(".piece.target:visible").first().press("Enter");
+    } else if (need === "cell") await page.locator(".cell.target .plot").last().press("Enter");
+    else await page.locator(PLAIN_PICKS).first().click();
   }
   assert.fail(`the page still asks: ${await page.locator(".prompt").textContent()}`);
 }
@@ -126,26 +130,36 @@ export async function reachAPlay(page) {
     assert.notEqual(demand, "over");
     if (demand === "choice") await answerChoice(page);
     else if (await page.locator(".playable").count()) return;
-    else await press(page, "End turn");
+    else await press(page, PASS);
   }
+}
+
+/** @param {Page} page */
+export async function concede(page) {
+  await press(page, "Concede");
+  await page.getByRole("dialog").getByRole("button", { name: "Concede" }).click();
 }
 
 /**
  * Gives the number of plays made.
  * @param {Page} page
+ * @param {number} [mostMoves] After this many plays, passes and answers, it concedes.
  */
-export async function playToTheEnd(page) {
+export async function playToTheEnd(page, mostMoves = Infinity) {
   let plays = 0;
-  for (let demand; (demand = await nextDemand(page)) !== "over";) {
-    if (demand === "choice") await answerChoice(page);
+  for (let demand, moves = 0; (demand = await nextDemand(page)) !== "over"; moves++) {
+    if (moves === mostMoves) {
+      await concede(page);
+      await page.locator(".outcome").waitFor();
+    } else if (demand === "choice") await answerChoice(page);
     else if (await makePlay(page)) plays += 1;
-    else await press(page, "End turn");
+    else await press(page, PASS);
   }
   return plays;
 }
 
 /**
- * All that the board shows: each piece with its face and place, and each seat's counts.
+ * All that the board shows: each piece with its face and place, and the counts, and the phase.
  * @param {Page} page
  */
 export function readBoard(page) {
@@ -155,6 +169,8 @@ export function readBoard(page) {
         .map((name) => piece.getAttribute(name))
         .join(" "),
     ),
-    counts: [...board.querySelectorAll(".figures")].map((figures) => figures.textContent),
+    counts: [...board.querySelectorAll(".figures, .shelf.neutral h3, .phase-bar")].map(
+      (figures) => figures.textContent,
+    ),
   }));
 }

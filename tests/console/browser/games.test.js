@@ -1,4 +1,4 @@
-// A whole match of each shipped game, by clicks, and its replay.
+// A match of each shipped game, by clicks, and its replay.
 
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
@@ -9,6 +9,10 @@ import { startStack } from "./stack.js";
 
 const stack = await startStack();
 after(stack.stop);
+
+/** These are played to their end. The others take hundreds of clicks, and are conceded early. */
+const SHORT_GAMES = ["classic", "duel", "lanes"];
+const MOVES_OF_A_LONG_GAME = 16;
 
 const folders = readdirSync(new URL("../../../backend/rulesets", import.meta.url), {
   withFileTypes: true,
@@ -34,14 +38,16 @@ for (const game of games) {
     await page.reload();
     assert.deepEqual(await standing(), inMidTurn);
 
-    const plays = 1 + (await playToTheEnd(page));
+    const isShort = SHORT_GAMES.includes(game);
+    const plays = 1 + (await playToTheEnd(page, isShort ? Infinity : MOVES_OF_A_LONG_GAME));
     const finalBoard = await readBoard(page);
     await page.locator(".readout div", { hasText: /^Mismatches0$/ }).waitFor();
     const story = await stack.admin(`/v1/admin/matches/${id}/story`);
     /** @type {{ seat: number, action: string, fate: string }[]} */
     const commands = story.commands;
     const own = commands.filter(({ seat }) => seat === 0);
-    assert.equal(story.info.outcome.reason, "END_REASON_RULES");
+    const conceded = own.some(({ action }) => action === "concede");
+    assert.equal(story.info.outcome.reason, conceded ? "END_REASON_CONCEDED" : "END_REASON_RULES");
     assert.equal(own.filter(({ action }) => action === "play").length, plays);
     assert.deepEqual(
       own.filter(({ fate }) => fate === "rejected"),

@@ -4,7 +4,15 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { dragToAim, makePlay, nextDemand, press, readBoard, startMatch } from "./clicks.js";
+import {
+  concede,
+  dragToAim,
+  makePlay,
+  nextDemand,
+  press,
+  readBoard,
+  startMatch,
+} from "./clicks.js";
 import { assertFitsWidth, DESKTOP, PHONE, startStack } from "./stack.js";
 
 /** @import { Page } from "playwright-core" */
@@ -119,8 +127,7 @@ test("a second tab takes the other seat by its link alone, and sees no plan", as
   const third = await stack.open(t);
   await third.goto(link);
   await second.getByText("Another tab has this seat").waitFor();
-  await press(third, "Concede");
-  await third.getByRole("dialog").getByRole("button", { name: "Concede" }).click();
+  await concede(third);
   await first.getByText("Ada won by concession").waitFor();
 });
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -49,15 +49,25 @@ export async function startStack(settings = "") {
   }
   /** @type {{ url: string, console: string }} */
   const { url, console: link } = JSON.parse(line);
+  const run = (/** @type {string[]} */ ...args) =>
+    execFileSync(carom, args, { env, encoding: "utf8", stdio: "pipe" });
 
   return {
     url,
     link,
     folder,
     browser,
+    run,
 
-    /** @param {string[]} args */
-    run: (...args) => execFileSync(carom, args, { env, encoding: "utf8", stdio: "pipe" }),
+    /**
+     * @param {string} name
+     * @param {string} rules The text of its ruleset.toml.
+     */
+    publish(name, rules) {
+      mkdirSync(join(folder, name));
+      writeFileSync(join(folder, name, "ruleset.toml"), rules);
+      run("ruleset", "publish", join(folder, name), "--url", url);
+    },
 
     /**
      * @param {string} path

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 
@@ -70,11 +70,8 @@ test("a wrong token is refused, a link's token leaves the address, and signing o
 });
 
 test("names full of markup show as text on every page, in a game made for this test", async (t) => {
-  const folder = join(stack.folder, "markup");
-  mkdirSync(folder);
-  const rules = readFileSync(new URL("markup.toml", import.meta.url), "utf8");
-  writeFileSync(join(folder, "ruleset.toml"), rules.replaceAll('"MARKUP"', JSON.stringify(MARKUP)));
-  stack.run("ruleset", "publish", folder, "--url", stack.url);
+  const rules = readFileSync(new URL("rulesets/markup.toml", import.meta.url), "utf8");
+  stack.publish("markup", rules.replaceAll('"MARKUP"', JSON.stringify(MARKUP)));
   const page = await stack.open(t, PHONE);
   const assertShown = async (/** @type {string[]} */ ...places) => {
     for (const place of places) await page.locator(place, { hasText: MARKUP }).first().waitFor();
