@@ -52,6 +52,11 @@ pub fn is_box(area: &wire::Area) -> bool {
     min.x <= max.x && min.y <= max.y && [min, max].iter().all(|&at| at == in_reach(at.x, at.y))
 }
 
+pub fn middle(area: &wire::Area) -> Point {
+    let (min, max) = corners(area);
+    Point { x: min.x.midpoint(max.x), y: min.y.midpoint(max.y) }
+}
+
 /// The point of the area that is nearest to `place`.
 pub fn clamp(area: &wire::Area, place: Point) -> Point {
     let (min, max) = corners(area);

@@ -4,17 +4,22 @@
 use carom_protocol as wire;
 
 use crate::{
-    Engine, Meter, Ruleset, Seat, State,
-    limits::{MAX_DECK_CARDS, MAX_TURNS},
+    Engine, Meter, Ruleset, Seat, SeatSet, State,
+    compiled::SeenBy,
+    limits::{MAX_DECK_CARDS, MAX_DECLARED_ZONE_CARDS, MAX_STACK, MAX_TURNS, MAX_WINDOWS},
     nodes::CardId,
-    state::{Change, EntityId, Modifier, Zone, bounded},
+    state::{
+        Change, EntityId, Item, Modifier, NextUp, Remembered, Scope, StackedPlay, Window, Zone,
+        bounded,
+    },
     step::Resolver,
     work,
 };
 
 impl State {
     /// A state in which `seat` has this view, under the same ids. Unseen cards are blanks, and
-    /// what a view leaves out (counters, granted triggers, when a modifier ends) is missing.
+    /// what a view leaves out (counters, granted triggers, delayed effects, when a modifier ends) is
+    /// missing. A play in it skips the stack, and only a pass closes its window.
     pub fn from_view(rules: &Ruleset, seat: Seat, view: &wire::View, seed: [u8; 32]) -> Self {
         Self::from_view_under(Engine::LATEST, rules, seat, view, seed)
     }
@@ -40,7 +45,7 @@ impl State {
         meter: &Meter,
     ) -> Self {
         let mut state = Self { engine, ..Self::empty(rules, seed) };
-        state.set_turn(rules, view.turn.clamp(1, MAX_TURNS));
+        state.start_in_turn(rules, view.turn.clamp(1, MAX_TURNS));
         let mut listed: Vec<_> = view.entities.iter().collect();
         listed.sort_by_key(|shown| shown.slot);
         let made: Vec<_> = listed
@@ -49,7 +54,14 @@ impl State {
             .collect();
         for (owner, shown) in state.seats().into_iter().zip(&view.seats) {
             state.fill_in_seat(rules, owner, shown);
+            state.set_shown_memories(rules, seat, owner.into(), &shown.memories);
         }
+        state.fill_in_declared_zones(rules, None, &view.zone_counts);
+        made.iter()
+            .for_each(|&(id, shown)| state.set_shown_memories(rules, seat, id, &shown.memories));
+        state.set_shown_window(rules, view);
+        made.iter().rev().for_each(|&(id, shown)| state.add_shown_play(rules, seat, id, shown));
+        meter.charge(work::each(state.lasting_size(), state.entities_work()));
         // Tags are set before stats, because tags bring auras and the view's stats already include
         // those.
         made.iter().for_each(|&(id, shown)| state.set_shown_tags(rules, id, shown));
@@ -62,7 +74,8 @@ impl State {
     /// Sets the costs of the cards in hand to those that the options give. A view has no costs.
     pub fn set_costs_from_options(&mut self, rules: &Ruleset, seat: Seat, options: &wire::Options) {
         let first_cost = rules.catalogue().stats.len();
-        for option in options.plays.iter().filter(|option| option.ability == 0) {
+        for option in options.plays.iter().filter(|option| option.ability == 0 && option.mode == 0)
+        {
             let Some(id) = self.known_as(seat, option.entity) else { continue };
             for resource in 0..rules.compiled.resources.len() {
                 let cost = option.cost.get(resource).copied().unwrap_or(0);
@@ -77,13 +90,16 @@ impl State {
         seat: Seat,
         shown: &wire::Entity,
     ) -> Option<EntityId> {
-        let zone = [Zone::Board, Zone::Hand, Zone::Secret]
-            .into_iter()
-            .find(|zone| zone.on_wire() == shown.zone())?;
+        let zone =
+            Zone::all(rules).find(|zone| zone.on_wire() == (shown.zone(), shown.declared_zone))?;
         let card = shown.card.filter(|&card| (card as usize) < rules.compiled.cards.len());
-        let (card, owner) = (card.map(|card| CardId(card as u16)), Seat::new(shown.owner)?);
-        let id = self.add(card, owner, zone)?;
-        self[id].face_down = card.is_none();
+        let card = card.map(|card| CardId(card as u16));
+        let owner = if shown.neutral { None } else { Some(Seat::new(shown.owner)?) };
+        let is_ability = shown.stacked.as_ref().is_some_and(|play| play.ability != 0);
+        let id = self.add(if is_ability { None } else { card }, owner, zone)?;
+        self[id].face_down = card.is_none() && zone != Zone::Lane;
+        self[id].closed = shown.closed;
+        self.set_cell(rules, id, shown.cell);
         self[id].lane = shown.lane.min(rules.catalogue().lanes.len() as u32) as u8;
         if let Some(position) = shown.position {
             self.set_position(rules, id, position);
@@ -91,8 +107,22 @@ impl State {
         let known = shown.id.min(u32::MAX / 2);
         self[id].ids.seats[seat] = known;
         self.last_ids.seats[seat] = self.last_ids.seats[seat].max(known);
-        self.update_ids(id);
-        if zone == Zone::Board && card.is_some_and(|card| rules.card(card).hero) {
+        // A card that is listed although its zone is not must be that zone's top.
+        let zone_rules = zone.rules(rules);
+        let is_listed = matches!(zone_rules.seen_by(), SeenBy::All | SeenBy::Owner)
+            && (owner == Some(seat) || zone_rules.seen_by() == SeenBy::All);
+        self.show_to(
+            id,
+            if is_listed {
+                zone_rules.seen_by()
+            } else {
+                zone_rules.seen_by().max(zone_rules.top_seen_by())
+            },
+        );
+        if let Some(owner) = owner
+            && zone == Zone::Board
+            && card.is_some_and(|card| rules.card(card).hero)
+        {
             self.seat_mut(owner).hero.get_or_insert(id);
         }
         Some(id)
@@ -109,16 +139,130 @@ impl State {
             (Zone::Discard, shown.discard_count),
         ];
         for (zone, count) in counts {
-            for _ in self.zone(seat, zone).len()..count.min(MAX_DECK_CARDS) as usize {
-                self.add(None, seat, zone);
-            }
+            self.fill_up(rules, Some(seat), zone, count.min(MAX_DECK_CARDS));
+        }
+        self.fill_in_declared_zones(rules, Some(seat), &shown.zone_counts);
+    }
+
+    fn fill_in_declared_zones(&mut self, rules: &Ruleset, owner: Option<Seat>, counts: &[u32]) {
+        for (zone, &count) in (0..rules.catalogue().zones.len() as u8).zip(counts) {
+            self.fill_up(rules, owner, Zone::Declared(zone), count.min(MAX_DECLARED_ZONE_CARDS));
+        }
+    }
+
+    /// Adds blanks, for which no viewer has an id.
+    fn fill_up(&mut self, rules: &Ruleset, owner: Option<Seat>, zone: Zone, count: u32) {
+        for _ in self.zone(owner, zone).len()..count as usize {
+            let Some(id) = self.add(None, owner, zone) else { return };
+            self[id].seen_by = zone.rules(rules).seen_by();
+        }
+    }
+
+    fn set_shown_memories(
+        &mut self,
+        rules: &Ruleset,
+        seat: Seat,
+        entity: EntityId,
+        memories: &[wire::Memory],
+    ) {
+        for shown in memories {
+            let Some(memory) = rules.compiled.memories.get(shown.name as usize) else { continue };
+            let entities =
+                shown.entities.iter().filter_map(|&id| self.known_as(seat, id)).map(Item::Entity);
+            let cards =
+                shown.cards.iter().filter(|&&card| (card as usize) < rules.compiled.cards.len());
+            let cells = shown.cells.iter().filter_map(|&cell| rules.grid.cell(cell));
+            let answers =
+                shown.answers.iter().filter_map(|answer| u8::try_from(answer.checked_sub(1)?).ok());
+            let members = entities
+                .chain(cards.map(|&it| Item::Card(CardId(it as u16))))
+                .chain(cells.map(Item::Cell))
+                .chain(answers.map(Item::Answer))
+                .collect();
+            let (name, number) = (shown.name as u8, bounded(shown.number.into()));
+            self.remember(Remembered { entity, name, number, members, kept: memory.kept });
+        }
+    }
+
+    fn set_shown_window(&mut self, rules: &Ruleset, view: &wire::View) {
+        let seats = self.seats();
+        let (Some(phases), Some(schedule)) = (&mut self.phases, &rules.compiled.schedule) else {
+            return;
+        };
+        let shown = view.window.unwrap_or_default();
+        let seats_where = |test: fn(&wire::SeatView) -> bool| -> SeatSet {
+            seats
+                .into_iter()
+                .zip(&view.seats)
+                .filter(|(_, shown)| test(shown))
+                .map(|(seat, _)| seat)
+                .collect()
+        };
+        let phase =
+            shown.phase.checked_sub(1).filter(|&phase| (phase as usize) < schedule.phases.len());
+        phases.resume(schedule, phase.map(|phase| phase as u8));
+        (phases.window_id, phases.round) = (shown.id.min(MAX_WINDOWS), shown.round.min(MAX_TURNS));
+        phases.active = Seat::new(shown.active_seat).unwrap_or_default();
+        phases.order.last = phases.active;
+        phases.is_imagined = true;
+        let (acting, passed) = (seats_where(|it| it.acts), seats_where(|it| it.passed));
+        let is_response = shown.response && schedule.stack.is_some();
+        phases.window = Some(Window { seats: acting, is_response, ..Window::default() });
+        if is_response {
+            phases.stack.passed = passed;
+        } else {
+            phases.passed = passed;
+        }
+        if phase.is_some() && !is_response {
+            let goes_round = shown.policy() == wire::Policy::Rotation;
+            (phases.who, phases.next_up) =
+                (if goes_round { seats } else { acting }, NextUp::Window);
+        }
+        self.set_turn(rules, self.turn);
+    }
+
+    /// Puts a play on top of the stack, if the entity is one.
+    fn add_shown_play(
+        &mut self,
+        rules: &Ruleset,
+        seat: Seat,
+        entity: EntityId,
+        shown: &wire::Entity,
+    ) {
+        if self[entity].zone != Zone::Stack || self.stacked_plays().len() == MAX_STACK {
+            return;
+        }
+        let play = shown.stacked.clone().unwrap_or_default();
+        let index =
+            |number: u32, count: usize| number.checked_sub(1).filter(|&it| (it as usize) < count);
+        let mut targets = play.targets.iter().map(|&id| self.known_as(seat, id));
+        let scope = Scope {
+            this: self.known_as(seat, play.holder).unwrap_or(entity),
+            target: targets.next().flatten(),
+            further_targets: targets.collect(),
+            mode: index(play.mode, rules.compiled.modes.len()),
+            paid: bounded(play.paid.into()),
+            lane: play.lane.min(rules.catalogue().lanes.len() as u32) as u8,
+            cell: rules.grid.cell(play.cell).unwrap_or(0),
+            ..Scope::of(self, entity)
+        };
+        let (ability, card) =
+            (index(play.ability, rules.compiled.abilities.len()), self[scope.this].card);
+        if let Some(phases) = &mut self.phases {
+            phases.stack.plays.push(StackedPlay {
+                entity,
+                ability,
+                card,
+                scope,
+                had_targets: !play.targets.is_empty(),
+            });
         }
     }
 
     fn set_shown_tags(&mut self, rules: &Ruleset, entity: EntityId, shown: &wire::Entity) {
         let printed = self.tags(rules, entity);
-        for tag in 0..rules.compiled.tags.len() as u8 {
-            let change = match (printed >> tag & 1 == 1, shown.tags.contains(&tag.into())) {
+        for tag in 0..rules.compiled.tags.len() as u16 {
+            let change = match (printed.contains(tag), shown.tags.contains(&tag.into())) {
                 (false, true) => Change::Give(tag),
                 (true, false) => Change::Remove(tag),
                 _ => continue,

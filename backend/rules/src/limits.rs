@@ -30,6 +30,8 @@ pub const MAX_PHASES: usize = 64;
 /// Phases that one turn may begin or leave out, with those of its round's start and end. The
 /// opening counts as a turn. At the limit the match ends, as at its turn limit.
 pub const MAX_PHASES_IN_A_TURN: u32 = 1_000;
+/// Windows in a match, which bounds its log. In place of one more, it ends as at its turn limit.
+pub const MAX_WINDOWS: u32 = 16_384;
 /// A window's clock, in thousandths of the match's `turn_ms`.
 pub const MIN_WINDOW_CLOCK: u32 = 100;
 pub const MAX_WINDOW_CLOCK: u32 = 10_000;
@@ -41,6 +43,8 @@ pub const MAX_STACK: usize = 100;
 pub const MAX_ZONES: usize = 32;
 /// Cards of one owner in a declared zone, and likewise the neutral cards that a match starts with.
 pub const MAX_DECLARED_ZONE_CARDS: u32 = 1_000;
+/// Neutral entities on the board.
+pub const MAX_NEUTRAL_ON_BOARD: u32 = 200;
 pub const MAX_CELLS: u32 = 256;
 /// Targets of one play.
 pub const MAX_TARGETS: usize = 1 + carom_protocol::FurtherTargets::MAX;
@@ -95,6 +99,8 @@ pub const MAX_CANDIDATES: usize = 100;
 pub const MAX_STEP_WORK: u64 = 400_000_000;
 /// The work that a turn's end, and then the next turn's start, may each do beyond that.
 pub const TURN_RESERVE_WORK: u64 = 10_000_000;
+/// How often in one step a move from phase to phase or from window to window has that reserve too.
+pub const MAX_PHASE_RESERVES: u32 = 12;
 /// The work of all of a match's steps, from engine version 2. With the next, it bounds a replay.
 pub const MAX_MATCH_WORK: u64 = 2_000_000_000;
 /// The work of checking all of one seat's commands, after which it can make no more plays. It is

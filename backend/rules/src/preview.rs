@@ -49,8 +49,8 @@ fn simulate(
     play: &wire::Play,
     meter: &Meter,
 ) -> wire::Preview {
-    let mut listed = options.plays.iter();
-    match listed.find(|option| (option.entity, option.ability) == (play.entity, play.ability)) {
+    let named = (play.entity, play.ability, play.mode);
+    match options.plays.iter().find(|it| (it.entity, it.ability, it.mode) == named) {
         None => return closed(wire::RejectionCode::NotPlayable),
         Some(option) if option.why_not != 0 => return closed(option.why_not()),
         Some(_) => {}

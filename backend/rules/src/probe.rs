@@ -1,6 +1,8 @@
 //! Evaluates one of a ruleset's expressions against the real state, for the ruleset's test cases. A
 //! probe sees hidden cards, so its results must never be sent to a player.
 
+use carom_protocol as wire;
+
 use crate::{
     Meter, Ruleset, Seat, State,
     evaluator::Evaluator,
@@ -15,6 +17,8 @@ pub struct Member {
     /// The id by which the probing seat knows the member. It is 0 for a printed card, and for an
     /// entity that the seat's view does not list.
     pub id: u32,
+    /// The member as a choice would list it for the probing seat.
+    pub candidate: wire::Candidate,
 }
 
 /// Each method takes the index of a node of `rules`, and evaluates it with `seat` as `me`.
@@ -28,10 +32,11 @@ impl State {
         let mut evaluator = Evaluator::new(rules, self, &scope, &meter);
         let items = evaluator.set(node);
         let member = |item: Item| {
-            let listed = item.entity().filter(|&id| self[id].zone.is_listed());
+            let candidate = self.candidate(seat, item);
             Member {
                 card: evaluator.card(item).map(|card| card.0.into()),
-                id: listed.map_or(0, |id| self[id].ids.seats[seat]),
+                id: candidate.entity,
+                candidate,
             }
         };
         items.into_iter().map(member).collect()

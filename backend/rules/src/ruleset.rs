@@ -1,11 +1,16 @@
 //! A ruleset that has been checked, with the tables that make it quick to read.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use carom_protocol as wire;
 
 use crate::{
     Seat,
-    compiled::{self, Compiled, EVENTS, Event},
-    nodes::{self, CardId, Node, NodeId},
+    compiled::{self, Compiled, Destination, EVENTS, Event, EventName, SeenBy, ZoneRules},
+    grid::{Cell, Grid},
+    limits::MAX_MODES,
+    nodes::{self, ABSENT, CardId, EffectNode, Make, Move, Node, NodeId, Operation},
+    tags::{Tag, Tags},
 };
 
 /// One game's rules and cards. A ruleset never changes, so any number of matches may share it.
@@ -20,12 +25,24 @@ pub struct Ruleset {
     pub(crate) listen_masks: Vec<u64>,
     /// The union of `listen_masks`, so that an event which nothing listens for costs nothing.
     pub(crate) listen_mask: u64,
-    /// That union over only the triggers and auras that work from a hand, a deck or the discards.
+    /// That union over only the triggers and auras that work from a zone that is out of play.
     pub(crate) off_board_listen_mask: u64,
-    /// A bit for each tag that is a keyword.
-    pub(crate) keywords: u64,
-    /// A bit for each tag that brings traits with it.
-    pub(crate) active_tags: u64,
+    /// The tags that are no keywords, and that silence therefore leaves.
+    pub(crate) labels: Tags,
+    /// The tags that bring traits with them.
+    pub(crate) active_tags: Tags,
+    /// What it adds to the work of finding an entity's tags, that cards have many past the 64th.
+    pub(crate) many_tags: usize,
+    pub(crate) grid: Grid,
+    pub(crate) has_lane_entities: bool,
+    /// Whether an effect puts a card `beside` another, so that the dead must keep their place in the row.
+    pub(crate) places_beside: bool,
+    /// The [`Destination::bit`] of each zone in which some ability can be used.
+    pub(crate) ability_zones: u64,
+    /// No entity has more options than this.
+    pub(crate) options_per_entity: usize,
+    /// For a set of traits and an event that `copy_triggers` names, the set with just those triggers.
+    trigger_copies: BTreeMap<(u32, EventName), u32>,
     /// For each event, the number (from 1) of the cue that has the event's name, or 0.
     pub(crate) event_cues: Vec<u32>,
 }
@@ -45,35 +62,57 @@ pub struct ScenarioInfo {
 pub(crate) struct Printed {
     /// Every stat, and then the cost in every resource.
     pub stats: Vec<i32>,
-    pub tags: u64,
+    pub tags: Tags,
 }
 
 impl Ruleset {
     /// Builds the tables. `compiled` is what `bytes` decode to, and has passed validation.
     pub(crate) fn from_validated(bytes: Vec<u8>, mut compiled: Compiled) -> Self {
+        let has_lane_entities = compiled.has_lane_entities();
         let nodes = nodes::decode(&std::mem::take(&mut compiled.nodes));
+        let trigger_copies = add_trigger_copies(&mut compiled, &nodes);
+        let awaited = nodes.iter().fold(0, |bits, node| match node {
+            Node::Effect(EffectNode::Operation(Operation::AtNext(wait))) => {
+                bits | wait.event.event().bit(false)
+            }
+            _ => bits,
+        });
+        let places_beside = nodes.iter().any(|node| match node {
+            Node::Effect(EffectNode::Operation(
+                Operation::Make(Make { whereabouts, .. })
+                | Operation::Move(Move { whereabouts, .. }),
+            )) => whereabouts.beside != ABSENT,
+            _ => false,
+        });
+        let ability_zones = compiled.abilities.iter().fold(0, |bits, ability| bits | ability.zones);
+        let modes = if compiled.modes.is_empty() { 1 } else { MAX_MODES };
+        let options_per_entity =
+            modes * (compiled.abilities.len() + usize::from(ability_zones != 0)).max(1);
+        let printed: Vec<_> =
+            compiled.catalogue.cards.iter().map(|card| printed_card(&compiled, card)).collect();
         let cues = &compiled.catalogue.cues;
         let cue_named = |name| cues.iter().position(|cue| cue.name == name).map_or(0, |at| at + 1);
         let listen_masks = listen_masks_in(&compiled, !0);
-        let in_play =
-            1 << compiled::Destination::Board as u32 | 1 << compiled::Destination::Secrets as u32;
+        let in_play = Destination::Board.bit() | Destination::Secrets.bit();
         Self {
             hash: *blake3::hash(&bytes).as_bytes(),
             bytes,
             nodes,
-            printed: compiled
-                .catalogue
-                .cards
-                .iter()
-                .map(|card| printed_card(&compiled, card))
-                .collect(),
-            listen_mask: listen_masks.iter().fold(0, |all, bits| all | bits),
+            many_tags: printed.iter().map(|card| card.tags.high_count()).max().unwrap_or(0),
+            printed,
+            listen_mask: listen_masks.iter().fold(awaited, |all, bits| all | bits),
             off_board_listen_mask: listen_masks_in(&compiled, !in_play)
                 .iter()
                 .fold(0, |all, bits| all | bits),
             listen_masks,
-            keywords: tag_bits(&compiled, |tag| tag.keyword),
-            active_tags: tag_bits(&compiled, |tag| tag.traits != 0),
+            labels: tags_where(&compiled, |tag| !tag.keyword),
+            active_tags: tags_where(&compiled, |tag| tag.traits != 0),
+            grid: compiled.catalogue.grid.as_ref().map(Grid::new).unwrap_or_default(),
+            has_lane_entities,
+            places_beside,
+            ability_zones,
+            options_per_entity,
+            trigger_copies,
             event_cues: EVENTS.iter().map(|event| cue_named(event.name) as u32).collect(),
             compiled,
         }
@@ -107,6 +146,11 @@ impl Ruleset {
     /// The stat that damage lowers, as an index into the catalogue's stats.
     pub fn life_stat(&self) -> Option<usize> {
         self.compiled.game.life.map(|stat| stat as usize)
+    }
+
+    /// How many plays a seat may make in one turn.
+    pub fn max_plays(&self) -> u32 {
+        self.compiled.game.max_plays
     }
 
     pub fn scenario(&self, name: &str) -> Option<ScenarioInfo> {
@@ -146,6 +190,40 @@ impl Ruleset {
         &self.compiled.traits[index as usize]
     }
 
+    /// The traits that hold just the triggers which `traits` has for the event, if it has any.
+    pub(crate) fn trigger_copy(&self, traits: u32, event: EventName) -> Option<u32> {
+        self.trigger_copies.get(&(traits, event)).copied()
+    }
+
+    pub(crate) fn terrain(&self, cell: Cell) -> Option<CardId> {
+        let terrain = self.catalogue().grid.as_ref()?.terrain.get(usize::from(cell) - 1)?;
+        Some(CardId(terrain.checked_sub(1)? as u16))
+    }
+
+    pub(crate) fn zone_rules(&self, zone: Destination) -> ZoneRules {
+        let index = match zone {
+            Destination::Deck | Destination::DeckTop | Destination::DeckBottom => 0,
+            Destination::Hand => 1,
+            Destination::Discards => 2,
+            Destination::Declared(zone, _) => ZoneRules::USUAL.len() + usize::from(zone),
+            Destination::Secrets => return ZoneRules::usual(SeenBy::Owner),
+            Destination::Board | Destination::Stack | Destination::Lane => {
+                return ZoneRules::usual(SeenBy::All);
+            }
+        };
+        self.compiled.zones.get(index).copied().unwrap_or_else(|| ZoneRules::USUAL[index])
+    }
+
+    /// Whether there is one such zone, whose cards belong to no seat.
+    pub(crate) fn is_shared_zone(&self, zone: Destination) -> bool {
+        matches!(zone, Destination::Declared(zone, _) if self.catalogue().zones[usize::from(zone)].shared)
+    }
+
+    pub(crate) fn is_shared_pool(&self, pool: usize) -> bool {
+        self.game().shared_pools.contains(&(pool as u32))
+    }
+
+    /// Whether a trigger, or an `at_next`, may listen for the event.
     pub(crate) fn has_trigger_for(&self, event: Event, before: bool) -> bool {
         self.listen_mask & event.bit(before) != 0
     }
@@ -163,11 +241,11 @@ fn printed_card(compiled: &Compiled, card: &wire::CardInfo) -> Printed {
     stats.resize(stat_count, 0);
     stats.extend(&card.cost);
     stats.resize(stat_count + compiled.resources.len(), 0);
-    Printed { stats, tags: card.tags.iter().fold(0, |bits, tag| bits | 1 << tag) }
+    Printed { stats, tags: card.tags.iter().map(|&tag| tag as Tag).collect() }
 }
 
 /// The listen mask of each set of traits, over its triggers and auras that work in any of `zones`.
-fn listen_masks_in(compiled: &Compiled, zones: u32) -> Vec<u64> {
+fn listen_masks_in(compiled: &Compiled, zones: u64) -> Vec<u64> {
     let bits = |traits: &compiled::Traits| {
         let aura = if traits.auras.iter().any(|aura| aura.zones & zones != 0) { AURA } else { 0 };
         let triggers = traits.triggers.iter().map(|&index| &compiled.triggers[index as usize]);
@@ -178,6 +256,32 @@ fn listen_masks_in(compiled: &Compiled, zones: u32) -> Vec<u64> {
     compiled.traits.iter().map(bits).collect()
 }
 
-fn tag_bits(compiled: &Compiled, wanted: impl Fn(&compiled::Tag) -> bool) -> u64 {
-    compiled.tags.iter().enumerate().fold(0, |bits, (at, tag)| bits | u64::from(wanted(tag)) << at)
+fn tags_where(compiled: &Compiled, wanted: impl Fn(&compiled::Tag) -> bool) -> Tags {
+    (0..).zip(&compiled.tags).filter(|(_, tag)| wanted(tag)).map(|(index, _)| index).collect()
+}
+
+/// Adds the sets of traits that `copy_triggers` can grant. The state hash covers their indexes, so
+/// the order in which they are added never changes.
+fn add_trigger_copies(compiled: &mut Compiled, nodes: &[Node]) -> BTreeMap<(u32, EventName), u32> {
+    let copied_event = |node: &Node| match node {
+        Node::Effect(EffectNode::Operation(Operation::CopyTriggers(copy))) => Some(copy.event),
+        _ => None,
+    };
+    let copied: BTreeSet<_> = nodes.iter().filter_map(copied_event).collect();
+    let mut groups = BTreeMap::<_, Vec<u32>>::new();
+    for (index, traits) in (0..).zip(&compiled.traits) {
+        for &trigger in &traits.triggers {
+            let event = compiled.triggers[trigger as usize].event_name();
+            if copied.contains(&event) {
+                groups.entry((index, event)).or_default().push(trigger);
+            }
+        }
+    }
+    let mut copies = BTreeMap::new();
+    for ((original, event), triggers) in groups {
+        let copy = compiled.traits.len() as u32;
+        compiled.traits.push(compiled::Traits { triggers, ..Default::default() });
+        copies.extend([((original, event), copy), ((copy, event), copy)]);
+    }
+    copies
 }

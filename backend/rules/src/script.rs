@@ -3,7 +3,7 @@
 use carom_protocol as wire;
 
 use crate::{
-    Engine, Meter, Ruleset, Seat, State, compiled::ScriptedPlay, evaluator::Evaluator,
+    Engine, Meter, Ruleset, Seat, State, compiled::ScriptedPlay, evaluator::Evaluator, first_play,
     state::Scope, work,
 };
 
@@ -46,25 +46,35 @@ fn follow(
         Some(index) => rules.catalogue().abilities.get(index as usize)?.name.as_str(),
         None => "",
     };
-    if u32::from(state[entity].card?.0) != line.card || ability != line.ability {
+    let mode =
+        option.mode.checked_sub(1).and_then(|index| rules.catalogue().modes.get(index as usize));
+    let is_its_mode = line.mode.is_empty() || mode.is_some_and(|mode| mode.name == line.mode);
+    if u32::from(state[entity].card?.0) != line.card || ability != line.ability || !is_its_mode {
         return None;
     }
     let wanted =
-        Evaluator::new(rules, state, &Scope::of(state, entity), meter).entities(line.target);
+        Evaluator::new(rules, state, &Scope { this: entity, ..Scope::of_seat(seat) }, meter)
+            .entities(line.target);
     let mut wanted = wanted.into_iter().map(|id| state[id].ids.seats[seat]);
+    let target = wanted.find(|id| option.targets.contains(id));
+    // What the script leaves out, such as further targets, is the first that the option allows.
+    let narrowed = wire::PlayOption { targets: target.into_iter().collect(), ..option.clone() };
+    let usual = first_play(rules.catalogue(), &narrowed);
     let play = wire::Play {
-        entity: option.entity,
-        ability: option.ability,
-        target: wanted.find(|id| option.targets.contains(id)).unwrap_or(0),
+        target: target.unwrap_or(0),
         lane: line.lane,
         aim: line.aim,
-        end_turn: false,
+        cell: if line.cell == 0 { usual.cell } else { line.cell },
+        place: line.place.or(usual.place),
+        ..usual
     };
     // A scripted bot whose play was rejected would send it again for ever, so it is checked here.
     let in_lane = option.lanes.is_empty() || option.lanes.contains(&play.lane);
     let faulty = state.legal(rules, seat, &[], &play, meter).is_err_and(|code| {
-        use wire::RejectionCode::{BadAim, BadLane};
-        matches!(code, BadAim | BadLane)
+        use wire::RejectionCode::{BadAim, BadLane, BadPlace};
+        matches!(code, BadAim | BadLane | BadPlace)
     });
-    (in_lane && !faulty && option.targets.is_empty() == (play.target == 0)).then_some(play)
+    let has_targets = target.is_none() || narrowed.needed_targets().is_some();
+    (in_lane && has_targets && !faulty && option.targets.is_empty() == (play.target == 0))
+        .then_some(play)
 }

@@ -33,6 +33,16 @@ impl Seat {
         Self(1 - self.0)
     }
 
+    /// The next seat round the table.
+    pub fn next(self) -> Self {
+        Self((self.0 + 1) % SEATS as u8)
+    }
+
+    /// Every seat, round the table from this one.
+    pub fn and_following(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |seat| Some(seat.next())).take(SEATS)
+    }
+
     /// Every seat that a [`SeatSet`] has room for, whether or not a match has it.
     #[cfg(test)]
     pub(crate) fn up_to_eight() -> impl Iterator<Item = Self> {

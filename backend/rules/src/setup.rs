@@ -65,7 +65,13 @@ impl State {
             state.set_up_scenario(rules, &rules.compiled.scenarios[index], meter);
         } else {
             state.take_decks(rules, &setup.decks, meter)?;
-            Resolver::new(rules, &mut state, meter).begun_at(began_at).deal();
+            for seat in state.seats() {
+                state.place_cards(rules, Some(seat), &rules.game().seat_cards);
+            }
+            state.place_cards(rules, None, &rules.game().neutral_cards);
+            state.add_lanes(rules, rules.game().shuffles_locations);
+            state.show_changed_zones(rules, meter);
+            Resolver::new(rules, &mut state, meter).begun_at(began_at).begin();
         }
         state.work = meter.spent() - began_at;
         state.entities.shrink_to_fit();
@@ -132,43 +138,94 @@ impl State {
             id,
             at.unwrap_or(arena::facing(seat, rules.compiled.physics.hero)),
         );
-        self.update_ids(id);
+        self.set_cell(rules, id, rules.game().hero_cells.get(seat.index()).copied().unwrap_or(0));
+        self.update_ids(rules, id);
+    }
+
+    fn add_lanes(&mut self, rules: &Ruleset, shuffles: bool) {
+        if !rules.has_lane_entities {
+            return;
+        }
+        let mut locations: Vec<_> =
+            rules.game().locations.iter().map(|&it| CardId(it as u16)).collect();
+        if shuffles {
+            self.dice.shuffle(&mut locations);
+        }
+        for index in 0..rules.catalogue().lanes.len() {
+            let card = locations.get(index).copied();
+            let Some(id) = self.add(card, None, Zone::Lane) else { return };
+            self[id].lane = index as u8 + 1;
+            self[id].face_down = card.is_some_and(|card| rules.card(card).face_down);
+            self.update_ids(rules, id);
+        }
+    }
+
+    /// Shows the cards that a match starts with in zones whose rules are the ruleset's own.
+    fn show_changed_zones(&mut self, rules: &Ruleset, meter: &Meter) {
+        if rules.compiled.zones.is_empty() {
+            return;
+        }
+        for zone in Zone::all(rules) {
+            meter.charge(8 * self.entities_work());
+            self.owners().for_each(|owner| self.show_zone(rules, owner, zone));
+        }
     }
 
     fn set_up_scenario(&mut self, rules: &Ruleset, scenario: &Scenario, meter: &Meter) {
-        self.set_turn(rules, scenario.first_turn);
+        self.start_in_turn(rules, scenario.first_turn);
         for (seat, side) in self.seats().into_iter().zip(&scenario.sides) {
             if let Some(hero) = &side.hero {
                 self.add_hero(rules, seat, CardId(hero.card as u16), hero.at);
                 if let Some(id) = self.seat(seat).hero {
                     self.set_scenario_stats(rules, id, hero);
+                    if hero.cell != 0 {
+                        self.set_cell(rules, id, hero.cell);
+                    }
                 }
             }
-            side.cards.iter().for_each(|placed| self.place_scenario_card(rules, seat, placed));
+            self.place_cards(rules, Some(seat), &side.cards);
         }
+        let nobody = scenario.nobody.as_ref();
+        self.place_cards(
+            rules,
+            None,
+            nobody.map_or(&rules.game().neutral_cards, |side| &side.cards),
+        );
+        self.add_lanes(rules, false);
+        self.show_changed_zones(rules, meter);
         let seats = self.seats();
         let mut resolver = Resolver::new(rules, self, meter);
         resolver.recompute_auras();
         for seat in seats {
             resolver.refill(seat);
         }
-        for (seat, side) in self.seats.values_mut().zip(&scenario.sides) {
+        for (seat, side) in
+            seats.into_iter().zip(&scenario.sides).chain(nobody.map(|it| (Seat::default(), it)))
+        {
             for pool in &side.pools {
-                seat.pools[pool.index as usize] = bounded(pool.value.into());
+                self.store_pool(rules, seat, pool.index as usize, bounded(pool.value.into()));
             }
         }
-        Resolver::new(rules, self, meter).recompute_auras();
+        let mut resolver = Resolver::new(rules, self, meter);
+        resolver.recompute_auras();
+        resolver.resume_in_phase(scenario.phase);
     }
 
-    fn place_scenario_card(&mut self, rules: &Ruleset, seat: Seat, placed: &Placed) {
+    fn place_cards(&mut self, rules: &Ruleset, owner: Option<Seat>, cards: &[Placed]) {
+        cards.iter().for_each(|placed| self.place_card(rules, owner, placed));
+    }
+
+    fn place_card(&mut self, rules: &Ruleset, owner: Option<Seat>, placed: &Placed) {
         let zone = placed.zone().into();
-        let Some(id) = self.add(Some(CardId(placed.card as u16)), seat, zone) else { return };
+        let owner = if rules.is_shared_zone(placed.zone()) { None } else { owner };
+        let Some(id) = self.add(Some(CardId(placed.card as u16)), owner, zone) else { return };
         if zone == Zone::Board {
             self[id].lane = placed.lane as u8;
+            self.set_cell(rules, id, placed.cell);
             self.set_position(rules, id, placed.at.unwrap_or_default());
         }
         self.set_scenario_stats(rules, id, placed);
-        self.update_ids(id);
+        self.update_ids(rules, id);
     }
 
     /// Sets a placed card's stats. Less life than is printed becomes wounds, so that a scenario can

@@ -66,6 +66,15 @@ impl Audience {
         }
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Seats(a), Self::Seats(b)) => {
+                Self::Seats(a.iter().filter(|&it| b.contains(it)).collect())
+            }
+            (Self::Everyone, narrower) | (narrower, Self::Everyone) => narrower,
+        }
+    }
+
     pub fn is_subset(self, other: Self) -> bool {
         self.union(other) == other
     }

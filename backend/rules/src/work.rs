@@ -31,6 +31,8 @@ pub const BUILT_BODY: u64 = 8;
 pub const NOTED_BODY: u64 = 2;
 /// Each keyframe of a path.
 pub const KEYFRAME: u64 = 3;
+/// Each cell that a walk or a line comes to.
+pub const CELL: usize = 2;
 /// Each entity after each step, towards the match's total only.
 pub const ENTITY_AFTER_STEP: u64 = 10;
 /// Each entity of a view, with its delta and its hash.

@@ -67,6 +67,7 @@ pub const EFFECTS: &[Word] = &[
     effect(Op::Adjust, "adjust", &[required("amount", Number)], "Sets the event's amount.").needing(Need::BeforeTrigger),
     effect(Op::Redirect, "redirect", &[required("target", Set)], "Gives the event another target.").needing(Need::BeforeTrigger),
     effect(Op::Win, "win", &[SEATS], "Wins the match for seats; for both, it is a draw."),
+    effect(Op::EndMatch, "end_match", &[HOLDS], "Ends the match by `score`, as at its turn limit, once all that is running has resolved."),
     effect(Op::Raise, "raise", &[EVENT, with_default("to", Set, "self"), with_default("amount", Number, "0").per_item()], "Makes one of the ruleset's own events happen to each."),
     // A designer writes a table of names and values, and each becomes one of these nodes.
     effect(Op::Remember, "remember", &[required("value", Type::Any).per_item(), with_default("to", Set, "self"), required("memory", Name(Names::Memory))], "Sets what entities or seats remember."),

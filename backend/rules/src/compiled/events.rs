@@ -144,4 +144,3 @@ pub const EVENTS: &[EventWord] = &[
 const fn word(event: Event, name: &'static str, doc: &'static str) -> EventWord {
     EventWord { event, name, doc }
 }
-

@@ -18,8 +18,8 @@ pub use events::{EVENTS, Event, EventName, EventWord};
 pub use expressions::EXPRESSIONS;
 pub use phases::{Phase, Schedule, Stack, WindowRules};
 use prost::Message;
-pub use zones::{DESTINATIONS, Destination, End, Order, SeenBy, ZoneRules};
 pub use vocabulary::{Fallback, Names, Need, Op, Param, Type, Word};
+pub use zones::{DESTINATIONS, Destination, End, Order, SeenBy, ZoneRules};
 
 /// The collision layers that every arena has, from bit 0. A ruleset's own follow them.
 pub const LAYERS: [&str; 4] = ["walls", "shots", "bodies", "sensors"];
@@ -176,6 +176,15 @@ pub struct Trigger {
     /// is the [`Destination::index`] of its plain name.
     #[prost(uint32, optional, tag = "8")]
     pub about: Option<u32>,
+}
+
+impl Trigger {
+    pub fn event_name(&self) -> EventName {
+        match self.event() {
+            Event::Own => EventName::of_own(self.about.unwrap_or(0)),
+            event => EventName::from_index(event as u32),
+        }
+    }
 }
 
 /// How often something may be used; 0 is no limit.

@@ -1,11 +1,14 @@
 //! Which engine version a compiled ruleset needs, and which protocol level its clients need.
 
 use super::{Action, Compiled, Destination, EventName, Names, Node, Op, Placed, Type};
-use crate::engine::Engine;
+use crate::{engine::Engine, limits::MAX_DEPTH};
 
 /// The limits of engine version 1 that have since been raised.
 const FIRST_MAX_PLAYS: u32 = 32;
 const FIRST_MAX_TAGS: usize = 64;
+
+/// The words that turn seats into their cards.
+const ZONE_WORDS: [Op; 6] = [Op::Hero, Op::Hand, Op::Deck, Op::Board, Op::Secrets, Op::Discards];
 
 impl Compiled {
     /// The lowest version that reads this ruleset with the same meaning, which is what its `format`
@@ -29,7 +32,7 @@ impl Compiled {
         };
         let shows_more = |node: &Node| match node.op() {
             Op::Nobody | Op::Numbers | Op::Answer => true,
-            Op::Choose => self.has_later_arguments(node),
+            Op::Choose => self.has_later_arguments(node) || self.draws_on_seats(node),
             _ => false,
         };
         let needs_second = self.schedule.is_some()
@@ -43,6 +46,15 @@ impl Compiled {
             || self.actions().any(asks_more)
             || self.nodes.iter().any(shows_more);
         if needs_second { 2 } else { 0 }
+    }
+
+    /// Whether the node's first argument, or that one's first and so on, is `seats`.
+    fn draws_on_seats(&self, node: &Node) -> bool {
+        let first_argument = |node: &&Node| self.nodes.get(*node.args.first()? as usize);
+        let mut arguments = std::iter::successors(Some(node), first_argument).take(MAX_DEPTH);
+        arguments
+            .find(|node| node.op() == Op::Seats || ZONE_WORDS.contains(&node.op()))
+            .is_some_and(|node| node.op() == Op::Seats)
     }
 
     /// Whether each lane is an entity. A game that never treats a lane as one does without them.
@@ -84,7 +96,8 @@ impl Compiled {
         let params = node.op().word().map_or(&[][..], |word| word.params);
         let names_later_event = params.iter().zip(&node.args).any(|(param, &arg)| {
             let name = self.nodes.get(arg as usize).map_or(0, |name| name.value.cast_unsigned());
-            param.takes == Type::Name(Names::Event) && EventName::from_index(name).event().is_later()
+            param.takes == Type::Name(Names::Event)
+                && EventName::from_index(name).event().is_later()
         });
         node.op().is_later() || names_later_event || self.has_later_arguments(node)
     }

@@ -157,6 +157,7 @@ pub enum Op {
     InARow = 325,
     X = 326,
     Y = 327,
+    IsAbility = 328,
     // Sets
     Seats = 350,
     Active = 351,
@@ -181,6 +182,7 @@ pub enum Op {
     Reachable = 370,
     Path = 371,
     Between = 372,
+    NoMembers = 373,
     // Places
     ChosenPlace = 390,
     EventHeading = 391,
@@ -202,6 +204,7 @@ pub enum Op {
     SkipTurn = 414,
     NextTurn = 415,
     NextToAct = 416,
+    EndMatch = 417,
 }
 
 impl Op {

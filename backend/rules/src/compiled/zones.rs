@@ -38,7 +38,15 @@ pub const DESTINATIONS: [&str; 7] =
 impl Destination {
     /// The destinations that every ruleset has, in the order of their indexes.
     const FIXED: [Self; 9] = [
-        Self::Discards, Self::Board, Self::Secrets, Self::Hand, Self::Deck, Self::DeckTop, Self::DeckBottom, Self::Stack, Self::Lane,
+        Self::Discards,
+        Self::Board,
+        Self::Secrets,
+        Self::Hand,
+        Self::Deck,
+        Self::DeckTop,
+        Self::DeckBottom,
+        Self::Stack,
+        Self::Lane,
     ];
     const ENDS: [End; 3] = [End::Usual, End::Top, End::Bottom];
     /// The index, and the bit, of the first declared zone.
@@ -55,7 +63,9 @@ impl Destination {
     pub fn from_index(index: u32) -> Option<Self> {
         match index.checked_sub(Self::FIRST_DECLARED) {
             None => Self::FIXED.get(index as usize).copied(),
-            Some(at) => Some(Self::Declared((at / 3).try_into().ok()?, Self::ENDS[at as usize % 3])),
+            Some(at) => {
+                Some(Self::Declared((at / 3).try_into().ok()?, Self::ENDS[at as usize % 3]))
+            }
         }
     }
 

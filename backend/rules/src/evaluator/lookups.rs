@@ -5,38 +5,61 @@ use std::collections::BTreeMap;
 
 use super::Evaluator;
 use crate::{
-    state::{EntityId, Item},
+    grid::CellSet,
+    state::{EntityId, Item, Zone},
+    tags::{Tag, Tags},
     work,
 };
 
-/// What has been worked out of entities with many modifiers: a stat by its slot, or else the tags.
-/// It holds only while the state does not change.
+/// What has been worked out. It holds only while the state does not change.
 #[derive(Default)]
-pub(crate) struct Lookups(BTreeMap<(EntityId, Option<u8>), u64>);
+pub(crate) struct Lookups {
+    /// The stats of entities with many modifiers, by slot.
+    stats: BTreeMap<(EntityId, u8), i32>,
+    /// The tags of those entities.
+    tags: BTreeMap<EntityId, Tags>,
+    occupied: Option<CellSet>,
+}
 
 impl Evaluator<'_> {
     /// `None` if the item is no entity, or its face is hidden from this evaluator.
     pub(super) fn stat_of_entity(&mut self, item: Item, slot: u8) -> Option<i32> {
         let (rules, state, id) = (self.rules, self.state, self.face_visible(item)?);
-        let stat = || state.stat(rules, id, slot.into()).cast_unsigned().into();
-        Some(self.look_up(id, Some(slot), stat) as i32)
-    }
-
-    pub(super) fn tags_of_entity(&mut self, item: Item) -> Option<u64> {
-        let (rules, state, id) = (self.rules, self.state, self.face_visible(item)?);
-        Some(self.look_up(id, None, || state.tags(rules, id)))
-    }
-
-    #[inline]
-    fn look_up(&mut self, id: EntityId, slot: Option<u8>, work_out: impl FnOnce() -> u64) -> u64 {
-        if !self.state.has_many_modifiers(id) {
-            self.meter.charge(self.state.least_lookup_work());
-            return work_out();
+        if !self.charge_lookup(id) {
+            return Some(state.stat_with(rules, id, slot.into(), self.with_auras));
         }
-        self.meter.charge(work::REPEATED_LOOKUP);
-        *self.lookups.0.entry((id, slot)).or_insert_with(|| {
-            self.meter.charge(self.state.lookup_work(id));
-            work_out()
+        Some(*self.lookups.stats.entry((id, slot)).or_insert_with(|| {
+            self.meter.charge(state.lookup_work(id));
+            state.stat(rules, id, slot.into())
+        }))
+    }
+
+    pub(super) fn entity_has_tag(&mut self, item: Item, tag: Tag) -> Option<bool> {
+        let (rules, state, id) = (self.rules, self.state, self.face_visible(item)?);
+        if !self.charge_lookup(id) {
+            return Some(state.has_tag(rules, id, tag, self.with_auras));
+        }
+        let tags = self.lookups.tags.entry(id).or_insert_with(|| {
+            self.meter.charge(state.lookup_work(id) + rules.many_tags as u64);
+            state.tags(rules, id)
+        });
+        Some(tags.contains(tag))
+    }
+
+    /// The cells on which something stands.
+    pub(super) fn occupied(&mut self) -> CellSet {
+        *self.lookups.occupied.get_or_insert_with(|| {
+            self.meter.charge(self.state.entities_work());
+            let on_board = self.state.entities.iter().filter(|entity| entity.zone == Zone::Board);
+            on_board.map(|entity| entity.cell).collect()
         })
+    }
+
+    /// Charges for a look at the entity, and says whether what is found is worth keeping.
+    #[inline]
+    fn charge_lookup(&self, id: EntityId) -> bool {
+        let is_kept = self.with_auras && self.state.has_many_modifiers(id);
+        self.meter.charge(if is_kept { work::REPEATED_LOOKUP } else { self.state.lookup_work(id) });
+        is_kept
     }
 }

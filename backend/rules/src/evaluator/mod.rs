@@ -1,5 +1,7 @@
 //! Evaluates expressions against a state, which it never changes.
 
+mod cells;
+mod locals;
 mod lookups;
 mod numbers;
 mod sets;
@@ -12,7 +14,8 @@ use crate::{
     dice::Dice,
     limits::MAX_READS,
     nodes::{ABSENT, CardId, Node, NodeId, PlaceNode},
-    state::{Aim, Entity, EntityId, Item, Scope},
+    state::{Aim, Entity, EntityId, Item, Scope, Value},
+    viewer::Observer,
     work,
 };
 
@@ -25,8 +28,12 @@ pub(crate) struct Evaluator<'a> {
     scope: &'a Scope,
     pub meter: &'a Meter,
     it: Option<Item>,
-    /// If set, whatever is hidden from this seat evaluates as 0 or as nothing.
-    restricted: Option<Seat>,
+    /// If set, whatever is hidden from this observer evaluates as 0 or as nothing.
+    restricted: Option<Observer>,
+    /// False inside `without_auras`.
+    with_auras: bool,
+    /// The values that the expression itself has named, innermost last.
+    bound: Vec<(u8, Value)>,
     /// The dice for `roll` and `random`. Without dice, every roll comes out lowest.
     pub dice: Option<Dice>,
     /// The work done so far. Past `max_reads`, every number is 0 and every set is empty.
@@ -47,6 +54,8 @@ impl<'a> Evaluator<'a> {
             meter,
             it: None,
             restricted: None,
+            with_auras: true,
+            bound: Vec::new(),
             dice: None,
             reads: 0,
             max_reads: MAX_READS,
@@ -62,7 +71,17 @@ impl<'a> Evaluator<'a> {
         scope: &'a Scope,
         meter: &'a Meter,
     ) -> Self {
-        Self { restricted: Some(scope.seat), ..Self::new(rules, state, scope, meter) }
+        Self { restricted: Some(scope.seat.into()), ..Self::new(rules, state, scope, meter) }
+    }
+
+    /// An evaluator that sees only what a spectator can see.
+    pub fn public(
+        rules: &'a Ruleset,
+        state: &'a State,
+        scope: &'a Scope,
+        meter: &'a Meter,
+    ) -> Self {
+        Self { restricted: Some(Observer::SPECTATOR), ..Self::new(rules, state, scope, meter) }
     }
 
     /// Calls `read` with `item` as `it`.
@@ -96,13 +115,25 @@ impl<'a> Evaluator<'a> {
 
     /// The owners of a set's members, each once.
     pub fn seats(&mut self, node: NodeId) -> Vec<Seat> {
-        let mut seats = Vec::new();
-        for id in self.entities(node) {
-            if !seats.contains(&self.state[id].owner) {
-                seats.push(self.state[id].owner);
+        self.owners(node).into_iter().flatten().collect()
+    }
+
+    /// As [`Self::seats`], with `None` for the owner of what is neutral.
+    pub fn owners(&mut self, node: NodeId) -> Vec<Option<Seat>> {
+        let mut owners = Vec::new();
+        for item in self.set(node) {
+            if let Some(owner) = self.owner(item)
+                && !owners.contains(&owner)
+            {
+                owners.push(owner);
             }
         }
-        seats
+        owners
+    }
+
+    /// `None` for what cannot have an owner, such as a printed card.
+    fn owner(&self, item: Item) -> Option<Option<Seat>> {
+        if item == Item::Nobody { Some(None) } else { Some(self.entity_of(item)?.owner) }
     }
 
     /// Each name in a table of amounts, with its number.
@@ -112,10 +143,16 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn place(&mut self, node: NodeId) -> Option<Point> {
-        let Node::Place(node) = self.rules.node(node) else { return None };
+        let node = match self.rules.node(node) {
+            Node::Place(node) => node,
+            Node::Local { .. } | Node::Bind { .. } => return self.named_place(node),
+            _ => return None,
+        };
         let scope = self.scope;
         match *node {
             PlaceNode::PositionOf { set } => self.first(set).and_then(|item| self.position(item)),
+            PlaceNode::ChosenPlace => scope.place,
+            PlaceNode::EventHeading => scope.event.heading,
             PlaceNode::EventPosition => {
                 scope.event.position.or_else(|| self.state[scope.event.target?].position)
             }
@@ -127,7 +164,7 @@ impl<'a> Evaluator<'a> {
                 Aim::None => None,
                 Aim::Point(place) => Some(place),
                 Aim::Direction(vector) => {
-                    let start = self.state[scope.origin?].position?;
+                    let start = scope.place.or_else(|| self.state[scope.origin?].position)?;
                     Some(arena::in_reach(start.x + vector.x, start.y + vector.y))
                 }
             },
@@ -138,13 +175,21 @@ impl<'a> Evaluator<'a> {
         match item {
             Item::Card(card) => Some(card),
             Item::Entity(_) => self.state[self.face_visible(item)?].card,
+            Item::Cell(cell) => self.rules.terrain(cell),
+            Item::Number(_) | Item::Answer(_) | Item::Nobody => None,
         }
     }
 
     /// The item's entity, if this evaluator may see its face.
     fn face_visible(&self, item: Item) -> Option<EntityId> {
-        let known = |id: &EntityId, seat: Seat| self.state[*id].face_visible_to().has(seat.into());
-        item.entity().filter(|id| self.restricted.is_none_or(|seat| known(id, seat)))
+        let known = |id: &EntityId, observer| self.state[*id].face_visible_to().has(observer);
+        item.entity().filter(|id| self.restricted.is_none_or(|observer| known(id, observer)))
+    }
+
+    /// The item's entity, if this evaluator may see that it is there.
+    fn visible(&self, item: Item) -> Option<&'a Entity> {
+        let entity = self.entity_of(item)?;
+        self.restricted.is_none_or(|observer| entity.visible_to().has(observer)).then_some(entity)
     }
 
     fn entity_of(&self, item: Item) -> Option<&'a Entity> {

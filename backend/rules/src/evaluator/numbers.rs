@@ -3,8 +3,11 @@
 use super::Evaluator;
 use crate::{
     Seat, arena,
+    compiled::EventName,
     nodes::{Node, NodeId, NumberNode, Operator, Property},
-    state::{Entity, Item, Zone, bounded},
+    state::{Item, Value, Zone, bounded},
+    viewer::Observer,
+    work,
 };
 
 impl Evaluator<'_> {
@@ -12,8 +15,13 @@ impl Evaluator<'_> {
         if !self.charge(1) {
             return 0;
         }
-        match self.rules.node(node) {
-            Node::Number(node) => bounded(self.compute(node)),
+        match *self.rules.node(node) {
+            Node::Number(ref node) => bounded(self.compute(node)),
+            Node::Local { local } => match self.local(local) {
+                Some(&Value::Number(number)) => number,
+                _ => 0,
+            },
+            Node::Bind { local, value, body } => self.binding(local, value, |it| it.number(body)),
             _ => 0,
         }
     }
@@ -42,6 +50,7 @@ impl Evaluator<'_> {
             NumberNode::Sum { set, value } => {
                 self.valued(set, value).iter().map(|&(value, _)| i64::from(value)).sum()
             }
+            NumberNode::Round if let Some(phases) = &state.phases => phases.round.into(),
             NumberNode::Round if self.rules.catalogue().alternate_turns => {
                 state.turn.div_ceil(state.seats.seat_count() as u32).into()
             }
@@ -57,6 +66,23 @@ impl Evaluator<'_> {
                 (Some(a), Some(b)) => arena::distance(a, b).into(),
                 _ => 0,
             },
+            NumberNode::During { phase } => {
+                state.phases.as_ref().is_some_and(|phases| phases.phase == Some(phase)).into()
+            }
+            NumberNode::Paid => scope.paid.into(),
+            NumberNode::WithoutAuras { value } => {
+                let outer = std::mem::replace(&mut self.with_auras, false);
+                let value = self.number(value);
+                self.with_auras = outer;
+                value.into()
+            }
+            NumberNode::X { place } => {
+                self.place(place).map_or(0, |it| arena::facing(scope.seat, it).x).into()
+            }
+            NumberNode::Y { place } => {
+                self.place(place).map_or(0, |it| arena::facing(scope.seat, it).y).into()
+            }
+            NumberNode::Grid(ref node) => self.grid_number(node).unwrap_or(0).into(),
             NumberNode::Property { of, property } => {
                 self.first(of).and_then(|item| self.property(property, item)).unwrap_or(0).into()
             }
@@ -68,44 +94,82 @@ impl Evaluator<'_> {
         let (rules, state) = (self.rules, self.state);
         Some(match property {
             Property::Stat { slot } => match item {
-                Item::Card(card) => rules.printed(card).stats[usize::from(slot)],
                 Item::Entity(_) => self.stat_of_entity(item, slot)?,
+                _ => rules.printed(self.card(item)?).stats[usize::from(slot)],
             },
-            Property::Tagged { tag } => {
-                let tags = match item {
-                    Item::Card(card) => rules.printed(card).tags,
-                    Item::Entity(_) => self.tags_of_entity(item)?,
-                };
-                (tags >> tag & 1) as i32
-            }
+            Property::Tagged { tag } => match item {
+                Item::Entity(_) => self.entity_has_tag(item, tag)?.into(),
+                _ => rules.printed(self.card(item)?).tags.contains(tag).into(),
+            },
             Property::OfKind { kind } => (rules.card(self.card(item)?).kind == kind).into(),
             Property::In { set } => self.set(set).contains(&item).into(),
             Property::Is { cards } => {
                 let card = self.card(item)?;
                 self.set(cards).into_iter().any(|other| self.card(other) == Some(card)).into()
             }
-            Property::Pool { pool } => self.pool(self.entity_of(item)?.owner, pool.into()),
-            Property::SeatNumber => self.entity_of(item)?.owner.number() as i32,
-            Property::Acts => state.acts(self.entity_of(item)?.owner).into(),
-            Property::LanesLed { value } => self.lanes_led(self.entity_of(item)?.owner, value),
+            Property::Pool { pool } => self.pool(self.owner(item)?, pool.into())?,
+            Property::SeatNumber => self.owner(item)?.map_or(-1, |seat| seat.number() as i32),
+            Property::Acts => state.seat(self.owner(item)??).acts.into(),
+            Property::LanesLed { value } => self.lanes_led(self.owner(item)??, value),
             Property::Lane => self.entity_of(item)?.lane.into(),
             Property::Wounds => state[self.face_visible(item)?].wounds,
             Property::Fresh => (u32::from(self.visible(item)?.arrival_turn) == state.turn).into(),
-            Property::Mine => (self.entity_of(item)?.owner == self.scope.seat).into(),
+            Property::Mine => (self.owner(item)?? == self.scope.seat).into(),
             Property::FaceDown => self.entity_of(item)?.face_down.into(),
-            Property::Advance => arena::facing(self.entity_of(item)?.owner, self.position(item)?).y,
+            Property::Advance => {
+                arena::facing(state.seat_of(item.entity()?), self.position(item)?).y
+            }
+            Property::Passed => state.has_passed(self.owner(item)??).into(),
+            Property::Neutral => self.owner(item)?.is_none().into(),
+            Property::IsAbility => {
+                self.charge(state.stacked_plays().len() / 8);
+                state.is_stacked_ability(item.entity()?).into()
+            }
+            Property::Slot => {
+                self.charge(self.entity_count / 4);
+                state.slot(item.entity()?)? as i32
+            }
+            Property::Number => {
+                if let Item::Number(number) = item {
+                    number
+                } else {
+                    0
+                }
+            }
+            Property::Remembered { memory } => {
+                self.meter.charge(work::LOOKUP);
+                state.memory(self.face_visible(item)?, memory)?.number
+            }
+            Property::HasTrigger { event } => self.has_trigger(item, event)?.into(),
+            Property::Closed => {
+                self.charge(self.entity_count / 8);
+                state.is_closed(rules, self.entity_of(item)?.lane).into()
+            }
         })
     }
 
-    fn visible(&self, item: Item) -> Option<&Entity> {
-        let entity = self.entity_of(item)?;
-        self.restricted.is_none_or(|seat| entity.visible_to().has(seat.into())).then_some(entity)
+    /// A counter is known only to its own seat, so one that is shared is known to none.
+    fn pool(&self, owner: Option<Seat>, index: usize) -> Option<i32> {
+        let is_shared = self.rules.is_shared_pool(index);
+        let seat = if is_shared { Seat::default() } else { owner? };
+        let is_counter = index >= self.rules.compiled.resources.len();
+        let is_hidden = |observer: Observer| is_counter && (is_shared || observer != seat.into());
+        (!self.restricted.is_some_and(is_hidden)).then(|| self.state.seat(seat).pools[index])
     }
 
-    fn pool(&self, seat: Seat, index: usize) -> i32 {
-        let is_counter = index >= self.rules.compiled.resources.len();
-        let hidden = is_counter && self.restricted.is_some_and(|viewer| viewer != seat);
-        if hidden { 0 } else { self.state.seat(seat).pools[index] }
+    fn has_trigger(&mut self, item: Item, event: EventName) -> Option<bool> {
+        let (rules, state) = (self.rules, self.state);
+        let mut has_one = |traits| {
+            let triggers = &rules.traits(traits).triggers;
+            self.meter.charge(work::LOOKUP + work::pass(2 * triggers.len()));
+            triggers.iter().any(|&at| rules.compiled.triggers[at as usize].event_name() == event)
+        };
+        if item.entity().is_none() {
+            return Some(has_one(rules.card(self.card(item)?).traits));
+        }
+        let id = self.face_visible(item)?;
+        self.meter.charge(2 * state.lookup_work(id) + rules.many_tags as u64);
+        Some(state.own_traits(rules, id).any(&mut has_one))
     }
 
     fn lanes_led(&mut self, seat: Seat, value: NodeId) -> i32 {
@@ -115,7 +179,7 @@ impl Evaluator<'_> {
         for id in state.oldest_first(|entity| entity.zone == Zone::Board) {
             let worth = i64::from(self.with(Item::Entity(id), |evaluator| evaluator.number(value)));
             leads[usize::from(state[id].lane)] +=
-                if state[id].owner == seat { worth } else { -worth };
+                state[id].owner.map_or(0, |owner| if owner == seat { worth } else { -worth });
         }
         leads[1..].iter().filter(|&&lead| lead > 0).count() as i32
     }

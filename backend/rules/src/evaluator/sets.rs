@@ -1,11 +1,13 @@
-//! Evaluates sets of entities and of printed cards.
+//! Evaluates sets: of entities, and of printed cards, numbers and answers.
 
 use std::cmp::Reverse;
 
 use super::{Evaluator, ROLL_READS};
 use crate::{
     arena,
-    limits::MAX_DECK_CARDS,
+    compiled::Destination,
+    grid::CellSet,
+    limits::{MAX_DECK_CARDS, MAX_LISTED},
     nodes::{CardId, Node, NodeId, SetNode, SingleNode},
     state::{Entity, EntityId, Item, Zone},
     work,
@@ -17,8 +19,10 @@ impl Evaluator<'_> {
         if !self.charge(1) {
             return None;
         }
-        match self.rules.node(node) {
-            Node::Single(single) => self.single(single),
+        match *self.rules.node(node) {
+            Node::Single(ref single) => self.single(single),
+            Node::Local { local } => self.local(local)?.members().first().copied(),
+            Node::Bind { local, value, body } => self.binding(local, value, |it| it.first(body)),
             Node::Set(_) => self.set(node).first().copied(),
             _ => None,
         }
@@ -28,10 +32,11 @@ impl Evaluator<'_> {
         if !self.charge(1) {
             return Vec::new();
         }
-        let Node::Set(set) = self.rules.node(node) else {
-            return self.first(node).into_iter().collect();
+        let members = match self.rules.node(node) {
+            Node::Set(set) => self.members(set),
+            Node::Local { .. } | Node::Bind { .. } => self.value(node).members().to_vec(),
+            _ => return self.first(node).into_iter().collect(),
         };
-        let members = self.members(set);
         self.charge(members.len() / 4);
         members
     }
@@ -56,8 +61,25 @@ impl Evaluator<'_> {
                 .or(state.seat(scope.seat).hero),
             SingleNode::Me => Some(scope.seat.into()),
             SingleNode::Opponent => Some(scope.seat.other().into()),
-            SingleNode::Owner { of } => Some(state[self.entity(of)?].owner.into()),
-            SingleNode::Hero { seat } => state.seat(state[self.entity(seat)?].owner).hero,
+            SingleNode::Owner { of } => match state[self.entity(of)?].owner {
+                Some(owner) => Some(owner.into()),
+                None => return Some(Item::Nobody),
+            },
+            SingleNode::Hero { seat } => state.seat(state[self.entity(seat)?].owner?).hero,
+            SingleNode::Active => Some(state.active_seat().into()),
+            SingleNode::Nobody => return Some(Item::Nobody),
+            SingleNode::NthTarget { position } => {
+                scope.targets().nth(usize::try_from(self.number(position) - 1).ok()?)?
+            }
+            SingleNode::Answer { answer } => return Some(Item::Answer(answer)),
+            SingleNode::Printed { of } => {
+                let item = self.first(of)?;
+                return self.card(item).map(Item::Card);
+            }
+            SingleNode::CellAt { column, row } => {
+                return self.rules.grid.at(self.number(column), self.number(row)).map(Item::Cell);
+            }
+            SingleNode::ChosenCell => return (scope.cell != 0).then_some(Item::Cell(scope.cell)),
             SingleNode::EventSource => scope.event.source,
             SingleNode::EventTarget => scope.event.target,
         };
@@ -69,9 +91,11 @@ impl Evaluator<'_> {
         match *node {
             SetNode::LastTargets => scope.last.clone(),
             SetNode::Chosen => scope.chosen.clone(),
-            SetNode::Zone { seats, zone } => self.zones(seats, zone.into()),
-            SetNode::Friends => self.scan(|it| it.zone == Zone::Board && it.owner == scope.seat),
-            SetNode::Foes => self.scan(|it| it.zone == Zone::Board && it.owner != scope.seat),
+            SetNode::Zone { seats, zone } => self.zones(seats, zone),
+            SetNode::Friends => self.scan(|it| it.is_in(Zone::Board, scope.seat)),
+            SetNode::Foes => self.scan(|it| {
+                it.zone == Zone::Board && it.owner.is_some_and(|owner| owner != scope.seat)
+            }),
             SetNode::Everyone => self.scan(|it| it.zone == Zone::Board),
             SetNode::Cards => {
                 self.charge(rules.compiled.cards.len() / 8);
@@ -121,7 +145,61 @@ impl Evaluator<'_> {
             }
             SetNode::Within { set, radius, centre } => self.within(set, radius, centre),
             SetNode::Nearest { set, centre, count } => self.nearest(set, centre, count),
+            SetNode::NoMembers => Vec::new(),
+            SetNode::Seats => {
+                let seats = self.state.active_seat().and_following();
+                seats.map(|seat| Item::Entity(seat.into())).collect()
+            }
+            SetNode::Stack => {
+                self.state.stacked_plays().iter().rev().map(|it| Item::Entity(it.entity)).collect()
+            }
+            SetNode::Targets => scope.targets().flatten().map(Item::Entity).collect(),
+            SetNode::TargetsOf { of } => self.targets_of(of).unwrap_or_default(),
+            SetNode::Remembered { of, memory } => self.remembered(of, memory).unwrap_or_default(),
+            SetNode::Numbers { from, to } => {
+                (self.number(from)..=self.number(to)).take(MAX_LISTED).map(Item::Number).collect()
+            }
+            SetNode::Lanes => {
+                let mut lanes = self.scan(|it| it.zone == Zone::Lane);
+                lanes.sort_by_key(|&lane| self.entity_of(lane).map(|it| it.lane));
+                lanes
+            }
+            SetNode::Occupants { of } => self.occupants(of),
+            SetNode::Grid(ref node) => self.grid_set(node).unwrap_or_default(),
         }
+    }
+
+    fn targets_of(&mut self, of: NodeId) -> Option<Vec<Item>> {
+        let item = self.first(of)?;
+        self.charge(self.state.stacked_plays().len() / 8);
+        let play = self.state.stacked_play(self.face_visible(item)?)?;
+        Some(self.known(play.scope.targets().flatten().map(Item::Entity)))
+    }
+
+    fn remembered(&mut self, of: NodeId, memory: u8) -> Option<Vec<Item>> {
+        let item = self.first(of)?;
+        let members = &self.state.memory(self.face_visible(item)?, memory)?.members;
+        self.meter.charge(work::LOOKUP + work::pass(members.len()));
+        Some(self.known(members.iter().copied()))
+    }
+
+    /// The members, without the entities that this evaluator may not follow.
+    fn known(&self, members: impl Iterator<Item = Item>) -> Vec<Item> {
+        let is_card = |item| self.entity_of(item).is_some_and(|it| it.zone != Zone::Seat);
+        members.filter(|&item| !is_card(item) || self.visible(item).is_some()).collect()
+    }
+
+    fn occupants(&mut self, places: NodeId) -> Vec<Item> {
+        let (mut cells, mut lanes) = (CellSet::default(), 0_u32);
+        for place in self.set(places) {
+            match self.entity_of(place) {
+                Some(lane) if lane.zone == Zone::Lane => lanes |= 1 << lane.lane,
+                _ => _ = cells.insert(self.cell_of(place).unwrap_or(0)),
+            }
+        }
+        self.scan(|it| {
+            it.zone == Zone::Board && (cells.contains(it.cell) || lanes >> it.lane & 1 == 1)
+        })
     }
 
     fn scan(&mut self, fits: impl Fn(&Entity) -> bool) -> Vec<Item> {
@@ -131,9 +209,10 @@ impl Evaluator<'_> {
         found.into_iter().map(Item::Entity).collect()
     }
 
-    fn zones(&mut self, seats: NodeId, zone: Zone) -> Vec<Item> {
-        let seats = self.seats(seats);
-        self.scan(|entity| entity.zone == zone && seats.contains(&entity.owner))
+    fn zones(&mut self, seats: NodeId, zone: Destination) -> Vec<Item> {
+        let owners = if self.rules.is_shared_zone(zone) { vec![None] } else { self.owners(seats) };
+        let zone = Zone::from(zone);
+        self.scan(|entity| entity.zone == zone && owners.contains(&entity.owner))
     }
 
     fn keep(&mut self, set: NodeId, mut fits: impl FnMut(&mut Self, Item) -> bool) -> Vec<Item> {
@@ -181,9 +260,9 @@ impl Evaluator<'_> {
     fn neighbours(&mut self, id: EntityId) -> Vec<Item> {
         let state = self.state;
         self.charge(self.entity_count / 4);
-        let arrival = |other: &EntityId| state[*other].arrival;
-        let left = state.row_mates(id).filter(|it| arrival(it) < arrival(&id)).max_by_key(arrival);
-        let right = state.row_mates(id).filter(|it| arrival(it) > arrival(&id)).min_by_key(arrival);
+        let order = |other: &EntityId| state[*other].row_order();
+        let left = state.row_mates(id).filter(|it| order(it) < order(&id)).max_by_key(order);
+        let right = state.row_mates(id).filter(|it| order(it) > order(&id)).min_by_key(order);
         left.into_iter().chain(right).map(Item::Entity).collect()
     }
 

@@ -1,6 +1,7 @@
 //! Turns stored bytes into a [`Ruleset`], or says why they are not one.
 
 mod validate;
+mod validate_frame;
 
 use prost::Message;
 

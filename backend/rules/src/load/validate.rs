@@ -6,15 +6,15 @@ use super::LoadError;
 use crate::{
     Seat, arena,
     compiled::{
-        Action, Compiled, DESTINATIONS, Destination, EVENTS, Event, Fallback, Names, Node, Op,
-        Placed, Scenario, Type,
+        Action, Compiled, Destination, EVENTS, Event, EventName, Fallback, Names, Node, Op, Placed,
+        Scenario, Type,
     },
     limits::*,
 };
 
-type Checked = Result<(), LoadError>;
+pub(super) type Checked = Result<(), LoadError>;
 
-fn ensure(holds: bool, fault: &'static str) -> Checked {
+pub(super) fn ensure(holds: bool, fault: &'static str) -> Checked {
     if holds { Ok(()) } else { Err(LoadError::Invalid(fault)) }
 }
 
@@ -23,6 +23,7 @@ pub(super) fn validate(rules: &Compiled) -> Checked {
     ensure(stated, "its format is not the engine version that it needs")?;
     rules.check_sizes()?;
     rules.check_nodes()?;
+    rules.check_frame()?;
     rules.check_arena()?;
     rules.check_cards()?;
     rules.check_traits()?;
@@ -60,6 +61,12 @@ impl Compiled {
             (listed.stats.len(), MAX_STATS),
             (listed.lanes.len(), MAX_LANES),
             (self.game.scores.len(), MAX_STATS),
+            (self.modes.len(), MAX_CARDS),
+            (self.memories.len(), MAX_OWN_NAMES),
+            (listed.events.len(), MAX_OWN_NAMES),
+            (listed.answers.len(), MAX_OWN_NAMES),
+            (listed.phases.len(), MAX_PHASES),
+            (listed.zones.len(), MAX_ZONES),
         ];
         ensure(sizes.iter().all(|(size, limit)| size <= limit), "a table is over its limit")?;
         let pairs = [
@@ -68,6 +75,9 @@ impl Compiled {
             (self.abilities.len(), listed.abilities.len()),
             (self.resources.len(), listed.resources.len()),
             (self.scenarios.len(), listed.scenarios.len()),
+            (self.modes.len(), listed.modes.len()),
+            (self.memories.len(), listed.memories.len()),
+            (self.schedule.as_ref().map_or(0, |it| it.phases.len()), listed.phases.len()),
         ];
         ensure(pairs.iter().all(|(a, b)| a == b), "a table and the catalogue differ in length")?;
         ensure(listed.cues.iter().all(|cue| cue.length_ms <= MAX_CUE_MS), "a cue is too long")
@@ -101,7 +111,8 @@ impl Compiled {
             return ensure(paired, "amounts are not in pairs");
         }
         let params = op.word().map_or(&[][..], |word| word.params);
-        ensure(params.len() == node.args.len(), "a word has the wrong number of arguments")?;
+        let counts = [params.len(), op.word().map_or(0, |word| word.first_param_count())];
+        ensure(counts.contains(&node.args.len()), "a word has the wrong number of arguments")?;
         for (param, &arg) in params.iter().zip(&node.args) {
             if arg != 0 || param.fallback != Fallback::Nothing {
                 self.expect(arg, param.takes)?;
@@ -112,7 +123,7 @@ impl Compiled {
 
     /// Checks that the node can stand where a `wanted` is read. [`Op::Nothing`] can stand for any
     /// type except a name.
-    fn expect(&self, index: u32, wanted: Type) -> Checked {
+    pub(super) fn expect(&self, index: u32, wanted: Type) -> Checked {
         let node = self.nodes.get(index as usize).ok_or(LoadError::Invalid("a node is missing"))?;
         let fits = match (node.op(), stored_as(wanted)) {
             (op, Type::Name(names)) => {
@@ -125,6 +136,11 @@ impl Compiled {
                 })
             }
             (Op::Nothing, _) | (Op::Number, Type::Number) | (Op::Sequence, Type::Effect) => true,
+            (op, Type::Any) if op != Op::Sequence => {
+                op == Op::Number || op.word().is_some_and(|word| word.gives != Type::Effect)
+            }
+            // A named value that is read as another type than it has is 0, or nothing.
+            (Op::Local | Op::Bind, Type::Number | Type::Set | Type::Place) => true,
             (op, wanted) => op.word().is_some_and(|word| stored_as(word.gives) == wanted),
         };
         ensure(fits, "a node is of the wrong type")
@@ -139,14 +155,34 @@ impl Compiled {
             Names::Card => self.cards.len(),
             Names::Cue => self.catalogue.cues.len(),
             Names::Prompt => self.catalogue.prompts.len(),
-            Names::Destination => DESTINATIONS.len(),
-            Names::Event => EVENTS.len(),
+            Names::Destination => return self.has_zone(index),
+            Names::Event => match EventName::from_index(index).own() {
+                Some(own) => return (own as usize) < self.catalogue.events.len(),
+                None => EVENTS.len(),
+            },
+            Names::Phase => self.catalogue.phases.len(),
+            Names::Memory => self.memories.len(),
+            Names::Answer => self.catalogue.answers.len(),
+            Names::Local => MAX_LOCALS,
             Names::Traits => self.traits.len(),
         };
         (index as usize) < size
     }
 
-    fn all_exist(&self, names: Names, indexes: impl IntoIterator<Item = u32>) -> Checked {
+    /// Whether an effect may put a card there. A lane and the stack take cards in their own ways.
+    fn has_zone(&self, index: u32) -> bool {
+        match Destination::from_index(index) {
+            Some(Destination::Declared(zone, _)) => usize::from(zone) < self.catalogue.zones.len(),
+            Some(Destination::Stack | Destination::Lane) | None => false,
+            Some(_) => true,
+        }
+    }
+
+    pub(super) fn all_exist(
+        &self,
+        names: Names,
+        indexes: impl IntoIterator<Item = u32>,
+    ) -> Checked {
         ensure(indexes.into_iter().all(|index| self.has(names, index)), "an index is out of range")
     }
 
@@ -157,8 +193,8 @@ impl Compiled {
                 "a body has no arena",
             );
         };
-        let few =
-            layout.walls.len() <= MAX_WALLS && layout.areas.len() <= Seat::ALL.len() * MAX_WALLS;
+        let few = layout.walls.len() + layout.outlines.len() <= MAX_WALLS
+            && layout.areas.len() <= Seat::ALL.len() * MAX_WALLS;
         ensure(few && self.physics.max_ticks <= MAX_TICKS, "the arena is over a limit")?;
         let mut boxes = layout.walls.iter().chain(&layout.areas).chain(&layout.bounds);
         ensure(boxes.all(arena::is_box), "a box is inside out, or too far away")?;
@@ -180,7 +216,10 @@ impl Compiled {
                 info.stats.len() <= listed.stats.len() && info.cost.len() <= self.resources.len();
             let small = info.stats.iter().chain(&info.cost).all(|&value| in_range(value));
             ensure(sized && small, "a card's stats or cost do not fit")?;
-            self.check_action(&card.play)?;
+            ensure(
+                self.has_zone(card.zone) || card.zone() == Destination::Lane,
+                "a card has no zone",
+            )?;
         }
         ensure(listed.cards.is_sorted_by(|a, b| a.name < b.name), "cards are not in order of name")
     }
@@ -192,15 +231,27 @@ impl Compiled {
         self.expect(action.targets, Type::Set)?;
         self.expect(action.aim_from, Type::Set)?;
         self.expect(action.effect, Type::Effect)?;
+        self.expect(action.cells, Type::Set)?;
+        action.further_targets.iter().try_for_each(|it| self.expect(it.targets, Type::Set))?;
+        if let Some(pay) = action.pay {
+            ensure((pay.resource as usize) < self.resources.len(), "a cost has no resource")?;
+            [pay.min, pay.max].into_iter().try_for_each(|it| self.expect(it, Type::Number))?;
+        }
+        let few = action.further_targets.len() < MAX_TARGETS && action.modes.len() <= MAX_MODES;
+        let exist = action.modes.iter().all(|&mode| (mode as usize) < self.modes.len());
+        ensure(few && exist, "targets or modes are too many, or missing")?;
+        let has_stack = self.schedule.as_ref().is_some_and(|it| it.stack.is_some());
+        ensure(has_stack || !action.stacks, "a play has no stack to wait on")?;
         let areas = self.catalogue.arena.as_ref().map(|arena| arena.areas.len() as u64);
+        let has_area = |area: u32| {
+            areas.is_some_and(|areas| u64::from(area) + Seat::ALL.len() as u64 <= areas)
+        };
         let aimable = match action.aim() {
             wire::AimKind::Unspecified => true,
             wire::AimKind::Direction => areas.is_some(),
-            wire::AimKind::Point => {
-                areas.is_some_and(|areas| u64::from(action.area) + Seat::ALL.len() as u64 <= areas)
-            }
+            wire::AimKind::Point => has_area(action.area),
         };
-        ensure(aimable, "an aim has no arena or area")
+        ensure(aimable && action.place_area.is_none_or(has_area), "an aim has no arena or area")
     }
 
     fn check_traits(&self) -> Checked {
@@ -215,10 +266,15 @@ impl Compiled {
         }
         for trigger in &self.triggers {
             ensure(Event::try_from(trigger.event).is_ok(), "an event is unknown")?;
+            let own = if trigger.event() == Event::Own { trigger.about } else { None };
+            ensure(
+                own.is_none_or(|own| (own as usize) < self.catalogue.events.len()),
+                "an event is unknown",
+            )?;
             self.expect(trigger.condition, Type::Condition)?;
             self.expect(trigger.effect, Type::Effect)?;
         }
-        self.abilities.iter().try_for_each(|ability| self.check_action(ability))
+        self.actions().try_for_each(|action| self.check_action(action))
     }
 
     fn check_game_settings(&self) -> Checked {
@@ -249,8 +305,12 @@ impl Compiled {
             && scenario.bot_seat.is_none_or(|seat| Seat::new(seat).is_some())
             && (1..=MAX_TURNS).contains(&scenario.first_turn);
         ensure(sound, "a scenario's seats or turn are out of range")?;
-        for side in &scenario.sides {
-            ensure(side.cards.len() <= MAX_DECK_CARDS as usize, "a scenario has too many cards")?;
+        self.all_exist(Names::Phase, scenario.phase)?;
+        let sides = scenario.sides.iter().map(|side| (side, MAX_DECK_CARDS));
+        for (side, most) in
+            sides.chain(scenario.nobody.iter().map(|it| (it, MAX_DECLARED_ZONE_CARDS)))
+        {
+            ensure(side.cards.len() <= most as usize, "a scenario has too many cards")?;
             self.all_exist(Names::Pool, side.pools.iter().map(|pool| pool.index))?;
             side.cards.iter().chain(&side.hero).try_for_each(|card| self.check_placed(card))?;
         }
@@ -260,12 +320,13 @@ impl Compiled {
         Ok(())
     }
 
-    fn check_placed(&self, placed: &Placed) -> Checked {
+    pub(super) fn check_placed(&self, placed: &Placed) -> Checked {
         self.all_exist(Names::Card, [placed.card])?;
         self.all_exist(Names::Stat, placed.stats.iter().map(|stat| stat.index))?;
-        let sound = Destination::try_from(placed.zone).is_ok()
+        let sound = self.has_zone(placed.zone)
+            && self.has_cell_or_none(placed.cell)
             && placed.lane as usize <= self.catalogue.lanes.len()
             && placed.stats.len() <= MAX_STATS + MAX_RESOURCES;
-        ensure(sound, "a scenario's card is in no zone or lane")
+        ensure(sound, "a scenario's card is in no zone, lane or cell")
     }
 }

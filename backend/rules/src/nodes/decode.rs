@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use super::*;
-use crate::compiled::{self, Destination, Event, Op, Param};
+use crate::compiled::{self, Destination, EventName, Op, Param};
 
 /// Decodes nodes that have passed validation. The result has the same indexes.
 pub(crate) fn decode(stored: &[compiled::Node]) -> Vec<Node> {
@@ -35,7 +35,7 @@ impl Arguments<'_> {
             panic!("{:?} has no parameter `{param}`", self.node.op());
         };
         self.taken.set(self.taken.get() | 1 << position);
-        self.node.args[position]
+        self.node.args.get(position).copied().unwrap_or(ABSENT)
     }
 
     /// The index that the argument, an [`Op::Name`], holds.
@@ -43,8 +43,20 @@ impl Arguments<'_> {
         self.stored[self.get(param) as usize].value
     }
 
+    /// `None` if the argument is left out.
+    fn zone(&self, param: &str) -> Option<Destination> {
+        if self.get(param) == ABSENT {
+            return None;
+        }
+        Destination::from_index(self.name(param).cast_unsigned())
+    }
+
     fn destination(&self) -> Destination {
-        Destination::try_from(self.name("into")).unwrap_or_default()
+        self.zone("into").unwrap_or_default()
+    }
+
+    fn event(&self) -> EventName {
+        EventName::from_index(self.name("event").cast_unsigned())
     }
 
     /// One row for each word, as in the words' own tables.
@@ -57,15 +69,21 @@ impl Arguments<'_> {
         let zone = |zone| Set(SetNode::Zone { seats: arg("seat"), zone });
         let ranked = |highest_first| Set(SetNode::Ranked { set: arg("set"), value: arg("value"), count: arg("count"), highest_first });
         let operation = |operation| Effect(EffectNode::Operation(operation));
-        let make = |models, into, is_copy| operation(Operation::Make(Make { models: arg(models), seats: arg("for"), lane: arg("lane"), at: arg("at"), into, is_copy }));
+        let make = |models, into, is_copy| operation(Operation::Make(Make { models: arg(models), seats: arg("for"), whereabouts: self.whereabouts(), into, is_copy }));
         let modify = |modification| operation(Operation::Modify(Modify { modification, targets: arg("to"), turns: arg("turns") }));
         let amend = |amendment| operation(Operation::Amend(amendment));
+        let steer = |steering| operation(Operation::Steer(steering));
+        let grid_number = |node| Number(NumberNode::Grid(node));
+        let grid_set = |node| Set(SetNode::Grid(node));
+        let byte = |param| self.name(param) as u8;
 
         match self.node.op() {
             Op::Nothing | Op::Name => Node::Nothing,
             Op::Number => Number(NumberNode::Constant { value: self.node.value }),
             Op::Amounts => Node::Amounts(self.amounts()),
             Op::Sequence => Effect(EffectNode::Sequence { effects: self.node.args.as_slice().into() }),
+            Op::Local => Node::Local { local: byte("local") },
+            Op::Bind => Node::Bind { local: byte("local"), value: arg("value"), body: arg("body") },
 
             Op::Add => binary(Operator::Add),
             Op::Subtract => binary(Operator::Subtract),
@@ -92,10 +110,21 @@ impl Arguments<'_> {
             Op::LastAmount => Number(NumberNode::LastAmount),
             Op::Roll => Number(NumberNode::Roll { sides: arg("sides") }),
             Op::Distance => Number(NumberNode::Distance { a: arg("a"), b: arg("b") }),
+            Op::During => Number(NumberNode::During { phase: byte("phase") }),
+            Op::Paid => Number(NumberNode::Paid),
+            Op::WithoutAuras => Number(NumberNode::WithoutAuras { value: arg("value") }),
+            Op::X => Number(NumberNode::X { place: arg("place") }),
+            Op::Y => Number(NumberNode::Y { place: arg("place") }),
+            Op::Column => grid_number(GridNumber::Column { of: arg("entity") }),
+            Op::Row => grid_number(GridNumber::Row { of: arg("entity") }),
+            Op::Empty => grid_number(GridNumber::Empty { of: arg("entity") }),
+            Op::Steps => grid_number(GridNumber::Steps { from: arg("from"), to: arg("to") }),
+            Op::Sees => grid_number(GridNumber::Sees { from: arg("from"), to: arg("to"), through: arg("through") }),
+            Op::InARow => grid_number(GridNumber::InARow { set: arg("set") }),
 
             Op::Stat => property("entity", Property::Stat { slot: self.name("stat") as u8 }),
             Op::Pool => property("seat", Property::Pool { pool: self.name("pool") as u8 }),
-            Op::Tagged => property("entity", Property::Tagged { tag: self.name("tag") as u8 }),
+            Op::Tagged => property("entity", Property::Tagged { tag: self.name("tag") as u16 }),
             Op::OfKind => property("entity", Property::OfKind { kind: self.name("kind") as u32 }),
             Op::In => property("a", Property::In { set: arg("b") }),
             Op::Is => property("entity", Property::Is { cards: arg("cards") }),
@@ -108,6 +137,14 @@ impl Arguments<'_> {
             Op::Mine => property("entity", Property::Mine),
             Op::FaceDown => property("entity", Property::FaceDown),
             Op::Advance => property("entity", Property::Advance),
+            Op::Passed => property("seat", Property::Passed),
+            Op::Neutral => property("entity", Property::Neutral),
+            Op::IsAbility => property("entity", Property::IsAbility),
+            Op::Slot => property("entity", Property::Slot),
+            Op::NumberOf => property("entity", Property::Number),
+            Op::RememberedNumber => property("entity", Property::Remembered { memory: byte("memory") }),
+            Op::HasTrigger => property("entity", Property::HasTrigger { event: self.event() }),
+            Op::Closed => property("entity", Property::Closed),
 
             Op::Card => Single(SingleNode::Card { card: CardId(self.name("card") as u16) }),
             Op::This => Single(SingleNode::This),
@@ -121,6 +158,13 @@ impl Arguments<'_> {
             Op::Hero => Single(SingleNode::Hero { seat: arg("seat") }),
             Op::EventSource => Single(SingleNode::EventSource),
             Op::EventTarget => Single(SingleNode::EventTarget),
+            Op::Active => Single(SingleNode::Active),
+            Op::Nobody => Single(SingleNode::Nobody),
+            Op::NthTarget => Single(SingleNode::NthTarget { position: arg("position") }),
+            Op::Answer => Single(SingleNode::Answer { answer: byte("answer") }),
+            Op::Printed => Single(SingleNode::Printed { of: arg("entity") }),
+            Op::CellAt => Single(SingleNode::CellAt { column: arg("column"), row: arg("row") }),
+            Op::ChosenCell => Single(SingleNode::ChosenCell),
 
             Op::LastTargets => Set(SetNode::LastTargets),
             // While the `default` of a `choose` is read, `chosen` holds the candidates.
@@ -147,7 +191,26 @@ impl Arguments<'_> {
             Op::Here => Set(SetNode::Here { set: arg("set") }),
             Op::Within => Set(SetNode::Within { set: arg("set"), radius: arg("radius"), centre: arg("of") }),
             Op::Nearest => Set(SetNode::Nearest { set: arg("set"), centre: arg("to"), count: arg("count") }),
+            Op::Zone => zone(self.zone("zone").unwrap_or_default()),
+            Op::NoMembers => Set(SetNode::NoMembers),
+            Op::Seats => Set(SetNode::Seats),
+            Op::Stack => Set(SetNode::Stack),
+            Op::Targets => Set(SetNode::Targets),
+            Op::TargetsOf => Set(SetNode::TargetsOf { of: arg("entity") }),
+            Op::Remembered => Set(SetNode::Remembered { of: arg("entity"), memory: byte("memory") }),
+            Op::Numbers => Set(SetNode::Numbers { from: arg("from"), to: arg("to") }),
+            Op::Lanes => Set(SetNode::Lanes),
+            Op::Occupants => Set(SetNode::Occupants { of: arg("entity") }),
+            Op::Cells => grid_set(GridSet::Cells),
+            Op::Cell => grid_set(GridSet::CellsOf { set: arg("entity") }),
+            Op::Adjacent => grid_set(GridSet::Adjacent { of: arg("entity") }),
+            Op::InRange => grid_set(GridSet::InRange { set: arg("set"), steps: arg("steps"), of: arg("of") }),
+            Op::Reachable => grid_set(GridSet::Reachable { from: arg("from"), steps: arg("steps"), through: arg("through") }),
+            Op::Path => grid_set(GridSet::Path { from: arg("from"), to: arg("to"), through: arg("through") }),
+            Op::Between => grid_set(GridSet::Between { from: arg("from"), to: arg("to") }),
 
+            Op::ChosenPlace => Place(PlaceNode::ChosenPlace),
+            Op::EventHeading => Place(PlaceNode::EventHeading),
             Op::PositionOf => Place(PlaceNode::PositionOf { set: arg("set") }),
             Op::Aim => Place(PlaceNode::Aim),
             Op::EventPosition => Place(PlaceNode::EventPosition),
@@ -157,7 +220,8 @@ impl Arguments<'_> {
             Op::ForEach => Effect(EffectNode::ForEach { set: arg("what"), body: arg("do") }),
             Op::Repeat => Effect(EffectNode::Repeat { times: arg("times"), body: arg("do") }),
             Op::Cue => Effect(EffectNode::Cue { cue: self.name("cue") as u32, body: arg("do") }),
-            Op::Fire => Effect(EffectNode::Fire { event: Event::try_from(self.name("event")).unwrap_or_default(), holders: arg("to") }),
+            Op::Let => Effect(EffectNode::Let { local: byte("local"), value: arg("value"), body: arg("do") }),
+            Op::Fire => Effect(EffectNode::Fire { event: self.event(), holders: arg("to") }),
 
             Op::Damage => operation(Operation::Damage { amount: arg("amount"), targets: arg("to"), source: arg("source") }),
             Op::Heal => operation(Operation::Heal { amount: arg("amount"), targets: arg("to") }),
@@ -170,13 +234,13 @@ impl Arguments<'_> {
             Op::Summon => make("cards", Destination::Board, false),
             Op::Create => make("cards", self.destination(), false),
             Op::Copy => make("what", self.destination(), true),
-            Op::Move => operation(Operation::Move(Move { targets: arg("what"), side: arg("for"), lane: arg("lane"), at: arg("at"), into: (arg("into") != ABSENT).then(|| self.destination()) })),
-            Op::Draw => operation(Operation::Draw { count: arg("count"), seats: arg("for") }),
-            Op::Shuffle => operation(Operation::Shuffle { seats: arg("seats") }),
+            Op::Move => operation(Operation::Move(Move { targets: arg("what"), side: arg("for"), whereabouts: self.whereabouts(), into: self.zone("into") })),
+            Op::Draw => operation(Operation::Draw { count: arg("count"), seats: arg("for"), from: arg("from") }),
+            Op::Shuffle => operation(Operation::Shuffle { seats: arg("seats"), zone: self.zone("zone").unwrap_or(Destination::Deck) }),
             Op::Change => modify(Modification::Change { stats: arg("stats") }),
             Op::Set => modify(Modification::Set { stats: arg("stats") }),
-            Op::Give => modify(Modification::Give { tag: self.name("tag") as u8 }),
-            Op::Remove => modify(Modification::Remove { tag: self.name("tag") as u8 }),
+            Op::Give => modify(Modification::Give { tag: self.name("tag") as u16 }),
+            Op::Remove => modify(Modification::Remove { tag: self.name("tag") as u16 }),
             Op::Grant => modify(Modification::Grant { traits: self.name("traits") as u32 }),
             Op::Gain => operation(Operation::Gain { amounts: arg("amounts"), seats: arg("for") }),
             Op::Choose => operation(Operation::Choose(self.choose())),
@@ -187,6 +251,34 @@ impl Arguments<'_> {
             Op::Adjust => amend(Amendment::Adjust { amount: arg("amount") }),
             Op::Redirect => amend(Amendment::Redirect { target: arg("target") }),
             Op::Win => operation(Operation::Win { seats: arg("seats") }),
+            Op::EndMatch => operation(Operation::EndMatch { condition: arg("condition") }),
+            Op::After => operation(Operation::After { turns: arg("turns"), body: arg("do") }),
+            Op::AtNext => operation(Operation::AtNext(AtNext { event: self.event(), about: arg("about"), condition: arg("condition"), within: arg("within"), body: arg("do") })),
+            Op::Raise => operation(Operation::Raise { event: self.event(), targets: arg("to"), amount: arg("amount") }),
+            Op::Remember => operation(Operation::Remember { memory: byte("memory"), value: arg("value"), targets: arg("to") }),
+            Op::CopyTriggers => operation(Operation::CopyTriggers(CopyTriggers { event: self.event(), models: arg("from"), targets: arg("to"), turns: arg("turns") })),
+            Op::Counter => operation(Operation::Counter { plays: arg("what"), into: self.destination() }),
+            Op::Swap => operation(Operation::Swap { pair: arg("what") }),
+            Op::Close => operation(Operation::SetClosed { lanes: arg("lanes"), closed: true }),
+            Op::Open => operation(Operation::SetClosed { lanes: arg("lanes"), closed: false }),
+            Op::EndPhase => steer(Steering::EndPhase { condition: arg("condition") }),
+            Op::EndTurn => steer(Steering::EndTurn { condition: arg("condition") }),
+            Op::EndRound => steer(Steering::EndRound { condition: arg("condition") }),
+            Op::GoTo => steer(Steering::GoTo { phase: byte("phase") }),
+            Op::ExtraTurn => steer(Steering::ExtraTurn { seats: arg("seats") }),
+            Op::SkipTurn => steer(Steering::SkipTurn { seats: arg("seats") }),
+            Op::NextTurn => steer(Steering::NextTurn { seats: arg("seats") }),
+            Op::NextToAct => steer(Steering::NextToAct { seats: arg("seats") }),
+        }
+    }
+
+    fn whereabouts(&self) -> Whereabouts {
+        Whereabouts {
+            lane: self.get("lane"),
+            at: self.get("at"),
+            cells: self.get("cell"),
+            slot: self.get("slot"),
+            beside: self.get("beside"),
         }
     }
 
@@ -206,6 +298,7 @@ impl Arguments<'_> {
             picks: self.get("picks"),
             at_least: self.get("at_least"),
             default: self.get("default"),
+            ordered: self.get("ordered"),
         }
     }
 
@@ -221,15 +314,17 @@ impl Arguments<'_> {
             pierce: self.get("pierce"),
             passes: self.get("passes"),
             hit: self.get("hit"),
+            at: self.get("at"),
+            on_wall: self.get("on_wall"),
         }
     }
 }
 
 // Decoding narrows these indexes to a byte.
 const _: () = {
-    use crate::limits::{MAX_COUNTERS, MAX_RESOURCES, MAX_STATS, MAX_TAGS};
+    use crate::limits::*;
     assert!(MAX_STATS + MAX_RESOURCES <= 256 && MAX_RESOURCES + MAX_COUNTERS <= 256);
-    assert!(MAX_TAGS <= 256);
+    assert!(MAX_PHASES <= 256 && MAX_OWN_NAMES <= 256 && MAX_LOCALS <= 256);
 };
 
 #[cfg(test)]
@@ -250,6 +345,7 @@ mod tests {
                 Node::Single(_) | Node::Set(_) => &[Type::Set, Type::Seats, Type::Cards],
                 Node::Place(_) => &[Type::Place],
                 Node::Effect(_) => &[Type::Effect],
+                Node::Local { .. } | Node::Bind { .. } => &[Type::Any],
                 Node::Nothing | Node::Amounts(_) => &[],
             };
             assert!(types.contains(&word.gives), "{:?}", word.op);

@@ -1,7 +1,10 @@
 //! The nodes that do something.
 
 use super::NodeId;
-use crate::compiled::{Destination, Event};
+use crate::{
+    compiled::{Destination, EventName},
+    tags::Tag,
+};
 
 /// An effect. All but [`Self::Operation`] run other effects, and so may be interrupted by a choice.
 pub(crate) enum EffectNode {
@@ -10,7 +13,8 @@ pub(crate) enum EffectNode {
     ForEach { set: NodeId, body: NodeId },
     Repeat { times: NodeId, body: NodeId },
     Cue { cue: u32, body: NodeId },
-    Fire { event: Event, holders: NodeId },
+    Let { local: u8, value: NodeId, body: NodeId },
+    Fire { event: EventName, holders: NodeId },
     Operation(Operation),
 }
 
@@ -26,8 +30,8 @@ pub(crate) enum Operation {
     Transform { card: NodeId, targets: NodeId },
     Make(Make),
     Move(Move),
-    Draw { count: NodeId, seats: NodeId },
-    Shuffle { seats: NodeId },
+    Draw { count: NodeId, seats: NodeId, from: NodeId },
+    Shuffle { seats: NodeId, zone: Destination },
     Modify(Modify),
     Gain { amounts: NodeId, seats: NodeId },
     Choose(Choose),
@@ -36,6 +40,54 @@ pub(crate) enum Operation {
     Blast(Blast),
     Amend(Amendment),
     Win { seats: NodeId },
+    EndMatch { condition: NodeId },
+    After { turns: NodeId, body: NodeId },
+    AtNext(AtNext),
+    Raise { event: EventName, targets: NodeId, amount: NodeId },
+    Remember { memory: u8, value: NodeId, targets: NodeId },
+    CopyTriggers(CopyTriggers),
+    Counter { plays: NodeId, into: Destination },
+    Swap { pair: NodeId },
+    SetClosed { lanes: NodeId, closed: bool },
+    Steer(Steering),
+}
+
+/// An effect that changes which phase or turn comes next.
+#[derive(Clone, Copy)]
+pub(crate) enum Steering {
+    EndPhase { condition: NodeId },
+    EndTurn { condition: NodeId },
+    EndRound { condition: NodeId },
+    GoTo { phase: u8 },
+    ExtraTurn { seats: NodeId },
+    SkipTurn { seats: NodeId },
+    NextTurn { seats: NodeId },
+    NextToAct { seats: NodeId },
+}
+
+pub(crate) struct AtNext {
+    pub event: EventName,
+    pub about: NodeId,
+    pub condition: NodeId,
+    pub within: NodeId,
+    pub body: NodeId,
+}
+
+pub(crate) struct CopyTriggers {
+    pub event: EventName,
+    pub models: NodeId,
+    pub targets: NodeId,
+    pub turns: NodeId,
+}
+
+/// Where on the board an effect puts a card.
+#[derive(Clone, Copy)]
+pub(crate) struct Whereabouts {
+    pub lane: NodeId,
+    pub at: NodeId,
+    pub cells: NodeId,
+    pub slot: NodeId,
+    pub beside: NodeId,
 }
 
 pub(crate) struct Attack {
@@ -49,8 +101,7 @@ pub(crate) struct Attack {
 pub(crate) struct Make {
     pub models: NodeId,
     pub seats: NodeId,
-    pub lane: NodeId,
-    pub at: NodeId,
+    pub whereabouts: Whereabouts,
     pub into: Destination,
     /// Whether the new card has its model's modifiers. Otherwise it is as printed.
     pub is_copy: bool,
@@ -59,8 +110,7 @@ pub(crate) struct Make {
 pub(crate) struct Move {
     pub targets: NodeId,
     pub side: NodeId,
-    pub lane: NodeId,
-    pub at: NodeId,
+    pub whereabouts: Whereabouts,
     /// With none, each target stays in its zone.
     pub into: Option<Destination>,
 }
@@ -76,8 +126,8 @@ pub(crate) struct Modify {
 pub(crate) enum Modification {
     Change { stats: NodeId },
     Set { stats: NodeId },
-    Give { tag: u8 },
-    Remove { tag: u8 },
+    Give { tag: Tag },
+    Remove { tag: Tag },
     Grant { traits: u32 },
 }
 
@@ -88,6 +138,7 @@ pub(crate) struct Choose {
     pub picks: NodeId,
     pub at_least: NodeId,
     pub default: NodeId,
+    pub ordered: NodeId,
 }
 
 pub(crate) struct Shoot {
@@ -101,6 +152,8 @@ pub(crate) struct Shoot {
     pub pierce: NodeId,
     pub passes: NodeId,
     pub hit: NodeId,
+    pub at: NodeId,
+    pub on_wall: NodeId,
 }
 
 pub(crate) struct Push {

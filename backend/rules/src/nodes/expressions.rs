@@ -1,7 +1,10 @@
 //! The nodes that give a number, a set or a place.
 
 use super::{CardId, NodeId};
-use crate::compiled::Destination;
+use crate::{
+    compiled::{Destination, EventName},
+    tags::Tag,
+};
 
 /// A number, or a condition, which holds unless it is 0.
 pub(crate) enum NumberNode {
@@ -24,6 +27,21 @@ pub(crate) enum NumberNode {
     Roll { sides: NodeId },
     Distance { a: NodeId, b: NodeId },
     Property { of: NodeId, property: Property },
+    During { phase: u8 },
+    Paid,
+    WithoutAuras { value: NodeId },
+    X { place: NodeId },
+    Y { place: NodeId },
+    Grid(GridNumber),
+}
+
+pub(crate) enum GridNumber {
+    Column { of: NodeId },
+    Row { of: NodeId },
+    Empty { of: NodeId },
+    Steps { from: NodeId, to: NodeId },
+    Sees { from: NodeId, to: NodeId, through: NodeId },
+    InARow { set: NodeId },
 }
 
 /// An operator that always reads both of its sides.
@@ -45,7 +63,7 @@ pub(crate) enum Operator {
 pub(crate) enum Property {
     Stat { slot: u8 },
     Pool { pool: u8 },
-    Tagged { tag: u8 },
+    Tagged { tag: Tag },
     OfKind { kind: u32 },
     In { set: NodeId },
     Is { cards: NodeId },
@@ -58,6 +76,14 @@ pub(crate) enum Property {
     Mine,
     FaceDown,
     Advance,
+    Passed,
+    Neutral,
+    IsAbility,
+    Slot,
+    Number,
+    Remembered { memory: u8 },
+    HasTrigger { event: EventName },
+    Closed,
 }
 
 pub(crate) enum SingleNode {
@@ -73,6 +99,13 @@ pub(crate) enum SingleNode {
     Hero { seat: NodeId },
     EventSource,
     EventTarget,
+    Active,
+    Nobody,
+    NthTarget { position: NodeId },
+    Answer { answer: u8 },
+    Printed { of: NodeId },
+    CellAt { column: NodeId, row: NodeId },
+    ChosenCell,
 }
 
 pub(crate) enum SetNode {
@@ -95,9 +128,31 @@ pub(crate) enum SetNode {
     Here { set: NodeId },
     Within { set: NodeId, radius: NodeId, centre: NodeId },
     Nearest { set: NodeId, centre: NodeId, count: NodeId },
+    NoMembers,
+    Seats,
+    Stack,
+    Targets,
+    TargetsOf { of: NodeId },
+    Remembered { of: NodeId, memory: u8 },
+    Numbers { from: NodeId, to: NodeId },
+    Lanes,
+    Occupants { of: NodeId },
+    Grid(GridSet),
+}
+
+pub(crate) enum GridSet {
+    Cells,
+    CellsOf { set: NodeId },
+    Adjacent { of: NodeId },
+    InRange { set: NodeId, steps: NodeId, of: NodeId },
+    Reachable { from: NodeId, steps: NodeId, through: NodeId },
+    Path { from: NodeId, to: NodeId, through: NodeId },
+    Between { from: NodeId, to: NodeId },
 }
 
 pub(crate) enum PlaceNode {
+    ChosenPlace,
+    EventHeading,
     PositionOf { set: NodeId },
     Aim,
     EventPosition,

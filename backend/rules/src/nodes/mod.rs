@@ -39,6 +39,16 @@ pub(crate) enum Node {
     Place(PlaceNode),
     Amounts(Box<[NamedAmount]>),
     Effect(EffectNode),
+    /// A named value, which may be a number, a set or a place.
+    Local {
+        local: u8,
+    },
+    /// Gives what `body` gives, while `local` names the value.
+    Bind {
+        local: u8,
+        value: NodeId,
+        body: NodeId,
+    },
 }
 
 /// One entry of a table such as `{ attack = 2, health = 1 }`.

@@ -4,16 +4,19 @@
 //! For that reason an option's budget is counted in reads, which follow from what the seat sees. Work
 //! would not do, since it also counts modifiers that a hidden card may have given.
 
+mod check;
+mod choices;
 mod planner;
 
 use carom_protocol::{self as wire, RejectionCode as Code};
 
-pub(crate) use self::planner::LegalPlay;
-use self::planner::{Planner, require};
+pub(crate) use self::check::LegalPlay;
+pub use self::check::first_play;
+use self::planner::{Planner, Playable, require};
 use crate::{
     Meter, Ruleset, Seat, State, Usage,
     evaluator::Evaluator,
-    state::{Item, Scope},
+    state::{Item, Scope, Zone},
 };
 
 /// Why a command is against the rules.
@@ -43,6 +46,9 @@ impl From<Code> for Rejection {
             Code::BadAnswer => "No such choice is open, or the picks do not fit it.",
             Code::TooManyPlays => "The seat has played as much as one turn allows.",
             Code::OverBudget => "Working out the option takes more than its budget of reads.",
+            Code::WrongPhase => "This phase, or a response, does not allow it.",
+            Code::MustPlay => "The seat cannot pass until it has made one of its open plays.",
+            Code::BadPlace => "The slot, the cell or the place is not one that the option allows.",
             _ => "The seat has no such card in hand, or no such ability in play.",
         };
         Self { code, message: message.to_owned() }
@@ -67,8 +73,51 @@ impl State {
         let planner = Planner::new(rules, self, seat, plan, meter);
         let can_end_turn = self.may_play(seat).is_ok();
         let playables = if can_end_turn { planner.all_playables() } else { Vec::new() };
-        let (plays, heaviest) = planner.options(playables);
-        (wire::Options { plays, can_end_turn, ..planner.without_plays() }, heaviest)
+        let (plays, heaviest) = planner.options(&playables);
+        let is_owed = |(playable, option): (&Playable, &wire::PlayOption)| {
+            !playable.action.is_free && option.why_not == 0
+        };
+        let must_play = planner.owes_play() && playables.iter().zip(&plays).any(is_owed);
+        (wire::Options { plays, can_end_turn, must_play, ..planner.without_plays() }, heaviest)
+    }
+
+    pub(crate) fn has_open_play(&self, rules: &Ruleset, seat: Seat, meter: &Meter) -> bool {
+        Planner::new(rules, self, seat, &[], meter).first_open(|_| true).is_some()
+    }
+
+    /// The first open option that would do, if the window wants a play of the seat after its plan.
+    pub(crate) fn owed_play(
+        &self,
+        rules: &Ruleset,
+        seat: Seat,
+        plan: &[wire::Play],
+        meter: &Meter,
+    ) -> Option<wire::PlayOption> {
+        if !self.owes_play_after(rules, seat, 0) {
+            return None;
+        }
+        let planner = Planner::new(rules, self, seat, plan, meter);
+        if planner.owes_play() {
+            planner.first_open(|playable| !playable.action.is_free)
+        } else {
+            None
+        }
+    }
+
+    /// Whether these plays end the seat's part in the window.
+    pub(crate) fn is_done_after_plan(
+        &self,
+        rules: &Ruleset,
+        seat: Seat,
+        plan: &[wire::Play],
+        meter: &Meter,
+    ) -> bool {
+        self.has_phases()
+            && self.is_done_after(
+                rules,
+                seat,
+                Planner::new(rules, self, seat, plan, meter).counted_plays(),
+            )
     }
 
     /// As [`Self::options`], for a seat that has ended its turn and so has no plays.
@@ -156,23 +205,36 @@ impl State {
 
     fn open_choice(&self, seat: Seat) -> Option<wire::Choice> {
         let choice = self.seat(seat).choice.as_ref()?;
-        let candidate = |item: &Item| match *item {
-            Item::Card(card) => wire::Candidate { entity: 0, card: Some(card.0.into()) },
-            Item::Entity(id) => {
-                let entity = &self[id];
-                let shown = !entity.face_down || entity.owner == seat;
-                wire::Candidate {
-                    entity: if entity.zone.is_listed() { entity.ids.seats[seat] } else { 0 },
-                    card: if shown { entity.card.map(|card| card.0.into()) } else { None },
-                }
-            }
-        };
         Some(wire::Choice {
             id: self.seat(seat).choices_asked,
             prompt: choice.prompt,
-            candidates: choice.candidates.iter().map(candidate).collect(),
+            candidates: choice.candidates.iter().map(|&item| self.candidate(seat, item)).collect(),
             min_picks: choice.min_picks,
             max_picks: choice.max_picks,
+            ordered: choice.ordered,
         })
+    }
+
+    /// A member of a set, as a choice shows it to the seat.
+    pub(crate) fn candidate(&self, seat: Seat, item: Item) -> wire::Candidate {
+        let mut shown = wire::Candidate::default();
+        match item {
+            Item::Card(card) => shown.card = Some(card.0.into()),
+            Item::Cell(cell) => shown.cell = cell.into(),
+            Item::Number(number) => shown.number = Some(number),
+            Item::Answer(answer) => shown.answer = u32::from(answer) + 1,
+            Item::Nobody => {}
+            Item::Entity(id) if self[id].zone == Zone::Seat => {
+                shown.seat = self[id].owner.map(Seat::number)
+            }
+            Item::Entity(id) => {
+                let entity = &self[id];
+                shown.entity = entity.listed_id(seat);
+                if !entity.face_down || entity.owner == Some(seat) {
+                    shown.card = entity.card.map(|card| card.0.into());
+                }
+            }
+        }
+        shown
     }
 }

@@ -10,14 +10,21 @@ impl State {
     /// An estimate, in a [`Meter`](crate::Meter)'s units, of the work of making one viewer's view
     /// with its delta and its hash. The state's own hash, or a clone, takes no more than that.
     pub fn view_work(&self, rules: &Ruleset) -> u64 {
-        let listed = self.entities.iter().filter(|entity| entity.zone.is_listed()).count();
+        let listed = self.entities.iter().filter(|entity| entity.is_listed()).count();
         let stats = rules.catalogue().stats.len() as u64;
         let waiting = self.pending.triggers.len() + self.pending.stack.len();
         let bodies = self.motion.as_ref().map_or(0, |motion| motion.world.bodies().len());
         each(listed + waiting + bodies, VIEWED_ENTITY + stats * LOOKUP)
             + pass(listed * listed)
+            + each(listed * rules.many_tags + self.lasting_size(), 1)
             + each(self.entities.len() + self.uses.len(), 3)
             + each(self.modifier_count(), 2 + stats / 4)
+    }
+
+    /// How much is remembered, delayed or stacked. Most games have none of these.
+    pub(crate) fn lasting_size(&self) -> usize {
+        let delayed = self.delayed.iter().map(|delayed| 10 + delayed.scope.size());
+        self.remembered_count() + delayed.sum::<usize>() + 10 * self.stacked_plays().len()
     }
 
     /// One pass over every entity.

@@ -51,6 +51,7 @@ impl State {
     pub fn dump(&self, rules: &Ruleset) -> Dump {
         let mut dump = Dump::default();
         self.dump_match(&mut dump);
+        self.dump_phases(rules, &mut dump);
         for seat in self.seats() {
             self.dump_seat(rules, seat, &mut dump);
         }
@@ -100,6 +101,40 @@ impl State {
         }
     }
 
+    fn dump_phases(&self, rules: &Ruleset, dump: &mut Dump) {
+        for (index, delayed) in self.delayed.iter().enumerate() {
+            let (holder, event, turn) = (delayed.scope.this.0, delayed.event, delayed.last_turn);
+            let awaited = event.map_or("the end of the turn".into(), |event| format!("{event:?}"));
+            let value = format_args!("#{holder} at {awaited}, last turn {turn}");
+            dump.add("match", format_args!("delayed.{index}"), value);
+        }
+        let Some(phases) = &self.phases else { return };
+        let name = |phase: u8| rules.catalogue().phases[usize::from(phase)].name.as_str();
+        dump.add("match", "round", phases.round);
+        dump.add("match", "active_seat", phases.active.number());
+        dump.add("match", "phase", phases.phase.map_or("none", name));
+        dump.add("match", "window", phases.window_id);
+        let window = phases.window.unwrap_or_default();
+        dump.add("match", "window.seats", format_args!("{:?}", window.seats));
+        dump.add_unless_default("match", "window.response", window.is_response);
+        dump.add("match", "passed", format_args!("{:?}", phases.passed));
+        let owed: Vec<_> =
+            phases.order.extra.iter().map(|seat| seat.number().to_string()).collect();
+        dump.add_unless_default("match", "extra_turns", owed.join(" "));
+        for (seat, &turns) in phases.order.to_miss.iter() {
+            dump.add_unless_default(
+                "match",
+                &format!("turns_to_miss.seat_{}", seat.number()),
+                turns,
+            );
+        }
+        for (index, play) in phases.stack.plays.iter().rev().enumerate() {
+            let targets: Vec<_> = play.scope.targets().flatten().map(|id| id.0).collect();
+            let value = format_args!("#{} of #{} on {targets:?}", play.entity.0, play.scope.this.0);
+            dump.add("match", format_args!("stack.{index}"), value);
+        }
+    }
+
     fn dump_seat(&self, rules: &Ruleset, seat: Seat, dump: &mut Dump) {
         let (name, held) = (&format!("seat {}", seat.number()), self.seat(seat));
         dump.add(name, "acts", held.acts);
@@ -118,13 +153,24 @@ impl State {
 
     fn dump_entity(&self, rules: &Ruleset, id: EntityId, dump: &mut Dump) {
         let (name, entity, listed) = (&format!("#{}", id.0), &self[id], rules.catalogue());
-        let card = entity.card.map_or("(projectile)", |card| &listed.cards[card.index()].name);
+        let cardless = match entity.zone {
+            Zone::Lane => "(lane)",
+            Zone::Stack => "(ability)",
+            _ => "(projectile)",
+        };
+        let card = entity.card.map_or(cardless, |card| &listed.cards[card.index()].name);
         dump.add(name, "card", card);
-        dump.add(name, "owner", entity.owner.number());
-        dump.add(name, "zone", format!("{:?}", entity.zone).to_lowercase());
+        dump.add(name, "owner", entity.owner.map_or("nobody".into(), |it| it.number().to_string()));
+        match entity.zone {
+            Zone::Declared(zone) => dump.add(name, "zone", &listed.zones[usize::from(zone)].name),
+            zone => dump.add(name, "zone", format!("{zone:?}").to_lowercase()),
+        }
         dump.add(name, "order", entity.arrival);
         dump.add_unless_default(name, "since_turn", entity.arrival_turn);
         dump.add_unless_default(name, "lane", entity.lane);
+        dump.add_unless_default(name, "row_order", entity.row_key);
+        dump.add_unless_default(name, "cell", entity.cell);
+        dump.add_unless_default(name, "closed", entity.closed);
         if let Some(position) = entity.position {
             dump.add(name, "x", position.x);
             dump.add(name, "y", position.y);
@@ -139,9 +185,8 @@ impl State {
         for slot in 0..listed.stats.len() + listed.resources.len() {
             dump.add_unless_default(name, &slot_name(rules, slot), self.stat(rules, id, slot));
         }
-        let bits = self.tags(rules, id);
-        let tags = listed.tags.iter().enumerate().filter(|(tag, _)| bits >> tag & 1 == 1);
-        let tags: Vec<_> = tags.map(|(_, tag)| tag.as_str()).collect();
+        let tags = self.tags(rules, id).ascending();
+        let tags: Vec<_> = tags.map(|tag| listed.tags[usize::from(tag)].as_str()).collect();
         dump.add_unless_default(name, "tags", tags.join(" "));
         dump.add_unless_default(name, "wounds", entity.wounds);
         dump.add_unless_default(name, "face_down", entity.face_down);
@@ -161,6 +206,15 @@ impl State {
         for (field, list) in [("modifier", &self.modifiers), ("aura", &self.aura_modifiers)] {
             for (index, modifier) in list.of(id).iter().enumerate() {
                 dump.add(name, format_args!("{field}.{index}"), describe(rules, modifier));
+            }
+        }
+        for memory in self.memories_of(id) {
+            let field =
+                format_args!("memory.{}", rules.catalogue().memories[usize::from(memory.name)]);
+            if memory.members.is_empty() {
+                dump.add(name, field, memory.number);
+            } else {
+                dump.add(name, field, format_args!("{:?}", memory.members));
             }
         }
         for used in self.uses.iter().filter(|used| used.key.entity == id) {
@@ -193,7 +247,7 @@ fn grant_suffix(grant: Option<GrantId>) -> String {
 
 fn describe(rules: &Ruleset, modifier: &Modifier) -> String {
     let stat = |slot: u8| slot_name(rules, slot.into());
-    let tag = |tag: u8| &rules.catalogue().tags[usize::from(tag)];
+    let tag = |tag: u16| &rules.catalogue().tags[usize::from(tag)];
     let change = match modifier.change {
         Change::Base(slot, value) => format!("{} starts at {value}", stat(slot)),
         Change::Add(slot, value) => format!("{} {value:+}", stat(slot)),

@@ -2,9 +2,11 @@
 
 use carom_protocol as wire;
 
+use super::Zone;
 use crate::{
     Seat,
-    compiled::Destination,
+    compiled::SeenBy,
+    grid::Cell,
     nodes::CardId,
     viewer::{Audience, ViewerIds},
 };
@@ -26,83 +28,20 @@ impl From<Seat> for EntityId {
     }
 }
 
-/// Where an entity is. The numbers are part of the state hash, and never change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Zone {
-    Deck = 0,
-    Hand = 1,
-    Board = 2,
-    Secret = 3,
-    Discard = 4,
-    /// The entity stands for a seat.
-    Seat = 5,
-    /// A projectile, until nothing can refer to it any more.
-    Air = 6,
-    /// A slot that is free for a new entity, such as that of a past projectile.
-    Vacant = 7,
-    /// A card that is being made, and is about to be put somewhere.
-    Nowhere = 8,
-}
-
-impl Zone {
-    /// Whether views list the zone's entities one by one.
-    pub fn is_listed(self) -> bool {
-        matches!(self, Self::Hand | Self::Board | Self::Secret)
-    }
-
-    pub fn holds_cards(self) -> bool {
-        self.is_listed() || matches!(self, Self::Deck | Self::Discard)
-    }
-
-    /// The destination that leaves a card in this zone.
-    pub fn destination(self) -> Option<Destination> {
-        Some(match self {
-            Self::Deck => Destination::Deck,
-            Self::Hand => Destination::Hand,
-            Self::Board | Self::Seat => Destination::Board,
-            Self::Secret => Destination::Secrets,
-            Self::Discard => Destination::Discards,
-            Self::Air | Self::Vacant | Self::Nowhere => return None,
-        })
-    }
-
-    /// The zone's bit in the `zones` of a trigger or an aura.
-    pub fn bit(self) -> u32 {
-        self.destination().map_or(0, |destination| 1 << destination as u32)
-    }
-
-    pub fn on_wire(self) -> wire::Zone {
-        match self {
-            Self::Deck => wire::Zone::Deck,
-            Self::Hand => wire::Zone::Hand,
-            Self::Board => wire::Zone::Board,
-            Self::Secret => wire::Zone::Secret,
-            Self::Discard => wire::Zone::Discard,
-            Self::Seat | Self::Air | Self::Vacant | Self::Nowhere => wire::Zone::Unspecified,
-        }
-    }
-}
-
-impl From<Destination> for Zone {
-    fn from(destination: Destination) -> Self {
-        match destination {
-            Destination::Discards => Self::Discard,
-            Destination::Board => Self::Board,
-            Destination::Secrets => Self::Secret,
-            Destination::Hand => Self::Hand,
-            Destination::Deck | Destination::DeckTop | Destination::DeckBottom => Self::Deck,
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Entity {
-    /// The entity's card. A seat and a projectile have none, and nor does an unseen card in a state
-    /// that was made from a view.
+    /// The entity's card. A seat, a projectile, an ability on the stack and a plain lane have
+    /// none, and nor does an unseen card in a state that was made from a view.
     pub card: Option<CardId>,
-    pub owner: Seat,
+    /// `None` if the entity is neutral.
+    pub owner: Option<Seat>,
     pub zone: Zone,
+    /// Who is shown the entity. It follows from its zone's rules, and from whether it is on top.
+    pub seen_by: SeenBy,
     pub lane: u8,
+    pub cell: Cell,
+    /// Whether the entity is a lane that nothing can enter.
+    pub closed: bool,
     pub face_down: bool,
     pub silenced: bool,
     /// Whether the entity has been destroyed, and dies when deaths are next resolved.
@@ -116,6 +55,9 @@ pub(crate) struct Entity {
     /// top of a deck lowest, and is also the id of the entity's body.
     pub arrival: u32,
     pub arrival_turn: u16,
+    /// What orders the entity in its row, once something has been put between others there. Until
+    /// then it is 0, and the arrival does.
+    pub row_key: u32,
     pub position: Option<wire::Point>,
     /// The id by which each viewer knows the entity, or 0 while it is hidden from that viewer.
     pub ids: ViewerIds,
@@ -124,12 +66,16 @@ pub(crate) struct Entity {
 }
 
 impl Entity {
-    pub fn new(card: Option<CardId>, owner: Seat, zone: Zone, arrival: u32) -> Self {
+    pub fn new(card: Option<CardId>, owner: Option<Seat>, zone: Zone, arrival: u32) -> Self {
         Self {
             card,
             owner,
             zone,
+            seen_by: SeenBy::Nobody,
             lane: 0,
+            cell: 0,
+            closed: false,
+            row_key: 0,
             face_down: false,
             silenced: false,
             doomed: false,
@@ -146,18 +92,46 @@ impl Entity {
 
     /// Who can see that the entity is there, and follow it by an id.
     pub fn visible_to(&self) -> Audience {
-        match self.zone {
-            Zone::Board | Zone::Discard | Zone::Air => Audience::Everyone,
-            Zone::Hand | Zone::Secret => Audience::only(self.owner),
-            Zone::Deck | Zone::Seat | Zone::Vacant | Zone::Nowhere => Audience::AUDIT_ONLY,
+        match self.seen_by {
+            SeenBy::All | SeenBy::AllOnArrival => Audience::Everyone,
+            SeenBy::Owner => self.owner_alone(),
+            SeenBy::Nobody => Audience::AUDIT_ONLY,
         }
+    }
+
+    fn owner_alone(&self) -> Audience {
+        self.owner.map_or(Audience::AUDIT_ONLY, Audience::only)
+    }
+
+    /// Whether the views of those who can see the entity list it.
+    pub fn is_listed(&self) -> bool {
+        matches!(self.seen_by, SeenBy::All | SeenBy::Owner)
+    }
+
+    /// The id under which the seat's view lists the entity, or 0.
+    pub fn listed_id(&self, seat: Seat) -> u32 {
+        if self.is_listed() { self.ids.seats[seat] } else { 0 }
+    }
+
+    pub fn is_in(&self, zone: Zone, owner: impl Into<Option<Seat>>) -> bool {
+        self.zone == zone && self.owner == owner.into()
+    }
+
+    /// Entities with a lower order stand further left in their row.
+    pub fn row_order(&self) -> u32 {
+        if self.row_key == 0 { self.arrival } else { self.row_key }
+    }
+
+    /// Frees the entity's index for a new one.
+    pub fn vacate(&mut self) {
+        (self.zone, self.seen_by) = (Zone::Vacant, SeenBy::Nobody);
     }
 
     /// Who can see which card the entity is, and what happens to its stats and tags.
     pub fn face_visible_to(&self) -> Audience {
         match self.zone {
             Zone::Seat => Audience::Everyone,
-            _ if self.face_down => Audience::only(self.owner),
+            _ if self.face_down => self.owner_alone(),
             _ => self.visible_to(),
         }
     }

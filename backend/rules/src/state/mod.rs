@@ -4,27 +4,37 @@ mod cost;
 mod dump;
 mod entity;
 mod hash;
+mod memories;
 mod modifiers;
 mod pending;
+mod phases;
+mod places;
 mod scope;
+mod turn_order;
 mod uses;
 mod view;
+mod zone;
 
 use std::sync::Arc;
 
 use carom_protocol as wire;
 pub use dump::{Dump, DumpLine};
-pub(crate) use entity::{Entity, EntityId, Zone};
+pub(crate) use entity::{Entity, EntityId};
+pub(crate) use memories::Remembered;
 pub(crate) use modifiers::{Change, GrantId, Modifier, Modifiers};
 pub(crate) use pending::{
-    Choice, Continuation, HitHandler, Motion, PendingWork, QueuedTrigger, RunningEffect, TurnAction,
+    Choice, Continuation, Delayed, HitHandler, Motion, PendingWork, QueuedTrigger, RunningEffect,
+    TurnAction,
 };
-pub(crate) use scope::{Aim, EventFacts, Item, Scope};
+pub(crate) use phases::{Exits, NextUp, PhaseList, PhaseState, PlayStack, StackedPlay, Window};
+pub(crate) use scope::{Aim, EventFacts, Item, Scope, Value};
+pub(crate) use turn_order::{NextTurn, TurnOrder};
 pub(crate) use uses::{Usable, UseCount, UseKey};
 pub(crate) use view::trimmed;
+pub(crate) use zone::Zone;
 
 use crate::{
-    PerSeat, Ruleset, Seat, SeatSet, arena,
+    PerSeat, Ruleset, Seat, SeatSet,
     dice::Dice,
     engine::Engine,
     limits::{MAX_ENTITIES, MAX_NUMBER},
@@ -53,6 +63,12 @@ pub struct State {
     /// The last id that each viewer has been given.
     pub(crate) last_ids: ViewerIds,
     pub(crate) pending: PendingWork,
+    /// `None` in a game of plain turns.
+    pub(crate) phases: Option<Box<PhaseState>>,
+    /// In order of entity and then of name.
+    pub(crate) memories: Vec<Remembered>,
+    /// Oldest first.
+    pub(crate) delayed: Vec<Delayed>,
     /// The work of the setup and of every step.
     pub(crate) work: u64,
     pub(crate) motion: Option<Box<Motion>>,
@@ -67,6 +83,7 @@ pub(crate) struct SeatState {
     /// The seat's resources, and then its counters.
     pub pools: Vec<i32>,
     pub hero: Option<EntityId>,
+    /// Whether it is this seat's turn.
     pub acts: bool,
     /// How many plays the seat has made in this turn.
     pub plays: u32,
@@ -92,9 +109,12 @@ impl State {
         self.turn
     }
 
-    /// Whether the seat may play in this turn.
+    /// Whether the seat may play in this turn or, in a game with phases, in the open window.
     pub fn acts(&self, seat: Seat) -> bool {
-        self.seat(seat).acts
+        match &self.phases {
+            Some(phases) => phases.window.is_some_and(|window| window.seats.contains(seat)),
+            None => self.seat(seat).acts,
+        }
     }
 
     /// The id of the seat's open choice, if the match is waiting for it to answer one.
@@ -123,6 +143,11 @@ impl State {
         self.seats.seats()
     }
 
+    /// Every seat, and then `None` for the owner of what is neutral.
+    pub(crate) fn owners(&self) -> impl Iterator<Item = Option<Seat>> + use<> {
+        self.seats().into_iter().map(Some).chain([None])
+    }
+
     /// A state in turn 1 whose seats have no cards.
     pub(crate) fn empty(rules: &Ruleset, seed: [u8; 32]) -> Self {
         let mut pools: Vec<_> = rules.compiled.resources.iter().map(|pool| pool.start).collect();
@@ -132,7 +157,10 @@ impl State {
         for seat in state.seats() {
             state.add(None, seat, Zone::Seat);
         }
-        state.set_turn(rules, 1);
+        if rules.compiled.schedule.is_some() {
+            state.phases = Some(Box::default());
+        }
+        state.start_in_turn(rules, 1);
         state
     }
 
@@ -151,6 +179,9 @@ impl State {
             arrivals: 0,
             last_ids: ViewerIds::default(),
             pending: PendingWork::default(),
+            phases: None,
+            memories: Vec::new(),
+            delayed: Vec::new(),
             work: 0,
             motion: None,
             scenario: None,
@@ -159,19 +190,39 @@ impl State {
         }
     }
 
+    /// Makes this the state's first turn, as if each before it had gone to the next seat.
+    pub(crate) fn start_in_turn(&mut self, rules: &Ruleset, turn: u32) {
+        let seat_count = self.seats.seat_count() as u32;
+        if let Some(phases) = &mut self.phases {
+            let in_a_round = if rules.catalogue().alternate_turns { seat_count } else { 1 };
+            phases.active = Seat::ALL[((turn - 1) % seat_count) as usize];
+            phases.round = turn.div_ceil(in_a_round);
+            (phases.order.last, phases.order.taken) = (phases.active, (turn - 1) % in_a_round + 1);
+        }
+        self.set_turn(rules, turn);
+    }
+
     pub(crate) fn set_turn(&mut self, rules: &Ruleset, turn: u32) {
         self.turn = turn;
-        let leader = self.leader_index();
+        let leader = self.active_seat();
         for (seat, held) in self.seats.iter_mut() {
-            held.acts = seat.index() == leader || !rules.catalogue().alternate_turns;
+            held.acts = seat == leader || !rules.catalogue().alternate_turns;
             held.plays = 0;
         }
     }
 
-    /// The index of the seat whose turn it is, or that goes first if all seats act. Each turn it
-    /// moves on by one.
-    pub(crate) fn leader_index(&self) -> usize {
-        (self.turn as usize - 1) % self.seats.seat_count()
+    /// The seat whose turn it is, or that goes first if all seats act. In a game of plain turns it
+    /// moves on by one in each turn.
+    pub(crate) fn active_seat(&self) -> Seat {
+        match &self.phases {
+            Some(phases) => phases.active,
+            None => Seat::ALL[(self.turn as usize - 1) % self.seats.seat_count()],
+        }
+    }
+
+    /// The seat that an entity's text speaks for: its owner, or else the seat whose turn it is.
+    pub(crate) fn seat_of(&self, id: EntityId) -> Seat {
+        self[id].owner.unwrap_or_else(|| self.active_seat())
     }
 
     pub(crate) fn seat(&self, seat: Seat) -> &SeatState {
@@ -182,22 +233,28 @@ impl State {
         &mut self.seats[seat]
     }
 
+    /// Every seat holds the same number for a resource or a counter that is shared.
+    pub(crate) fn store_pool(&mut self, rules: &Ruleset, seat: Seat, pool: usize, value: i32) {
+        let holders = if rules.is_shared_pool(pool) { self.seats() } else { SeatSet::only(seat) };
+        holders.iter().for_each(|holder| self.seat_mut(holder).pools[pool] = value);
+    }
+
     pub(crate) fn is_choosing(&self) -> bool {
         self.seats.values().any(|seat| seat.choice.is_some())
     }
 
     pub(crate) fn is_hero(&self, id: EntityId) -> bool {
-        self.seat(self[id].owner).hero == Some(id)
+        self[id].owner.is_some_and(|owner| self.seat(owner).hero == Some(id))
     }
 
     /// Makes an entity, for which no viewer has an id yet. None if the match has too many.
     pub(crate) fn add(
         &mut self,
         card: Option<CardId>,
-        owner: Seat,
+        owner: impl Into<Option<Seat>>,
         zone: Zone,
     ) -> Option<EntityId> {
-        let entity = Entity::new(card, owner, zone, self.next_arrival());
+        let entity = Entity::new(card, owner.into(), zone, self.next_arrival());
         if let Some(index) = self.entities.iter().position(|old| old.zone == Zone::Vacant) {
             self.entities[index] = entity;
             return Some(EntityId(index as u16));
@@ -219,21 +276,6 @@ impl State {
         self.arrivals
     }
 
-    /// Gives the entity a new id for each viewer that has come to see it, and takes its id away
-    /// from each viewer that no longer does.
-    pub(crate) fn update_ids(&mut self, id: EntityId) {
-        let entity = &mut self.entities[id.index()];
-        let audience = entity.visible_to();
-        for viewer in entity.ids.viewers() {
-            if !audience.has(viewer.into()) {
-                entity.ids[viewer] = 0;
-            } else if entity.ids[viewer] == 0 {
-                self.last_ids[viewer] += 1;
-                entity.ids[viewer] = self.last_ids[viewer];
-            }
-        }
-    }
-
     /// The id by which the observer knows the entity, or 0 if it has none.
     pub(crate) fn id_for(&self, observer: Observer, id: EntityId) -> u32 {
         match observer {
@@ -245,7 +287,7 @@ impl State {
 
     /// The entity that the seat's view lists under this id.
     pub(crate) fn known_as(&self, seat: Seat, id: u32) -> Option<EntityId> {
-        let is_it = |entity: &Entity| entity.ids.seats[seat] == id && entity.zone.is_listed();
+        let is_it = |entity: &Entity| entity.ids.seats[seat] == id && entity.is_listed();
         self.all().find(|(_, entity)| id != 0 && is_it(entity)).map(|(id, _)| id)
     }
 
@@ -271,50 +313,6 @@ impl State {
         }
         found.sort_unstable_by_key(|&id| self[id].arrival);
         found
-    }
-
-    pub(crate) fn zone(&self, seat: Seat, zone: Zone) -> Vec<EntityId> {
-        self.oldest_first(|entity| entity.zone == zone && entity.owner == seat)
-    }
-
-    /// Puts the entity at a place inside the arena, if it has a body.
-    pub(crate) fn set_position(&mut self, rules: &Ruleset, id: EntityId, at: wire::Point) {
-        let has_body = self[id].card.is_none_or(|card| rules.card(card).body.is_some());
-        let bounds = rules.catalogue().arena.as_ref().and_then(|arena| arena.bounds);
-        self[id].position =
-            if has_body { bounds.map(|bounds| arena::clamp(&bounds, at)) } else { None };
-    }
-
-    /// Whether the entity's body reaches into a circle.
-    pub(crate) fn reaches(
-        &self,
-        rules: &Ruleset,
-        id: EntityId,
-        centre: wire::Point,
-        radius: i32,
-    ) -> bool {
-        let body = self[id].card.and_then(|card| rules.card(card).body.as_ref());
-        let reach = radius.saturating_add(body.map_or(0, |body| body.radius));
-        self[id].position.is_some_and(|place| arena::distance(place, centre) <= reach)
-    }
-
-    /// How many more cards the seat's zone has room for, in all or in one lane. Heroes take no
-    /// room.
-    pub(crate) fn room(&self, rules: &Ruleset, seat: Seat, zone: Zone, lane: Option<u8>) -> usize {
-        let game = rules.game();
-        let limit = match zone {
-            Zone::Board if lane.is_some() => game.lane_limit,
-            Zone::Board => game.board_limit,
-            Zone::Hand => game.hand_limit,
-            Zone::Secret => game.secret_limit,
-            _ => return usize::MAX,
-        };
-        let held = self.all().filter(|&(id, entity)| {
-            (entity.zone, entity.owner) == (zone, seat)
-                && lane.is_none_or(|lane| lane == entity.lane)
-                && !self.is_hero(id)
-        });
-        (limit as usize).saturating_sub(held.count())
     }
 }
 

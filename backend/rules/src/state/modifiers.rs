@@ -1,7 +1,11 @@
 //! What an entity is now: its card as printed, changed by modifiers and then by auras.
 
 use super::{EntityId, State, Zone, bounded};
-use crate::{Ruleset, limits::MAX_MODIFIERS};
+use crate::{
+    Ruleset,
+    limits::MAX_MODIFIERS,
+    tags::{Tag, Tags},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Change {
@@ -9,8 +13,8 @@ pub(crate) enum Change {
     Base(u8, i32),
     Add(u8, i32),
     Set(u8, i32),
-    Give(u8),
-    Remove(u8),
+    Give(Tag),
+    Remove(Tag),
     /// A set of traits, and which grant of them this is. Engine version 1 gives a grant no id.
     Grant(u32, Option<GrantId>),
 }
@@ -104,18 +108,31 @@ impl State {
     }
 
     #[inline]
-    fn changes(&self, id: EntityId) -> impl Iterator<Item = Change> {
-        self.modifiers.of(id).iter().chain(self.aura_modifiers.of(id)).map(|held| held.change)
+    fn changes(&self, id: EntityId, with_auras: bool) -> impl Iterator<Item = Change> {
+        let auras = if with_auras { self.aura_modifiers.of(id) } else { &[] };
+        self.modifiers.of(id).iter().chain(auras).map(|held| held.change)
     }
 
     /// The entity's present value of a stat. The slots after the stats are its costs.
     pub(crate) fn stat(&self, rules: &Ruleset, id: EntityId, slot: usize) -> i32 {
+        self.stat_with(rules, id, slot, true)
+    }
+
+    #[inline]
+    pub(crate) fn stat_with(
+        &self,
+        rules: &Ruleset,
+        id: EntityId,
+        slot: usize,
+        with_auras: bool,
+    ) -> i32 {
         let printed = self[id].card.map_or(0, |card| rules.printed(card).stats[slot]);
-        let value = self.changes(id).fold(i64::from(printed), |value, change| match change {
-            Change::Base(at, to) | Change::Set(at, to) if usize::from(at) == slot => to.into(),
-            Change::Add(at, more) if usize::from(at) == slot => value + i64::from(more),
-            _ => value,
-        });
+        let value =
+            self.changes(id, with_auras).fold(i64::from(printed), |value, change| match change {
+                Change::Base(at, to) | Change::Set(at, to) if usize::from(at) == slot => to.into(),
+                Change::Add(at, more) if usize::from(at) == slot => value + i64::from(more),
+                _ => value,
+            });
         if Some(slot) == rules.life_stat() {
             bounded(value - i64::from(self[id].wounds))
         } else if slot >= rules.catalogue().stats.len() {
@@ -132,14 +149,38 @@ impl State {
         mortal.then(|| self.stat(rules, id, slot))
     }
 
-    /// A bit for each tag that the entity has now.
-    pub(crate) fn tags(&self, rules: &Ruleset, id: EntityId) -> u64 {
-        let printed = self[id].card.map_or(0, |card| rules.printed(card).tags);
-        let kept = if self[id].silenced { printed & !rules.keywords } else { printed };
-        self.changes(id).fold(kept, |tags, change| match change {
-            Change::Give(tag) => tags | 1 << tag,
-            Change::Remove(tag) => tags & !(1 << tag),
-            _ => tags,
+    /// The tags that the entity has now.
+    #[inline]
+    pub(crate) fn tags(&self, rules: &Ruleset, id: EntityId) -> Tags {
+        let mut tags =
+            self[id].card.map(|card| rules.printed(card).tags.clone()).unwrap_or_default();
+        if self[id].silenced {
+            tags.keep(&rules.labels);
+        }
+        for change in self.changes(id, true) {
+            match change {
+                Change::Give(tag) => tags.set(tag, true),
+                Change::Remove(tag) => tags.set(tag, false),
+                _ => {}
+            }
+        }
+        tags
+    }
+
+    #[inline]
+    pub(crate) fn has_tag(
+        &self,
+        rules: &Ruleset,
+        id: EntityId,
+        tag: Tag,
+        with_auras: bool,
+    ) -> bool {
+        let is_printed = self[id].card.is_some_and(|card| rules.printed(card).tags.contains(tag));
+        let is_kept = is_printed && (!self[id].silenced || rules.labels.contains(tag));
+        self.changes(id, with_auras).fold(is_kept, |has, change| match change {
+            Change::Give(given) if given == tag => true,
+            Change::Remove(taken) if taken == tag => false,
+            _ => has,
         })
     }
 
@@ -161,13 +202,10 @@ impl State {
             None if entity.zone == Zone::Seat => [rules.game().rules, 0],
             None => [0, 0],
         };
-        let mut tags = self.tags(rules, id) & rules.active_tags;
-        let of_tags = std::iter::from_fn(move || {
-            let tag = rules.compiled.tags.get(tags.trailing_zeros() as usize)?;
-            tags &= tags - 1;
-            Some(tag.traits)
-        });
-        let granted = self.changes(id).filter_map(|change| match change {
+        let mut tags = self.tags(rules, id);
+        tags.keep(&rules.active_tags);
+        let of_tags = tags.ascending().map(|tag| rules.compiled.tags[usize::from(tag)].traits);
+        let granted = self.changes(id, true).filter_map(|change| match change {
             Change::Grant(traits, grant) => Some((traits, grant)),
             _ => None,
         });
@@ -175,10 +213,18 @@ impl State {
         own.chain(granted).filter(|&(traits, _)| traits != 0)
     }
 
-    /// Resets the entity to its card as printed. Its base values stay, and what its auras grant
-    /// counts its uses afresh.
+    /// As [`Self::traits`], without those of its kind.
+    pub(crate) fn own_traits(&self, rules: &Ruleset, id: EntityId) -> impl Iterator<Item = u32> {
+        let of_kind =
+            self[id].card.map(|card| rules.compiled.kinds[rules.card(card).kind as usize]);
+        self.traits(rules, id).filter(move |&traits| Some(traits) != of_kind)
+    }
+
+    /// Resets the entity to its card as printed. Its base values and its kept memories stay, and
+    /// what its auras grant counts its uses afresh.
     pub(crate) fn restore(&mut self, id: EntityId) {
         self.modifiers.strip(id);
+        self.memories.retain(|held| held.entity != id || held.kept);
         self.uses.retain(|used| used.key.entity != id && used.key.grant != Some(GrantId::Aura(id)));
         let entity = &mut self[id];
         (entity.silenced, entity.doomed) = (false, false);

@@ -7,7 +7,7 @@ use carom_physics::World;
 use carom_protocol as wire;
 
 use super::{EntityId, Item, Scope};
-use crate::{Seat, nodes::NodeId};
+use crate::{Seat, compiled::Event, nodes::NodeId};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PendingWork {
@@ -22,6 +22,8 @@ pub(crate) struct PendingWork {
     pub effects: u32,
     pub reads: u32,
     pub ticks: u32,
+    /// Whether `end_match` has run, so that the scores decide once the triggers and deaths are done.
+    pub ends_match: bool,
 }
 
 /// One unit of a turn's work. Each has a budget of its own for all that follows from it.
@@ -29,9 +31,33 @@ pub(crate) struct PendingWork {
 pub(crate) enum TurnAction {
     StartMatch,
     StartTurn,
-    Play { turn: u32, seat: Seat, sequence_id: u32, play: wire::Play },
-    EndTurn { turn: u32 },
+    /// `window` is as [`State::window_or_turn`](super::State::window_or_turn) was when the play came.
+    Play {
+        window: u32,
+        seat: Seat,
+        sequence_id: u32,
+        play: wire::Play,
+    },
+    EndTurn {
+        window: u32,
+    },
     NextTurn,
+    /// Closes the open window, if the play that has just resolved was its last.
+    ReviewWindow,
+}
+
+/// An effect that waits for a turn's end or for an event.
+#[derive(Clone, Debug)]
+pub(crate) struct Delayed {
+    pub scope: Scope,
+    pub effect: NodeId,
+    /// With none, the effect runs at the end of `last_turn`.
+    pub event: Option<Event>,
+    /// As a trigger's `about`.
+    pub about: Option<u32>,
+    pub condition: NodeId,
+    /// The last turn in which the event counts, or 0 if it counts in all.
+    pub last_turn: u32,
 }
 
 /// The effect of a trigger or of a hit, which waits for its turn to start.
@@ -94,6 +120,8 @@ pub(crate) struct Choice {
     pub default: Vec<u32>,
     /// Whether the picks go back into the deck. Otherwise they go to the effect that asked.
     pub mulligan: bool,
+    /// Whether the player is told that the order of the picks matters.
+    pub ordered: bool,
 }
 
 /// The physics world. It exists only while something in the arena moves.
@@ -109,6 +137,8 @@ pub(crate) struct HitHandler {
     pub body: EntityId,
     pub scope: Scope,
     pub hit: NodeId,
+    /// What a projectile does at each wall that it meets.
+    pub on_wall: NodeId,
     /// For a piercing projectile, how many more walls it survives.
     pub bounces: Option<u32>,
 }

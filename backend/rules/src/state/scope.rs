@@ -3,7 +3,7 @@
 use carom_protocol::Point;
 
 use super::{EntityId, State};
-use crate::{Seat, nodes::CardId};
+use crate::{Seat, grid::Cell, nodes::CardId};
 
 /// A member of a set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,13 +11,42 @@ pub(crate) enum Item {
     Entity(EntityId),
     /// A card as printed, which is in no zone.
     Card(CardId),
+    Cell(Cell),
+    Number(i32),
+    /// An index into the catalogue's answers.
+    Answer(u8),
+    /// The owner of what is neutral.
+    Nobody,
 }
 
 impl Item {
     pub fn entity(self) -> Option<EntityId> {
         match self {
             Self::Entity(id) => Some(id),
-            Self::Card(_) => None,
+            _ => None,
+        }
+    }
+}
+
+/// A value that `let`, an argument or a filter has named.
+#[derive(Clone, Debug)]
+pub(crate) enum Value {
+    Number(i32),
+    /// A set of one, which needs no list.
+    Member(Item),
+    Set(Vec<Item>),
+    Place(Point),
+}
+
+impl Value {
+    /// Stands for an empty set and for no place alike.
+    pub const NOTHING: Self = Self::Set(Vec::new());
+
+    pub fn members(&self) -> &[Item] {
+        match self {
+            Self::Member(item) => std::slice::from_ref(item),
+            Self::Set(items) => items,
+            Self::Number(_) | Self::Place(_) => &[],
         }
     }
 }
@@ -38,6 +67,10 @@ pub(crate) struct EventFacts {
     pub target: Option<EntityId>,
     pub amount: i32,
     pub position: Option<Point>,
+    /// The phase, stat, zone or own event, as a trigger's `about` names it.
+    pub about: u32,
+    /// For a projectile at a wall, a place straight ahead of it as it leaves.
+    pub heading: Option<Point>,
 }
 
 impl EventFacts {
@@ -53,6 +86,16 @@ pub(crate) struct Scope {
     pub this: EntityId,
     pub seat: Seat,
     pub target: Option<EntityId>,
+    /// The targets after the first, with `None` for one that is gone.
+    pub further_targets: Vec<Option<EntityId>>,
+    /// An index into the ruleset's modes.
+    pub mode: Option<u32>,
+    pub paid: i32,
+    pub slot: Option<u32>,
+    pub cell: Cell,
+    pub place: Option<Point>,
+    /// The named values, by their places.
+    pub locals: Vec<Value>,
     pub lane: u8,
     pub aim: Aim,
     pub origin: Option<EntityId>,
@@ -71,6 +114,46 @@ impl Scope {
     }
 
     pub fn of(state: &State, this: EntityId) -> Self {
-        Self { this, seat: state[this].owner, ..Self::default() }
+        Self { this, seat: state.seat_of(this), ..Self::default() }
+    }
+
+    /// Each position's target, with `None` where there is none.
+    pub fn targets(&self) -> impl Iterator<Item = Option<EntityId>> {
+        [self.target].into_iter().chain(self.further_targets.iter().copied())
+    }
+
+    pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut Option<EntityId>> {
+        [&mut self.target].into_iter().chain(&mut self.further_targets)
+    }
+
+    pub fn set_local(&mut self, local: u8, value: Value) {
+        let at = usize::from(local);
+        self.locals.resize(self.locals.len().max(at + 1), Value::NOTHING);
+        self.locals[at] = value;
+    }
+
+    /// How many members its lists hold, which is what a copy of it costs.
+    pub fn size(&self) -> usize {
+        let named = self.locals.iter().map(|value| 1 + value.members().len());
+        self.chosen.len() + self.last.len() + named.sum::<usize>()
+    }
+
+    /// Drops every reference to these entities. If `self` is one, the seat takes its place.
+    pub fn forget(&mut self, is_gone: &impl Fn(EntityId) -> bool) {
+        let is_kept = |item: &Item| !item.entity().is_some_and(is_gone);
+        let others =
+            [&mut self.target, &mut self.origin, &mut self.event.source, &mut self.event.target];
+        for entity in others.into_iter().chain(&mut self.further_targets) {
+            entity.take_if(|id| is_gone(*id));
+        }
+        self.each.take_if(|item| !is_kept(item));
+        self.chosen.retain(is_kept);
+        self.last.retain(is_kept);
+        for value in self.locals.iter_mut().filter(|value| !value.members().iter().all(is_kept)) {
+            *value = Value::Set(value.members().iter().copied().filter(is_kept).collect());
+        }
+        if is_gone(self.this) {
+            self.this = self.seat.into();
+        }
     }
 }

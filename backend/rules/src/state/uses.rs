@@ -66,7 +66,7 @@ impl State {
         meter: &Meter,
     ) -> Vec<(u32, u32)> {
         let mut instances = Vec::new();
-        meter.charge(2 * self.lookup_work(entity));
+        meter.charge(2 * self.lookup_work(entity) + rules.many_tags as u64);
         for (traits, grant) in self.traits_by_grant(rules, entity) {
             let abilities = &rules.traits(traits).abilities;
             if !meter.charge(1 + work::each(abilities.len(), 2 * work::SORTED)) {

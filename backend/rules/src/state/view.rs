@@ -2,7 +2,7 @@
 
 use carom_protocol as wire;
 
-use super::{Entity, EntityId, State, Zone};
+use super::{Entity, EntityId, Item, StackedPlay, State, Zone};
 use crate::{Ruleset, Seat, Viewer, viewer::Observer};
 
 /// The values without their trailing zeros, which is how the wire carries them.
@@ -31,33 +31,56 @@ impl State {
     fn view_for(&self, rules: &Ruleset, observer: Observer) -> wire::View {
         let mut seats = self.seats.map(|seat, held| wire::SeatView {
             resources: trimmed(self.resources(rules, seat).iter().copied()),
-            acts: held.acts,
+            acts: self.acts(seat),
             choosing: held.choice.is_some(),
+            passed: self.is_shown_as_passed(seat),
+            memories: self.shown_memories(observer, seat.into()),
             ..wire::SeatView::default()
         });
-        let is_shown =
-            |entity: &Entity| entity.zone.is_listed() && entity.visible_to().has(observer);
+        let is_shown = |entity: &Entity| entity.is_listed() && entity.visible_to().has(observer);
         let mut entities =
             Vec::with_capacity(self.entities.iter().filter(|it| is_shown(it)).count());
-        let in_rows = self.in_rows(rules);
+        let (slots, mut zone_counts) = (self.slots(rules), Vec::new());
         for (id, entity) in self.all() {
-            let counts = &mut seats[entity.owner];
-            match entity.zone {
-                Zone::Deck => counts.deck_count += 1,
-                Zone::Hand => counts.hand_count += 1,
-                Zone::Secret => counts.secret_count += 1,
-                Zone::Discard => counts.discard_count += 1,
+            match (entity.zone, entity.owner) {
+                (Zone::Deck, Some(owner)) => seats[owner].deck_count += 1,
+                (Zone::Hand, Some(owner)) => seats[owner].hand_count += 1,
+                (Zone::Secret, Some(owner)) => seats[owner].secret_count += 1,
+                (Zone::Discard, Some(owner)) => seats[owner].discard_count += 1,
+                (Zone::Declared(zone), Some(owner)) => count(&mut seats[owner].zone_counts, zone),
+                (Zone::Declared(zone), None) => count(&mut zone_counts, zone),
                 _ => {}
             }
             if is_shown(entity) {
-                entities.push(wire::Entity {
-                    slot: slot(&in_rows, id),
-                    ..self.show(rules, observer, id)
-                });
+                let slot = slots.get(id.index()).map_or(0, |&slot| slot.into());
+                entities.push(wire::Entity { slot, ..self.show(rules, observer, id) });
             }
         }
         entities.sort_unstable_by_key(|entity| entity.id);
-        wire::View { turn: self.turn, seats: seats.into_values().collect(), entities }
+        let (seats, window) = (seats.into_values().collect(), self.shown_window(rules));
+        wire::View { turn: self.turn, seats, entities, window, zone_counts }
+    }
+
+    fn shown_window(&self, rules: &Ruleset) -> Option<wire::Window> {
+        let phases = self.phases.as_ref()?;
+        let response = phases.window.is_some_and(|window| window.is_response);
+        let policy = self.running_phase(rules).map(|phase| phase.policy()).unwrap_or_default();
+        Some(wire::Window {
+            id: phases.window_id,
+            phase: phases.phase.map_or(0, |phase| u32::from(phase) + 1),
+            policy: if response { wire::Policy::Rotation } else { policy }.into(),
+            secret: self.plans_in_secret(rules),
+            response,
+            round: phases.round,
+            active_seat: phases.active.number(),
+        })
+    }
+
+    fn is_shown_as_passed(&self, seat: Seat) -> bool {
+        match &self.phases {
+            Some(phases) if !phases.stack.plays.is_empty() => phases.stack.passed.contains(seat),
+            _ => self.has_passed(seat),
+        }
     }
 
     pub(crate) fn resources(&self, rules: &Ruleset, seat: Seat) -> &[i32] {
@@ -66,24 +89,74 @@ impl State {
 
     fn show(&self, rules: &Ruleset, observer: Observer, id: EntityId) -> wire::Entity {
         let entity = &self[id];
+        let (zone, declared_zone) = entity.zone.on_wire();
         let mut shown = wire::Entity {
             id: self.id_for(observer, id),
-            owner: entity.owner.number(),
-            zone: entity.zone.on_wire().into(),
-            position: entity.position,
-            lane: entity.lane.into(),
+            owner: entity.owner.map_or(0, Seat::number),
+            neutral: entity.owner.is_none(),
+            zone: zone.into(),
+            declared_zone,
+            closed: entity.closed,
             ..wire::Entity::default()
         };
+        // A discarded card keeps its last place only for the triggers of its death.
+        if entity.zone != Zone::Discard {
+            (shown.position, shown.lane, shown.cell) =
+                (entity.position, entity.lane.into(), entity.cell.into());
+        }
         if entity.face_visible_to().has(observer) {
-            let tags = self.tags(rules, id);
             let slots = 0..rules.catalogue().stats.len();
-            shown.card = entity.card.map(|card| card.0.into());
+            let stacked = if entity.zone == Zone::Stack { self.stacked_play(id) } else { None };
+            shown.card =
+                entity.card.or(stacked.and_then(|play| play.card)).map(|card| card.0.into());
             shown.stats = trimmed(slots.map(|slot| self.stat(rules, id, slot)));
-            shown.tags =
-                (0..64 - tags.leading_zeros()).filter(|tag| tags >> tag & 1 == 1).collect();
+            shown.tags = self.tags(rules, id).ascending().map(u32::from).collect();
             shown.metadata = entity.metadata.and_then(|index| self.metadata_for(observer, index));
+            shown.stacked = stacked.map(|play| self.shown_play(observer, play));
+            shown.memories = self.shown_memories(observer, id);
         }
         shown
+    }
+
+    /// The id under which the observer's view lists the entity, or 0.
+    fn shown_id(&self, observer: Observer, id: EntityId) -> u32 {
+        if self[id].is_listed() { self.id_for(observer, id) } else { 0 }
+    }
+
+    fn shown_play(&self, observer: Observer, play: &StackedPlay) -> wire::StackedPlay {
+        let scope = &play.scope;
+        let targets = scope.targets().map(|it| it.map_or(0, |id| self.shown_id(observer, id)));
+        wire::StackedPlay {
+            ability: play.ability.map_or(0, |index| index + 1),
+            holder: play.ability.map_or(0, |_| self.shown_id(observer, scope.this)),
+            mode: scope.mode.map_or(0, |index| index + 1),
+            targets: if play.had_targets { targets.collect() } else { Vec::new() },
+            paid: scope.paid.cast_unsigned(),
+            lane: scope.lane.into(),
+            cell: scope.cell.into(),
+        }
+    }
+
+    fn shown_memories(&self, observer: Observer, id: EntityId) -> Vec<wire::Memory> {
+        let mut memories = Vec::new();
+        for held in self.memories_of(id) {
+            let blank = wire::Memory { name: held.name.into(), ..wire::Memory::default() };
+            let mut shown = wire::Memory { number: held.number, ..blank.clone() };
+            for &member in &held.members {
+                match member {
+                    Item::Entity(id) => shown.entities.push(self.shown_id(observer, id)),
+                    Item::Card(card) => shown.cards.push(card.0.into()),
+                    Item::Cell(cell) => shown.cells.push(cell.into()),
+                    Item::Answer(answer) => shown.answers.push(u32::from(answer) + 1),
+                    Item::Number(_) | Item::Nobody => {}
+                }
+            }
+            shown.entities.retain(|&id| id != 0);
+            if shown != blank {
+                memories.push(shown);
+            }
+        }
+        memories
     }
 
     fn metadata_for(&self, observer: Observer, index: u16) -> Option<wire::Metadata> {
@@ -98,44 +171,36 @@ impl State {
         })
     }
 
-    /// The entity's row, which is its owner's side of its lane. A hero has none, and nor has an
-    /// entity that is off the board.
-    fn row(&self, id: EntityId) -> Option<(Seat, u8)> {
-        let entity = &self[id];
-        (entity.zone == Zone::Board && !self.is_hero(id)).then_some((entity.owner, entity.lane))
-    }
-
-    /// The other entities in this entity's row.
-    pub(crate) fn row_mates(&self, id: EntityId) -> impl Iterator<Item = EntityId> {
-        let own = self.row(id);
-        let candidates = if own.is_some() { self.entities.len() } else { 0 };
-        let all = (0..candidates as u16).map(EntityId);
-        all.filter(move |&other| other != id && self.row(other) == own)
-    }
-
-    /// The entities that have a slot in a row. In an arena none has, since each has a position
-    /// instead.
-    fn in_rows(&self, rules: &Ruleset) -> Vec<InRow> {
-        if rules.catalogue().arena.is_some() {
+    /// The slot of each entity, by its index. In an arena the board has none, since each entity has a
+    /// position instead. The list is empty if no entity has a slot.
+    fn slots(&self, rules: &Ruleset) -> Vec<u16> {
+        let (has_rows, has_zones) =
+            (rules.catalogue().arena.is_none(), !rules.compiled.zones.is_empty());
+        if !has_rows && !has_zones && self.stacked_plays().is_empty() {
             return Vec::new();
         }
-        let mut in_rows = Vec::with_capacity(16);
-        in_rows.extend(self.all().filter_map(|(id, entity)| {
-            Some(InRow { id, row: self.row(id)?, arrival: entity.arrival })
+        let mut ordered = Vec::with_capacity(16);
+        ordered.extend(self.all().filter_map(|(id, entity)| match entity.zone {
+            Zone::Board if has_rows => Some(((entity.zone, self.row(id)?), entity.row_order(), id)),
+            Zone::Deck | Zone::Discard | Zone::Declared(_) if has_zones => {
+                Some(((entity.zone, (entity.owner, 0)), entity.arrival, id))
+            }
+            _ => None,
         }));
-        in_rows
+        ordered.sort_unstable();
+        let mut slots = vec![0; self.entities.len()];
+        for group in ordered.chunk_by(|a, b| a.0 == b.0) {
+            (0..).zip(group).for_each(|(slot, &(_, _, id))| slots[id.index()] = slot);
+        }
+        for (slot, play) in (0..).zip(self.stacked_plays().iter().rev()) {
+            slots[play.entity.index()] = slot;
+        }
+        slots
     }
 }
 
-struct InRow {
-    id: EntityId,
-    row: (Seat, u8),
-    arrival: u32,
-}
-
-/// The entity's slot, which is how many in its row arrived before it.
-fn slot(in_rows: &[InRow], id: EntityId) -> u32 {
-    in_rows.iter().find(|own| own.id == id).map_or(0, |own| {
-        in_rows.iter().filter(|other| other.row == own.row && other.arrival < own.arrival).count()
-    }) as u32
+/// Counts one more card in a declared zone.
+fn count(counts: &mut Vec<u32>, zone: u8) {
+    counts.resize(counts.len().max(usize::from(zone) + 1), 0);
+    counts[usize::from(zone)] += 1;
 }

@@ -1,14 +1,14 @@
 //! Choices, for whose answer the match waits: a `choose` within an effect, and the mulligan.
 
-use carom_protocol::EventKind;
+use carom_protocol::{EventKind, Level};
 
 use super::{FullEvent, Resolver, zones::Placement};
 use crate::{
     Seat,
-    compiled::Destination,
-    limits::MAX_CANDIDATES,
+    compiled::{Destination, SeenBy},
+    limits::{MAX_CANDIDATES, MAX_LISTED},
     nodes::Choose,
-    state::{Choice, Item, Scope, Zone},
+    state::{Choice, Entity, Item, Scope, Zone},
     work,
 };
 
@@ -20,12 +20,13 @@ impl Choice {
 
 impl Resolver<'_> {
     pub(super) fn ask(&mut self, scope: &mut Scope, choose: &Choose) {
-        let (candidates, seats, most, least) = self.read(scope, |it| {
+        let (candidates, seats, most, least, ordered) = self.read(scope, |it| {
             (
                 it.set(choose.candidates),
                 it.seats(choose.seats),
                 it.number(choose.picks),
                 it.optional_number(choose.at_least),
+                it.optional_number(choose.ordered).is_some_and(|holds| holds != 0),
             )
         });
         self.meter.charge(work::each(candidates.len(), work::SORTED));
@@ -43,7 +44,8 @@ impl Resolver<'_> {
         default.truncate(count as usize);
 
         let prompt = choose.prompt;
-        let choice = Choice { prompt, candidates, min_picks, max_picks, default, mulligan: false };
+        let choice =
+            Choice { prompt, candidates, min_picks, max_picks, default, mulligan: false, ordered };
         // A `before` trigger takes the default at once, because the event that it interrupts is
         // half done and cannot be saved in the state.
         match seats.first() {
@@ -54,14 +56,27 @@ impl Resolver<'_> {
         }
     }
 
-    /// The candidates as a player is shown them. Cards from a deck are sorted by the catalogue, so
-    /// that their order reveals nothing of the deck's.
+    /// The candidates as a player is shown them. Cards from a deck or a hidden zone are sorted by the
+    /// catalogue, so that their order reveals nothing of that zone's.
     fn candidates_to_show(&self, mut candidates: Vec<Item>) -> Vec<Item> {
         let entity = |item: &Item| item.entity().map(|id| &self.state[id]);
-        candidates.retain(|item| entity(item).is_none_or(|entity| entity.zone.holds_cards()));
-        candidates
-            .sort_by_key(|item| entity(item).filter(|it| it.zone == Zone::Deck).map(|it| it.card));
-        candidates.truncate(MAX_CANDIDATES);
+        let offers_seats = Level::needed_for(self.rules.catalogue()) > Level::FIRST;
+        let is_offered = |zone: Zone| zone.holds_cards() || (zone == Zone::Seat && offers_seats);
+        candidates.retain(|item| {
+            *item != Item::Nobody && entity(item).is_none_or(|it| is_offered(it.zone))
+        });
+        let is_in_hidden_order = |it: &&Entity| match it.zone {
+            Zone::Declared(_) => it.seen_by != SeenBy::All && !it.face_down,
+            zone => zone == Zone::Deck,
+        };
+        candidates.sort_by_key(|item| entity(item).filter(is_in_hidden_order).map(|it| it.card));
+        let is_small =
+            |item: &Item| matches!(item, Item::Cell(_) | Item::Number(_) | Item::Answer(_));
+        candidates.truncate(if candidates.iter().all(is_small) {
+            MAX_LISTED
+        } else {
+            MAX_CANDIDATES
+        });
         candidates
     }
 
@@ -77,6 +92,7 @@ impl Resolver<'_> {
                 candidates: hand.into_iter().map(Item::Entity).collect(),
                 default: Vec::new(),
                 mulligan: true,
+                ordered: false,
             };
             self.open(0, seat, choice);
         }
@@ -129,7 +145,8 @@ impl Resolver<'_> {
             }
         }
         if !returned.is_empty() {
-            self.shuffle(seat);
+            self.shuffle_deck(seat);
         }
+        self.zone_changes.clear();
     }
 }

@@ -8,7 +8,7 @@ use super::{
     events::{Cue, FullEvent},
 };
 use crate::{
-    compiled::Event,
+    compiled::{Event, EventName},
     nodes::{ABSENT, EffectNode, Node, NodeId},
     state::{Continuation, EntityId, RunningEffect, Scope},
     work,
@@ -26,6 +26,7 @@ impl Resolver<'_> {
                 }
                 Some(Continuation::Start(node)) => {
                     let fired = self.start_node(running, node);
+                    self.queue_zone_triggers();
                     stack.extend(fired.into_iter().rev());
                     if self.proposals.is_empty() && self.state.is_choosing() {
                         return;
@@ -60,6 +61,11 @@ impl Resolver<'_> {
             EffectNode::Cue { cue, body } => {
                 self.cue(scope, cue, body == ABSENT);
                 continuations.extend([Continuation::EndCue, Continuation::Start(body)]);
+            }
+            EffectNode::Let { local, value, body } => {
+                let value = self.read(scope, |evaluator| evaluator.value(value));
+                scope.set_local(local, value);
+                continuations.push(Continuation::Start(body));
             }
             EffectNode::Fire { event, holders } => return self.fire(scope, event, holders),
             EffectNode::Operation(ref operation) => self.apply(scope, operation),
@@ -112,10 +118,11 @@ impl Resolver<'_> {
         }
     }
 
-    fn fire(&mut self, scope: &Scope, event: Event, holders: NodeId) -> Vec<RunningEffect> {
+    fn fire(&mut self, scope: &Scope, name: EventName, holders: NodeId) -> Vec<RunningEffect> {
+        let event = name.event();
         let mut fired_effects = Vec::new();
         for holder in self.read(scope, |evaluator| evaluator.entities(holders)) {
-            for (condition, effect) in self.own_effects(holder, event) {
+            for (condition, effect) in self.own_effects(holder, name) {
                 if !self.spend_effect() {
                     return Vec::new();
                 }
@@ -123,6 +130,9 @@ impl Resolver<'_> {
                     target: scope.target,
                     lane: scope.lane,
                     aim: scope.aim,
+                    further_targets: scope.further_targets.clone(),
+                    cell: scope.cell,
+                    place: scope.place,
                     ..Scope::of(self.state, holder)
                 };
                 let subject = if event.is_of_seat() { fired.seat.into() } else { holder };
@@ -142,7 +152,8 @@ impl Resolver<'_> {
 
     /// The condition and the effect of everything that the holder would do on an event about
     /// itself.
-    fn own_effects(&self, holder: EntityId, event: Event) -> Vec<(NodeId, NodeId)> {
+    fn own_effects(&self, holder: EntityId, name: EventName) -> Vec<(NodeId, NodeId)> {
+        let event = name.event();
         if self.state[holder].face_down || !self.meter.charge(2 * self.state.lookup_work(holder)) {
             return Vec::new();
         }
@@ -154,7 +165,7 @@ impl Resolver<'_> {
             effects.extend(
                 triggers
                     .filter(|it| {
-                        it.event() == event && !it.before && (it.own || event.is_of_seat())
+                        it.event_name() == name && !it.before && (it.own || event.is_of_seat())
                     })
                     .map(|trigger| (trigger.condition, trigger.effect)),
             );

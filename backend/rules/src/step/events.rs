@@ -11,9 +11,10 @@ use super::{
 use crate::{
     Meter, Ruleset, Seat, State,
     compiled::Event,
+    grid::Cell,
     limits::MAX_SENT_EVENTS,
     nodes::CardId,
-    state::EntityId,
+    state::{EntityId, Zone},
     viewer::{Audience, Observer, ViewerIds},
     work,
 };
@@ -60,6 +61,11 @@ impl EntitySnapshot {
         Self { ids, card: state[id].card, face_visible_to: state[id].face_visible_to() }
     }
 
+    /// The snapshot with this card, which for an ability on the stack is its holder's.
+    pub fn showing(self, card: Option<CardId>) -> Self {
+        Self { card, ..self }
+    }
+
     /// Combines this snapshot, from before a move, with the entity as it is now. Whoever saw either
     /// end of a move knows which entity moved.
     pub fn merged_with_current(self, state: &State, id: EntityId) -> Self {
@@ -82,7 +88,10 @@ pub(super) struct FullEvent {
     pub target: Option<EntitySnapshot>,
     pub amount: i32,
     pub name: u32,
-    pub zone: wire::Zone,
+    pub zone: Zone,
+    pub cell: Cell,
+    /// From 1, or 0.
+    pub mode: u32,
     pub position: Option<wire::Point>,
     pub audience: Audience,
 }
@@ -96,7 +105,9 @@ impl FullEvent {
             target: None,
             amount: 0,
             name: 0,
-            zone: wire::Zone::Unspecified,
+            zone: Zone::Nowhere,
+            cell: 0,
+            mode: 0,
             position: None,
             audience: Audience::Everyone,
         }
@@ -288,16 +299,16 @@ impl RecordedEvent {
         let id =
             |entity: Option<EntitySnapshot>| entity.map_or(0, |entity| entity.ids.get(observer));
         let shown = match full_event.kind {
-            Played | Triggered => full_event.source,
-            Revealed | Summoned | Drew | Discarded | Created | Moved | Transformed => {
-                full_event.target
-            }
+            Played | Stacked | Triggered => full_event.source,
+            Revealed | Summoned | Drew | Discarded | Created | Moved | Transformed | Countered
+            | Fizzled => full_event.target,
             _ => None,
         };
         let card = shown
             .filter(|entity| entity.face_visible_to.has(observer))
             .and_then(|entity| entity.card);
-        let is_unseen_play = full_event.kind == Played && card.is_none();
+        let is_unseen_play = matches!(full_event.kind, Played | Stacked) && card.is_none();
+        let (zone, declared_zone) = full_event.zone.on_wire();
         wire::GameEvent {
             kind: full_event.kind.into(),
             tick: self.tick,
@@ -309,7 +320,10 @@ impl RecordedEvent {
             amount: full_event.amount,
             card: card.map(|card| card.0.into()),
             name: full_event.name,
-            zone: full_event.zone.into(),
+            zone: zone.into(),
+            declared_zone,
+            cell: if is_unseen_play { 0 } else { full_event.cell.into() },
+            mode: if is_unseen_play { 0 } else { full_event.mode },
             position: full_event.position,
         }
     }
@@ -346,7 +360,7 @@ impl Resolver<'_> {
     pub(super) fn event_about(&self, kind: EventKind, target: EntityId) -> FullEvent {
         FullEvent {
             target: self.snapshot(target),
-            ..FullEvent::new(kind, self.state[target].owner)
+            ..FullEvent::new(kind, self.state.seat_of(target))
         }
     }
 

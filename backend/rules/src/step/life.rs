@@ -12,7 +12,7 @@ use crate::{
 impl Resolver<'_> {
     /// Each target with its amount. All amounts are evaluated before any is dealt, so that the
     /// order of the targets changes none of them.
-    fn amounts_for(
+    pub(super) fn amounts_for(
         &mut self,
         scope: &Scope,
         amount: NodeId,
@@ -81,7 +81,7 @@ impl Resolver<'_> {
         if amount <= 0 || !self.can_be_hurt(target) || !self.spend_effect() {
             return None;
         }
-        let proposed = EventFacts { source, target: Some(target), amount, position: None };
+        let proposed = EventFacts { source, amount, ..EventFacts::about(target) };
         let mut facts = self.run_before_triggers(cause, event, proposed)?;
         let target = facts.target.filter(|&target| self.can_be_hurt(target))?;
         let wounds = self.state[target].wounds;
@@ -150,7 +150,7 @@ impl Resolver<'_> {
         else {
             return;
         };
-        let full_event = FullEvent::new(EventKind::Attacked, self.state[attacker].owner);
+        let full_event = FullEvent::new(EventKind::Attacked, self.state.seat_of(attacker));
         let full_event = FullEvent {
             source: self.snapshot(attacker),
             target: self.snapshot(target),

@@ -5,26 +5,36 @@ mod auras;
 mod budget;
 mod choices;
 mod control;
+mod decks;
+mod delays;
 mod events;
 mod lent_life;
 mod life;
+mod memories;
 mod modify;
 mod motion;
 mod operations;
 mod path_cut;
+mod phases;
+mod places;
+mod placing;
 mod plays;
 mod projectiles;
+mod stack;
 mod triggers;
 mod turns;
+mod windows;
 mod zones;
 
 use budget::StepBudget;
 use carom_protocol::{self as wire, LimitKind};
 use events::{EventRecorder, FullEvent, StepEvents};
 use triggers::Proposal;
+use zones::ZoneChange;
 
 use crate::{
     Meter, Ruleset, Seat, State, Viewer,
+    compiled::SeenBy,
     evaluator::Evaluator,
     limits::MAX_WAITING_INPUTS,
     state::{Entity, EntityId, Scope, TurnAction, Zone},
@@ -49,7 +59,7 @@ pub enum Input {
     DefaultAnswer {
         seat: Seat,
     },
-    /// Every acting seat has ended the turn.
+    /// Every acting seat has ended the turn or, in a game with phases, passed in the window.
     EndTurn,
     /// Ends the match at once, even with a choice open.
     Finish(wire::Outcome),
@@ -130,13 +140,15 @@ pub fn step_watched(
 
 fn run_inputs(mut resolver: Resolver, inputs: &[Input]) -> Step {
     resolver.forget_causes();
+    // A play may close its window, and the inputs behind it must not land in the next.
+    let window = resolver.state.has_phases().then(|| resolver.state.window());
     for input in inputs {
         match *input {
             Input::Play { seat, sequence_id, .. } if resolver.takes_no_more_plays() => {
                 resolver.fates.push(CommandFate { seat, sequence_id, fizzled: true });
             }
             _ => {
-                resolver.accept(input);
+                resolver.accept(input, window.unwrap_or(resolver.state.turn));
                 resolver.resolve();
             }
         }
@@ -161,6 +173,8 @@ pub(crate) struct Resolver<'a> {
     auras_stale: bool,
     /// A played card as it was in hand, while `before` triggers may still cancel its play.
     contested_play: Option<(EntityId, Entity)>,
+    /// The moves whose `leave` and `enter` triggers have yet to be queued.
+    zone_changes: Vec<ZoneChange>,
     watch: Option<Watch<'a>>,
 }
 
@@ -179,6 +193,7 @@ impl<'a> Resolver<'a> {
             proposals: Vec::new(),
             auras_stale: false,
             contested_play: None,
+            zone_changes: Vec::new(),
             watch: None,
         }
     }
@@ -194,19 +209,20 @@ impl<'a> Resolver<'a> {
             .for_each(|scope| scope.cause = 0);
     }
 
-    fn accept(&mut self, input: &Input) {
-        let turn = self.state.turn;
+    fn accept(&mut self, input: &Input, window: u32) {
+        let in_a_turn = self.state.seats().len() * self.rules.max_plays() as usize;
+        let most_waiting = MAX_WAITING_INPUTS.max(in_a_turn + 2);
         let turn_actions = &mut self.state.pending.turn_actions;
         match *input {
-            Input::Play { seat, sequence_id, .. } if turn_actions.len() >= MAX_WAITING_INPUTS => {
+            Input::Play { seat, sequence_id, .. } if turn_actions.len() >= most_waiting => {
                 self.fates.push(CommandFate { seat, sequence_id, fizzled: true });
             }
             Input::Play { seat, sequence_id, play } => {
-                turn_actions.push_back(TurnAction::Play { turn, seat, sequence_id, play });
+                turn_actions.push_back(TurnAction::Play { window, seat, sequence_id, play });
             }
             Input::EndTurn
                 if turn_actions.iter().any(|it| matches!(it, TurnAction::EndTurn { .. })) => {}
-            Input::EndTurn => turn_actions.push_back(TurnAction::EndTurn { turn }),
+            Input::EndTurn => turn_actions.push_back(TurnAction::EndTurn { window }),
             Input::Answer { seat, sequence_id, ref answer } => {
                 let fizzled = self.state.check_answer(self.rules, seat, answer).is_err();
                 self.fates.push(CommandFate { seat, sequence_id, fizzled });
@@ -222,6 +238,7 @@ impl<'a> Resolver<'a> {
     /// Runs pending work until the match ends, a choice opens, or nothing is left to do.
     fn resolve(&mut self) {
         while self.state.outcome.is_none() && !self.state.is_choosing() && self.meter.charge(1) {
+            self.queue_zone_triggers();
             if !self.state.pending.stack.is_empty() {
                 let mut stack = std::mem::take(&mut self.state.pending.stack);
                 self.run_effects(&mut stack);
@@ -233,6 +250,8 @@ impl<'a> Resolver<'a> {
                 continue;
             } else if self.state.motion.is_some() {
                 self.advance_motion();
+            } else if self.state.pending.ends_match {
+                self.end_by_score();
             } else if self.is_match_out_of_work() {
                 self.finish_turn_action();
                 self.emit_limit(LimitKind::Match);
@@ -244,8 +263,11 @@ impl<'a> Resolver<'a> {
                     self.fizzle_waiting_plays();
                 }
                 self.finish_turn_action();
-                let Some(action) = self.state.pending.turn_actions.pop_front() else { break };
-                self.run_turn_action(action);
+                match self.state.pending.turn_actions.pop_front() {
+                    Some(action) => self.run_turn_action(action),
+                    None if self.is_between_windows() => self.advance(),
+                    None => break,
+                }
             }
         }
         if self.state.outcome.is_some() {
@@ -255,19 +277,33 @@ impl<'a> Resolver<'a> {
     }
 
     fn run_turn_action(&mut self, action: TurnAction) {
-        if !matches!(action, TurnAction::Play { .. }) {
-            self.grant_reserve();
+        match action {
+            TurnAction::Play { .. } | TurnAction::ReviewWindow => {}
+            _ if self.state.has_phases() => self.grant_phase_reserve(),
+            _ => self.grant_reserve(),
         }
         match action {
             TurnAction::StartMatch => self.start_match(),
             TurnAction::StartTurn => self.start_turn(),
-            TurnAction::Play { turn, seat, sequence_id, play } => {
-                let fizzled = turn != self.state.turn || !self.play(seat, &play);
+            TurnAction::Play { window, seat, sequence_id, play } => {
+                let fizzled = !self.state.is_open(window) || !self.play(seat, &play);
                 self.fates.push(CommandFate { seat, sequence_id, fizzled });
+                if !fizzled {
+                    self.review_window_later();
+                }
             }
-            TurnAction::EndTurn { turn } if turn == self.state.turn => self.end_turn(),
-            TurnAction::EndTurn { .. } => {}
-            TurnAction::NextTurn => self.next_turn(),
+            TurnAction::EndTurn { window } if !self.state.is_open(window) => {}
+            TurnAction::EndTurn { .. } if self.state.has_phases() => self.pass(),
+            TurnAction::EndTurn { .. } => {
+                self.end_turn();
+                self.state.pending.turn_actions.push_front(TurnAction::NextTurn);
+            }
+            TurnAction::NextTurn => {
+                if self.next_turn() {
+                    self.state.pending.turn_actions.push_front(TurnAction::StartTurn);
+                }
+            }
+            TurnAction::ReviewWindow => self.review_window(),
         }
     }
 
@@ -275,17 +311,44 @@ impl<'a> Resolver<'a> {
     /// cards' modifiers, which only running effects could refer to.
     fn finish_turn_action(&mut self) {
         self.meter.charge(self.state.entities_work() + 2 * self.state.modifiers_work());
-        let State { pending, entities, modifiers, uses, .. } = &mut *self.state;
+        let pending = &mut self.state.pending;
         (pending.effects, pending.reads, pending.ticks) = (0, 0, 0);
-        for projectile in entities.iter_mut().filter(|entity| entity.zone == Zone::Air) {
-            projectile.zone = Zone::Vacant;
-        }
-        let is_gone = |id: EntityId| entities[id.index()].zone == Zone::Discard;
-        modifiers.0.retain(|held| !is_gone(held.entity) || held.change.is_base());
-        uses.retain(|used| !is_gone(used.key.entity));
+        self.vacate_the_air();
+        self.reset_discards();
         self.state.forget_ended_grants();
         self.refresh_auras();
         self.state.pending.reads = 0;
+    }
+
+    fn vacate_the_air(&mut self) {
+        let mut gone = Vec::new();
+        for (index, entity) in (0..).zip(&mut self.state.entities) {
+            if entity.zone == Zone::Air {
+                entity.vacate();
+                gone.push(EntityId(index));
+            }
+        }
+        let lasting = if gone.is_empty() { 0 } else { self.state.lasting_size() };
+        if lasting > 0 {
+            self.meter.charge(lasting as u64);
+            self.state.forget_entities(|id| gone.binary_search(&id).is_ok());
+        }
+    }
+
+    fn reset_discards(&mut self) {
+        let discards = Zone::Discard.rules(self.rules);
+        if !discards.restores {
+            return;
+        }
+        let State { entities, modifiers, uses, .. } = &mut *self.state;
+        let is_gone = |id: EntityId| entities[id.index()].zone == Zone::Discard;
+        modifiers.0.retain(|held| !is_gone(held.entity) || held.change.is_base());
+        // Cards that a view lists there are shown unhurt, and go on counting the uses of their abilities.
+        if discards.seen_by().max(discards.top_seen_by()) == SeenBy::All {
+            entities.iter_mut().filter(|it| it.zone == Zone::Discard).for_each(|it| it.wounds = 0);
+        } else {
+            uses.retain(|used| !is_gone(used.key.entity));
+        }
     }
 
     /// Drops all pending work when the match has ended. Plays that were waiting fizzle.
@@ -296,6 +359,9 @@ impl<'a> Resolver<'a> {
             }
         }
         self.state.motion = None;
+        if let Some(phases) = &mut self.state.phases {
+            phases.window = None;
+        }
         for seat in self.state.seats.values_mut() {
             (seat.choice, seat.acts) = (None, false);
         }

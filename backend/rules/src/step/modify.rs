@@ -4,10 +4,12 @@ use carom_protocol::EventKind;
 
 use super::{FullEvent, Resolver, operations::EffectResult};
 use crate::{
+    compiled::Event,
     evaluator::Evaluator,
-    limits::MAX_TURNS,
-    nodes::{CardId, Modification, Modify},
-    state::{Change, EntityId, Item, Modifier, Scope, Zone, bounded},
+    limits::{MAX_EFFECTS, MAX_TURNS},
+    nodes::{CardId, CopyTriggers, Modification, Modify},
+    state::{Change, EntityId, EventFacts, Item, Modifier, Scope, Zone, bounded},
+    work,
 };
 
 /// The changes that a modifying effect would make to each of its targets. Auras use this too.
@@ -34,6 +36,39 @@ impl Resolver<'_> {
     pub(super) fn modify(&mut self, scope: &Scope, modify: &Modify) -> EffectResult {
         let (changes, turns) =
             self.read(scope, |it| (changes(it, modify), it.optional_number(modify.turns)));
+        self.add_modifiers(scope, changes, turns)
+    }
+
+    pub(super) fn copy_triggers(&mut self, scope: &Scope, copy: &CopyTriggers) -> EffectResult {
+        let (models, targets, turns) = self.read(scope, |it| {
+            (it.set(copy.models), it.entities(copy.targets), it.optional_number(copy.turns))
+        });
+        let (rules, mut traits) = (self.rules, Vec::new());
+        for model in models {
+            match model {
+                Item::Entity(id) if !self.state[id].face_down => {
+                    self.meter.charge(2 * self.state.lookup_work(id) + rules.many_tags as u64);
+                    traits.extend(self.state.own_traits(rules, id));
+                }
+                Item::Card(card) => traits.push(rules.card(card).traits),
+                _ => {}
+            }
+        }
+        self.meter.charge(work::each(traits.len(), work::LOOKUP));
+        let copies: Vec<_> =
+            traits.into_iter().filter_map(|it| rules.trigger_copy(it, copy.event)).collect();
+        let grants = targets
+            .into_iter()
+            .flat_map(|id| copies.iter().map(move |&it| (id, Change::Grant(it, None))));
+        self.add_modifiers(scope, grants.take(MAX_EFFECTS as usize + 1).collect(), turns)
+    }
+
+    fn add_modifiers(
+        &mut self,
+        scope: &Scope,
+        changes: Vec<(EntityId, Change)>,
+        turns: Option<i32>,
+    ) -> EffectResult {
         let last_turn = match turns {
             None => 0,
             Some(..=0) => return EffectResult::default(),
@@ -54,13 +89,13 @@ impl Resolver<'_> {
     fn add_modifier(&mut self, scope: &Scope, modifier: Modifier) {
         let (rules, id) = (self.rules, modifier.entity);
         let (kind, name) = match modifier.change {
-            Change::Add(slot, _) | Change::Set(slot, _) => (EventKind::StatChanged, slot),
+            Change::Add(slot, _) | Change::Set(slot, _) => (EventKind::StatChanged, slot.into()),
             Change::Give(tag) | Change::Remove(tag) => (EventKind::TagChanged, tag),
             Change::Base(..) | Change::Grant(..) => (EventKind::Unspecified, 0),
         };
         let value = |resolver: &Self| match kind {
             EventKind::StatChanged => resolver.state.stat(rules, id, name.into()),
-            EventKind::TagChanged => (resolver.state.tags(rules, id) >> name & 1) as i32,
+            EventKind::TagChanged => resolver.state.has_tag(rules, id, name, true).into(),
             _ => 0,
         };
         self.meter.charge(2 * self.state.lookup_work(id) + self.state.modifiers_work() / 4);
@@ -83,7 +118,15 @@ impl Resolver<'_> {
             let source = self.snapshot(scope.this);
             let full_event =
                 FullEvent { source, name: name.into(), amount, ..self.event_about(kind, id) };
-            self.emit(scope.cause, full_event.private_to_target());
+            let cause = self.emit(scope.cause, full_event.private_to_target());
+            if is_stat {
+                let (source, about) = (Some(scope.this), name.into());
+                self.queue_triggers(
+                    cause,
+                    Event::StatChange,
+                    EventFacts { source, amount, about, ..EventFacts::about(id) },
+                );
+            }
         }
     }
 
@@ -116,10 +159,11 @@ impl Resolver<'_> {
     ) -> bool {
         let zone = self.state[id].zone;
         let is_always_public = self.state.is_hero(id) || zone == Zone::Discard;
-        if !zone.holds_cards() || (hidden && is_always_public) {
+        if !zone.holds_cards() || zone == Zone::Stack || (hidden && is_always_public) {
             return false;
         }
-        self.state[id].face_down |= hidden && zone == Zone::Board;
+        self.state[id].face_down |=
+            hidden && matches!(zone, Zone::Board | Zone::Lane | Zone::Declared(_));
         self.meter.charge(2 * self.state.modifiers_work());
         self.remove_body(id);
         self.state.restore(id);
@@ -127,7 +171,7 @@ impl Resolver<'_> {
         (self.state[id].card, self.state[id].metadata) = (Some(card), None);
         if self.state[id].zone == Zone::Board {
             let old = self.state[id].position;
-            let place = self.free_place(id, self.state[id].owner, old).unwrap_or(old);
+            let place = self.free_place(id, self.state.seat_of(id), old).unwrap_or(old);
             self.state[id].position = place;
             self.add_body(id);
         }

@@ -203,7 +203,7 @@ impl Resolver<'_> {
             _ => (a, b),
         };
         let position = Some(arena::point(contact.point));
-        let full_event = FullEvent::new(EventKind::Collided, self.state[mover].owner);
+        let full_event = FullEvent::new(EventKind::Collided, self.state.seat_of(mover));
         let full_event = FullEvent {
             source: self.snapshot(mover),
             target: self.snapshot(met),
@@ -227,14 +227,20 @@ impl Resolver<'_> {
             if let Some(handler) = handler
                 && victim.is_some()
             {
-                let event = EventFacts { source: Some(one), target: victim, amount, position };
+                let event = EventFacts {
+                    source: Some(one),
+                    target: victim,
+                    amount,
+                    position,
+                    ..EventFacts::default()
+                };
                 self.queue_hit(event_number, &handler.scope, handler.hit, event);
             }
             if self.state[one].zone == Zone::Board {
                 self.queue_triggers(
                     event_number,
                     Event::Collision,
-                    EventFacts { source: other, target: Some(one), amount, position },
+                    EventFacts { source: other, amount, position, ..EventFacts::about(one) },
                 );
             }
         }

@@ -2,11 +2,12 @@
 
 use carom_protocol::EventKind;
 
-use super::{FullEvent, Resolver, zones::Placement};
+use super::{FullEvent, Resolver};
 use crate::{
     Seat,
-    nodes::{Make, Move, NodeId, Operation},
-    state::{Aim, EntityId, Item, Scope, bounded},
+    compiled::{Event, EventName},
+    nodes::{ABSENT, NodeId, Operation},
+    state::{EntityId, EventFacts, Item, Scope, bounded},
 };
 
 /// What an effect did, which the next one reads as `last.targets` and `last.amount`.
@@ -54,16 +55,40 @@ impl Resolver<'_> {
             Operation::Transform { card, targets } => self.transform_all(scope, card, targets),
             Operation::Make(ref make) => self.make_all(scope, make),
             Operation::Move(ref movement) => self.move_all(scope, movement),
-            Operation::Draw { count, seats } => self.draw_all(scope, count, seats),
+            Operation::Draw { count, seats, from } => self.draw_all(scope, count, seats, from),
+            Operation::Raise { event, targets, amount } => {
+                self.raise(scope, event, targets, amount)
+            }
+            Operation::CopyTriggers(ref copy) => self.copy_triggers(scope, copy),
+            Operation::Counter { plays, into } => {
+                self.each(scope, plays, |resolver, id| resolver.counter(scope, id, into))
+            }
+            Operation::Swap { pair } => self.swap(scope, pair),
+            Operation::SetClosed { lanes, closed } => {
+                self.each(scope, lanes, |resolver, id| resolver.set_closed(cause, id, closed))
+            }
             Operation::Modify(ref modify) => self.modify(scope, modify),
             Operation::Shoot(ref shoot) => self.shoot(scope, shoot),
             Operation::Push(ref push) => self.push(scope, push),
             Operation::Blast(ref blast) => self.blast(scope, blast),
-            // The rest act on no entity, and leave `last` as it is.
+            // The rest leave `last` as it is.
+            Operation::Remember { memory, value, targets } => {
+                return self.remember(scope, memory, value, targets);
+            }
+            Operation::After { turns, body } => return self.delay_by_turns(scope, turns, body),
+            Operation::AtNext(ref wait) => return self.delay_until_event(scope, wait),
+            Operation::Steer(steering) => return self.steer(scope, steering),
+            Operation::EndMatch { condition } => {
+                self.state.pending.ends_match |= self.read(scope, |it| it.holds(condition));
+                return;
+            }
             Operation::Choose(ref choose) => return self.ask(scope, choose),
             Operation::Gain { amounts, seats } => return self.gain(scope, amounts, seats),
             Operation::Amend(amendment) => return self.amend(scope, amendment),
-            Operation::Shuffle { seats } => return self.for_seats(scope, seats, Self::shuffle),
+            Operation::Shuffle { seats, zone } => {
+                let owners = self.read(scope, |evaluator| evaluator.owners(seats));
+                return self.shuffle_all(cause, owners, zone);
+            }
             Operation::Win { seats } => {
                 return self.for_seats(scope, seats, |resolver, seat| {
                     resolver.state.seat_mut(seat).won = true
@@ -100,81 +125,81 @@ impl Resolver<'_> {
         self.each(scope, targets, |resolver, id| resolver.transform(scope.cause, id, card, hidden))
     }
 
-    fn draw_all(&mut self, scope: &Scope, count: NodeId, seats: NodeId) -> EffectResult {
-        let count = self.read(scope, |evaluator| evaluator.number(count));
+    fn draw_all(
+        &mut self,
+        scope: &Scope,
+        count: NodeId,
+        seats: NodeId,
+        from: NodeId,
+    ) -> EffectResult {
+        let (count, from) =
+            self.read(scope, |it| (it.number(count), (from != ABSENT).then(|| it.entities(from))));
         let mut drawn = Vec::new();
         self.for_seats(scope, seats, |resolver, seat| {
-            drawn.extend(resolver.draw(scope.cause, seat, count))
+            drawn.extend(match &from {
+                Some(cards) => resolver.draw_from(scope.cause, seat, count, cards),
+                None => resolver.draw(scope.cause, seat, count),
+            })
         });
         drawn.into()
     }
 
+    fn raise(
+        &mut self,
+        scope: &Scope,
+        name: EventName,
+        targets: NodeId,
+        amount: NodeId,
+    ) -> EffectResult {
+        let Some(about) = name.own() else { return EffectResult::default() };
+        let mut raised = self.amounts_for(scope, amount, targets);
+        raised.retain(|_| self.spend_effect());
+        for &(amount, target) in &raised {
+            // Only those who see both cards are told, since the event's name may say what either is.
+            let audience = self.state[scope.this]
+                .face_visible_to()
+                .intersection(self.state[target].face_visible_to());
+            let (source, told) =
+                (self.snapshot(scope.this), self.event_about(EventKind::Raised, target));
+            let cause =
+                self.emit(scope.cause, FullEvent { source, name: about, amount, audience, ..told });
+            let facts =
+                EventFacts { source: Some(scope.this), amount, about, ..EventFacts::about(target) };
+            self.queue_triggers(cause, Event::Own, facts);
+        }
+        raised.into_iter().map(|(_, target)| target).collect::<Vec<_>>().into()
+    }
+
+    /// A shared resource or counter gains once, however many are named.
     fn gain(&mut self, scope: &Scope, amounts: NodeId, seats: NodeId) {
         let amounts = self.read(scope, |evaluator| evaluator.amounts(amounts));
-        self.for_seats(scope, seats, |resolver, seat| {
+        let owners = self.read(scope, |evaluator| evaluator.owners(seats));
+        for (index, owner) in owners.into_iter().enumerate() {
             for &(pool, amount) in &amounts {
-                let before = resolver.state.seat(seat).pools[pool];
-                let after =
-                    resolver.set_pool(seat, pool, bounded(i64::from(before) + i64::from(amount)));
-                if after != before && pool < resolver.rules.compiled.resources.len() {
-                    let full_event = FullEvent::new(EventKind::ResourceChanged, seat);
-                    resolver.emit(
-                        scope.cause,
-                        FullEvent { name: pool as u32, amount: after - before, ..full_event },
-                    );
+                let gains =
+                    if self.rules.is_shared_pool(pool) { index == 0 } else { owner.is_some() };
+                if gains {
+                    self.add_to_pool(scope.cause, owner.unwrap_or(scope.seat), pool, amount);
                 }
             }
-        });
+        }
+    }
+
+    fn add_to_pool(&mut self, cause: u32, seat: Seat, pool: usize, amount: i32) {
+        let before = self.state.seat(seat).pools[pool];
+        let after = self.set_pool(seat, pool, bounded(i64::from(before) + i64::from(amount)));
+        if after != before && pool < self.rules.compiled.resources.len() {
+            let full_event = FullEvent::new(EventKind::ResourceChanged, seat);
+            self.emit(cause, FullEvent { name: pool as u32, amount: after - before, ..full_event });
+        }
     }
 
     /// Sets a resource, within its limits, or a counter. Returns the value that it now has.
     pub(super) fn set_pool(&mut self, seat: Seat, pool: usize, value: i32) -> i32 {
         let resource = self.rules.compiled.resources.get(pool);
         let value = resource.map_or(value, |resource| value.clamp(0, resource.max));
-        self.state.seat_mut(seat).pools[pool] = value;
+        self.state.store_pool(self.rules, seat, pool, value);
         self.auras_stale = true;
         value
-    }
-
-    fn make_all(&mut self, scope: &Scope, make: &Make) -> EffectResult {
-        let (models, seats, lane, at) = self.read(scope, |it| {
-            (
-                it.set(make.models),
-                it.seats(make.seats),
-                it.optional_number(make.lane),
-                it.place(make.at),
-            )
-        });
-        let maker = &self.state[scope.this];
-        let own_lane = [maker.lane, scope.lane].into_iter().find(|&lane| lane != 0);
-        let aimed = if let Aim::Point(place) = scope.aim { Some(place) } else { None };
-        let (lane, at) = (lane.or(own_lane.map(i32::from)), at.or(aimed).or(maker.position));
-        let mut made = Vec::new();
-        for seat in seats {
-            for &model in &models {
-                if self.spend_effect() {
-                    let placement = Placement { lane, at, ..Placement::new(seat, make.into) };
-                    made.extend(self.make(scope.cause, model, make.is_copy, placement));
-                }
-            }
-        }
-        made.into()
-    }
-
-    fn move_all(&mut self, scope: &Scope, movement: &Move) -> EffectResult {
-        let (side, lane, at) = self.read(scope, |it| {
-            (
-                it.seats(movement.side).first().copied(),
-                it.optional_number(movement.lane),
-                it.place(movement.at),
-            )
-        });
-        self.each(scope, movement.targets, |resolver, id| {
-            let entity = &resolver.state[id];
-            let Some(into) = movement.into.or(entity.zone.destination()) else { return false };
-            let placement =
-                Placement { lane, at, ..Placement::new(side.unwrap_or(entity.owner), into) };
-            resolver.transfer(scope.cause, id, placement)
-        })
     }
 }

@@ -1,4 +1,4 @@
-//! Playing a card from hand, and using an ability.
+//! Playing a card, and using an ability.
 
 use carom_protocol::{self as wire, EventKind};
 
@@ -9,6 +9,7 @@ use crate::{
     nodes::NodeId,
     options::LegalPlay,
     state::{Aim, Entity, EventFacts, RunningEffect, Scope, Zone},
+    viewer::Audience,
 };
 
 impl Resolver<'_> {
@@ -20,43 +21,82 @@ impl Resolver<'_> {
         else {
             return false;
         };
-        let before_play = self.state[scope.this].clone();
-        let event_number = match playable.ability {
-            Some(index) => {
-                self.state.count_ability_use(self.rules, scope.this, index, self.meter);
-                let (source, target) = (self.snapshot(scope.this), self.snapshot(scope.target));
-                let full_event = FullEvent {
-                    source,
-                    target,
-                    name: index + 1,
-                    ..FullEvent::new(EventKind::Activated, seat)
-                };
-                self.emit(0, full_event)
-            }
-            None => {
-                let Some(event_number) = self.place_played_card(&scope) else { return false };
-                event_number
-            }
+        let (ability, before_play) = (playable.ability, self.state[scope.this].clone());
+        let is_imagined = self.state.phases.as_ref().is_some_and(|phases| phases.is_imagined);
+        let waits = playable.action.stacks && !is_imagined;
+        if let Some(index) = ability {
+            self.state.count_ability_use(self.rules, scope.this, index, self.meter);
+        }
+        let begun = if waits {
+            self.put_on_stack(ability, &scope).then_some(0)
+        } else {
+            self.begin_play(ability, &scope)
         };
+        let Some(cause) = begun else { return false };
         self.state.seat_mut(seat).plays += 1;
+        if !playable.action.is_free {
+            self.count_play(seat);
+        }
         for (pool, cost) in cost.into_iter().enumerate() {
             self.set_pool(seat, pool, self.state.seat(seat).pools[pool] - cost);
         }
-        let scope = Scope { cause: event_number, ..scope };
-        match playable.ability {
-            Some(_) => self.use_ability(scope, playable.action.effect),
-            None => self.run_play_triggers(scope, before_play),
+        if !waits {
+            self.finish_play(ability, Scope { cause, ..scope }, before_play);
         }
         true
     }
 
-    /// Moves a played card to its zone, and returns the event's number. None if the arena has no
-    /// room for its body.
+    /// Tells of a play, and returns the event's number. None if there is no room for its card.
+    pub(super) fn begin_play(&mut self, ability: Option<u32>, scope: &Scope) -> Option<u32> {
+        match ability {
+            Some(_) => Some(self.emit(0, self.play_event(EventKind::Activated, ability, scope))),
+            None => self.place_played_card(scope),
+        }
+    }
+
+    /// Runs or queues the play's triggers and effects. `before_play` is its entity as it was before
+    /// the play began.
+    pub(super) fn finish_play(&mut self, ability: Option<u32>, scope: Scope, before_play: Entity) {
+        match ability {
+            Some(index) => {
+                self.use_ability(scope, self.rules.compiled.abilities[index as usize].effect)
+            }
+            None => self.run_play_triggers(scope, before_play),
+        }
+    }
+
+    pub(super) fn play_event(
+        &self,
+        kind: EventKind,
+        ability: Option<u32>,
+        scope: &Scope,
+    ) -> FullEvent {
+        FullEvent {
+            source: self.snapshot(scope.this),
+            target: self.snapshot(scope.target),
+            name: ability.map_or(0, |index| index + 1),
+            mode: scope.mode.map_or(0, |index| index + 1),
+            cell: scope.cell,
+            ..FullEvent::new(kind, scope.seat)
+        }
+    }
+
+    /// Starts the effect of the play's mode, ahead of whatever else the play does.
+    fn start_mode(&mut self, scope: &Scope) {
+        if let Some(mode) = scope.mode {
+            let effect = self.rules.compiled.modes[mode as usize].effect;
+            self.state.pending.stack.push(RunningEffect::new(scope.clone(), effect));
+        }
+    }
+
+    /// Moves a played card to its zone, and returns the event's number. None if there is no room.
     fn place_played_card(&mut self, scope: &Scope) -> Option<u32> {
         let (id, card) = (scope.this, self.rules.card(self.state[scope.this].card?));
         let placement = Placement {
             lane: (scope.lane != 0).then_some(scope.lane.into()),
-            at: if let Aim::Point(place) = scope.aim { Some(place) } else { None },
+            at: if let Aim::Point(place) = scope.aim { Some(place) } else { scope.place },
+            cell: (scope.cell != 0).then_some(scope.cell),
+            slot: scope.slot,
             face_down: card.face_down,
             ..Placement::new(scope.seat, card.zone())
         };
@@ -64,14 +104,8 @@ impl Resolver<'_> {
         if !self.put(id, placement) {
             return None;
         }
-        let (source, target) =
-            (Some(in_hand.merged_with_current(self.state, id)), self.snapshot(scope.target));
-        Some(
-            self.emit(
-                0,
-                FullEvent { source, target, ..FullEvent::new(EventKind::Played, scope.seat) },
-            ),
-        )
+        let source = Some(in_hand.merged_with_current(self.state, id));
+        Some(self.emit(0, FullEvent { source, ..self.play_event(EventKind::Played, None, scope) }))
     }
 
     fn run_before_triggers_of_play(&mut self, event: Event, scope: &Scope) -> Option<EventFacts> {
@@ -83,14 +117,14 @@ impl Resolver<'_> {
     fn use_ability(&mut self, scope: Scope, effect: NodeId) {
         let Some(facts) = self.run_before_triggers_of_play(Event::Ability, &scope) else { return };
         self.queue_triggers(scope.cause, Event::Ability, facts);
-        self.state
-            .pending
-            .stack
-            .push(RunningEffect::new(Scope { target: facts.target, ..scope }, effect));
+        let scope = Scope { target: facts.target, ..scope };
+        self.state.pending.stack.push(RunningEffect::new(scope.clone(), effect));
+        self.start_mode(&scope);
     }
 
     fn run_play_triggers(&mut self, mut scope: Scope, in_hand: Entity) {
         let (id, event_number) = (scope.this, scope.cause);
+        let from = in_hand.zone;
         if self.state.engine.holds_auras_until_play_stands() {
             self.contested_play = Some((id, in_hand));
         }
@@ -105,13 +139,17 @@ impl Resolver<'_> {
                     Placement::new(scope.seat, Destination::Discards),
                 );
             }
+            // The card was never in the zone that it was played to.
+            self.zone_changes.retain(|change| change.entity != id);
+            self.note_zone_change(id, from);
             return;
         };
         scope.target = facts.target;
+        self.start_mode(&scope);
         self.queue_triggers_of_play(event_number, Event::Play, facts, Some(&scope));
         let entity = &self.state[id];
-        let (zone, lane, position) = (entity.zone, entity.lane, entity.position);
-        if matches!(zone, Zone::Board | Zone::Discard) && !entity.face_down {
+        let (zone, lane, position, cell) = (entity.zone, entity.lane, entity.position, entity.cell);
+        if entity.face_visible_to() == Audience::Everyone {
             self.queue_triggers_of_play(
                 event_number,
                 Event::Reveal,
@@ -123,6 +161,7 @@ impl Resolver<'_> {
             let full_event = FullEvent {
                 amount: lane.into(),
                 position,
+                cell,
                 ..self.event_about(EventKind::Summoned, id)
             };
             let summoned = self.emit(event_number, full_event);

@@ -50,7 +50,11 @@ impl Resolver<'_> {
     }
 
     fn shoot_from(&mut self, scope: &Scope, shooter: EntityId, shoot: &Shoot) -> Option<()> {
-        let start = self.state[shooter].position?;
+        let start = if shoot.at == ABSENT {
+            self.state[shooter].position?
+        } else {
+            self.read(scope, |evaluator| evaluator.place(shoot.at))?
+        };
         let heading = self.heading(scope, start, shoot.toward, shoot.speed)?;
         let numbers =
             [shoot.angle, shoot.radius, shoot.mass, shoot.bounces, shoot.pierce, shoot.passes];
@@ -81,7 +85,7 @@ impl Resolver<'_> {
         world.set_velocity(body.id, heading.rotated(angle));
 
         self.state[id].position = Some(start);
-        self.state.update_ids(id);
+        self.state.update_ids(self.rules, id);
         let cause = self.emit(
             scope.cause,
             FullEvent { source: self.snapshot(shooter), ..self.event_about(EventKind::Shot, id) },
@@ -91,6 +95,7 @@ impl Resolver<'_> {
             body: id,
             scope,
             hit: shoot.hit,
+            on_wall: shoot.on_wall,
             bounces: pierces.then_some(bounces),
         });
         Some(())
@@ -125,6 +130,7 @@ impl Resolver<'_> {
                 body: id,
                 scope: Scope { cause, ..scope.clone() },
                 hit,
+                on_wall: ABSENT,
                 bounces: None,
             });
         }
@@ -157,7 +163,7 @@ impl Resolver<'_> {
             }
             if blast.hit != ABSENT {
                 let event =
-                    EventFacts { source: Some(scope.this), target: Some(id), amount: 0, position };
+                    EventFacts { source: Some(scope.this), position, ..EventFacts::about(id) };
                 self.queue_hit(scope.cause, &scope, blast.hit, event);
             }
         }

@@ -41,11 +41,12 @@ impl Resolver<'_> {
         let (rules, state) = (self.rules, &*self.state);
         let off_board = rules.off_board_listen_mask & bit != 0;
         let mut holders = state.oldest_first(|entity| {
-            let in_play = matches!(entity.zone, Zone::Seat | Zone::Board | Zone::Secret);
+            let in_play =
+                matches!(entity.zone, Zone::Seat | Zone::Board | Zone::Secret | Zone::Lane);
             !entity.face_down && (in_play || (off_board && entity.zone.holds_cards()))
         });
         self.meter.charge(state.entities_work() + 2 * state.modifiers_work());
-        self.meter.charge(work::each(holders.len(), 2 * work::LOOKUP));
+        self.meter.charge(work::each(holders.len(), 2 * work::LOOKUP + rules.many_tags as u64));
         holders.retain(|&id| {
             let mut traits = state.traits(rules, id).take_while(|_| self.meter.charge(1));
             traits.any(|at| rules.listen_masks[at as usize] & bit != 0)
@@ -68,7 +69,8 @@ impl Resolver<'_> {
                 }
                 for &index in triggers {
                     let trigger = &rules.compiled.triggers[index as usize];
-                    let concerned = !trigger.own || Some(holder) == subject;
+                    let concerned = (!trigger.own || Some(holder) == subject)
+                        && trigger.about.is_none_or(|about| about == facts.about);
                     if concerned && trigger.event == event as i32 && trigger.before == before {
                         listeners.push(Listener { holder, index, grant });
                     }
@@ -136,6 +138,7 @@ impl Resolver<'_> {
                 let queued = self.try_trigger(cause, listener, facts, play);
                 self.state.pending.triggers.extend(queued);
             }
+            self.run_delayed_at(cause, event, facts);
         }
     }
 
@@ -181,7 +184,7 @@ impl Resolver<'_> {
         let Some(proposal) = self.proposals.pop() else { return Some(facts) };
         if proposal.cancelled {
             let holder = proposal.listener.holder;
-            let full_event = FullEvent::new(EventKind::Cancelled, self.state[holder].owner);
+            let full_event = FullEvent::new(EventKind::Cancelled, self.state.seat_of(holder));
             let (source, target) = (self.snapshot(holder), self.snapshot(proposal.facts.target));
             self.emit(cause, FullEvent { source, target, ..full_event });
         }
@@ -236,7 +239,7 @@ impl Resolver<'_> {
 
     pub(super) fn announce(&mut self, cause: u32, holder: EntityId) -> u32 {
         let (entity, source) = (&self.state[holder], self.snapshot(holder));
-        let full_event = FullEvent::new(EventKind::Triggered, entity.owner);
+        let full_event = FullEvent::new(EventKind::Triggered, self.state.seat_of(holder));
         self.emit(cause, FullEvent { source, audience: entity.face_visible_to(), ..full_event })
     }
 }

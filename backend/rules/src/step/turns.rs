@@ -12,10 +12,23 @@ use crate::{
 };
 
 impl Resolver<'_> {
-    /// Shuffles, deals without running triggers, and resolves until a seat has something to decide.
-    pub fn deal(&mut self) {
+    /// Begins a match from its decks, and resolves until a seat has something to decide.
+    pub fn begin(&mut self) {
+        self.shuffle_starting_zones();
+        if self.state.has_phases() {
+            // An opening phase may look at a deck.
+            self.state.seats().into_iter().for_each(|seat| self.shuffle_deck(seat));
+        } else {
+            self.deal();
+            self.state.pending.turn_actions.push_back(TurnAction::StartTurn);
+        }
+        self.resolve();
+    }
+
+    /// Shuffles, deals without running triggers, and offers the mulligan.
+    pub(super) fn deal(&mut self) {
         for seat in self.state.seats() {
-            self.shuffle(seat);
+            self.shuffle_deck(seat);
         }
         for seat in self.state.seats() {
             let count = self.read_for(seat, self.rules.game().first_hand);
@@ -27,8 +40,8 @@ impl Resolver<'_> {
             }
             self.offer_mulligan(seat);
         }
-        self.state.pending.turn_actions.extend([TurnAction::StartMatch, TurnAction::StartTurn]);
-        self.resolve();
+        self.zone_changes.clear();
+        self.state.pending.turn_actions.push_back(TurnAction::StartMatch);
     }
 
     fn read_for(&mut self, seat: Seat, number: NodeId) -> i32 {
@@ -36,11 +49,9 @@ impl Resolver<'_> {
     }
 
     /// The seats that act in this turn, in order. When all act, they take turns to be first.
-    fn acting_seats(&self) -> Vec<Seat> {
-        let mut seats: Vec<_> = self.state.seats().into_iter().collect();
-        seats.rotate_left(self.state.leader_index());
-        seats.retain(|&seat| self.state.acts(seat));
-        seats
+    pub(super) fn acting_seats(&self) -> Vec<Seat> {
+        let seats = self.state.active_seat().and_following();
+        seats.filter(|&seat| self.state.seat(seat).acts).collect()
     }
 
     pub(super) fn start_match(&mut self) {
@@ -82,13 +93,15 @@ impl Resolver<'_> {
         for seat in seats {
             self.queue_triggers(event_number, Event::TurnEnd, EventFacts::about(seat.into()));
         }
-        self.state.pending.turn_actions.push_front(TurnAction::NextTurn);
+        self.run_delayed_at_turn_end(event_number);
     }
 
-    pub(super) fn next_turn(&mut self) {
+    /// Counts the turn as over, and says whether the match has another.
+    pub(super) fn next_turn(&mut self) -> bool {
         let turn = self.state.turn;
         if turn >= self.rules.game().turn_limit {
-            return self.end_by_score();
+            self.end_by_score();
+            return false;
         }
         self.meter.charge(self.state.modifiers_work());
         self.state
@@ -99,9 +112,12 @@ impl Resolver<'_> {
             used.this_turn = 0;
             used.in_all > 0
         });
+        self.state
+            .delayed
+            .retain(|it| it.event.is_none() || it.last_turn == 0 || it.last_turn > turn);
         self.state.set_turn(self.rules, turn + 1);
-        self.state.pending.turn_actions.push_front(TurnAction::StartTurn);
         self.auras_stale = true;
+        true
     }
 
     pub(super) fn end_by_score(&mut self) {

@@ -6,115 +6,167 @@ use super::{FullEvent, Resolver, events::EntitySnapshot};
 use crate::{
     Seat,
     compiled::{Destination, Event},
-    dice::Dice,
-    state::{EntityId, EventFacts, Item, Modifier, Zone},
+    grid::Cell,
+    state::{EntityId, EventFacts, Item, Modifier, Scope, Zone},
     viewer::Audience,
     work,
 };
 
-/// Where to put a card. A lane or a place that is left out stays as it is, or else is any that has
-/// room.
+/// Where to put a card. A lane, a cell or a place that is left out stays as it is, or else is any that
+/// has room.
 #[derive(Clone, Copy)]
 pub(super) struct Placement {
-    pub seat: Seat,
+    /// `None` makes the card neutral. So does a shared zone, whoever is named here.
+    pub owner: Option<Seat>,
     pub into: Destination,
     pub lane: Option<i32>,
     pub at: Option<Point>,
+    pub cell: Option<Cell>,
+    /// With no `cell`, the cell that a new arrival is put nearest to.
+    pub near: Option<Cell>,
+    /// Whether it goes to `near` itself if that has room, whatever its terrain.
+    pub prefers_near: bool,
+    pub slot: Option<u32>,
     pub face_down: bool,
 }
 
 impl Placement {
-    pub fn new(seat: Seat, into: Destination) -> Self {
-        Self { seat, into, lane: None, at: None, face_down: false }
+    pub fn new(owner: impl Into<Option<Seat>>, into: Destination) -> Self {
+        let owner = owner.into();
+        Self {
+            owner,
+            into,
+            lane: None,
+            at: None,
+            cell: None,
+            near: None,
+            prefers_near: false,
+            slot: None,
+            face_down: false,
+        }
     }
+}
+
+/// A card has gone from one zone to another.
+pub(super) struct ZoneChange {
+    pub entity: EntityId,
+    from: Zone,
+    to: Zone,
 }
 
 impl Resolver<'_> {
     /// Moves a card without recording an event. If there is no room, the card stays and the result
     /// is false.
-    pub(super) fn put(&mut self, id: EntityId, placement: Placement) -> bool {
+    pub(super) fn put(&mut self, id: EntityId, mut placement: Placement) -> bool {
         if !self.meter.charge(work::EFFECT + 2 * self.state.entities_work()) {
             return false;
         }
-        let (from, to) = (self.state[id].zone, Zone::from(placement.into));
-        let stays = (from, self.state[id].owner) == (to, placement.seat);
-        let is_hero = self.state.is_hero(id);
-        if !stays && (is_hero || self.state.room(self.rules, placement.seat, to, None) == 0) {
+        let (from, last_owner) = (self.state[id].zone, self.state[id].owner);
+        let to = Zone::from(placement.into);
+        if self.rules.is_shared_zone(placement.into) {
+            placement.owner = None;
+        } else if placement.owner.is_none() && !matches!(to, Zone::Board | Zone::Discard) {
             return false;
         }
-        let (lane, position) = match to {
+        let stays = self.state[id].is_in(to, placement.owner);
+        if !stays
+            && (self.state.is_hero(id)
+                || self.state.room(self.rules, placement.owner, to, None) == 0)
+        {
+            return false;
+        }
+        let (lane, cell, position) = match to {
             Zone::Board => {
-                let lane = if is_hero { Some(0) } else { self.free_lane(id, placement, stays) };
-                let place =
-                    self.free_place(id, placement.seat, placement.at.or(self.state[id].position));
-                let Some(found) = lane.zip(place) else { return false };
+                let Some(found) = self.find_room_on_board(id, placement, stays) else {
+                    return false;
+                };
                 found
             }
             // A dead entity keeps its place and its modifiers until its triggers have run.
-            Zone::Discard => (self.state[id].lane, self.state[id].position),
-            _ => (0, None),
+            Zone::Discard => (self.state[id].lane, self.state[id].cell, self.state[id].position),
+            _ => (0, 0, None),
         };
         self.remove_body(id);
-        if from == Zone::Discard
-            || (from == Zone::Board && !matches!(to, Zone::Board | Zone::Discard))
-        {
-            self.meter.charge(self.state.modifiers_work());
+        if from != to {
+            self.leave_zone(id);
+        }
+        if self.is_restored(from, to) {
+            self.meter.charge(self.state.modifiers_work() + self.state.memories.len() as u64 / 8);
             self.state.restore(id);
         }
         if !stays || to != Zone::Board || lane != self.state[id].lane {
+            let has_died = (from, to) == (Zone::Board, Zone::Discard) && self.rules.places_beside;
+            self.state[id].row_key = if has_died { self.state[id].row_order() } else { 0 };
             self.state[id].arrival = self.state.next_arrival();
         }
         let turn = self.state.turn as u16;
         let entity = &mut self.state[id];
-        entity.face_down = to == Zone::Board && (placement.face_down || entity.face_down);
+        entity.face_down = match to {
+            Zone::Board => placement.face_down || entity.face_down,
+            Zone::Stack | Zone::Declared(_) => {
+                placement.face_down || (from == to && entity.face_down)
+            }
+            _ => false,
+        };
         entity.arrival_turn = if stays { entity.arrival_turn } else { turn };
-        (entity.zone, entity.owner, entity.lane, entity.position) =
-            (to, placement.seat, lane, position);
-        self.state.update_ids(id);
+        (entity.zone, entity.owner) = (to, placement.owner);
+        (entity.lane, entity.cell, entity.position) = (lane, cell, position);
+        self.state.update_ids(self.rules, id);
         self.add_body(id);
-        self.move_up_in_deck(placement);
+        if let Some(slot) = placement.slot {
+            self.move_to_slot(id, slot);
+        }
+        self.move_up(placement.owner, placement.into);
+        self.show_new_top(last_owner, from);
+        self.show_new_top(placement.owner, to);
+        self.note_zone_change(id, from);
         self.auras_stale = true;
         true
     }
 
-    fn free_lane(&self, id: EntityId, placement: Placement, stays: bool) -> Option<u8> {
-        let (lanes, own) = (self.rules.catalogue().lanes.len() as u8, self.state[id].lane);
-        let has_room = |&lane: &u8| {
-            self.meter.charge(self.state.entities_work());
-            (stays && lane == own)
-                || self.state.room(self.rules, placement.seat, Zone::Board, Some(lane)) > 0
-        };
-        match placement.lane.or((own != 0).then_some(own.into())) {
-            _ if lanes == 0 => Some(0),
-            Some(wanted) => (1..=lanes).find(|&lane| i32::from(lane) == wanted).filter(has_room),
-            None => (1..=lanes).find(has_room),
+    fn is_restored(&self, from: Zone, to: Zone) -> bool {
+        match from {
+            Zone::Board | Zone::Stack => !matches!(to, Zone::Board | Zone::Discard),
+            Zone::Declared(_) if from == to => false,
+            _ => from.rules(self.rules).restores,
         }
     }
 
-    /// Moves a card that has just been put at the bottom of a deck to the top or to a random depth,
-    /// if its destination asks for that.
-    fn move_up_in_deck(&mut self, placement: Placement) {
-        if matches!(placement.into, Destination::Deck | Destination::DeckTop) {
-            self.reorder_deck(placement.seat, |dice, deck| {
-                let depth =
-                    if placement.into == Destination::Deck { dice.below(deck.len()) } else { 0 };
-                deck[depth..].rotate_right(1);
-            });
+    fn show_new_top(&mut self, owner: Option<Seat>, zone: Zone) {
+        let rules = zone.rules(self.rules);
+        if rules.top_seen_by > rules.seen_by {
+            self.meter.charge(8 * self.state.entities_work());
+            self.state.show_zone(self.rules, owner, zone);
         }
     }
 
-    pub(super) fn shuffle(&mut self, seat: Seat) {
-        self.reorder_deck(seat, |dice, deck| dice.shuffle(deck));
+    pub(super) fn note_zone_change(&mut self, entity: EntityId, from: Zone) {
+        let (rules, to) = (self.rules, self.state[entity].zone);
+        if from != to
+            && (rules.has_trigger_for(Event::Leave, false)
+                || rules.has_trigger_for(Event::Enter, false))
+        {
+            self.zone_changes.push(ZoneChange { entity, from, to });
+        }
     }
 
-    fn reorder_deck(&mut self, seat: Seat, reorder: impl FnOnce(&mut Dice, &mut [EntityId])) {
-        let mut deck = self.state.zone(seat, Zone::Deck);
-        self.meter
-            .charge(self.state.entities_work() + work::each(8 + deck.len(), work::REORDERED_CARD));
-        let places: Vec<_> = deck.iter().map(|&id| self.state[id].arrival).collect();
-        reorder(&mut self.state.dice, &mut deck);
-        deck.into_iter().zip(places).for_each(|(id, place)| self.state[id].arrival = place);
-        self.auras_stale = true;
+    /// Queues the `leave` and `enter` triggers of the moves that have been made. They wait until the
+    /// effect that made those is done, and until no event is half done.
+    pub(super) fn queue_zone_triggers(&mut self) {
+        if self.zone_changes.is_empty() || !self.proposals.is_empty() {
+            return;
+        }
+        for ZoneChange { entity, from, to } in std::mem::take(&mut self.zone_changes) {
+            for (event, zone) in [(Event::Leave, from), (Event::Enter, to)] {
+                if let Some(about) = zone.destination().map(Destination::index) {
+                    self.queue_triggers(
+                        0,
+                        event,
+                        EventFacts { about, ..EventFacts::about(entity) },
+                    );
+                }
+            }
+        }
     }
 
     /// Moves a card and records an event of this kind. Returns the event's number, or None if there
@@ -131,12 +183,13 @@ impl Resolver<'_> {
             return None;
         }
         let (entity, target) = (&self.state[id], Some(before.merged_with_current(self.state, id)));
-        let mut full_event = FullEvent { target, ..FullEvent::new(kind, placement.seat) };
+        let mut full_event = FullEvent { target, ..FullEvent::new(kind, self.state.seat_of(id)) };
         if matches!(kind, EventKind::Moved | EventKind::Created) {
-            full_event.zone = entity.zone.on_wire();
+            full_event.zone = entity.zone;
         }
         if entity.zone == Zone::Board {
             (full_event.amount, full_event.position) = (entity.lane.into(), entity.position);
+            full_event.cell = entity.cell;
         }
         Some(self.emit(cause, full_event))
     }
@@ -144,7 +197,7 @@ impl Resolver<'_> {
     /// Carries out `move` for one card. A card that is moved to a full hand is discarded.
     pub(super) fn transfer(&mut self, cause: u32, id: EntityId, placement: Placement) -> bool {
         let (from, lane) = (self.state[id].zone, self.state[id].lane);
-        if !from.holds_cards() {
+        if !from.holds_cards() || from == Zone::Lane || self.state.is_stacked_ability(id) {
             return false;
         }
         let arrives = placement.into == Destination::Board && from != Zone::Board;
@@ -170,7 +223,7 @@ impl Resolver<'_> {
     /// printed.
     pub(super) fn make(
         &mut self,
-        cause: u32,
+        scope: &Scope,
         model: Item,
         is_copy: bool,
         placement: Placement,
@@ -178,17 +231,18 @@ impl Resolver<'_> {
         let card = match model {
             Item::Card(card) => card,
             Item::Entity(id) => self.state[id].card?,
+            _ => return None,
         };
         let placement = Placement { face_down: self.must_hide_likeness_of(model), ..placement };
         if placement.face_down && placement.into == Destination::Discards {
             return None;
         }
         self.meter.charge(self.state.entities_work());
-        let id = self.state.add(Some(card), placement.seat, Zone::Nowhere)?;
+        let id = self.state.add(Some(card), placement.owner, Zone::Nowhere)?;
         let on_board = placement.into == Destination::Board;
         let kind = if on_board { EventKind::Summoned } else { EventKind::Created };
-        let Some(event_number) = self.put_and_emit(cause, kind, id, placement) else {
-            self.state[id].zone = Zone::Vacant;
+        let Some(event_number) = self.put_and_emit(scope.cause, kind, id, placement) else {
+            self.state[id].vacate();
             return None;
         };
         if let Some(model) = model.entity()
@@ -207,6 +261,8 @@ impl Resolver<'_> {
                 self.state[id].full_life = self.state[model].full_life;
             }
         }
+        let made = EventFacts { source: Some(scope.this), ..EventFacts::about(id) };
+        self.queue_triggers(event_number, Event::Create, made);
         if on_board {
             self.queue_triggers(event_number, Event::Summon, EventFacts::about(id));
         }
@@ -222,44 +278,6 @@ impl Resolver<'_> {
                 .is_some_and(|id| self.state[id].face_down || self.state[id].zone == Zone::Secret)
     }
 
-    /// Draws cards, and returns those that reached the hand.
-    pub(super) fn draw(&mut self, cause: u32, seat: Seat, count: i32) -> Vec<EntityId> {
-        let mut drawn = Vec::new();
-        for _ in 0..count {
-            if !self.spend_effect() {
-                break;
-            }
-            let Some(top) = self.top_card(seat) else {
-                self.queue_triggers(cause, Event::Fatigue, EventFacts::about(seat.into()));
-                continue;
-            };
-            if self.run_before_triggers(cause, Event::Draw, EventFacts::about(top)).is_none()
-                || self.state[top].zone != Zone::Deck
-            {
-                continue;
-            }
-            match self.put_and_emit(
-                cause,
-                EventKind::Drew,
-                top,
-                Placement::new(seat, Destination::Hand),
-            ) {
-                Some(event_number) => {
-                    self.queue_triggers(event_number, Event::Draw, EventFacts::about(top));
-                    drawn.push(top);
-                }
-                None => _ = self.discard_without_triggers(cause, top),
-            }
-        }
-        drawn
-    }
-
-    pub(super) fn top_card(&self, seat: Seat) -> Option<EntityId> {
-        self.meter.charge(self.state.entities_work());
-        let deck = self.state.all().filter(|(_, it)| (it.zone, it.owner) == (Zone::Deck, seat));
-        deck.min_by_key(|(_, card)| card.arrival).map(|(id, _)| id)
-    }
-
     /// Puts a card in the discards for all to see, without running any trigger.
     pub(super) fn discard_without_triggers(&mut self, cause: u32, id: EntityId) -> Option<u32> {
         let placement = Placement::new(self.state[id].owner, Destination::Discards);
@@ -267,9 +285,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn discard(&mut self, cause: u32, id: EntityId) -> bool {
-        let is_held = |resolver: &Self| {
-            matches!(resolver.state[id].zone, Zone::Hand | Zone::Deck | Zone::Secret)
-        };
+        let is_held = |resolver: &Self| resolver.state[id].zone.is_held();
         if !is_held(self)
             || self.run_before_triggers(cause, Event::Discard, EventFacts::about(id)).is_none()
             || !is_held(self)
@@ -285,8 +301,7 @@ impl Resolver<'_> {
     /// it is.
     pub(super) fn reveal(&mut self, cause: u32, id: EntityId) -> bool {
         let was_face_down = std::mem::take(&mut self.state[id].face_down);
-        if !was_face_down && !matches!(self.state[id].zone, Zone::Hand | Zone::Deck | Zone::Secret)
-        {
+        if !was_face_down && !self.state[id].zone.is_held() {
             return false;
         }
         let mut full_event = self.event_about(EventKind::Revealed, id);

@@ -11,6 +11,8 @@ pub struct Submission<'a> {
     pub seat: Seat,
     /// The turn that the command is meant for.
     pub turn: u32,
+    /// Likewise the window. A game with no phases does not read it.
+    pub window: u32,
     pub action: &'a wire::CommandAction,
     /// Among plays of equal rank, a lower key runs first. It must not be lower than that of the
     /// seat's previous command. The referee gives the predicted execution time.
@@ -24,7 +26,7 @@ pub struct Submission<'a> {
 pub enum Admission {
     /// A play, after which the seat's turn goes on.
     Play,
-    /// The end of the seat's turn, alone or with a last play.
+    /// The end of the seat's turn, or of its part in the window, alone or with a last play.
     EndTurn,
     /// The planned play with this sequence id is taken back. Neither command will be in any step.
     Cancel(u32),
@@ -54,8 +56,9 @@ impl TurnFlow {
                 "The command has no action that this server knows.",
             );
         };
+        let action = self.as_the_engine_reads_it(action);
         let began_at = meter.spent();
-        let verdict = self.judge(rules, action, command, meter);
+        let verdict = self.judge(rules, &action, command, meter);
         self.admission_work[seat] =
             self.admission_work[seat].saturating_add(meter.spent() - began_at);
         let admission = verdict?;
@@ -67,7 +70,7 @@ impl TurnFlow {
             self.ended.insert(seat);
         }
         let key = CommandKey { seat, sequence_id: self.command_counts[seat] };
-        self.queue.push(Queued { key, order_key, action: action.clone() });
+        self.queue.push(Queued { key, order_key, action });
         Ok(admission)
     }
 
@@ -80,8 +83,29 @@ impl TurnFlow {
         action: &wire::CommandAction,
     ) -> Result<Admission, Rejection> {
         let order_key = self.command_counts.values().map(|&count| i64::from(count)).sum();
-        let turn = self.state.turn();
-        self.admit(rules, Submission { seat, turn, action, order_key, too_late: None })
+        let (turn, window) = (self.state.turn(), self.state.window());
+        self.admit(rules, Submission { seat, turn, window, action, order_key, too_late: None })
+    }
+
+    /// Release 0.1.0 drops the fields of a play that it does not know, and must replay a match of its
+    /// engine version alike.
+    fn as_the_engine_reads_it(&self, action: &Kind) -> Kind {
+        match *action {
+            Kind::Play(wire::Play { entity, ability, target, lane, aim, end_turn, .. })
+                if !self.state.engine.has_declared_frames() =>
+            {
+                Kind::Play(wire::Play {
+                    entity,
+                    ability,
+                    target,
+                    lane,
+                    aim,
+                    end_turn,
+                    ..Default::default()
+                })
+            }
+            _ => action.clone(),
+        }
     }
 
     /// The first check that fails names the rejection. A log stores that code and a replay compares
@@ -90,14 +114,19 @@ impl TurnFlow {
         &self,
         rules: &Ruleset,
         action: &Kind,
-        Submission { seat, turn, too_late, .. }: Submission,
+        Submission { seat, turn, window, too_late, .. }: Submission,
         meter: &Meter,
     ) -> Result<Admission, Rejection> {
         if self.state.outcome().is_some() {
             return Err(Code::WrongTurn.into());
         }
         if !matches!(action, Kind::Concede(_)) {
-            self.check_in_time(turn, too_late)?;
+            self.check_turn(turn)?;
+            // An answer names its choice, and one choice may stay open while another's answer runs.
+            if !matches!(action, Kind::Answer(_)) {
+                self.check_window(window)?;
+            }
+            too_late.map_or(Ok(()), Err)?;
         }
         match action {
             Kind::Concede(_) => Ok(Admission::Concede),
@@ -107,6 +136,7 @@ impl TurnFlow {
             }
             Kind::EndTurn(_) => {
                 self.check_may_play(seat)?;
+                self.check_may_pass(rules, seat, &self.planned_plays(seat), meter)?;
                 Ok(Admission::EndTurn)
             }
             Kind::Play(play) => {
@@ -117,8 +147,15 @@ impl TurnFlow {
                         "Checking this seat's plays has used up its budget for the match.",
                     );
                 }
-                self.state.legal(rules, seat, &self.planned_plays(seat), play, meter)?;
-                Ok(if play.end_turn { Admission::EndTurn } else { Admission::Play })
+                let mut plan = self.planned_plays(seat);
+                self.state.legal(rules, seat, &plan, play, meter)?;
+                plan.push(*play);
+                if play.end_turn {
+                    self.check_may_pass(rules, seat, &plan, meter)?;
+                }
+                let ends =
+                    play.end_turn || self.state.is_done_after_plan(rules, seat, &plan, meter);
+                Ok(if ends { Admission::EndTurn } else { Admission::Play })
             }
             Kind::Cancel(cancel) => {
                 self.check_may_play(seat)?;
@@ -132,17 +169,43 @@ impl TurnFlow {
         self.state.engine.has_work_budgets() && self.admission_work[seat] > MAX_ADMISSION_WORK
     }
 
-    fn check_in_time(&self, meant: u32, too_late: Option<Rejection>) -> Result<(), Rejection> {
+    fn check_turn(&self, meant: u32) -> Result<(), Rejection> {
         let turn = self.state.turn();
         if meant != turn {
             let message = format!("The command is for turn {meant}, but it is turn {turn}.");
             return reject(Code::WrongTurn, message);
         }
-        too_late.map_or(Ok(()), Err)
+        Ok(())
+    }
+
+    fn check_window(&self, meant: u32) -> Result<(), Rejection> {
+        let window = self.state.window();
+        if self.state.has_phases() && meant != window {
+            let message = format!("The command is for window {meant}, but it is window {window}.");
+            return reject(Code::WrongWindow, message);
+        }
+        Ok(())
+    }
+
+    /// A seat that can make no more plays may always pass. The window's default then makes what it owes.
+    fn check_may_pass(
+        &self,
+        rules: &Ruleset,
+        seat: Seat,
+        plan: &[wire::Play],
+        meter: &Meter,
+    ) -> Result<(), Code> {
+        let owes = !self.is_out_of_admissions(seat)
+            && self.state.owed_play(rules, seat, plan, meter).is_some();
+        if owes { Err(Code::MustPlay) } else { Ok(()) }
     }
 
     fn check_may_play(&self, seat: Seat) -> Result<(), Rejection> {
-        if !self.state.acts(seat) {
+        if self.state.has_phases() && self.is_choice_open() {
+            reject(Code::ChoiceOpen, "A choice has to be answered first.")
+        } else if self.state.has_phases() && !self.state.acts(seat) {
+            reject(Code::NotYourTurn, "This window is not the seat's.")
+        } else if !self.state.acts(seat) {
             reject(Code::NotYourTurn, "The other seat acts in this turn.")
         } else if self.ended.contains(seat) || self.turn_is_closing {
             reject(Code::TurnEnded, "This seat has already ended the turn.")
@@ -154,8 +217,11 @@ impl TurnFlow {
     }
 
     fn check_cancel(&self, rules: &Ruleset, seat: Seat, id: u32) -> Result<(), Rejection> {
-        if !rules.catalogue().secret_planning {
-            reject(Code::NothingToCancel, "In this game a play cannot be taken back.")
+        if !self.state.plans_in_secret(rules) {
+            reject(
+                Code::NothingToCancel,
+                "Only a play that is planned in secret can be taken back.",
+            )
         } else if self.plan(seat).all(|(planned, _)| planned != id) {
             reject(Code::NothingToCancel, format!("Command {id} is not a planned play."))
         } else {

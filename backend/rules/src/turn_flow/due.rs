@@ -117,7 +117,7 @@ impl TurnFlow {
 
     /// The queued plays that need not wait for the turn's end or for an answer, in order.
     fn plays_before_turn_end(&self, rules: &Ruleset) -> Vec<SortKey> {
-        if rules.catalogue().secret_planning || self.is_choice_open() {
+        if self.state.plans_in_secret(rules) || self.is_choice_open() {
             return Vec::new();
         }
         self.sorted_plays(rules)
@@ -139,7 +139,7 @@ impl TurnFlow {
     fn sort_key(&self, rules: &Ruleset, queued: &Queued, meter: &Meter) -> SortKey {
         let seat = queued.key.seat;
         let rank = match &queued.action {
-            Kind::Play(play) if rules.catalogue().secret_planning => {
+            Kind::Play(play) if self.state.plans_in_secret(rules) => {
                 self.state.rank_metered(rules, seat, play, meter)
             }
             Kind::EndTurn(_) => END_TURN_RANK,

@@ -5,6 +5,9 @@
 //! three calls: [`TurnFlow::admit`] a command, ask for the [`TurnFlow::due_step`], and
 //! [`TurnFlow::run`] it. A replay runs the steps that its log names, in place of asking.
 //!
+//! In a game with phases, each window is to this flow what a turn is in a game without: it has its acting
+//! seats, `EndTurn` is a seat's pass, and [`StepCause::TurnEnd`] closes it.
+//!
 //! Each call that can be long has a twin that charges a [`Meter`]. A caller that must not be held up
 //! tries the twin on a clone, which is cheap, and throws that clone away if the meter is exhausted.
 
@@ -178,10 +181,11 @@ impl TurnFlow {
         };
         if self.is_out_of_admissions(seat) {
             for option in &mut options.plays {
-                let (entity, ability, why_not) =
-                    (option.entity, option.ability, wire::RejectionCode::OverBudget.into());
-                *option = wire::PlayOption { entity, ability, why_not, ..Default::default() };
+                let wire::PlayOption { entity, ability, mode, .. } = *option;
+                let why_not = wire::RejectionCode::OverBudget.into();
+                *option = wire::PlayOption { entity, ability, mode, why_not, ..Default::default() };
             }
+            options.must_play = false;
         }
         options.revision = self.revision;
         options.sequence_id = self.command_counts[seat];

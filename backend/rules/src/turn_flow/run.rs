@@ -12,7 +12,7 @@ use crate::{Input, Meter, PerSeat, Ruleset, Seat, SeatSet, Step, step_metered};
 pub enum StepCause {
     /// Plays run, and the turn goes on.
     Due,
-    /// Each acting seat has ended its turn or timed out.
+    /// Each acting seat has ended its turn, passed in its window or timed out.
     TurnEnd,
     Answer,
     ChoiceTimeout,
@@ -91,14 +91,14 @@ impl TurnFlow {
         self.add_inputs_of_cause(request, &mut inputs);
         self.turn_is_closing |= request.cause == StepCause::TurnEnd;
 
-        let turn = self.state.turn();
+        let before = (self.state.turn(), self.state.window());
         let step = step_metered(rules, Arc::make_mut(&mut self.state), &inputs, meter);
         self.revision += 1;
         for ran in &step.commands {
             resolve(CommandKey { seat: ran.seat, sequence_id: ran.sequence_id }, ran.fizzled);
         }
-        if self.state.outcome().is_some() || self.state.turn() != turn {
-            // Nothing may run in a later turn than the one that it was meant for.
+        if self.state.outcome().is_some() || (self.state.turn(), self.state.window()) != before {
+            // Nothing may run in a later turn or window than the one that it was meant for.
             for left in std::mem::take(&mut self.queue) {
                 resolve(left.key, true);
             }

@@ -3,6 +3,7 @@
 //! A value of 0 is left out, so a later field, under a new tag, changes no old hash. Tags are
 //! never reused or renumbered.
 
+mod phases;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +11,7 @@ use carom_protocol as wire;
 
 use super::{
     Aim, Change, Choice, Continuation, Entity, EntityId, GrantId, Item, Modifier, Scope, State,
-    TurnAction, Usable,
+    TurnAction, Usable, Value,
 };
 use crate::{Seat, viewer::ViewerIds};
 
@@ -41,6 +42,10 @@ impl StateHasher {
         self.put(tag, entity.map_or(0, |id| i64::from(id.0) + 1));
     }
 
+    fn index(&mut self, tag: u8, index: Option<impl Into<i64>>) {
+        self.put(tag, index.map_or(0, |index| index.into() + 1));
+    }
+
     fn point(&mut self, tag: u8, point: Option<wire::Point>) {
         if let Some(point) = point {
             self.open(tag);
@@ -54,6 +59,10 @@ impl StateHasher {
             match *item {
                 Item::Entity(id) => self.refer(tag, Some(id)),
                 Item::Card(card) => self.put(tag, -1 - i64::from(card.0)),
+                Item::Cell(cell) => self.put(tag, 1 << 32 | i64::from(cell)),
+                Item::Number(number) => self.put(tag, 2 << 32 | i64::from(number.cast_unsigned())),
+                Item::Answer(answer) => self.put(tag, 3 << 32 | i64::from(answer)),
+                Item::Nobody => self.put(tag, 4_i64 << 32),
             }
         }
     }
@@ -69,8 +78,8 @@ impl StateHasher {
     fn entity(&mut self, entity: &Entity) {
         self.open(30);
         self.put(31, entity.card.map_or(0, |card| i64::from(card.0) + 1));
-        self.put(32, entity.owner.number());
-        self.put(33, entity.zone as u8);
+        self.put(32, entity.owner.map_or(-1, |owner| i64::from(owner.number())));
+        self.put(33, entity.zone.number());
         self.put(34, entity.lane);
         self.put(35, entity.face_down);
         self.put(36, entity.silenced);
@@ -82,6 +91,9 @@ impl StateHasher {
         self.point(42, entity.position);
         self.ids([43, 44], 45, &entity.ids);
         self.put(46, entity.full_life);
+        self.put(47, entity.cell);
+        self.put(48, entity.closed);
+        self.put(49, entity.row_key);
     }
 
     fn modifier(&mut self, tag: u8, modifier: &Modifier) {
@@ -119,6 +131,7 @@ impl StateHasher {
         self.put(74, choice.max_picks);
         choice.default.iter().for_each(|&pick| self.put(75, pick + 1));
         self.put(76, choice.mulligan);
+        self.put(77, choice.ordered);
     }
 
     fn scope(&mut self, tag: u8, scope: &Scope) {
@@ -140,6 +153,42 @@ impl StateHasher {
         self.items(92, &scope.chosen);
         self.items(93, &scope.last);
         self.put(94, scope.last_amount);
+        self.put(150, scope.event.about);
+        self.point(151, scope.event.heading);
+        for &target in &scope.further_targets {
+            self.open(152);
+            self.refer(153, target);
+        }
+        self.index(154, scope.mode);
+        self.put(155, scope.paid);
+        self.index(156, scope.slot);
+        self.put(157, scope.cell);
+        self.point(158, scope.place);
+        for value in &scope.locals {
+            self.open(159);
+            match value {
+                Value::Number(number) => self.put(160, *number),
+                Value::Place(place) => self.point(161, Some(*place)),
+                Value::Member(_) | Value::Set(_) => self.items(162, value.members()),
+            }
+        }
+    }
+
+    fn memories_and_delays(&mut self, state: &State) {
+        for memory in &state.memories {
+            self.refer(170, Some(memory.entity));
+            self.put(171, memory.name);
+            self.put(172, memory.number);
+            self.items(173, &memory.members);
+        }
+        for delayed in &state.delayed {
+            self.scope(174, &delayed.scope);
+            self.put(175, delayed.effect);
+            self.index(176, delayed.event.map(|event| event as u32));
+            self.index(177, delayed.about);
+            self.put(178, delayed.condition);
+            self.put(179, delayed.last_turn);
+        }
     }
 
     fn continuation(&mut self, continuation: &Continuation) {
@@ -163,14 +212,20 @@ impl StateHasher {
         match *action {
             TurnAction::StartMatch => self.open(110),
             TurnAction::StartTurn => self.open(111),
-            TurnAction::EndTurn { turn } => self.put(112, turn),
+            TurnAction::EndTurn { window } => self.put(112, window),
             TurnAction::NextTurn => self.open(113),
-            TurnAction::Play { turn, seat, sequence_id, play } => {
-                self.put(114, turn);
+            TurnAction::ReviewWindow => self.open(122),
+            TurnAction::Play { window, seat, sequence_id, play } => {
+                self.put(114, window);
                 let fields = [seat.number(), sequence_id, play.entity, play.ability, play.target];
                 (115..).zip(fields).for_each(|(tag, value)| self.put(tag, value));
                 self.put(120, play.lane);
                 self.point(121, play.aim);
+                let fields = [play.mode, play.paid, play.slot, play.cell];
+                (123..).zip(fields).for_each(|(tag, value)| self.put(tag, value));
+                self.point(127, play.place);
+                let further = play.further_targets.unwrap_or_default();
+                further.ids().iter().for_each(|&id| self.index(128, Some(id)));
             }
         }
     }
@@ -208,6 +263,7 @@ impl StateHasher {
         pending.turn_actions.iter().for_each(|action| self.action(action));
         self.put(135, pending.effects);
         self.put(136, pending.ticks);
+        self.put(138, pending.ends_match);
         if state.engine.hashes_reads() {
             self.put(137, pending.reads);
         }
@@ -219,6 +275,7 @@ impl StateHasher {
                 self.refer(142, Some(handler.body));
                 self.put(143, handler.hit);
                 self.put(144, handler.bounces.map_or(0, |left| i64::from(left) + 1));
+                self.put(145, handler.on_wall);
             }
         }
     }
@@ -258,6 +315,10 @@ impl State {
         }
         hasher.put(65, self.grants);
         hasher.pending(self);
+        hasher.memories_and_delays(self);
+        if let Some(phases) = &self.phases {
+            hasher.phases(phases);
+        }
         hasher.0
     }
 }

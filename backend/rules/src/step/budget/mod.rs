@@ -11,7 +11,10 @@ use carom_protocol::{EventKind, LimitKind};
 use super::{CommandFate, FullEvent, Resolver};
 use crate::{
     Meter, Seat, State,
-    limits::{MAX_EFFECTS, MAX_MATCH_WORK, MAX_READS, MAX_STEP_WORK, TURN_RESERVE_WORK},
+    limits::{
+        MAX_EFFECTS, MAX_MATCH_WORK, MAX_PHASE_RESERVES, MAX_READS, MAX_STEP_WORK,
+        TURN_RESERVE_WORK,
+    },
     state::TurnAction,
     work,
 };
@@ -24,6 +27,7 @@ pub(super) struct StepBudget {
     limit: u64,
     /// Whether the step has passed `limit`, and has said so.
     is_cut: bool,
+    phase_reserves: u32,
 }
 
 impl StepBudget {
@@ -33,7 +37,7 @@ impl StepBudget {
         } else {
             u64::MAX
         };
-        Self { began_at: meter.spent(), limit, is_cut: false }
+        Self { began_at: meter.spent(), limit, is_cut: false, phase_reserves: 0 }
     }
 }
 
@@ -86,6 +90,15 @@ impl Resolver<'_> {
     pub(super) fn grant_reserve(&mut self) {
         let reserve = self.work_done().saturating_add(TURN_RESERVE_WORK);
         (self.budget.limit, self.budget.is_cut) = (self.budget.limit.max(reserve), false);
+    }
+
+    /// As [`Self::grant_reserve`], but only so often, since one step may run through many phases.
+    pub(super) fn grant_phase_reserve(&mut self) {
+        let is_short = self.work_done().saturating_add(TURN_RESERVE_WORK) > self.budget.limit;
+        if is_short && self.budget.phase_reserves < MAX_PHASE_RESERVES {
+            self.budget.phase_reserves += 1;
+            self.grant_reserve();
+        }
     }
 
     /// Whether a play that has yet to be queued would only fizzle.

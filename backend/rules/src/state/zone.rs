@@ -1,0 +1,203 @@
+//! The zones that entities are in: who sees each, and how much room it has.
+
+use carom_protocol as wire;
+
+use super::{EntityId, State};
+use crate::{
+    Ruleset, Seat,
+    compiled::{Destination, End, SeenBy, ZoneRules},
+    limits::{MAX_NEUTRAL_ON_BOARD, MAX_STACK},
+};
+
+/// Where an entity is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Zone {
+    Deck,
+    Hand,
+    Board,
+    Secret,
+    Discard,
+    /// The entity stands for a seat.
+    Seat,
+    /// A projectile, or an ability that has left the stack, until no running effect can refer to it.
+    Air,
+    /// A slot that is free for a new entity, such as that of a past projectile.
+    Vacant,
+    /// A card that is being made, and is about to be put somewhere.
+    Nowhere,
+    Stack,
+    /// The entity stands for a lane.
+    Lane,
+    /// An index into the catalogue's zones.
+    Declared(u8),
+}
+
+impl Zone {
+    /// The zone's number in the state hash, which never changes.
+    pub fn number(self) -> u8 {
+        match self {
+            Self::Deck => 0,
+            Self::Hand => 1,
+            Self::Board => 2,
+            Self::Secret => 3,
+            Self::Discard => 4,
+            Self::Seat => 5,
+            Self::Air => 6,
+            Self::Vacant => 7,
+            Self::Nowhere => 8,
+            Self::Stack => 9,
+            Self::Lane => 10,
+            Self::Declared(zone) => 16 + zone,
+        }
+    }
+
+    pub fn holds_cards(self) -> bool {
+        !matches!(self, Self::Seat | Self::Air | Self::Vacant | Self::Nowhere)
+    }
+
+    /// Whether its cards can be discarded, or shown.
+    pub fn is_held(self) -> bool {
+        matches!(self, Self::Hand | Self::Deck | Self::Secret | Self::Declared(_))
+    }
+
+    /// The destination that names this zone.
+    pub fn destination(self) -> Option<Destination> {
+        Some(match self {
+            Self::Deck => Destination::Deck,
+            Self::Hand => Destination::Hand,
+            Self::Board | Self::Seat => Destination::Board,
+            Self::Secret => Destination::Secrets,
+            Self::Discard => Destination::Discards,
+            Self::Stack => Destination::Stack,
+            Self::Lane => Destination::Lane,
+            Self::Declared(zone) => Destination::Declared(zone, End::Usual),
+            Self::Air | Self::Vacant | Self::Nowhere => return None,
+        })
+    }
+
+    /// The zone's bit in the `zones` of a trigger, an aura or an ability.
+    pub fn bit(self) -> u64 {
+        self.destination().map_or(0, Destination::bit)
+    }
+
+    pub fn rules(self, rules: &Ruleset) -> ZoneRules {
+        match (self, self.destination()) {
+            (Self::Air, _) => ZoneRules::usual(SeenBy::AllOnArrival),
+            (Self::Seat, _) | (_, None) => ZoneRules::usual(SeenBy::Nobody),
+            (_, Some(destination)) => rules.zone_rules(destination),
+        }
+    }
+
+    /// The zone as the wire names it, with its `declared_zone`.
+    pub fn on_wire(self) -> (wire::Zone, u32) {
+        let kind = match self {
+            Self::Deck => wire::Zone::Deck,
+            Self::Hand => wire::Zone::Hand,
+            Self::Board => wire::Zone::Board,
+            Self::Secret => wire::Zone::Secret,
+            Self::Discard => wire::Zone::Discard,
+            Self::Stack => wire::Zone::Stack,
+            Self::Lane => wire::Zone::Lane,
+            Self::Declared(zone) => return (wire::Zone::Declared, u32::from(zone) + 1),
+            Self::Seat | Self::Air | Self::Vacant | Self::Nowhere => wire::Zone::Unspecified,
+        };
+        (kind, 0)
+    }
+
+    /// Every zone of the ruleset that a view may list.
+    pub fn all(rules: &Ruleset) -> impl Iterator<Item = Self> + use<> {
+        let fixed = [
+            Self::Deck,
+            Self::Hand,
+            Self::Secret,
+            Self::Discard,
+            Self::Board,
+            Self::Stack,
+            Self::Lane,
+        ];
+        fixed.into_iter().chain((0..rules.catalogue().zones.len() as u8).map(Self::Declared))
+    }
+}
+
+impl From<Destination> for Zone {
+    fn from(destination: Destination) -> Self {
+        match destination {
+            Destination::Discards => Self::Discard,
+            Destination::Board => Self::Board,
+            Destination::Secrets => Self::Secret,
+            Destination::Hand => Self::Hand,
+            Destination::Deck | Destination::DeckTop | Destination::DeckBottom => Self::Deck,
+            Destination::Stack => Self::Stack,
+            Destination::Lane => Self::Lane,
+            Destination::Declared(zone, _) => Self::Declared(zone),
+        }
+    }
+}
+
+impl State {
+    /// An owner's cards in a zone, in that zone's order.
+    pub(crate) fn zone(&self, owner: impl Into<Option<Seat>>, zone: Zone) -> Vec<EntityId> {
+        let owner = owner.into();
+        self.oldest_first(|entity| entity.is_in(zone, owner))
+    }
+
+    /// Shows the entity to those who see its zone, and to no others.
+    pub(crate) fn update_ids(&mut self, rules: &Ruleset, id: EntityId) {
+        self.show_to(id, self[id].zone.rules(rules).seen_by());
+    }
+
+    /// Gives the entity a new id for each viewer that has come to see it, and takes its id away
+    /// from each viewer that no longer does.
+    pub(crate) fn show_to(&mut self, id: EntityId, seen_by: SeenBy) {
+        let entity = &mut self.entities[id.index()];
+        entity.seen_by = seen_by;
+        let audience = entity.visible_to();
+        for viewer in entity.ids.viewers() {
+            if !audience.has(viewer.into()) {
+                entity.ids[viewer] = 0;
+            } else if entity.ids[viewer] == 0 {
+                self.last_ids[viewer] += 1;
+                entity.ids[viewer] = self.last_ids[viewer];
+            }
+        }
+    }
+
+    /// Shows each of a zone's cards to those who see it, now that another may be on top.
+    pub(crate) fn show_zone(&mut self, rules: &Ruleset, owner: Option<Seat>, zone: Zone) {
+        let (cards, zone_rules) = (self.zone(owner, zone), zone.rules(rules));
+        let top = if zone == Zone::Discard { cards.last() } else { cards.first() };
+        for id in &cards {
+            let more = if Some(id) == top { zone_rules.top_seen_by() } else { SeenBy::Nobody };
+            self.show_to(*id, zone_rules.seen_by().max(more));
+        }
+    }
+
+    /// How many more cards the owner's zone has room for, in all or in one lane. Heroes take no
+    /// room.
+    pub(crate) fn room(
+        &self,
+        rules: &Ruleset,
+        owner: impl Into<Option<Seat>>,
+        zone: Zone,
+        lane: Option<u8>,
+    ) -> usize {
+        let (game, owner) = (rules.game(), owner.into());
+        let limit = match zone {
+            Zone::Board if lane.is_some_and(|lane| self.is_closed(rules, lane)) => 0,
+            Zone::Board if owner.is_none() => MAX_NEUTRAL_ON_BOARD,
+            Zone::Board if lane.is_some() => game.lane_limit,
+            Zone::Board => game.board_limit,
+            Zone::Hand => game.hand_limit,
+            Zone::Secret => game.secret_limit,
+            Zone::Declared(_) => zone.rules(rules).limit,
+            Zone::Stack => return MAX_STACK.saturating_sub(self.stacked_plays().len()),
+            _ => return usize::MAX,
+        };
+        let held = self.all().filter(|&(id, entity)| {
+            entity.is_in(zone, owner)
+                && lane.is_none_or(|lane| lane == entity.lane)
+                && !self.is_hero(id)
+        });
+        (limit as usize).saturating_sub(held.count())
+    }
+}
