@@ -33,6 +33,7 @@ pub enum Fate {
 /// Something that happened in a match. [`Scene`](crate::Scene) adds these up.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a box would break the programs that match on it")]
 pub enum Event {
     /// The first event: what is needed to load the scene.
     Config(PreSyncConfig),
