@@ -4,10 +4,13 @@
 //! take over a seat in mid-match. Nothing here does I/O, and all randomness comes from a given seed.
 
 mod bot;
+mod candidates;
 mod heaviest;
 mod lookahead;
 mod play_budget;
+mod played_cards;
 mod random;
+mod random_play;
 mod rng;
 mod scripted;
 mod seat_knowledge;

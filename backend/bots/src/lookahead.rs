@@ -1,15 +1,12 @@
 //! The bot that tries each play on a copy of a state that it imagines from its view, and scores it.
 
-use carom_protocol::{self as wire, AimKind};
+use carom_protocol as wire;
 use carom_rules::{Engine, Input, Meter, Ruleset, Seat, State, Viewer, step_metered};
 
-use crate::{RandomBot, SeatKnowledge, rng::expand_seed};
+use crate::{RandomBot, SeatKnowledge, candidates::candidates, rng::expand_seed};
 
-/// How many plays are tried of an option that takes an aim. Any other option is tried in each of its
-/// targets and lanes, up to twice this many.
-const TRIES: usize = 8;
-/// How many options are tried for one command.
-const MAX_OPTIONS: usize = 24;
+/// How many windows the bot passes through to reach the end of a turn. Phases may loop for longer.
+const MAX_WINDOWS: usize = 32;
 
 /// Makes the play that leaves it best off at the end of the turn, until none is better than passing.
 /// When a move reaches its budget of work, the bot takes the best of the plays that it has tried.
@@ -41,9 +38,13 @@ impl LookaheadBot {
         for play in known.options.plan.iter().filter_map(|planned| planned.play) {
             advance(rules, &mut saved, Input::Play { seat, sequence_id: 0, play }, meter);
         }
-        // A play that seems to change nothing beats passing: it may do what a view cannot show.
-        let mut best = (worth_at_turn_end(rules, seat, saved.clone(), meter) - 1, None);
-        for play in self.candidates(rules, known) {
+        let mut best = if known.options.must_play {
+            (i64::MIN, self.random.any_play(rules.catalogue(), known))
+        } else {
+            // A play that seems to change nothing beats passing: it may do what a view cannot show.
+            (worth_at_turn_end(rules, seat, saved.clone(), meter) - 1, None)
+        };
+        for play in candidates(&mut self.random.rng, rules.catalogue(), known) {
             if !meter.charge(saved.view_work(rules)) {
                 break;
             }
@@ -56,27 +57,6 @@ impl LookaheadBot {
             }
         }
         self.random.budget.play_or_end(known, best.1)
-    }
-
-    fn candidates(&mut self, rules: &Ruleset, known: &SeatKnowledge) -> Vec<wire::Play> {
-        let mut plays = Vec::new();
-        for option in
-            known.options.plays.iter().filter(|option| option.why_not == 0).take(MAX_OPTIONS)
-        {
-            let ways = option.targets.len().max(1) * option.lanes.len().max(1);
-            let tries =
-                if option.aim() == AimKind::Unspecified { ways.min(2 * TRIES) } else { TRIES };
-            for way in 0..tries {
-                let mut play = self.random.random_play(rules.catalogue(), known, option);
-                if tries == ways && option.aim() == AimKind::Unspecified {
-                    let targets = option.targets.len().max(1);
-                    play.target = option.targets.get(way % targets).copied().unwrap_or(0);
-                    play.lane = option.lanes.get(way / targets).copied().unwrap_or(0);
-                }
-                plays.push(play);
-            }
-        }
-        plays
     }
 }
 
@@ -91,9 +71,20 @@ fn advance(rules: &Ruleset, state: &mut State, input: Input, meter: &Meter) -> b
     ran
 }
 
+/// Lets every seat pass until the turn is over.
+fn finish_turn(rules: &Ruleset, state: &mut State, meter: &Meter) {
+    let turn = state.turn();
+    for _ in 0..if state.has_phases() { MAX_WINDOWS } else { 1 } {
+        advance(rules, state, Input::EndTurn, meter);
+        if state.turn() != turn || state.outcome().is_some() || meter.is_exhausted() {
+            break;
+        }
+    }
+}
+
 fn worth_at_turn_end(rules: &Ruleset, seat: Seat, mut state: State, meter: &Meter) -> i64 {
     const WIN: i64 = 1 << 50;
-    advance(rules, &mut state, Input::EndTurn, meter);
+    finish_turn(rules, &mut state, meter);
     let verdict = match state.outcome().and_then(|outcome| outcome.winner) {
         Some(winner) if winner == seat.number() => WIN,
         Some(_) => -WIN,
@@ -112,7 +103,7 @@ fn material(view: &wire::View, seat: Seat) -> i64 {
     let own = view
         .entities
         .iter()
-        .filter(|it| it.owner == seat.number() && it.zone() == wire::Zone::Board);
+        .filter(|it| !it.neutral && it.owner == seat.number() && it.zone() == wire::Zone::Board);
     let board: i64 = own
         .map(|it| {
             4 + 4 * it.stats.iter().map(|&stat| i64::from(stat)).sum::<i64>()

@@ -1,8 +1,12 @@
 //! The bot that plays whatever it may, and needs only the catalogue to do so.
 
-use carom_protocol::{self as wire, AimKind, Point};
+use carom_protocol::{self as wire, Policy};
 
-use crate::{SeatKnowledge, play_budget::PlayBudget, rng::BotRng};
+use crate::{SeatKnowledge, play_budget::PlayBudget, random_play::random_play, rng::BotRng};
+
+/// In a rotation and in responses, the bot passes one go in this many although it could play. If it
+/// never did, it would spend its whole hand on the first round of a game with lasting passes.
+const GOES_TO_A_PASS: i32 = 6;
 
 /// Plays open options at random until none is left. It never cancels or concedes.
 #[derive(Clone, Debug)]
@@ -16,7 +20,7 @@ impl RandomBot {
         Self { rng: BotRng::new(seed), budget: PlayBudget::default() }
     }
 
-    /// The seat's next or `None` while it has nothing to do.
+    /// The seat's next command, or `None` while it has nothing to do.
     pub fn act(
         &mut self,
         catalogue: &wire::Catalogue,
@@ -28,10 +32,26 @@ impl RandomBot {
         if !known.options.can_end_turn {
             return None;
         }
-        let open: Vec<_> =
-            known.options.plays.iter().filter(|option| option.why_not == 0).collect();
-        let play = self.rng.pick(&open).map(|option| self.random_play(catalogue, known, option));
+        let play = if self.holds_back(known) { None } else { self.any_play(catalogue, known) };
         self.budget.play_or_end(known, play)
+    }
+
+    /// A play of any open option.
+    pub(crate) fn any_play(
+        &mut self,
+        catalogue: &wire::Catalogue,
+        known: &SeatKnowledge,
+    ) -> Option<wire::Play> {
+        let open: Vec<_> = known.open_options().collect();
+        let option = self.rng.pick(&open)?;
+        Some(random_play(&mut self.rng, catalogue, known, option))
+    }
+
+    fn holds_back(&mut self, known: &SeatKnowledge) -> bool {
+        let window = known.view.window.unwrap_or_default();
+        (window.response || window.policy() == Policy::Rotation)
+            && !known.options.must_play
+            && self.rng.between(1, GOES_TO_A_PASS) == 1
     }
 
     fn answer(&mut self, choice: &wire::Choice) -> wire::Answer {
@@ -40,67 +60,9 @@ impl RandomBot {
         while picks.len() > count.max(0) as usize {
             picks.remove(self.rng.between(0, picks.len() as i32 - 1) as usize);
         }
+        if choice.ordered {
+            self.rng.shuffle(&mut picks);
+        }
         wire::Answer { choice: choice.id, picks }
-    }
-
-    /// A play of the option, with its target, aim and lane picked at random.
-    pub(crate) fn random_play(
-        &mut self,
-        catalogue: &wire::Catalogue,
-        known: &SeatKnowledge,
-        option: &wire::PlayOption,
-    ) -> wire::Play {
-        let target = self.rng.pick(&option.targets).copied().unwrap_or(0);
-        let aim = match option.aim() {
-            AimKind::Unspecified => None,
-            AimKind::Direction => Some(
-                self.direction(known, if option.aim_from == 0 { target } else { option.aim_from }),
-            ),
-            AimKind::Point => {
-                let area = catalogue
-                    .arena
-                    .as_ref()
-                    .and_then(|arena| arena.areas.get(option.area as usize));
-                area.map(|area| self.point(known, area))
-            }
-        };
-        let lane = self.rng.pick(&option.lanes).copied().unwrap_or(0);
-        wire::Play {
-            entity: option.entity,
-            ability: option.ability,
-            target,
-            lane,
-            aim,
-            end_turn: false,
-        }
-    }
-
-    /// A point near one of the other seat's bodies, other than `except`.
-    fn near_a_foe(&mut self, known: &SeatKnowledge, except: u32) -> Point {
-        const SPREAD: i32 = 500;
-        let foes =
-            known.view.entities.iter().filter(|it| it.owner != known.seat && it.id != except);
-        let places: Vec<_> = foes.filter_map(|foe| foe.position).collect();
-        let place = self.rng.pick(&places).copied().unwrap_or_default();
-        let mut blur = |side: i32| side.saturating_add(self.rng.between(-SPREAD, SPREAD));
-        Point { x: blur(place.x), y: blur(place.y) }
-    }
-
-    fn direction(&mut self, known: &SeatKnowledge, from: u32) -> Point {
-        let start = known.view.entity(from).and_then(|entity| entity.position).unwrap_or_default();
-        let end = self.near_a_foe(known, from);
-        let direction =
-            Point { x: end.x.saturating_sub(start.x), y: end.y.saturating_sub(start.y) };
-        if direction == Point::default() { Point { x: 0, y: 1_000 } } else { direction }
-    }
-
-    /// A point near a foe if that lies in the area, and anywhere in the area if not.
-    fn point(&mut self, known: &SeatKnowledge, area: &wire::Area) -> Point {
-        let (min, max) = (area.min.unwrap_or_default(), area.max.unwrap_or_default());
-        let foe = self.near_a_foe(known, 0);
-        if (min.x..=max.x).contains(&foe.x) && (min.y..=max.y).contains(&foe.y) {
-            return foe;
-        }
-        Point { x: self.rng.between(min.x, max.x), y: self.rng.between(min.y, max.y) }
     }
 }

@@ -33,4 +33,10 @@ impl BotRng {
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.between(0, items.len().saturating_sub(1) as i32) as usize)
     }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.between(0, last as i32) as usize);
+        }
+    }
 }

@@ -9,3 +9,9 @@ pub struct SeatKnowledge<'a> {
     pub view: &'a wire::View,
     pub options: &'a wire::Options,
 }
+
+impl<'a> SeatKnowledge<'a> {
+    pub(crate) fn open_options(&self) -> impl Iterator<Item = &'a wire::PlayOption> + use<'a> {
+        self.options.plays.iter().filter(|option| option.why_not == 0)
+    }
+}

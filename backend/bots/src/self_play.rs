@@ -1,12 +1,14 @@
 //! Whole matches between bots, with no server and no clock.
 
+use std::collections::BTreeSet;
+
 use carom_protocol as wire;
 use carom_rules::{
     Engine, Meter, PerSeat, Rejection, Ruleset, Seat, Setup, SetupError, State, Step, Viewer,
     turn_flow::TurnFlow,
 };
 
-use crate::{Bot, Heaviest, RandomBot, SeatKnowledge, rng::expand_seed};
+use crate::{Bot, Heaviest, RandomBot, SeatKnowledge, played_cards::PlayedCards, rng::expand_seed};
 
 /// The matches of a sample, and the work after which it takes no further command.
 const SAMPLE_MATCHES: u64 = 10;
@@ -20,8 +22,11 @@ pub struct MatchSummary {
     pub commands: PerSeat<u32>,
     /// `None` for a draw.
     pub winner: Option<Seat>,
-    /// The catalogue's index of every card that each seat played, in order.
+    /// The catalogue's index of every card that each seat played, in order. In a game of protocol
+    /// level 2, using a card's ability counts as playing it.
     pub cards_played: PerSeat<Vec<u32>>,
+    /// In a game of level 2, every card that had an option, open or closed.
+    pub cards_offered: BTreeSet<u32>,
     pub final_hash: u64,
     pub heaviest: Heaviest,
 }
@@ -45,12 +50,12 @@ pub fn self_play(
     mut bots: PerSeat<Bot>,
 ) -> Result<MatchSummary, SelfPlayError> {
     let mut table = Table::new(rules, &setup(engine, seed, decks.unwrap_or_default()))?;
-    let mut cards_played = PerSeat::<Vec<u32>>::default();
+    let mut cards = PlayedCards::new(rules.catalogue());
     while table.state().outcome().is_none() {
-        for event in table.poll(&mut bots)?.iter().flat_map(|step| step.all_events().0) {
-            if let (wire::EventKind::Played, Some(seat)) = (event.kind(), Seat::new(event.seat)) {
-                cards_played[seat].extend(event.card);
-            }
+        let note =
+            |seat, known: &SeatKnowledge, action: &_| cards.note_command(seat, known, action);
+        for step in table.poll_watched(&mut bots, note)? {
+            cards.note_step(&step);
         }
     }
     let state = table.state();
@@ -58,7 +63,8 @@ pub fn self_play(
         turns: state.turn(),
         commands: table.flow.command_counts(),
         winner: state.outcome().and_then(|outcome| Seat::new(outcome.winner?)),
-        cards_played,
+        cards_played: cards.played,
+        cards_offered: cards.offered,
         final_hash: state.hash(),
         heaviest: table.heaviest,
     })
@@ -124,10 +130,21 @@ impl<'a> Table<'a> {
     /// Asks each awaited seat's bot for one command, and returns the steps that followed. The seat
     /// that wins this turn's ties is asked first, so that no seat is always ahead.
     pub fn poll(&mut self, bots: &mut PerSeat<Bot>) -> Result<Vec<Step>, SelfPlayError> {
+        self.poll_watched(bots, |_, _, _| {})
+    }
+
+    /// As [`Self::poll`], and shows `watch` each command before it is sent.
+    fn poll_watched(
+        &mut self,
+        bots: &mut PerSeat<Bot>,
+        mut watch: impl FnMut(Seat, &SeatKnowledge, &wire::CommandAction),
+    ) -> Result<Vec<Step>, SelfPlayError> {
         let (turn, counts_before) = (self.state().turn(), self.flow.command_counts());
+        let window = self.state().window();
         let mut steps = Vec::new();
         for seat in self.flow.seats_by_priority() {
-            if self.state().turn() != turn || !self.flow.awaits(seat) {
+            let has_moved_on = (self.state().turn(), self.state().window()) != (turn, window);
+            if has_moved_on || !self.flow.awaits(seat) {
                 continue;
             }
             let view = self.state().view(self.rules, Viewer::Seat(seat));
@@ -137,6 +154,7 @@ impl<'a> Table<'a> {
             self.options_work += meter.spent();
             let known = SeatKnowledge { seat: seat.number(), view: &view, options: &options };
             if let Some(action) = bots[seat].act(self.rules, &known) {
+                watch(seat, &known, &action);
                 let rejected = |cause| SelfPlayError::Rejected { seat: seat.number(), turn, cause };
                 steps.extend(self.command(seat, &action).map_err(rejected)?);
             }

@@ -30,7 +30,7 @@ pub struct Report {
     pub decks: Vec<Rate>,
     /// For each card, the rate of the seats that played it at least once. The best card is first.
     pub cards: Vec<Rate>,
-    /// Collectible cards that no bot played.
+    /// Cards that no bot played, of those that are collectible or had an option in some match.
     pub unplayed: Vec<String>,
     #[serde(skip)]
     pub heaviest: Heaviest,
@@ -60,6 +60,8 @@ pub struct Tally<'a> {
     mirror_seats: PerSeat<WinCount>,
     decks: Vec<WinCount>,
     cards: Vec<WinCount>,
+    /// For each card, whether a bot could be expected to play it.
+    playable: Vec<bool>,
     heaviest: Heaviest,
 }
 
@@ -76,6 +78,7 @@ impl<'a> Tally<'a> {
             mirror_seats: Default::default(),
             decks: vec![WinCount::default(); catalogue.starter_decks.len()],
             cards: vec![WinCount::default(); catalogue.cards.len()],
+            playable: catalogue.cards.iter().map(|card| card.collectible).collect(),
             heaviest: Heaviest::default(),
         }
     }
@@ -99,6 +102,9 @@ impl<'a> Tally<'a> {
         };
         self.heaviest.include(played.heaviest);
         self.turns.add(played.turns);
+        for &card in &played.cards_offered {
+            self.playable[card as usize] = true;
+        }
         let is_mirror = decks.values().min() == decks.values().max();
         for (seat, cards) in played.cards_played.iter_mut() {
             let won = played.winner == Some(seat);
@@ -122,7 +128,7 @@ impl<'a> Tally<'a> {
         let mut by_card = rates(cards.iter().map(|card| card.name.as_str()), &self.cards);
         by_card.sort_by(|a, b| (b.wins * a.matches).cmp(&(a.wins * b.matches)));
         let unplayed =
-            cards.iter().zip(&self.cards).filter(|(card, it)| card.collectible && it.matches == 0);
+            (0..cards.len()).filter(|&card| self.playable[card] && self.cards[card].matches == 0);
         let ended = self.seats.values().next().map_or(0, |seat| seat.matches);
         let wins: u64 = self.seats.values().map(|seat| seat.wins).sum();
         Report {
@@ -138,7 +144,7 @@ impl<'a> Tally<'a> {
             mirror_seats: seat_rates(&self.mirror_seats),
             decks: rates(starter_decks.iter().map(|deck| deck.name.as_str()), &self.decks),
             cards: by_card,
-            unplayed: unplayed.map(|(card, _)| card.name.clone()).collect(),
+            unplayed: unplayed.map(|card| cards[card].name.clone()).collect(),
             heaviest: self.heaviest,
         }
     }
@@ -167,11 +173,14 @@ mod tests {
 
     #[test]
     fn each_match_counts_once_for_each_seat_deck_and_card_that_was_in_it() {
-        let card =
-            |name: &str| CardInfo { name: name.into(), collectible: true, ..Default::default() };
+        let card = |name: &str| CardInfo {
+            name: name.into(),
+            collectible: !["den", "elm"].contains(&name),
+            ..Default::default()
+        };
         let deck = |name: &str| Deck { name: name.into(), ..Deck::default() };
         let catalogue = Catalogue {
-            cards: ["axe", "bow", "cap"].map(card).into(),
+            cards: ["axe", "bow", "cap", "den", "elm"].map(card).into(),
             starter_decks: ["red", "blue"].map(deck).into(),
             ..Catalogue::default()
         };
@@ -181,6 +190,7 @@ mod tests {
                 commands: seats([3, 5]),
                 winner: Seat::new(winner),
                 cards_played: seats(cards_played),
+                cards_offered: [1, 4].into(),
                 final_hash: 1,
                 heaviest: Heaviest::default(),
             })
@@ -197,6 +207,6 @@ mod tests {
         assert_eq!(report.mirror_seats, [Rate::new("seat_0", 1, 1), Rate::new("seat_1", 0, 1)]);
         assert_eq!(report.decks, [Rate::new("red", 0, 2), Rate::new("blue", 1, 2)]);
         assert_eq!(report.cards, [Rate::new("bow", 2, 2), Rate::new("axe", 1, 3)]);
-        assert_eq!(report.unplayed, ["cap"]);
+        assert_eq!(report.unplayed, ["cap", "elm"]);
     }
 }
