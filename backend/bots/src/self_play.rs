@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use carom_protocol as wire;
 use carom_rules::{
-    Engine, Meter, PerSeat, Rejection, Ruleset, Seat, Setup, SetupError, State, Step, Viewer,
+    Engine, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, SetupError, State, Step, Viewer,
     turn_flow::TurnFlow,
 };
 
@@ -121,6 +121,11 @@ impl<'a> Table<'a> {
 
     pub fn state(&self) -> &State {
         self.flow.state()
+    }
+
+    /// The seats from which the match needs a command. There are none once it has ended.
+    pub fn awaited(&self) -> SeatSet {
+        self.flow.awaiting().seats()
     }
 
     pub fn options(&self, seat: Seat) -> wire::Options {
