@@ -40,7 +40,7 @@ pub const MAX_OWED_TURNS: usize = 100;
 /// Plays on the stack. At the limit, no more can be made that would wait there.
 pub const MAX_STACK: usize = 100;
 /// Zones that a ruleset declares.
-pub const MAX_ZONES: usize = 32;
+pub const MAX_ZONES: usize = 24;
 /// Cards of one owner in a declared zone, and likewise the neutral cards that a match starts with.
 pub const MAX_DECLARED_ZONE_CARDS: u32 = 1_000;
 /// Neutral entities on the board.

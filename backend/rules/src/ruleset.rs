@@ -38,7 +38,7 @@ pub struct Ruleset {
     /// Whether an effect puts a card `beside` another, so that the dead must keep their place in the row.
     pub(crate) places_beside: bool,
     /// The [`Destination::bit`] of each zone in which some ability can be used.
-    pub(crate) ability_zones: u64,
+    pub(crate) ability_zones: u32,
     /// No entity has more options than this.
     pub(crate) options_per_entity: usize,
     /// For a set of traits and an event that `copy_triggers` names, the set with just those triggers.
@@ -245,7 +245,7 @@ fn printed_card(compiled: &Compiled, card: &wire::CardInfo) -> Printed {
 }
 
 /// The listen mask of each set of traits, over its triggers and auras that work in any of `zones`.
-fn listen_masks_in(compiled: &Compiled, zones: u64) -> Vec<u64> {
+fn listen_masks_in(compiled: &Compiled, zones: u32) -> Vec<u64> {
     let bits = |traits: &compiled::Traits| {
         let aura = if traits.auras.iter().any(|aura| aura.zones & zones != 0) { AURA } else { 0 };
         let triggers = traits.triggers.iter().map(|&index| &compiled.triggers[index as usize]);

@@ -216,8 +216,8 @@ impl State {
     }
 
     fn place_card(&mut self, rules: &Ruleset, owner: Option<Seat>, placed: &Placed) {
-        let zone = placed.zone().into();
-        let owner = if rules.is_shared_zone(placed.zone()) { None } else { owner };
+        let zone = placed.destination().into();
+        let owner = if rules.is_shared_zone(placed.destination()) { None } else { owner };
         let Some(id) = self.add(Some(CardId(placed.card as u16)), owner, zone) else { return };
         if zone == Zone::Board {
             self[id].lane = placed.lane as u8;

@@ -8,6 +8,7 @@ mod effects;
 mod events;
 mod expressions;
 mod phases;
+mod stored;
 mod version;
 mod vocabulary;
 mod zones;
@@ -105,9 +106,9 @@ pub struct Node {
 pub struct Card {
     #[prost(uint32, tag = "1")]
     pub kind: u32,
-    /// Where the card goes when it is played, as a [`Destination::index`].
-    #[prost(uint32, tag = "2")]
-    pub zone: u32,
+    /// Where the card goes when it is played.
+    #[prost(enumeration = "stored::Destination", tag = "2")]
+    pub zone: i32,
     #[prost(bool, tag = "3")]
     pub hero: bool,
     #[prost(uint32, tag = "4")]
@@ -126,11 +127,14 @@ pub struct Card {
     /// Whether the card is a hero that no player may have.
     #[prost(bool, tag = "9")]
     pub bots_only: bool,
+    /// With a declared zone, its [`Destination::index`].
+    #[prost(uint32, tag = "10")]
+    pub declared_zone: u32,
 }
 
 impl Card {
-    pub fn zone(&self) -> Destination {
-        Destination::from_index(self.zone).unwrap_or_default()
+    pub fn destination(&self) -> Destination {
+        Destination::from_stored(self.zone, self.declared_zone).unwrap_or_default()
     }
 }
 
@@ -170,8 +174,8 @@ pub struct Trigger {
     #[prost(message, required, tag = "6")]
     pub allowance: Allowance,
     /// The [`Destination::bit`] of each zone in which the trigger listens.
-    #[prost(uint64, tag = "7")]
-    pub zones: u64,
+    #[prost(uint32, tag = "7")]
+    pub zones: u32,
     /// The one phase, stat, zone or own event that the trigger listens for, as an index. A zone's
     /// is the [`Destination::index`] of its plain name.
     #[prost(uint32, optional, tag = "8")]
@@ -202,8 +206,8 @@ pub struct Aura {
     #[prost(uint32, tag = "1")]
     pub effect: u32,
     /// The [`Destination::bit`] of each zone in which the aura works.
-    #[prost(uint64, tag = "2")]
-    pub zones: u64,
+    #[prost(uint32, tag = "2")]
+    pub zones: u32,
 }
 
 /// Playing a card, or using an ability.
@@ -258,8 +262,8 @@ pub struct Action {
     #[prost(bool, tag = "18")]
     pub is_free: bool,
     /// The [`Destination::bit`] of each zone in which an ability can be used. 0 is the board.
-    #[prost(uint64, tag = "19")]
-    pub zones: u64,
+    #[prost(uint32, tag = "19")]
+    pub zones: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Message)]
@@ -449,9 +453,9 @@ pub struct Side {
 pub struct Placed {
     #[prost(uint32, tag = "1")]
     pub card: u32,
-    /// A [`Destination::index`]. The cards of one zone are listed in that zone's order.
-    #[prost(uint32, tag = "2")]
-    pub zone: u32,
+    /// The cards of one zone are listed in that zone's order.
+    #[prost(enumeration = "stored::Destination", tag = "2")]
+    pub zone: i32,
     #[prost(uint32, tag = "3")]
     pub lane: u32,
     #[prost(message, optional, tag = "4")]
@@ -460,11 +464,14 @@ pub struct Placed {
     pub stats: Vec<Amount>,
     #[prost(uint32, tag = "6")]
     pub cell: u32,
+    /// As [`Card::declared_zone`].
+    #[prost(uint32, tag = "7")]
+    pub declared_zone: u32,
 }
 
 impl Placed {
-    pub fn zone(&self) -> Destination {
-        Destination::from_index(self.zone).unwrap_or_default()
+    pub fn destination(&self) -> Destination {
+        Destination::from_stored(self.zone, self.declared_zone).unwrap_or_default()
     }
 }
 

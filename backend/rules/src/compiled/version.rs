@@ -84,7 +84,7 @@ impl Compiled {
             || !(listed.answers.is_empty() && listed.events.is_empty() && self.memories.is_empty())
             || !(game.shared_pools.is_empty() && game.seat_cards.is_empty())
             || game.reshuffle.is_some()
-            || self.cards.iter().any(|card| card.zone() == Destination::Lane)
+            || self.cards.iter().any(|card| card.destination() == Destination::Lane)
             || self.actions().any(|action| action.is_free)
             || self.triggers.iter().any(|trigger| trigger.event().is_later())
             || self.nodes.iter().any(|node| self.is_later_node(node))

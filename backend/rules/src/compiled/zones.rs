@@ -49,7 +49,7 @@ impl Destination {
         Self::Lane,
     ];
     const ENDS: [End; 3] = [End::Usual, End::Top, End::Bottom];
-    /// The index, and the bit, of the first declared zone.
+    /// The index of the first declared zone.
     const FIRST_DECLARED: u32 = 16;
 
     /// The number under which a ruleset stores the destination.
@@ -70,7 +70,7 @@ impl Destination {
     }
 
     /// The zone's bit in the `zones` of a trigger, an aura or an ability. A lane counts as the board.
-    pub const fn bit(self) -> u64 {
+    pub const fn bit(self) -> u32 {
         1 << match self {
             Self::Discards => 0,
             Self::Board | Self::Lane => 1,
@@ -78,7 +78,7 @@ impl Destination {
             Self::Hand => 3,
             Self::Deck | Self::DeckTop | Self::DeckBottom => 4,
             Self::Stack => 7,
-            Self::Declared(zone, _) => Self::FIRST_DECLARED + zone as u32,
+            Self::Declared(zone, _) => 8 + zone as u32,
         }
     }
 }

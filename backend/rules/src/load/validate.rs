@@ -217,7 +217,8 @@ impl Compiled {
             let small = info.stats.iter().chain(&info.cost).all(|&value| in_range(value));
             ensure(sized && small, "a card's stats or cost do not fit")?;
             ensure(
-                self.has_zone(card.zone) || card.zone() == Destination::Lane,
+                card.destination() == Destination::Lane
+                    || self.has_zone(card.destination().index()),
                 "a card has no zone",
             )?;
         }
@@ -323,7 +324,8 @@ impl Compiled {
     pub(super) fn check_placed(&self, placed: &Placed) -> Checked {
         self.all_exist(Names::Card, [placed.card])?;
         self.all_exist(Names::Stat, placed.stats.iter().map(|stat| stat.index))?;
-        let sound = self.has_zone(placed.zone)
+        let sound = Destination::from_stored(placed.zone, placed.declared_zone)
+            .is_some_and(|zone| self.has_zone(zone.index()))
             && self.has_cell_or_none(placed.cell)
             && placed.lane as usize <= self.catalogue.lanes.len()
             && placed.stats.len() <= MAX_STATS + MAX_RESOURCES;

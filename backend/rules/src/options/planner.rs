@@ -153,9 +153,9 @@ impl<'a, 's> Planner<'a, 's> {
         };
         if let Some(card) = held.card.map(|card| rules.card(card))
             && held.zone.rules(rules).play_from
-            && card.zone() != Destination::Lane
+            && card.destination() != Destination::Lane
         {
-            add(None, &card.play, Some(card.zone().into()), 1);
+            add(None, &card.play, Some(card.destination().into()), 1);
         }
         let board = Destination::Board.bit();
         if held.zone.bit() & (board | rules.ability_zones) != 0 {

@@ -76,7 +76,7 @@ impl Zone {
     }
 
     /// The zone's bit in the `zones` of a trigger, an aura or an ability.
-    pub fn bit(self) -> u64 {
+    pub fn bit(self) -> u32 {
         self.destination().map_or(0, Destination::bit)
     }
 

@@ -98,7 +98,7 @@ impl Resolver<'_> {
             cell: (scope.cell != 0).then_some(scope.cell),
             slot: scope.slot,
             face_down: card.face_down,
-            ..Placement::new(scope.seat, card.zone())
+            ..Placement::new(scope.seat, card.destination())
         };
         let in_hand = EntitySnapshot::of(self.state, id);
         if !self.put(id, placement) {

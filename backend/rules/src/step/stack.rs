@@ -26,7 +26,7 @@ impl Resolver<'_> {
         let face_down =
             self.state[entity].card.map(|card| self.rules.card(card)).is_some_and(|card| {
                 card.face_down
-                    || self.rules.zone_rules(card.zone()).seen_by() < SeenBy::AllOnArrival
+                    || self.rules.zone_rules(card.destination()).seen_by() < SeenBy::AllOnArrival
             });
         let before = EntitySnapshot::of(self.state, entity);
         if !self.put(entity, Placement { face_down, ..Placement::new(seat, Destination::Stack) }) {
