@@ -18,7 +18,14 @@ pub(crate) struct Case {
 
 pub(crate) enum CaseAction {
     Play(CasePlay),
+    /// Passes in each window until the turn is over.
     EndTurn,
+    /// Every seat that the open window waits for passes.
+    PassAll,
+    Pass {
+        seat: Seat,
+        rejected: Option<RejectionCode>,
+    },
     Pick {
         seat: Option<Seat>,
         picks: Vec<Pick>,
@@ -33,12 +40,19 @@ pub(crate) struct CasePlay {
     pub seat: Option<Seat>,
     /// The node of a set of printed cards or entities.
     pub card: u32,
-    /// Empty for a card in hand.
+    /// Empty to play the card itself.
     pub ability: String,
-    /// The node of a set, or 0 for no target.
-    pub target: u32,
+    /// Empty for the first that is open.
+    pub mode: String,
+    /// For each target, the node of a set.
+    pub targets: Vec<u32>,
     pub lane: u32,
     pub aim: Option<Point>,
+    /// `None` pays the least.
+    pub paid: Option<u32>,
+    pub slot: u32,
+    pub cell: u32,
+    pub place: Option<Point>,
     pub rejected: Option<RejectionCode>,
     pub fizzles: bool,
 }
@@ -47,8 +61,10 @@ pub(crate) struct CasePlay {
 pub(crate) enum Pick {
     /// The candidate at this position, counted from 1.
     Position(u32),
-    /// The first candidate in a set of printed cards or entities, given by its node.
+    /// The first candidate in a set, given by its node.
     Among(u32),
+    Number(i32),
+    Cell(u32),
 }
 
 pub(crate) struct Expectation {

@@ -124,6 +124,10 @@ impl Report {
         &self.files[at.file].0
     }
 
+    pub fn has_errors(&self) -> bool {
+        !self.faults.is_empty()
+    }
+
     pub fn fail_if_errors(&mut self) -> Result<(), Errors> {
         if self.faults.is_empty() { Ok(()) } else { Err(self.errors()) }
     }

@@ -23,7 +23,7 @@ use carom_rules::{LoadError, Ruleset, compiled::Compiled};
 pub use cases::{CaseResult, Cases, compile_cases};
 pub use errors::{Error, Errors};
 use prost::Message;
-pub use shipped::{shipped, shipped_ruleset};
+pub use shipped::{is_offered_by_default, shipped, shipped_ruleset};
 pub use sources::Sources;
 
 /// Compiles `ruleset.toml`, every other `.toml` file outside `tests/`, and `cards.csv`.

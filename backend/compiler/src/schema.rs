@@ -5,10 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use carom_rules::compiled::{DESTINATIONS, EFFECTS, EVENTS, Fallback, Names, Param, Type};
+use carom_rules::compiled::{DESTINATIONS, EFFECTS, EVENTS, Fallback, Names, Op, Param, Type};
 use serde_json::{Map, Value, json};
 
-use crate::keys::{self, Section, Shape};
+use crate::keys::{self, OwnKeys, Section, Shape};
 
 /// The schema of `ruleset.toml`, and of the files that are read as parts of it.
 pub fn ruleset() -> Value {
@@ -19,6 +19,9 @@ pub fn ruleset() -> Value {
 pub fn cases() -> Value {
     Schema::of(&keys::CASE_FILE)
 }
+
+/// The keys of a trigger that an `at_next` does not share.
+const HOLDER_KEYS: [&str; 3] = ["while_in", "per_turn", "per_match"];
 
 #[derive(Default)]
 struct Schema {
@@ -31,6 +34,11 @@ fn name() -> Value {
 
 fn expression() -> Value {
     json!({ "type": ["string", "number", "boolean"] })
+}
+
+/// One of the words, which an editor offers, or one of the ruleset's own names.
+fn name_or(words: &[&str]) -> Value {
+    json!({ "anyOf": [{ "enum": words }, name()] })
 }
 
 fn one_or_list(item: &Value) -> Value {
@@ -78,14 +86,22 @@ impl Schema {
     }
 
     fn section(&mut self, section: &Section) -> Value {
-        let stat = json!({ "type": "integer", "description": "One of the ruleset's `stats`." });
-        table(self.keys(section), if section.takes_stats { stat } else { false.into() })
+        let others = match section.own_keys {
+            OwnKeys::None => false.into(),
+            OwnKeys::Stats => described(self.shape(Shape::Whole), "One of the ruleset's `stats`."),
+            OwnKeys::Zones => {
+                described(self.shape(keys::CARDS_IN_ZONE), "One of the ruleset's `zones`.")
+            }
+        };
+        table(self.keys(section), others)
     }
 
     fn shape(&mut self, shape: Shape) -> Value {
         match shape {
             Shape::Text | Shape::Name => json!({ "type": "string" }),
             Shape::OneOf(words) => json!({ "enum": words }),
+            Shape::NameOr(words) => name_or(words),
+            Shape::Legend => json!({ "type": "object", "additionalProperties": name() }),
             Shape::Flag => json!({ "type": "boolean" }),
             Shape::Whole => json!({ "type": "integer" }),
             Shape::Decimal => json!({ "type": "number" }),
@@ -100,7 +116,10 @@ impl Schema {
                 let events = EVENTS
                     .iter()
                     .map(|it| (it.name.to_owned(), described(trigger.clone(), it.doc)));
-                table(events.collect(), false.into())
+                table(
+                    events.collect(),
+                    described(trigger.clone(), "One of the ruleset's `events`."),
+                )
             }),
             Shape::List(item) => one_or_list(&self.shape(*item)),
             Shape::Map(item) => {
@@ -117,9 +136,16 @@ impl Schema {
     fn effect(&mut self, also: Option<&Section>) -> Value {
         self.shared(also.map_or("effect", |section| section.name), |schema| {
             let mut properties = schema.effect_keys();
+            let narrowing =
+                schema.keys(&keys::ABOUT).into_iter().chain(schema.keys(&keys::TRIGGER));
+            for (key, property) in narrowing.filter(|(key, _)| !HOLDER_KEYS.contains(&key.as_str()))
+            {
+                properties.entry(key).or_insert(property);
+            }
             properties.extend(also.map(|section| schema.keys(section)).unwrap_or_default());
             let list = json!({ "type": "array", "items": schema.effect(also) });
-            json!({ "anyOf": [table(properties, false.into()), list, name()] })
+            let argument = described(expression(), "A definition, or one of its arguments.");
+            json!({ "anyOf": [table(properties, argument), list, name()] })
         })
     }
 
@@ -129,6 +155,10 @@ impl Schema {
         let mut uses: BTreeMap<&str, (Vec<Value>, Vec<String>)> = BTreeMap::new();
         for word in EFFECTS {
             for (index, param) in word.params.iter().enumerate() {
+                // The compiler makes these arguments from other keys.
+                if index > 0 && matches!(param.name, "local" | "memory" | "condition" | "about") {
+                    continue;
+                }
                 let (key, doc) = match (index, param.fallback) {
                     (0, _) => (word.name, word.doc.to_owned()),
                     (_, Fallback::Text(usual)) => {
@@ -136,7 +166,8 @@ impl Schema {
                     }
                     _ => (param.name, format!("For `{}`.", word.name)),
                 };
-                let (schema, (schemas, docs)) = (self.param(param), uses.entry(key).or_default());
+                let (schema, (schemas, docs)) =
+                    (self.param(word.op, param), uses.entry(key).or_default());
                 schemas.extend((!schemas.contains(&schema)).then_some(schema));
                 docs.push(doc);
             }
@@ -147,15 +178,20 @@ impl Schema {
         uses.into_iter().map(property).collect()
     }
 
-    fn param(&mut self, param: &Param) -> Value {
+    fn param(&mut self, op: Op, param: &Param) -> Value {
         match param.takes {
             Type::Effect => self.effect(None),
-            Type::Amounts(_) => json!({ "type": "object", "additionalProperties": expression() }),
+            Type::Amounts(_) | Type::Any => {
+                let value =
+                    if op == Op::Remember { one_or_list(&expression()) } else { expression() };
+                json!({ "type": "object", "additionalProperties": value })
+            }
+            Type::Cards if op == Op::Choose => one_or_list(&expression()),
             Type::Layers => one_or_list(&name()),
             Type::Name(Names::Traits) => self.shape(Shape::Table(&keys::TRAITS)),
-            Type::Name(Names::Destination) => json!({ "enum": DESTINATIONS }),
+            Type::Name(Names::Destination) => name_or(&DESTINATIONS),
             Type::Name(Names::Event) => {
-                json!({ "enum": EVENTS.iter().map(|it| it.name).collect::<Vec<_>>() })
+                name_or(&EVENTS.iter().map(|it| it.name).collect::<Vec<_>>())
             }
             Type::Name(_) => name(),
             _ => expression(),

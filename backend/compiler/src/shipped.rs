@@ -16,6 +16,12 @@ pub fn shipped() -> impl Iterator<Item = (&'static str, Sources)> {
     })
 }
 
+/// Whether a server offers this shipped game unless its settings say otherwise. Only the games of
+/// release 0.1.0 are, so that an update adds nothing to a studio's server.
+pub fn is_offered_by_default(name: &str) -> bool {
+    matches!(name, "classic" | "duel" | "lanes")
+}
+
 /// A shipped game, compiled.
 pub fn shipped_ruleset(name: &str) -> Option<Ruleset> {
     let (_, sources) = shipped().find(|(shipped, _)| *shipped == name)?;

@@ -25,6 +25,8 @@ pub(crate) enum Form<'a> {
     },
     /// `set[condition]`.
     Filter(Box<[Expression<'a>; 2]>),
+    /// `name: body`, which names the member that `body` is read for.
+    Named(&'a str, Box<Expression<'a>>),
     Not(Box<Expression<'a>>),
     Binary(&'a str, Box<[Expression<'a>; 2]>),
 }
@@ -50,7 +52,7 @@ pub(crate) fn parse(text: &str) -> Parsed<'_> {
         );
     }
     parser.advance();
-    let expression = parser.binary(0)?;
+    let expression = parser.per_member()?;
     match parser.peek() {
         "" => Ok(expression),
         "=" => Err(parser.fault("to compare, write `==`")),
@@ -112,6 +114,18 @@ impl<'a> Parser<'a> {
         parsed
     }
 
+    /// An expression that may start by naming its member.
+    fn per_member(&mut self) -> Parsed<'a> {
+        let name = self.peek();
+        let has_colon = self.text[self.token.end..].trim_start().starts_with(':');
+        if !(has_colon && name.starts_with(is_in_name)) {
+            return self.binary(0);
+        }
+        let at = self.advance();
+        self.advance();
+        Ok(Expression { at, form: Form::Named(name, Box::new(self.binary(0)?)) })
+    }
+
     fn binary(&mut self, level: usize) -> Parsed<'a> {
         let Some(operators) = OPERATORS.get(level) else { return self.postfix() };
         if level == COMPARISONS
@@ -140,7 +154,7 @@ impl<'a> Parser<'a> {
             if self.take(".").is_some() {
                 left = self.word(Some(Box::new(left)))?;
             } else if let Some(at) = self.take("[") {
-                let condition = self.nested(|parser| parser.binary(0))?;
+                let condition = self.nested(Self::per_member)?;
                 self.expect("]")?;
                 left = Expression { at, form: Form::Filter(Box::new([left, condition])) };
             } else {
@@ -181,7 +195,7 @@ impl<'a> Parser<'a> {
                 if !args.is_empty() && self.take(",").is_none() {
                     return Err(self.fault("expected `,` or `)` here"));
                 }
-                args.push(self.nested(|parser| parser.binary(0))?);
+                args.push(self.nested(Self::per_member)?);
             }
         }
         Ok(Expression { at, form: Form::Word { receiver, name, args } })

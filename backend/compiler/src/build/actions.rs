@@ -1,39 +1,111 @@
-//! What it takes to play a card or use an ability: its cost, condition, target, lane and aim.
+//! Playing a card and using an ability: costs, conditions and modes.
 
-use carom_protocol::{self as wire, AimKind};
-use carom_rules::compiled::{Action, Type};
+use carom_protocol as wire;
+use carom_rules::{
+    compiled::{Action, Destination, Type},
+    limits::{MAX_CARDS, MAX_MODES},
+};
 
-use super::{Builder, Context, fields::Fields, words::implied};
+use super::{Builder, Context, play_choices::PlayKeys};
 use crate::{
     document::{Data, Value},
     keys,
 };
 
-/// What the effects of an action may refer to.
-pub(super) fn context_of(action: Fields) -> Context {
-    Context {
-        target: action.get("target").is_some(),
-        aim: action.get("aim").is_some(),
-        ..Context::default()
-    }
-}
-
 impl Builder<'_> {
     pub(super) fn ability(&mut self, name: &str, value: &Value) -> u32 {
         let fields = self.section(value, &keys::ABILITY);
-        let context = Context { running: true, ..context_of(fields) };
-        let effect = self.required(value, "do").and_then(|effect| self.effect(effect, context));
-        let costs = self.costs(fields.get("cost"));
-        let cost = costs
-            .into_iter()
-            .map(|cost| self.optional(cost, Type::Number, Context::default()))
-            .collect();
-        let action = self.action(fields, false, "self");
+        let play = PlayKeys::of_ability(value);
+        let context = Context { running: true, ..self.context_of(play) };
+        let effect =
+            if play.get("modes").is_some() { value.get("do") } else { self.required(value, "do") };
+        let effect = effect.and_then(|effect| self.effect(effect, context)).unwrap_or(0);
+        let cost = self.cost_nodes(fields.get("cost"));
+        let zones = match (fields.get("while_in"), self.while_in(fields.get("while_in"))) {
+            (Some(list), Some(0)) => self.fail(list.at, "this needs at least one zone"),
+            (_, zones) => zones.filter(|&zones| zones != Destination::Board.bit()),
+        };
+        let action = self.action(play, zones.unwrap_or(0));
         let allowance = self.allowance(fields, 1);
         let text = self.text(fields.get("text")).unwrap_or_default();
-        self.out.abilities.push(Action { cost, effect: effect.unwrap_or(0), allowance, ..action });
+        self.out.abilities.push(Action { cost, effect, allowance, ..action });
         self.out.catalogue.abilities.push(wire::AbilityInfo { name: name.to_owned(), text });
         self.out.abilities.len() as u32 - 1
+    }
+
+    /// Builds an action, without its cost and its effect. `zones` is as [`Action::zones`].
+    pub(super) fn action(&mut self, play: PlayKeys, zones: u64) -> Action {
+        let condition = self.optional(play.get("if"), Type::Condition, Context::default());
+        let mut action = Action {
+            condition,
+            stacks: self.flag(play.get("stack")).unwrap_or(false),
+            is_free: self.flag(play.get("free")).unwrap_or(false),
+            zones,
+            ..self.choices(play)
+        };
+        if let Some(key) = play.get("stack")
+            && action.stacks
+            && self.root.get("stack").is_none()
+        {
+            self.report.error(key.key_at, "this needs a `[stack]`, which may be empty");
+        }
+        if let Some(key) = play.get("free")
+            && action.is_free
+        {
+            self.phase_word_at.get_or_insert(key.key_at);
+        }
+        let modes = self.keyed(play.get("modes"), MAX_MODES, "modes");
+        action.modes = modes
+            .into_iter()
+            .filter_map(|(name, mode)| self.mode(name, mode, play, &action))
+            .collect();
+        action
+    }
+
+    fn mode(&mut self, name: &str, value: &Value, play: PlayKeys, whole: &Action) -> Option<u32> {
+        let fields = self.section(value, &keys::MODE);
+        let play = play.in_mode(value);
+        let context = Context { running: true, ..self.context_of(play) };
+        let own_condition = self.optional(fields.get("if"), Type::Condition, Context::default());
+        let conditions = [whole.condition, own_condition].into_iter().filter(|&node| node != 0);
+        let mode = Action {
+            condition: self.all_of(value.at, conditions.map(Some).collect()).unwrap_or(0),
+            cost: self.cost_nodes(fields.get("cost")),
+            effect: fields.get("do").and_then(|effect| self.effect(effect, context)).unwrap_or(0),
+            stacks: whole.stacks,
+            is_free: whole.is_free,
+            zones: whole.zones,
+            ..self.choices(play)
+        };
+        if self.out.modes.len() == MAX_CARDS {
+            return self.fail(
+                value.key_at,
+                format!("all cards and abilities together may have {MAX_CARDS} modes"),
+            );
+        }
+        let text = self.text(fields.get("text")).unwrap_or_default();
+        self.out.modes.push(mode);
+        self.out.catalogue.modes.push(wire::ModeInfo { name: name.to_owned(), text });
+        Some(self.out.modes.len() as u32 - 1)
+    }
+
+    /// The mode's name that a value holds, checked against the modes. It is empty if the value is
+    /// absent.
+    pub(super) fn mode_name(&mut self, value: Option<&Value>) -> String {
+        let known: Vec<_> = self.out.catalogue.modes.iter().map(|it| it.name.clone()).collect();
+        let index = self.one_of(value, "mode", &known);
+        index.map(|index| known[index as usize].clone()).unwrap_or_default()
+    }
+
+    /// The indexes of all abilities of that name.
+    pub(super) fn abilities_named(&self, name: &str) -> Vec<u32> {
+        let abilities = (0..).zip(&self.out.catalogue.abilities);
+        abilities.filter(|(_, ability)| ability.name == name).map(|(index, _)| index).collect()
+    }
+
+    fn cost_nodes(&mut self, cost: Option<&Value>) -> Vec<u32> {
+        let costs = self.costs(cost).into_iter();
+        costs.map(|cost| self.optional(cost, Type::Number, Context::default())).collect()
     }
 
     /// The ability's name that a value holds, checked against the abilities. It is empty if the
@@ -66,47 +138,5 @@ impl Builder<'_> {
             None => {}
         }
         costs
-    }
-
-    /// Builds an action. `holder` is the expression for where a direction starts if there is no
-    /// target.
-    pub(super) fn action(&mut self, fields: Fields, goes_to_board: bool, holder: &str) -> Action {
-        let (context, has_lanes) = (Context::default(), !self.out.catalogue.lanes.is_empty());
-        let mut action = Action {
-            condition: self.optional(fields.get("if"), Type::Condition, context),
-            targets: self.optional(fields.get("target"), Type::Set, context),
-            target_optional: self.flag(fields.get("needs_target")) == Some(false),
-            takes_lane: self.flag(fields.get("lane")).unwrap_or(goes_to_board && has_lanes),
-            ..Action::default()
-        };
-        if let Some(lane) = fields.get("lane")
-            && action.takes_lane
-            && !has_lanes
-        {
-            self.report.error(lane.key_at, "the ruleset has no `lanes`");
-        }
-        let is_direction = fields.get("aim").and_then(Value::as_text) == Some("direction");
-        if let Some(from) = fields.own.and_then(|own| own.get("aim_from"))
-            && !is_direction
-        {
-            self.report.error(from.key_at, "`aim_from` needs `aim = \"direction\"`");
-        }
-        let Some(aim) = fields.get("aim") else { return action };
-        if self.out.catalogue.arena.is_none() {
-            self.report.error(aim.key_at, "an aim needs an `[arena]`");
-        } else if is_direction {
-            action.set_aim(AimKind::Direction);
-            let usual =
-                implied(aim.at, if fields.get("target").is_some() { "target" } else { holder });
-            let from = fields.get("aim_from").unwrap_or(&usual);
-            if from.as_text() != Some("target") || fields.get("target").is_none() {
-                action.aim_from = self.optional(Some(from), Type::Set, context);
-            }
-        } else {
-            action.set_aim(AimKind::Point);
-            let known = [self.areas.as_slice(), &["direction".to_owned()]].concat();
-            action.area = 2 * self.one_of(Some(aim), "aim or area", &known).unwrap_or(0);
-        }
-        action
     }
 }

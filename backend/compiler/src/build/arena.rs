@@ -53,7 +53,8 @@ impl Builder<'_> {
             areas.extend([area, opposite(area)]);
             self.areas.push(name.to_owned());
         }
-        self.out.catalogue.arena = Some(wire::Arena { bounds: Some(bounds), walls, areas });
+        self.out.catalogue.arena =
+            Some(wire::Arena { bounds: Some(bounds), walls, areas, outlines: Vec::new() });
 
         let own_layers = self.listed(fields.get("layers"), MAX_LAYERS, "layers");
         for (name, value) in own_layers.iter().filter(|(name, _)| LAYERS.contains(name)) {

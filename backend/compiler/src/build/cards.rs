@@ -8,7 +8,7 @@ use carom_rules::{
     limits::{MAX_CARDS, MAX_DECK_CARDS, MAX_NUMBER},
 };
 
-use super::{Builder, actions::context_of, fields::Fields, traits::Holder};
+use super::{Builder, fields::Fields, play_choices::PlayKeys, traits::Holder};
 use crate::{document::Value, keys};
 
 fn trimmed(mut values: Vec<i32>) -> Vec<i32> {
@@ -36,34 +36,38 @@ impl Builder<'_> {
     }
 
     fn card(&mut self, value: &Value, fields: Fields, kind: u32) -> Card {
-        let zone = self
-            .one_of(fields.get("zone"), "zone", keys::CARD_ZONES)
-            .map(|at| keys::CARD_ZONES[at as usize]);
-        let (zone, hero) = match zone {
-            Some("hero") => (Destination::Board, true),
-            Some("board") => (Destination::Board, false),
-            Some("secrets") => (Destination::Secrets, false),
-            _ => (Destination::Discards, false),
-        };
+        let (zone, hero) =
+            fields.get("zone").and_then(|zone| self.card_zone(zone)).unwrap_or_default();
+        let stats = self.out.catalogue.stats.clone();
+        let play = PlayKeys::of_card(fields, &stats, zone == Destination::Board);
         let usual_copies = self.out.catalogue.deck_rules.unwrap_or_default().max_copies;
         Card {
             kind,
-            zone: zone.into(),
+            zone: zone.index(),
             hero,
-            play: self.action(fields, zone == Destination::Board, "me.hero"),
-            traits: self.traits(value, Holder::Card(context_of(fields))),
+            play: self.action(play, 0),
+            traits: self.traits(value, Holder::Card(self.context_of(play))),
             body: self.body(fields.inner("body")),
             face_down: self.flag(fields.get("face_down")).unwrap_or(false),
             copies: self.count(fields.get("copies"), 1..=MAX_DECK_CARDS).unwrap_or(usual_copies),
-            bots_only: self.bots_only(fields, hero),
+            bots_only: self.bots_only(play.get("bots_only"), hero),
         }
     }
 
-    fn bots_only(&mut self, fields: Fields, hero: bool) -> bool {
-        if self.out.catalogue.stats.iter().any(|stat| stat == "bots_only") {
-            return false;
+    /// Where a card goes when it is played, and whether it is a hero.
+    fn card_zone(&mut self, value: &Value) -> Option<(Destination, bool)> {
+        let name = value.as_text().or_else(|| self.mismatch(value, "a name in quotes"))?;
+        match name {
+            "hero" => Some((Destination::Board, true)),
+            "lane" if self.out.catalogue.lanes.is_empty() => {
+                self.fail(value.at, "a location needs the ruleset to have `lanes`")
+            }
+            _ => Some((self.destination_among(value.at, name, keys::CARD_ZONES)?, false)),
         }
-        let Some(value) = fields.get("bots_only") else { return false };
+    }
+
+    fn bots_only(&mut self, value: Option<&Value>, hero: bool) -> bool {
+        let Some(value) = value else { return false };
         let bots_only = self.flag(Some(value)).unwrap_or(false);
         if bots_only && !hero {
             let message = "only a hero can be `bots_only`; to keep another card out of decks, write \
@@ -86,6 +90,7 @@ impl Builder<'_> {
         let mut tags: Vec<_> = tags.filter_map(|tag| self.named(Some(tag), Names::Tag)).collect();
         tags.sort_unstable();
         tags.dedup();
+        let collectible = self.flag(fields.get("collectible")).unwrap_or(!self.is_terrain(name));
         wire::CardInfo {
             name: name.to_owned(),
             title: self.text(fields.get("title")).unwrap_or_else(|| name.to_owned()),
@@ -96,7 +101,7 @@ impl Builder<'_> {
             stats,
             tags,
             radius: card.body.as_ref().map_or(0, |body| body.radius.cast_unsigned()),
-            collectible: self.flag(fields.get("collectible")).unwrap_or(true) && !card.hero,
+            collectible: collectible && !card.hero && card.zone() != Destination::Lane,
             attributes: self.attributes(fields),
         }
     }

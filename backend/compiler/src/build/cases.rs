@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use carom_protocol::RejectionCode;
 use carom_rules::{
     Seat,
-    compiled::{Scenario, Type},
-    limits::{MAX_CANDIDATES, MAX_NUMBER, MAX_TURNS},
+    compiled::Type,
+    limits::{MAX_LISTED, MAX_NUMBER, MAX_TARGETS},
 };
 
 use super::{Builder, Context, arena::COORDINATE, fields::Fields};
@@ -44,10 +44,8 @@ impl Builder<'_> {
     fn case(&mut self, name: &str, value: &Value, defaults: Option<&Value>) -> Case {
         let own = self.section(value, &keys::CASE);
         let fields = Fields { inherited: defaults, ..own };
-        let sides =
-            ["seat_0", "seat_1"].map(|seat| self.side(overlaid(fields.inner(seat)).as_ref()));
-        let first_turn = self.count(fields.get("turn"), 1..=MAX_TURNS).unwrap_or(1);
-        self.out.scenarios.push(Scenario { first_turn, sides: sides.into(), ..Default::default() });
+        let start = self.start(fields);
+        self.out.scenarios.push(start);
         // The space keeps this name apart from those of the ruleset's own scenarios, which have none.
         let scenario = format!("case {name}");
         self.out.catalogue.scenarios.push(scenario.clone());
@@ -74,7 +72,16 @@ impl Builder<'_> {
     fn case_action(&mut self, value: &Value) -> Option<CaseAction> {
         if value.as_text().is_some() {
             let word = self.one_of(Some(value), "step", keys::CASE_WORDS)?;
-            return Some(if word == 0 { CaseAction::EndTurn } else { CaseAction::Timeout });
+            return Some(match keys::CASE_WORDS[word as usize] {
+                "end_turn" => CaseAction::EndTurn,
+                "pass" => CaseAction::PassAll,
+                _ => CaseAction::Timeout,
+            });
+        }
+        if let Some(seat) = value.get("pass") {
+            self.check_keys(value, &keys::CASE_PASS);
+            let rejected = self.rejection(value.get("rejected"));
+            return Some(CaseAction::Pass { seat: self.seat(Some(seat))?, rejected });
         }
         if let Some(expect) = value.get("expect") {
             self.check_keys(value, &keys::CASE_CHECK);
@@ -102,27 +109,48 @@ impl Builder<'_> {
 
     fn pick(&mut self, value: &Value) -> Option<Pick> {
         match value.data {
-            Data::Number(_) => {
-                self.count(Some(value), 1..=MAX_CANDIDATES as u32).map(Pick::Position)
+            Data::Number(_) => self.count(Some(value), 1..=MAX_LISTED as u32).map(Pick::Position),
+            Data::Table(_) => {
+                let fields = self.section(value, &keys::CASE_CANDIDATE);
+                match (fields.get("number"), fields.get("cell")) {
+                    (number @ Some(_), None) => {
+                        self.whole(number, -MAX_NUMBER..=MAX_NUMBER).map(Pick::Number)
+                    }
+                    (None, cell @ Some(_)) => self.existing_cell(cell).map(Pick::Cell),
+                    _ => self.fail(value.at, "this needs either `number` or `cell`"),
+                }
             }
             _ => self.expression(value, Type::Cards, Context::default()).map(Pick::Among),
         }
     }
 
+    fn rejection(&mut self, value: Option<&Value>) -> Option<RejectionCode> {
+        let name = keys::REJECTIONS[self.one_of(value, "rejection", keys::REJECTIONS)? as usize];
+        let mut codes = (1..).map_while(|code| RejectionCode::try_from(code).ok());
+        codes.find(|&code| rejection_name(code) == name)
+    }
+
     fn case_play(&mut self, value: &Value) -> Option<CasePlay> {
         let fields = self.section(value, &keys::CASE_PLAY);
         let card = self.required(value, "play");
-        let rejected = self.one_of(fields.get("rejected"), "rejection", keys::REJECTIONS);
-        let mut codes = (1..).map_while(|code| RejectionCode::try_from(code).ok());
+        let mut targets: Vec<_> = fields.items("target").collect();
+        self.limit(&mut targets, MAX_TARGETS, "targets", |target| target.at);
+        let any_amount = 0..=MAX_NUMBER as u32;
         Some(CasePlay {
             seat: self.seat(fields.get("seat")),
             ability: self.ability_name(fields.get("ability")),
-            target: self.optional(fields.get("target"), Type::Set, Context::default()),
+            mode: self.mode_name(fields.get("mode")),
+            targets: targets
+                .into_iter()
+                .map(|set| self.optional(Some(set), Type::Set, Context::default()))
+                .collect(),
             lane: self.lane(fields.get("lane")),
             aim: self.point(fields.get("aim"), COORDINATE),
-            rejected: rejected.and_then(|index| {
-                codes.find(|&code| rejection_name(code) == keys::REJECTIONS[index as usize])
-            }),
+            paid: self.count(fields.get("pay"), any_amount.clone()),
+            slot: self.count(fields.get("slot"), any_amount).unwrap_or(0),
+            cell: self.cell(fields.get("cell")).unwrap_or(0),
+            place: self.point(fields.get("place"), COORDINATE),
+            rejected: self.rejection(fields.get("rejected")),
             fizzles: self.flag(fields.get("fizzles")).unwrap_or(false),
             card: self.expression(card?, Type::Cards, Context::default())?,
         })
@@ -141,7 +169,7 @@ impl Builder<'_> {
         Some(Expectation { at, text: text.to_owned(), node, operands })
     }
 
-    /// Gathers what a condition compares or joins, leaving out numbers and cards' names, whose
+    /// Gathers what a condition compares or joins, leaving out numbers and the names of cards and answers, whose
     /// values a reader already knows.
     fn gather_operands(
         &mut self,
@@ -164,25 +192,13 @@ impl Builder<'_> {
                 if let Some(typed) = typed
                     && is_new
                     && self.card_index(&text).is_none()
+                    && !self.out.catalogue.answers.contains(&text)
                 {
                     operands.push(Operand { text, node: typed.node, value_type: typed.is });
                 }
             }
         }
     }
-}
-
-/// A case's own table laid over that of `[defaults]`, key by key.
-fn overlaid(fields: Fields) -> Option<Value> {
-    let mut merged = fields.own.or(fields.inherited)?.clone();
-    if let (Data::Table(own), Some(Value { data: Data::Table(inherited), .. })) =
-        (&mut merged.data, fields.inherited)
-    {
-        for (key, value) in inherited {
-            own.entry(key.clone()).or_insert_with(|| value.clone());
-        }
-    }
-    Some(merged)
 }
 
 /// Writes a parsed expression back as text.
@@ -193,6 +209,7 @@ fn quoted(parsed: &Expression) -> String {
     };
     match &parsed.form {
         Form::Number(thousandths) => crate::number::written(*thousandths),
+        Form::Named(name, body) => format!("{name}: {}", quoted(body)),
         Form::Not(inner) => format!("not {}", operand(inner)),
         Form::Filter(parts) => format!("{}[{}]", operand(&parts[0]), quoted(&parts[1])),
         Form::Binary(operator, sides) => {

@@ -8,20 +8,13 @@ use carom_rules::{
 };
 
 use super::{Builder, Context};
-use crate::{
-    document::{Data, Value},
-    keys,
-};
+use crate::{document::Value, keys};
 
 impl Builder<'_> {
     pub(super) fn deck_rules(&mut self) {
         let deck = self.section(self.root.get("deck"), &keys::DECK);
-        let sizes = 1..=MAX_DECK_CARDS as i32;
-        let (min, max) = match deck.get("size") {
-            size @ Some(Value { data: Data::List(_), .. }) => self.bounds(size, sizes),
-            size => self.whole(size, sizes).map(|size| (size, size)),
-        }
-        .unwrap_or((1, 60));
+        let (min, max) =
+            self.whole_or_bounds(deck.get("size"), 0..=MAX_DECK_CARDS as i32).unwrap_or((1, 60));
         let max_copies = self.count(deck.get("copies"), 1..=MAX_DECK_CARDS).unwrap_or(4);
         let (min_cards, max_cards) = (min.cast_unsigned(), max.cast_unsigned());
         self.out.catalogue.deck_rules = Some(wire::DeckRules { min_cards, max_cards, max_copies });

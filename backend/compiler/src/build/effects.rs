@@ -1,8 +1,8 @@
-//! Effects: a table with one effect's keys, inside any of `if`, `for_each`, `repeat` and `cue`.
+//! Effects: a table with one effect's keys, inside any of the wrappers.
 
-use carom_rules::compiled::{EFFECTS, Names, Op, Param, Type, Word};
+use carom_rules::compiled::{EFFECTS, EventName, Names, Op, Param, Type, Word};
 
-use super::{Builder, Context, names::Meaning};
+use super::{Builder, Context, names::Meaning, wrappers::WRAPPERS};
 use crate::{
     document::{Data, Value},
     errors::Span,
@@ -11,8 +11,6 @@ use crate::{
 /// The keys of a table that have yet to be built.
 pub(super) type Rest<'v> = Vec<(&'v str, &'v Value)>;
 
-/// The effects that wrap the rest of their table, outermost first.
-const WRAPPERS: [Op; 4] = [Op::If, Op::ForEach, Op::Repeat, Op::Cue];
 const ALLOWED_IN_AURAS: [Op; 6] = [Op::If, Op::Change, Op::Set, Op::Give, Op::Remove, Op::Grant];
 
 pub(super) fn take<'v>(rest: &mut Rest<'v>, key: &str) -> Option<&'v Value> {
@@ -29,24 +27,11 @@ impl Builder<'_> {
             Data::List(items) => {
                 let effects: Vec<_> =
                     items.iter().map(|item| builder.effect(item, context)).collect();
-                match *effects.into_iter().collect::<Option<Vec<_>>>()? {
-                    [only] => Some(only),
-                    ref several => builder.apply(value.at, Op::Sequence, several),
-                }
+                builder.sequence(value.at, effects)
             }
             Data::Text { text, .. } => builder.defined_effect(value.at, text, context),
             _ => builder.mismatch(value, "an effect, such as `{ draw = 1 }`"),
         })
-    }
-
-    fn defined_effect(&mut self, at: Span, name: &str, context: Context) -> Option<u32> {
-        if let Some(&Meaning::Definition(value)) = self.meanings.get(name) {
-            return self.expand(at, name, |builder| builder.effect(value, context));
-        }
-        let defined =
-            self.meanings.iter().filter(|(_, meaning)| matches!(meaning, Meaning::Definition(_)));
-        self.report.unknown(at, "definition", name, defined.map(|(name, _)| name.as_str()));
-        None
     }
 
     /// Builds the effect in a table. `also` lists the keys that the caller has taken out, so that
@@ -58,8 +43,18 @@ impl Builder<'_> {
         also: &[&str],
         context: Context,
     ) -> Option<u32> {
-        let present = |word: &&Word| rest.iter().any(|(key, _)| *key == word.name);
-        let Some(word) = EFFECTS.iter().find(present) else {
+        let word = EFFECTS.iter().find(|word| rest.iter().any(|(key, _)| *key == word.name));
+        // A definition's key hides an effect of its name, but not a key of the table's effect.
+        let is_param =
+            |key| word.is_some_and(|word| word.params[1..].iter().any(|it| it.name == key));
+        let defined =
+            rest.iter().find(|(key, _)| self.is_defined_effect_key(key) && !is_param(*key));
+        if let Some(&(name, lead)) = defined
+            && word.is_none_or(|word| !WRAPPERS.contains(&word.op))
+        {
+            return self.effect_with_arguments(lead.key_at, name, rest, context);
+        }
+        let Some(word) = word else {
             let body = take(&mut rest, "do");
             self.reject(&rest, None, also);
             return match body {
@@ -81,43 +76,118 @@ impl Builder<'_> {
         if word.op == Op::Choose && context.before.is_some() {
             return self.fail(lead.key_at, "a `before` trigger cannot wait for a choice");
         }
-        // Only `for_each` and `copy` take printed cards as well as entities. Any other effect would
-        // silently do nothing with them.
-        let first = match word.op {
-            Op::ForEach | Op::Copy => Param { takes: Type::Cards, ..word.params[0] },
-            _ => word.params[0],
-        };
-        let mut args = vec![self.argument(lead, &first, context)];
         if WRAPPERS.contains(&word.op) {
-            let otherwise = (word.op == Op::If).then(|| take(&mut rest, "else"));
-            let inner = Context { each: context.each || word.op == Op::ForEach, ..context };
-            let is_lone_cue = word.op == Op::Cue && rest.is_empty();
-            args.push(if is_lone_cue { Some(0) } else { self.effect_table(at, rest, also, inner) });
-            args.extend(
-                otherwise.map(|value| value.map_or(Some(0), |value| self.effect(value, context))),
-            );
-        } else {
-            args.extend(self.other_arguments(lead.key_at, word, rest, also, context));
+            return self.wrapper(at, word, lead, rest, also, context);
         }
-        self.apply(at, word.op, args.into_iter().collect::<Option<Vec<_>>>()?)
+        if word.op == Op::Remember {
+            return self.remember(at, word, lead, rest, also, context);
+        }
+        let mut args = vec![self.first_argument(word, lead, context)];
+        args.extend(self.other_arguments(
+            lead.key_at,
+            word,
+            &word.params[1..],
+            rest,
+            also,
+            context,
+        ));
+        let mut args = args.into_iter().collect::<Option<Vec<_>>>()?;
+        if args[word.first_param_count()..].iter().all(|&arg| arg == 0) {
+            args.truncate(word.first_param_count());
+        }
+        self.apply(at, word.op, args)
+    }
+
+    /// Builds the value of an effect's own key.
+    pub(super) fn first_argument(
+        &mut self,
+        word: &Word,
+        lead: &Value,
+        context: Context,
+    ) -> Option<u32> {
+        let first = word.params[0];
+        match word.op {
+            // Only these take printed cards as well as entities. Any other effect would silently do
+            // nothing with them.
+            Op::ForEach | Op::Copy => {
+                self.argument(lead, &Param { takes: Type::Cards, ..first }, context)
+            }
+            Op::Choose => self.set_or_list(lead, Context { offer: false, ..context }),
+            Op::Raise => {
+                let own = self.out.catalogue.events.clone();
+                let index = self.one_of(
+                    Some(lead),
+                    "event (`raise` takes one of the ruleset's `events`):",
+                    &own,
+                )?;
+                self.name_node(lead.at, EventName::of_own(index).index())
+            }
+            _ => self.argument(lead, &first, context),
+        }
+    }
+
+    /// Builds one [`Op::Remember`] for each name in the table.
+    fn remember(
+        &mut self,
+        at: Span,
+        word: &Word,
+        table: &Value,
+        rest: Rest,
+        also: &[&str],
+        context: Context,
+    ) -> Option<u32> {
+        let to =
+            self.other_arguments(table.key_at, word, &word.params[1..2], rest, also, context)[0];
+        let per_holder = Context { it: true, ..context };
+        let mut effects = Vec::new();
+        for (name, value) in self.entries(table) {
+            effects.push(self.resolve(value.key_at, name, Names::Memory).and_then(|memory| {
+                let node = if self.out.memories[memory as usize].holds_set {
+                    self.set_or_list(value, per_holder)
+                } else {
+                    self.expression(value, Type::Number, per_holder)
+                };
+                let memory = self.name_node(value.key_at, memory)?;
+                self.apply(at, Op::Remember, [node?, to?, memory])
+            }));
+        }
+        self.sequence(at, effects)
+    }
+
+    fn sequence(&mut self, at: Span, effects: Vec<Option<u32>>) -> Option<u32> {
+        match *effects.into_iter().collect::<Option<Vec<_>>>()? {
+            [only] => Some(only),
+            ref several => self.apply(at, Op::Sequence, several),
+        }
     }
 
     fn other_arguments(
         &mut self,
         at: Span,
         word: &Word,
+        params: &[Param],
         mut rest: Rest,
         also: &[&str],
         context: Context,
     ) -> Vec<Option<u32>> {
         let given: Vec<_> =
-            word.params[1..].iter().map(|param| (param, take(&mut rest, param.name))).collect();
+            params.iter().map(|param| (param, take(&mut rest, param.name))).collect();
         self.reject(&rest, Some(word), also);
         let argument = |(param, value): (&Param, Option<&Value>)| match value {
             Some(value) if context.in_aura && param.name == "turns" => self.fail(
                 value.key_at,
                 "an aura lasts while its card is in play, and takes no `turns`",
             ),
+            Some(value) if param.name == "cell" && self.root.get("grid").is_none() => {
+                self.fail(value.key_at, "`cell` needs a `[grid]`")
+            }
+            Some(value)
+                if matches!(param.name, "slot" | "beside")
+                    && self.out.catalogue.arena.is_some() =>
+            {
+                self.fail(value.key_at, "an arena has no rows, and so no slots; use `at`")
+            }
+            Some(Value { data: Data::Flag(false), .. }) if param.name == "ordered" => Some(0),
             Some(value) => self.argument(value, param, context),
             // The key that seems to be missing is most likely the one that is misspelt.
             None if !rest.is_empty() => None,
@@ -129,7 +199,13 @@ impl Builder<'_> {
     fn reject(&mut self, rest: &Rest, word: Option<&Word>, also: &[&str]) {
         let params = word.iter().flat_map(|word| &word.params[1..]).map(|param| param.name);
         let effects = EFFECTS.iter().filter(|it| word.is_none() || WRAPPERS.contains(&it.op));
-        let known = params.chain(effects.map(|effect| effect.name)).chain(also.iter().copied());
+        let defined = if word.is_none() && !rest.is_empty() {
+            self.defined_effect_keys()
+        } else {
+            Vec::new()
+        };
+        let others = also.iter().copied().chain(defined.iter().map(String::as_str));
+        let known = params.chain(effects.map(|effect| effect.name)).chain(others);
         let is_effect = |key: &str| key == "do" || EFFECTS.iter().any(|effect| effect.name == key);
         let is_param =
             |key: &str| EFFECTS.iter().flat_map(|it| &it.params[1..]).any(|it| it.name == key);
@@ -149,6 +225,12 @@ impl Builder<'_> {
                     self.report.error(value.key_at, format!("`{key}` has no effect to belong to"))
                 }
                 None if is_param(key) => {}
+                None if matches!(self.meanings.get(key), Some(Meaning::Definition(_))) => {
+                    let message = format!(
+                        "`{key}` is no effect with arguments; to run a definition that has none, write `do = \"{key}\"`"
+                    );
+                    self.report.error(value.key_at, message)
+                }
                 None => self.report.unknown(value.key_at, "effect", key, known.clone()),
             }
         }
@@ -175,6 +257,10 @@ impl Builder<'_> {
             Type::Name(Names::Traits) => {
                 let traits = self.granted_traits(value);
                 self.name_node(value.at, traits)
+            }
+            Type::Name(Names::Destination) if param.name == "zone" => {
+                let zone = self.zone_among(value, &["deck"])?;
+                self.name_node(value.at, zone.index())
             }
             Type::Name(names) => {
                 let index = self.named(Some(value), names)?;

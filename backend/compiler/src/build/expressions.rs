@@ -35,6 +35,7 @@ fn described(written: Type) -> &'static str {
         Type::Seats => "a seat, such as `me` or `target.owner`",
         Type::Cards => "printed cards",
         Type::Place => "a place",
+        Type::Name(_) => "a bare name",
         _ => "an effect",
     }
 }
@@ -114,6 +115,7 @@ impl Builder<'_> {
             Form::Word { receiver, name, args } => {
                 builder.word(source, at, receiver.as_deref(), name, args, context)
             }
+            Form::Named(name, body) => builder.named_member(source, at, name, body, context),
             Form::Not(operand) => {
                 let operand = builder.walk(source, operand, context)?;
                 let operand = builder.coerce(operand, Type::Condition, context)?;
@@ -126,6 +128,7 @@ impl Builder<'_> {
             Form::Filter(parts) => {
                 let set = builder.walk(source, &parts[0], context);
                 let condition = builder.walk(source, &parts[1], context.filter());
+                builder.warn_of_filter(set?, condition?);
                 builder.filter(set?, condition?, context)
             }
             Form::Binary(operator, sides) => {
@@ -162,6 +165,7 @@ impl Builder<'_> {
                 Some(node)
             }
             (Number | Condition, Decimal) => self.times_thousand(at, node),
+            (Set, Seats) if self.may_hold_seats(node) => self.apply(at, Op::Owner, [node]),
             (Set | Seats, Place) => self.apply(at, Op::PositionOf, [node]),
             // In a filter, `foes[wolf]` and `foes[neighbours]` ask about the member.
             (Set | Seats | Cards, Condition) if context.in_filter => {
@@ -174,6 +178,37 @@ impl Builder<'_> {
                 format!("expected {} here, and this gives {}", described(wanted), described(is)),
             ),
         }
+    }
+
+    /// Whether a set that is not known to be of seats may be, as `chosen` is after a choice of one.
+    fn may_hold_seats(&self, node: u32) -> bool {
+        use Op::*;
+        let node = &self.out.nodes[node as usize];
+        match node.op() {
+            It | Each | Chosen | Offered | EventTarget | Remembered | Local => true,
+            Filter | Without | Union | OrElse | Random | Highest | Lowest | First | Newest => {
+                self.may_hold_seats(node.args[0])
+            }
+            Bind => self.may_hold_seats(node.args[2]),
+            other => other.word().is_some_and(|word| word.gives == Type::Seats),
+        }
+    }
+
+    /// A set, or the members of each set in a list.
+    pub(super) fn set_or_list(&mut self, value: &Value, context: Context) -> Option<u32> {
+        let sets: Vec<_> =
+            value.items().iter().map(|item| self.expression(item, Type::Cards, context)).collect();
+        self.joined(value.at, Op::Union, &sets.into_iter().collect::<Option<Vec<_>>>()?)
+    }
+
+    /// Joins the nodes in halves, so that a long list does not nest deeply.
+    fn joined(&mut self, at: Span, op: Op, nodes: &[u32]) -> Option<u32> {
+        if nodes.len() < 2 {
+            return Some(nodes.first().copied().unwrap_or(0));
+        }
+        let (left, right) = nodes.split_at(nodes.len() / 2);
+        let halves = [self.joined(at, op, left)?, self.joined(at, op, right)?];
+        self.apply(at, op, halves)
     }
 
     fn times_thousand(&mut self, at: Span, node: u32) -> Option<u32> {

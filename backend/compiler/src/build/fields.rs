@@ -9,7 +9,7 @@ use super::Builder;
 use crate::{
     document::{Data, Value},
     errors::Span,
-    keys::Section,
+    keys::{OwnKeys, Section},
     limits::{MAX_NAME_BYTES, MAX_TEXT_BYTES},
     number::written,
 };
@@ -35,8 +35,13 @@ impl Builder<'_> {
 
     pub(super) fn check_keys(&mut self, value: &Value, section: &Section) {
         let entries = self.entries(value);
-        let stats = if section.takes_stats { &self.out.catalogue.stats[..] } else { &[] };
-        let known = section.keys().map(|key| key.name).chain(stats.iter().map(String::as_str));
+        let catalogue = &self.out.catalogue;
+        let own: Vec<&str> = match section.own_keys {
+            OwnKeys::None => Vec::new(),
+            OwnKeys::Stats => catalogue.stats.iter().map(String::as_str).collect(),
+            OwnKeys::Zones => catalogue.zones.iter().map(|zone| zone.name.as_str()).collect(),
+        };
+        let known = section.keys().map(|key| key.name).chain(own.iter().copied());
         for (key, value) in entries {
             if known.clone().all(|known| known != key) {
                 self.report.unknown(
@@ -170,6 +175,29 @@ impl Builder<'_> {
         Some((least, self.whole(most, least..=*range.end())?))
     }
 
+    /// Reads a number, or a lower and an upper bound.
+    pub(super) fn whole_or_bounds(
+        &mut self,
+        value: Option<&Value>,
+        range: RangeInclusive<i32>,
+    ) -> Option<(i32, i32)> {
+        match value?.data {
+            Data::List(_) => self.bounds(value, range),
+            _ => self.whole(value, range).map(|number| (number, number)),
+        }
+    }
+
+    /// Reads one of a few settings, all of which an error lists.
+    pub(super) fn switch(
+        &mut self,
+        value: Option<&Value>,
+        settings: &[&'static str],
+    ) -> Option<&'static str> {
+        let (last, others) = settings.split_last()?;
+        let what = format!("setting (there are `{}` and `{last}`):", others.join("`, `"));
+        self.one_of(value, &what, settings).map(|at| settings[at as usize])
+    }
+
     /// The index in `known` of the name that a value holds.
     pub(super) fn one_of(
         &mut self,
@@ -232,6 +260,19 @@ impl<'v> Fields<'v> {
     /// The items of a list, from both tables.
     pub fn items(self, key: &str) -> impl Iterator<Item = &'v Value> + use<'v> {
         self.both(key).flat_map(Value::items)
+    }
+
+    /// The own table laid over the inherited one, key by key.
+    pub fn overlaid(self) -> Option<Value> {
+        let mut merged = self.own.or(self.inherited)?.clone();
+        if let (Data::Table(own), Some(Value { data: Data::Table(inherited), .. })) =
+            (&mut merged.data, self.inherited)
+        {
+            for (key, value) in inherited {
+                own.entry(key.clone()).or_insert_with(|| value.clone());
+            }
+        }
+        Some(merged)
     }
 
     /// The table under a key, inheriting key by key.

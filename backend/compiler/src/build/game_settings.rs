@@ -1,7 +1,7 @@
 //! The rules that belong to no card: turns, hands, the board, resources and the end of the match.
 
 use carom_rules::{
-    compiled::{GameSettings, Resource, Type},
+    compiled::{Destination, GameSettings, Resource, Type},
     limits::*,
 };
 
@@ -40,7 +40,7 @@ impl Builder<'_> {
         self.out.game = GameSettings {
             life: self.one_of(root.get("life"), "stat", &stats),
             rank: self.number(turns.get("rank")),
-            max_plays: self.count(turns.get("max_plays"), 1..=MAX_PLAYS).unwrap_or(MAX_PLAYS),
+            max_plays: self.count(turns.get("max_plays"), 1..=MAX_PLAYS).unwrap_or(USUAL_MAX_PLAYS),
             first_hand: self.number(hand.get("start").or(Some(&implied(root.at, "3")))),
             draw: self.number(hand.get("draw").or(Some(&implied(root.at, "1")))),
             hand_limit: self.zone_limit(hand.get("limit"), 10),
@@ -53,7 +53,12 @@ impl Builder<'_> {
             drawn: self.condition(end.get("draw")),
             turn_limit: self.count(end.get("turn_limit"), 1..=MAX_TURNS).unwrap_or(100),
             scores: end.items("score").map(|score| self.number(Some(score))).collect(),
-            ..GameSettings::default()
+            reshuffle: (hand
+                .get("reshuffle")
+                .and_then(|zone| self.zone_among(zone, &["discards"])))
+            .map(Destination::index),
+            // The shared pools and the grid's settings are there already.
+            ..std::mem::take(&mut self.out.game)
         };
     }
 
@@ -62,11 +67,6 @@ impl Builder<'_> {
         let max = self.whole(fields.get("max"), 0..=MAX_NUMBER).unwrap_or(MAX_NUMBER);
         let start = self.whole(fields.get("start"), 0..=max).unwrap_or(0);
         Resource { start, max, refill: self.number(fields.get("refill")) }
-    }
-
-    fn switch(&mut self, value: Option<&Value>, settings: &[&'static str]) -> Option<&'static str> {
-        let what = format!("setting (there are `{}`):", settings.join("` and `"));
-        self.one_of(value, &what, settings).map(|at| settings[at as usize])
     }
 
     fn zone_limit(&mut self, value: Option<&Value>, usual: u32) -> u32 {

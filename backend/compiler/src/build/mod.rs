@@ -6,15 +6,26 @@ mod arena;
 mod cards;
 mod cases;
 mod decks;
+mod definitions;
 mod effects;
 mod expressions;
 mod fields;
 mod game_settings;
+mod grid;
+mod locals;
 mod names;
+mod needs;
+mod phase_order;
+mod phases;
+mod placed;
+mod play_choices;
 mod scenarios;
 mod traits;
+mod triggers;
 mod warnings;
 mod words;
+mod wrappers;
+mod zones;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,6 +33,7 @@ use carom_rules::{
     compiled::{Compiled, Event, Node, Op, Traits},
     limits::{MAX_DEPTH, MAX_NODES},
 };
+use locals::Local;
 use names::Meaning;
 
 use crate::{
@@ -54,6 +66,10 @@ pub(crate) fn build(
         kinds: Vec::new(),
         layers: Vec::new(),
         areas: Vec::new(),
+        phases: Vec::new(),
+        phase_word_at: None,
+        working_zones: 0,
+        locals: Vec::new(),
         expanding: Vec::new(),
         used_definitions: BTreeSet::new(),
         nesting: 0,
@@ -61,15 +77,23 @@ pub(crate) fn build(
     };
     builder.check_keys(root, &keys::RULESET);
     builder.declare_names();
+    builder.declare_phases();
+    builder.zones();
     builder.arena();
+    builder.grid();
     builder.game_settings();
     builder.shared_traits();
     builder.deck_rules();
     builder.cards();
     builder.starter_decks();
+    builder.starting_cards();
+    builder.schedule();
     builder.scenarios();
+    builder.check_zones_are_entered();
     let cases = builder.cases(case_files);
+    builder.check_phase_words_have_phases();
     builder.check_unused_definitions();
+    builder.out.catalogue.lowest_level = builder.out.lowest_level();
     builder.out.format = builder.out.lowest_engine().version();
     (builder.out, cases)
 }
@@ -86,6 +110,14 @@ struct Builder<'a> {
     kinds: Vec<String>,
     layers: Vec<String>,
     areas: Vec<String>,
+    /// The phases' names in order. A game of plain turns has `main`, in case a word implies it.
+    phases: Vec<String>,
+    /// The first use of a word, an event or a key that only a game with phases has.
+    phase_word_at: Option<Span>,
+    /// The bits of the zones with `works = true`.
+    working_zones: u64,
+    /// The named values around what is being compiled, outermost first.
+    locals: Vec<Local>,
     /// The definitions that are being compiled, outermost first.
     expanding: Vec<String>,
     used_definitions: BTreeSet<String>,
@@ -98,6 +130,9 @@ struct Builder<'a> {
 struct Context {
     target: bool,
     aim: bool,
+    pay: bool,
+    cell: bool,
+    place: bool,
     event: bool,
     it: bool,
     /// Whether a bare stat or tag is that of `it`, and not of `self`.
@@ -107,12 +142,21 @@ struct Context {
     running: bool,
     before: Option<Event>,
     in_aura: bool,
+    /// Whether `self` is a seat, as under `[rules]` and in a phase.
+    of_seat: bool,
+    /// Whether the value decides which windows open, so that all players learn it.
+    is_public: bool,
     /// Whether this is a parameter's default, whose meaning the ruleset's own names must not
     /// change.
     built_in: bool,
 }
 
 impl Context {
+    /// A card that may have been played with any choices.
+    fn any_play() -> Self {
+        Self { target: true, aim: true, pay: true, cell: true, place: true, ..Self::default() }
+    }
+
     fn filter(self) -> Self {
         Self { it: true, in_filter: true, ..self }
     }

@@ -2,24 +2,30 @@
 
 use carom_protocol as wire;
 use carom_rules::{
-    compiled::{DESTINATIONS, EVENTS, Names, Tag},
+    compiled::{EVENTS, EventName, Memory, Names, Tag},
     limits::*,
 };
 
 use super::Builder;
-use crate::{document::Value, errors::Span, keys};
+use crate::{
+    document::{Data, Value},
+    errors::Span,
+    keys,
+};
 
 /// What one of the ruleset's names stands for in an expression.
 #[derive(Clone, Copy)]
 pub(super) enum Meaning<'a> {
-    /// A stat, a cost, a resource, a counter, a tag or a kind.
+    /// A stat, a cost, a resource, a counter, a tag, a kind, a memory or an answer.
     Listed(Names, u32),
+    /// A zone of `Catalogue::zones`.
+    Zone(u8),
     Definition(&'a Value),
 }
 
 /// The words that a ruleset may not use as names. Any other word of the language gives way to a
 /// ruleset's name, so that new words break nothing.
-const RESERVED: [&str; 14] = [
+pub(super) const RESERVED: [&str; 14] = [
     "self", "it", "me", "opponent", "target", "event", "last", "cost", "true", "false", "and",
     "or", "not", "in",
 ];
@@ -44,12 +50,18 @@ impl<'a> Builder<'a> {
         self.out.catalogue.stats = names_of(&stats);
         self.declare_pools();
         self.declare_tags();
+        self.declare_memories();
+        self.declare_events();
+        let answers = self.listed(self.root.get("answers"), MAX_OWN_NAMES, "answers");
+        self.declare_all(Names::Answer, &answers);
+        self.out.catalogue.answers = names_of(&answers);
 
         let kinds = self.keyed(self.root.get("kinds"), MAX_CARDS, "kinds");
         self.declare_all(Names::Kind, &kinds);
         self.kinds = names_of(&kinds);
         for (name, value) in self.keyed(self.root.get("define"), MAX_CARDS, "definitions") {
             self.declare(value.key_at, name, Meaning::Definition(value));
+            self.check_signature(name, value);
         }
         self.out.catalogue.lanes =
             names_of(&self.listed(self.root.get("lanes"), MAX_LANES, "lanes"));
@@ -72,11 +84,50 @@ impl<'a> Builder<'a> {
         if pools.len() == 1 {
             self.meanings.insert("cost".to_owned(), Meaning::Listed(Names::Stat, first_cost));
         }
-        let mut counters = self.listed(self.root.get("counters"), MAX_COUNTERS, "counters");
+        let mut counters = match self.root.get("counters") {
+            table @ Some(Value { data: Data::Table(_), .. }) => {
+                self.keyed(table, MAX_COUNTERS, "counters")
+            }
+            list => self.listed(list, MAX_COUNTERS, "counters"),
+        };
+        for (_, counter) in counters.iter().filter(|(_, it)| it.as_text().is_none()) {
+            self.check_keys(counter, &keys::COUNTER);
+        }
         counters.sort_by_key(|(name, _)| *name);
         self.out.counters = names_of(&counters);
         pools.extend(counters);
         self.declare_all(Names::Pool, &pools);
+        for (index, (_, pool)) in (0..).zip(pools) {
+            if self.switch(pool.get("owner"), keys::OWNERS) == Some("nobody") {
+                self.out.game.shared_pools.push(index);
+                if (index as usize) < self.out.catalogue.resources.len() {
+                    self.out.catalogue.shared_resources.push(index);
+                }
+            }
+        }
+    }
+
+    fn declare_memories(&mut self) {
+        let memories = self.keyed(self.root.get("memories"), MAX_OWN_NAMES, "memories");
+        self.declare_all(Names::Memory, &memories);
+        self.out.catalogue.memories = names_of(&memories);
+        for (_, value) in memories {
+            let fields = self.section(value, &keys::MEMORY);
+            let holds_set = self.switch(fields.get("holds"), keys::HOLDS) == Some("set");
+            let kept = self.flag(fields.get("kept")).unwrap_or(false);
+            self.out.memories.push(Memory { holds_set, kept });
+        }
+    }
+
+    fn declare_events(&mut self) {
+        let events = self.listed(self.root.get("events"), MAX_OWN_NAMES, "events");
+        for (name, value) in &events {
+            if EVENTS.iter().any(|word| word.name == *name && !word.event.is_later()) {
+                let message = format!("`{name}` is an event of the language; choose another name");
+                self.report.error(value.at, message);
+            }
+        }
+        self.out.catalogue.events = names_of(&events);
     }
 
     fn declare_tags(&mut self) {
@@ -131,12 +182,13 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn declare(&mut self, at: Span, name: &str, meaning: Meaning<'a>) {
+    pub(super) fn declare(&mut self, at: Span, name: &str, meaning: Meaning<'a>) {
         if RESERVED.contains(&name) {
             self.report
                 .error(at, format!("`{name}` is a word of the language; choose another name"));
         } else if self.meanings.contains_key(name) {
-            let taken = "a stat, resource, counter, tag, keyword, kind or definition";
+            let taken =
+                "a stat, resource, counter, tag, keyword, kind, definition, memory, answer or zone";
             self.report.error(at, format!("`{name}` already names {taken}"));
         } else {
             self.meanings.insert(name.to_owned(), meaning);
@@ -167,8 +219,14 @@ impl<'a> Builder<'a> {
             (Names::Cue, _) => {
                 ("cue", catalogue.cues.iter().map(|cue| cue.name.as_str()).collect())
             }
-            (Names::Destination, _) => ("zone", DESTINATIONS.to_vec()),
-            (Names::Event, _) => ("event", EVENTS.iter().map(|event| event.name).collect()),
+            (Names::Destination, _) => return self.destination(at, name).map(|it| it.index()),
+            (Names::Event, _) => return self.event_named(at, name).map(EventName::index),
+            (Names::Phase, _) => {
+                self.phase_word_at.get_or_insert(at);
+                ("phase", self.phases.iter().map(String::as_str).collect())
+            }
+            (Names::Memory, _) => ("memory", self.declared_as(names)),
+            (Names::Answer | Names::Local, _) => ("answer", self.declared_as(names)),
             (Names::Stat, _) => ("stat", self.declared_as(names)),
             (Names::Pool, _) => ("resource or counter", self.declared_as(names)),
             (Names::Tag, _) => ("keyword or tag", self.declared_as(names)),
@@ -176,6 +234,23 @@ impl<'a> Builder<'a> {
         };
         let known: Vec<_> = known.into_iter().map(str::to_owned).collect();
         self.index_of(at, name, what, &known)
+    }
+
+    /// The ruleset's own event of that name, or else the language's.
+    pub(super) fn event_named(&mut self, at: Span, name: &str) -> Option<EventName> {
+        let own = &self.out.catalogue.events;
+        if let Some(index) = own.iter().position(|event| event == name) {
+            return Some(EventName::of_own(index as u32));
+        }
+        let Some(word) = EVENTS.iter().find(|word| word.name == name) else {
+            let known = EVENTS.iter().map(|word| word.name).chain(own.iter().map(String::as_str));
+            self.report.unknown(at, "event", name, known);
+            return None;
+        };
+        if word.event.is_of_phases() {
+            self.phase_word_at.get_or_insert(at);
+        }
+        Some(EventName::from_index(word.event as u32))
     }
 
     fn declared_as(&self, names: Names) -> Vec<&str> {

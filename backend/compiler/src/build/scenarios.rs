@@ -1,13 +1,11 @@
 //! Scenarios: a set board, stacked decks, narrowed options and a scripted bot.
 
 use carom_rules::{
-    compiled::{
-        Amount, Destination, Names, Placed, Scenario, ScriptedPlay, ScriptedTurn, Side, Type,
-    },
-    limits::{MAX_CARDS, MAX_DECK_CARDS, MAX_NUMBER, MAX_TURNS},
+    compiled::{Destination, End, Names, Placed, Scenario, ScriptedPlay, ScriptedTurn, Side, Type},
+    limits::{MAX_CARDS, MAX_DECK_CARDS, MAX_DECLARED_ZONE_CARDS, MAX_TURNS},
 };
 
-use super::{Builder, Context, arena::COORDINATE};
+use super::{Builder, Context, arena::COORDINATE, fields::Fields};
 use crate::{document::Value, keys};
 
 const ZONES: [(&str, Destination); 5] = [
@@ -22,19 +20,75 @@ impl Builder<'_> {
     pub(super) fn scenarios(&mut self) {
         for (name, value) in self.keyed(self.root.get("scenarios"), MAX_CARDS, "scenarios") {
             let fields = self.section(value, &keys::SCENARIO);
+            let start = self.start(fields);
             let scenario = Scenario {
                 has_clock: self.flag(fields.get("clock")).unwrap_or(false),
                 bot_seat: self.count(fields.get("bot"), 0..=1),
-                first_turn: self.count(fields.get("turn"), 1..=MAX_TURNS).unwrap_or(1),
-                sides: ["seat_0", "seat_1"].map(|seat| self.side(fields.get(seat))).into(),
                 turns: fields.items("turns").map(|turn| self.scripted_turn(turn)).collect(),
+                ..start
             };
             self.out.scenarios.push(scenario);
             self.out.catalogue.scenarios.push(name.to_owned());
         }
     }
 
-    pub(super) fn side(&mut self, value: Option<&Value>) -> Side {
+    /// The board that a scenario or a case starts from.
+    pub(super) fn start(&mut self, fields: Fields) -> Scenario {
+        Scenario {
+            first_turn: self.count(fields.get("turn"), 1..=MAX_TURNS).unwrap_or(1),
+            phase: self.named(fields.get("phase"), Names::Phase),
+            sides: ["seat_0", "seat_1"]
+                .map(|seat| self.side(fields.inner(seat).overlaid().as_ref()))
+                .into(),
+            nobody: fields.inner("nobody").overlaid().map(|side| {
+                let fields = self.section(&side, &keys::NEUTRAL_SIDE);
+                Side { cards: self.side_cards(fields, &ZONES[..1], true), ..Side::default() }
+            }),
+            ..Scenario::default()
+        }
+    }
+
+    /// The cards of a side, in these zones of the language and in its declared zones.
+    fn side_cards(
+        &mut self,
+        fields: Fields,
+        zones: &[(&str, Destination)],
+        is_neutral: bool,
+    ) -> Vec<Placed> {
+        let mut cards = Vec::new();
+        for &(key, zone) in zones {
+            cards.extend(fields.items(key).map(|card| (card, zone)));
+        }
+        for (index, info) in (0..).zip(self.out.catalogue.zones.clone()) {
+            let Some(list) = fields.get(&info.name) else { continue };
+            if info.shared != is_neutral {
+                let (owner, table) = if info.shared {
+                    ("nobody", "`nobody`")
+                } else {
+                    ("a seat", "`seat_0` or `seat_1`")
+                };
+                self.report.error(
+                    list.key_at,
+                    format!("this zone belongs to {owner}; put it under {table}"),
+                );
+            }
+            let zone = Destination::Declared(index, End::Usual);
+            let mut inside: Vec<_> = list.items().iter().map(|card| (card, zone)).collect();
+            self.limit(&mut inside, self.zone_room(zone), "cards in this zone", |(card, _)| {
+                card.at
+            });
+            cards.extend(inside);
+        }
+        let (most, what) = if is_neutral {
+            (MAX_DECLARED_ZONE_CARDS, "neutral cards")
+        } else {
+            (MAX_DECK_CARDS, "cards for a seat")
+        };
+        self.limit(&mut cards, most as usize, what, |(card, _)| card.at);
+        cards.into_iter().filter_map(|(value, zone)| self.listed_card(value, zone)).collect()
+    }
+
+    fn side(&mut self, value: Option<&Value>) -> Side {
         let fields = self.section(value, &keys::SIDE);
         let usual_hero = self.out.game.default_hero;
         let hero = match fields.get("hero") {
@@ -45,58 +99,13 @@ impl Builder<'_> {
             }
             None => usual_hero.map(|card| Placed { card, ..Placed::default() }),
         };
-        let mut side = Side { hero, ..Side::default() };
-        let mut cards: Vec<_> = ZONES
-            .iter()
-            .flat_map(|&(key, zone)| fields.items(key).map(move |card| (card, zone)))
-            .collect();
-        self.limit(&mut cards, MAX_DECK_CARDS as usize, "cards for a seat", |(card, _)| card.at);
-        for (value, zone) in cards {
-            let name =
-                if value.as_text().is_some() { Some(value) } else { self.required(value, "card") };
-            let card = self.named(name, Names::Card);
-            let placed =
-                self.placed(value, card, zone).filter(|placed| self.has_its_place(value, placed));
-            side.cards.extend(placed);
-        }
+        let cards = self.side_cards(fields, &ZONES, false);
+        let mut side = Side { hero, cards, ..Side::default() };
         for (name, value) in self.entries(fields.get("has")) {
             let index = self.resolve(value.key_at, name, Names::Pool);
             side.pools.extend(self.amount(index, value));
         }
         side
-    }
-
-    fn amount(&mut self, index: Option<u32>, value: &Value) -> Option<Amount> {
-        let value = self.whole(Some(value), -MAX_NUMBER..=MAX_NUMBER)?;
-        Some(Amount { index: index?, value })
-    }
-
-    fn placed(&mut self, value: &Value, card: Option<u32>, zone: Destination) -> Option<Placed> {
-        let fields = self.section(value.as_text().is_none().then_some(value), &keys::PLACED);
-        let names = self.out.catalogue.stats.clone();
-        let stats = (0..)
-            .zip(&names)
-            .filter_map(|(index, stat)| self.amount(Some(index), fields.get(stat)?))
-            .collect();
-        let (lane, at) = (self.lane(fields.get("lane")), self.point(fields.get("at"), COORDINATE));
-        Some(Placed { card: card?, zone: zone.into(), lane, at, stats })
-    }
-
-    fn has_its_place(&mut self, value: &Value, placed: &Placed) -> bool {
-        let needs = [
-            ("at", self.out.cards[placed.card as usize].body.is_some()),
-            ("lane", !self.out.catalogue.lanes.is_empty()),
-        ];
-        let on_board = placed.zone() == Destination::Board;
-        let missing =
-            needs.into_iter().find(|&(key, needed)| on_board && needed && value.get(key).is_none());
-        if let Some((key, _)) = missing {
-            self.report.error(
-                value.at,
-                format!("on the board, this needs a table with `card` and `{key}`"),
-            );
-        }
-        missing.is_none()
     }
 
     pub(super) fn lane(&mut self, value: Option<&Value>) -> u32 {
@@ -105,11 +114,6 @@ impl Builder<'_> {
             Some(_) => self.one_of(value, "lane", &lanes).map_or(0, |index| index + 1),
             None => self.count(value, 1..=lanes.len() as u32).unwrap_or(0),
         }
-    }
-
-    fn abilities_named(&self, name: &str) -> Vec<u32> {
-        let abilities = (0..).zip(&self.out.catalogue.abilities);
-        abilities.filter(|(_, ability)| ability.name == name).map(|(index, _)| index).collect()
     }
 
     fn scripted_turn(&mut self, value: &Value) -> ScriptedTurn {
@@ -138,6 +142,9 @@ impl Builder<'_> {
         let target = self.optional(fields.get("target"), Type::Set, Context::default());
         let (lane, aim) =
             (self.lane(fields.get("lane")), self.point(fields.get("aim"), COORDINATE));
-        Some(ScriptedPlay { card: card?, ability, target, lane, aim })
+        let mode = self.mode_name(fields.get("mode"));
+        let cell = self.existing_cell(fields.get("cell")).unwrap_or(0);
+        let place = self.point(fields.get("place"), COORDINATE);
+        Some(ScriptedPlay { card: card?, ability, target, lane, aim, mode, cell, place })
     }
 }

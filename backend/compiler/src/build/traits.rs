@@ -1,22 +1,12 @@
-//! Triggers and auras, gathered with abilities into the traits of a card, a keyword or a seat.
+//! The traits of a card, a keyword or a seat: its triggers, auras and abilities.
 
 use carom_rules::{
-    compiled::{Allowance, Aura, Destination, EVENTS, Event, Names, Op, Traits, Trigger, Type},
+    compiled::{Allowance, Aura, Destination, Traits},
     limits::{MAX_CARDS, MAX_EFFECTS, MAX_TAGS, MAX_TRAITS},
 };
 
-use super::{
-    Builder, Context,
-    effects::{Rest, take},
-    expressions::Typed,
-    fields::Fields,
-    words::implied,
-};
-use crate::{
-    document::{Data, Value},
-    errors::Span,
-    keys,
-};
+use super::{Builder, Context, effects::take, fields::Fields};
+use crate::{document::Value, keys};
 
 /// Who has the traits.
 #[derive(Clone, Copy)]
@@ -27,9 +17,9 @@ pub(super) enum Holder {
 }
 
 impl Holder {
-    /// The holder of shared traits, which may end up on a card with any target and aim.
+    /// The holder of shared traits, which may end up on a card that is played with any choices.
     fn any_card() -> Self {
-        Self::Card(Context { target: true, aim: true, ..Context::default() })
+        Self::Card(Context::any_play())
     }
 }
 
@@ -57,22 +47,20 @@ impl Builder<'_> {
 
     pub(super) fn granted_traits(&mut self, value: &Value) -> u32 {
         self.check_keys(value, &keys::TRAITS);
-        self.traits(value, Holder::any_card())
+        // Granted text runs long after the effect that granted it, whose named values are gone.
+        let around = std::mem::take(&mut self.locals);
+        let traits = self.traits(value, Holder::any_card());
+        self.locals = around;
+        traits
     }
 
     pub(super) fn traits(&mut self, value: &Value, holder: Holder) -> u32 {
         let mut traits = Traits::default();
         for (key, before) in [("before", true), ("on", false)] {
             for (name, written) in self.entries(value.get(key)) {
-                let Some(event) = self.resolve(written.key_at, name, Names::Event) else {
-                    continue;
-                };
-                traits.triggers.extend(self.triggers(
-                    written,
-                    EVENTS[event as usize].event,
-                    before,
-                    holder,
-                ));
+                if let Some(event) = self.event_named(written.key_at, name) {
+                    traits.triggers.extend(self.triggers(written, event, before, holder));
+                }
             }
         }
         traits.auras = value
@@ -96,104 +84,6 @@ impl Builder<'_> {
         self.out.traits.len() as u32 - 1
     }
 
-    /// Builds the triggers of one event. A list is the effects of one trigger, unless its items
-    /// have a trigger's keys.
-    fn triggers(&mut self, value: &Value, event: Event, before: bool, holder: Holder) -> Vec<u32> {
-        if before && !event.can_be_cancelled() {
-            self.report.error(value.key_at, "this event has no `before`; use `on`");
-        }
-        let is_trigger =
-            |item: &Value| keys::TRIGGER.keys().any(|key| item.get(key.name).is_some());
-        let items = value.items();
-        let written = if items.len() == 1 || items.iter().any(is_trigger) {
-            items
-        } else {
-            std::slice::from_ref(value)
-        };
-        if let Some(odd) = written.iter().find(|item| written.len() > 1 && !is_trigger(item)) {
-            let advice = "for one trigger with several effects, put them under its `do`; for several triggers, give each an `of`";
-            self.report.error(odd.at, format!("this list mixes triggers and effects: {advice}"));
-        }
-        let mut indexes = Vec::new();
-        for item in written {
-            if let Some(trigger) = self.trigger(item, event, before, holder) {
-                indexes.push(self.out.triggers.len() as u32);
-                self.out.triggers.push(trigger);
-            }
-        }
-        indexes
-    }
-
-    fn trigger(
-        &mut self,
-        value: &Value,
-        event: Event,
-        before: bool,
-        holder: Holder,
-    ) -> Option<Trigger> {
-        let fields = Fields { own: Some(value), inherited: None };
-        let of_self =
-            fields.get("of").map_or(fields.get("by").is_none(), |of| of.as_text() == Some("self"));
-        let (own, lent) = match holder {
-            Holder::Card(play) if of_self && matches!(event, Event::Play | Event::Reveal) => {
-                (true, play)
-            }
-            Holder::Card(_) => (of_self && !event.is_of_seat(), Context::default()),
-            Holder::Seat => (false, Context::default()),
-        };
-        let context = Context { event: true, ..lent };
-        let running = Context { running: true, before: before.then_some(event), ..context };
-
-        let mut conditions = Vec::new();
-        let subject = if event.is_of_source() { Op::EventSource } else { Op::EventTarget };
-        let mine = implied(value.at, "mine");
-        let of = if of_self { (!own).then_some(&mine) } else { fields.get("of") };
-        conditions
-            .extend(of.map(|of| self.fits(subject, of, Context { built_in: of_self, ..context })));
-        conditions.extend(fields.get("by").map(|by| self.fits(Op::EventSource, by, context)));
-        let effect = if let Data::Table(_) = value.data {
-            let mut rest: Rest = self.entries(value);
-            let own_keys: Vec<_> = keys::TRIGGER.keys().map(|key| key.name).collect();
-            rest.retain(|(key, _)| !own_keys.contains(key));
-            if value.get("else").is_none() {
-                conditions.extend(
-                    take(&mut rest, "if").map(|it| self.expression(it, Type::Condition, context)),
-                );
-            }
-            self.effect_table(value.key_at, rest, &own_keys, running)
-        } else {
-            self.effect(value, running)
-        };
-        let (allowance, zones) = (
-            self.allowance(fields, 0),
-            self.zones(fields, &[Destination::Board, Destination::Secrets]),
-        );
-        let condition = self.all_of(value.at, conditions)?;
-        Some(Trigger {
-            event: event.into(),
-            before,
-            own,
-            condition,
-            effect: effect?,
-            allowance,
-            zones,
-        })
-    }
-
-    /// Builds the condition that the event's source or target is in a set, or passes a filter.
-    fn fits(&mut self, who: Op, value: &Value, context: Context) -> Option<u32> {
-        let who = Typed { node: self.apply(value.at, who, [])?, is: Type::Set, at: value.at };
-        let condition = self.typed(value, context.filter())?;
-        let fitting = self.filter(who, condition, context)?;
-        self.apply(value.at, Op::Any, [fitting.node])
-    }
-
-    fn all_of(&mut self, at: Span, conditions: Vec<Option<u32>>) -> Option<u32> {
-        let mut conditions = conditions.into_iter();
-        let first = conditions.next().unwrap_or(Some(0))?;
-        conditions.try_fold(first, |all, next| self.apply(at, Op::And, [all, next?]))
-    }
-
     pub(super) fn allowance(&mut self, fields: Fields, usual_per_turn: u32) -> Allowance {
         Allowance {
             per_turn: self.count(fields.get("per_turn"), 0..=MAX_EFFECTS).unwrap_or(usual_per_turn),
@@ -201,14 +91,11 @@ impl Builder<'_> {
         }
     }
 
-    fn zones(&mut self, fields: Fields, usual: &[Destination]) -> u32 {
-        if fields.get("while_in").is_none() {
-            return usual.iter().fold(0, |bits, &zone| bits | 1 << zone as u32);
-        }
-        let zones = fields
-            .items("while_in")
-            .filter_map(|zone| self.one_of(Some(zone), "zone", keys::LISTENING_ZONES));
-        zones.fold(0, |bits, zone| bits | 1 << zone)
+    /// The bits of the zones in a `while_in`.
+    pub(super) fn while_in(&mut self, list: Option<&Value>) -> Option<u64> {
+        let zones =
+            list?.items().iter().filter_map(|zone| self.zone_among(zone, keys::LISTENING_ZONES));
+        Some(zones.fold(0, |bits, zone| bits | zone.bit()))
     }
 
     fn aura(&mut self, value: &Value) -> Option<Aura> {
@@ -220,7 +107,9 @@ impl Builder<'_> {
             take(&mut rest, "while_in");
             self.effect_table(value.key_at, rest, &["while_in"], context)
         };
-        let zones = self.zones(Fields { own: Some(value), inherited: None }, &[Destination::Board]);
+        let zones = self
+            .while_in(value.get("while_in"))
+            .unwrap_or(Destination::Board.bit() | self.working_zones);
         Some(Aura { effect: effect?, zones })
     }
 }

@@ -1,8 +1,14 @@
-//! Names in expressions: the ruleset's own, then the language's, then cards and lanes.
+//! Names in expressions: the ruleset's own, then the language's, then cards and lanes. Named
+//! values hide all of those, and a word that came after release 0.1.0 hides nothing.
 
-use carom_rules::compiled::{EXPRESSIONS, Event, Fallback, Names, Need, Op, Param, Type, Word};
+use carom_rules::compiled::{EXPRESSIONS, Fallback, Names, Op, Param, Type, Word};
 
-use super::{Builder, Context, expressions::Typed, names::Meaning};
+use super::{
+    Builder, Context,
+    definitions::{Argument, has_signature},
+    expressions::Typed,
+    names::Meaning,
+};
 use crate::{
     document::{Data, Value},
     errors::Span,
@@ -19,7 +25,7 @@ pub(super) fn implied(at: Span, text: &str) -> Value {
     Value { at, key_at: at, data: Data::Text { text: text.to_owned(), verbatim: false } }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     pub(super) fn word(
         &mut self,
         source: &Value,
@@ -38,15 +44,30 @@ impl Builder<'_> {
             Some(receiver) => Some(self.walk(source, receiver, context)?),
             None => None,
         };
-        let word = built_in(name);
-        // `me.hero` is the seat's hero even where `hero` is a kind.
-        let is_of_seat = word.is_some() && receiver.is_some_and(|it| it.is == Type::Seats);
-        let may_be_own = args.is_empty() && !is_of_seat && !context.built_in;
-        let own = if may_be_own { self.meanings.get(name) } else { None };
         let is_bare = receiver.is_none() && args.is_empty();
-        match (own.copied(), word) {
+        if is_bare
+            && !context.built_in
+            && let Some(local) = self.local_named(name)
+        {
+            return self.read_local(at, local);
+        }
+        let (own, word) = self.meaning_of(name, receiver, args.is_empty(), context);
+        match (own, word) {
+            (Some(Meaning::Listed(Names::Answer, index)), _) if is_bare => {
+                let name = self.name_node(at, index)?;
+                Some(Typed { node: self.apply(at, Op::Answer, [name])?, is: Type::Set, at })
+            }
+            (Some(Meaning::Listed(Names::Answer, _)), _) => {
+                self.fail(at, format!("an answer stands alone, as in `chosen == {name}`"))
+            }
             (Some(Meaning::Listed(names, index)), _) => {
                 self.own_word(at, receiver, names, index, context)
+            }
+            (Some(Meaning::Zone(zone)), _) => self.zone_word(at, receiver, zone, context),
+            (Some(Meaning::Definition(value)), _) if has_signature(value) => {
+                let given = args.iter().map(Argument::Parsed);
+                let given = receiver.map(Argument::Receiver).into_iter().chain(given).collect();
+                self.defined_expression(source, at, name, given, context)
             }
             (Some(Meaning::Definition(value)), _) if is_bare => {
                 let typed = self.expand(at, name, |builder| builder.typed(value, context))?;
@@ -58,8 +79,40 @@ impl Builder<'_> {
             ),
             (None, Some(word)) => self.call(source, at, word, receiver, args, context),
             (None, None) if is_bare => self.constant_named(at, name),
+            (None, None) if self.meanings.contains_key(name) => {
+                self.fail(at, format!("`{name}` takes no arguments"))
+            }
             (None, None) => self.unknown_word(at, name),
         }
+    }
+
+    /// What the name is to the ruleset and to the language, leaving out whichever is hidden here.
+    fn meaning_of(
+        &self,
+        name: &str,
+        receiver: Option<Typed>,
+        has_no_args: bool,
+        context: Context,
+    ) -> (Option<Meaning<'a>>, Option<&'static Word>) {
+        let word = built_in(name);
+        if context.built_in {
+            return (None, word);
+        }
+        let is_later = word.is_some_and(|word| word.op.is_later());
+        // `me.hero` is the seat's hero even where `hero` is a kind.
+        if word.is_some() && !is_later && receiver.is_some_and(|it| it.is == Type::Seats) {
+            return (None, word);
+        }
+        let own = match self.meanings.get(name).copied() {
+            own @ Some(Meaning::Definition(value)) if has_signature(value) => own,
+            own if has_no_args => own,
+            _ => None,
+        };
+        let is_constant = || {
+            self.card_index(name).is_some() || self.out.catalogue.lanes.iter().any(|it| it == name)
+        };
+        let gives_way = is_later && has_no_args && receiver.is_none() && is_constant();
+        (own, if gives_way { None } else { word })
     }
 
     fn constant_named(&mut self, at: Span, name: &str) -> Option<Typed> {
@@ -80,7 +133,8 @@ impl Builder<'_> {
             .meanings
             .keys()
             .chain(catalogue.cards.iter().map(|card| &card.name))
-            .chain(&catalogue.lanes);
+            .chain(&catalogue.lanes)
+            .chain(self.locals.iter().map(|local| &local.name));
         let known = own.map(String::as_str).chain(EXPRESSIONS.iter().map(|word| word.name));
         self.report.unknown(at, "name", name, known);
         None
@@ -98,8 +152,20 @@ impl Builder<'_> {
             Names::Stat => (Op::Stat, Type::Cards, Type::Number),
             Names::Pool => (Op::Pool, Type::Seats, Type::Number),
             Names::Tag => (Op::Tagged, Type::Cards, Type::Condition),
+            Names::Memory if self.out.memories[index as usize].holds_set => {
+                (Op::Remembered, Type::Cards, Type::Set)
+            }
+            Names::Memory => (Op::RememberedNumber, Type::Cards, Type::Number),
             _ => (Op::OfKind, Type::Cards, Type::Condition),
         };
+        if op == Op::Pool
+            && context.is_public
+            && index as usize >= self.out.catalogue.resources.len()
+        {
+            let message = "a counter is secret, and all can tell which phases run and who acts in \
+                           them; use a resource here";
+            return self.fail(at, message);
+        }
         let holder = match receiver {
             Some(Typed { is: Type::Seats, .. }) if op == Op::Stat => {
                 return self.fail(at, "a seat has no stats; its hero does, as in `me.hero`");
@@ -110,48 +176,6 @@ impl Builder<'_> {
         };
         let name = self.name_node(at, index)?;
         Some(Typed { node: self.apply(at, op, [holder, name])?, is, at })
-    }
-
-    /// Builds a definition in the place where it is used. A definition that uses itself is an
-    /// error.
-    pub(super) fn expand<T>(
-        &mut self,
-        at: Span,
-        name: &str,
-        build: impl FnOnce(&mut Self) -> Option<T>,
-    ) -> Option<T> {
-        if self.expanding.iter().any(|open| open == name) {
-            return self.fail(at, format!("`{name}` is defined by itself"));
-        }
-        self.used_definitions.insert(name.to_owned());
-        self.expanding.push(name.to_owned());
-        let built = build(self);
-        self.expanding.pop();
-        built
-    }
-
-    pub(super) fn check_unused_definitions(&mut self) {
-        let anywhere = Context {
-            target: true,
-            aim: true,
-            event: true,
-            it: true,
-            each: true,
-            offer: true,
-            running: true,
-            before: Some(Event::Damage),
-            ..Context::default()
-        };
-        let kept = self.out.clone();
-        for (name, value) in self.entries(self.root.get("define")) {
-            if !self.used_definitions.contains(name) {
-                self.expand(value.at, name, |builder| match value.data {
-                    Data::List(_) | Data::Table(_) => builder.effect(value, anywhere),
-                    _ => builder.typed(value, anywhere).map(|typed| typed.node),
-                });
-            }
-        }
-        self.out = kept;
     }
 
     fn call(
@@ -174,11 +198,11 @@ impl Builder<'_> {
         }
         let mut given = vec![receiver; skipped];
         for (param, arg) in params[skipped..].iter().zip(args) {
-            given.push(Some(self.walk(
-                source,
-                arg,
-                if param.per_item { context.filter() } else { context },
-            )?));
+            given.push(Some(match param.takes {
+                Type::Name(names) => self.bare_name(source, arg, param, names)?,
+                _ if param.per_item => self.walk(source, arg, context.filter())?,
+                _ => self.walk(source, arg, context)?,
+            }));
         }
         given.resize(params.len(), None);
 
@@ -197,6 +221,10 @@ impl Builder<'_> {
                 other => other,
             };
             nodes.push(match (arg, param.fallback) {
+                // A set as `through` asks whether the cell is in it, as in a filter.
+                (Some(arg), _) if param.per_item && wanted == Type::Condition => {
+                    self.coerce(*arg, wanted, context.filter())?
+                }
                 (Some(arg), _) => self.coerce(*arg, wanted, context)?,
                 (None, Fallback::Required) => {
                     return self.fail(at, format!("`{}` takes {}", word.name, signature(params)));
@@ -217,6 +245,24 @@ impl Builder<'_> {
         Some(Typed { node: self.apply(at, word.op, nodes)?, is, at })
     }
 
+    /// An argument that is the name of a phase or an event, which are not words.
+    fn bare_name(
+        &mut self,
+        source: &Value,
+        arg: &Expression,
+        param: &Param,
+        names: Names,
+    ) -> Option<Typed> {
+        let at = source.part(&arg.at);
+        match &arg.form {
+            Form::Word { receiver: None, name, args } if args.is_empty() => {
+                let index = self.resolve(at, name, names)?;
+                Some(Typed { node: self.name_node(at, index)?, is: param.takes, at })
+            }
+            _ => self.fail(at, format!("expected just the name of the {} here", param.name)),
+        }
+    }
+
     /// The node for a parameter that was left out.
     pub(super) fn fallback(&mut self, at: Span, param: &Param, context: Context) -> Option<u32> {
         match param.fallback {
@@ -233,32 +279,6 @@ impl Builder<'_> {
                 self.argument(&implied(at, text), param, Context { built_in: true, ..context })
             }
         }
-    }
-
-    pub(super) fn check_need(&mut self, at: Span, word: &Word, context: Context) -> Option<()> {
-        let (is_met, needed) = match word.needs {
-            Need::Nothing => (true, ""),
-            Need::Target => (context.target, "a card or an ability with a `target`, or a `hit`"),
-            Need::Aim => (context.aim, "a card or an ability with an `aim`"),
-            Need::Event => (context.event, "a trigger or a `hit`"),
-            Need::It => (context.it, "a filter, or an amount that is read for each target"),
-            Need::Each => (context.each, "a `for_each`"),
-            Need::Offer => (context.offer, "the `default` of a `choose`"),
-            Need::Running => {
-                (context.running, "a running effect; in a trigger's `if`, move the `if` under `do`")
-            }
-            Need::Arena => (self.out.catalogue.arena.is_some(), "an `[arena]`"),
-            Need::BeforeTrigger if word.op == Op::Adjust => (
-                context.before.is_some_and(Event::can_be_adjusted),
-                "`before.damage` or `before.heal`",
-            ),
-            Need::BeforeTrigger if word.op == Op::Redirect => (
-                context.before.is_some_and(Event::can_be_redirected),
-                "a `before` trigger of an event with a target",
-            ),
-            Need::BeforeTrigger => (context.before.is_some(), "a `before` trigger"),
-        };
-        if is_met { Some(()) } else { self.fail(at, format!("`{}` needs {needed}", word.name)) }
     }
 }
 

@@ -13,47 +13,101 @@ pub(super) fn play(
     seat: Seat,
     written: &CasePlay,
 ) -> Result<wire::Play, String> {
-    let state = flow.state();
-    let view = state.view(rules, Viewer::Seat(seat));
-    let zone = if written.ability.is_empty() { wire::Zone::Hand } else { wire::Zone::Board };
-    let own = view.entities.iter().filter(|it| it.owner == seat.number() && it.zone() == zone);
-    let meant = state.probe_set(rules, seat, written.card).into_iter();
-    let meant: Vec<_> = meant
-        .flat_map(|member| own.clone().filter(move |it| stands_for(member, it.id, it.card)))
-        .map(|entity| entity.id)
-        .collect();
-    let Some(&first) = meant.first() else {
-        let place = if written.ability.is_empty() { "in hand" } else { "on the board" };
-        return Err(format!("seat {} has no such card {place}", seat.number()));
+    let catalogue = rules.catalogue();
+    let meant = meant_entities(rules, flow.state(), seat, written);
+    let ability_name = |ability: u32| {
+        ability.checked_sub(1).map_or("", |it| &catalogue.abilities[it as usize].name)
     };
-
-    let ability_name = |option: &wire::PlayOption| {
-        let index = option.ability.checked_sub(1);
-        index.map_or("", |index| &rules.catalogue().abilities[index as usize].name)
-    };
+    let mode_name =
+        |mode: u32| mode.checked_sub(1).map_or("", |it| &catalogue.modes[it as usize].name);
     let options = flow.options(rules, seat).plays;
-    let option_of = |&id: &u32| {
-        options.iter().find(|it| it.entity == id && ability_name(it) == written.ability)
-    };
-    let option = meant
-        .iter()
-        .filter_map(option_of)
-        .min_by_key(|option| (option.why_not != 0, option.why_not() == RejectionCode::UsedUp));
-
-    let targets = state.probe_set(rules, seat, written.target);
-    if written.target != 0 && targets.is_empty() {
-        return Err("the `target` of this play is an empty set".to_owned());
+    let of_card =
+        meant.iter().flat_map(|entity| options.iter().filter(|it| it.entity == entity.id));
+    let ways: Vec<_> = of_card.filter(|it| ability_name(it.ability) == written.ability).collect();
+    let option = (ways.iter().copied())
+        .filter(|it| written.mode.is_empty() || mode_name(it.mode) == written.mode)
+        .min_by_key(|it| (it.why_not != 0, it.why_not() == RejectionCode::UsedUp));
+    if option.is_none() && !ways.is_empty() {
+        return Err(format!("this has no mode `{}`", written.mode));
     }
-    let allowed = |id: &u32| option.is_some_and(|option| option.targets.contains(id));
-    let target = targets.iter().map(|member| member.id).min_by_key(|id| !allowed(id));
+
+    let unlisted;
+    let option = match option {
+        Some(option) => option,
+        None => {
+            let usual = usual_zone(written);
+            let is_meant =
+                |entity: &&wire::Entity| entity.zone() == usual || written.rejected.is_some();
+            let Some(entity) = meant.iter().find(is_meant) else {
+                let place = if usual == wire::Zone::Hand { "in hand" } else { "on the board" };
+                let elsewhere =
+                    if meant.is_empty() { "" } else { ", and cannot play one from where it is" };
+                return Err(format!("seat {} has no such card {place}{elsewhere}", seat.number()));
+            };
+            let mut abilities = 0..=catalogue.abilities.len() as u32;
+            let ability = abilities.find(|&it| ability_name(it) == written.ability).unwrap_or(0);
+            unlisted = wire::PlayOption { entity: entity.id, ability, ..Default::default() };
+            &unlisted
+        }
+    };
+    let targets = targets(rules, flow.state(), seat, written, option)?;
+    let further = targets.get(1..).filter(|further| !further.is_empty());
     Ok(wire::Play {
-        entity: option.map_or(first, |option| option.entity),
-        ability: option.map_or(0, |option| option.ability),
-        target: target.unwrap_or(0),
+        entity: option.entity,
+        ability: option.ability,
+        mode: option.mode,
+        target: targets.first().copied().unwrap_or(0),
+        further_targets: further.and_then(|ids| wire::FurtherTargets::new(ids).ok()),
         lane: written.lane,
         aim: written.aim,
+        paid: written.paid.unwrap_or(option.pay.map_or(0, |pay| pay.min)),
+        slot: written.slot,
+        cell: written.cell,
+        place: written.place,
         end_turn: false,
     })
+}
+
+fn usual_zone(written: &CasePlay) -> wire::Zone {
+    if written.ability.is_empty() { wire::Zone::Hand } else { wire::Zone::Board }
+}
+
+/// The seat's own and the neutral entities that the play may mean, those in its usual zone first.
+fn meant_entities(
+    rules: &Ruleset,
+    state: &State,
+    seat: Seat,
+    written: &CasePlay,
+) -> Vec<wire::Entity> {
+    let view = state.view(rules, Viewer::Seat(seat));
+    let usable = view.entities.iter().filter(|it| it.neutral || it.owner == seat.number());
+    let members = state.probe_set(rules, seat, written.card).into_iter();
+    let mut meant: Vec<_> = members
+        .flat_map(|member| usable.clone().filter(move |it| stands_for(member, it.id, it.card)))
+        .cloned()
+        .collect();
+    meant.sort_by_key(|entity| entity.zone() != usual_zone(written));
+    meant
+}
+
+/// From each written set, the first member that the option allows and that is not yet taken.
+fn targets(
+    rules: &Ruleset,
+    state: &State,
+    seat: Seat,
+    written: &CasePlay,
+    option: &wire::PlayOption,
+) -> Result<Vec<u32>, String> {
+    let mut lists =
+        [&option.targets].into_iter().chain(option.further_targets.iter().map(|it| &it.ids));
+    let mut taken = Vec::new();
+    for &set in &written.targets {
+        let allowed = lists.next().map_or(&[][..], Vec::as_slice);
+        let ids = state.probe_set(rules, seat, set).into_iter().map(|member| member.id);
+        let id = ids.min_by_key(|id| (!allowed.contains(id), taken.contains(id)));
+        taken.push(id.ok_or("the `target` of this play is an empty set")?);
+    }
+    Ok(taken)
 }
 
 /// `None` if a pick names a set that has no candidate left.
@@ -66,18 +120,28 @@ pub(super) fn answer(
 ) -> Option<wire::Answer> {
     let mut answer = wire::Answer { choice: choice.id, picks: Vec::new() };
     for pick in picks {
+        let mut free = (0..).zip(&choice.candidates).filter(|(at, _)| !answer.picks.contains(at));
         let index = match *pick {
             Pick::Position(position) => position - 1,
+            Pick::Number(number) => free.find(|(_, it)| it.number == Some(number))?.0,
+            Pick::Cell(cell) => free.find(|(_, it)| it.cell == cell)?.0,
             Pick::Among(set) => {
                 let members = state.probe_set(rules, seat, set);
-                let mut free =
-                    (0..).zip(&choice.candidates).filter(|(at, _)| !answer.picks.contains(at));
-                free.find(|(_, it)| members.iter().any(|&m| stands_for(m, it.entity, it.card)))?.0
+                free.find(|(_, it)| members.iter().any(|&member| is_candidate(member, it)))?.0
             }
         };
         answer.picks.push(index);
     }
     Some(answer)
+}
+
+fn is_candidate(member: Member, candidate: &wire::Candidate) -> bool {
+    let value = |it: &wire::Candidate| (it.number, it.answer, it.cell, it.seat);
+    if value(&member.candidate) == Default::default() {
+        stands_for(member, candidate.entity, candidate.card)
+    } else {
+        value(&member.candidate) == value(candidate)
+    }
 }
 
 /// Whether a set's member means this entity. A member with no id, such as a printed card, means any

@@ -29,16 +29,34 @@ fn value(rules: &Ruleset, state: &State, operand: &Operand) -> String {
         Type::Condition => (number() != 0).to_string(),
         Type::Decimal => written(number()),
         Type::Number => number().to_string(),
-        _ => cards(rules, state.probe_set(rules, ME, operand.node).iter().map(|it| it.card)),
+        _ => {
+            let members = state.probe_set(rules, ME, operand.node).into_iter();
+            candidates(rules, members.map(|it| wire::Candidate { card: it.card, ..it.candidate }))
+        }
     }
 }
 
-fn card_name(rules: &Ruleset, card: Option<u32>) -> &str {
+pub(super) fn card_name(rules: &Ruleset, card: Option<u32>) -> &str {
     card.map_or("?", |card| &rules.catalogue().cards[card as usize].name)
 }
 
-pub(super) fn cards(rules: &Ruleset, cards: impl Iterator<Item = Option<u32>>) -> String {
-    let names: Vec<_> = cards.map(|card| card_name(rules, card)).collect();
+/// A cell as a case writes it.
+pub(super) fn cell_name(rules: &Ruleset, cell: u32) -> String {
+    let columns = rules.catalogue().grid.as_ref().map_or(1, |grid| grid.columns);
+    format!("cell [{}, {}]", (cell - 1) % columns + 1, (cell - 1) / columns + 1)
+}
+
+pub(super) fn candidates(rules: &Ruleset, all: impl Iterator<Item = wire::Candidate>) -> String {
+    let name = |candidate: wire::Candidate| match candidate {
+        wire::Candidate { number: Some(number), .. } => number.to_string(),
+        wire::Candidate { seat: Some(seat), .. } => format!("seat {seat}"),
+        wire::Candidate { answer: answer @ 1.., .. } => {
+            rules.catalogue().answers[answer as usize - 1].clone()
+        }
+        wire::Candidate { cell: cell @ 1.., entity: 0, .. } => cell_name(rules, cell),
+        wire::Candidate { card, .. } => card_name(rules, card).to_owned(),
+    };
+    let names: Vec<_> = all.map(name).collect();
     if names.is_empty() { "empty".to_owned() } else { format!("[{}]", names.join(", ")) }
 }
 
@@ -52,43 +70,4 @@ pub(super) fn check_winner(state: &State, expected: Option<Seat>) -> Result<(), 
         None => "the match goes on".to_owned(),
     };
     Err(format!("expected {}, but {actual}", ending(expected)))
-}
-
-/// Lines that describe the board: the turn, and then each seat's resources and zones.
-pub(super) fn position(rules: &Ruleset, state: &State) -> Vec<String> {
-    let view = state.view_all(rules);
-    let mut lines = vec![format!("turn {}", view.turn)];
-    for (seat, totals) in (0..).zip(&view.seats) {
-        let mut counts = amounts(&rules.catalogue().resources, &totals.resources);
-        counts.push(format!("{} in deck, {} in discards", totals.deck_count, totals.discard_count));
-        lines.push(format!("seat {seat}: {}", counts.join(", ")));
-        let zones = [
-            ("board", wire::Zone::Board),
-            ("hand", wire::Zone::Hand),
-            ("secrets", wire::Zone::Secret),
-        ];
-        for (name, zone) in zones {
-            let inside = view.entities.iter().filter(|it| (it.owner, it.zone()) == (seat, zone));
-            let inside: Vec<_> = inside.map(|entity| described(rules, entity)).collect();
-            if !inside.is_empty() {
-                lines.push(format!("  {name}: {}", inside.join(", ")));
-            }
-        }
-    }
-    lines
-}
-
-fn amounts(names: &[String], values: &[i32]) -> Vec<String> {
-    let amounts = names.iter().zip(values).filter(|(_, value)| **value != 0);
-    amounts.map(|(name, value)| format!("{name} {value}")).collect()
-}
-
-fn described(rules: &Ruleset, entity: &wire::Entity) -> String {
-    let catalogue = rules.catalogue();
-    let mut facts = amounts(&catalogue.stats, &entity.stats);
-    facts.extend(entity.tags.iter().map(|&tag| catalogue.tags[tag as usize].clone()));
-    facts.extend((entity.lane != 0).then(|| format!("lane {}", entity.lane)));
-    facts.extend(entity.position.map(|at| format!("at [{}, {}]", written(at.x), written(at.y))));
-    let name = card_name(rules, entity.card);
-    if facts.is_empty() { name.to_owned() } else { format!("{name} ({})", facts.join(", ")) }
 }

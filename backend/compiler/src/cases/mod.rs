@@ -5,6 +5,7 @@
 
 mod commands;
 mod explain;
+mod position;
 mod run;
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ use carom_rules::{
     turn_flow::{Awaiting, CommandKey, StepRequest, TurnFlow},
 };
 
-use super::{CaseResult, commands, explain};
+use super::{CaseResult, commands, explain, position};
 use crate::{
     compiled_case::{Case, CaseAction, CasePlay, Expectation, Pick, rejection_name},
     errors::{Report, Span},
@@ -30,7 +30,7 @@ pub(super) fn run(rules: &Ruleset, engine: Engine, case: &Case, report: &Report)
             let mut runner = CaseRunner { rules, flow, plays: BTreeMap::new() };
             match runner.run_case(case) {
                 Ok(()) => (Vec::new(), Vec::new()),
-                Err(failures) => (failures, explain::position(rules, runner.flow.state())),
+                Err(failures) => (failures, position::lines(rules, runner.flow.state())),
             }
         }
     };
@@ -50,11 +50,15 @@ impl<'a> CaseRunner<'a> {
         for (at, action) in &case.actions {
             // Plays in a row are one secret plan. It runs here, before the turn's end, so that a
             // case can check the board or answer a choice and then go on in the same turn.
-            if !matches!(action, CaseAction::Play(_)) {
+            let leaves_plan = match action {
+                CaseAction::Play(_) | CaseAction::Pass { .. } | CaseAction::PassAll => true,
+                CaseAction::EndTurn => self.flow.state().has_phases(),
+                _ => false,
+            };
+            if !leaves_plan {
                 self.run_step(self.flow.early_plan_step(self.rules))?;
             }
             self.run_action(*at, action)?;
-            self.run_step(self.flow.due_step_untimed(self.rules))?;
         }
         self.run_step(self.flow.early_plan_step(self.rules))?;
 
@@ -72,18 +76,32 @@ impl<'a> CaseRunner<'a> {
     fn run_action(&mut self, at: Span, action: &'a CaseAction) -> Result<(), Failures> {
         let here = |message: String| vec![(at, message)];
         match action {
-            CaseAction::Play(play) => self.play(at, play).map_err(here),
-            CaseAction::EndTurn => self.end_turn().map_err(here),
-            CaseAction::Pick { seat, picks } => self.pick(*seat, picks).map_err(here),
-            CaseAction::Timeout if self.flow.is_choice_open() => {
-                self.run_step(self.flow.timeout_step(self.rules))
+            CaseAction::Play(play) => self.play(at, play).map_err(here)?,
+            CaseAction::EndTurn => return self.end_turn(at),
+            CaseAction::PassAll => self.pass_all().map_err(here)?,
+            CaseAction::Pass { seat, rejected } => self.pass(*seat, *rejected).map_err(here)?,
+            CaseAction::Pick { seat, picks } => self.pick(*seat, picks).map_err(here)?,
+            CaseAction::Timeout if self.flow.is_choice_open() || self.flow.state().has_phases() => {
+                let step = self.flow.timeout_step(self.rules);
+                self.run_step(Some(step.ok_or_else(|| here("the match has ended".to_owned()))?))?
             }
-            CaseAction::Timeout => Err(here(NO_CHOICE.to_owned())),
-            CaseAction::Expect(expectations) => self.check(expectations),
+            CaseAction::Timeout => return Err(here(NO_CHOICE.to_owned())),
+            CaseAction::Expect(expectations) => self.check(expectations)?,
             CaseAction::Winner(winner) => {
-                explain::check_winner(self.flow.state(), *winner).map_err(here)
+                explain::check_winner(self.flow.state(), *winner).map_err(here)?
             }
         }
+        self.run_due_steps()
+    }
+
+    /// Runs the step that is due. In a game with phases a second may follow, as when an answer ends
+    /// a play that used up its seat's go.
+    fn run_due_steps(&mut self) -> Result<(), Failures> {
+        self.run_step(self.flow.due_step_untimed(self.rules))?;
+        if self.flow.state().has_phases() {
+            self.run_step(self.flow.due_step_untimed(self.rules))?;
+        }
+        Ok(())
     }
 
     /// Runs the step if there is one, and fails at the first play that did not go as written.
@@ -113,11 +131,7 @@ impl<'a> CaseRunner<'a> {
         if code(&rejection) != written.rejected && self.flow.is_choice_open() {
             rejection = Some(RejectionCode::ChoiceOpen.into());
         }
-        if code(&rejection) != written.rejected {
-            let (expected, actual) = (verdict(written.rejected), verdict(code(&rejection)));
-            let why = rejection.map_or(String::new(), |it| format!(". {it}"));
-            return Err(format!("expected this to be {expected}, but it was {actual}{why}"));
-        }
+        check_verdict("this", written.rejected, rejection.as_ref())?;
         if rejection.is_none() {
             let sequence_id = self.flow.command_counts()[seat];
             self.plays.insert(CommandKey { seat, sequence_id }, (at, written));
@@ -125,22 +139,36 @@ impl<'a> CaseRunner<'a> {
         Ok(())
     }
 
-    /// Ends the turn for every seat that acts in it.
-    fn end_turn(&mut self) -> Result<(), String> {
+    /// Passes in each window until the turn is over, or until a choice opens.
+    fn end_turn(&mut self, at: Span) -> Result<(), Failures> {
+        let turn = self.flow.state().turn();
+        // Passes alone end each phase, and the rules limit the phases of a turn.
+        loop {
+            let window = self.flow.state().window();
+            self.pass_all().map_err(|message| vec![(at, message)])?;
+            self.run_due_steps()?;
+            let state = self.flow.state();
+            let goes_on = state.turn() == turn && state.window() != window;
+            if !goes_on || !matches!(self.flow.awaiting(), Awaiting::Plays(_)) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Passes for every seat that the open window waits for.
+    fn pass_all(&mut self) -> Result<(), String> {
         match self.flow.awaiting() {
             Awaiting::Nothing => Err("the match has ended, so no turn can".to_owned()),
             Awaiting::Answers(_) => {
                 Err("a choice is open; answer it first, with `pick` or \"timeout\"".to_owned())
             }
-            Awaiting::Plays(seats) => {
-                for seat in seats {
-                    let verdict =
-                        self.flow.admit_untimed(self.rules, seat, &wire::EndTurn {}.into());
-                    verdict.map_err(|rejection| rejection.message)?;
-                }
-                Ok(())
-            }
+            Awaiting::Plays(seats) => seats.iter().try_for_each(|seat| self.pass(seat, None)),
         }
+    }
+
+    fn pass(&mut self, seat: Seat, expected: Option<RejectionCode>) -> Result<(), String> {
+        let rejection = self.flow.admit_untimed(self.rules, seat, &wire::EndTurn {}.into()).err();
+        check_verdict(&format!("the pass of seat {}", seat.number()), expected, rejection.as_ref())
     }
 
     fn pick(&mut self, seat: Option<Seat>, picks: &[Pick]) -> Result<(), String> {
@@ -152,7 +180,7 @@ impl<'a> CaseRunner<'a> {
         {
             return Ok(());
         }
-        let offered = explain::cards(rules, choice.candidates.iter().map(|it| it.card));
+        let offered = explain::candidates(rules, choice.candidates.iter().copied());
         let wire::Choice { min_picks, max_picks, .. } = choice;
         Err(format!(
             "this does not fit the choice, which is of {min_picks} to {max_picks} among {offered}"
@@ -170,6 +198,19 @@ impl<'a> CaseRunner<'a> {
 
 fn named_or_first(named: Option<Seat>, seats: SeatSet) -> Seat {
     named.or(seats.iter().next()).unwrap_or_default()
+}
+
+fn check_verdict(
+    what: &str,
+    expected: Option<RejectionCode>,
+    rejection: Option<&Rejection>,
+) -> Result<(), String> {
+    let actual = rejection.map(|it| it.code);
+    if actual == expected {
+        return Ok(());
+    }
+    let why = rejection.map_or(String::new(), |it| format!(". {it}"));
+    Err(format!("expected {what} to be {}, but it was {}{why}", verdict(expected), verdict(actual)))
 }
 
 fn verdict(rejection: Option<RejectionCode>) -> String {

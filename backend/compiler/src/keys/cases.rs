@@ -1,23 +1,29 @@
 //! The keys of the files under `tests/`.
 
 use super::{
-    Key, SIDE, Section,
-    Shape::{self, Either, Expression, Flag, List, Map, Name, OneOf, Pair, Table, Whole},
-    key, section,
+    Key, START_KEYS, Section,
+    Shape::{self, Either, Expression, Flag, List, Map, OneOf, Pair, Table, Whole},
+    WRITTEN_PLAY_KEYS, key, section,
 };
 
 /// The steps that are one word.
-pub const CASE_WORDS: &[&str] = &["end_turn", "timeout"];
+pub const CASE_WORDS: &[&str] = &["end_turn", "pass", "timeout"];
 
-/// The reasons for which the rules reject a play.
+/// The reasons for which the rules reject a play or a pass.
 #[rustfmt::skip]
 pub const REJECTIONS: &[&str] = &[
     "wrong_turn", "not_your_turn", "choice_open", "not_playable", "cannot_pay", "used_up",
     "bad_target", "bad_aim", "bad_lane", "no_room", "not_allowed", "too_many_plays", "over_budget",
+    "turn_ended", "wrong_phase", "must_play", "bad_place",
 ];
 
-const STEP: Shape =
-    Either(&[OneOf(CASE_WORDS), Table(&CASE_PLAY), Table(&CASE_PICK), Table(&CASE_CHECK)]);
+const STEP: Shape = Either(&[
+    OneOf(CASE_WORDS),
+    Table(&CASE_PLAY),
+    Table(&CASE_PASS),
+    Table(&CASE_PICK),
+    Table(&CASE_CHECK),
+]);
 const EXPECT: Key = key("expect", List(&Expression), "Conditions that must hold, read as seat 0.");
 
 #[rustfmt::skip]
@@ -26,18 +32,13 @@ pub const CASE_FILE: Section = section("case file", &[&[
     key("cases", Map(&Table(&CASE)), "The cases. Start each name with that of the card that it tests."),
 ]]);
 
-#[rustfmt::skip]
-const START_KEYS: &[Key] = &[
-    key("turn", Whole, "The turn that it starts in."),
-    key("seed", Whole, "Decides every roll and random pick."),
-    key("seat_0", Table(&SIDE), "What seat 0 starts with."),
-    key("seat_1", Table(&SIDE), "What seat 1 starts with."),
-];
+const SEED: Key = key("seed", Whole, "Decides every roll and random pick.");
 
-pub const CASE_DEFAULTS: Section = section("defaults", &[START_KEYS]);
+pub const CASE_DEFAULTS: Section = section("defaults", &[START_KEYS, &[SEED]]);
 
 #[rustfmt::skip]
 pub const CASE: Section = section("case", &[START_KEYS, &[
+    SEED,
     key("do", List(&STEP), "Its steps, in order."),
     EXPECT,
     key("winner", Either(&[Whole, OneOf(&["draw"])]), "The seat that must have won, or \"draw\"."),
@@ -45,20 +46,31 @@ pub const CASE: Section = section("case", &[START_KEYS, &[
 
 #[rustfmt::skip]
 pub const CASE_PLAY: Section = section("play", &[&[
-    key("play", Expression, "A card in hand, or with `ability` one on the board: its name, or a set."),
+    key("play", Expression, "The card to play, or with `ability` the card that has it: its name, or a set."),
     key("seat", Whole, "Who plays; by default the seat that acts, or 0 if both do."),
-    key("ability", Name, "One of that card's abilities."),
-    key("target", Expression, "The first of these that the play allows, read as the seat that plays."),
-    key("lane", Either(&[Whole, Name]), "The lane."),
-    key("aim", Pair, "A place, or a direction whose length of 1 is full power."),
+    key("target", List(&Expression), "For each target, the first of these that the play allows, read as the seat that plays."),
+    key("pay", Whole, "How much of its `pay` is paid; by default the least."),
+    key("slot", Whole, "Its slot in the row, from 1 at the left."),
     key("rejected", OneOf(REJECTIONS), "The play must be rejected, for this reason."),
     key("fizzles", Flag, "The play must be accepted, and be no longer legal when its time comes."),
-]]);
+], WRITTEN_PLAY_KEYS]);
 
 #[rustfmt::skip]
 pub const CASE_PICK: Section = section("pick", &[&[
-    key("pick", List(&Either(&[Whole, Expression])), "The answer to the open choice: positions from 1, cards or sets."),
+    key("pick", List(&Either(&[Whole, Expression, Table(&CASE_CANDIDATE)])), "The answer to the open choice: positions from 1, cards, answers, sets, numbers or cells."),
     key("seat", Whole, "Who answers, when both seats have a choice."),
+]]);
+
+#[rustfmt::skip]
+pub const CASE_CANDIDATE: Section = section("candidate", &[&[
+    key("number", Whole, "The number that is picked."),
+    key("cell", Pair, "The column and row of the cell that is picked."),
+]]);
+
+#[rustfmt::skip]
+pub const CASE_PASS: Section = section("pass", &[&[
+    key("pass", Whole, "The seat that passes."),
+    key("rejected", OneOf(REJECTIONS), "The pass must be rejected, for this reason."),
 ]]);
 
 pub const CASE_CHECK: Section = section("check", &[&[EXPECT]]);

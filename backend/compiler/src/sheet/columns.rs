@@ -48,9 +48,12 @@ impl Columns {
         }
         let numbers = known.len();
         let plain = |prefix: &str, key: &Key| {
-            use Shape::{Decimal, Flag, List, Name, OneOf, Text, Whole};
-            matches!(key.shape, Text | Name | OneOf(_) | Flag | Whole | Decimal | List(Name))
-                .then(|| Column { path: format!("{prefix}{}", key.name), shape: key.shape })
+            use Shape::{Decimal, Flag, List, Name, NameOr, OneOf, Text, Whole};
+            matches!(
+                key.shape,
+                Text | Name | NameOr(_) | OneOf(_) | Flag | Whole | Decimal | List(Name)
+            )
+            .then(|| Column { path: format!("{prefix}{}", key.name), shape: key.shape })
         };
         let card_keys = keys::CARD.keys().filter(|key| !keys::LATER_CARD_KEYS.contains(&key.name));
         known.extend(card_keys.filter_map(|key| plain("", key)));

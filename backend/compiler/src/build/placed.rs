@@ -1,0 +1,179 @@
+//! Cards that are in place from the start: in zones, on the board and as the lanes.
+
+use carom_rules::{
+    compiled::{Amount, Destination, End, Names, Placed, ZoneRules},
+    limits::{MAX_CARDS, MAX_DECK_CARDS, MAX_DECLARED_ZONE_CARDS, MAX_NUMBER},
+};
+
+use super::{Builder, arena::COORDINATE};
+use crate::{
+    document::{Data, Value},
+    keys,
+};
+
+impl Builder<'_> {
+    pub(super) fn starting_cards(&mut self) {
+        let board = self.root.get("board");
+        if let Some(list) = board.and_then(|board| board.get("cards")) {
+            let cards = list
+                .items()
+                .iter()
+                .filter_map(|it| self.listed_card(it, Destination::Board))
+                .collect();
+            self.start_with(list, cards, true);
+        }
+        let own = [("deck", Destination::Deck), ("hand", Destination::Hand)];
+        let own = own.map(|(name, zone)| (name.to_owned(), zone, false));
+        let declared = (0..).zip(self.out.catalogue.zones.clone());
+        let declared = declared
+            .map(|(index, it)| (it.name, Destination::Declared(index, End::Usual), it.shared));
+        for (name, zone, is_neutral) in own.into_iter().chain(declared) {
+            if let Some(list) =
+                self.root.get("zones").and_then(|zones| zones.get(&name)?.get("cards"))
+            {
+                let cards = self.cards_of_zone(list, zone);
+                self.start_with(list, cards, is_neutral);
+            }
+        }
+        if let Some(board) = board {
+            self.locations(board);
+        }
+    }
+
+    /// Adds to the neutral cards, or to those of each seat.
+    fn start_with(&mut self, list: &Value, cards: Vec<Placed>, is_neutral: bool) {
+        let game = &mut self.out.game;
+        let (all, most, whose) = if is_neutral {
+            (&mut game.neutral_cards, MAX_DECLARED_ZONE_CARDS, "neutral cards")
+        } else {
+            (&mut game.seat_cards, MAX_DECK_CARDS, "cards for each seat, besides its deck")
+        };
+        all.extend(cards);
+        if all.len() > most as usize {
+            self.report
+                .error(list.key_at, format!("a match may start with {most} {whose} at most"));
+        }
+    }
+
+    /// How many cards of one owner fit in a zone that may start with some.
+    pub(super) fn zone_room(&self, zone: Destination) -> usize {
+        let room = match zone {
+            Destination::Declared(index, _) => {
+                self.out.zones[ZoneRules::USUAL.len() + usize::from(index)].limit
+            }
+            Destination::Hand => self.out.game.hand_limit,
+            _ => MAX_DECK_CARDS,
+        };
+        room as usize
+    }
+
+    /// A zone's `cards`: names in order, or how many of each.
+    fn cards_of_zone(&mut self, list: &Value, zone: Destination) -> Vec<Placed> {
+        let mut counted = Vec::new();
+        if let Data::Table(_) = list.data {
+            for (name, count) in self.entries(list) {
+                let card = self.resolve(count.key_at, name, Names::Card);
+                counted.extend(card.zip(self.count(Some(count), 1..=MAX_DECLARED_ZONE_CARDS)));
+            }
+        } else {
+            counted.extend(
+                list.items().iter().filter_map(|it| Some((self.named(Some(it), Names::Card)?, 1))),
+            );
+        }
+        let total: usize = counted.iter().map(|&(_, count)| count as usize).sum();
+        let room = self.zone_room(zone);
+        if total > room {
+            self.report
+                .error(list.key_at, format!("these are {total} cards, and the zone holds {room}"));
+            return Vec::new();
+        }
+        let cards =
+            counted.into_iter().flat_map(|(card, count)| std::iter::repeat_n(card, count as usize));
+        cards.map(|card| Placed { card, zone: zone.index(), ..Placed::default() }).collect()
+    }
+
+    fn locations(&mut self, board: &Value) {
+        let shuffles = self.flag(board.get("shuffle_locations")).unwrap_or(false);
+        let mut written: Vec<_> =
+            board.get("locations").into_iter().flat_map(Value::items).collect();
+        if let Some(key) = board.get("shuffle_locations")
+            && shuffles
+            && written.is_empty()
+        {
+            self.report.error(key.key_at, "there are no `locations` to shuffle");
+        }
+        self.limit(&mut written, MAX_CARDS, "locations", |it| it.at);
+        let lanes = self.out.catalogue.lanes.len();
+        if let Some(extra) = written.get(lanes)
+            && (!shuffles || lanes == 0)
+        {
+            let advice = "to deal from a longer list, write `shuffle_locations = true`";
+            self.report.error(
+                extra.at,
+                format!("there are more locations than the {lanes} `lanes`; {advice}"),
+            );
+        }
+        for value in written {
+            let Some(card) = self.named(Some(value), Names::Card) else { continue };
+            if self.out.cards[card as usize].zone() != Destination::Lane {
+                self.report.error(value.at, "this card is no location: its `zone` is not \"lane\"");
+            }
+            self.out.game.locations.push(card);
+        }
+        self.out.game.shuffles_locations = shuffles;
+    }
+
+    /// An item of a list of cards: a name, or a table with `card`.
+    pub(super) fn listed_card(&mut self, value: &Value, zone: Destination) -> Option<Placed> {
+        let name =
+            if value.as_text().is_some() { Some(value) } else { self.required(value, "card") };
+        let card = self.named(name, Names::Card);
+        self.placed(value, card, zone).filter(|placed| self.has_its_place(value, placed))
+    }
+
+    pub(super) fn amount(&mut self, index: Option<u32>, value: &Value) -> Option<Amount> {
+        let value = self.whole(Some(value), -MAX_NUMBER..=MAX_NUMBER)?;
+        Some(Amount { index: index?, value })
+    }
+
+    pub(super) fn placed(
+        &mut self,
+        value: &Value,
+        card: Option<u32>,
+        zone: Destination,
+    ) -> Option<Placed> {
+        let fields = self.section(value.as_text().is_none().then_some(value), &keys::PLACED);
+        let names = self.out.catalogue.stats.clone();
+        let stats = (0..)
+            .zip(&names)
+            .filter_map(|(index, stat)| self.amount(Some(index), fields.get(stat)?))
+            .collect();
+        let (lane, at) = (self.lane(fields.get("lane")), self.point(fields.get("at"), COORDINATE));
+        let written_cell =
+            if names.iter().any(|stat| stat == "cell") { None } else { fields.get("cell") };
+        if let Some(cell) = written_cell
+            && zone != Destination::Board
+        {
+            self.report.error(cell.key_at, "only a card on the board has a cell");
+        }
+        let cell = self.existing_cell(written_cell).unwrap_or(0);
+        Some(Placed { card: card?, zone: zone.index(), lane, at, stats, cell })
+    }
+
+    fn has_its_place(&mut self, value: &Value, placed: &Placed) -> bool {
+        let needs = [
+            ("at", self.out.cards[placed.card as usize].body.is_some()),
+            ("lane", !self.out.catalogue.lanes.is_empty()),
+        ];
+        let on_board = placed.zone() == Destination::Board;
+        let missing =
+            needs.into_iter().find(|&(key, needed)| on_board && needed && value.get(key).is_none());
+        if let Some((key, _)) = missing {
+            self.report.error(
+                value.at,
+                format!("on the board, this needs a table with `card` and `{key}`"),
+            );
+        }
+        missing.is_none()
+    }
+}
