@@ -1,8 +1,10 @@
 //! Holds the designer's pages to the compiler.
 
-use carom_compiler::{Sources, compile, compile_cases};
+use carom_compiler::{Sources, compile, compile_cases, compile_with_warnings};
 
 const REFERENCE: &str = include_str!("../../../docs/ruleset-reference.md");
+const WORDS: &str = include_str!("../../../docs/ruleset-words.md");
+const FRAMES: &str = include_str!("../../../docs/ruleset-frames.md");
 const TOOLS: &str = include_str!("../../../docs/ruleset-tools.md");
 
 fn examples(page: &str) -> impl Iterator<Item = &str> {
@@ -19,9 +21,11 @@ fn whole_game_with(name: &str, text: &str) -> Sources {
 
 #[test]
 fn each_example_of_the_reference_can_be_added_to_its_first() {
-    assert!(examples(REFERENCE).count() > 5);
-    for example in examples(REFERENCE).skip(1) {
-        compile(&whole_game_with("example.toml", example)).unwrap_or_else(|it| panic!("{it}"));
+    assert!([REFERENCE, WORDS, FRAMES].iter().all(|page| examples(page).count() > 5));
+    for example in examples(REFERENCE).skip(1).chain(examples(WORDS)).chain(examples(FRAMES)) {
+        let compiled = compile_with_warnings(&whole_game_with("example.toml", example));
+        let (_, warnings) = compiled.unwrap_or_else(|errors| panic!("{errors}"));
+        assert_eq!(warnings, []);
     }
 }
 

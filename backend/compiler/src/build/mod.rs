@@ -90,6 +90,7 @@ pub(crate) fn build(
     builder.schedule();
     builder.scenarios();
     builder.check_zones_are_entered();
+    builder.warn_of_idle_parts();
     let cases = builder.cases(case_files);
     builder.check_phase_words_have_phases();
     builder.check_unused_definitions();

@@ -87,7 +87,7 @@ impl<'a> Builder<'a> {
         let [on_start, on_end] = ["start", "end"]
             .map(|key| on.get(key).and_then(|it| self.effect(it, running)).unwrap_or(0));
         let must_play = self.flag(fields.get("must_play")).unwrap_or(false);
-        Phase {
+        let phase = Phase {
             plays: self.count(fields.get("plays"), 1..=MAX_PLAYS).unwrap_or(0),
             condition: self.optional(fields.get("if"), Type::Condition, public),
             until: self.optional(fields.get("until"), Type::Condition, public),
@@ -97,7 +97,9 @@ impl<'a> Builder<'a> {
             must_play,
             default: self.late_default(fields, must_play, running).unwrap_or(0),
             ..self.who_acts(at, fields, public)
-        }
+        };
+        self.warn_of_phase(fields, &phase);
+        phase
     }
 
     /// A phase that has nothing but its seats, and the way in which they act.

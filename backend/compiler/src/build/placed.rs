@@ -2,7 +2,7 @@
 
 use carom_rules::{
     compiled::{Amount, Destination, End, Names, Placed, ZoneRules},
-    limits::{MAX_CARDS, MAX_DECK_CARDS, MAX_DECLARED_ZONE_CARDS, MAX_NUMBER},
+    limits::{MAX_DECK_CARDS, MAX_DECLARED_ZONE_CARDS, MAX_NEUTRAL_ON_BOARD, MAX_NUMBER},
 };
 
 use super::{Builder, arena::COORDINATE};
@@ -15,11 +15,9 @@ impl Builder<'_> {
     pub(super) fn starting_cards(&mut self) {
         let board = self.root.get("board");
         if let Some(list) = board.and_then(|board| board.get("cards")) {
-            let cards = list
-                .items()
-                .iter()
-                .filter_map(|it| self.listed_card(it, Destination::Board))
-                .collect();
+            let written = list.items().iter().map(|card| (card, Destination::Board)).collect();
+            let mut taken_cells = self.out.game.hero_cells.clone();
+            let cards = self.listed_cards(written, true, &mut taken_cells);
             self.start_with(list, cards, true);
         }
         let own = [("deck", Destination::Deck), ("hand", Destination::Hand)];
@@ -102,7 +100,7 @@ impl Builder<'_> {
         {
             self.report.error(key.key_at, "there are no `locations` to shuffle");
         }
-        self.limit(&mut written, MAX_CARDS, "locations", |it| it.at);
+        self.limit(&mut written, MAX_DECLARED_ZONE_CARDS as usize, "locations", |it| it.at);
         let lanes = self.out.catalogue.lanes.len();
         if let Some(extra) = written.get(lanes)
             && (!shuffles || lanes == 0)
@@ -123,8 +121,42 @@ impl Builder<'_> {
         self.out.game.shuffles_locations = shuffles;
     }
 
+    /// Builds cards that are listed with their zones. `taken_cells` has a cell once for each entity
+    /// on it, and gains those of these cards.
+    pub(super) fn listed_cards(
+        &mut self,
+        written: Vec<(&Value, Destination)>,
+        is_neutral: bool,
+        taken_cells: &mut Vec<u32>,
+    ) -> Vec<Placed> {
+        if is_neutral {
+            let mut on_board: Vec<_> =
+                written.iter().filter(|(_, zone)| *zone == Destination::Board).collect();
+            let most = MAX_NEUTRAL_ON_BOARD as usize;
+            self.limit(&mut on_board, most, "neutral cards on the board", |(card, _)| card.at);
+        }
+        let mut cards = Vec::new();
+        for (value, zone) in written {
+            let Some(placed) = self.listed_card(value, zone) else { continue };
+            self.take_cell(value, placed.cell, taken_cells);
+            cards.push(placed);
+        }
+        cards
+    }
+
+    pub(super) fn take_cell(&mut self, card: &Value, cell: u32, taken_cells: &mut Vec<u32>) {
+        let (Some(written), 1..) = (card.get("cell"), cell) else { return };
+        let most = self.out.game.cell_limit;
+        if taken_cells.iter().filter(|&&taken| taken == cell).count() >= most as usize {
+            self.report
+                .error(written.at, format!("this cell is full, since `cell_limit` is {most}"));
+        } else {
+            taken_cells.push(cell);
+        }
+    }
+
     /// An item of a list of cards: a name, or a table with `card`.
-    pub(super) fn listed_card(&mut self, value: &Value, zone: Destination) -> Option<Placed> {
+    fn listed_card(&mut self, value: &Value, zone: Destination) -> Option<Placed> {
         let name =
             if value.as_text().is_some() { Some(value) } else { self.required(value, "card") };
         let card = self.named(name, Names::Card);

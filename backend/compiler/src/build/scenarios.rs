@@ -34,15 +34,19 @@ impl Builder<'_> {
 
     /// The board that a scenario or a case starts from.
     pub(super) fn start(&mut self, fields: Fields) -> Scenario {
+        let taken_cells = &mut Vec::new();
         Scenario {
             first_turn: self.count(fields.get("turn"), 1..=MAX_TURNS).unwrap_or(1),
             phase: self.named(fields.get("phase"), Names::Phase),
             sides: ["seat_0", "seat_1"]
-                .map(|seat| self.side(fields.inner(seat).overlaid().as_ref()))
+                .map(|seat| self.side(fields.inner(seat).overlaid().as_ref(), taken_cells))
                 .into(),
             nobody: fields.inner("nobody").overlaid().map(|side| {
                 let fields = self.section(&side, &keys::NEUTRAL_SIDE);
-                Side { cards: self.side_cards(fields, &ZONES[..1], true), ..Side::default() }
+                Side {
+                    cards: self.side_cards(fields, &ZONES[..1], true, taken_cells),
+                    ..Side::default()
+                }
             }),
             ..Scenario::default()
         }
@@ -54,6 +58,7 @@ impl Builder<'_> {
         fields: Fields,
         zones: &[(&str, Destination)],
         is_neutral: bool,
+        taken_cells: &mut Vec<u32>,
     ) -> Vec<Placed> {
         let mut cards = Vec::new();
         for &(key, zone) in zones {
@@ -85,10 +90,10 @@ impl Builder<'_> {
             (MAX_DECK_CARDS, "cards for a seat")
         };
         self.limit(&mut cards, most as usize, what, |(card, _)| card.at);
-        cards.into_iter().filter_map(|(value, zone)| self.listed_card(value, zone)).collect()
+        self.listed_cards(cards, is_neutral, taken_cells)
     }
 
-    fn side(&mut self, value: Option<&Value>) -> Side {
+    fn side(&mut self, value: Option<&Value>, taken_cells: &mut Vec<u32>) -> Side {
         let fields = self.section(value, &keys::SIDE);
         let usual_hero = self.out.game.default_hero;
         let hero = match fields.get("hero") {
@@ -99,7 +104,10 @@ impl Builder<'_> {
             }
             None => usual_hero.map(|card| Placed { card, ..Placed::default() }),
         };
-        let cards = self.side_cards(fields, &ZONES, false);
+        if let Some((written, placed)) = fields.get("hero").zip(hero.as_ref()) {
+            self.take_cell(written, placed.cell, taken_cells);
+        }
+        let cards = self.side_cards(fields, &ZONES, false, taken_cells);
         let mut side = Side { hero, cards, ..Side::default() };
         for (name, value) in self.entries(fields.get("has")) {
             let index = self.resolve(value.key_at, name, Names::Pool);

@@ -3,12 +3,59 @@
 
 use std::collections::BTreeSet;
 
-use carom_rules::compiled::{Card, Op, Type};
+use carom_rules::compiled::{Card, EventName, Op, Phase, Type};
 
 use super::{Builder, expressions::Typed, fields::Fields};
 use crate::document::{Data, Value};
 
 impl Builder<'_> {
+    /// Warns of what is declared, and that nothing in the ruleset brings about.
+    pub(super) fn warn_of_idle_parts(&mut self) {
+        let out = &self.out;
+        let named_by = |op: Op, arg: usize| -> BTreeSet<u32> {
+            let nodes = out.nodes.iter().filter(|node| node.op() == op);
+            nodes.map(|node| out.nodes[node.args[arg] as usize].value.cast_unsigned()).collect()
+        };
+        let raised = &named_by(Op::Raise, 0) | &named_by(Op::Fire, 0);
+        for (index, event) in (0..).zip(self.root.get("events").into_iter().flat_map(Value::items))
+        {
+            if !raised.contains(&EventName::of_own(index).index()) {
+                self.report
+                    .warn(event.at, "this event never happens, since nothing has a `raise` for it");
+            }
+        }
+        let remembered = named_by(Op::Remember, 2);
+        for (index, name) in (0..).zip(&out.catalogue.memories) {
+            if !remembered.contains(&index)
+                && let Some(memory) = self.root.get("memories").and_then(|all| all.get(name))
+            {
+                self.report
+                    .warn(memory.key_at, "this stays empty, since nothing has a `remember` for it");
+            }
+        }
+        let mut plays = out.cards.iter().map(|card| &card.play).chain(&out.abilities);
+        if let Some(stack) = self.root.get("stack")
+            && !plays.any(|play| play.stacks)
+        {
+            self.report.warn(
+                stack.key_at,
+                "nothing waits on the stack; write `stack = true` on a card, a kind or an ability",
+            );
+        }
+    }
+
+    pub(super) fn warn_of_phase(&mut self, fields: Fields, phase: &Phase) {
+        let most = self.out.game.max_plays;
+        if let Some(plays) = fields.get("plays")
+            && phase.plays > most
+        {
+            self.report.warn(
+                plays.at,
+                format!("a seat may make only {most} plays in a turn; raise `turns.max_plays`"),
+            );
+        }
+    }
+
     /// In `seats[gold > 3]` the gold is still that of `me`, so the filter keeps all seats or none.
     pub(super) fn warn_of_filter(&mut self, set: Typed, condition: Typed) {
         if set.is == Type::Seats && !condition.is_set() && !self.reads_member(condition.node) {

@@ -5,6 +5,8 @@
 
 mod commands;
 mod explain;
+#[cfg(test)]
+mod frame_tests;
 mod position;
 mod run;
 #[cfg(test)]
