@@ -90,7 +90,7 @@ fn a_rulesets_own_name_wins_over_every_later_word_and_key() {
 #[test]
 fn a_sheets_column_that_is_named_like_a_later_key_is_a_stat_or_is_ignored() {
     for key in later_card_keys() {
-        let sheet = format!("card,kind,health,{key}\nimp,unit,1,1");
+        let sheet = format!("card,kind,cost,health,{key}\nimp,unit,2,1,1");
         let mut sources = game_with("");
         sources.insert("cards.csv", sheet.as_str());
         let (ruleset, warnings) =

@@ -199,7 +199,9 @@ fn mistakes_in_grids_lanes_and_rows() {
 #[test]
 fn a_map_is_read_however_an_editor_spaced_and_encoded_it() {
     let grid = |map: &str| {
-        let text = format!("grid.terrain = {{ 'é' = 'wolf', '⛰' = 'zap' }}\ngrid.map = {map}");
+        let text = format!(
+            "deck.size = 0\ngrid.terrain = {{ 'é' = 'wolf', '⛰' = 'zap' }}\ngrid.map = {map}"
+        );
         let ruleset = compile(&game_with(&text)).unwrap_or_else(|errors| panic!("{errors}"));
         ruleset.catalogue().grid.clone().unwrap()
     };

@@ -34,7 +34,7 @@ impl Builder<'_> {
     }
 
     /// Builds an action, without its cost and its effect. `zones` is as [`Action::zones`].
-    pub(super) fn action(&mut self, play: PlayKeys, zones: u64) -> Action {
+    pub(super) fn action(&mut self, play: PlayKeys, zones: u32) -> Action {
         let condition = self.optional(play.get("if"), Type::Condition, Context::default());
         let mut action = Action {
             condition,

@@ -41,9 +41,11 @@ impl Builder<'_> {
         let stats = self.out.catalogue.stats.clone();
         let play = PlayKeys::of_card(fields, &stats, zone == Destination::Board);
         let usual_copies = self.out.catalogue.deck_rules.unwrap_or_default().max_copies;
+        let (stored_zone, declared_zone) = zone.stored();
         Card {
             kind,
-            zone: zone.index(),
+            zone: stored_zone,
+            declared_zone,
             hero,
             play: self.action(play, 0),
             traits: self.traits(value, Holder::Card(self.context_of(play))),
@@ -101,7 +103,7 @@ impl Builder<'_> {
             stats,
             tags,
             radius: card.body.as_ref().map_or(0, |body| body.radius.cast_unsigned()),
-            collectible: collectible && !card.hero && card.zone() != Destination::Lane,
+            collectible: collectible && !card.hero && card.destination() != Destination::Lane,
             attributes: self.attributes(fields),
         }
     }

@@ -37,6 +37,10 @@ fn parameters(definition: &Value) -> Vec<&str> {
     names.filter_map(Value::as_text).collect()
 }
 
+fn is_released_effect(key: &str) -> bool {
+    EFFECTS.iter().any(|word| word.name == key && !word.op.is_later())
+}
+
 /// Whether a key means something else in any table in which a definition may be used.
 fn is_key_of_any_effect(key: &str) -> bool {
     matches!(key, "do" | "else")
@@ -65,8 +69,10 @@ impl<'a> Builder<'a> {
                 self.report.error(value.at, message);
             }
         }
-        let is_released = EFFECTS.iter().any(|word| word.name == name && !word.op.is_later());
-        if is_effect && !parameters.is_empty() && (is_released || is_key_of_any_effect(name)) {
+        if is_effect
+            && !parameters.is_empty()
+            && (is_released_effect(name) || is_key_of_any_effect(name))
+        {
             let message = format!("`{name}` is a key of effects; choose another name");
             self.report.error(definition.key_at, message);
         }
@@ -144,9 +150,10 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn is_defined_effect_key(&self, key: &str) -> bool {
-        self.definition(key).is_some_and(|it| {
-            has_signature(it) && it.get("do").is_some() && !parameters(it).is_empty()
-        })
+        !is_released_effect(key)
+            && self.definition(key).is_some_and(|it| {
+                has_signature(it) && it.get("do").is_some() && !parameters(it).is_empty()
+            })
     }
 
     /// Builds `{ name = first, second = … }`.

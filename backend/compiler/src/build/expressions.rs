@@ -185,7 +185,7 @@ impl Builder<'_> {
         use Op::*;
         let node = &self.out.nodes[node as usize];
         match node.op() {
-            It | Each | Chosen | Offered | EventTarget | Remembered | Local => true,
+            It | Each | Chosen | Offered | EventTarget | Remembered | Local | NoMembers => true,
             Filter | Without | Union | OrElse | Random | Highest | Lowest | First | Newest => {
                 self.may_hold_seats(node.args[0])
             }
@@ -234,6 +234,18 @@ impl Builder<'_> {
         context: Context,
     ) -> Option<Typed> {
         let sides = [left, right];
+        let nothing =
+            sides.iter().position(|side| self.out.nodes[side.node as usize].op() == Op::NoMembers);
+        let other = nothing.map(|index| sides[1 - index]).filter(|other| other.is_set());
+        if let (Some(other), "==" | "!=") = (other, operator) {
+            // `==` compares the first members of sets, and an empty set has none.
+            let any = self.apply(at, Op::Any, [other.node])?;
+            let node = if operator == "==" { self.apply(at, Op::Not, [any])? } else { any };
+            return Some(Typed { node, is: Type::Condition, at });
+        }
+        // `nothing` is of the same sort as the set beside it.
+        let sides @ [left, right] =
+            sides.map(|side| Typed { is: other.unwrap_or(side).is, ..side });
         let is_decimal = sides.map(|side| side.is == Type::Decimal);
         let number = if is_decimal.contains(&true) { Type::Decimal } else { Type::Number };
         let set = if left.is == right.is { left.is } else { Type::Set };

@@ -116,7 +116,7 @@ struct Builder<'a> {
     /// The first use of a word, an event or a key that only a game with phases has.
     phase_word_at: Option<Span>,
     /// The bits of the zones with `works = true`.
-    working_zones: u64,
+    working_zones: u32,
     /// The named values around what is being compiled, outermost first.
     locals: Vec<Local>,
     /// The definitions that are being compiled, outermost first.

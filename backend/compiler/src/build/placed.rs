@@ -87,7 +87,8 @@ impl Builder<'_> {
         }
         let cards =
             counted.into_iter().flat_map(|(card, count)| std::iter::repeat_n(card, count as usize));
-        cards.map(|card| Placed { card, zone: zone.index(), ..Placed::default() }).collect()
+        let (zone, declared_zone) = zone.stored();
+        cards.map(|card| Placed { card, zone, declared_zone, ..Placed::default() }).collect()
     }
 
     fn locations(&mut self, board: &Value) {
@@ -113,7 +114,7 @@ impl Builder<'_> {
         }
         for value in written {
             let Some(card) = self.named(Some(value), Names::Card) else { continue };
-            if self.out.cards[card as usize].zone() != Destination::Lane {
+            if self.out.cards[card as usize].destination() != Destination::Lane {
                 self.report.error(value.at, "this card is no location: its `zone` is not \"lane\"");
             }
             self.out.game.locations.push(card);
@@ -189,7 +190,8 @@ impl Builder<'_> {
             self.report.error(cell.key_at, "only a card on the board has a cell");
         }
         let cell = self.existing_cell(written_cell).unwrap_or(0);
-        Some(Placed { card: card?, zone: zone.index(), lane, at, stats, cell })
+        let (zone, declared_zone) = zone.stored();
+        Some(Placed { card: card?, zone, declared_zone, lane, at, stats, cell })
     }
 
     fn has_its_place(&mut self, value: &Value, placed: &Placed) -> bool {
@@ -197,7 +199,7 @@ impl Builder<'_> {
             ("at", self.out.cards[placed.card as usize].body.is_some()),
             ("lane", !self.out.catalogue.lanes.is_empty()),
         ];
-        let on_board = placed.zone() == Destination::Board;
+        let on_board = placed.destination() == Destination::Board;
         let missing =
             needs.into_iter().find(|&(key, needed)| on_board && needed && value.get(key).is_none());
         if let Some((key, _)) = missing {

@@ -92,7 +92,7 @@ impl Builder<'_> {
     }
 
     /// The bits of the zones in a `while_in`.
-    pub(super) fn while_in(&mut self, list: Option<&Value>) -> Option<u64> {
+    pub(super) fn while_in(&mut self, list: Option<&Value>) -> Option<u32> {
         let zones =
             list?.items().iter().filter_map(|zone| self.zone_among(zone, keys::LISTENING_ZONES));
         Some(zones.fold(0, |bits, zone| bits | zone.bit()))

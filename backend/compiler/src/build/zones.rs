@@ -248,8 +248,8 @@ impl Builder<'_> {
             .chain(&out.game.seat_cards)
             .chain(&out.game.neutral_cards);
         let mut entered = placed
-            .map(|it| it.zone())
-            .chain(out.cards.iter().map(|it| it.zone()))
+            .map(|it| it.destination())
+            .chain(out.cards.iter().map(|it| it.destination()))
             .fold(0, |bits, zone| bits | zone.bit());
         for node in &out.nodes {
             let params = node.op().word().map_or(&[][..], |word| word.params);
