@@ -77,7 +77,7 @@ fn a_phase_that_can_never_end_is_an_error() {
         ("phases.main.until = 'turn > 3'\nphases.main.next = 'main'", "can never end"),
         (&format!("cards.zap.on.play.end_phase = true\n{cycle}"), "can never end"),
     ]);
-    for way_out in ["phases.a.if = 'me.mana > 0'", "cards.zap.on.play.end_turn = true", "phases.a.on.end.end_round = true"] {
+    for way_out in ["phases.a.if = 'me.mana > 0'", "cards.zap.on.play.end_turn = true", "phases.a.on.end.end_round = true", "phases.a.on.end.end_match = 'me.mana > 2'"] {
         assert_compile(&[&format!("{cycle}\n{way_out}")]);
     }
 }

@@ -87,8 +87,9 @@ impl Builder<'_> {
         let go_tos = nodes.iter().filter(|node| node.op() == Op::GoTo);
         let gone_to: Vec<_> =
             go_tos.map(|it| nodes[it.args[0] as usize].value.cast_unsigned()).collect();
-        let can_break_out =
-            nodes.iter().any(|it| matches!(it.op(), Op::GoTo | Op::EndTurn | Op::EndRound));
+        let can_break_out = nodes
+            .iter()
+            .any(|it| matches!(it.op(), Op::GoTo | Op::EndTurn | Op::EndRound | Op::EndMatch));
         let reached = reached(schedule, &gone_to);
         for (phase, name) in (0..).zip(self.phases.clone()) {
             if !reached.contains(&phase) {
