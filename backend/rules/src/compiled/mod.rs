@@ -4,22 +4,28 @@
 //! Node 0 is [`Op::Nothing`], which stands for whatever was left out. Lengths are thousandths of a
 //! unit. Tags and op numbers are stored with every match, so they never change.
 
+mod actions;
 mod effects;
 mod events;
 mod expressions;
+mod ops;
 mod phases;
+mod scenarios;
 mod stored;
 mod version;
 mod vocabulary;
 mod zones;
 
+pub use actions::{Action, FurtherTarget, Pay};
 use carom_protocol as wire;
 pub use effects::EFFECTS;
 pub use events::{EVENTS, Event, EventName, EventWord};
 pub use expressions::EXPRESSIONS;
+pub use ops::Op;
 pub use phases::{Phase, Schedule, Stack, WindowRules};
 use prost::Message;
-pub use vocabulary::{Fallback, Names, Need, Op, Param, Type, Word};
+pub use scenarios::{Amount, Placed, Scenario, ScriptedPlay, ScriptedTurn, Side};
+pub use vocabulary::{Fallback, Names, Need, Param, Type, Word};
 pub use zones::{DESTINATIONS, Destination, End, Order, SeenBy, ZoneRules};
 
 /// The collision layers that every arena has, from bit 0. A ruleset's own follow them.
@@ -210,82 +216,6 @@ pub struct Aura {
     pub zones: u32,
 }
 
-/// Playing a card, or using an ability.
-#[derive(Clone, PartialEq, Message)]
-pub struct Action {
-    /// For each resource, the node that gives the cost.
-    #[prost(uint32, repeated, tag = "1")]
-    pub cost: Vec<u32>,
-    #[prost(uint32, tag = "2")]
-    pub condition: u32,
-    #[prost(uint32, tag = "3")]
-    pub targets: u32,
-    #[prost(bool, tag = "4")]
-    pub target_optional: bool,
-    #[prost(bool, tag = "5")]
-    pub takes_lane: bool,
-    #[prost(enumeration = "wire::AimKind", tag = "6")]
-    pub aim: i32,
-    /// The entity from which a direction starts. Node 0 stands for the chosen place, or with no
-    /// `place_area` for the chosen target.
-    #[prost(uint32, tag = "7")]
-    pub aim_from: u32,
-    /// The area in which seat 0 may aim, as an index into the arena's areas. Seat 1's area is the
-    /// next.
-    #[prost(uint32, tag = "8")]
-    pub area: u32,
-    #[prost(uint32, tag = "9")]
-    pub effect: u32,
-    #[prost(message, required, tag = "10")]
-    pub allowance: Allowance,
-    /// The targets after the first. Those that are optional come last.
-    #[prost(message, repeated, tag = "11")]
-    pub further_targets: Vec<FurtherTarget>,
-    /// Indexes into the ruleset's modes. If there are any, the player picks one.
-    #[prost(uint32, repeated, tag = "12")]
-    pub modes: Vec<u32>,
-    #[prost(message, optional, tag = "13")]
-    pub pay: Option<Pay>,
-    /// Whether the player may name the card's slot in its row.
-    #[prost(bool, tag = "14")]
-    pub takes_slot: bool,
-    /// The cells of which the player names one. A card with none takes no cell on the board.
-    #[prost(uint32, tag = "15")]
-    pub cells: u32,
-    /// As `area`, for a place that the player names besides the aim.
-    #[prost(uint32, optional, tag = "16")]
-    pub place_area: Option<u32>,
-    /// Whether the play waits on the stack.
-    #[prost(bool, tag = "17")]
-    pub stacks: bool,
-    /// Whether the play leaves the seat its go, and is not counted among a phase's plays.
-    #[prost(bool, tag = "18")]
-    pub is_free: bool,
-    /// The [`Destination::bit`] of each zone in which an ability can be used. 0 is the board.
-    #[prost(uint32, tag = "19")]
-    pub zones: u32,
-}
-
-#[derive(Clone, Copy, PartialEq, Message)]
-pub struct FurtherTarget {
-    #[prost(uint32, tag = "1")]
-    pub targets: u32,
-    #[prost(bool, tag = "2")]
-    pub optional: bool,
-}
-
-/// A cost whose amount the player chooses.
-#[derive(Clone, Copy, PartialEq, Message)]
-pub struct Pay {
-    #[prost(uint32, tag = "1")]
-    pub resource: u32,
-    #[prost(uint32, tag = "2")]
-    pub min: u32,
-    /// Node 0 allows all that the seat has.
-    #[prost(uint32, tag = "3")]
-    pub max: u32,
-}
-
 #[derive(Clone, PartialEq, Message)]
 pub struct Resource {
     #[prost(sint32, tag = "1")]
@@ -414,106 +344,4 @@ pub struct Body {
     /// The layers that the body passes through.
     #[prost(uint32, tag = "7")]
     pub passes: u32,
-}
-
-#[derive(Clone, PartialEq, Message)]
-pub struct Scenario {
-    #[prost(bool, tag = "1")]
-    pub has_clock: bool,
-    #[prost(uint32, optional, tag = "2")]
-    pub bot_seat: Option<u32>,
-    #[prost(uint32, tag = "3")]
-    pub first_turn: u32,
-    #[prost(message, repeated, tag = "4")]
-    pub sides: Vec<Side>,
-    /// The script of each turn, starting with `first_turn`.
-    #[prost(message, repeated, tag = "5")]
-    pub turns: Vec<ScriptedTurn>,
-    /// The neutral cards, in place of the ruleset's own.
-    #[prost(message, optional, tag = "6")]
-    pub nobody: Option<Side>,
-    /// The phase that it starts in, in place of a turn's first.
-    #[prost(uint32, optional, tag = "7")]
-    pub phase: Option<u32>,
-}
-
-/// What one seat of a scenario starts with.
-#[derive(Clone, PartialEq, Message)]
-pub struct Side {
-    #[prost(message, optional, tag = "1")]
-    pub hero: Option<Placed>,
-    #[prost(message, repeated, tag = "2")]
-    pub cards: Vec<Placed>,
-    /// The starting values of resources and counters.
-    #[prost(message, repeated, tag = "3")]
-    pub pools: Vec<Amount>,
-}
-
-#[derive(Clone, PartialEq, Message)]
-pub struct Placed {
-    #[prost(uint32, tag = "1")]
-    pub card: u32,
-    /// The cards of one zone are listed in that zone's order.
-    #[prost(enumeration = "stored::Destination", tag = "2")]
-    pub zone: i32,
-    #[prost(uint32, tag = "3")]
-    pub lane: u32,
-    #[prost(message, optional, tag = "4")]
-    pub at: Option<wire::Point>,
-    #[prost(message, repeated, tag = "5")]
-    pub stats: Vec<Amount>,
-    #[prost(uint32, tag = "6")]
-    pub cell: u32,
-    /// As [`Card::declared_zone`].
-    #[prost(uint32, tag = "7")]
-    pub declared_zone: u32,
-}
-
-impl Placed {
-    pub fn destination(&self) -> Destination {
-        Destination::from_stored(self.zone, self.declared_zone).unwrap_or_default()
-    }
-}
-
-#[derive(Clone, PartialEq, Message)]
-pub struct Amount {
-    #[prost(uint32, tag = "1")]
-    pub index: u32,
-    #[prost(sint32, tag = "2")]
-    pub value: i32,
-}
-
-#[derive(Clone, PartialEq, Message)]
-pub struct ScriptedTurn {
-    /// Whether the player may use only the cards and abilities below.
-    #[prost(bool, tag = "1")]
-    pub narrowed: bool,
-    #[prost(uint32, repeated, tag = "2")]
-    pub cards: Vec<u32>,
-    #[prost(uint32, repeated, tag = "3")]
-    pub abilities: Vec<u32>,
-    #[prost(message, repeated, tag = "4")]
-    pub bot: Vec<ScriptedPlay>,
-}
-
-#[derive(Clone, PartialEq, Message)]
-pub struct ScriptedPlay {
-    #[prost(uint32, tag = "1")]
-    pub card: u32,
-    /// The name of the card's ability, or empty to play it from hand.
-    #[prost(string, tag = "2")]
-    pub ability: String,
-    #[prost(uint32, tag = "3")]
-    pub target: u32,
-    #[prost(uint32, tag = "4")]
-    pub lane: u32,
-    #[prost(message, optional, tag = "5")]
-    pub aim: Option<wire::Point>,
-    /// The name of the mode, or empty for the first that is open.
-    #[prost(string, tag = "6")]
-    pub mode: String,
-    #[prost(uint32, tag = "7")]
-    pub cell: u32,
-    #[prost(message, optional, tag = "8")]
-    pub place: Option<wire::Point>,
 }

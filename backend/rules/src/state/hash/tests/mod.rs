@@ -10,13 +10,14 @@ use carom_protocol::{self as wire, Point};
 
 use crate::{
     PerSeat, Seat,
+    compiled::{Event, SeenBy},
     dice::Dice,
     engine::Engine,
     nodes::CardId,
     state::{
-        Aim, Change, Choice, Continuation, Entity, EntityId, EventFacts, GrantId, HitHandler, Item,
-        Modifier, Modifiers, Motion, PendingWork, QueuedTrigger, RunningEffect, Scope, SeatState,
-        State, TurnAction, Usable, UseCount, UseKey, Zone,
+        Aim, Change, Choice, Continuation, Delayed, Entity, EntityId, EventFacts, GrantId,
+        HitHandler, Item, Modifier, Modifiers, Motion, PendingWork, QueuedTrigger, Remembered,
+        RunningEffect, Scope, SeatState, State, TurnAction, Usable, UseCount, UseKey, Value, Zone,
     },
     viewer::ViewerIds,
 };
@@ -63,6 +64,8 @@ macro_rules! check_rows {
         check_row(concat!(stringify!($name), ".", stringify!($field)), is_hashed, $why);
     )*};
 }
+
+mod phases;
 
 fn hash_with<T>(base: &State, put: impl Fn(&mut State, T), value: T) -> u64 {
     let mut state = base.clone();
@@ -122,6 +125,7 @@ fn the_match_and_its_seats() {
                 max_picks: 0 => 1;
                 default: vec![] => vec![0];
                 mulligan: false => true;
+                ordered: false => true;
             }
         );
         check_fields!(base, |state, it| state.seats[seat] = it, SeatState {
@@ -136,12 +140,27 @@ fn the_match_and_its_seats() {
     }
     let winner = SeatState { won: true, ..SeatState::default() };
     let used = UseCount { key: KEY, this_turn: 1, in_all: 0 };
+    let memory = check_fields!(base, |state, it| state.memories = vec![it], Remembered {
+        entity: ONE => TWO;
+        name: 0 => 1;
+        number: 0 => 1;
+        members: vec![] => vec![ITEM];
+        kept: false => true, exempt "the ruleset says it of the name";
+    });
+    let delayed = check_fields!(base, |state, it| state.delayed = vec![it], Delayed {
+        scope: Scope::default() => other_scope();
+        effect: 1 => 2;
+        event: None => Some(Event::MatchStart);
+        about: None => Some(0);
+        condition: 0 => 1;
+        last_turn: 0 => 1;
+    });
     check_fields!(base, |state, it| *state = it, State {
         engine: Engine::LATEST => Engine::unreleased();
         dice: Dice::new([0; 32]) => Dice::new([1; 32]);
         turn: 1 => 2;
         seats: PerSeat::default() => PerSeat::from_fn(|_| winner.clone());
-        entities: vec![] => vec![Entity::new(None, FIRST, Zone::Deck, 0)];
+        entities: vec![] => vec![Entity::new(None, Some(FIRST), Zone::Deck, 0)];
         modifiers: Modifiers::default() => modifier(Change::Give(0));
         aura_modifiers: Modifiers::default() => modifier(Change::Give(0));
         uses: vec![] => vec![used];
@@ -149,6 +168,9 @@ fn the_match_and_its_seats() {
         arrivals: 0 => 1;
         last_ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
         pending: PendingWork::default() => PendingWork { ticks: 1, ..PendingWork::default() };
+        phases: None => Some(Box::default());
+        memories: vec![] => vec![memory];
+        delayed: vec![] => vec![delayed];
         work: 0 => 1,
             exempt "it shows in the state once it ends a match, and the golden matches pin it";
         motion: None => Some(Box::new(Motion { world: world(5), hit_handlers: vec![] }));
@@ -164,8 +186,12 @@ fn entities_and_their_modifiers() {
     let base = &blank();
     let entity = check_fields!(base, |state, it| state.entities = vec![it], Entity {
         card: None => Some(CardId(0));
-        owner: FIRST => SECOND;
-        zone: Zone::Deck => Zone::Hand;
+        owner: Some(FIRST) => None;
+        zone: Zone::Deck => Zone::Declared(0);
+        seen_by: SeenBy::Nobody => SeenBy::All, exempt "it follows from the zone and its order";
+        cell: 0 => 1;
+        closed: false => true;
+        row_key: 0 => 1;
         lane: 0 => 1;
         face_down: false => true;
         silenced: false => true;
@@ -237,6 +263,13 @@ fn a_scope() {
         this: ONE => TWO;
         seat: FIRST => SECOND;
         target: None => Some(ONE);
+        further_targets: vec![] => vec![None];
+        mode: None => Some(0);
+        paid: 0 => 1;
+        slot: None => Some(0);
+        cell: 0 => 1;
+        place: None => Some(HERE);
+        locals: vec![] => vec![Value::NOTHING];
         lane: 0 => 1;
         aim: Aim::None => Aim::Point(HERE);
         origin: None => Some(ONE);
@@ -258,11 +291,23 @@ fn a_scope() {
             target: None => Some(ONE);
             amount: 0 => 1;
             position: None => Some(HERE);
+            about: 0 => 1;
+            heading: None => Some(HERE);
         }
     );
     check_fields!(base, |state, it| put_scope(state, Scope { each: Some(it), ..Scope::default() }),
         Item::Entity { 0: ONE => TWO; }
         Item::Card { 0: CardId(1) => CardId(2); }
+        Item::Cell { 0: 1 => 2; }
+        Item::Number { 0: 1 => -1; }
+        Item::Answer { 0: 1 => 2; }
+        Item::Nobody {}
+    );
+    check_fields!(base, |state, it| put_scope(state, Scope { locals: vec![it], ..Scope::default() }),
+        Value::Number { 0: 1 => 2; }
+        Value::Member { 0: ITEM => Item::Nobody; }
+        Value::Set { 0: vec![] => vec![ITEM];}
+        Value::Place { 0: HERE => THERE; }
     );
 }
 
@@ -297,7 +342,7 @@ fn pending_work() {
     );
     let put_play = |state: &mut State, play| {
         state.pending.turn_actions =
-            [TurnAction::Play { turn: 1, seat: FIRST, sequence_id: 1, play }].into();
+            [TurnAction::Play { window: 1, seat: FIRST, sequence_id: 1, play }].into();
     };
     let sample_play = check_fields!(base, put_play, wire::Play {
         entity: 0 => 1;
@@ -305,18 +350,25 @@ fn pending_work() {
         target: 0 => 1;
         lane: 0 => 1;
         aim: None => Some(HERE);
+        mode: 0 => 1;
+        further_targets: None => wire::FurtherTargets::new(&[0]).ok();
+        paid: 0 => 1;
+        slot: 0 => 1;
+        cell: 0 => 1;
+        place: None => Some(HERE);
         end_turn: false => true, exempt "the rules never read it: the turn's end is its own input";
     });
     check_fields!(base, |state, it| state.pending.turn_actions = [it].into(),
         TurnAction::StartMatch {}
         TurnAction::StartTurn {}
         TurnAction::Play {
-            turn: 1 => 2;
+            window: 1 => 2;
             seat: FIRST => SECOND;
             sequence_id: 1 => 2;
             play: sample_play => wire::Play { entity: 1, ..sample_play };
         }
-        TurnAction::EndTurn { turn: 1 => 2; }
+        TurnAction::EndTurn { window: 1 => 2; }
+        TurnAction::ReviewWindow {}
         TurnAction::NextTurn {}
     );
     check_fields!(base, |state, it| state.pending = it, PendingWork {
@@ -326,6 +378,7 @@ fn pending_work() {
         effects: 0 => 1;
         reads: 0 => 1;
         ticks: 0 => 1;
+        ends_match: false => true;
     });
 }
 
@@ -346,6 +399,7 @@ fn bodies_in_motion() {
         body: ONE => TWO;
         scope: Scope::default() => other_scope();
         hit: 0 => 1;
+        on_wall: 0 => 1;
         bounces: None => Some(0);
     });
     check_fields!(base, |state, it| state.motion = Some(Box::new(it)), Motion {
