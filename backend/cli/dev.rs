@@ -22,7 +22,7 @@ use crate::{
 ///
 /// The data folder keeps players and matches from one run to the next. Its carom.toml takes any
 /// setting of `carom serve`, and `carom audit --data DIR` reads its matches. A database that an
-/// older release made is upgraded, as by `carom upgrade`.
+/// older release made is upgraded, as by `carom upgrade`. It offers every shipped game.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   carom dev --listen 0.0.0.0:7700 --data .carom
@@ -50,6 +50,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     let (_postgres, mut settings) = data_folder::open(&args.data, output)?;
     overlay(&mut settings.listen, args.listen);
     overlay(&mut settings.admin_token, args.admin_token);
+    settings.default_to_all_games();
     let admin_token = settings.admin_token.clone();
     upgrade_for_dev(&settings.database_url, output).await?;
     let mut node = Node::start(settings).await?;

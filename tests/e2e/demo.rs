@@ -54,6 +54,18 @@ fn the_demo_plays_rejoins_and_verifies_even_in_a_closed_folder() {
 }
 
 #[test]
+fn the_demo_tells_a_game_with_phases_and_names_the_games_if_it_is_given_another() {
+    let temporary = tempdir().unwrap();
+    let demo = |game, code| {
+        finish(carom().args(["demo", "--ruleset", game]).env("TMPDIR", temporary.path()), code)
+    };
+    let (said, story) = demo("riposte", 0);
+    assert_eq!(said["verified"], true);
+    assert!(story.contains("  [") && story.contains(" announces "), "{story}");
+    assert!(demo("chess", 2).0["error"].as_str().unwrap().contains("riposte"));
+}
+
+#[test]
 fn the_demo_plays_for_an_ordinary_user() {
     let (home, temporary) = (folder_with_mode(0o755), folder_with_mode(0o777));
     // The build may lie where only root can reach it. Another process makes the copy, since a file
@@ -117,7 +129,7 @@ fn dev_keeps_its_folder_to_itself_and_its_matches_through_a_kill() {
     let data = tempdir().unwrap();
     let first = Dev::start(data.path());
     let mut bots = carom();
-    bots.args(["bots", "--matches", "2", "--url", first.says("url")]);
+    bots.args(["bots", "--matches", "2", "--ruleset", "carrom", "--url", first.says("url")]);
     finish(bots.env("CAROM_ADMIN_TOKEN", first.says("admin_token")), 0);
     assert_eq!(fs::metadata(first.says("config")).unwrap().mode() & 0o777, 0o600);
 

@@ -43,3 +43,4 @@ mod time;
 mod unity;
 mod upgrade;
 mod webhooks;
+mod windows;

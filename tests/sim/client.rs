@@ -19,10 +19,18 @@ use crate::{
 
 pub struct Submitted {
     pub turn: u32,
+    pub window: u32,
     pub action: CommandAction,
     pub sequence_id: Option<u32>,
     pub planned: bool,
     pub fate: Option<Fate>,
+}
+
+impl Submitted {
+    /// What the player asked for.
+    pub fn request(&self) -> (u32, u32, &CommandAction) {
+        (self.turn, self.window, &self.action)
+    }
 }
 
 pub struct Client {
@@ -95,11 +103,9 @@ impl Client {
     }
 
     fn can_act(&self) -> bool {
-        let asked = self
-            .scene
-            .options
-            .as_ref()
-            .is_some_and(|options| options.can_end_turn || options.choice.is_some());
+        let asked = self.scene.options.as_ref().is_some_and(|options| {
+            options.can_end_turn || options.must_play || options.choice.is_some()
+        });
         asked && self.unanswered() == 0
     }
 }
@@ -185,9 +191,10 @@ impl World {
                     )
                     .unwrap(),
             };
-            let handle = client.core.submit(now_ms, view.turn, action.clone());
+            let handle = client.core.submit(now_ms, view.turn, view.window_id(), action.clone());
             let submitted = Submitted {
                 turn: view.turn,
+                window: view.window_id(),
                 action,
                 sequence_id: None,
                 planned: false,

@@ -1,8 +1,11 @@
 //! Holding what the clients were told against what the database has.
 
 use carom_log::{Entry, Keyring, Kind, MatchRecord, SeatedPlayer, Summary, payload};
-use carom_protocol::{EndReason, MatchReplay, ServerFrame, View, Zone, server_frame};
-use carom_referee::replay_for;
+use carom_protocol::{
+    CommandAction, EndReason, MatchReplay, RejectionCode, ServerFrame, View, Zone,
+    command_action::Kind as Action, server_frame,
+};
+use carom_referee::{Applied, Replay, replay_for};
 use carom_rules::{Seat, Viewer};
 use carom_sdk::Fate;
 use prost::Message;
@@ -17,6 +20,7 @@ pub const ANSWERED_AT_ONCE: &str = "every command is answered at once";
 pub const FAIR: &str = "cheating with time gains at most 120 ms";
 pub const STORED_FIRST: &str = "no player sees an outcome that is not stored";
 pub const AT_MOST_ONCE: &str = "a command takes effect at most once";
+pub const OWN_WINDOW: &str = "a command is accepted only in the window that it was meant for";
 pub const REJOINS: &str = "a client with only its token can rejoin";
 pub const SECRET: &str = "a client is never sent what its seat may not know";
 pub const REPLAYS: &str = "the log alone replays a match";
@@ -37,6 +41,10 @@ pub fn stored_commands(entries: &[Entry], seat: Seat) -> u32 {
 
 fn ensure(holds: bool, promise: &str, detail: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(format!("{promise}: {}", detail())) }
+}
+
+fn request_of(command: &payload::Command) -> (u32, u32, &CommandAction) {
+    (command.turn, command.window, &command.action)
 }
 
 fn payloads<M: Message + Default>(
@@ -100,6 +108,7 @@ impl World {
             if !row.is_force_aborted {
                 self.audit(&row)?;
             }
+            self.check_windows(&row.entries)?;
             if reason == EndReason::Aborted {
                 self.check_abort(match_id)?;
             }
@@ -124,6 +133,41 @@ impl World {
                 .for_each(|_| self.count("takeovers"));
             self.count("matches");
             self.tally.digest ^= u64::from_le_bytes(*last.chain.first_chunk().unwrap());
+        }
+        Ok(())
+    }
+
+    fn check_windows(&mut self, entries: &[Entry]) -> Result<(), String> {
+        let rules = self.ruleset.clone();
+        if rules.catalogue().phases.is_empty() {
+            return Ok(());
+        }
+        let unreadable = |bad| format!("{REPLAYS}: {bad}");
+        let mut replay = Replay::start(rules.clone(), entries).map_err(unreadable)?;
+        for entry in &entries[1..] {
+            let Applied::Command { command, .. } = replay.apply(entry).map_err(unreadable)? else {
+                continue;
+            };
+            let open = replay.ledger().state().view(&rules, Viewer::Spectator).window;
+            let open = open.unwrap_or_default();
+            let is_for_window = matches!(
+                command.action.kind,
+                Some(Action::Play(_) | Action::EndTurn(_) | Action::Cancel(_))
+            );
+            match command.rejection() {
+                RejectionCode::WrongWindow => self.count("late commands for a window"),
+                RejectionCode::Unspecified if is_for_window => {
+                    ensure(command.window == open.id, OWN_WINDOW, || {
+                        format!("entry {}", entry.seq)
+                    })?;
+                    if open.secret {
+                        self.count("secret windows");
+                    } else if open.response {
+                        self.count("response windows");
+                    }
+                }
+                _ => {}
+            }
         }
         Ok(())
     }
@@ -211,9 +255,7 @@ fn logged_commands(client: &Client, entries: &[Entry]) -> Result<Vec<payload::Co
         .collect();
     let mut unmatched: Vec<_> = client.submitted.values().collect();
     for command in &logged {
-        let index = unmatched
-            .iter()
-            .position(|sent| (sent.turn, &sent.action) == (command.turn, &command.action));
+        let index = unmatched.iter().position(|sent| sent.request() == request_of(command));
         let index = index.ok_or_else(|| {
             format!("{AT_MOST_ONCE}: the log has {command:?} more often than it was chosen")
         })?;
@@ -231,7 +273,7 @@ fn check_fates(
         let command = sent
             .sequence_id
             .and_then(|id| logged.get(id as usize - 1))
-            .filter(|command| (command.turn, &command.action) == (sent.turn, &sent.action));
+            .filter(|command| request_of(command) == sent.request());
         let ran = replay.results.iter().find_map(|result| {
             let named = result
                 .commands
@@ -251,7 +293,7 @@ fn check_fates(
             // Its number passes to a later command, which may well be the same action.
             Some(Fate::Failed(_)) => {
                 let took_its_place = |other: &Submitted| {
-                    (other.turn, &other.action) == (sent.turn, &sent.action)
+                    other.request() == sent.request()
                         && other.sequence_id.is_none_or(|id| Some(id) == sent.sequence_id)
                         && !matches!(other.fate, Some(Fate::Failed(_)))
                 };

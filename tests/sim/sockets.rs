@@ -72,8 +72,7 @@ impl World {
         self.check_up_to_date(node, match_id);
         self.sockets[socket].role = Role::Joined;
         self.update(node, match_id, |referee, now| {
-            referee.handle_join(SocketId(socket as u64), player, hello, now);
-            referee.note_level(SocketId(socket as u64), Level::NEWEST);
+            referee.handle_join(SocketId(socket as u64), player, Level::NEWEST, hello, now);
         });
     }
 

@@ -35,7 +35,7 @@ const CALM_MS: i64 = 60 * 60 * 1_000;
 const MAX_HAPPENINGS: u64 = 200_000;
 
 /// What a long enough range of seeds must contain, or the simulator has gone soft.
-pub const COUNTED: [&str; 30] = [
+pub const COUNTED: [&str; 33] = [
     "aborts",
     "commands behind a job",
     "crashes",
@@ -48,13 +48,16 @@ pub const COUNTED: [&str; 30] = [
     "hidden calls",
     "hidden commits",
     "jobs",
+    "late commands for a window",
     "lost matches",
     "matches that lost entries",
     "matches that were too new",
     "nodes that were cut off",
     "refused appends",
     "relays",
+    "response windows",
     "rewinds",
+    "secret windows",
     "silent relays",
     "stale relays",
     "strikes",
@@ -68,9 +71,11 @@ pub const COUNTED: [&str; 30] = [
     "writes to a read-only primary",
 ];
 
-/// Every shipped game as it ships, and `duel` in the other three turn styles.
+/// The shipped games of plain turns, `duel` in the other three turn styles, and a small game with
+/// every kind of window, which is listed twice to be drawn more often.
 static GAMES: LazyLock<Vec<Arc<Ruleset>>> = LazyLock::new(|| {
     let mut games: Vec<Ruleset> = carom_compiler::shipped()
+        .filter(|(name, _)| carom_compiler::is_offered_by_default(name))
         .map(|(_, sources)| carom_compiler::compile(&sources).unwrap())
         .collect();
     for (who, resolve) in [("both", "when_due"), ("alternate", "when_due"), ("alternate", "at_end")]
@@ -84,6 +89,9 @@ static GAMES: LazyLock<Vec<Arc<Ruleset>>> = LazyLock::new(|| {
         );
         games.push(carom_compiler::compile(&sources).unwrap());
     }
+    let mut windows = carom_compiler::Sources::default();
+    windows.insert("ruleset.toml", include_str!("../../backend/referee/src/tests/windows.toml"));
+    games.extend([&windows; 2].map(|sources| carom_compiler::compile(sources).unwrap()));
     games.into_iter().map(Arc::new).collect()
 });
 
@@ -245,7 +253,7 @@ impl World {
     }
 
     fn make_match(&mut self, match_id: Uuid) {
-        let engine_version = self.draw_engine_version();
+        let engine_version = self.draw_engine_version().max(self.ruleset.engine_version());
         if self.trouble.mixes_versions && self.dice.percent(30) {
             self.matches_with_new_rulesets.insert(match_id);
         }
@@ -259,7 +267,7 @@ impl World {
         let start = Start {
             format: FORMAT,
             engine_version,
-            limits: carom_referee::start_limits(engine_version),
+            limits: carom_referee::start_limits(engine_version, &self.ruleset),
             ruleset: self.ruleset.name().into(),
             ruleset_hash: self.ruleset.hash().to_vec(),
             seed: self.dice.bytes().to_vec(),

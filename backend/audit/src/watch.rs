@@ -2,7 +2,7 @@
 
 use carom_log::MatchRecord;
 use carom_protocol as wire;
-use carom_referee::{Applied, config_of};
+use carom_referee::{Applied, config_of, extended_hash};
 
 use crate::{Failure, Pinned, pinned::start_replay};
 
@@ -29,6 +29,7 @@ pub fn replay_all_seeing(
             paths,
             delta: Some(last.delta_to(&view)),
             view_hash: view.view_hash(),
+            extended_hash: extended_hash(ledger.ruleset(), &view),
             playback_ms: output.step.playback_ms(),
             outcome: ledger.state().outcome(),
         });

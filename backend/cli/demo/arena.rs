@@ -38,11 +38,22 @@ impl Canvas {
     }
 
     fn trace(&mut self, path: &BodyPath) {
-        for (from, to) in path.unpack().zip(path.unpack().skip(1)) {
-            for step in 0..=TRAIL_STEPS {
-                let between = |from: i32, to: i32| from + (to - from) * step / TRAIL_STEPS;
-                self.mark(Point { x: between(from.x, to.x), y: between(from.y, to.y) }, '·');
-            }
+        let points = || path.unpack().map(|at| Point { x: at.x, y: at.y });
+        for (from, to) in points().zip(points().skip(1)) {
+            self.line(from, to, '·');
+        }
+    }
+
+    fn outline(&mut self, points: &[Point]) {
+        for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
+            self.line(from, to, '▒');
+        }
+    }
+
+    fn line(&mut self, from: Point, to: Point, mark: char) {
+        for step in 0..=TRAIL_STEPS {
+            let between = |from: i32, to: i32| from + (to - from) * step / TRAIL_STEPS;
+            self.mark(Point { x: between(from.x, to.x), y: between(from.y, to.y) }, mark);
         }
     }
 }
@@ -55,11 +66,17 @@ pub fn draw(catalogue: &Catalogue, view: &View, paths: &[BodyPath]) -> Vec<Strin
     let mut canvas = Canvas { min, max, cells: [[' '; COLUMNS]; ROWS] };
     paths.iter().for_each(|path| canvas.trace(path));
     arena.walls.iter().for_each(|wall| canvas.fill(wall));
+    arena.outlines.iter().for_each(|wall| canvas.outline(&wall.points));
 
     let mut standing: Vec<_> = view.entities.iter().filter(|one| one.position.is_some()).collect();
     standing.sort_by_key(|one| (one.owner, !is_hero(catalogue, one.card())));
     let (mut roll, mut taken) = (Vec::new(), Vec::new());
     for (index, entity) in standing.iter().enumerate() {
+        if entity.neutral {
+            let initial = title(catalogue, entity.card()).chars().next().unwrap_or('?');
+            canvas.mark(entity.position.unwrap_or_default(), initial);
+            continue;
+        }
         let (letter, words) = describe(catalogue, entity, &taken);
         taken.push(letter);
         canvas.mark(entity.position.unwrap_or_default(), letter);

@@ -20,6 +20,7 @@ use crate::{
     interrupt::Interrupt,
     logging::{self, LogFormat},
     output::{Output, Verdict, program},
+    ruleset::folder,
 };
 
 /// The seat from whose view the match is narrated. The other seat's bot is the one that forgets
@@ -33,22 +34,29 @@ const THINK_MS: u32 = 200;
 ///
 /// It runs a server and a Postgres of its own in a temporary folder, and leaves nothing behind.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  carom demo")]
-pub struct Args {}
+#[command(after_help = "Example:\n  carom demo\n  carom demo --ruleset riposte")]
+pub struct Args {
+    /// The shipped game to play
+    #[arg(long, value_name = "NAME", default_value = "duel")]
+    ruleset: String,
+}
 
 #[tokio::main]
-pub async fn run(_: Args, output: Output) -> anyhow::Result<Verdict> {
+pub async fn run(Args { ruleset }: Args, output: Output) -> anyhow::Result<Verdict> {
+    // A wrong name is reported before Postgres is started.
+    folder::shipped(&ruleset)?;
     logging::start(LogFormat::Text, "warn")?;
     let mut interrupt = Interrupt::listen()?;
     let data = tempfile::Builder::new().prefix("carom-demo-").tempdir();
     let data = data.context("cannot make a temporary folder; set TMPDIR to a place for one")?;
     let (_postgres, settings) = data_folder::open(data.path(), output)?;
-    let settings = Settings { listen: SocketAddr::from((Ipv4Addr::LOCALHOST, 0)), ..settings };
+    let listen = SocketAddr::from((Ipv4Addr::LOCALHOST, 0));
+    let settings = Settings { listen, shipped_games: Some(vec![ruleset.clone()]), ..settings };
     let node = Node::start(settings.clone()).await?;
 
     let url = format!("http://{}", node.address());
     let played = tokio::select! {
-        report = play(&url, &settings.admin_token, output) => Some(report),
+        report = play(&url, &settings.admin_token, ruleset, output) => Some(report),
         () = interrupt.received() => None,
     };
     node.stop().await;
@@ -79,15 +87,27 @@ pub async fn run(_: Args, output: Output) -> anyhow::Result<Verdict> {
     Ok(Verdict::passed_if(verified && summary.failed == 0 && summary.view_mismatches == 0))
 }
 
-async fn play(url: &str, admin_token: &str, output: Output) -> anyhow::Result<Report> {
+async fn play(
+    url: &str,
+    admin_token: &str,
+    ruleset: String,
+    output: Output,
+) -> anyhow::Result<Report> {
     let [teller, other] = PLAYERS;
+    let (planning, sides) = match ruleset.as_str() {
+        "duel" => (
+            " Both plan in\nsecret, and the turn then plays out in the order in which they acted.",
+            " Her side is on the left, in capitals.",
+        ),
+        _ => ("", ""),
+    };
     output.say(format_args!(
         "\nCarom is serving at {url}. {teller} and {other} are bots on WebSockets.\n\
-         They hold no rules: each picks among the options that the server offers. Both plan in\n\
-         secret, and the turn then plays out in the order in which they acted.\n\n\
-         This is the match as {teller} sees it. Her side is on the left, in capitals.",
+         They hold no rules: each picks among the options that the server offers.{planning}\n\n\
+         This is the match as {teller} sees it.{sides}",
     ));
     let plan = Plan {
+        ruleset,
         think_ms: if io::stdout().is_terminal() { THINK_MS } else { 0 },
         forget: Forget::Once { seat: 1 - NARRATING_SEAT, turn: FORGETS_IN_TURN },
         ..Plan::new(url, admin_token)

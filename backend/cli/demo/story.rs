@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeMap, mem};
 
-use carom_protocol::{BodyPath, Catalogue, EventKind, GameEvent, Outcome, StepResult, Zone};
+use carom_protocol::{
+    BodyPath, Catalogue, Entity, EventKind, GameEvent, Outcome, StepResult, Zone,
+};
 use carom_sdk::{Event, Scene};
 
 use super::arena;
@@ -12,8 +14,11 @@ const LINE_CHARS: usize = 96;
 
 #[derive(Default)]
 pub struct Story {
-    /// The owner and card of each entity that has been seen, the dead included.
-    known_entities: BTreeMap<u32, (u32, u32)>,
+    /// The owner, unless it is neutral, and the card of each entity that has been seen, the dead
+    /// included.
+    known_entities: BTreeMap<u32, (Option<u32>, u32)>,
+    /// The title of a phase that has started, until something happens in it.
+    untold_phase: Option<String>,
     turn: u32,
     /// What has happened in this turn: each action, and what came of it.
     actions: Vec<(String, Vec<String>)>,
@@ -35,10 +40,11 @@ impl Story {
             _ => return None,
         }
         let seen = scene.view.entities.iter();
-        self.known_entities.extend(seen.filter_map(|one| Some((one.id, (one.owner, one.card?)))));
+        let known = |one: &Entity| Some((one.id, ((!one.neutral).then_some(one.owner), one.card?)));
+        self.known_entities.extend(seen.filter_map(known));
         let Event::Result { result, view } = event else { return None };
         self.note(catalogue, result);
-        // A choice ends a step in the middle of its turn.
+        // A choice or a window ends a step in the middle of its turn.
         if view.turn == self.turn && result.outcome.is_none() {
             return None;
         }
@@ -62,12 +68,16 @@ impl Story {
         let mut action_of: Vec<Option<usize>> = Vec::new();
         for event in &result.events {
             let named = match event.kind() {
-                EventKind::Played => Some(event.source),
+                EventKind::Played | EventKind::Stacked => Some(event.source),
                 EventKind::Summoned | EventKind::Revealed => Some(event.target),
                 _ => None,
             };
             if let Some((id, card)) = named.zip(event.card) {
-                self.known_entities.entry(id).or_insert((event.seat, card));
+                self.known_entities.entry(id).or_insert((Some(event.seat), card));
+            }
+            if event.kind() == EventKind::PhaseStarted && catalogue.phases.len() > 1 {
+                let phase = catalogue.phases.get(event.name as usize);
+                self.untold_phase = phase.map(|it| title_or_name(&it.title, &it.name).to_owned());
             }
             let parent = (event.parent as usize).checked_sub(1);
             let mut action = parent.and_then(|parent| *action_of.get(parent)?);
@@ -79,7 +89,8 @@ impl Story {
                 (None, Some(effect), Some(action)) => self.actions[action].1.push(effect),
                 (Some(words), ..) | (None, Some(words), None) => {
                     action = Some(self.actions.len());
-                    self.actions.push((words, Vec::new()));
+                    let phase = self.untold_phase.take().map(|title| format!("[{title}] "));
+                    self.actions.push((phase.unwrap_or_default() + &words, Vec::new()));
                 }
                 (None, None, _) => {}
             }
@@ -90,10 +101,16 @@ impl Story {
     /// Something that a player chose to do.
     fn action(&self, catalogue: &Catalogue, event: &GameEvent) -> Option<String> {
         let player = player(event.seat);
-        let on = match event.target {
+        let mut on = match event.target {
             0 => String::new(),
             target => format!(" on {}", self.name(catalogue, target)),
         };
+        if let Some(mode) = catalogue.modes.get((event.mode as usize).wrapping_sub(1)) {
+            on += &format!(" as {}", mode.name);
+        }
+        if let Some(cell) = cell(catalogue, event.cell) {
+            on += &format!(" at {cell}");
+        }
         Some(match (event.kind(), event.card) {
             (EventKind::Played, Some(card)) => {
                 format!("{player} plays {}{on}", title(catalogue, card))
@@ -102,6 +119,13 @@ impl Story {
             (EventKind::Activated, _) => {
                 let ability = catalogue.abilities.get((event.name as usize).checked_sub(1)?)?;
                 format!("{} uses {}{on}", self.name(catalogue, event.source), ability.name)
+            }
+            (EventKind::Stacked, card) => {
+                let card = card.map_or("a hidden card", |card| title(catalogue, card));
+                match catalogue.abilities.get((event.name as usize).wrapping_sub(1)) {
+                    Some(ability) => format!("{player} announces {} of {card}{on}", ability.name),
+                    None => format!("{player} announces {card}{on}"),
+                }
             }
             _ => return None,
         })
@@ -116,6 +140,22 @@ impl Story {
             EventKind::Cancelled => format!("{target} is spared"),
             EventKind::Transformed => format!("{target} is transformed"),
             EventKind::Moved if event.zone() == Zone::Hand => format!("{target} is sent back"),
+            EventKind::Moved if event.cell != 0 => {
+                format!("{target} moves to {}", cell(catalogue, event.cell)?)
+            }
+            EventKind::Moved if event.zone() == Zone::Declared => {
+                let zone = catalogue.zones.get((event.declared_zone as usize).checked_sub(1)?)?;
+                format!("{target} goes to the {}", title_or_name(&zone.title, &zone.name))
+            }
+            EventKind::Countered => format!("{target} is countered"),
+            EventKind::Fizzled => format!("{target} fizzles"),
+            EventKind::Raised => catalogue.events.get(event.name as usize)?.replace('_', " "),
+            EventKind::Shuffled => "cards are shuffled".into(),
+            EventKind::LaneClosed if amount == 0 => "a lane opens".into(),
+            EventKind::LaneClosed => "a lane closes".into(),
+            EventKind::Swapped => {
+                format!("{} and {target} change places", self.name(catalogue, event.source))
+            }
             EventKind::ChoiceOpened => {
                 format!("the turn waits while {} chooses", player(event.seat))
             }
@@ -126,8 +166,9 @@ impl Story {
     /// A hero goes by its player's name.
     fn name(&self, catalogue: &Catalogue, id: u32) -> String {
         match self.known_entities.get(&id) {
-            Some(&(owner, card)) if is_hero(catalogue, card) => player(owner).into(),
-            Some(&(owner, card)) => format!("{}'s {}", player(owner), title(catalogue, card)),
+            Some(&(Some(owner), card)) if is_hero(catalogue, card) => player(owner).into(),
+            Some(&(None, card)) => format!("the {}", title(catalogue, card)),
+            Some(&(Some(owner), card)) => format!("{}'s {}", player(owner), title(catalogue, card)),
             None => "something".into(),
         }
     }
@@ -139,6 +180,16 @@ pub fn player(seat: u32) -> &'static str {
 
 pub fn title(catalogue: &Catalogue, card: u32) -> &str {
     catalogue.cards.get(card as usize).map_or("?", |card| &card.title)
+}
+
+fn title_or_name<'a>(title: &'a str, name: &'a str) -> &'a str {
+    if title.is_empty() { name } else { title }
+}
+
+/// A cell by its column and row, or `None` for the number 0.
+fn cell(catalogue: &Catalogue, number: u32) -> Option<String> {
+    let (index, columns) = (number.checked_sub(1)?, catalogue.grid.as_ref()?.columns);
+    Some(format!("[{}, {}]", index.checked_rem(columns)? + 1, index / columns + 1))
 }
 
 pub fn is_hero(catalogue: &Catalogue, card: u32) -> bool {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use carom_auth::{Auth, Loadout};
-use carom_protocol::{self as wire, new_seat::Occupant};
+use carom_protocol::{self as wire, Level, new_seat::Occupant};
+use carom_referee::check_level;
 use carom_rules::Ruleset;
 use uuid::Uuid;
 
@@ -41,7 +42,8 @@ pub(crate) fn bot_seat(bot: &str) -> wire::NewSeat {
 }
 
 /// Refuses a client that is too old for a ruleset.
-pub(crate) fn check_build(ruleset: &Ruleset, build: u32) -> Result<(), LobbyError> {
+pub(crate) fn check_client(ruleset: &Ruleset, level: Level, build: u32) -> Result<(), LobbyError> {
+    check_level(ruleset, level)?;
     let lowest = ruleset.catalogue().lowest_build;
     if build < lowest { Err(LobbyError::UpdateRequired { lowest, build }) } else { Ok(()) }
 }

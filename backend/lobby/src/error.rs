@@ -1,6 +1,7 @@
 //! Why the lobby refuses something. Each message is written for the caller, apart from the store's.
 
 use carom_auth::AuthError;
+use carom_referee::LevelTooLow;
 use carom_store::StoreError;
 use uuid::Uuid;
 
@@ -14,6 +15,8 @@ pub enum LobbyError {
     BadDeck(String),
     #[error("This game needs build {lowest} or later, not {build}.")]
     UpdateRequired { lowest: u32, build: u32 },
+    #[error(transparent)]
+    LevelTooLow(#[from] LevelTooLow),
     #[error("There is no scenario {name:?}; there are: {known}.")]
     NoSuchScenario { name: String, known: String },
     #[error("There is no queue {name:?}; there are: {known}.")]

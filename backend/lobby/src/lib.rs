@@ -24,6 +24,7 @@ mod rulesets;
 mod settings;
 mod start;
 mod waiters;
+mod waiting_seat;
 
 pub use creation::start_of;
 pub use error::{LobbyError, RulesetError, VersionError};

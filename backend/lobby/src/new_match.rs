@@ -74,10 +74,7 @@ fn start_entry(
         decks: seats.iter().filter_map(|seat| seat.deck.clone()).collect(),
         scenario: scenario_name.map(str::to_owned),
     };
-    // A stored match that cannot start would hold its players for ever. Every reason for that is
-    // found before any rule runs, so the deal is allowed no work here.
-    State::start_metered(ruleset, &setup, &Meter::new(0))
-        .map_err(|error| LobbyError::BadField(format!("The match cannot start: {error}")))?;
+    check_start(ruleset, &setup, meter)?;
     Ok(Start {
         format: FORMAT,
         engine_version: setup.engine_version,
@@ -91,8 +88,23 @@ fn start_entry(
         scenario,
         queue: String::new(),
         metadata: check_metadata("The match", metadata)?,
-        limits: start_limits(setup.engine_version),
+        limits: start_limits(setup.engine_version, ruleset),
     })
+}
+
+/// Refuses a match that cannot start, since a stored one would hold its players.
+fn check_start(ruleset: &Ruleset, setup: &Setup, meter: &Meter) -> Result<(), LobbyError> {
+    let cannot_start = |why: String| LobbyError::BadField(format!("The match cannot start: {why}"));
+    // A bad setup is found before any rule runs, so a game of plain turns is spared the work of a
+    // deal. Phases in which nobody acts can play a whole match out, so they have to be run.
+    let no_work = Meter::new(0);
+    let has_phases = !ruleset.catalogue().phases.is_empty();
+    let state = State::start_metered(ruleset, setup, if has_phases { meter } else { &no_work })
+        .map_err(|error| cannot_start(error.to_string()))?;
+    if has_phases && state.outcome().is_some() {
+        return Err(cannot_start("by its rules it ends before any seat has acted.".into()));
+    }
+    Ok(())
 }
 
 /// Puts the seats in a random order. A game may favour a seat, which must not go to whoever came first.

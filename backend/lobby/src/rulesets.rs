@@ -20,18 +20,14 @@ const LOADING_WORK: u64 = 4;
 pub struct Rulesets {
     store: Store,
     compute: Arc<ComputePool>,
-    /// The shipped games to offer. `None` offers them all.
-    shipped_games: Option<Vec<String>>,
+    /// The shipped games to offer.
+    shipped_games: Vec<String>,
     /// By hash.
     loaded: Cache<Vec<u8>, Arc<Ruleset>>,
 }
 
 impl Rulesets {
-    pub fn new(
-        store: Store,
-        compute: Arc<ComputePool>,
-        shipped_games: Option<Vec<String>>,
-    ) -> Self {
+    pub fn new(store: Store, compute: Arc<ComputePool>, shipped_games: Vec<String>) -> Self {
         let cache = Cache::builder().eviction_policy(EvictionPolicy::lru());
         Self { store, compute, shipped_games, loaded: cache.max_capacity(CACHED_RULESETS).build() }
     }
@@ -197,7 +193,7 @@ impl Rulesets {
     }
 
     fn offers_shipped(&self, game: &str) -> bool {
-        self.shipped_games.as_ref().is_none_or(|names| names.iter().any(|name| name == game))
+        self.shipped_games.iter().any(|name| name == game)
     }
 }
 

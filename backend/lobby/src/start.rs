@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use carom_auth::Auth;
-use carom_protocol::{self as wire, start_match::Opponent};
+use carom_protocol::{self as wire, Level, start_match::Opponent};
+use carom_referee::check_level;
 use carom_rules::Ruleset;
 use carom_store::{Invitation, MatchFacts};
-use prost::Message;
 use uuid::Uuid;
 
 use crate::{
@@ -16,24 +16,27 @@ use crate::{
     limits::{CODE_DRAWS, CODE_LIFETIME_MS},
     lobby::Lobby,
     new_match,
+    waiting_seat::WaitingSeat,
 };
 
 impl Lobby {
+    /// `level` is that of the player's client.
     pub async fn start_match(
         &self,
         player_id: Uuid,
+        level: Level,
         mut asked: wire::StartMatch,
     ) -> Result<wire::MatchStarted, LobbyError> {
         let (bot, scenario) = match asked.opponent.take() {
             Some(Opponent::Bot(bot)) => (bot, String::new()),
             Some(Opponent::Scenario(name)) if !name.is_empty() => ("scripted".into(), name),
-            Some(Opponent::Invite(true)) => return self.invite(player_id, asked).await,
+            Some(Opponent::Invite(true)) => return self.invite(player_id, level, asked).await,
             Some(Opponent::Invite(false)) => {
                 self.store.withdraw_invitation(player_id).await?;
                 return Ok(wire::MatchStarted::default());
             }
             Some(Opponent::Code(code)) => {
-                return self.accept_invitation(player_id, asked, &code).await;
+                return self.accept_invitation(player_id, level, asked, &code).await;
             }
             _ => {
                 let detail = "Give a bot, a scenario, a code, or invite: true.";
@@ -41,7 +44,7 @@ impl Lobby {
             }
         };
         let facts = self.facts_for_match(&[player_id]).await?;
-        let (ruleset, own) = self.own_seat(&facts, player_id, asked).await?;
+        let (ruleset, own) = self.own_seat(&facts, player_id, level, asked).await?;
         let seats = vec![own, decks::bot_seat(&bot)];
         let asked = wire::NewMatch { seats, scenario, ..Default::default() };
         self.create_from(&facts, &ruleset, asked, None).await.map(started)
@@ -50,15 +53,16 @@ impl Lobby {
     async fn invite(
         &self,
         host: Uuid,
+        level: Level,
         asked: wire::StartMatch,
     ) -> Result<wire::MatchStarted, LobbyError> {
         let facts = self.store.match_facts(&[host]).await?;
-        let (ruleset, seat) = self.own_seat(&facts, host, asked).await?;
+        let (ruleset, seat) = self.own_seat(&facts, host, level, asked).await?;
         if let Some(match_id) = Auth::unbanned(&facts.players, host)?.live_match {
             return Err(LobbyError::PlayerBusy { player_id: host, match_id });
         }
-        let invitation =
-            Invitation { host, ruleset: ruleset.name().into(), seat: seat.encode_to_vec() };
+        let seat = WaitingSeat { seat, level }.encode();
+        let invitation = Invitation { host, ruleset: ruleset.name().into(), seat };
         for _ in 0..CODE_DRAWS {
             let code = friend_code::draw();
             if let Some(code_expires_at) =
@@ -73,6 +77,7 @@ impl Lobby {
     async fn accept_invitation(
         &self,
         player_id: Uuid,
+        level: Level,
         asked: wire::StartMatch,
         typed_code: &str,
     ) -> Result<wire::MatchStarted, LobbyError> {
@@ -88,10 +93,11 @@ impl Lobby {
         }
         let asked = wire::StartMatch { ruleset: invitation.ruleset, ..asked };
         let facts = self.facts_for_match(&[invitation.host, player_id]).await?;
-        let (ruleset, own) = self.own_seat(&facts, player_id, asked).await?;
-        let hosts =
-            wire::NewSeat::decode(&invitation.seat[..]).map_err(|_| LobbyError::NoSuchCode)?;
-        let mut seats = vec![hosts, own];
+        let (ruleset, own) = self.own_seat(&facts, player_id, level, asked).await?;
+        let hosts = WaitingSeat::decode(&invitation.seat).ok_or(LobbyError::NoSuchCode)?;
+        // A code is as good as expired once the game has outgrown its host's client.
+        check_level(&ruleset, hosts.level).map_err(|_| LobbyError::NoSuchCode)?;
+        let mut seats = vec![hosts.seat, own];
         new_match::draw_for_seats(&mut seats);
         self.create_from(&facts, &ruleset, wire::NewMatch { seats, ..Default::default() }, None)
             .await
@@ -102,10 +108,11 @@ impl Lobby {
         &self,
         facts: &MatchFacts,
         player_id: Uuid,
+        level: Level,
         asked: wire::StartMatch,
     ) -> Result<(Arc<Ruleset>, wire::NewSeat), LobbyError> {
         let ruleset = self.rulesets.named_in(facts, &asked.ruleset).await?;
-        decks::check_build(&ruleset, asked.build)?;
+        decks::check_client(&ruleset, level, asked.build)?;
         let seat =
             decks::player_seat(self, &ruleset, player_id, asked.deck, &asked.loadout).await?;
         Ok((ruleset, seat))

@@ -98,7 +98,7 @@ impl Backlog {
     }
 
     /// The allowances that the waiting commands were stamped with. They all have the same, so they
-    /// agree with each other whichever turn they come to belong to.
+    /// agree with each other whichever window they come to belong to.
     pub fn allowances_ms(&self) -> Option<PerSeat<u32>> {
         PerSeat::from_values(self.commands().next()?.entry.allowances_ms.iter().copied())
     }

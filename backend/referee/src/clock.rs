@@ -1,8 +1,11 @@
-//! The clock of a turn or a choice.
+//! The clock of a turn, a window or a choice.
 
 use carom_rules::{PerSeat, State};
 
-use crate::Ledger;
+use crate::{
+    Ledger,
+    window::{WindowKey, window_ms},
+};
 
 /// The times of a running clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,16 +14,16 @@ pub(crate) struct ClockSpan {
     pub deadline: i64,
 }
 
-/// What a clock is timing: a turn, or the choices that are open in it.
+/// What a clock is timing: a window, or the choices that are open in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct ClockSubject {
-    turn: u32,
+    window: WindowKey,
     choices: PerSeat<Option<u32>>,
 }
 
 impl ClockSubject {
     fn of(state: &State) -> Self {
-        Self { turn: state.turn(), choices: PerSeat::from_fn(|seat| state.choice(seat)) }
+        Self { window: WindowKey::of(state), choices: PerSeat::from_fn(|seat| state.choice(seat)) }
     }
 
     fn is_choice(self) -> bool {
@@ -34,8 +37,10 @@ pub(crate) struct TurnClock {
     min_resumed_turn_ms: u32,
     adds_up_playback: bool,
     subject: ClockSubject,
-    /// The time that the turn itself has left. A choice in mid-turn gets a full clock of its own.
-    turn_left_ms: u32,
+    /// The whole time of the open window.
+    window_ms: u32,
+    /// The time that the window itself has left. A choice within it gets `turn_ms` of its own.
+    window_left_ms: u32,
     /// When clients will have finished showing the results that they were sent.
     playback_until: i64,
     span: Option<ClockSpan>,
@@ -44,12 +49,14 @@ pub(crate) struct TurnClock {
 impl TurnClock {
     /// A stopped clock. With a `turn_ms` of 0 it never starts.
     pub fn new(turn_ms: u32, ledger: &Ledger) -> Self {
+        let window_ms = window_ms(ledger.ruleset(), ledger.state(), turn_ms);
         Self {
             turn_ms,
             min_resumed_turn_ms: ledger.limits().min_resumed_turn_ms,
             adds_up_playback: ledger.state().engine().adds_up_playback(),
             subject: ClockSubject::of(ledger.state()),
-            turn_left_ms: turn_ms,
+            window_ms,
+            window_left_ms: window_ms,
             playback_until: i64::MIN,
             span: None,
         }
@@ -65,23 +72,29 @@ impl TurnClock {
         self.span.map_or(0, |span| span.deadline)
     }
 
-    /// A step has led to `state`. The clock stops if there is now something else to time.
-    pub fn handle_step(&mut self, state: &State, now: i64) {
-        let next = ClockSubject::of(state);
+    /// The whole time of the open choice, or else of the open window.
+    pub fn full_ms(&self) -> u32 {
+        if self.subject.is_choice() { self.turn_ms } else { self.window_ms }
+    }
+
+    /// The ledger has taken a step. The clock stops if there is now something else to time.
+    pub fn handle_step(&mut self, ledger: &Ledger, now: i64) {
+        let next = ClockSubject::of(ledger.state());
         let last = std::mem::replace(&mut self.subject, next);
         let new_choice =
             next.choices.iter().any(|(seat, id)| id.is_some() && *id != last.choices[seat]);
-        if next.turn != last.turn {
-            self.turn_left_ms = self.turn_ms;
+        if next.window != last.window {
+            self.window_ms = window_ms(ledger.ruleset(), ledger.state(), self.turn_ms);
+            self.window_left_ms = self.window_ms;
         } else if new_choice
             && !last.is_choice()
             && let Some(span) = self.span
         {
-            let least = self.min_resumed_turn_ms.min(self.turn_ms);
-            self.turn_left_ms =
-                (span.deadline - now).clamp(least.into(), self.turn_ms.into()) as u32;
+            let least = self.min_resumed_turn_ms.min(self.window_ms);
+            self.window_left_ms =
+                (span.deadline - now).clamp(least.into(), self.window_ms.into()) as u32;
         }
-        if next.turn != last.turn || new_choice || next.is_choice() != last.is_choice() {
+        if next.window != last.window || new_choice || next.is_choice() != last.is_choice() {
             self.span = None;
         }
     }
@@ -94,7 +107,7 @@ impl TurnClock {
 
     /// Stops the clock through no fault of a player, who gets the full time when it starts again.
     pub fn reset(&mut self) {
-        (self.span, self.turn_left_ms) = (None, self.turn_ms);
+        (self.span, self.window_left_ms) = (None, self.window_ms);
     }
 
     /// Gives back time that the node has taken, if the clock is running.
@@ -108,7 +121,8 @@ impl TurnClock {
     pub fn start(&mut self, now: i64) {
         if self.span.is_none() && self.turn_ms > 0 {
             let starts = now.max(self.playback_until);
-            let length_ms = if self.subject.is_choice() { self.turn_ms } else { self.turn_left_ms };
+            let length_ms =
+                if self.subject.is_choice() { self.turn_ms } else { self.window_left_ms };
             self.span = Some(ClockSpan { starts, deadline: starts + i64::from(length_ms) });
         }
     }

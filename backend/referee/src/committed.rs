@@ -10,7 +10,7 @@ use crate::{
     Frame, Ledger, SeatPrompt,
     frame::SnapshotParts,
     limits::KEPT_RESULTS,
-    results::{EncodedOptions, StepResults},
+    results::{EncodedOptions, StepResults, extended_hash},
     viewers::{PerViewer, seat_of},
 };
 
@@ -36,6 +36,7 @@ impl SeatSummary {
 struct ViewerHistory {
     view: Arc<wire::View>,
     view_hash: u32,
+    extended_hash: Option<u32>,
     /// The last results, for a client that has missed them. Encoded, they take a fifth of the memory.
     recent: VecDeque<Box<[u8]>>,
 }
@@ -55,7 +56,12 @@ impl Committed {
     pub fn new(ledger: &Ledger, with_spectators: bool) -> Self {
         let history = |viewer| {
             let view = Arc::new(ledger.state().view(ledger.ruleset(), viewer));
-            ViewerHistory { view_hash: view.view_hash(), view, recent: VecDeque::new() }
+            ViewerHistory {
+                view_hash: view.view_hash(),
+                extended_hash: extended_hash(ledger.ruleset(), &view),
+                view,
+                recent: VecDeque::new(),
+            }
         };
         Self {
             revision: ledger.revision(),
@@ -82,6 +88,7 @@ impl Committed {
         for (viewer, result) in results.by_viewer.into_entries() {
             let history = &mut self.histories[viewer];
             (history.view, history.view_hash) = (result.view, result.view_hash);
+            history.extended_hash = result.extended_hash;
             if history.recent.len() == KEPT_RESULTS as usize {
                 history.recent.pop_front();
             }
@@ -107,7 +114,7 @@ impl Committed {
     /// Adds to `rest` the part of a snapshot that follows from the log: the results after revision
     /// `since` if they are all still kept, and the whole view if not.
     pub fn snapshot(&self, viewer: Viewer, since: Option<u32>, rest: wire::Snapshot) -> Frame {
-        let ViewerHistory { view, view_hash, recent } = &self.histories[viewer];
+        let ViewerHistory { view, view_hash, extended_hash, recent } = &self.histories[viewer];
         let missed = since.and_then(|since| self.revision.checked_sub(since));
         let skipped = missed.and_then(|missed| recent.len().checked_sub(missed as usize));
         let results = recent.iter().skip(skipped.unwrap_or(recent.len()));
@@ -120,6 +127,7 @@ impl Committed {
             seat: seat_of(viewer).map(Seat::number),
             revision: self.revision,
             view_hash: *view_hash,
+            extended_hash: *extended_hash,
             outcome: self.outcome,
             ..rest
         };

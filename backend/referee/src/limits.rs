@@ -11,10 +11,14 @@ pub const MAX_EARLY: u32 = 8;
 /// A stamp further than this from server time is refused once.
 pub const MAX_SKEW_MS: u32 = 500;
 pub const MAX_COMMAND_BYTES: u32 = 512;
-/// After this many commands in a turn, a seat can only end its turn, answer or concede.
-pub const MAX_COMMANDS_PER_TURN: u32 = 128;
-/// A seat that sends this many commands forfeits.
+/// After this many commands in a window or a plain turn, a seat can only pass, answer or concede.
+pub const MAX_COMMANDS_PER_WINDOW: u32 = 128;
+/// That limit rises to this many commands for each play that the ruleset allows in a turn.
+pub const COMMANDS_PER_PLAY: u32 = 4;
+/// A seat that sends this many commands forfeits. Accepted passes in windows do not count.
 pub const MAX_COMMANDS_PER_MATCH: u32 = 8_192;
+/// The same, in a game that allows more than the usual plays in a turn.
+pub const MAX_COMMANDS_PER_LONG_MATCH: u32 = 16_384;
 /// How many of a seat's commands may wait for the database.
 pub const MAX_UNCOMMITTED_COMMANDS: u32 = 256;
 
@@ -47,12 +51,16 @@ pub const MAX_JITTER_MS: u32 = 30;
 /// A socket that is silent for this long is dead. The time allows for two lost pings.
 pub const SILENCE_MS: i64 = 9_500;
 
+/// Turns in a row in which a seat times out, at which it forfeits.
 pub const TIMEOUTS_TO_FORFEIT: u32 = 3;
+/// The same for windows and choices, since one turn can have very many. A window with a short clock
+/// counts as that share of one.
+pub const WINDOW_TIMEOUTS_TO_FORFEIT: u32 = 10;
 /// A socket that repeats its Hello this often from a revision that the match lacks is stuck there.
 pub const STRANDED_HELLOS: u8 = 3;
 /// Repeats that come this soon after the socket has joined are not counted.
 pub const HELLO_BACKLOG_MS: i64 = 1_000;
-/// The least that is left of a turn when it resumes after a choice.
+/// The least that is left of a turn or a window when it resumes after a choice.
 pub const MIN_RESUMED_TURN_MS: u32 = 3_000;
 /// A commit that takes this long pauses the match.
 pub const SLOW_COMMIT_MS: i64 = 1_000;

@@ -2,11 +2,15 @@
 //! may change those of new matches, and old logs still verify.
 
 use carom_log::payload::{Limits, Start};
-use carom_rules::Engine;
+use carom_rules::{Engine, Ruleset, limits::USUAL_MAX_PLAYS};
 
 use crate::{
     Fault,
-    limits::{MAX_COMMANDS_PER_MATCH, MAX_MATCH_MS, MIN_RESUMED_TURN_MS, TIMEOUTS_TO_FORFEIT},
+    limits::{
+        COMMANDS_PER_PLAY, MAX_COMMANDS_PER_LONG_MATCH, MAX_COMMANDS_PER_MATCH,
+        MAX_COMMANDS_PER_WINDOW, MAX_MATCH_MS, MIN_RESUMED_TURN_MS, TIMEOUTS_TO_FORFEIT,
+        WINDOW_TIMEOUTS_TO_FORFEIT,
+    },
 };
 
 /// The limits of a match whose start entry holds none. They never change.
@@ -15,15 +19,25 @@ const UNLOGGED: Limits = Limits {
     min_resumed_turn_ms: 3_000,
     max_commands_per_match: 8_192,
     max_match_ms: 86_400_000,
+    max_commands_per_window: 128,
+    // Such a match has no phases.
+    window_timeouts_to_forfeit: 0,
 };
 
-/// The `limits` of a new start entry that pins `engine_version`.
-pub fn start_limits(engine_version: u32) -> Option<Limits> {
+/// The `limits` of a new start entry that pins `engine_version` and `ruleset`.
+pub fn start_limits(engine_version: u32, ruleset: &Ruleset) -> Option<Limits> {
+    let plays = ruleset.max_plays();
     Engine::new(engine_version).is_some_and(Engine::logs_limits).then_some(Limits {
         timeouts_to_forfeit: TIMEOUTS_TO_FORFEIT,
         min_resumed_turn_ms: MIN_RESUMED_TURN_MS,
-        max_commands_per_match: MAX_COMMANDS_PER_MATCH,
+        max_commands_per_match: if plays > USUAL_MAX_PLAYS {
+            MAX_COMMANDS_PER_LONG_MATCH
+        } else {
+            MAX_COMMANDS_PER_MATCH
+        },
         max_match_ms: MAX_MATCH_MS,
+        max_commands_per_window: MAX_COMMANDS_PER_WINDOW.max(plays * COMMANDS_PER_PLAY),
+        window_timeouts_to_forfeit: WINDOW_TIMEOUTS_TO_FORFEIT,
     })
 }
 
@@ -36,6 +50,8 @@ pub(crate) fn limits_of(start: &Start, engine: Engine) -> Result<Limits, Fault> 
         limits.timeouts_to_forfeit > 0
             && limits.max_commands_per_match > 0
             && limits.max_match_ms > 0
+            && limits.max_commands_per_window > 0
+            && limits.window_timeouts_to_forfeit > 0
     };
     let missing = || Fault::Setup("its start entry lacks the limits that its version needs".into());
     start.limits.filter(are_set).ok_or_else(missing)

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use carom_protocol as wire;
+use carom_protocol::{self as wire, Level};
 use carom_rules::{
     Meter, Ruleset, Seat, Viewer,
     turn_flow::{StepOutput, TurnFlow},
@@ -30,10 +30,16 @@ pub(crate) fn result_for(
         paths,
         delta: Some(before.delta_to(&view)),
         view_hash: view.view_hash(),
+        extended_hash: extended_hash(rules, &view),
         playback_ms: output.step.playback_ms(),
         outcome: flow.state().outcome(),
     };
     (result, view)
+}
+
+/// A view's second hash, which only a match that needs more than the first level carries.
+pub fn extended_hash(rules: &Ruleset, view: &wire::View) -> Option<u32> {
+    (Level::needed_for(rules.catalogue()) > Level::FIRST).then(|| view.extended_hash())
 }
 
 /// Every viewer's result of one step, while they wait for its commit.
@@ -45,9 +51,10 @@ pub(crate) struct StepResults {
 
 pub(crate) struct ViewerResult {
     pub bytes: Box<[u8]>,
-    /// The view that the result leads to, and its hash.
+    /// The view that the result leads to, and its hashes.
     pub view: Arc<wire::View>,
     pub view_hash: u32,
+    pub extended_hash: Option<u32>,
 }
 
 impl StepResults {
@@ -61,7 +68,8 @@ impl StepResults {
         let by_viewer = before.map(|viewer, before| {
             let (result, view) = result_for(rules, flow, output, viewer, before);
             let bytes = result.encode_to_vec().into();
-            ViewerResult { bytes, view: Arc::new(view), view_hash: result.view_hash }
+            let wire::StepResult { view_hash, extended_hash, .. } = result;
+            ViewerResult { bytes, view: Arc::new(view), view_hash, extended_hash }
         });
         Self { by_viewer, outcome: flow.state().outcome(), playback_ms: output.step.playback_ms() }
     }

@@ -10,6 +10,7 @@ use carom_rules::{
 };
 
 use crate::{
+    ledger::counts_towards_limit,
     results::{EncodedOptions, StepResults},
     viewers::PerViewer,
 };
@@ -43,23 +44,24 @@ pub(crate) enum ListOptions {
     Always,
 }
 
-/// `is_last` says that the seat may send no more commands in this match, and forfeits.
+/// `is_at_limit` says that the seat forfeits if this command counts towards its limit for the match.
 pub(crate) fn judge(
     rules: &Ruleset,
     flow: &TurnFlow,
     submission: Submission,
-    is_last: bool,
+    is_at_limit: bool,
     list: ListOptions,
     before: &PerViewer<Arc<wire::View>>,
     meter: &Meter,
 ) -> Option<Judged> {
-    let (mut flow, seat) = (flow.clone(), submission.seat);
+    let (mut flow, seat, action) = (flow.clone(), submission.seat, submission.action);
     let verdict = within(meter, flow.admit_metered(rules, submission, meter))?;
     let immediate = flow.immediate_step();
     let is_wanted =
         list == ListOptions::Always || (list == ListOptions::IfAdmitted && verdict.is_ok());
     let options =
         (is_wanted && immediate.is_none()).then(|| EncodedOptions::list(rules, &flow, seat, meter));
+    let is_last = is_at_limit && counts_towards_limit(flow.state(), action, verdict.is_ok());
     let forfeit = is_last.then(|| StepRequest::new(StepCause::Forfeit, SeatSet::only(seat)));
     let step = match immediate.or(forfeit) {
         Some(request) => Some(Box::new(step(rules, &flow, &request, before, meter)?)),

@@ -6,7 +6,7 @@ use carom_protocol::{self as wire, RefusalCode, command_action::Kind};
 use prost::Message;
 
 use crate::{
-    limits::{MAX_COMMAND_BYTES, MAX_COMMANDS_PER_TURN, MAX_SKEW_MS, MAX_UNCOMMITTED_COMMANDS},
+    limits::{MAX_COMMAND_BYTES, MAX_SKEW_MS, MAX_UNCOMMITTED_COMMANDS},
     refusal::Refusal,
 };
 
@@ -68,15 +68,16 @@ impl SkewCheck {
 /// Checks a seat's next command against the limits on its size and on how many came before it.
 pub(crate) fn check_limits(
     command: &wire::Command,
-    sent_this_turn: u32,
+    sent_this_window: u32,
+    most_in_window: u32,
     uncommitted: u32,
 ) -> Result<(), Refusal> {
     let kind = command.action.as_ref().and_then(|action| action.kind.as_ref());
     let is_exempt = matches!(kind, Some(Kind::EndTurn(_) | Kind::Answer(_) | Kind::Concede(_)));
     let (code, limit, what) = if is_too_large(command) {
         (RefusalCode::TooLarge, MAX_COMMAND_BYTES, "bytes in a command")
-    } else if sent_this_turn >= MAX_COMMANDS_PER_TURN && !is_exempt {
-        (RefusalCode::TooManyCommands, MAX_COMMANDS_PER_TURN, "commands in a turn")
+    } else if sent_this_window >= most_in_window && !is_exempt {
+        (RefusalCode::TooManyCommands, most_in_window, "commands in a turn or a window")
     } else if uncommitted >= MAX_UNCOMMITTED_COMMANDS {
         (RefusalCode::RateLimited, MAX_UNCOMMITTED_COMMANDS, "commands waiting to be stored")
     } else {

@@ -1,6 +1,6 @@
 //! The formula that turns a command's times into its place in the order.
 
-use carom_rules::{PerSeat, Seat};
+use carom_rules::{PerSeat, Seat, SeatSet};
 
 /// When a command counts as sent, and when it is to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,8 +10,10 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// `waits_for` are the seats whose commands could get ahead of this one.
     pub(crate) fn new(
         seat: Seat,
+        waits_for: SeatSet,
         client_timestamp: i64,
         arrival: i64,
         allowances_ms: PerSeat<u32>,
@@ -20,7 +22,7 @@ impl Stamp {
         let earliest = arrival.saturating_sub(allowances_ms[seat].into());
         let sent = client_timestamp.clamp(earliest, arrival);
         // Every seat waits for the slowest link; otherwise this would be plain arrival order.
-        let wait_ms = allowances_ms.into_values().fold(0, u32::max);
+        let wait_ms = waits_for.with(seat).iter().map(|seat| allowances_ms[seat]).fold(0, u32::max);
         Self { sent, predicted: sent.saturating_add(wait_ms.into()).max(not_before) }
     }
 }

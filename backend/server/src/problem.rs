@@ -12,6 +12,7 @@ use carom_auth::{AuthError, TokenError};
 use carom_hosting::LocateError;
 use carom_lobby::{LobbyError, RulesetError, VersionError};
 use carom_protocol::{self as wire, Bye, ByeReason, Encoding};
+use carom_referee::LevelTooLow;
 use carom_store::StoreError;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 
@@ -181,6 +182,7 @@ impl From<LobbyError> for Problem {
             UpdateRequired { lowest, .. } => {
                 Self { lowest_build: Some(lowest), ..Self::conflict("update_required", detail) }
             }
+            LevelTooLow(low) => low.into(),
             PlayerBusy { .. } | SomePlayerBusy => Self::conflict("player_busy", detail),
             KeyReused => Self::conflict("key_reused", detail),
             NodeFull | QueuesFull | NoFreeCode | DamagedLog(_) => Self::unavailable(detail),
@@ -189,6 +191,12 @@ impl From<LobbyError> for Problem {
             Auth(error) => error.into(),
             Store(error) => error.into(),
         }
+    }
+}
+
+impl From<LevelTooLow> for Problem {
+    fn from(low: LevelTooLow) -> Self {
+        Self::conflict("update_required", low.to_string())
     }
 }
 

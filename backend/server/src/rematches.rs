@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use carom_lobby::{Lobby, limits::PARALLEL_REMATCHES};
 use carom_protocol as wire;
+use carom_referee::Referee;
 use carom_rules::Seat;
 use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
@@ -24,7 +25,8 @@ pub(crate) async fn run(
 
 async fn answer(hosting: &HostingDriver, lobby: &Lobby, match_id: Uuid) {
     let Some(hosted) = hosting.in_memory(match_id) else { return };
-    let made = lobby.make_rematch(match_id).await.map_err(Problem::from);
+    let level = hosted.read(Referee::lowest_seated_level);
+    let made = lobby.make_rematch(match_id, level).await.map_err(Problem::from);
     hosted.drive(hosting, |referee, now| {
         for seat in Seat::ALL {
             let frame: wire::ServerFrame = match &made {

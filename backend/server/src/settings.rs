@@ -27,7 +27,7 @@ pub struct Settings {
     pub support_token: String,
     /// The public keys of earlier secrets, so that the logs which they signed still verify.
     pub retired_keys: Vec<String>,
-    /// The shipped games to offer. By default, all of them.
+    /// The shipped games to offer. By default, `classic`, `duel` and `lanes`.
     pub shipped_games: Option<Vec<String>>,
     /// The log writer starts at most one commit in this time.
     pub commit_interval_ms: u32,
@@ -110,6 +110,18 @@ impl Default for Settings {
 pub struct SettingsError(pub Vec<String>);
 
 impl Settings {
+    /// Offers every shipped game, unless the games have been named.
+    pub fn default_to_all_games(&mut self) {
+        let all = || carom_compiler::shipped().map(|(name, _)| name.to_owned()).collect();
+        self.shipped_games.get_or_insert_with(all);
+    }
+
+    pub(crate) fn offered_games(&self) -> Vec<String> {
+        let names = carom_compiler::shipped().map(|(name, _)| name);
+        let usual = names.filter(|name| carom_compiler::is_offered_by_default(name));
+        self.shipped_games.clone().unwrap_or_else(|| usual.map(String::from).collect())
+    }
+
     pub fn check(&self) -> Result<(), SettingsError> {
         let mut faults = Vec::new();
         let random = "`openssl rand -hex 32` makes one";

@@ -235,7 +235,9 @@ impl Guests {
         let client_timestamp = SystemTime::UNIX_EPOCH.elapsed()?.as_millis() as i64;
         let action = Some(Concede {}.into());
         socket
-            .feed(message(Command { sequence_id: 1, client_timestamp, turn: 1, action }.into()))
+            .feed(message(
+                Command { sequence_id: 1, client_timestamp, turn: 1, window: 0, action }.into(),
+            ))
             .await?;
         socket.close(None).await?;
         // Closing with frames unread would reset the connection, and could lose the concession.

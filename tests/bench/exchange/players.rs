@@ -199,6 +199,7 @@ impl Table {
                 sequence_id: client.sequence_id,
                 client_timestamp,
                 turn: self.turn,
+                window: 0,
                 action,
             };
             client.send(client.command.clone()).await?;

@@ -11,6 +11,9 @@ use super::{ADMIN_TOKEN, Node, Socket, Stack, eventually, receive};
 /// Pairs anyone with anyone at once, however busy the machine is.
 pub const EAGER_PAIRING: &str = "pairing = { latency_ms = 10000, strict = true, patience_ms = 0 }";
 
+/// The referee's small game with every kind of window.
+pub const WINDOWS: &str = include_str!("../../../backend/referee/src/tests/windows.toml");
+
 pub const SKIRMISH: &str = r#"
 name = "skirmish"
 stats = ["health", "level"]
@@ -49,8 +52,13 @@ impl Node {
 
     /// Publishes a game of one card, `wolf`, that a deck may give a `level`.
     pub async fn publish_skirmish(&self, lowest_build: u32) {
+        self.publish(&format!("lowest_build = {lowest_build}\n{SKIRMISH}")).await;
+    }
+
+    /// Publishes a game of one file.
+    pub async fn publish(&self, text: &str) {
         let mut sources = carom_compiler::Sources::default();
-        sources.insert("ruleset.toml", format!("lowest_build = {lowest_build}\n{SKIRMISH}"));
+        sources.insert("ruleset.toml", text);
         let compiled = carom_compiler::compile(&sources).unwrap().bytes().to_vec();
         let body = serde_json::to_value(PublishRuleset { compiled }).unwrap();
         self.admin("POST", "/v1/admin/rulesets", body).await;

@@ -35,6 +35,8 @@ pub struct Socket {
     incoming: mpsc::UnboundedReceiver<Kind>,
     task: JoinHandle<()>,
     commands: u32,
+    /// The window that its commands name.
+    pub window: u32,
 }
 
 impl Socket {
@@ -55,7 +57,24 @@ impl Socket {
         encoding: Encoding,
         pong_delay: Duration,
     ) -> Self {
-        let request = request.with_sub_protocol(encoding.subprotocol());
+        Self::connect_at(Level::FIRST, request, encoding, pong_delay).await
+    }
+
+    /// Opens `path` as a client of this level, and sends this Hello.
+    pub async fn greet(level: Level, url: &str, path: &str, hello: Hello) -> Self {
+        let request = Self::request(url, path);
+        let socket = Self::connect_at(level, request, Encoding::Protobuf, Duration::ZERO).await;
+        socket.send(hello);
+        socket
+    }
+
+    async fn connect_at(
+        level: Level,
+        request: ClientRequestBuilder,
+        encoding: Encoding,
+        pong_delay: Duration,
+    ) -> Self {
+        let request = request.with_sub_protocol(level.offer(encoding));
         let (mut stream, _) =
             tokio_tungstenite::connect_async_with_config(request, None, true).await.unwrap();
         let (outgoing, mut to_send) = mpsc::unbounded_channel();
@@ -86,7 +105,7 @@ impl Socket {
                 let _ = received.send(kind);
             }
         });
-        Self { seen: Vec::new(), encoding, outgoing, incoming, task, commands: 0 }
+        Self { seen: Vec::new(), encoding, outgoing, incoming, task, commands: 0, window: 0 }
     }
 
     /// Opens a match's socket and sends this token.
@@ -146,6 +165,7 @@ impl Socket {
             sequence_id: self.commands,
             client_timestamp,
             turn,
+            window: self.window,
             action: Some(action.into()),
         };
         // A busy machine can make any stamp stale, and then only the second send counts.

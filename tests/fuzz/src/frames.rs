@@ -59,17 +59,28 @@ pub(super) fn play(input: &[u8]) -> Table {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let play = wire::Play { entity: 3, end_turn: true, ..Default::default() };
+    let choosy = wire::Play {
+        mode: 1,
+        further_targets: wire::FurtherTargets::new(&[2, 4]).ok(),
+        paid: 1,
+        slot: 1,
+        cell: 5,
+        place: Some(wire::Point { x: 100, y: -900 }),
+        ..play
+    };
     let command = |action: wire::CommandAction| {
         let client_timestamp = 1_800_000_000_000;
-        wire::Command { sequence_id: 2, client_timestamp, turn: 1, action: Some(action) }.into()
+        wire::Command { sequence_id: 2, client_timestamp, turn: 1, window: 1, action: Some(action) }
+            .into()
     };
-    let frames: [ClientFrame; 10] = [
+    let frames: [ClientFrame; 11] = [
         wire::Hello { since: Some(1), attempt: 2, ..Default::default() }.into(),
         wire::Ready {}.into(),
         wire::Resync { since: Some(0), mismatch_revision: 1 }.into(),
         wire::Signal { kind: wire::SignalKind::Emote.into(), text: "hi".into(), seat: 0 }.into(),
         wire::PreviewRequest { id: 1, play: Some(play) }.into(),
         command(play.into()),
+        command(choosy.into()),
         command(wire::Cancel { sequence_id: 1 }.into()),
         command(wire::Answer { choice: 1, picks: vec![0] }.into()),
         command(wire::EndTurn {}.into()),
@@ -84,7 +95,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             for frame in &frames {
                 seed.extend([BOT_ACTS << 3, 3, 0, BOT_ACTS << 3 | 1, 12, 0]);
                 let bytes = encoding.encode(frame);
-                seed.extend([operation << 3 | flag, 1, bytes.len() as u8]);
+                seed.extend([operation << 3 | flag, 1, bytes.len().try_into().unwrap()]);
                 seed.extend(bytes);
             }
             seeds.push(seed);

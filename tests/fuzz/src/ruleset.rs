@@ -8,10 +8,15 @@ use carom_compiler::{Sources, compile, shipped};
 use carom_rules::Ruleset;
 
 const SMALL_GAME: &str = include_str!("../../../backend/referee/src/tests/ruleset.toml");
+const WINDOWS_GAME: &str = include_str!("../../../backend/referee/src/tests/windows.toml");
 
 static FILES: LazyLock<Vec<File>> = LazyLock::new(|| {
-    let small = (small_sources("both", "at_end"), "ruleset.toml".to_owned());
-    [small].into_iter().chain(shipped_files(".toml")).collect()
+    let small = [small_sources("both", "at_end"), one_file(WINDOWS_GAME.into())];
+    small
+        .into_iter()
+        .map(|sources| (sources, "ruleset.toml".to_owned()))
+        .chain(shipped_files(".toml"))
+        .collect()
 });
 
 /// A game, and the name of one of its files.
@@ -62,8 +67,16 @@ pub(super) fn small_game(who: &str, resolve: &str) -> Ruleset {
     compile(&small_sources(who, resolve)).unwrap()
 }
 
+pub(super) fn windows_game() -> Ruleset {
+    compile(&one_file(WINDOWS_GAME.into())).unwrap()
+}
+
 fn small_sources(who: &str, resolve: &str) -> Sources {
+    one_file(SMALL_GAME.replace("WHO", who).replace("RESOLVE", resolve))
+}
+
+fn one_file(text: String) -> Sources {
     let mut sources = Sources::default();
-    sources.insert("ruleset.toml", SMALL_GAME.replace("WHO", who).replace("RESOLVE", resolve));
+    sources.insert("ruleset.toml", text);
     sources
 }

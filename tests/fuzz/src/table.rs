@@ -5,19 +5,24 @@ use std::sync::{Arc, LazyLock};
 use carom_bots::{RandomBot, SeatKnowledge};
 use carom_compiler::{compile, shipped};
 use carom_log::{Entry, Journal, MatchRecord, SeatedPlayer, Signer, Summary, payload};
-use carom_protocol::{self as wire, Encoding};
+use carom_protocol::{self as wire, Encoding, Level};
 use carom_referee::{Host, Output, Referee, SocketId};
 use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Viewer};
 use uuid::Uuid;
 
-use super::ruleset::small_game;
+use super::ruleset::{small_game, windows_game};
 
-/// The shipped games, and a small one in each style of turn.
+/// The shipped games, a small one in each style of turn, and one with every kind of window.
 pub static GAMES: LazyLock<Vec<Arc<Ruleset>>> = LazyLock::new(|| {
     let styles = ["both", "alternate"]
         .into_iter()
         .flat_map(|who| ["at_end", "when_due"].map(|resolve| small_game(who, resolve)));
-    shipped().map(|(_, sources)| compile(&sources).unwrap()).chain(styles).map(Arc::new).collect()
+    shipped()
+        .map(|(_, sources)| compile(&sources).unwrap())
+        .chain(styles)
+        .chain([windows_game()])
+        .map(Arc::new)
+        .collect()
 });
 
 pub static SIGNER: LazyLock<Arc<Signer>> = LazyLock::new(|| Arc::new(Signer::from_secret("fuzz")));
@@ -48,7 +53,7 @@ impl Table {
         let start = payload::Start {
             format: payload::FORMAT,
             engine_version: ENGINE_VERSION,
-            limits: carom_referee::start_limits(ENGINE_VERSION),
+            limits: carom_referee::start_limits(ENGINE_VERSION, &ruleset),
             ruleset: ruleset.name().into(),
             ruleset_hash: ruleset.hash().to_vec(),
             seed: vec![game; 32],
@@ -70,7 +75,13 @@ impl Table {
     pub fn join(&mut self, client: usize, hello: &wire::Hello) {
         self.joins += 1;
         self.sockets[client] = SocketId(self.joins);
-        self.referee.handle_join(self.sockets[client], player(client), hello, self.now);
+        self.referee.handle_join(
+            self.sockets[client],
+            player(client),
+            Level::NEWEST,
+            hello,
+            self.now,
+        );
     }
 
     pub fn leave(&mut self, client: usize) {
@@ -81,7 +92,7 @@ impl Table {
         self.referee.handle_frame(self.sockets[client], frame, self.now);
     }
 
-    /// Sends an action with the right sequence id, stamp and turn, which a fuzzer seldom guesses.
+    /// Sends an action with the right sequence id, stamp, turn and window, which a fuzzer seldom guesses.
     /// With no action, it sends what the random bot would.
     pub fn act(&mut self, client: usize, action: Option<wire::CommandAction>) {
         let seat = Seat::ALL[client % 2];
@@ -96,6 +107,7 @@ impl Table {
             sequence_id: next_sequence_id,
             client_timestamp: self.now,
             turn: view.turn,
+            window: view.window_id(),
             action,
         };
         self.send(client, command.into());

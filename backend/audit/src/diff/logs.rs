@@ -73,9 +73,9 @@ fn payload_fields(entry: &Entry) -> Value {
         Kind::Start => payload::Start::decode(bytes).ok().map(start_fields),
         Kind::Command => payload::Command::decode(bytes).ok().map(|command| {
             json!({
-                "turn": command.turn, "action": command.action, "sent": command.sent,
-                "allowances_ms": command.allowances_ms, "deadline": command.deadline,
-                "rejection": command.rejection,
+                "turn": command.turn, "window": command.window, "action": command.action,
+                "sent": command.sent, "allowances_ms": command.allowances_ms,
+                "deadline": command.deadline, "rejection": command.rejection,
             })
         }),
         Kind::Step => payload::Step::decode(bytes).ok().map(|step| {
@@ -108,6 +108,8 @@ fn start_fields(start: payload::Start) -> Value {
         json!({
             "timeouts_to_forfeit": it.timeouts_to_forfeit, "min_resumed_turn_ms": it.min_resumed_turn_ms,
             "max_commands_per_match": it.max_commands_per_match, "max_match_ms": it.max_match_ms,
+            "max_commands_per_window": it.max_commands_per_window,
+            "window_timeouts_to_forfeit": it.window_timeouts_to_forfeit,
         })
     });
     json!({

@@ -1,12 +1,15 @@
 //! What a command asked for, how its times came about, and what became of it.
 
 use carom_log::{CommandColumns, Entry, payload};
-use carom_protocol::{self as wire, RejectionCode as Code, command_action::Kind};
+use carom_protocol::{RejectionCode as Code, command_action::Kind};
 use carom_referee::Ledger;
-use carom_rules::{Seat, Viewer};
+use carom_rules::Seat;
 use uuid::Uuid;
 
-use super::{Step, events::title, listed, point};
+use super::{
+    Step,
+    actions::{describe_answer, describe_end, describe_play},
+};
 
 #[derive(Clone, Debug)]
 pub struct Command {
@@ -16,6 +19,8 @@ pub struct Command {
     pub command_id: Uuid,
     /// The turn that it was meant for.
     pub turn: u32,
+    /// The window that it was meant for, or 0 in a game with no phases.
+    pub window: u32,
     pub action: &'static str,
     /// What follows the seat's name, such as "ends the turn".
     pub text: String,
@@ -61,17 +66,14 @@ impl Command {
         let mut rank = None;
         let (action, text) = match &logged.action.kind {
             Some(Kind::Play(play)) => {
-                let ranked = rules.catalogue().secret_planning && logged.rejection == 0;
+                let ranked = state.plans_in_secret(rules) && logged.rejection == 0;
                 rank = Some(if ranked { state.rank(rules, seat, play) } else { 0 });
-                (
-                    "play",
-                    describe_play(rules.catalogue(), &state.view(rules, Viewer::Seat(seat)), play),
-                )
+                ("play", describe_play(context.ledger, seat, play))
             }
             Some(Kind::Cancel(cancel)) => {
                 ("cancel", format!("takes back command {}", cancel.sequence_id))
             }
-            Some(Kind::EndTurn(_)) => ("end_turn", "ends the turn".into()),
+            Some(Kind::EndTurn(_)) => ("end_turn", describe_end(context.ledger).into()),
             Some(Kind::Answer(answer)) => ("answer", describe_answer(context.ledger, seat, answer)),
             Some(Kind::Concede(_)) => ("concede", "concedes".into()),
             None => ("unknown", "sends an action that the server does not know".into()),
@@ -82,6 +84,7 @@ impl Command {
             sequence_id: columns.sequence_id,
             command_id: entry.command_id.unwrap_or_default(),
             turn: logged.turn,
+            window: logged.window,
             action,
             text,
             client_timestamp: columns.client_timestamp,
@@ -119,7 +122,7 @@ impl Command {
         (self.revision, self.fate) =
             (Some(revision), if fizzled { CommandFate::Fizzled } else { CommandFate::Ran });
         if fizzled {
-            self.why.push("It fizzled: when its time came, what it needed was gone, or the turn or match was over.".into());
+            self.why.push("It fizzled: when its time came, what it needed was gone, or its turn, window or match was over.".into());
         }
     }
 
@@ -139,14 +142,20 @@ impl Command {
             }
         });
 
-        let wait = self.allowances_ms.iter().copied().max().unwrap_or_default();
+        let state = context.ledger.state();
+        let is_waited_for =
+            |seat: Seat| !state.has_phases() || state.acts(seat) || seat.number() == self.seat;
+        let allowances = Seat::ALL.into_iter().zip(&self.allowances_ms);
+        let wait = allowances.filter(|(seat, _)| is_waited_for(*seat)).map(|(_, &ms)| ms).max();
+        let wait = wait.unwrap_or_default();
         if let held @ 1.. = self.predicted.saturating_sub(self.sent).saturating_sub(wait.into()) {
             self.why.push(format!(
                 "It was held back {held} ms, so as not to pass its seat's last command or one that had run."
             ));
         }
         if let Some(deadline) = self.deadline
-            && self.turn == context.ledger.state().turn()
+            && self.turn == state.turn()
+            && (self.window == state.window() || self.action == "answer")
         {
             let (gap, reserve) =
                 (deadline.abs_diff(self.sent), context.reserves_ms[self.seat as usize]);
@@ -176,7 +185,19 @@ impl Command {
             (Code::WrongTurn, None) => {
                 format!("it was meant for turn {meant}, but arrived in turn {turn}")
             }
-            (code, _) => rule_broken(code).into(),
+            (Code::WrongWindow, _) => self.wrong_window(context),
+            (code, _) => rule_broken(code, context.ledger.state().has_phases()).into(),
+        }
+    }
+
+    fn wrong_window(&self, context: &CommandContext) -> String {
+        let (meant, open) = (self.window, context.ledger.state().window());
+        match context.steps.iter().rev().find(|step| step.window == meant) {
+            Some(step) if meant != 0 => format!(
+                "it arrived {} ms after window {meant}, for which it was meant, had closed",
+                self.arrived.abs_diff(step.at)
+            ),
+            _ => format!("it was meant for window {meant}, but arrived in window {open}"),
         }
     }
 }
@@ -189,55 +210,10 @@ pub(super) fn taken_back(command: &payload::Command) -> Option<u32> {
     }
 }
 
-/// `view` is the seat's own, since a command holds the seat's ids.
-fn describe_play(catalogue: &wire::Catalogue, view: &wire::View, play: &wire::Play) -> String {
-    let mut text = match play.ability.checked_sub(1) {
-        None => format!("plays {}", seen(catalogue, view, play.entity)),
-        Some(index) => {
-            let ability = listed(&catalogue.abilities, index, |ability| &ability.name);
-            format!("uses {ability} of {}", seen(catalogue, view, play.entity))
-        }
-    };
-    if play.target != 0 {
-        let owner = view.entity(play.target).map(|entity| format!("seat {}'s ", entity.owner));
-        text += &format!(" on {}{}", owner.unwrap_or_default(), seen(catalogue, view, play.target));
-    }
-    if let Some(index) = play.lane.checked_sub(1) {
-        text += &format!(" in the lane {}", listed(&catalogue.lanes, index, String::as_str));
-    }
-    if let Some(aim) = play.aim {
-        text += &format!(", aiming {}", point(aim));
-    }
-    if play.end_turn { text + ", and ends the turn" } else { text }
-}
-
-fn describe_answer(ledger: &Ledger, seat: Seat, answer: &wire::Answer) -> String {
-    let catalogue = ledger.ruleset().catalogue();
-    let choice = ledger.state().options(ledger.ruleset(), seat, &[]).choice;
-    let Some(choice) = choice.filter(|choice| choice.id == answer.choice) else {
-        return format!("answers choice {}, which is not open", answer.choice);
-    };
-    let picks = answer.picks.iter().map(|&pick| match choice.candidates.get(pick as usize) {
-        Some(candidate) => candidate.card.map_or("a hidden card", |card| title(catalogue, card)),
-        None => "something that was not offered",
-    });
-    let picks = if answer.picks.is_empty() {
-        "nothing".into()
-    } else {
-        picks.collect::<Vec<_>>().join(", ")
-    };
-    format!("picks {picks} for \"{}\"", listed(&catalogue.prompts, choice.prompt, String::as_str))
-}
-
-fn seen(catalogue: &wire::Catalogue, view: &wire::View, id: u32) -> String {
-    match view.entity(id) {
-        Some(entity) => entity.card.map_or("hidden card", |card| title(catalogue, card)).into(),
-        None => format!("something that it does not see (its id {id})"),
-    }
-}
-
-fn rule_broken(code: Code) -> &'static str {
+fn rule_broken(code: Code, has_phases: bool) -> &'static str {
     match code {
+        Code::NotYourTurn if has_phases => "the seat does not act in this window",
+        Code::TurnEnded if has_phases => "the seat's part in the window was over",
         Code::NotYourTurn => "the other seat acts in this turn",
         Code::TurnEnded => "the seat had already ended its turn",
         Code::ChoiceOpen => "a choice had to be answered first",
@@ -253,6 +229,11 @@ fn rule_broken(code: Code) -> &'static str {
         Code::NothingToCancel => "there was no such planned play",
         Code::TooManyPlays => "the seat had made all the plays that a turn allows",
         Code::OverBudget => "working out its option took more than the option's budget",
-        Code::UnknownAction | Code::WrongTurn | Code::Unspecified => "the server could not take it",
+        Code::WrongPhase => "this phase or response does not allow the card or the ability",
+        Code::MustPlay => "the seat had a play to make before it could pass",
+        Code::BadPlace => "the slot, the cell or the place was not allowed",
+        Code::UnknownAction | Code::WrongTurn | Code::WrongWindow | Code::Unspecified => {
+            "the server could not take it"
+        }
     }
 }

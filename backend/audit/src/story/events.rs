@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use carom_protocol::{self as wire, EventKind as Kind, LimitKind};
 use carom_rules::Ruleset;
 
-use super::{length, listed, point};
+use super::names::{self, ability, cell, length, listed, mode_and_cell, phase, point, title};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Event {
@@ -22,37 +22,36 @@ pub(crate) fn describe_events(
 ) -> Vec<Event> {
     let catalogue = rules.catalogue();
     let entities = after.entities.iter().chain(&before.entities);
+    let called = |entity: &wire::Entity| match entity.card {
+        Some(card) => Some(title(catalogue, card)),
+        None => Some(catalogue.lanes.get((entity.lane as usize).checked_sub(1)?)?.as_str()),
+    };
     let mut names: BTreeMap<u32, &str> =
-        entities.filter_map(|entity| Some((entity.id, title(catalogue, entity.card?)))).collect();
+        entities.clone().filter_map(|entity| Some((entity.id, called(entity)?))).collect();
+    let is_neutral = |id| entities.clone().any(|entity| entity.id == id && entity.neutral);
     let mut told = Vec::new();
     for event in step.all_events().0 {
         // Entities come and go within a step, and a projectile's id is used again.
         match (event.kind(), event.card) {
             (Kind::Shot, _) => names.insert(event.target, "the shot"),
-            (Kind::Played | Kind::Triggered, Some(card)) => {
+            (Kind::Played | Kind::Triggered | Kind::Stacked, Some(card)) => {
                 names.insert(event.source, title(catalogue, card))
             }
             (_, Some(card)) => names.insert(event.target, title(catalogue, card)),
             _ => None,
         };
         let name = |id: u32| format!("{} #{id}", names.get(&id).unwrap_or(&"the card"));
-        told.extend(describe(catalogue, &event, name).map(|text| Event { tick: event.tick, text }));
+        let text = describe(catalogue, &event, name, is_neutral);
+        told.extend(text.map(|text| Event { tick: event.tick, text }));
     }
     told
-}
-
-pub(super) fn title(catalogue: &wire::Catalogue, card: u32) -> &str {
-    listed(
-        &catalogue.cards,
-        card,
-        |card| if card.title.is_empty() { &card.name } else { &card.title },
-    )
 }
 
 fn describe(
     catalogue: &wire::Catalogue,
     event: &wire::GameEvent,
     name: impl Fn(u32) -> String,
+    is_neutral: impl Fn(u32) -> bool,
 ) -> Option<String> {
     let &wire::GameEvent { seat, amount, .. } = event;
     let (source, target) = (name(event.source), name(event.target));
@@ -60,26 +59,39 @@ fn describe(
     let unless_none =
         |id: u32, word: &str| if id == 0 { String::new() } else { format!(" {word} {}", name(id)) };
     let (on, from) = (unless_none(event.target, "on"), unless_none(event.source, "from"));
-    let at = event.position.map(|position| format!(" at {}", point(position))).unwrap_or_default();
-    let zone = event.zone().as_str_name().trim_start_matches("ZONE_").to_ascii_lowercase();
+    let at = match (event.position, event.cell) {
+        (Some(position), _) => format!(" at {}", point(position)),
+        (None, 0) => String::new(),
+        (None, number) => format!(" at {}", cell(catalogue, number)),
+    };
+    let zone = names::zone(catalogue, event.zone(), event.declared_zone);
+    let declared = catalogue.zones.get((event.declared_zone as usize).wrapping_sub(1));
+    let is_shared = declared.is_some_and(|zone| zone.shared);
+    let owner = || {
+        let is_nobodys =
+            is_shared || (event.zone() != wire::Zone::Hand && is_neutral(event.target));
+        if is_nobodys { "nobody".into() } else { format!("seat {seat}") }
+    };
+    let chosen = mode_and_cell(catalogue, event.mode, event.cell);
     Some(match event.kind() {
         Kind::TurnStarted => format!("turn {amount} starts"),
         Kind::TurnEnded => format!("turn {amount} ends"),
-        Kind::Played => format!("seat {seat} plays {source}{on}"),
+        Kind::Played => format!("seat {seat} plays {source}{on}{chosen}"),
         Kind::Activated => {
-            let ability =
-                listed(&catalogue.abilities, event.name.wrapping_sub(1), |ability| &ability.name);
-            format!("seat {seat} uses {ability} of {source}{on}")
+            format!("seat {seat} uses {} of {source}{on}{chosen}", ability(catalogue, event.name))
         }
         Kind::Revealed => format!("{target} is revealed"),
-        Kind::Summoned => format!("{target} comes into play for seat {seat}{at}"),
+        Kind::Summoned => format!("{target} comes into play for {}{at}", owner()),
         Kind::Attacked => format!("{source} attacks {target}"),
         Kind::Damaged => format!("{target} takes {amount} damage{from}"),
         Kind::Healed => format!("{target} is healed by {amount}"),
         Kind::Died => format!("{target} dies"),
         Kind::Drew => format!("seat {seat} draws {target}"),
         Kind::Discarded => format!("{target} is discarded"),
-        Kind::Created => format!("{target} is made in the {zone} of seat {seat}"),
+        Kind::Created => format!("{target} is made in the {zone} of {}", owner()),
+        Kind::Moved if event.cell != 0 => {
+            format!("{target} moves to {}", cell(catalogue, event.cell))
+        }
         Kind::Moved if amount > 0 => {
             let lane = listed(&catalogue.lanes, amount.unsigned_abs() - 1, String::as_str);
             format!("{target} moves to the lane {lane}")
@@ -87,6 +99,9 @@ fn describe(
         Kind::Moved => format!("{target} moves to the {zone}{at}"),
         Kind::Transformed => format!("#{} turns into {target}", event.target),
         Kind::StatChanged => format!("{target} gets {amount:+} {}", named(&catalogue.stats)),
+        Kind::ResourceChanged if catalogue.shared_resources.contains(&event.name) => {
+            format!("the shared {} changes by {amount:+}", named(&catalogue.resources))
+        }
         Kind::ResourceChanged => {
             format!("seat {seat} gets {amount:+} {}", named(&catalogue.resources))
         }
@@ -103,6 +118,32 @@ fn describe(
         Kind::ChoiceOpened => format!("seat {seat} is asked \"{}\"", named(&catalogue.prompts)),
         Kind::ChoiceMade => format!("seat {seat} has chosen"),
         Kind::LimitReached => describe_limit(event.name).into(),
+        Kind::PhaseStarted => format!("the phase {} starts", phase(catalogue, event.name)),
+        Kind::PhaseEnded => format!("the phase {} ends", phase(catalogue, event.name)),
+        Kind::RoundStarted => format!("round {amount} starts"),
+        Kind::RoundEnded => format!("round {amount} ends"),
+        Kind::Passed => format!("seat {seat} passes"),
+        Kind::Stacked => {
+            let play = match event.name {
+                0 => source,
+                number => format!("{} of {source}", ability(catalogue, number)),
+            };
+            let aimed = unless_none(event.target, "aimed at");
+            format!("seat {seat} puts {play} on the stack{aimed}{chosen}")
+        }
+        Kind::Countered => format!("{target} is countered{}", unless_none(event.source, "by")),
+        Kind::Fizzled => format!("{target} fizzles, since what it needed is gone"),
+        Kind::Raised => {
+            let about = if event.target == 0 { format!("seat {seat}") } else { target };
+            let with = if amount == 0 { String::new() } else { format!(", with {amount}") };
+            let by = unless_none(event.source, "by");
+            format!("{} is raised{by} for {about}{with}", named(&catalogue.events))
+        }
+        Kind::Shuffled if is_shared => format!("the {zone} is shuffled"),
+        Kind::Shuffled => format!("the {zone} of seat {seat} is shuffled"),
+        Kind::LaneClosed if amount == 0 => format!("the lane {target} opens"),
+        Kind::LaneClosed => format!("the lane {target} closes"),
+        Kind::Swapped => format!("{source} and {target} change places"),
         Kind::Cue | Kind::Unspecified => return None,
     })
 }
@@ -113,5 +154,6 @@ fn describe_limit(number: u32) -> &'static str {
         LimitKind::Step => "the step reaches its budget of work, and is cut short",
         LimitKind::Match => "the match reaches its budget of work, and is decided by score",
         LimitKind::Result => "the step has more events than are told here",
+        LimitKind::Phases => "the match reaches its limit of phases, and is decided by score",
     }
 }

@@ -1,9 +1,11 @@
 //! A match in plain words. Its JSON is what `carom audit show` prints and the console reads.
 
+mod actions;
 mod commands;
 mod events;
 mod header;
 mod incidents;
+mod names;
 mod order;
 mod steps;
 
@@ -120,7 +122,7 @@ impl Story {
                     let before =
                         std::mem::replace(&mut view, ledger.state().view_all(ledger.ruleset()));
                     let events = describe_events(ledger.ruleset(), &before, &view, &output.step);
-                    let context = steps::StepContext { ledger, turn: before.turn, reserves_ms };
+                    let context = steps::StepContext { ledger, before: &before, reserves_ms };
                     self.steps.push(Step::describe(
                         &context,
                         entry,
@@ -149,20 +151,4 @@ impl Story {
         }
         crate::verify::check_whole(record, &replay)
     }
-}
-
-/// A name from a list of the catalogue, which an index from a client may lie outside.
-fn listed<T>(list: &[T], index: u32, name: impl Fn(&T) -> &str) -> &str {
-    list.get(index as usize).map_or("?", name)
-}
-
-/// Thousandths as units.
-fn length(thousandths: i32) -> String {
-    let (sign, size) = (if thousandths < 0 { "-" } else { "" }, thousandths.unsigned_abs());
-    let text = format!("{sign}{}.{:03}", size / 1_000, size % 1_000);
-    text.trim_end_matches('0').trim_end_matches('.').to_owned()
-}
-
-fn point(point: carom_protocol::Point) -> String {
-    format!("({}, {})", length(point.x), length(point.y))
 }

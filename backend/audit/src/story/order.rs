@@ -3,10 +3,10 @@
 use super::{Command, CommandIndexes, Step};
 
 /// Gives each play a sentence that explains its order relative to the other seat's nearest plays in
-/// the same turn, before and after it.
+/// the same turn or window, before and after it.
 pub(super) fn explain(commands: &mut [Command], steps: &[Step], indexes: &CommandIndexes) {
-    for turn in steps.chunk_by(|a, b| a.turn == b.turn) {
-        let named = turn
+    for window in steps.chunk_by(|a, b| (a.turn, a.window) == (b.turn, b.window)) {
+        let named = window
             .iter()
             .flat_map(|step| step.commands.iter().map(move |named| (named, step.revision)));
         let plays: Vec<(usize, u32)> = named

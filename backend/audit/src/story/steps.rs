@@ -4,9 +4,10 @@ use carom_log::{
     Entry,
     payload::{self, Cause},
 };
+use carom_protocol as wire;
 use carom_referee::Ledger;
 
-use super::Event;
+use super::{Event, names::phase};
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -15,6 +16,8 @@ pub struct Step {
     pub at: i64,
     /// The turn in which it began.
     pub turn: u32,
+    /// The window in which it began, or 0 in a game with no phases.
+    pub window: u32,
     pub cause: &'static str,
     pub text: String,
     /// In the order in which they ran.
@@ -36,8 +39,23 @@ pub struct CommandName {
 /// before it.
 pub(super) struct StepContext<'a> {
     pub ledger: &'a Ledger,
-    pub turn: u32,
+    pub before: &'a wire::View,
     pub reserves_ms: [u32; 2],
+}
+
+impl StepContext<'_> {
+    /// The window or the plain turn in which the step began.
+    fn period(&self) -> String {
+        let turn = self.before.turn;
+        let Some(window) = self.before.window else { return format!("turn {turn}") };
+        let catalogue = self.ledger.ruleset().catalogue();
+        let purpose = match window.phase.checked_sub(1) {
+            _ if window.response => "responses, ".into(),
+            Some(index) => format!("{}, ", phase(catalogue, index)),
+            None => String::new(),
+        };
+        format!("window {} ({purpose}turn {turn})", window.id)
+    }
 }
 
 impl Step {
@@ -48,7 +66,8 @@ impl Step {
         ticks: u32,
         events: Vec<Event>,
     ) -> Self {
-        let (turn, at) = (context.turn, entry.server_timestamp);
+        let (turn, at) = (context.before.turn, entry.server_timestamp);
+        let period = context.period();
         let who = match logged.at_fault[..] {
             [seat] => format!("Seat {seat}"),
             _ => "Each seat".into(),
@@ -62,9 +81,9 @@ impl Step {
         let (cause, mut text) = match logged.cause() {
             Cause::Due => ("due", "The time has come for a play.".into()),
             Cause::TurnEnd if logged.at_fault.is_empty() => {
-                ("turn_end", format!("Turn {turn} is complete."))
+                ("turn_end", format!("{}{} is complete.", period[..1].to_uppercase(), &period[1..]))
             }
-            Cause::TurnEnd => ("turn_end", format!("{who} timed out in turn {turn}. {waited}")),
+            Cause::TurnEnd => ("turn_end", format!("{who} timed out in {period}. {waited}")),
             Cause::Answer => ("answer", "A choice is answered.".into()),
             Cause::ChoiceTimeout => (
                 "choice_timeout",
@@ -95,6 +114,7 @@ impl Step {
             revision: context.ledger.revision(),
             at,
             turn,
+            window: context.before.window.map_or(0, |window| window.id),
             cause,
             text,
             commands: logged.commands.iter().map(named).collect(),

@@ -1,9 +1,6 @@
 //! What a server that holds the key, but breaks the rules of time, might write.
 
-use carom_log::{
-    Kind,
-    payload::{Cause, Command, Limits, Start, Step},
-};
+use carom_log::payload::{Cause, Command, Limits, Start, Step};
 use carom_protocol as wire;
 
 use super::table::{Played, SECRET, Table, embers_with, under};
@@ -20,7 +17,7 @@ fn timeout() -> Played {
 }
 
 #[track_caller]
-fn assert_fails(played: &mut Played, seq: i64, words: &str) {
+pub fn assert_fails(played: &mut Played, seq: i64, words: &str) {
     let failure = played.rewritten_with(SECRET).failure();
     assert!(failure.0 == seq && failure.1.contains(words), "{failure:?}");
 }
@@ -157,7 +154,7 @@ fn from_version_2_a_clock_may_not_start_before_the_playback_of_every_result() {
     let slow = ("{ shoot = 20, hit = { damage = 2 } }", "{ cue = 'slow' }\n[cues]\nslow = 900");
     let rules = embers_with(&[WHEN_DUE, slow]);
     let cut_short = |version| {
-        let mut table = Table::with_start(rules.clone(), 1, under(version));
+        let mut table = Table::with_start(rules.clone(), 1, under(version, &rules));
         let mut played = table.fire(0, 0).wait_ms(150).fire(0, 0).end_turn().fire(1, 0).played();
         assert!(played.verify().is_ok());
         let last = played.record.summary.head.seq;
@@ -186,7 +183,8 @@ fn an_audit_holds_a_match_to_the_limits_of_its_start_entry() {
         let mut played = play(&mut table).played();
         assert!(played.verify().is_ok(), "{words}: {:?}", played.verify());
 
-        played.edit(1, |start: &mut Start| under(2)(start));
+        let usual = under(2, &played.rules);
+        played.edit(1, |start: &mut Start| usual(start));
         let (_, reason) = played.rewritten_with(SECRET).failure();
         assert!(reason.contains(words), "{reason}");
     }
@@ -203,17 +201,19 @@ fn ended_at_once(cause: Cause, at_fault: &[u32]) -> Played {
     ended(Table::embers(&[]).played(), cause, at_fault)
 }
 
-fn ended(mut played: Played, cause: Cause, at_fault: &[u32]) -> Played {
+pub fn ended(mut played: Played, cause: Cause, at_fault: &[u32]) -> Played {
     let mut journal =
         carom_log::Journal::after(played.record.summary.match_id, played.record.summary.head);
     let step = Step { cause: cause.into(), at_fault: at_fault.into(), ..Step::default() };
-    journal.step(played.record.summary.started_at, &step);
+    let last = played.record.entries.last().unwrap();
+    let (at, seq) = (last.server_timestamp, last.seq + 1);
+    journal.step(at, &step);
     played.record.entries.extend(journal.take().unwrap().entries);
 
     let flaw = played.rewritten_with(SECRET).verify().unwrap_err().flaw;
     let crate::Flaw::Replay(carom_referee::Fault::StateHash { replayed, .. }) = flaw else {
         panic!("{flaw}")
     };
-    played.edit(played.first(Kind::Step), |step: &mut Step| step.state_hash = replayed);
+    played.edit(seq, |step: &mut Step| step.state_hash = replayed);
     played
 }

@@ -5,3 +5,4 @@ mod forgery;
 mod stories;
 mod table;
 mod tampering;
+mod windows;

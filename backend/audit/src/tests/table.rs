@@ -35,6 +35,13 @@ pub fn embers_with(edits: &[(&str, &str)]) -> Arc<Ruleset> {
     edited(&sources, edits)
 }
 
+/// The referee's own small game with every kind of window.
+pub fn windows_with(edits: &[(&str, &str)]) -> Arc<Ruleset> {
+    let mut sources = Sources::default();
+    sources.insert("ruleset.toml", include_str!("../../../referee/src/tests/windows.toml"));
+    edited(&sources, edits)
+}
+
 fn edited(original: &Sources, edits: &[(&str, &str)]) -> Arc<Ruleset> {
     let mut sources = original.clone();
     for (name, bytes) in original.iter() {
@@ -46,10 +53,9 @@ fn edited(original: &Sources, edits: &[(&str, &str)]) -> Arc<Ruleset> {
 }
 
 /// Makes a start entry pin this engine version, with that version's limits.
-pub fn under(version: u32) -> impl Fn(&mut Start) {
-    move |start| {
-        (start.engine_version, start.limits) = (version, carom_referee::start_limits(version))
-    }
+pub fn under(version: u32, rules: &Ruleset) -> impl Fn(&mut Start) + use<> {
+    let limits = carom_referee::start_limits(version, rules);
+    move |start| (start.engine_version, start.limits) = (version, limits)
 }
 
 pub struct Table {
@@ -81,7 +87,7 @@ impl Table {
         let mut start = Start {
             format: FORMAT,
             engine_version: ENGINE_VERSION,
-            limits: carom_referee::start_limits(ENGINE_VERSION),
+            limits: carom_referee::start_limits(ENGINE_VERSION, &rules),
             ruleset: rules.name().into(),
             ruleset_hash: rules.hash().to_vec(),
             seed: vec![seed; 32],
@@ -137,10 +143,22 @@ impl Table {
         age_ms: i64,
         action: impl Into<wire::CommandAction>,
     ) -> &mut Self {
+        let window = self.snapshot(seat).view.unwrap().window_id();
+        self.send_for_window((turn, window), seat, age_ms, action)
+    }
+
+    pub fn send_for_window(
+        &mut self,
+        (turn, window): (u32, u32),
+        seat: usize,
+        age_ms: i64,
+        action: impl Into<wire::CommandAction>,
+    ) -> &mut Self {
         let command = wire::Command {
             sequence_id: self.snapshot(seat).next_sequence_id,
             client_timestamp: self.now - age_ms,
             turn,
+            window,
             action: Some(action.into()),
         };
         self.referee.handle_frame(socket(Seat::ALL[seat]), command.into(), self.now);
@@ -155,6 +173,18 @@ impl Table {
             options.iter().find(|option| option.ability == 0 && option.why_not == 0).unwrap();
         let aim = Some(wire::Point { x: 40, y: if seat == 0 { 1_000 } else { -1_000 } });
         self.send(seat, age_ms, wire::Play { entity: card.entity, aim, ..wire::Play::default() })
+    }
+
+    /// Plays a copy of this card that the seat has open.
+    pub fn play(&mut self, seat: usize, name: &str) -> &mut Self {
+        let wire::Snapshot { view, options, .. } = self.snapshot(seat);
+        let (view, cards) = (view.unwrap(), &self.rules.catalogue().cards);
+        let is_it = |option: &wire::PlayOption| {
+            option.why_not == 0
+                && cards[view.entity(option.entity).unwrap().card() as usize].name == name
+        };
+        let entity = options.unwrap().plays.into_iter().find(is_it).expect("it is open").entity;
+        self.send(seat, 0, wire::Play { entity, ..wire::Play::default() })
     }
 
     pub fn end_turn(&mut self) -> &mut Self {
@@ -242,7 +272,13 @@ fn open(rules: &Arc<Ruleset>, entries: &[Entry], now: i64) -> Referee {
     };
     let mut referee = Referee::open(rules.clone(), entries, host, now).unwrap();
     for seat in Seat::ALL {
-        referee.handle_join(socket(seat), player(seat), &wire::Hello::default(), now);
+        referee.handle_join(
+            socket(seat),
+            player(seat),
+            wire::Level::NEWEST,
+            &wire::Hello::default(),
+            now,
+        );
     }
     referee
 }

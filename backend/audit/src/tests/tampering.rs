@@ -4,7 +4,7 @@ use carom_log::{Keyring, Kind, MatchRecord, ReplayFile, Signer, payload};
 use carom_rules::ENGINE_VERSION;
 use uuid::Uuid;
 
-use super::table::{Played, Table, duel_with, keys, under};
+use super::table::{Played, Table, duel_with, keys, under, windows_with};
 use crate::{Flaw, load_ruleset, pinned_hash, verify};
 
 const CHAIN: &str = "the chain does not match the entry's columns and the entries before it";
@@ -22,11 +22,13 @@ fn honest_matches_verify_in_every_game_turn_style_and_engine_version() {
     let shipped = carom_compiler::shipped()
         .map(|(_, sources)| carom_compiler::compile(&sources).unwrap().into());
     let mut causes = std::collections::BTreeSet::new();
-    for rules in shipped.chain(styles) {
-        for seed in 0..12 {
-            let version = 1 + u32::from(seed) % ENGINE_VERSION;
-            let played =
-                Table::with_start(rules.clone(), seed, under(version)).play_out(seed.into());
+    for rules in shipped.chain(styles).chain([windows_with(&[])]) {
+        let rules: std::sync::Arc<carom_rules::Ruleset> = rules;
+        // The games of version 2 have several times as many steps.
+        for seed in 0..if rules.engine_version() == 1 { 12 } else { 3 } {
+            let version = rules.engine_version().max(1 + u32::from(seed) % ENGINE_VERSION);
+            let played = Table::with_start(rules.clone(), seed, under(version, &rules))
+                .play_out(seed.into());
 
             let verified = played
                 .verify()

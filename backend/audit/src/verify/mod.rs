@@ -2,7 +2,9 @@
 //! whether it was rightly accepted or rejected, and each state hash. This module adds the times,
 //! the signature and the match's rows.
 
+mod forfeits;
 mod rows;
+mod timed;
 mod times;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -12,6 +12,7 @@ use carom_referee::{Applied, Ledger, Replay};
 use carom_rules::{PerSeat, Seat};
 use prost::Message;
 
+use super::{forfeits::Forfeits, timed::Timed};
 use crate::Flaw;
 
 pub(super) struct Times {
@@ -24,10 +25,8 @@ pub(super) struct Times {
     predicted: [Vec<i64>; 2],
     /// When a player, and not a bot, was last known to be there.
     last_player_seen: i64,
-    timeouts_in_a_row: [u32; 2],
-    /// What the clock is timing: a turn, and the choices that are open in it.
-    phase: (u32, [Option<u32>; 2]),
-    acting: [bool; 2],
+    forfeits: Forfeits,
+    timed: Timed,
     /// The earliest time at which clients can have shown every result that this node sent.
     shown_at: i64,
     earliest_deadline: i64,
@@ -36,6 +35,7 @@ pub(super) struct Times {
 impl Times {
     pub fn new(replay: &Replay, started_at: i64) -> Self {
         let (terms, ledger) = (replay.start_entry(), replay.ledger());
+        let timed = Timed::of(ledger);
         Self {
             clocks: terms.clocks,
             limits: *ledger.limits(),
@@ -44,11 +44,10 @@ impl Times {
             has_arrived: [false; 2],
             predicted: Default::default(),
             last_player_seen: started_at,
-            timeouts_in_a_row: [0; 2],
-            phase: phase(ledger),
-            acting: Seat::ALL.map(|seat| ledger.state().acts(seat)),
+            forfeits: Forfeits::new(*ledger.limits(), ledger.state().has_phases()),
             shown_at: started_at,
-            earliest_deadline: after(started_at, terms.clocks.turn_ms),
+            earliest_deadline: after(started_at, timed.clock_ms(terms.clocks.turn_ms)),
+            timed,
         }
     }
 
@@ -71,6 +70,7 @@ impl Times {
             Applied::Command { seat, columns, command } => {
                 self.predicted[seat.index()].push(columns.predicted_execution_time);
                 self.earliest_deadline = self.earliest_deadline.max(command.deadline);
+                self.forfeits.follow_command(*seat, command);
                 if self.is_player[seat.index()] {
                     self.last_player_seen = at;
                 }
@@ -87,30 +87,22 @@ impl Times {
             }
             Applied::Takeover(_) => {
                 self.shown_at = at;
-                self.earliest_deadline = after(at, self.clocks.turn_ms);
+                self.earliest_deadline = after(at, self.timed.clock_ms(self.clocks.turn_ms));
             }
             Applied::End(_) => {}
         }
     }
 
     fn follow_step(&mut self, ledger: &Ledger, step: &payload::Step) {
-        if step.cause() == Cause::TurnEnd {
-            for seat in Seat::ALL.into_iter().filter(|seat| self.acting[seat.index()]) {
-                let count = &mut self.timeouts_in_a_row[seat.index()];
-                *count = if step.at_fault.contains(&seat.number()) { *count + 1 } else { 0 };
-            }
-        }
-        let ((last_turn, last_choices), (turn, choices)) = (self.phase, phase(ledger));
-        let new_choice =
-            choices.iter().zip(last_choices).any(|(now, last)| now.is_some() && *now != last);
-        if turn != last_turn || new_choice {
-            self.earliest_deadline = after(self.shown_at, self.clocks.turn_ms);
-        } else if choices == [None; 2] && last_choices != choices {
-            let least_ms = self.clocks.turn_ms.min(self.limits.min_resumed_turn_ms);
+        let last = std::mem::replace(&mut self.timed, Timed::of(ledger));
+        self.forfeits.follow_step(&last, step);
+        let whole_ms = self.timed.clock_ms(self.clocks.turn_ms);
+        if self.timed.is_new_after(&last) {
+            self.earliest_deadline = after(self.shown_at, whole_ms);
+        } else if last.is_choice() && !self.timed.is_choice() {
+            let least_ms = whole_ms.min(self.limits.min_resumed_turn_ms);
             self.earliest_deadline = after(self.shown_at, least_ms);
         }
-        self.phase = (turn, choices);
-        self.acting = Seat::ALL.map(|seat| ledger.state().acts(seat));
     }
 
     fn judge_command(
@@ -127,7 +119,9 @@ impl Times {
             return Err(Flaw::Allowances("over max_command_delay"));
         }
         if ledger.allowances_ms().is_some_and(|fixed| fixed != allowances_ms) {
-            return Err(Flaw::Allowances("not those that the turn's first command fixed"));
+            return Err(Flaw::Allowances(
+                "not those that the first command fixed for the turn or the window",
+            ));
         }
         let stamp = ledger.stamp(seat, columns.client_timestamp, arrival, allowances_ms);
         for (what, logged, follows) in [
@@ -145,8 +139,8 @@ impl Times {
         let at_fault = || step.at_fault.iter().filter_map(|&seat| Seat::new(seat));
         let sent = |seat: Seat| self.predicted[seat.index()].len();
         match step.cause() {
-            Cause::Due if ledger.ruleset().catalogue().secret_planning => {
-                Err(Flaw::Unfounded("plays that are planned in secret ran before the turn's end"))
+            Cause::Due if ledger.state().plans_in_secret(ledger.ruleset()) => {
+                Err(Flaw::Unfounded("plays that are planned in secret ran before all had ended"))
             }
             Cause::Due => {
                 let queue = ledger.queue();
@@ -158,16 +152,13 @@ impl Times {
                 if step.at_fault.is_empty() { Ok(()) } else { self.judge_timeout(ledger, at, step) }
             }
             Cause::ChoiceTimeout => self.judge_timeout(ledger, at, step),
-            Cause::Forfeit
-                if at_fault()
-                    .all(|seat| sent(seat) >= self.limits.max_commands_per_match as usize) =>
-            {
+            Cause::Forfeit if at_fault().all(|seat| self.forfeits.has_sent_too_many(seat)) => {
                 Ok(())
             }
             Cause::Forfeit => {
-                let timeouts = |seat: Seat| self.timeouts_in_a_row[seat.index()] + 1;
                 if at_fault().any(|seat| {
-                    !ledger.awaits(seat) || timeouts(seat) < self.limits.timeouts_to_forfeit
+                    !ledger.awaits(seat)
+                        || !self.forfeits.has_timed_out_too_often(seat, &self.timed)
                 }) {
                     return Err(Flaw::Unfounded(
                         "a seat forfeits that has not timed out often enough",
@@ -230,10 +221,6 @@ impl Times {
             _ => Ok(()),
         }
     }
-}
-
-fn phase(ledger: &Ledger) -> (u32, [Option<u32>; 2]) {
-    (ledger.state().turn(), Seat::ALL.map(|seat| ledger.state().choice(seat)))
 }
 
 /// `at` plus `ms`. It saturates, because a forged log can hold any number.

@@ -112,7 +112,7 @@ impl<'r> Bot<'r> {
 
         let think = Duration::from_millis(self.run.plan.think_ms.into());
         let may_act = scene.options.as_ref().is_some_and(|options| {
-            scene.joined && (options.can_end_turn || options.choice.is_some())
+            scene.joined && (options.can_end_turn || options.must_play || options.choice.is_some())
         });
         if !may_act || self.recorder.is_waiting() {
             self.acts_at = None;
@@ -150,7 +150,7 @@ impl<'r> Bot<'r> {
         let seen = SeatKnowledge { seat, view: &scene.view, options };
         if let Some(action) = self.mind.act(&self.catalogue, &seen) {
             let (now, handle) = (Instant::now(), self.game.submit(action.clone()));
-            self.recorder.submitted(now, handle, scene.view.turn, action);
+            self.recorder.submitted(now, handle, &self.game.scene().view, action);
         }
     }
 

@@ -6,6 +6,7 @@ mod plan;
 mod recorder;
 mod report;
 mod seating;
+mod windows;
 
 use std::sync::{
     Arc, OnceLock,

@@ -6,14 +6,18 @@ use std::{
     time::Duration,
 };
 
-use carom_protocol::{CommandAction, EndReason, Outcome, command_action::Kind};
+use carom_protocol::{CommandAction, EndReason, Outcome, StepResult, View, command_action::Kind};
 use carom_sdk::{CommandHandle, Event, Fate, Scene};
 use tokio::time::Instant;
+
+use super::windows::OwedWindows;
 
 /// One command of a bot, as the bot knew it.
 #[derive(Clone, Debug)]
 pub struct CommandRecord {
     pub turn: u32,
+    /// 0 in a game with no phases.
+    pub window: u32,
     pub action: CommandAction,
     /// Absent if the server never answered.
     pub sequence_id: Option<u32>,
@@ -33,7 +37,7 @@ impl CommandRecord {
         self.action.kind.as_ref()
     }
 
-    fn ends_turn(&self) -> bool {
+    pub(super) fn ends_turn(&self) -> bool {
         matches!(self.kind(), Some(Kind::EndTurn(_)))
             || matches!(self.kind(), Some(Kind::Play(play)) if play.end_turn)
     }
@@ -62,7 +66,7 @@ pub struct SeatRecord {
     pub failure: Option<String>,
     /// The last turn that it saw.
     pub turns: u32,
-    /// Turns and choices that the server ended before this bot's end or answer was accepted.
+    /// Turns, windows and choices that the server ended before this bot's end or answer was accepted.
     pub timeouts: u32,
     pub view_mismatches: u32,
     /// How often the bot reconnected, for any reason.
@@ -92,6 +96,7 @@ pub(super) struct SeatRecorder {
     in_flight: Option<CommandHandle>,
     absence: Option<Absence>,
     turns_to_end: BTreeSet<u32>,
+    windows: OwedWindows,
     choices_to_answer: u32,
     choice_is_open: bool,
     /// The server has gone back, and the view that says how far has not come yet.
@@ -137,12 +142,13 @@ impl SeatRecorder {
         &mut self,
         now: Instant,
         handle: CommandHandle,
-        turn: u32,
+        view: &View,
         action: CommandAction,
     ) {
         self.in_flight = Some(handle);
         self.record.commands.push(CommandRecord {
-            turn,
+            turn: view.turn,
+            window: view.window.map_or(0, |window| window.id),
             action,
             sequence_id: None,
             command_id: None,
@@ -168,9 +174,9 @@ impl SeatRecorder {
     /// Returns the bytes that it took, if this event completes a return from the token alone.
     pub(super) fn note(&mut self, now: Instant, event: &Event, scene: &Scene) -> Option<usize> {
         match event {
-            Event::View { .. } => self.note_view(scene),
+            Event::View { .. } => self.note_view(scene, None),
             Event::Result { result, .. } => {
-                self.note_view(scene);
+                self.note_view(scene, Some(result));
                 if scene.joined {
                     self.record.results_at.insert(result.revision, now);
                 }
@@ -225,11 +231,12 @@ impl SeatRecorder {
         let unanswered = (1..=self.choices_to_answer).filter(|id| {
             !accepted().any(|one| matches!(one.kind(), Some(Kind::Answer(to)) if to.choice == *id))
         });
-        self.record.timeouts = (self.turns_to_end.len() + unanswered.count()) as u32;
+        let windows = self.windows.timeouts(accepted());
+        self.record.timeouts = (self.turns_to_end.len() + windows + unanswered.count()) as u32;
         self.record
     }
 
-    fn note_view(&mut self, scene: &Scene) {
+    fn note_view(&mut self, scene: &Scene, result: Option<&StepResult>) {
         let (turn, hash) = (scene.view.turn, scene.view.view_hash());
         if self.record.view_hashes.insert(scene.revision, hash).is_some_and(|held| held != hash) {
             self.record.view_mismatches += 1;
@@ -238,7 +245,10 @@ impl SeatRecorder {
             self.turns_to_end.retain(|&owed| owed < turn);
             self.record.turns = self.record.turns.min(turn.saturating_sub(1));
         }
-        if turn > self.record.turns {
+        if scene.view.window.is_some() {
+            self.windows.note(self.record.seat, &scene.view, result);
+            self.record.turns = turn;
+        } else if turn > self.record.turns {
             let acts = scene.view.seats.get(self.record.seat as usize).is_some_and(|own| own.acts);
             // Turns that began and ended while the bot was away count too: it should have ended
             // them.
@@ -253,6 +263,7 @@ impl SeatRecorder {
     fn note_rewind(&mut self) {
         self.record.view_hashes.clear();
         self.record.results_at.clear();
+        self.windows.note_rewind();
         self.has_rewound = true;
     }
 
@@ -280,7 +291,7 @@ impl SeatRecorder {
 
 #[cfg(test)]
 mod tests {
-    use carom_protocol::{Answer, Choice, EndTurn, Options, RejectionCode, SeatView, View};
+    use carom_protocol::{Answer, Choice, EndTurn, Options, RejectionCode, SeatView};
 
     use super::*;
 
@@ -298,7 +309,12 @@ mod tests {
 
     fn send(recorder: &mut SeatRecorder, turn: u32, action: impl Into<CommandAction>, fate: Fate) {
         let command = CommandHandle(recorder.record.commands.len() as u32 + 1);
-        recorder.submitted(Instant::now(), command, turn, action.into());
+        recorder.submitted(
+            Instant::now(),
+            command,
+            &View { turn, ..View::default() },
+            action.into(),
+        );
         receive(recorder, Event::Settled { command, fate });
     }
 

@@ -64,7 +64,8 @@ async fn proxy_before_a_listener(faults: Faults) -> (Proxy, TcpListener) {
 async fn only_commands_are_tampered_with_in_either_encoding_and_last_words_arrive() {
     let faults = Faults { tamper: 1.0, delay_ms: 20, ..Faults::default() };
     let (proxy, listener) = proxy_before_a_listener(faults).await;
-    let command = Command { sequence_id: 1, client_timestamp: 5_000, turn: 3, action: None };
+    let command =
+        Command { sequence_id: 1, client_timestamp: 5_000, turn: 3, ..Command::default() };
     let (text, binary) = (Encoding::Json, Encoding::Protobuf);
     let frame = ClientFrame::from(command.clone());
     let pong = Message::binary(binary.encode(&ClientFrame::from(Pong { nonce: 9 })));

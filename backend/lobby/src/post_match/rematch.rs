@@ -1,7 +1,8 @@
 //! A new match for two seats that both offer one.
 
 use carom_log::payload::Occupant;
-use carom_protocol::{self as wire, new_seat};
+use carom_protocol::{self as wire, Level, new_seat};
+use carom_referee::check_level;
 use carom_store::MatchKey;
 use uuid::Uuid;
 
@@ -9,14 +10,19 @@ use crate::{creation, error::LobbyError, lobby::Lobby};
 
 impl Lobby {
     /// Makes the rematch of a match, and gives what to tell each seat. Asking again gives the same
-    /// rematch.
+    /// rematch. `level` is the lowest among the seats' clients.
     ///
     /// A rematch has no queue, or two friends could trade rated wins. Nor has it the first match's
     /// metadata, by which the studio's backend might take it for a second round of its tournament.
-    pub async fn make_rematch(&self, match_id: Uuid) -> Result<Vec<wire::Paired>, LobbyError> {
+    pub async fn make_rematch(
+        &self,
+        match_id: Uuid,
+        level: Level,
+    ) -> Result<Vec<wire::Paired>, LobbyError> {
         // Only the stored start entry has the decks: a referee drops them from its copy.
         let start = self.stored_start(match_id).await?;
         let ruleset = self.rulesets.named(&start.ruleset).await?;
+        check_level(&ruleset, level)?;
         let asked = wire::NewMatch {
             seats: start.seats.into_iter().map(same_seat).collect(),
             clocks: Some(start.clocks.into()),

@@ -3,11 +3,10 @@
 use std::{convert::Infallible, sync::Arc, time::Instant};
 
 use carom_matchmaker::{Place, Policy, TooSlow};
-use carom_protocol as wire;
+use carom_protocol::{self as wire, Level};
 use carom_referee::limits::PING_BURST;
 use carom_store::{NewTicket, StoreError, TicketHandle, TicketStatus};
 use carom_system::{Clock, random};
-use prost::Message;
 use tokio::sync::watch;
 use uuid::Uuid;
 
@@ -18,6 +17,7 @@ use crate::{
     limits::{CROWD_RTT_SAMPLES, MIN_RTT_SAMPLES, RTT_STEP_MS},
     lobby::Lobby,
     waiters::WaiterGuard,
+    waiting_seat::WaitingSeat,
 };
 
 /// Why a player is no longer in the queue through this socket.
@@ -84,18 +84,19 @@ impl Wait {
 pub struct QueueEntry<'a> {
     lobby: &'a Lobby,
     handle: TicketHandle,
+    level: Level,
     arrived_at: Instant,
     /// It is there from just before the ticket is written.
     waiter: Option<WaiterGuard<'a>>,
 }
 
 impl<'a> QueueEntry<'a> {
-    pub fn new(lobby: &'a Lobby, player_id: Uuid, hello: &wire::Hello) -> Self {
+    pub fn new(lobby: &'a Lobby, player_id: Uuid, level: Level, hello: &wire::Hello) -> Self {
         let (instance_id, attempt) = (hello.instance_id, hello.attempt);
         let handle = TicketHandle { player_id, ticket_id: random::id(), instance_id, attempt };
         let arrived_at = Instant::now();
         lobby.arrivals.note(arrived_at);
-        Self { lobby, handle, arrived_at, waiter: None }
+        Self { lobby, handle, level, arrived_at, waiter: None }
     }
 
     /// Checks the player, stores their ticket once their link is known to be fast enough, and keeps
@@ -183,7 +184,7 @@ impl<'a> QueueEntry<'a> {
     ) -> Result<(Policy, NewTicket), QueueExit> {
         let (lobby, player_id) = (self.lobby, self.handle.player_id);
         let (queue, ruleset) = lobby.batches.offer(name).await?.open(name)?;
-        decks::check_build(&ruleset, hello.build)?;
+        decks::check_client(&ruleset, self.level, hello.build)?;
         if queue.require_loadout && hello.loadout.is_empty() {
             let detail = "This queue takes only a loadout that the studio has signed.";
             return Err(LobbyError::BadDeck(detail.into()).into());
@@ -199,7 +200,7 @@ impl<'a> QueueEntry<'a> {
             rtt_ms: 0,
             place,
             build: hello.build,
-            seat: seat.encode_to_vec(),
+            seat: WaitingSeat { seat, level: self.level }.encode(),
             returned_after_ms: by_opponent.map(|no_show| no_show.waited_ms),
         };
         Ok((queue.pairing, ticket))

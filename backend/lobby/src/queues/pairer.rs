@@ -6,7 +6,6 @@ use carom_protocol as wire;
 use carom_rules::Ruleset;
 use carom_store::{Entrant, PairedMatch};
 use futures_util::future::try_join_all;
-use prost::Message;
 use tokio::time::Instant;
 use uuid::Uuid;
 
@@ -20,6 +19,7 @@ use crate::{
     lobby::Lobby,
     new_match,
     settings::QueueSettings,
+    waiting_seat::WaitingSeat,
 };
 
 impl Lobby {
@@ -176,8 +176,8 @@ impl Pairing<'_> {
     /// The entrant's seat, if it is still allowed: another version of the ruleset may have been
     /// published during the wait.
     async fn still_allowed(self, entrant: &Entrant) -> Option<wire::NewSeat> {
-        let seat = wire::NewSeat::decode(&entrant.seat[..]).ok()?;
-        decks::check_build(self.ruleset, entrant.build).ok()?;
+        let WaitingSeat { seat, level } = WaitingSeat::decode(&entrant.seat)?;
+        decks::check_client(self.ruleset, level, entrant.build).ok()?;
         self.lobby.rulesets.check_player_deck(self.ruleset, seat.deck.as_ref()?).await.ok()?;
         Some(seat)
     }

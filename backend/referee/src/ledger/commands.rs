@@ -1,5 +1,8 @@
 //! Every command that one seat has sent, kept so that a repeat gets the same answers again.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use carom_log::payload;
 use carom_protocol as wire;
 use carom_rules::Rejection;
 
@@ -17,10 +20,26 @@ pub(crate) enum CommandStatus {
     },
 }
 
+/// A hash of what a command asks for, by which a repeat is told from another command with the same
+/// id. A match keeps this for each command, and not the action, which is ten times as large.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CommandDigest(u64);
+
+impl CommandDigest {
+    pub fn new(turn: u32, window: u32, action: &wire::CommandAction) -> Self {
+        let mut hasher = DefaultHasher::new();
+        (turn, window, action).hash(&mut hasher);
+        Self(hasher.finish())
+    }
+
+    pub fn of(command: &payload::Command) -> Self {
+        Self::new(command.turn, command.window, &command.action)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct LoggedCommand {
-    pub turn: u32,
-    pub action: wire::CommandAction,
+    pub digest: CommandDigest,
     pub arrival: i64,
     pub predicted: i64,
     pub status: CommandStatus,
@@ -30,7 +49,10 @@ pub(crate) struct LoggedCommand {
 pub(crate) struct SeatCommands {
     /// Command `n` is at index `n - 1`.
     commands: Vec<LoggedCommand>,
-    pub sent_this_turn: u32,
+    /// In a game with no phases, the window is the turn.
+    pub sent_this_window: u32,
+    /// Those that count towards the limit of commands in a match.
+    pub counted: u32,
 }
 
 impl SeatCommands {
@@ -38,8 +60,12 @@ impl SeatCommands {
         self.commands.get(sequence_id.checked_sub(1)? as usize)
     }
 
+    pub fn last(&self) -> Option<&LoggedCommand> {
+        self.commands.last()
+    }
+
     pub fn last_predicted(&self) -> i64 {
-        self.commands.last().map_or(i64::MIN, |command| command.predicted)
+        self.last().map_or(i64::MIN, |command| command.predicted)
     }
 
     /// # Panics
@@ -54,6 +80,6 @@ impl SeatCommands {
             self.commands.reserve_exact(4 + self.commands.len() / 8);
         }
         self.commands.push(command);
-        self.sent_this_turn += 1;
+        self.sent_this_window += 1;
     }
 }

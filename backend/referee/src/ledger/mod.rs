@@ -4,19 +4,32 @@
 
 mod commands;
 mod step_entry;
+mod timeouts;
 
 use std::sync::Arc;
 
 use carom_log::payload::{self, CommandRef, Limits};
-use carom_protocol::{RejectionCode, Resolved};
+use carom_protocol::{CommandAction, RejectionCode, Resolved, command_action::Kind};
 use carom_rules::{
     Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
     turn_flow::{Admission, StepCause, StepError, StepOutput, StepRequest, Submission, TurnFlow},
 };
-pub(crate) use commands::{CommandStatus, LoggedCommand, SeatCommands};
+pub(crate) use commands::{CommandDigest, CommandStatus, LoggedCommand, SeatCommands};
 pub(crate) use step_entry::{step_entry, step_request};
+use timeouts::{Timeout, TimeoutStreak};
 
-use crate::{Fault, Stamp, match_limits::limits_of};
+use crate::{
+    Fault, Stamp,
+    match_limits::limits_of,
+    window::{WHOLE_CLOCK, WindowKey},
+};
+
+/// What noting a step needs to know of the flow as it was before that step.
+struct BeforeStep {
+    window: WindowKey,
+    acting: SeatSet,
+    timeout: Timeout,
+}
 
 pub struct Ledger {
     ruleset: Arc<Ruleset>,
@@ -24,8 +37,10 @@ pub struct Ledger {
     flow: TurnFlow,
     commands: PerSeat<SeatCommands>,
     reserves_ms: PerSeat<u32>,
-    timeouts_in_a_row: PerSeat<u32>,
-    /// Fixed for each turn by its first command.
+    /// How far into its reserve each seat sent its last play, which has not been charged yet.
+    overdue_plays_ms: PerSeat<u32>,
+    timeouts: PerSeat<TimeoutStreak>,
+    /// Fixed for each window by its first command.
     allowances_ms: Option<PerSeat<u32>>,
     /// The latest predicted time of a command that has run.
     executed_until: i64,
@@ -61,7 +76,8 @@ impl Ledger {
             flow,
             commands: PerSeat::default(),
             reserves_ms: PerSeat::from_fn(|_| start.clocks.reserve_ms),
-            timeouts_in_a_row: PerSeat::default(),
+            overdue_plays_ms: PerSeat::default(),
+            timeouts: PerSeat::default(),
             allowances_ms: None,
             executed_until: i64::MIN,
             at_fault: SeatSet::EMPTY,
@@ -86,7 +102,7 @@ impl Ledger {
         self.flow.revision()
     }
 
-    /// Whether the match waits for this seat to answer a choice or, with none open, to end its turn.
+    /// Whether the match waits for this seat to answer a choice or, with none open, to play or pass.
     pub fn awaits(&self, seat: Seat) -> bool {
         self.flow.awaits(seat)
     }
@@ -100,7 +116,7 @@ impl Ledger {
         self.reserves_ms[seat]
     }
 
-    /// The allowances of this turn, once a command has fixed them.
+    /// The allowances of this window, once a command has fixed them.
     pub fn allowances_ms(&self) -> Option<PerSeat<u32>> {
         self.allowances_ms
     }
@@ -114,7 +130,9 @@ impl Ledger {
         allowances_ms: PerSeat<u32>,
     ) -> Stamp {
         let not_before = self.commands[seat].last_predicted().max(self.executed_until);
-        Stamp::new(seat, client_timestamp, arrival, allowances_ms, not_before)
+        let waits_for =
+            if self.state().has_phases() { self.flow.acting_seats() } else { self.flow.seats() };
+        Stamp::new(seat, waits_for, client_timestamp, arrival, allowances_ms, not_before)
     }
 
     pub(crate) fn flow(&self) -> &TurnFlow {
@@ -129,8 +147,29 @@ impl Ledger {
         self.flow.command_counts()[seat] + 1
     }
 
-    pub(crate) fn timeouts_in_a_row(&self, seat: Seat) -> u32 {
-        self.timeouts_in_a_row[seat]
+    /// Whether the seat has timed out too often, if it now does so again.
+    pub(crate) fn forfeits_on_timeout(&self, seat: Seat) -> bool {
+        self.counts_timeouts() && self.timeouts[seat].with(self.timeout()).forfeits(&self.limits)
+    }
+
+    /// A game with no phases does not count the timeouts of choices.
+    fn counts_timeouts(&self) -> bool {
+        self.state().has_phases() || !self.flow.is_choice_open()
+    }
+
+    /// What it counts as if the running clock runs out.
+    fn timeout(&self) -> Timeout {
+        let share = match (self.state().has_phases(), self.flow.is_choice_open()) {
+            (false, _) => 0,
+            (true, true) => WHOLE_CLOCK,
+            (true, false) => self.state().clock_share(&self.ruleset),
+        };
+        Timeout { turn: self.state().turn(), share }
+    }
+
+    /// Whether the seat forfeits by sending one more command that counts.
+    pub(crate) fn is_at_command_limit(&self, seat: Seat) -> bool {
+        self.commands[seat].counted + 1 >= self.limits.max_commands_per_match
     }
 
     /// Whether the log may have an arrival entry next. After the first step nobody can be a no-show.
@@ -160,9 +199,9 @@ impl Ledger {
         predicted: i64,
         meter: &Meter,
     ) -> RejectionCode {
-        let (turn, action, too_late) =
-            (command.turn, &command.action, self.lateness(seat, command));
-        let submission = Submission { seat, turn, action, order_key: predicted, too_late };
+        let payload::Command { turn, window, ref action, .. } = *command;
+        let too_late = self.lateness(seat, command);
+        let submission = Submission { seat, turn, window, action, order_key: predicted, too_late };
         let verdict = self.flow.admit_metered(&self.ruleset, submission, meter);
         self.note_command(seat, command, arrival, predicted, verdict)
     }
@@ -194,6 +233,16 @@ impl Ledger {
             self.allowances_ms = PerSeat::from_values(command.allowances_ms.iter().copied());
         }
         let code = verdict.as_ref().err().map_or(RejectionCode::Unspecified, |it| it.code);
+        if counts_towards_limit(self.state(), &command.action, verdict.is_ok()) {
+            self.commands[seat].counted += 1;
+        }
+        if self.state().has_phases()
+            && let Ok(admission) = verdict
+        {
+            self.timeouts[seat] = TimeoutStreak::default();
+            self.overdue_plays_ms[seat] =
+                if admission == Admission::Play { overdue_ms(command) } else { 0 };
+        }
         let status = match verdict {
             Err(rejection) => CommandStatus::Rejected(Box::new(rejection)),
             Ok(Admission::Cancel(sequence_id)) => {
@@ -207,8 +256,8 @@ impl Ledger {
             }
             Ok(Admission::Play | Admission::Concede) => CommandStatus::Pending,
         };
-        let (turn, action) = (command.turn, command.action.clone());
-        self.commands[seat].push(LoggedCommand { turn, action, arrival, predicted, status });
+        let digest = CommandDigest::of(command);
+        self.commands[seat].push(LoggedCommand { digest, arrival, predicted, status });
         code
     }
 
@@ -218,10 +267,10 @@ impl Ledger {
         request: &StepRequest,
         meter: &Meter,
     ) -> Result<StepOutput, StepError> {
-        let (turn, acting) = (self.state().turn(), self.flow.acting_seats());
+        let before = self.before_step();
         let output = self.flow.run_metered(&self.ruleset, request, meter)?;
         if !meter.is_exhausted() {
-            self.note_step(request, &output.resolved, turn, acting);
+            self.note_step(request, &output.resolved, before);
         }
         Ok(output)
     }
@@ -233,52 +282,71 @@ impl Ledger {
         request: &StepRequest,
         resolved: &PerSeat<Vec<Resolved>>,
     ) {
-        let before = std::mem::replace(&mut self.flow, flow);
-        self.note_step(request, resolved, before.state().turn(), before.acting_seats());
+        let before = self.before_step();
+        self.flow = flow;
+        self.note_step(request, resolved, before);
     }
 
-    /// `turn` and `acting` are as they were before the step.
+    fn before_step(&self) -> BeforeStep {
+        BeforeStep {
+            window: WindowKey::of(self.state()),
+            acting: self.flow.acting_seats(),
+            timeout: self.timeout(),
+        }
+    }
+
     fn note_step(
         &mut self,
         request: &StepRequest,
         resolved: &PerSeat<Vec<Resolved>>,
-        turn: u32,
-        acting: SeatSet,
+        before: BeforeStep,
     ) {
         for key in &request.commands {
             let predicted = self.commands[key.seat].get_mut(key.sequence_id).predicted;
             self.executed_until = self.executed_until.max(predicted);
         }
-        self.charge_timeouts(request, acting);
+        self.charge_timeouts(request, &before);
         self.at_fault = request.at_fault;
 
         let revision = self.revision();
-        let turn_is_over = self.has_ended() || self.state().turn() != turn;
+        let window_is_over = self.has_ended() || WindowKey::of(self.state()) != before.window;
         for (seat, commands) in self.commands.iter_mut() {
             for resolved in &resolved[seat] {
                 commands.get_mut(resolved.sequence_id).status =
                     CommandStatus::Resolved { revision, fizzled: resolved.fizzled };
             }
-            if turn_is_over {
-                commands.sent_this_turn = 0;
+            if window_is_over {
+                commands.sent_this_window = 0;
             }
         }
-        if turn_is_over {
+        if window_is_over {
             self.allowances_ms = None;
+        }
+        // A play has stopped the clock, so no pass will come to pay for the time that was taken.
+        if window_is_over || self.flow.is_choice_open() {
+            for (seat, overdue_ms) in self.overdue_plays_ms.iter_mut() {
+                self.reserves_ms[seat] = self.reserves_ms[seat].saturating_sub(*overdue_ms);
+                *overdue_ms = 0;
+            }
         }
     }
 
-    /// A seat that times out has used up its reserve. Only whole turns count towards a forfeit.
-    fn charge_timeouts(&mut self, request: &StepRequest, acting: SeatSet) {
-        if matches!(request.cause, StepCause::TurnEnd | StepCause::ChoiceTimeout) {
-            for seat in request.at_fault {
-                self.reserves_ms[seat] = 0;
+    /// A seat that times out has used up its reserve, and comes closer to a forfeit.
+    fn charge_timeouts(&mut self, request: &StepRequest, before: &BeforeStep) {
+        if !matches!(request.cause, StepCause::TurnEnd | StepCause::ChoiceTimeout) {
+            return;
+        }
+        let ends_turn = request.cause == StepCause::TurnEnd;
+        for seat in request.at_fault {
+            self.reserves_ms[seat] = 0;
+            if ends_turn || self.state().has_phases() {
+                self.timeouts[seat] = self.timeouts[seat].with(before.timeout);
             }
         }
-        if request.cause == StepCause::TurnEnd {
-            for seat in acting {
-                let count = &mut self.timeouts_in_a_row[seat];
-                *count = if request.at_fault.contains(seat) { *count + 1 } else { 0 };
+        // With phases, any accepted command ends a streak. Without, only a turn that ends in time does.
+        if ends_turn && !self.state().has_phases() {
+            for seat in before.acting.iter().filter(|&seat| !request.at_fault.contains(seat)) {
+                self.timeouts[seat] = TimeoutStreak::default();
             }
         }
     }
@@ -297,6 +365,12 @@ impl Ledger {
             counters: counters.collect(),
         })
     }
+}
+
+/// Whether a command counts towards its seat's limit for the match. The ruleset, and not the seat,
+/// decides how many windows there are to pass in.
+pub(crate) fn counts_towards_limit(state: &State, action: &CommandAction, accepted: bool) -> bool {
+    !(state.has_phases() && accepted && matches!(action.kind, Some(Kind::EndTurn(_))))
 }
 
 /// How long after the clock's deadline the command was sent.

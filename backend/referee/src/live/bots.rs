@@ -1,10 +1,10 @@
 //! A bot's seat: when it is to move, and its move if its time is about to run out.
 
 use carom_protocol as wire;
-use carom_rules::{Seat, turn_flow::Awaiting};
+use carom_rules::{Seat, first_play};
 
 use super::Referee;
-use crate::{SeatPrompt, limits::STALL_MS};
+use crate::{SeatPrompt, ledger::CommandStatus, limits::STALL_MS};
 
 /// What a bot is asked to move from.
 pub struct BotPrompt {
@@ -50,29 +50,51 @@ impl Referee {
     /// left here restarts the clock, so a bot never times out.
     pub(super) fn hurry_bots_at(&self) -> Option<i64> {
         let deadline = self.clock.span()?.deadline;
-        let margin_ms = STALL_MS.min(i64::from(self.start.clocks.turn_ms / 2));
-        let is_needed = self.hurried_for != deadline && self.awaited_bots().next().is_some();
-        is_needed.then_some(deadline - margin_ms)
+        let margin_ms = STALL_MS.min(i64::from(self.clock.full_ms() / 2));
+        self.bots_to_hurry().next().map(|_| deadline - margin_ms)
     }
 
-    /// Ends each awaited bot's turn, or gives the least answer to its choice. This does not wait for
-    /// the ledger, so the command is stamped in time even behind a long step.
+    /// Makes the least move for each awaited bot. This does not wait for the ledger, so the command
+    /// is stamped in time even behind a long step.
     pub(super) fn hurry_bots(&mut self) {
         if !self.has_passed(self.hurry_bots_at()) {
             return;
         }
+        let seats: Vec<Seat> = self.bots_to_hurry().collect();
         self.hurried_for = self.clock.logged_deadline();
-        let is_choice = matches!(self.ledger.flow().awaiting(), Awaiting::Answers(_));
-        for seat in self.awaited_bots().collect::<Vec<_>>() {
-            let choice = is_choice.then(|| self.committed.summaries[seat].options.decode().choice);
-            let action = match choice.flatten() {
-                Some(choice) => {
-                    wire::Answer { choice: choice.id, picks: (0..choice.min_picks).collect() }
-                        .into()
-                }
-                None => wire::EndTurn {}.into(),
-            };
-            self.send_for_bot(seat, action);
+        for seat in seats {
+            self.send_for_bot(seat, self.least_move(seat));
+        }
+    }
+
+    /// A bot is moved for once on each clock, and again only if that move was taken and it still
+    /// owes a play.
+    fn bots_to_hurry(&self) -> impl Iterator<Item = Seat> {
+        let is_new_clock = self.hurried_for != self.clock.logged_deadline();
+        self.awaited_bots().filter(move |&seat| {
+            let last = self.ledger.commands(seat).last();
+            let was_rejected =
+                last.is_some_and(|it| matches!(it.status, CommandStatus::Rejected(_)));
+            is_new_clock || (self.awaits_bot(seat) && !was_rejected)
+        })
+    }
+
+    /// The first candidates of a choice, the first open play if one is owed, and otherwise a pass.
+    fn least_move(&self, seat: Seat) -> wire::CommandAction {
+        let is_choice = self.ledger.flow().is_choice_open();
+        if !is_choice && !self.ledger.state().has_phases() {
+            return wire::EndTurn {}.into();
+        }
+        let options = self.committed.summaries[seat].options.decode();
+        let open = options.plays.iter().find(|it| it.why_not() == wire::RejectionCode::Unspecified);
+        match (options.choice, open) {
+            (Some(choice), _) if is_choice => {
+                wire::Answer { choice: choice.id, picks: (0..choice.min_picks).collect() }.into()
+            }
+            (_, Some(open)) if options.must_play => {
+                first_play(self.ruleset().catalogue(), open).into()
+            }
+            _ => wire::EndTurn {}.into(),
         }
     }
 
@@ -85,6 +107,7 @@ impl Referee {
             sequence_id: self.next_sequence_id(seat),
             client_timestamp: self.time.now(),
             turn: self.ledger.state().turn(),
+            window: self.ledger.state().window(),
             action: Some(action),
         };
         self.accept_command(seat, command);

@@ -15,7 +15,6 @@ use crate::{
     SocketId,
     backlog::Input,
     limits::{HELLO_BACKLOG_MS, STRANDED_HELLOS},
-    viewers::seat_of,
 };
 
 #[derive(Default)]
@@ -23,8 +22,8 @@ pub(super) struct Failover {
     /// When the database changed timeline, if it did during this match. Without this evidence,
     /// nothing that a client says excuses it.
     timeline_changed_at: Option<i64>,
-    /// Whether the seat's last client goes back by itself.
-    can_rewind: PerSeat<bool>,
+    /// The level of the seat's last client on this node.
+    levels: PerSeat<Option<Level>>,
     /// When the seat's socket joined.
     joined_at: PerSeat<i64>,
     /// How often the seat's socket has repeated a Hello that is ahead of the match.
@@ -37,13 +36,21 @@ impl Referee {
         self.failover.timeline_changed_at = Some(changed_at);
     }
 
-    /// The level of a socket that has just joined. Without this call it is the first.
-    pub fn note_level(&mut self, socket: SocketId, level: Level) {
-        if let Some(seat) = self.sockets.get_mut(socket).and_then(|it| seat_of(it.viewer)) {
-            self.failover.can_rewind[seat] = level > Level::FIRST;
-            self.failover.hellos_ahead[seat] = 0;
-            self.failover.joined_at[seat] = self.time.now();
-        }
+    /// A client of this level is taking the seat.
+    pub(super) fn note_level(&mut self, seat: Seat, level: Level) {
+        self.failover.levels[seat] = Some(level);
+        self.failover.hellos_ahead[seat] = 0;
+        self.failover.joined_at[seat] = self.time.now();
+    }
+
+    /// The lowest level among the clients that last held the seats. A rematch must suit them all.
+    pub fn lowest_seated_level(&self) -> Level {
+        self.failover.levels.values().flatten().copied().min().unwrap_or(Level::FIRST)
+    }
+
+    /// Whether the seat's client goes back by itself.
+    fn can_rewind(&self, seat: Seat) -> bool {
+        self.failover.levels[seat].is_some_and(|level| level > Level::FIRST)
     }
 
     /// The step to run in place of one that would charge a seat that may be stranded.
@@ -62,7 +69,7 @@ impl Referee {
     /// ends now, and not at a timeout, so that the other seat cannot win against a seat that cannot
     /// move. It would ignore the outcome too, so it is then sent away.
     pub(super) fn take_repeated_hello(&mut self, socket: SocketId, seat: Seat, since: Option<u32>) {
-        if self.failover.can_rewind[seat] || since <= Some(self.committed.revision) {
+        if self.can_rewind(seat) || since <= Some(self.committed.revision) {
             return;
         }
         // Hellos pile up while a match is loaded. Those were sent before the client had a snapshot.
@@ -86,9 +93,9 @@ impl Referee {
     /// A seat that has sent a command since the change has shown that it can play on.
     fn may_be_stranded(&self, seat: Seat) -> bool {
         let Some(changed_at) = self.failover.timeline_changed_at else { return false };
-        let last_command = self.ledger.commands(seat).get(self.ledger.next_sequence_id(seat) - 1);
+        let last_command = self.ledger.commands(seat).last();
         !self.presence.is_bot(seat)
-            && !self.failover.can_rewind[seat]
+            && !self.can_rewind(seat)
             && last_command.is_none_or(|command| command.arrival < changed_at)
     }
 }

@@ -9,16 +9,15 @@ use super::Referee;
 use crate::{
     Incident, SocketId,
     backlog::{Input, StampedCommand},
-    ledger::LoggedCommand,
+    ledger::{CommandDigest, LoggedCommand},
     limits::MAX_EARLY,
     refusal::Refusal,
     sequence::check_limits,
 };
 
 /// What a repeat of a command is held against, and answered with.
-struct Earlier<'a> {
-    turn: u32,
-    action: &'a wire::CommandAction,
+struct Earlier {
+    digest: CommandDigest,
     arrival: i64,
     predicted: i64,
 }
@@ -32,8 +31,8 @@ impl Referee {
     ) -> Result<(), Refusal> {
         let sequence_id = command.sequence_id;
         if let Some(earlier) = self.earlier_command(seat, sequence_id) {
-            if earlier.turn != command.turn || *earlier.action != command.action.unwrap_or_default()
-            {
+            let action = command.action.unwrap_or_default();
+            if earlier.digest != CommandDigest::new(command.turn, command.window, &action) {
                 let message = format!("sequence_id {sequence_id} was used for another action.");
                 return Err(Refusal::new(RefusalCode::SequenceConflict, 0, message));
             }
@@ -63,15 +62,14 @@ impl Referee {
         Ok(())
     }
 
-    fn earlier_command(&self, seat: Seat, sequence_id: u32) -> Option<Earlier<'_>> {
+    fn earlier_command(&self, seat: Seat, sequence_id: u32) -> Option<Earlier> {
         if let Some(logged) = self.ledger.commands(seat).get(sequence_id) {
-            let LoggedCommand { turn, ref action, arrival, predicted, .. } = *logged;
-            return Some(Earlier { turn, action, arrival, predicted });
+            let LoggedCommand { digest, arrival, predicted, .. } = *logged;
+            return Some(Earlier { digest, arrival, predicted });
         }
         let mut waiting = self.backlog.commands_of(seat);
         waiting.find(|it| it.columns.sequence_id == sequence_id).map(|it| Earlier {
-            turn: it.entry.turn,
-            action: &it.entry.action,
+            digest: CommandDigest::of(&it.entry),
             arrival: it.arrival,
             predicted: it.columns.predicted_execution_time,
         })
@@ -85,8 +83,9 @@ impl Referee {
             if self.steps_deferred && self.backlog.is_clear() {
                 self.run_due_step(self.time.now());
             }
-            let sent_this_turn = self.ledger.commands(seat).sent_this_turn + self.unjudged(seat);
-            let verdict = check_limits(&command, sent_this_turn, self.uncommitted_commands(seat));
+            let sent = self.ledger.commands(seat).sent_this_window + self.unjudged(seat);
+            let most = self.ledger.limits().max_commands_per_window;
+            let verdict = check_limits(&command, sent, most, self.uncommitted_commands(seat));
             let Some(socket) = self.sockets.get_mut(id) else { return };
             if let Err(refusal) = verdict {
                 socket.early.block();
@@ -99,7 +98,7 @@ impl Referee {
 
     /// Stamps and acknowledges the seat's next command, and passes it to the ledger.
     pub(super) fn accept_command(&mut self, seat: Seat, command: wire::Command) {
-        let wire::Command { sequence_id, client_timestamp, turn, action } = command;
+        let wire::Command { sequence_id, client_timestamp, turn, window, action } = command;
         let arrival = self.time.now();
         self.presence.mark_ready(seat);
         self.skew_checks[seat].forget_through(sequence_id);
@@ -113,6 +112,7 @@ impl Referee {
 
         let entry = payload::Command {
             turn,
+            window,
             action: action.unwrap_or_default(),
             sent: stamp.sent,
             allowances_ms: allowances_ms.into_values().collect(),

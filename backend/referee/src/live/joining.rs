@@ -1,7 +1,7 @@
 //! Sockets joining and leaving: who may, and what each is sent first.
 
 use carom_log::payload;
-use carom_protocol::{self as wire, Bye, ByeReason};
+use carom_protocol::{self as wire, Bye, ByeReason, Level};
 use carom_rules::{Seat, Viewer};
 use uuid::Uuid;
 
@@ -9,7 +9,7 @@ use super::Referee;
 use crate::{
     Incident, Output, SocketId,
     backlog::Input,
-    config_of,
+    check_level, config_of,
     limits::{MAX_SPECTATORS, MAX_SPECTATORS_PER_PLAYER, SNAPSHOT_BYTES_COUNTED},
     viewers::seat_of,
 };
@@ -26,13 +26,25 @@ impl Referee {
     }
 
     /// A socket has proved that it is `player`'s. It gets a snapshot, or is closed with the reason.
-    pub fn handle_join(&mut self, socket: SocketId, player: Uuid, hello: &wire::Hello, now: i64) {
+    pub fn handle_join(
+        &mut self,
+        socket: SocketId,
+        player: Uuid,
+        level: Level,
+        hello: &wire::Hello,
+        now: i64,
+    ) {
         if self.closed {
             let bye = Bye::new(ByeReason::Reconnect, "The match has just left this node.");
             self.outbox.push(Output::Close { socket, bye });
         }
-        self.handle(now, |referee| match referee.check_join(player, hello) {
-            Ok(viewer) => referee.add_socket(socket, viewer, player, hello),
+        self.handle(now, |referee| match referee.check_join(player, level, hello) {
+            Ok(viewer) => {
+                if let Some(seat) = seat_of(viewer) {
+                    referee.note_level(seat, level);
+                }
+                referee.add_socket(socket, viewer, player, hello);
+            }
             Err(bye) => referee.outbox.push(Output::Close { socket, bye }),
         });
     }
@@ -49,11 +61,13 @@ impl Referee {
         self.handle(now, |referee| referee.remove_socket(socket, None));
     }
 
-    fn check_join(&self, player: Uuid, hello: &wire::Hello) -> Result<Viewer, Bye> {
+    fn check_join(&self, player: Uuid, level: Level, hello: &wire::Hello) -> Result<Viewer, Bye> {
         let viewer = Self::viewer_for(&self.start, player, hello.watch).ok_or_else(|| {
             let why = if hello.watch { "" } else { "This player has no seat here. " };
             Bye::new(ByeReason::Forbidden, format!("{why}The match allows no spectators."))
         })?;
+        check_level(self.ruleset(), level)
+            .map_err(|low| Bye::new(ByeReason::UpdateRequired, low.to_string()))?;
         let seat = seat_of(viewer);
         let lowest = self.ruleset().catalogue().lowest_build;
         if hello.build < lowest && !seat.is_some_and(|seat| self.presence.has_joined(seat)) {

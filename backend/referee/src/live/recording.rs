@@ -119,9 +119,10 @@ impl Referee {
         columns.predicted_execution_time = stamp.predicted;
         entry.deadline = self.clock.logged_deadline();
 
-        let (turn, action, order_key) = (entry.turn, entry.action.clone(), stamp.predicted);
+        let (turn, window, action) = (entry.turn, entry.window, entry.action.clone());
+        let order_key = stamp.predicted;
         let too_late = self.ledger.lateness(seat, entry);
-        let is_last = columns.sequence_id >= self.ledger.limits().max_commands_per_match;
+        let is_at_limit = self.ledger.is_at_command_limit(seat);
         let before = self.latest_views();
         // Options can be costly. If each of a burst of commands listed them, one seat could keep the
         // other's commands waiting through its whole turn.
@@ -138,8 +139,9 @@ impl Referee {
         }
         self.work_on_ledger(Running::Command(command), move |rules, flow, meter| {
             let too_late = too_late.clone();
-            let submission = Submission { seat, turn, action: &action, order_key, too_late };
-            rules_work::judge(rules, flow, submission, is_last, list, &before, meter)
+            let submission =
+                Submission { seat, turn, window, action: &action, order_key, too_late };
+            rules_work::judge(rules, flow, submission, is_at_limit, list, &before, meter)
                 .map(Product::Judged)
         });
     }
@@ -203,7 +205,7 @@ impl Referee {
         if let Some(end) = self.ledger.end_entry() {
             head = self.journal.end(at, &end, &self.signer);
         }
-        self.clock.handle_step(self.ledger.state(), self.time.now());
+        self.clock.handle_step(&self.ledger, self.time.now());
         let summaries = options.map(|seat, it| SeatSummary::new(&self.ledger, seat, it.clone()));
         let (summaries, command_counts) =
             (Box::new(summaries), self.ledger.flow().command_counts());

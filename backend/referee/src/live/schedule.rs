@@ -115,28 +115,24 @@ impl Referee {
     }
 
     fn time_out(&mut self, at: i64) {
-        match self.ledger.flow().awaiting() {
+        let awaiting = self.ledger.flow().awaiting();
+        let forfeiting: SeatSet =
+            awaiting.seats().iter().filter(|&seat| self.forfeits_on_timeout(seat, at)).collect();
+        match awaiting {
             Awaiting::Nothing => {}
+            _ if !forfeiting.is_empty() => {
+                self.run_step(StepRequest::new(StepCause::Forfeit, forfeiting), at);
+            }
             Awaiting::Answers(late) => {
                 self.run_step(StepRequest::new(StepCause::ChoiceTimeout, late), at);
                 self.run_due_step(at);
             }
-            Awaiting::Plays(late) => {
-                let forfeiting: SeatSet =
-                    late.iter().filter(|&seat| self.forfeits_on_timeout(seat, at)).collect();
-                let request = if forfeiting.is_empty() {
-                    StepRequest::new(StepCause::TurnEnd, late)
-                } else {
-                    StepRequest::new(StepCause::Forfeit, forfeiting)
-                };
-                self.run_step(request, at);
-            }
+            Awaiting::Plays(late) => self.run_step(StepRequest::new(StepCause::TurnEnd, late), at),
         }
     }
 
     fn forfeits_on_timeout(&self, seat: Seat, at: i64) -> bool {
-        self.ledger.timeouts_in_a_row(seat) + 1 >= self.ledger.limits().timeouts_to_forfeit
-            && !self.presence.is_in_grace(seat, at)
+        self.ledger.forfeits_on_timeout(seat) && !self.presence.is_in_grace(seat, at)
     }
 
     /// The first moment at which no awaited seat's command could still have been sent in time.

@@ -57,7 +57,7 @@ fn a_player_who_watches_their_own_match_gets_a_strangers_view_and_keeps_the_seat
     let watch = Hello { watch: true, ..Hello::default() };
     let snapshots = [NORTH, 2].map(|viewer| {
         let socket = SocketId(1_000 + viewer as u64);
-        table.referee.handle_join(socket, player(viewer), &watch, table.now);
+        table.referee.handle_join(socket, player(viewer), Level::NEWEST, &watch, table.now);
         let mut snapshot = None;
         while let Some(output) = table.referee.poll_output() {
             match output {

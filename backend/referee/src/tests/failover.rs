@@ -12,15 +12,14 @@ fn taken_over(timeline_changed: bool) -> Table {
     if timeline_changed {
         table.referee.note_timeline_change(table.now);
     }
-    let socket = table.join(NORTH, Hello::default());
-    table.referee.note_level(socket, Level::NEWEST);
+    table.join(NORTH, Hello::default());
     table
 }
 
 fn south_says_hello_from_ahead(table: &mut Table, level: Level, repeats: usize) {
     let hello = Hello { since: Some(9), ..Hello::default() };
-    let socket = table.join(SOUTH, hello.clone());
-    table.referee.note_level(socket, level);
+    table.level = level;
+    table.join(SOUTH, hello.clone());
     // These waited in the socket while the match was loaded, and never count.
     for _ in 0..5 {
         table.send(SOUTH, hello.clone());

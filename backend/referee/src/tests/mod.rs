@@ -14,3 +14,4 @@ mod styles;
 mod table;
 mod turn_flow;
 mod versions;
+mod windows;

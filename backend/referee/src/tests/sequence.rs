@@ -136,10 +136,10 @@ fn a_flood_of_frames_is_refused_with_the_limit() {
 #[test]
 fn past_the_limit_of_a_turn_a_seat_can_still_end_it() {
     let mut table = Table::duel();
-    for _ in 0..=MAX_COMMANDS_PER_TURN {
+    for _ in 0..=MAX_COMMANDS_PER_WINDOW {
         table.act(NORTH, Cancel { sequence_id: 0 });
     }
-    assert_eq!(table.refusals(NORTH), [(RefusalCode::TooManyCommands, MAX_COMMANDS_PER_TURN)]);
+    assert_eq!(table.refusals(NORTH), [(RefusalCode::TooManyCommands, MAX_COMMANDS_PER_WINDOW)]);
 
     table.sent[NORTH].pop();
     assert_eq!(table.end_turn().view(NORTH).turn, 2);

@@ -33,10 +33,13 @@ macro_rules! got {
 pub(super) use got;
 
 pub fn ruleset(who: &str, resolve: &str) -> Arc<Ruleset> {
-    let text = include_str!("ruleset.toml").replace("WHO", who).replace("RESOLVE", resolve);
+    compile(include_str!("ruleset.toml").replace("WHO", who).replace("RESOLVE", resolve))
+}
+
+pub fn compile(text: String) -> Arc<Ruleset> {
     let mut sources = Sources::default();
     sources.insert("ruleset.toml", text.into_bytes());
-    Arc::new(carom_compiler::compile(&sources).unwrap())
+    Arc::new(carom_compiler::compile(&sources).unwrap_or_else(|errors| panic!("{errors}")))
 }
 
 pub fn player(seat: usize) -> Uuid {
@@ -52,7 +55,7 @@ pub fn start_entry(ruleset: &Ruleset) -> payload::Start {
     payload::Start {
         format: payload::FORMAT,
         engine_version: ENGINE_VERSION,
-        limits: crate::start_limits(ENGINE_VERSION),
+        limits: crate::start_limits(ENGINE_VERSION, ruleset),
         ruleset: ruleset.name().into(),
         ruleset_hash: ruleset.hash().to_vec(),
         seed: vec![7; 32],
@@ -87,6 +90,8 @@ pub struct Table {
     /// How long each client sits on a ping; `None` never answers.
     pub pong_delay_ms: [Option<i64>; 3],
     pub sockets: [SocketId; 3],
+    /// The level of the clients that join from now on.
+    pub level: Level,
     owners: Vec<usize>,
     travelling: BTreeMap<(i64, u64), Travel>,
     sends: u64,
@@ -122,6 +127,7 @@ impl Table {
             one_way_ms: [0; 3],
             pong_delay_ms: [Some(0); 3],
             sockets: [SocketId(u64::MAX); 3],
+            level: Level::NEWEST,
             owners: Vec::new(),
             travelling: BTreeMap::new(),
             sends: 0,
@@ -158,7 +164,7 @@ impl Table {
         let socket = SocketId(self.owners.len() as u64);
         self.owners.push(seat);
         self.sockets[seat] = socket;
-        self.referee.handle_join(socket, player, &hello, self.now);
+        self.referee.handle_join(socket, player, self.level, &hello, self.now);
         self.wait_ms(0);
         socket
     }
@@ -184,10 +190,12 @@ impl Table {
 
     /// The seat's next command, not yet sent.
     pub fn command(&mut self, seat: usize, action: impl Into<CommandAction>) -> Command {
+        let view = self.view(seat);
         let command = Command {
             sequence_id: self.sent[seat].len() as u32 + 1,
             client_timestamp: self.now,
-            turn: self.view(seat).turn,
+            turn: view.turn,
+            window: view.window_id(),
             action: Some(action.into()),
         };
         self.sent[seat].push(command.clone());

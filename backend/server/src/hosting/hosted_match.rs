@@ -75,8 +75,7 @@ impl HostedMatch {
     ) {
         self.update(driver, |state, now| {
             state.sockets.insert(socket, Outgoing::new(writer));
-            state.referee.handle_join(socket, player, hello, now);
-            state.referee.note_level(socket, level);
+            state.referee.handle_join(socket, player, level, hello, now);
         });
     }
 

@@ -1,7 +1,7 @@
-//! Naming a protocol level back to an HTTP client that offers one.
+//! The protocol level that an HTTP client offers, and naming one back.
 
 use actix_web::{
-    Error,
+    Error, HttpRequest,
     body::{BoxBody, MessageBody},
     dev::{ServiceRequest, ServiceResponse},
     http::header::{HeaderName, HeaderValue},
@@ -9,7 +9,13 @@ use actix_web::{
 };
 use carom_protocol::Level;
 
+use super::header;
 use crate::problem::Problem;
+
+/// The highest level that both the client and this node know.
+pub(crate) fn client_level(request: &HttpRequest) -> Level {
+    header(request, Level::HEADER).and_then(Level::answer_header).unwrap_or(Level::FIRST)
+}
 
 pub(crate) async fn name_level(
     request: ServiceRequest,

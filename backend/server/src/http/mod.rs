@@ -18,7 +18,7 @@ pub(crate) use self::{
     caller::{Admin, Player, Staff},
     cors::cors,
     forward::{forward, was_relayed},
-    level::name_level,
+    level::{client_level, name_level},
     page::Page,
     query::{check_query_keys, query},
 };

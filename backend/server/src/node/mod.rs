@@ -95,7 +95,7 @@ impl Node {
         let metrics = Arc::new(Metrics::new(file_limit, settings.max_matches));
         let worker_count = Workers::count(settings.workers);
         let compute = Arc::new(ComputePool::new(worker_count, metrics.clone()));
-        let shipped_games = settings.shipped_games.clone();
+        let shipped_games = settings.offered_games();
         let rulesets = Arc::new(Rulesets::new(joining.clone(), compute.clone(), shipped_games));
         rulesets.publish_shipped().await?;
         auth.refresh_revocations().await?;

@@ -7,7 +7,7 @@ use actix_web::{
 use carom_lobby::{Lobby, start_of};
 use carom_log::{InfoAudience, payload::Start};
 use carom_protocol::{self as wire, start_match::Opponent};
-use carom_referee::Referee;
+use carom_referee::{Referee, check_level};
 use carom_rules::Viewer;
 use carom_store::Store;
 use uuid::Uuid;
@@ -15,7 +15,7 @@ use uuid::Uuid;
 use crate::{
     admission::MatchShare,
     hosting::{HostingDriver, Located},
-    http::{Body, Page, Player, Reply, accepted_encoding, forward, parse_id, query},
+    http::{Body, Page, Player, Reply, accepted_encoding, client_level, forward, parse_id, query},
     long_requests::LongRequests,
     problem::Problem,
 };
@@ -24,10 +24,11 @@ pub(super) async fn start(
     lobby: Data<Lobby>,
     Player(bearer): Player,
     share: MatchShare,
+    request: HttpRequest,
     Body(asked): Body<wire::StartMatch>,
 ) -> Result<Reply<wire::MatchStarted>, Problem> {
     let makes_match = !matches!(asked.opponent, Some(Opponent::Invite(_)));
-    let starting = lobby.start_match(bearer.player_id, asked);
+    let starting = lobby.start_match(bearer.player_id, client_level(&request), asked);
     Ok(Reply(if makes_match { share.make(starting).await? } else { starting.await? }))
 }
 
@@ -70,6 +71,7 @@ pub(super) async fn state(
         Located::There(owner) => forward(&request, &owner).await,
         Located::Here(hosted) => {
             let viewer = hosted.read(|referee| viewer(referee.start_entry(), bearer.player_id))?;
+            hosted.read(|referee| check_level(referee.ruleset(), client_level(&request)))?;
             hosted.drive(&hosting, |referee, now| referee.handle_state_read(viewer, now));
             let (opening, ruleset) = hosted.read(|referee| {
                 (referee.opening_for(viewer, since, hosting.clock.now()), referee.ruleset().clone())

@@ -8,7 +8,7 @@ use actix_web::{
 };
 use carom_hosting::LocateError;
 use carom_lobby::{LobbyError, Rulesets};
-use carom_referee::{BadEntry, Fault, read_start, replay_within};
+use carom_referee::{BadEntry, Fault, check_level, read_start, replay_within};
 use carom_rules::Meter;
 use carom_store::Store;
 use carom_system::ComputeKind;
@@ -18,7 +18,7 @@ use uuid::Uuid;
 use super::matches::viewer;
 use crate::{
     hosting::log_does_not_replay,
-    http::{Encoded, Player, accepted_encoding, parse_id},
+    http::{Encoded, Player, accepted_encoding, client_level, parse_id},
     limits::MAX_REPLAY_BYTES,
     long_requests::{ENCODING_WORK, LongRequests},
     problem::Problem,
@@ -45,6 +45,7 @@ pub(super) async fn replay(
         ));
     }
     let ruleset = rulesets.with_hash(&start.ruleset_hash).await?;
+    check_level(&ruleset, client_level(&request))?;
     let encoding = accepted_encoding(&request);
     let work = move |allowance| {
         let (_turn, meter) = (&turn, Meter::new(allowance));

@@ -57,7 +57,7 @@ async fn serve(
         Ok(greeted) => greeted,
         Err(hangup) => return client.close(hangup).await,
     };
-    let mut entry = QueueEntry::new(lobby, bearer.player_id, &hello);
+    let mut entry = QueueEntry::new(lobby, bearer.player_id, client.level, &hello);
     if let Some(refusal) = client.pass.refusal.take() {
         // A player who missed `Paired` must find their match, however busy the node is.
         let hangup = match timeout(REFUSED_QUEUE_WAIT, entry.paired()).await {

@@ -1,0 +1,50 @@
+//! What a match's clock is timing between two steps.
+
+use carom_referee::Ledger;
+use carom_rules::Seat;
+
+/// A clock's share of `turn_ms` is in thousandths.
+pub(super) const WHOLE_CLOCK: u32 = 1_000;
+
+/// A window or a plain turn, and the choices that are open in it.
+pub(super) struct Timed {
+    pub turn: u32,
+    pub acting: [bool; 2],
+    window: u32,
+    window_share: u32,
+    choices: [Option<u32>; 2],
+}
+
+impl Timed {
+    pub fn of(ledger: &Ledger) -> Self {
+        let state = ledger.state();
+        Self {
+            turn: state.turn(),
+            acting: Seat::ALL.map(|seat| state.acts(seat)),
+            window: state.window(),
+            window_share: state.clock_share(ledger.ruleset()),
+            choices: Seat::ALL.map(|seat| state.choice(seat)),
+        }
+    }
+
+    pub fn is_choice(&self) -> bool {
+        self.choices != [None; 2]
+    }
+
+    pub fn clock_share(&self) -> u32 {
+        if self.is_choice() { WHOLE_CLOCK } else { self.window_share }
+    }
+
+    /// The length of a whole clock for this.
+    pub fn clock_ms(&self, turn_ms: u32) -> u32 {
+        let ms = (u64::from(turn_ms) * u64::from(self.clock_share())).div_ceil(WHOLE_CLOCK.into());
+        ms.try_into().unwrap_or(u32::MAX)
+    }
+
+    /// Whether this has a window or a choice that `last` did not have, and so gets a whole clock.
+    pub fn is_new_after(&self, last: &Self) -> bool {
+        let mut choices = self.choices.iter().zip(last.choices);
+        (self.turn, self.window) != (last.turn, last.window)
+            || choices.any(|(now, last)| now.is_some() && *now != last)
+    }
+}
