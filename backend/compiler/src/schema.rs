@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use carom_rules::compiled::{DESTINATIONS, EFFECTS, EVENTS, Fallback, Names, Op, Param, Type};
 use serde_json::{Map, Value, json};
 
-use crate::keys::{self, OwnKeys, Section, Shape};
+use crate::keys::{self, Key, OwnKeys, Section, Shape};
 
 /// The schema of `ruleset.toml`, and of the files that are read as parts of it.
 pub fn ruleset() -> Value {
@@ -78,11 +78,16 @@ impl Schema {
         json!({ "$ref": format!("#/definitions/{name}") })
     }
 
+    /// A later key of cards may be a stat instead, and so takes a whole number too.
     fn keys(&mut self, section: &Section) -> Map<String, Value> {
-        section
-            .keys()
-            .map(|key| (key.name.to_owned(), described(self.shape(key.shape), key.doc)))
-            .collect()
+        let property = |key: &Key| {
+            let mut schema = self.shape(key.shape);
+            if section.own_keys == OwnKeys::Stats && keys::LATER_CARD_KEYS.contains(&key.name) {
+                schema = json!({ "anyOf": [schema, self.shape(Shape::Whole)] });
+            }
+            (key.name.to_owned(), described(schema, key.doc))
+        };
+        section.keys().map(property).collect()
     }
 
     fn section(&mut self, section: &Section) -> Value {
