@@ -1,9 +1,9 @@
 //! Converts between a ruleset's lengths, which are in thousandths, and the bodies of physics.
 
-use carom_physics::{Arena, Body, Fx, LimitError, Vec2, World};
+use carom_physics::{Arena, Body, Contact, Fx, Polygon, PolygonError, Vec2, World};
 use carom_protocol::{self as wire, Point};
 
-use crate::{Seat, compiled, limits::MAX_WALLS};
+use crate::{LoadError, Ruleset, Seat, compiled, limits::MAX_WALLS};
 
 /// The bit of the first of [`compiled::LAYERS`]. The next two constants are bits of that list too.
 pub const WALLS: u32 = 1;
@@ -12,6 +12,12 @@ pub const SENSORS: u32 = 1 << 3;
 
 /// How far a place may be from the centre on each axis, in thousandths.
 const REACH: i32 = 1_000_000;
+/// So far ahead, rounding to thousandths turns a heading by under a thousandth of a degree.
+const HEADING_DISTANCE: Fx = Fx::from_int(100);
+/// Up to this speed, a thousandth of a unit a second, rounding may decide a velocity's direction.
+const STOPPED_SPEED: Fx = Fx::per_second(1);
+/// The work of preparing one side of an outline.
+const OUTLINE_SIDE_WORK: u64 = 8;
 
 pub fn vector(point: Point) -> Vec2 {
     Vec2::from_milli(point.x, point.y)
@@ -65,7 +71,7 @@ pub fn clamp(area: &wire::Area, place: Point) -> Point {
 
 /// A world with only the arena's walls. Their ids count down from `u32::MAX`, clear of entities'
 /// ids.
-pub fn empty_world(layout: &wire::Arena, physics: &compiled::Physics) -> Result<World, LimitError> {
+pub fn empty_world(layout: &wire::Arena, physics: &compiled::Physics) -> Result<World, LoadError> {
     let (min, max) = corners(&layout.bounds.unwrap_or_default());
     let restitution = Fx::from_milli(physics.bounce);
     let mut world = World::new(Arena {
@@ -79,7 +85,40 @@ pub fn empty_world(layout: &wire::Arena, physics: &compiled::Physics) -> Result<
         let wall = Body::wall(u32::MAX - index as u32, vector(min), vector(max));
         world.add(Body { restitution, layers: WALLS, ..wall })?;
     }
+    for (index, outline) in (layout.walls.len()..).zip(&layout.outlines) {
+        let polygon = polygon(outline)
+            .map_err(|_| LoadError::Invalid("a wall is neither a segment nor a convex shape"))?;
+        let wall = Body::circle(u32::MAX - index as u32, Vec2::ZERO, Fx::ONE);
+        world.add_polygon(&polygon, Body { restitution, layers: WALLS, ..wall })?;
+    }
     Ok(world)
+}
+
+/// What [`empty_world`] is charged for checking outlines, which compares each side with every other.
+pub fn outlines_work(layout: &wire::Arena) -> u64 {
+    let sides = layout.outlines.iter().map(|outline| outline.points.len() as u64);
+    sides.map(|sides| sides * (OUTLINE_SIDE_WORK + sides)).sum()
+}
+
+fn polygon(outline: &wire::Outline) -> Result<Polygon, PolygonError> {
+    Polygon::new(&outline.points.iter().copied().map(vector).collect::<Vec<_>>())
+}
+
+impl Ruleset {
+    /// Checks that an outline is a segment or a convex shape, as a wall's must be.
+    pub fn check_outline(outline: &wire::Outline) -> Result<(), PolygonError> {
+        polygon(outline).map(drop)
+    }
+}
+
+/// A place straight ahead of a projectile as it leaves a wall. If the wall stopped it dead, that is
+/// straight out from the wall.
+pub fn heading_after(bounce: &Contact) -> Point {
+    let is_stopped = bounce.velocity.is_within(Vec2::ZERO, STOPPED_SPEED);
+    // Walls have the highest ids, so the normal points towards the projectile.
+    let direction = if is_stopped { bounce.normal } else { bounce.velocity };
+    let ahead = point(bounce.centre + direction.with_length(HEADING_DISTANCE));
+    in_reach(ahead.x, ahead.y)
 }
 
 pub fn is_wall(body: u32) -> bool {

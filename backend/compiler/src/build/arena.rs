@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use carom_protocol::{self as wire, Point};
 use carom_rules::{
+    Ruleset,
     compiled::{Body, LAYERS, Physics},
     limits::{MAX_TICKS, MAX_WALLS},
 };
@@ -13,6 +14,8 @@ use crate::{document::Value, keys, limits::MAX_LAYERS};
 
 pub(super) const COORDINATE: RangeInclusive<i32> = -500_000..=500_000;
 const SIDE: RangeInclusive<i32> = 20..=1_000_000;
+/// An area may be a line or a point.
+const AREA_SIDE: RangeInclusive<i32> = 0..=*SIDE.end();
 const RADIUS: RangeInclusive<i32> = 10..=100_000;
 const MASS: RangeInclusive<i32> = 1..=1_000_000_000;
 const SHARE: RangeInclusive<i32> = 0..=1_000;
@@ -41,7 +44,10 @@ impl Builder<'_> {
 
         let mut walls: Vec<_> = fields.items("walls").collect();
         self.limit(&mut walls, MAX_WALLS, "walls", |wall| wall.at);
-        let walls = walls.into_iter().filter_map(|wall| self.area(wall)).collect();
+        let (outlines, walls): (Vec<_>, Vec<_>) =
+            walls.into_iter().partition(|wall| wall.get("points").is_some());
+        let walls = walls.into_iter().filter_map(|wall| self.area(wall, SIDE)).collect();
+        let outlines = outlines.into_iter().filter_map(|wall| self.outline(wall)).collect();
         let mut areas = vec![bounds, bounds];
         self.areas.push("point".to_owned());
         for (name, value) in self.keyed(fields.get("areas"), MAX_WALLS - 1, "areas") {
@@ -49,12 +55,12 @@ impl Builder<'_> {
                 self.report
                     .error(value.key_at, format!("`{name}` is a kind of aim; choose another name"));
             }
-            let area = self.area(value).unwrap_or(bounds);
+            let area = self.area(value, AREA_SIDE).unwrap_or(bounds);
             areas.extend([area, opposite(area)]);
             self.areas.push(name.to_owned());
         }
         self.out.catalogue.arena =
-            Some(wire::Arena { bounds: Some(bounds), walls, areas, outlines: Vec::new() });
+            Some(wire::Arena { bounds: Some(bounds), walls, areas, outlines });
 
         let own_layers = self.listed(fields.get("layers"), MAX_LAYERS, "layers");
         for (name, value) in own_layers.iter().filter(|(name, _)| LAYERS.contains(name)) {
@@ -73,11 +79,24 @@ impl Builder<'_> {
         };
     }
 
-    fn area(&mut self, value: &Value) -> Option<wire::Area> {
+    fn area(&mut self, value: &Value, side: RangeInclusive<i32>) -> Option<wire::Area> {
         self.check_keys(value, &keys::BOX);
         let (centre, size) = (self.required(value, "at"), self.required(value, "size"));
-        let (centre, size) = (self.point(centre, COORDINATE), self.point(size, SIDE));
+        let (centre, size) = (self.point(centre, COORDINATE), self.point(size, side));
         Some(centred(centre?, size?))
+    }
+
+    fn outline(&mut self, wall: &Value) -> Option<wire::Outline> {
+        self.check_keys(wall, &keys::OUTLINE);
+        let written = wall.get("points")?;
+        // Every point is read before any fault ends the wall, so that each fault is reported.
+        let points: Vec<_> =
+            written.items().iter().map(|it| self.point(Some(it), COORDINATE)).collect();
+        let outline = wire::Outline { points: points.into_iter().collect::<Option<_>>()? };
+        match Ruleset::check_outline(&outline) {
+            Ok(()) => Some(outline),
+            Err(cause) => self.fail(written.at, cause.to_string()),
+        }
     }
 
     pub(super) fn layer_bits<'v>(&mut self, names: impl IntoIterator<Item = &'v Value>) -> u32 {

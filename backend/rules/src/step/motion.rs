@@ -8,7 +8,7 @@ use crate::{
     Meter, Ruleset, Seat, State, arena,
     compiled::Event,
     nodes::{ABSENT, NodeId},
-    state::{EntityId, EventFacts, Motion, QueuedTrigger, Scope, Zone},
+    state::{EntityId, EventFacts, Motion, Scope, Zone},
     work,
 };
 
@@ -20,8 +20,9 @@ impl State {
 
     /// The walls and the board's bodies, where they stand.
     fn build_world(&self, rules: &Ruleset, meter: &Meter) -> Option<World> {
-        let mut world =
-            arena::empty_world(rules.catalogue().arena.as_ref()?, &rules.compiled.physics).ok()?;
+        let layout = rules.catalogue().arena.as_ref()?;
+        let mut world = arena::empty_world(layout, &rules.compiled.physics).ok()?;
+        meter.charge(arena::outlines_work(layout));
         for id in self.oldest_first(|entity| entity.zone == Zone::Board) {
             if let Some(body) = self[id].position.and_then(|place| self.body(rules, id, place)) {
                 // Bodies were checked on loading, and the board holds fewer than a world does.
@@ -214,6 +215,9 @@ impl Resolver<'_> {
         let event_number = self.emit(cause, full_event);
 
         let amount = contact.speed.to_milli_per_second() / 1_000;
+        if contact.b.is_none_or(arena::is_wall) {
+            self.queue_on_wall(motion, event_number, a, contact, amount);
+        }
         for (one, other) in [(Some(mover), met), (met, Some(mover))] {
             let Some(one) = one else { continue };
             let is_solid = |id: EntityId| {
@@ -246,6 +250,29 @@ impl Resolver<'_> {
         }
     }
 
+    /// Queues the `on_wall` of a projectile that has met a wall or an edge, if it has one.
+    fn queue_on_wall(
+        &mut self,
+        motion: &Motion,
+        cause: u32,
+        id: EntityId,
+        bounce: &Contact,
+        amount: i32,
+    ) {
+        let mut handlers = motion.hit_handlers.iter();
+        let Some(handler) = handlers.find(|it| it.body == id && it.on_wall != ABSENT) else {
+            return;
+        };
+        let event = EventFacts {
+            source: Some(id),
+            amount,
+            position: Some(arena::point(bounce.centre)),
+            heading: Some(arena::heading_after(bounce)),
+            ..EventFacts::default()
+        };
+        self.queue_effect(Scope { event, cause, ..handler.scope.clone() }, handler.on_wall);
+    }
+
     /// Counts a piercing projectile's bounce off a wall. Physics counts for other projectiles, but
     /// would take each piercing for a bounce.
     fn count_bounce(&self, motion: &mut Motion, id: EntityId) {
@@ -264,12 +291,6 @@ impl Resolver<'_> {
         effect: NodeId,
         event: EventFacts,
     ) {
-        let scope = Scope { target: event.target, event, cause, ..scope.clone() };
-        self.state.pending.triggers.push_back(QueuedTrigger {
-            scope,
-            effect,
-            announced: false,
-            secret: false,
-        });
+        self.queue_effect(Scope { target: event.target, event, cause, ..scope.clone() }, effect);
     }
 }

@@ -6,7 +6,7 @@ use carom_protocol::{EventKind, Point};
 use super::{FullEvent, Resolver, operations::EffectResult};
 use crate::{
     arena::{self, SENSORS, SHOTS, WALLS},
-    nodes::{ABSENT, Blast, Node, NodeId, PlaceNode, Push, Shoot},
+    nodes::{ABSENT, Blast, Node, NodeId, PlaceNode, Push, Shoot, SingleNode},
     state::{Aim, EntityId, EventFacts, HitHandler, Scope, Zone},
     work,
 };
@@ -44,6 +44,14 @@ impl Resolver<'_> {
     }
 
     pub(super) fn shoot(&mut self, scope: &Scope, shoot: &Shoot) -> EffectResult {
+        // With a start of its own, a shot needs no origin, and a game with no heroes may have none.
+        if shoot.at != ABSENT
+            && matches!(self.rules.node(shoot.shooters), Node::Single(SingleNode::Origin))
+            && self.read(scope, |evaluator| evaluator.entities(shoot.shooters)).is_empty()
+        {
+            let fired = self.spend_effect() && self.shoot_from(scope, scope.this, shoot).is_some();
+            return if fired { vec![scope.this].into() } else { EffectResult::default() };
+        }
         self.each(scope, shoot.shooters, |resolver, from| {
             resolver.shoot_from(scope, from, shoot).is_some()
         })
@@ -66,6 +74,8 @@ impl Resolver<'_> {
         self.meter.charge(self.state.entities_work() + 4 * work::BUILT_BODY);
         let id = self.state.add(None, scope.seat, Zone::Air)?;
         let radius = Fx::from_milli(radius).clamp(limits::MIN_SIZE, limits::MAX_SIZE);
+        let starts_in_shooter =
+            shoot.at == ABSENT || self.state.reaches(self.rules, shooter, start, radius.to_milli());
         let body = Body {
             mass: Some(Fx::from_milli(mass).clamp(limits::MIN_MASS, limits::MAX_MASS)),
             layers: SHOTS,
@@ -77,7 +87,7 @@ impl Resolver<'_> {
                 (true, _) => 0,
             },
             hits_left: (!pierces).then_some(bounces + 1),
-            ignores: Some(self.state[shooter].arrival),
+            ignores: starts_in_shooter.then_some(self.state[shooter].arrival),
             ..Body::circle(self.state[id].arrival, arena::vector(start), radius)
         };
         let world = &mut self.motion()?.world;
