@@ -31,13 +31,33 @@ export function statPill({ name, index, value, printed = value }, labelled) {
 }
 
 /**
+ * A lane may have stats and memories of its own, with no card to show.
+ * @param {Catalogue} catalogue
+ * @param {Form} form
+ * @param {Current} current
+ */
+function blankFace(catalogue, form, { stats = [], notes = [] }) {
+  const pills = stats.flatMap((value, index) =>
+    value ? statPill({ name: catalogue.stats[index], index, value }, false) : [],
+  );
+  return h(
+    "span",
+    { class: `face ${form} back` },
+    form === "banner" && [
+      h("span", { class: "notes" }, notes.join(" · ")),
+      h("span", { class: "stats" }, pills),
+    ],
+  );
+}
+
+/**
  * @param {Catalogue} catalogue
  * @param {CardInfo | undefined} card
  * @param {Form} form
  * @param {Current} current
  */
 export function face(catalogue, card, form, current = {}) {
-  if (!card) return h("span", { class: `face ${form} back` });
+  if (!card) return blankFace(catalogue, form, current);
   const { stats = card.stats, tags = card.tags, cost = card.cost, notes = [], priced } = current;
   const pills = h(
     "span",

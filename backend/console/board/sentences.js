@@ -24,7 +24,7 @@ const LIMITS = [
   "The step reached its budget of work, and was cut short",
   "The match reached its budget of work, and is decided by score",
   "More happened than can be shown",
-  "The turn reached its limit of phases, and the match is decided by score",
+  "The match reached its limit of phases or windows, and is decided by score",
 ];
 
 /** The kinds of event whose `card` is their source's. Any other's is its target's. */

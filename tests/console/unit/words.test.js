@@ -55,7 +55,7 @@ test("each event of phases, the stack, zones and places has its sentence", () =>
     [
       "LIMIT_REACHED",
       { name: 4 },
-      "The turn reached its limit of phases, and the match is decided by score",
+      "The match reached its limit of phases or windows, and is decided by score",
     ],
   ];
   const result = StepResult({
