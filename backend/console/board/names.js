@@ -14,8 +14,15 @@ export const kindOf = (event) => event.kind.replace("EVENT_KIND_", "");
  */
 export const cardOf = (catalogue, holder) => catalogue.cards[holder?.card ?? -1];
 
+/**
+ * Where a ruleset gives no title, the catalogue repeats the name.
+ * @param {{ name: string, title: string }} [info] A card, a phase or a declared zone.
+ */
+export const headingOf = ({ name, title } = { name: "", title: "" }) =>
+  title && title !== name ? title : words(name);
+
 /** @param {CardInfo | undefined} card */
-export const titleOf = (card) => (card ? card.title || words(card.name) : "Face-down card");
+export const titleOf = (card) => (card ? headingOf(card) : "Face-down card");
 
 /**
  * @param {Catalogue} catalogue
@@ -41,9 +48,6 @@ export const answerTitle = (catalogue, answer) => words(catalogue.answers[answer
  * @param {number} lane From 1.
  */
 export const laneTitle = (catalogue, lane) => words(catalogue.lanes[lane - 1] ?? "lane");
-
-/** @param {{ name: string, title: string } | undefined} info A phase or a declared zone. */
-export const headingOf = (info) => info?.title || words(info?.name ?? "");
 
 /**
  * A cell as a ruleset writes it: its column, then its row.

@@ -13,14 +13,16 @@ import { assertFitsWidth, DESKTOP, PHONE, startStack } from "./stack.js";
 
 const stack = await startStack();
 after(stack.stop);
-for (const game of ["workshop", "orchard", "rink", "valley"])
-  stack.publish(game, readFileSync(new URL(`rulesets/${game}.toml`, import.meta.url), "utf8"));
+const published = new Set();
 
 /**
  * @param {TestContext} t
  * @param {string} game
  */
 async function start(t, game, screen = DESKTOP) {
+  if (!published.has(game))
+    stack.publish(game, readFileSync(new URL(`rulesets/${game}.toml`, import.meta.url), "utf8"));
+  published.add(game);
   const page = await stack.open(t, screen);
   return { page, id: await startMatch(page, stack.link, { game }) };
 }
