@@ -92,8 +92,7 @@ impl State {
     ) -> Option<EntityId> {
         let zone =
             Zone::all(rules).find(|zone| zone.on_wire() == (shown.zone(), shown.declared_zone))?;
-        let card = shown.card.filter(|&card| (card as usize) < rules.compiled.cards.len());
-        let card = card.map(|card| CardId(card as u16));
+        let card = shown_card(rules, shown);
         let owner = if shown.neutral { None } else { Some(Seat::new(shown.owner)?) };
         let is_ability = shown.stacked.as_ref().is_some_and(|play| play.ability != 0);
         let id = self.add(if is_ability { None } else { card }, owner, zone)?;
@@ -180,7 +179,8 @@ impl State {
                 .chain(answers.map(Item::Answer))
                 .collect();
             let (name, number) = (shown.name as u8, bounded(shown.number.into()));
-            self.remember(Remembered { entity, name, number, members, kept: memory.kept });
+            let (kept, last_ids) = (memory.kept, self.last_ids);
+            self.remember(Remembered { entity, name, number, members, kept, last_ids });
         }
     }
 
@@ -246,8 +246,8 @@ impl State {
             cell: rules.grid.cell(play.cell).unwrap_or(0),
             ..Scope::of(self, entity)
         };
-        let (ability, card) =
-            (index(play.ability, rules.compiled.abilities.len()), self[scope.this].card);
+        let ability = index(play.ability, rules.compiled.abilities.len());
+        let card = shown_card(rules, shown);
         if let Some(phases) = &mut self.phases {
             phases.stack.plays.push(StackedPlay {
                 entity,
@@ -286,4 +286,9 @@ impl State {
             self.modifiers.add(Modifier { entity, change, last_turn: 0 });
         }
     }
+}
+
+fn shown_card(rules: &Ruleset, shown: &wire::Entity) -> Option<CardId> {
+    let card = shown.card.filter(|&card| (card as usize) < rules.compiled.cards.len())?;
+    Some(CardId(card as u16))
 }

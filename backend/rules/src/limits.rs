@@ -60,6 +60,8 @@ pub const MAX_LISTED: usize = 256;
 pub const MAX_REMEMBERED: usize = 4_096;
 /// Effects that wait for `after` or `at_next`. At the limit, no more are added.
 pub const MAX_DELAYED: usize = 256;
+/// Members of the sets that those effects keep: `chosen`, `last.targets` and named values.
+pub const MAX_DELAYED_MEMBERS: usize = 65_536;
 
 pub const MAX_DECK_CARDS: u32 = 200;
 /// Cards in one seat's hand, board or secrets.

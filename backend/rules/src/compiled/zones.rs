@@ -85,7 +85,7 @@ impl Destination {
 
 /// Who is shown a zone's cards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Enumeration)]
-#[repr(i32)]
+#[repr(u8)]
 pub enum SeenBy {
     Nobody = 0,
     Owner = 1,

@@ -13,16 +13,16 @@ impl Evaluator<'_> {
     pub fn value(&mut self, node: NodeId) -> Value {
         match *self.rules.node(node) {
             Node::Number(_) => Value::Number(self.number(node)),
-            Node::Single(_) => self.first(node).map_or(Value::NOTHING, Value::Member),
-            Node::Set(_) => Value::Set(self.set(node)),
-            Node::Place(_) => self.place(node).map_or(Value::NOTHING, Value::Place),
+            Node::Single(_) => self.first(node).map_or(Value::Nothing, Value::Member),
+            Node::Set(_) => Value::Set(self.set(node).into()),
+            Node::Place(_) => self.place(node).map_or(Value::Nothing, Value::Place),
             Node::Local { local } => {
-                let value = self.local(local).cloned().unwrap_or(Value::NOTHING);
+                let value = self.local(local).cloned().unwrap_or(Value::Nothing);
                 self.charge(1 + value.members().len() / 4);
                 value
             }
             Node::Bind { local, value, body } => self.binding(local, value, |it| it.value(body)),
-            Node::Nothing | Node::Amounts(_) | Node::Effect(_) => Value::NOTHING,
+            Node::Nothing | Node::Amounts(_) | Node::Effect(_) => Value::Nothing,
         }
     }
 
@@ -39,7 +39,7 @@ impl Evaluator<'_> {
         read: impl FnOnce(&mut Self) -> T,
     ) -> T {
         // Nodes may share their arguments, so past the budget not even a name is followed.
-        let value = if self.charge(2) { self.value(value) } else { Value::NOTHING };
+        let value = if self.charge(2) { self.value(value) } else { Value::Nothing };
         self.bound.push((local, value));
         let result = read(self);
         self.bound.pop();

@@ -10,6 +10,7 @@ use crate::{
     limits::{MAX_DECK_CARDS, MAX_LISTED},
     nodes::{CardId, Node, NodeId, SetNode, SingleNode},
     state::{Entity, EntityId, Item, Zone},
+    viewer::Observer,
     work,
 };
 
@@ -173,20 +174,15 @@ impl Evaluator<'_> {
         let item = self.first(of)?;
         self.charge(self.state.stacked_plays().len() / 8);
         let play = self.state.stacked_play(self.face_visible(item)?)?;
-        Some(self.known(play.scope.targets().flatten().map(Item::Entity)))
+        let targets = play.scope.targets().flatten().map(Item::Entity);
+        Some(targets.filter(|&target| self.visible(target).is_some()).collect())
     }
 
     fn remembered(&mut self, of: NodeId, memory: u8) -> Option<Vec<Item>> {
         let item = self.first(of)?;
-        let members = &self.state.memory(self.face_visible(item)?, memory)?.members;
-        self.meter.charge(work::LOOKUP + work::pass(members.len()));
-        Some(self.known(members.iter().copied()))
-    }
-
-    /// The members, without the entities that this evaluator may not follow.
-    fn known(&self, members: impl Iterator<Item = Item>) -> Vec<Item> {
-        let is_card = |item| self.entity_of(item).is_some_and(|it| it.zone != Zone::Seat);
-        members.filter(|&item| !is_card(item) || self.visible(item).is_some()).collect()
+        let memory = self.state.memory(self.face_visible(item)?, memory)?;
+        self.meter.charge(work::LOOKUP + work::pass(2 * memory.members.len()));
+        Some(self.state.known_members(self.restricted.unwrap_or(Observer::Audit), memory).collect())
     }
 
     fn occupants(&mut self, places: NodeId) -> Vec<Item> {

@@ -1,6 +1,6 @@
 //! The work of reading a state, at the prices in [`crate::work`]. What a step is charged here is frozen too.
 
-use super::{EntityId, State};
+use super::{EntityId, Scope, State};
 use crate::{
     Ruleset,
     work::{LOOKUP, MANY_MODIFIERS, VIEWED_ENTITY, each, pass},
@@ -21,10 +21,17 @@ impl State {
             + each(self.modifier_count(), 2 + stats / 4)
     }
 
-    /// How much is remembered, delayed or stacked. Most games have none of these.
+    /// How much is remembered, delayed, stacked, or named by an effect that waits. Most games have none
+    /// of these.
     pub(crate) fn lasting_size(&self) -> usize {
         let delayed = self.delayed.iter().map(|delayed| 10 + delayed.scope.size());
-        self.remembered_count() + delayed.sum::<usize>() + 10 * self.stacked_plays().len()
+        let handlers = self.motion.iter().flat_map(|motion| &motion.hit_handlers);
+        let waiting = (self.pending.stack.iter().map(|running| &running.scope))
+            .chain(self.pending.triggers.iter().map(|queued| &queued.scope))
+            .chain(handlers.map(|handler| &handler.scope));
+        delayed.chain(waiting.map(Scope::named_size)).sum::<usize>()
+            + self.remembered_count()
+            + 10 * self.stacked_plays().len()
     }
 
     /// One pass over every entity.

@@ -1,7 +1,11 @@
 //! What entities and seats remember.
 
-use super::{EntityId, Item, State};
-use crate::limits::{MAX_LISTED, MAX_REMEMBERED};
+use super::{EntityId, Item, State, Zone};
+use crate::{
+    Viewer,
+    limits::{MAX_LISTED, MAX_REMEMBERED},
+    viewer::{Observer, ViewerIds},
+};
 
 /// One memory of one entity. A memory that holds 0 or an empty set is not stored.
 #[derive(Clone, Debug)]
@@ -13,6 +17,8 @@ pub(crate) struct Remembered {
     pub members: Vec<Item>,
     /// Whether it outlasts its entity's being restored.
     pub kept: bool,
+    /// The last id that each viewer had been given when this was stored.
+    pub last_ids: ViewerIds,
 }
 
 impl State {
@@ -23,6 +29,25 @@ impl State {
 
     pub(crate) fn memory(&self, id: EntityId, name: u8) -> Option<&Remembered> {
         self.memory_index(id, name).ok().map(|at| &self.memories[at])
+    }
+
+    /// The members that the observer may know a memory to hold. Another's card that has been hidden from
+    /// it since is left out, or the memory would tell which card it has become.
+    pub(crate) fn known_members(
+        &self,
+        observer: Observer,
+        memory: &Remembered,
+    ) -> impl Iterator<Item = Item> {
+        let is_known = move |member: &Item| {
+            let (Observer::Viewer(viewer), Some(id)) = (observer, member.entity()) else {
+                return true;
+            };
+            let (entity, known_as) = (&self[id], self[id].ids[viewer]);
+            let is_own = entity.owner.map(Viewer::Seat) == Some(viewer);
+            entity.zone == Zone::Seat
+                || (known_as != 0 && (is_own || known_as <= memory.last_ids[viewer]))
+        };
+        memory.members.iter().copied().filter(is_known)
     }
 
     /// Replaces a memory. If the match has no room for the new one, the old one is forgotten all the same.

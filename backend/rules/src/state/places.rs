@@ -3,7 +3,7 @@
 use carom_protocol as wire;
 
 use super::{Entity, EntityId, State, Zone};
-use crate::{Ruleset, Seat, arena, grid::Cell};
+use crate::{Ruleset, Seat, arena};
 
 /// One owner's side of a lane.
 pub(super) type Row = (Option<Seat>, u8);
@@ -75,7 +75,7 @@ impl State {
     }
 
     pub(crate) fn set_cell(&mut self, rules: &Ruleset, id: EntityId, number: u32) {
-        self[id].cell = rules.grid.cell(number).unwrap_or(Cell::default());
+        self[id].cell = rules.grid.cell(number).unwrap_or_default();
     }
 
     /// Puts the entity at a place inside the arena, if it has a body.

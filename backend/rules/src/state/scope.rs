@@ -1,5 +1,7 @@
 //! What words such as `self`, `target` and `event` refer to while an effect runs.
 
+use std::sync::Arc;
+
 use carom_protocol::Point;
 
 use super::{EntityId, State};
@@ -31,22 +33,22 @@ impl Item {
 /// A value that `let`, an argument or a filter has named.
 #[derive(Clone, Debug)]
 pub(crate) enum Value {
+    /// An empty set, or no place.
+    Nothing,
     Number(i32),
     /// A set of one, which needs no list.
     Member(Item),
-    Set(Vec<Item>),
+    /// Shared, since each `hit` and each delayed effect has a copy of its scope.
+    Set(Arc<[Item]>),
     Place(Point),
 }
 
 impl Value {
-    /// Stands for an empty set and for no place alike.
-    pub const NOTHING: Self = Self::Set(Vec::new());
-
     pub fn members(&self) -> &[Item] {
         match self {
             Self::Member(item) => std::slice::from_ref(item),
             Self::Set(items) => items,
-            Self::Number(_) | Self::Place(_) => &[],
+            Self::Nothing | Self::Number(_) | Self::Place(_) => &[],
         }
     }
 }
@@ -128,14 +130,17 @@ impl Scope {
 
     pub fn set_local(&mut self, local: u8, value: Value) {
         let at = usize::from(local);
-        self.locals.resize(self.locals.len().max(at + 1), Value::NOTHING);
+        self.locals.resize(self.locals.len().max(at + 1), Value::Nothing);
         self.locals[at] = value;
     }
 
-    /// How many members its lists hold, which is what a copy of it costs.
+    /// How many members its lists hold.
     pub fn size(&self) -> usize {
-        let named = self.locals.iter().map(|value| 1 + value.members().len());
-        self.chosen.len() + self.last.len() + named.sum::<usize>()
+        self.chosen.len() + self.last.len() + self.named_size()
+    }
+
+    pub fn named_size(&self) -> usize {
+        self.locals.iter().map(|value| 1 + value.members().len()).sum()
     }
 
     /// Drops every reference to these entities. If `self` is one, the seat takes its place.

@@ -142,7 +142,7 @@ impl State {
         for held in self.memories_of(id) {
             let blank = wire::Memory { name: held.name.into(), ..wire::Memory::default() };
             let mut shown = wire::Memory { number: held.number, ..blank.clone() };
-            for &member in &held.members {
+            for member in self.known_members(observer, held) {
                 match member {
                     Item::Entity(id) => shown.entities.push(self.shown_id(observer, id)),
                     Item::Card(card) => shown.cards.push(card.0.into()),

@@ -3,16 +3,17 @@
 use super::Resolver;
 use crate::{
     compiled::Event,
-    limits::{MAX_DELAYED, MAX_TURNS},
+    limits::{MAX_DELAYED, MAX_DELAYED_MEMBERS, MAX_TURNS},
     nodes::{ABSENT, AtNext, NodeId},
-    state::{Delayed, EventFacts, Scope},
+    state::{Delayed, EventFacts, NextUp, PhaseList, Scope, TurnAction},
     work,
 };
 
 impl Resolver<'_> {
     pub(super) fn delay_by_turns(&mut self, scope: &Scope, turns: NodeId, effect: NodeId) {
         let turns = self.read(scope, |evaluator| evaluator.number(turns));
-        let (scope, last_turn) = (scope.clone(), self.last_of(turns));
+        let (scope, last_turn) =
+            (scope.clone(), self.last_of(turns) + u32::from(self.has_turn_ended()));
         self.delay(Delayed {
             scope,
             effect,
@@ -39,6 +40,16 @@ impl Resolver<'_> {
         });
     }
 
+    /// Whether the turn's end has come, and what runs now follows from it.
+    fn has_turn_ended(&self) -> bool {
+        match &self.state.phases {
+            Some(phases) => {
+                phases.next_up == NextUp::AfterTurn || phases.list == PhaseList::AfterRound
+            }
+            None => matches!(self.state.pending.turn_actions.front(), Some(TurnAction::NextTurn)),
+        }
+    }
+
     /// The last of so many turns, of which this is the first.
     fn last_of(&self, turns: i32) -> u32 {
         self.state.turn + turns.clamp(1, MAX_TURNS as i32) as u32 - 1
@@ -47,7 +58,9 @@ impl Resolver<'_> {
     fn delay(&mut self, mut delayed: Delayed) {
         self.meter.charge(work::EFFECT + work::pass(delayed.scope.size()));
         delayed.scope.cause = 0;
-        if self.state.delayed.len() < MAX_DELAYED {
+        let held = self.state.delayed.iter().chain([&delayed]).map(|it| it.scope.size());
+        self.meter.charge(self.state.delayed.len() as u64);
+        if self.state.delayed.len() < MAX_DELAYED && held.sum::<usize>() <= MAX_DELAYED_MEMBERS {
             self.state.delayed.push(delayed);
         }
     }

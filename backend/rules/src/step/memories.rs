@@ -21,7 +21,8 @@ impl Resolver<'_> {
                 let number = if let Value::Number(number) = value { number } else { 0 };
                 let members = value.members().to_vec();
                 self.meter.charge(work::pass(2 * self.state.memories.len() + members.len()));
-                self.state.remember(Remembered { entity, name, number, members, kept });
+                let last_ids = self.state.last_ids;
+                self.state.remember(Remembered { entity, name, number, members, kept, last_ids });
                 self.auras_stale = true;
             }
         }

@@ -45,8 +45,8 @@ impl<'a> Resolver<'a> {
             }
             NextUp::Turn => {
                 self.give_turn_to_named_seat();
-                self.start_turn();
                 self.begin_list(PhaseList::Turn);
+                self.start_turn();
             }
             NextUp::AfterTurn => self.follow_turn(),
             NextUp::AfterRound => {
@@ -70,8 +70,7 @@ impl<'a> Resolver<'a> {
 
     fn begin_list(&mut self, list: PhaseList) {
         let phases = self.phases();
-        let round = list == PhaseList::Turn && phases.exits.round;
-        phases.exits = Exits { round, ..Exits::default() };
+        phases.exits = Exits::default();
         (phases.list, phases.position, phases.next_up) = (list, 0, NextUp::Phase);
     }
 
@@ -159,6 +158,9 @@ impl<'a> Resolver<'a> {
     fn follow_turn(&mut self) {
         let alternate = self.rules.catalogue().alternate_turns;
         let phases = self.phases();
+        if phases.exits.round {
+            phases.order.extra.clear();
+        }
         let next = if phases.exits.round { None } else { phases.order.next_in_round(alternate) };
         match next {
             Some(turn) if self.begin_turn(turn) => self.phases().next_up = NextUp::Turn,

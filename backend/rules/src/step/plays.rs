@@ -34,9 +34,7 @@ impl Resolver<'_> {
         };
         let Some(cause) = begun else { return false };
         self.state.seat_mut(seat).plays += 1;
-        if !playable.action.is_free {
-            self.count_play(seat);
-        }
+        self.count_play(seat, playable.action.is_free);
         for (pool, cost) in cost.into_iter().enumerate() {
             self.set_pool(seat, pool, self.state.seat(seat).pools[pool] - cost);
         }

@@ -74,12 +74,14 @@ impl Resolver<'_> {
             .collect()
     }
 
-    /// Counts a play that is not free towards the phase.
-    pub(super) fn count_play(&mut self, seat: Seat) {
-        if let Some(phases) = &mut self.state.phases
-            && let Some(window) = &mut phases.window
-            && !window.is_response
-        {
+    /// Notes a play in one of the phase's own windows. In a rotation, even a free one undoes the passes.
+    pub(super) fn count_play(&mut self, seat: Seat, is_free: bool) {
+        let Some((_, phase)) = self.state.window_phase(self.rules) else { return };
+        let phases = self.phases();
+        if phase.policy() == Policy::Rotation && !phase.passes_last {
+            phases.passed = SeatSet::EMPTY;
+        }
+        if !is_free && let Some(window) = &mut phases.window {
             window.has_play = true;
             phases.plays[seat] += 1;
         }
@@ -112,6 +114,12 @@ impl Resolver<'_> {
     /// Every seat of the window has passed or run out of time. A play that one of them owes is made
     /// first, and the pass then comes round again.
     pub(super) fn pass(&mut self) {
+        if let Some((_, phase)) = self.state.window_phase(self.rules)
+            && !phase.secret
+            && self.is_cut_short(phase)
+        {
+            return self.close_window(true);
+        }
         let (window, seats) = (self.state.window(), self.phases().window.unwrap_or_default().seats);
         let mut seats = self.phases().go.and_following().filter(|&seat| seats.contains(seat));
         let owed = seats.find_map(|seat| {
@@ -122,7 +130,7 @@ impl Resolver<'_> {
 
         let default = self.state.running_phase(self.rules).map_or(ABSENT, |phase| phase.default);
         if default != ABSENT || !self.play(seat, &first_play(self.rules.catalogue(), &option)) {
-            self.count_play(seat);
+            self.count_play(seat, false);
             self.state.seat_mut(seat).plays += 1;
             self.queue_effect(Scope::of_seat(seat), default);
         }
@@ -142,9 +150,6 @@ impl Resolver<'_> {
         let Some(seat) = window.seats.single() else { return };
         if window.has_play {
             phases.go = seat.next();
-            if !phase.passes_last {
-                phases.passed = SeatSet::EMPTY;
-            }
         } else if by_pass && !window.has_stacked {
             let (passed, go) = if window.is_response {
                 (&mut phases.stack.passed, &mut phases.stack.go)

@@ -178,12 +178,16 @@ impl Resolver<'_> {
         id: EntityId,
         placement: Placement,
     ) -> Option<u32> {
-        let before = EntitySnapshot::of(self.state, id);
+        let (before, was) = (EntitySnapshot::of(self.state, id), self.state[id].clone());
         if !self.put(id, placement) {
             return None;
         }
         let (entity, target) = (&self.state[id], Some(before.merged_with_current(self.state, id)));
         let mut full_event = FullEvent { target, ..FullEvent::new(kind, self.state.seat_of(id)) };
+        // A move within a zone changes no count, so only those who see the card may learn of it.
+        if matches!(was.zone, Zone::Declared(_)) && entity.is_in(was.zone, was.owner) {
+            full_event.audience = was.visible_to().union(entity.visible_to());
+        }
         if matches!(kind, EventKind::Moved | EventKind::Created) {
             full_event.zone = entity.zone;
         }

@@ -169,7 +169,9 @@ impl StateHasher {
             match value {
                 Value::Number(number) => self.put(160, *number),
                 Value::Place(place) => self.point(161, Some(*place)),
-                Value::Member(_) | Value::Set(_) => self.items(162, value.members()),
+                Value::Nothing | Value::Member(_) | Value::Set(_) => {
+                    self.items(162, value.members())
+                }
             }
         }
     }
@@ -180,6 +182,7 @@ impl StateHasher {
             self.put(171, memory.name);
             self.put(172, memory.number);
             self.items(173, &memory.members);
+            self.ids([167, 168], 169, &memory.last_ids);
         }
         for delayed in &state.delayed {
             self.scope(174, &delayed.scope);

@@ -55,7 +55,8 @@ impl Resolver<'_> {
     /// Adds the step's work to the match's, and returns it. The match is also charged for the views
     /// that a replay makes after the step.
     pub(super) fn count_work(&mut self) -> u64 {
-        let views = work::each(self.state.entities.len(), work::ENTITY_AFTER_STEP);
+        let views = work::each(self.state.entities.len(), work::ENTITY_AFTER_STEP)
+            + self.state.lasting_size() as u64;
         self.state.work = self.state.work.saturating_add(self.work_done()).saturating_add(views);
         self.work_done()
     }

@@ -146,6 +146,7 @@ fn the_match_and_its_seats() {
         number: 0 => 1;
         members: vec![] => vec![ITEM];
         kept: false => true, exempt "the ruleset says it of the name";
+        last_ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
     });
     let delayed = check_fields!(base, |state, it| state.delayed = vec![it], Delayed {
         scope: Scope::default() => other_scope();
@@ -269,7 +270,7 @@ fn a_scope() {
         slot: None => Some(0);
         cell: 0 => 1;
         place: None => Some(HERE);
-        locals: vec![] => vec![Value::NOTHING];
+        locals: vec![] => vec![Value::Nothing];
         lane: 0 => 1;
         aim: Aim::None => Aim::Point(HERE);
         origin: None => Some(ONE);
@@ -306,7 +307,8 @@ fn a_scope() {
     check_fields!(base, |state, it| put_scope(state, Scope { locals: vec![it], ..Scope::default() }),
         Value::Number { 0: 1 => 2; }
         Value::Member { 0: ITEM => Item::Nobody; }
-        Value::Set { 0: vec![] => vec![ITEM];}
+        Value::Set { 0: [ITEM, ITEM].into() => [ITEM].into(); }
+        Value::Nothing {}
         Value::Place { 0: HERE => THERE; }
     );
 }
