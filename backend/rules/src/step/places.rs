@@ -147,8 +147,13 @@ impl Resolver<'_> {
                 entity.row_key = other.row_order();
             }
         }
-        self.add_body(a);
-        self.add_body(b);
+        // A larger body may not fit where the other stood.
+        for id in [a, b] {
+            let wanted = self.state[id].position;
+            self.state[id].position =
+                self.free_place(id, self.state.seat_of(id), wanted).unwrap_or(wanted);
+            self.add_body(id);
+        }
     }
 
     /// Closes or opens the lane that the entity is, or stands in.
