@@ -154,6 +154,7 @@ fn a_seat_that_never_stops_sending_forfeits() {
             sequence_id,
             client_timestamp: table.now,
             turn: 1,
+            window: 0,
             action: Some(EndTurn {}.into()),
         };
         table.wait_ms(11).send(NORTH, command);

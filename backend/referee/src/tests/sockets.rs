@@ -22,6 +22,7 @@ fn a_newer_socket_takes_the_seat_and_the_old_one_s_close_changes_nothing() {
             sequence_id: 1,
             client_timestamp: table.now,
             turn: 1,
+            window: 0,
             action: Some(Concede {}.into()),
         }
         .into(),

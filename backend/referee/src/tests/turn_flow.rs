@@ -52,7 +52,7 @@ impl Game {
     fn play_at(&mut self, by: usize, order_key: i64) -> CommandKey {
         let (seat, turn) = (seat(by), self.flow.state().turn());
         let action = &self.card(by, "ember").into();
-        let submission = Submission { seat, turn, action, order_key, too_late: None };
+        let submission = Submission { seat, turn, window: 0, action, order_key, too_late: None };
         self.flow.admit(&self.rules, submission).unwrap();
         CommandKey { seat, sequence_id: self.flow.command_counts()[seat] }
     }
@@ -126,8 +126,14 @@ fn a_concession_is_never_too_late_and_fizzles_what_was_planned() {
     let planned = game.play_at(SOUTH, 0);
     let mut admit_late = |action: CommandAction| {
         let too_late = Some(Rejection::from(RejectionCode::WrongTurn));
-        let late =
-            Submission { seat: seat(NORTH), turn: 1, action: &action, order_key: 0, too_late };
+        let late = Submission {
+            seat: seat(NORTH),
+            turn: 1,
+            window: 0,
+            action: &action,
+            order_key: 0,
+            too_late,
+        };
         game.flow.admit(&game.rules, late).map_err(|it| it.code)
     };
     assert_eq!(admit_late(EndTurn {}.into()), Err(RejectionCode::WrongTurn));
