@@ -64,16 +64,20 @@ export function face(catalogue, card, form, current = {}) {
     { class: "stats" },
     statsOf(catalogue, card, stats).map((stat) => statPill(stat, form === "card")),
   );
+  // A tile has room for few tags, and those that the card has gained say the most.
   const keywords = tags
+    .toSorted((a, b) => Number(card.tags.includes(a)) - Number(card.tags.includes(b)))
     .map((tag) => catalogue.tags[tag])
     .filter((tag) => tag !== card.kind)
     .map(words)
     .join(" · ");
   const paid = catalogue.resources.flatMap((name, at) =>
-    cost[at] || (at === 0 && card.collectible && form === "card")
-      ? h("b", { class: "cost", title: words(name) }, cost[at] ?? 0)
-      : [],
+    cost[at] ? h("b", { class: "cost", title: words(name) }, cost[at]) : [],
   );
+  // That a card is free is worth showing only in a game where others are not.
+  const isFree = form === "card" && card.collectible && !paid.length;
+  if (isFree && catalogue.cards.some((other) => other.cost.some(Boolean)))
+    paid.push(h("b", { class: "cost" }, 0));
   return h(
     "span",
     { class: `face ${form}`, "--hue": hueOf(card) },

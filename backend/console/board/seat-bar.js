@@ -52,7 +52,7 @@ export class SeatBar {
     const { resources, shared_resources, deck_rules } = this.#catalogue;
     const hasDecks = deck_rules.max_cards > 0;
     const count = (/** @type {string} */ label, /** @type {number} */ value) =>
-      h("span", { class: "count" }, h("b", {}, value), ` ${label}`);
+      h("span", { class: "count", "data-of": label }, h("b", {}, value), ` ${label}`);
     this.element.classList.toggle("acts", seat.acts);
     redraw(this.#figures, [seat, left, hidden, memories], () => [
       seat.passed && h("span", { class: "tag" }, "Passed"),

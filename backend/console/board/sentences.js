@@ -30,6 +30,9 @@ const LIMITS = [
 /** The kinds of event whose `card` is their source's. Any other's is its target's. */
 const ABOUT_SOURCE = ["PLAYED", "TRIGGERED", "STACKED"];
 
+/** A phase's end goes without saying when one of these follows at once. */
+const IMPLY_PHASE_END = ["EVENT_KIND_PHASE_STARTED", "EVENT_KIND_TURN_ENDED"];
+
 /**
  * Where an event took its target, or "".
  * @param {Catalogue} catalogue
@@ -56,13 +59,14 @@ export function sentencesOf(catalogue, players, { before, result, after }) {
   // A card that was face down is not named before the event that shows it.
   for (const { id, card, zone } of before.entities)
     if (card === undefined && zone !== "ZONE_LANE") titles.delete(id);
+  // Any seat may use these, so a sentence has to say which did.
+  const neutral = new Set(known.filter((entity) => entity.neutral).map(({ id }) => id));
   const called = (/** @type {number} */ id) => titles.get(id) ?? "a card";
 
   return result.events.map((event, index) => {
     const { seat, amount, name, mode, cell, declared_zone } = event;
     const kind = kindOf(event);
-    // A phase's end goes without saying when the next one starts at once.
-    if (kind === "PHASE_ENDED" && result.events[index + 1]?.kind === "EVENT_KIND_PHASE_STARTED")
+    if (kind === "PHASE_ENDED" && IMPLY_PHASE_END.includes(result.events[index + 1]?.kind))
       return undefined;
     const card = event.card === undefined ? "a card" : titleOf(cardOf(catalogue, event));
     const shown = ABOUT_SOURCE.includes(kind) ? event.source : event.target;
@@ -75,12 +79,17 @@ export function sentencesOf(catalogue, players, { before, result, after }) {
     ].join("");
     const where = destination(catalogue, event);
     const phase = headingOf(catalogue.phases[name]);
-    const stacked = name ? `${abilityTitle(catalogue, name)} of ${card}` : card;
+    const change = `${amount < 0 ? "loses" : "gains"} ${Math.abs(amount)}`;
+    const resource = catalogue.resources[name] ?? "";
+    const ability = abilityTitle(catalogue, name);
+    const stacked = name ? `${ability} of ${card}` : card;
     /** @type {Record<string, string>} */
     const sentences = {
       TURN_STARTED: `Turn ${amount}`,
       PLAYED: `${player} plays ${card}${chosen}`,
-      ACTIVATED: `${source} uses ${abilityTitle(catalogue, name)}${chosen}`,
+      ACTIVATED: neutral.has(event.source)
+        ? `${player} uses ${ability} of ${source}${chosen}`
+        : `${source} uses ${ability}${chosen}`,
       REVEALED: `${card} is revealed`,
       SUMMONED: `${card} comes into play${cell ? ` at ${where}` : ""}`,
       ATTACKED: `${source} attacks ${target}`,
@@ -92,19 +101,24 @@ export function sentencesOf(catalogue, players, { before, result, after }) {
       CREATED: declared_zone ? `${card} is added to ${where}` : `${player} gets ${card}`,
       MOVED: `${target} moves${where && ` to ${where}`}`,
       TRANSFORMED: `A card becomes ${card}`,
-      STAT_CHANGED: `${target} ${amount < 0 ? "loses" : "gains"} ${Math.abs(amount)} ${catalogue.stats[name]}`,
+      STAT_CHANGED: `${target} ${change} ${catalogue.stats[name]}`,
+      RESOURCE_CHANGED: catalogue.shared_resources.includes(name)
+        ? `${words(resource)} ${amount < 0 ? "falls" : "rises"} by ${Math.abs(amount)}`
+        : `${player} ${change} ${resource}`,
       TAG_CHANGED: `${target} ${amount ? "gains" : "loses"} ${words(catalogue.tags[name] ?? "")}`,
       SILENCED: `${target} is silenced`,
       CANCELLED: `${source} stops it`,
       CHOICE_MADE: `${player} chooses`,
       LIMIT_REACHED: LIMITS[name] ?? "The step reached a limit",
-      PHASE_STARTED: `${phase} begins`,
-      PHASE_ENDED: `${phase} ends`,
+      PHASE_STARTED: `Phase: ${phase}`,
+      PHASE_ENDED: `Phase over: ${phase}`,
       ROUND_STARTED: `Round ${amount} begins`,
       ROUND_ENDED: `Round ${amount} ends`,
       PASSED: `${player} passes`,
       STACKED: `${player} stacks ${stacked}${chosen}`,
-      COUNTERED: `${source} counters ${target}`,
+      COUNTERED: titles.has(event.source)
+        ? `${source} counters ${target}`
+        : `${target} is countered`,
       FIZZLED: `${target} fizzles`,
       RAISED: `${words(catalogue.events[name] ?? "event")}: ${event.target ? target : player}${amount ? `, ${amount}` : ""}`,
       SHUFFLED: declared_zone ? `${where} is shuffled` : `${player} shuffles cards into the deck`,

@@ -25,9 +25,10 @@ export function pilesOf(entities) {
 export class Shelf {
   #count = h("b");
   #cards = h("div", { class: "piles" });
-  #unseen = h(
+  /** Stands for the cards of a zone in which none can be seen. */
+  #faceDown = h(
     "div",
-    { class: "pile unseen", title: "Face down" },
+    { class: "pile", title: "Face down" },
     h("span", { class: "face tile back" }),
   );
   /**
@@ -62,9 +63,8 @@ export class Shelf {
       arrange(set(pile, { "data-count": alike.length }), alike.map(pieceOf));
       this.#piles.set(alike[0].id, pile);
     }
-    const unseen = count - seen.length;
-    set(this.#unseen, { "data-count": unseen });
-    arrange(this.#cards, [...this.#piles.values(), ...(unseen > 0 ? [this.#unseen] : [])]);
+    set(this.#faceDown, { "data-count": count });
+    arrange(this.#cards, count > 0 && !seen.length ? [this.#faceDown] : [...this.#piles.values()]);
     const total = Math.max(count, seen.length);
     redraw(this.#count, total, () => total);
   }

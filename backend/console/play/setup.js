@@ -13,6 +13,9 @@ import { freePlayer, keepSeat, unfinishedMatch } from "./seats.js";
 
 const LAST_GAME = "carom.game";
 
+/** @param {CardInfo} card */
+const totalCost = ({ cost }) => cost.reduce((sum, amount) => sum + amount, 0);
+
 /** @param {Catalogue} game */
 function placesOf({ arena, grid, lanes }) {
   if (arena) return "Arena";
@@ -112,7 +115,7 @@ function matchForm(game) {
   };
   const cards = game.cards
     .filter((card) => card.collectible && game.deck_rules.max_cards > 0)
-    .sort((a, b) => (a.cost[0] ?? 0) - (b.cost[0] ?? 0));
+    .sort((a, b) => totalCost(a) - totalCost(b));
   const pieces = cards.map((card) =>
     h(
       "button",

@@ -11,6 +11,8 @@ import { Catalogue, Memory, StepResult, View } from "../../../backend/console/cl
 const catalogue = Catalogue({
   cards: [{ name: "wolf" }, { name: "bolt" }],
   abilities: [{ name: "howl" }],
+  resources: ["gold", "pot"],
+  shared_resources: [1],
   lanes: ["left", "right"],
   phases: [{ name: "main" }, { name: "block", title: "Blockers" }],
   zones: [{ name: "exile" }, { name: "market" }],
@@ -24,7 +26,7 @@ const view = View({
   entities: [
     { id: 1, card: 0 },
     { id: 2, card: 1 },
-    { id: 3, zone: "ZONE_LANE", lane: 2 },
+    { id: 3, zone: "ZONE_LANE", lane: 2, neutral: true },
   ],
 });
 
@@ -33,7 +35,7 @@ test("each event of phases, the stack, zones and places has its sentence", () =>
   const rows = [
     ["ROUND_STARTED", { amount: 2 }, "Round 2 begins"],
     ["PHASE_ENDED", {}, undefined],
-    ["PHASE_STARTED", { name: 1 }, "Blockers begins"],
+    ["PHASE_STARTED", { name: 1 }, "Phase: Blockers"],
     [
       "STACKED",
       { seat: 1, source: 2, card: 1, target: 1, mode: 1 },
@@ -42,6 +44,10 @@ test("each event of phases, the stack, zones and places has its sentence", () =>
     ["STACKED", { source: 9, card: 0, name: 1, cell: 7 }, "Ada stacks Howl of Wolf at [1, 3]"],
     ["PASSED", { seat: 1 }, "Bo passes"],
     ["COUNTERED", { source: 1, target: 2, card: 1 }, "Wolf counters Bolt"],
+    ["COUNTERED", { target: 2, card: 1 }, "Bolt is countered"],
+    ["ACTIVATED", { seat: 1, source: 3, name: 1 }, "Bo uses Howl of Right"],
+    ["RESOURCE_CHANGED", { seat: 1, amount: -2 }, "Bo loses 2 gold"],
+    ["RESOURCE_CHANGED", { name: 1, amount: 5 }, "Pot rises by 5"],
     ["FIZZLED", { target: 9, card: 0 }, "Wolf fizzles"],
     ["RAISED", { name: 1, target: 1, amount: 3 }, "Harvest: Wolf, 3"],
     ["MOVED", { target: 1, zone: "ZONE_BOARD", cell: 6 }, "Wolf moves to [3, 2]"],
@@ -50,7 +56,7 @@ test("each event of phases, the stack, zones and places has its sentence", () =>
     ["SHUFFLED", { seat: 1 }, "Bo shuffles cards into the deck"],
     ["LANE_CLOSED", { target: 3, amount: 1 }, "Right closes"],
     ["SWAPPED", { source: 1, target: 2 }, "Wolf and Bolt change places"],
-    ["PHASE_ENDED", { name: 1 }, "Blockers ends"],
+    ["PHASE_ENDED", { name: 1 }, "Phase over: Blockers"],
     ["ROUND_ENDED", { amount: 2 }, "Round 2 ends"],
     [
       "LIMIT_REACHED",
