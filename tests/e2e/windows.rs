@@ -25,7 +25,7 @@ use WindowKind::*;
 /// Each game, and the kinds of window that it has.
 const GAMES: [(&str, &[WindowKind]); 6] = [
     ("riposte", &[One, Rotation, Response, Choice]),
-    ("bazaar", &[One, Response, Choice]),
+    ("bazaar", &[One, Secret, Response, Choice]),
     ("tactics", &[One]),
     ("carrom", &[One]),
     ("windows", &[One, Secret, Rotation, Response, Choice]),

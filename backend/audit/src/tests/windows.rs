@@ -53,7 +53,7 @@ fn a_late_pass_that_is_logged_as_accepted_is_named() {
 
 #[test]
 fn allowances_may_change_between_windows_and_count_only_for_a_windows_seats() {
-    let (mut played, last) = honest(in_main().play(0, "ember").play(0, "ember"));
+    let (mut played, last) = honest(in_main().wait_ms(500).play(0, "ember").play(0, "ember"));
     let (first, second) = (last - 3, last - 1);
     let mut changed = played.clone();
     changed.edit(second, |command: &mut Command| command.allowances_ms[1] = 7);

@@ -291,7 +291,9 @@ impl SeatRecorder {
 
 #[cfg(test)]
 mod tests {
-    use carom_protocol::{Answer, Choice, EndTurn, Options, RejectionCode, SeatView};
+    use carom_protocol::{
+        Answer, Choice, EndTurn, Options, RejectionCode, Resolved, SeatView, Window,
+    };
 
     use super::*;
 
@@ -333,6 +335,31 @@ mod tests {
         receive(&mut recorder, Event::Options(Options::default()));
 
         assert_eq!(recorder.finish().timeouts, 3);
+    }
+
+    #[test]
+    fn a_window_timed_out_unless_the_bot_ended_it_or_a_play_closed_it() {
+        let mut recorder = SeatRecorder::new("match", "player", 0, true);
+        let view = |id| View {
+            turn: 1,
+            seats: vec![SeatView { acts: true, ..SeatView::default() }],
+            window: Some(Window { id, ..Window::default() }),
+            ..View::default()
+        };
+        let open = |recorder: &mut SeatRecorder, revision, commands| {
+            let result = StepResult { revision, commands, ..StepResult::default() };
+            receive(recorder, Event::Result { result, view: view(revision) });
+        };
+        open(&mut recorder, 1, vec![]);
+        open(&mut recorder, 2, vec![]);
+        open(&mut recorder, 3, vec![Resolved::default()]);
+        recorder.submitted(Instant::now(), CommandHandle(1), &view(3), EndTurn {}.into());
+        receive(&mut recorder, Event::Planned { command: CommandHandle(1) });
+        for revision in [4, 5] {
+            receive(&mut recorder, Event::View { seat: Some(0), revision, view: view(revision) });
+        }
+
+        assert_eq!(recorder.finish().timeouts, 2, "windows 1 and 4");
     }
 
     #[test]

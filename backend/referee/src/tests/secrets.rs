@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use carom_bots::{RandomBot, SeatKnowledge};
+use carom_compiler::is_offered_by_default;
 use carom_rules::Ruleset;
 use proptest::{prelude::*, test_runner::RngSeed};
 use prost::Message;
@@ -11,10 +12,22 @@ use super::table::*;
 
 const WATCHER: usize = 2;
 
-/// Each shipped game as it ships, and with its plays run when due.
+/// How much of a match of a later game is compared. Most of its cards are then still hidden.
+const MAX_LATER_COMMANDS: usize = 80;
+
+/// The later shipped games, and the small one with every kind of window.
+fn later_games() -> Vec<Arc<Ruleset>> {
+    let later = carom_compiler::shipped().filter(|(name, _)| !is_offered_by_default(name));
+    let later = later.map(|(_, sources)| Arc::new(carom_compiler::compile(&sources).unwrap()));
+    later.chain([compile(include_str!("windows.toml").into())]).collect()
+}
+
+/// Each of the first shipped games as it ships, and with its plays run when due.
 fn games() -> Vec<Arc<Ruleset>> {
     let mut games = Vec::new();
-    for (_, mut sources) in carom_compiler::shipped() {
+    for (_, mut sources) in
+        carom_compiler::shipped().filter(|(name, _)| is_offered_by_default(name))
+    {
         let shipped = carom_compiler::compile(&sources).unwrap();
         if shipped.catalogue().secret_planning {
             let text = String::from_utf8(sources.get("ruleset.toml").unwrap().to_vec()).unwrap();
@@ -71,6 +84,7 @@ fn play(
 ) -> (Vec<(usize, CommandAction)>, BTreeSet<usize>) {
     let mut bot = RandomBot::new(seed);
     let mut script = Vec::new();
+    let most = if table.ruleset.engine_version() == 1 { usize::MAX } else { MAX_LATER_COMMANDS };
     let (mut seen, mut held, mut left) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
     for seat in [NORTH, SOUTH].into_iter().cycle().take(2_000) {
         let view = table.view(SOUTH);
@@ -91,7 +105,7 @@ fn play(
             .into_iter()
             .filter_map(|planned| view.entity(planned.play?.entity));
         left.extend(planned.filter_map(place));
-        if table.ending().is_some() {
+        if table.ending().is_some() || script.len() == most {
             break;
         }
         if let Some(action) = next_action(table, &mut bot, seat) {
@@ -100,7 +114,7 @@ fn play(
             rest(table);
         }
     }
-    assert!(table.ending().is_some());
+    assert!(table.ending().is_some() || script.len() == most);
     let unseen: BTreeSet<usize> = (0..deck_size).filter(|place| !seen.contains(place)).collect();
     // If the count is off, some went from the deck straight to somewhere public.
     let all_in_deck = unseen.len() == table.view(SOUTH).seats[SOUTH].deck_count as usize;
@@ -135,9 +149,12 @@ fn play_twin(table: &mut Table, script: &[(usize, CommandAction)], seed: u64) {
     let mut bot = RandomBot::new(!seed);
     for (seat, action) in script {
         let decoy = next_action(table, &mut bot, SOUTH).and_then(|action| action.kind);
-        if table.ruleset.catalogue().secret_planning
-            && let Some(command_action::Kind::Play(play)) = decoy
-        {
+        let can_take_back = match table.view(SOUTH).window {
+            // A play that is owed may be the only one that the window allows.
+            Some(window) => window.secret && !table.options(SOUTH).must_play,
+            None => table.ruleset.catalogue().secret_planning,
+        };
+        if can_take_back && let Some(command_action::Kind::Play(play)) = decoy {
             let (_, sequence_id) = table.act(SOUTH, Play { end_turn: false, ..play });
             table.act(SOUTH, Cancel { sequence_id });
         }
@@ -150,25 +167,34 @@ fn bytes(table: &Table, viewer: usize) -> Vec<Vec<u8>> {
     table.inbox[viewer].iter().map(Message::encode_to_vec).collect()
 }
 
+fn assert_twins_look_alike(ruleset: &Arc<Ruleset>, seed: u64) {
+    let deck = marked_deck(ruleset);
+    let mut first = table(ruleset, seed, &deck);
+    let (script, hidden) = play(&mut first, seed, deck.cards.len());
+    let mut twin = table(ruleset, seed, &swap_cards(ruleset, &deck, &hidden, seed));
+    play_twin(&mut twin, &script, seed);
+
+    for viewer in [NORTH, WATCHER] {
+        let parted = first.inbox[viewer].iter().zip(&twin.inbox[viewer]).find(|(a, b)| a != b);
+        assert_eq!(parted, None, "in {}, seed {seed}", ruleset.name());
+        assert!(bytes(&first, viewer) == bytes(&twin, viewer));
+    }
+    assert!(hidden.is_empty() || first.log[0].payload != twin.log[0].payload, "the twins differ");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), cases: 24, max_shrink_iters: 0, failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn hidden_cards_and_cancelled_plans_change_no_byte_for_anyone_else(seed: u64) {
-        for ruleset in games() {
-            let deck = marked_deck(&ruleset);
-            let mut first = table(&ruleset, seed, &deck);
-            let (script, hidden) = play(&mut first, seed, deck.cards.len());
-            let mut twin = table(&ruleset, seed, &swap_cards(&ruleset, &deck, &hidden, seed));
-            play_twin(&mut twin, &script, seed);
+        games().iter().for_each(|ruleset| assert_twins_look_alike(ruleset, seed));
+    }
+}
 
-            for viewer in [NORTH, WATCHER] {
-                let parted = first.inbox[viewer].iter().zip(&twin.inbox[viewer]).find(|(a, b)| a != b);
-                prop_assert_eq!(parted, None, "in {}", ruleset.name());
-                prop_assert!(bytes(&first, viewer) == bytes(&twin, viewer));
-            }
-            prop_assert!(hidden.is_empty() || first.log[0].payload != twin.log[0].payload, "the twins differ");
-        }
+#[test]
+fn hidden_cards_change_no_window_and_no_clock_for_anyone_else() {
+    for ruleset in later_games() {
+        (0..4).for_each(|seed| assert_twins_look_alike(&ruleset, seed));
     }
 }
 

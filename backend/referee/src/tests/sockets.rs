@@ -191,7 +191,7 @@ fn a_player_who_watches_again_and_again_replaces_their_own_sockets_and_leaves_ro
     }
     assert_eq!(table.byes(WATCHER), [ByeReason::Replaced; MAX_SPECTATORS - 4]);
 
-    table.inbox[WATCHER].clear();
+    table.clear_inbox(WATCHER);
     for stranger in 4..MAX_SPECTATORS {
         table.join_as(WATCHER, player(stranger), Hello::default());
     }

@@ -1,6 +1,6 @@
 //! A referee with two links, a database and a clock, all of them values.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 
 use carom_compiler::Sources;
 use carom_log::{Entry, Journal, Kind, Signer, payload};
@@ -77,6 +77,8 @@ pub struct Table {
     pub now: i64,
     /// Each seat's frames, then a spectator's.
     pub inbox: [Vec<ServerFrame>; 3],
+    /// For each inbox, how many of its frames [`Self::view`] has read, and the view that they gave.
+    views: RefCell<[(usize, View); 3]>,
     pub log: Vec<Entry>,
     /// While this is false, entries wait in `unstored`.
     pub storing: bool,
@@ -118,6 +120,7 @@ impl Table {
             ruleset,
             now: EPOCH,
             inbox: Default::default(),
+            views: RefCell::default(),
             log,
             storing: true,
             fetching: true,
@@ -169,6 +172,10 @@ impl Table {
         socket
     }
 
+    pub fn clear_inbox(&mut self, seat: usize) {
+        (self.inbox[seat], self.views.get_mut()[seat]) = Default::default();
+    }
+
     pub fn leave(&mut self, seat: usize) {
         self.referee.handle_leave(self.sockets[seat], self.now);
         self.wait_ms(0);
@@ -179,7 +186,7 @@ impl Table {
         self.now += clock_error_ms;
         self.referee = Referee::open(self.ruleset.clone(), &self.log, host(), self.now).unwrap();
         (self.storing, self.unstored, self.travelling) = (true, Vec::new(), BTreeMap::new());
-        self.inbox = Default::default();
+        (self.inbox, self.views) = Default::default();
         self.wait_ms(0);
     }
 
@@ -239,10 +246,10 @@ impl Table {
 
     /// The seat's view, from its last snapshot and the results since, checked by hash.
     pub fn view(&self, seat: usize) -> View {
-        let mut view = View::default();
-        for frame in &self.inbox[seat] {
+        let (read, view) = &mut self.views.borrow_mut()[seat];
+        for frame in &self.inbox[seat][std::mem::replace(read, self.inbox[seat].len())..] {
             match &frame.kind {
-                Some(Got::Snapshot(Snapshot { view: Some(whole), .. })) => view = whole.clone(),
+                Some(Got::Snapshot(Snapshot { view: Some(whole), .. })) => *view = whole.clone(),
                 Some(Got::Update(Update { result: Some(result), .. })) => {
                     view.apply(result.delta.as_ref().unwrap()).unwrap();
                     assert_eq!(view.view_hash(), result.view_hash);
@@ -250,7 +257,7 @@ impl Table {
                 _ => {}
             }
         }
-        view
+        view.clone()
     }
 
     pub fn options(&self, seat: usize) -> Options {

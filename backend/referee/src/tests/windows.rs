@@ -236,7 +236,7 @@ fn a_bot_that_is_late_makes_every_play_that_it_owes() {
     let plan_ends = table.status(SOUTH).deadline;
     table.wait_until(plan_ends - STALL_MS);
     for _ in 0..3 {
-        if table.view(SOUTH).window.unwrap().phase == 2 {
+        if table.view(SOUTH).window.unwrap().policy() == Policy::One {
             table.wait_until(table.status(SOUTH).deadline - STALL_MS);
         }
     }
