@@ -299,6 +299,8 @@ fn what_compiles_and_does_nothing_gets_a_warning() {
         ("[stack]", "nothing waits on the stack"),
         ("phases.main.plays = 33", "raise `turns.max_plays`"),
         ("phases.main.who = 'seats[mana > 0]'", "the same for every seat"),
+        ("cards.zap.target = 'foes[foe: friends[attack > foe.attack]]'", "write `any(…)`"),
+        ("cards.zap.target = 'foes[foe: not foes[attack > foe.attack]]'", "write `any(…)`"),
         ("define.f = { takes = 'n', is = 'n + helth' }", "its words are not checked"),
     ] {
         let (_, warnings) = compile_with_warnings(&game_with(text)).unwrap_or_else(|it| panic!("{it}"));

@@ -169,6 +169,7 @@ impl Builder<'_> {
             (Set | Seats, Place) => self.apply(at, Op::PositionOf, [node]),
             // In a filter, `foes[wolf]` and `foes[neighbours]` ask about the member.
             (Set | Seats | Cards, Condition) if context.in_filter => {
+                self.warn_of_inner_filter(typed, context);
                 let it = self.subject(at, context)?;
                 self.apply(at, if is == Cards { Op::Is } else { Op::In }, [it, node])
             }

@@ -116,7 +116,12 @@ impl Builder<'_> {
         }
         self.check_local_name(at, name);
         let member = Typed { node: self.apply(at, Op::It, [])?, is: Type::Set, at };
-        let body = |builder: &mut Self| builder.walk(source, body, context);
+        let context = Context { names_member: context.in_filter, ..context };
+        let body = |builder: &mut Self| {
+            let body = builder.walk(source, body, context)?;
+            builder.warn_of_inner_filter(body, context);
+            Some(body)
+        };
         self.with_locals(at, &[name], Outer::Seen, |_, _| Some(member), body)
     }
 }

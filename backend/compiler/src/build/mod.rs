@@ -138,6 +138,8 @@ struct Context {
     it: bool,
     /// Whether a bare stat or tag is that of `it`, and not of `self`.
     in_filter: bool,
+    /// Whether a filter around this names its member.
+    names_member: bool,
     each: bool,
     offer: bool,
     running: bool,

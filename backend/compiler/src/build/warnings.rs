@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use carom_rules::compiled::{Card, EventName, Op, Phase, Type};
 
-use super::{Builder, expressions::Typed, fields::Fields};
+use super::{Builder, Context, expressions::Typed, fields::Fields};
 use crate::document::{Data, Value};
 
 impl Builder<'_> {
@@ -61,6 +61,16 @@ impl Builder<'_> {
         if set.is == Type::Seats && !condition.is_set() && !self.reads_member(condition.node) {
             let message = "this is the same for every seat, since a missing seat is `me`; to ask \
                            about the member, write `it.` before the resource or the word";
+            self.report.warn(condition.at, message);
+        }
+    }
+
+    /// A member is named in order to compare it with others, so a filter that is its condition was
+    /// most likely meant to ask whether there are any.
+    pub(super) fn warn_of_inner_filter(&mut self, condition: Typed, context: Context) {
+        if context.names_member && self.out.nodes[condition.node as usize].op() == Op::Filter {
+            let message = "this asks whether the member is in the set; write `any(…)` to ask whether \
+                           the set has a member, or `it in …` if you meant this";
             self.report.warn(condition.at, message);
         }
     }
