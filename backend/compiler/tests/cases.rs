@@ -2,7 +2,9 @@
 
 use std::{fs, path::Path};
 
-use carom_compiler::{Sources, compile_cases, shipped};
+use carom_compiler::{
+    Sources, compile_cases, compile_with_warnings, is_offered_by_default, shipped,
+};
 
 fn assert_all_pass(game: &str, sources: &Sources) {
     let cases = compile_cases(sources).unwrap_or_else(|errors| panic!("{game}:\n{errors}"));
@@ -18,6 +20,18 @@ fn assert_all_pass(game: &str, sources: &Sources) {
 #[test]
 fn every_case_of_every_shipped_game_passes() {
     shipped().for_each(|(game, sources)| assert_all_pass(game, &sources));
+}
+
+#[test]
+fn seven_games_ship_with_no_warning_and_a_server_offers_those_of_release_0_1_0() {
+    let mut games = Vec::new();
+    for (game, sources) in shipped() {
+        let (ruleset, warnings) = compile_with_warnings(&sources).unwrap();
+        assert_eq!(warnings, [], "in {game}");
+        assert_eq!(is_offered_by_default(game), ruleset.engine_version() == 1, "{game}");
+        games.push(game);
+    }
+    assert_eq!(games, ["bazaar", "carrom", "classic", "duel", "lanes", "riposte", "tactics"]);
 }
 
 #[test]
