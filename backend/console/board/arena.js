@@ -6,6 +6,9 @@ import { Projection } from "./projection.js";
 /** @import { Area, Arena, Point } from "../client/wire.js" */
 /** @import { AnimationFrame } from "./result-animation.js" */
 
+/** A body is small if it is narrower than this share of the arena's shorter side. */
+const SMALL_SHARE = 0.055;
+
 /**
  * @param {Area} area
  * @param {string} style
@@ -108,6 +111,24 @@ export class ArenaField {
     this.#places.set(token, place);
     const { x, y } = this.projection.toScreen(place);
     token.style.translate = `${x}px ${y}px`;
+  }
+
+  /**
+   * The middle of a seat's edge. A ruleset is written as seat 0 sees it, from the bottom.
+   * @param {number} seat
+   */
+  edgeOf(seat) {
+    const { min, max } = this.arena.bounds;
+    return { x: (min.x + max.x) / 2, y: seat === 0 ? min.y : max.y };
+  }
+
+  /**
+   * Whether a title and stats would hide a body of this radius, or its neighbours.
+   * @param {number} radius
+   */
+  isSmall(radius) {
+    const { min, max } = this.arena.bounds;
+    return radius * 2 < Math.min(max.x - min.x, max.y - min.y) * SMALL_SHARE;
   }
 
   /** @param {AnimationFrame["shots"]} shots */

@@ -16,6 +16,15 @@ function seedOf(card) {
 export const hueOf = (card) => seedOf(card) % 360;
 
 /**
+ * The colour that the card's art key names, such as "white", or else one of its hue.
+ * @param {CardInfo} card
+ */
+export function colourOf(card) {
+  const key = card.art || card.name;
+  return /^[a-z]+$/.test(key) && CSS.supports("color", key) ? key : `hsl(${hueOf(card)} 60% 45%)`;
+}
+
+/**
  * @param {number} corners
  * @param {number} outer
  * @param {number} inner

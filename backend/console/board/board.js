@@ -157,6 +157,7 @@ export class Board {
       const [held, secrets] = [within(side, "ZONE_HAND"), within(side, "ZONE_SECRET")];
       const loose = showStanding(side);
       arrange(hand, held.map(pieceOf));
+      if (held.length) hand.classList.add("used");
       arrange(back, [...loose.filter((entity) => this.#isHero(entity)), ...secrets].map(pieceOf));
       arrange(front, loose.filter((entity) => !this.#isHero(entity)).map(pieceOf));
       const counts = view.seats[seat];
@@ -182,7 +183,9 @@ export class Board {
     const bodies = view.entities.flatMap((entity) =>
       entity.position ? { entity, at: entity.position } : [],
     );
-    const home = bodies.find(({ entity }) => this.#sideOf(entity) === "near")?.at;
+    const own = bodies.find(({ entity }) => this.#sideOf(entity) === "near")?.at;
+    // The arena must not turn round later, when a seat that starts with no body gets its first.
+    const home = view.seats.length ? (own ?? this.arena?.edgeOf(this.near)) : undefined;
     // A small body is drawn over a large one, such as a trap that it stands in.
     bodies.sort((a, b) => this.#radius(b.entity) - this.#radius(a.entity));
     this.arena?.show(new Map(bodies.map(({ entity, at }) => [pieceOf(entity), at])), home);
@@ -215,7 +218,9 @@ export class Board {
    * @param {Entity} entity
    * @returns {Form}
    */
-  #formOf({ zone, owner, position, cell }) {
+  #formOf(entity) {
+    const { zone, owner, position, cell } = entity;
+    if (position && this.arena?.isSmall(this.#radius(entity))) return "disc";
     if (zone === "ZONE_LANE") return "banner";
     if (position || (cell && zone === "ZONE_BOARD")) return "token";
     return zone === "ZONE_HAND" && owner === this.near ? "card" : "tile";

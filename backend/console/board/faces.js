@@ -1,13 +1,13 @@
-// An entity's looks: a whole card, a tile in a row or zone, a token in the arena or on a cell, and
-// a banner across a lane.
+// An entity's looks: a whole card, a tile in a row or zone, a token in the arena or on a cell, a
+// disc for a body that is too small for a token, and a banner across a lane.
 
 import { h } from "../shell/dom.js";
 import { words } from "../shell/format.js";
-import { emblem, hueOf } from "./art.js";
+import { colourOf, emblem, hueOf } from "./art.js";
 import { statsOf, titleOf } from "./names.js";
 
 /** @import { CardInfo, Catalogue } from "../client/wire.js" */
-/** @typedef {"card" | "tile" | "token" | "banner"} Form */
+/** @typedef {"card" | "tile" | "token" | "disc" | "banner"} Form */
 /**
  * What is left out is as printed. A `priced` tile shows its cost, as a whole card always does.
  * @typedef {{ stats?: number[], tags?: number[], cost?: number[], notes?: string[], priced?: boolean }} Current
@@ -58,6 +58,8 @@ function blankFace(catalogue, form, { stats = [], notes = [] }) {
  */
 export function face(catalogue, card, form, current = {}) {
   if (!card) return blankFace(catalogue, form, current);
+  if (form === "disc")
+    return h("span", { class: "face disc", "--colour": colourOf(card) }, [...titleOf(card)][0]);
   const { stats = card.stats, tags = card.tags, cost = card.cost, notes = [], priced } = current;
   const pills = h(
     "span",

@@ -123,7 +123,27 @@ export function viewPartway(catalogue, { before, result: { events }, after }, pa
     } else if (["DIED", "DISCARDED", "COUNTERED", "FIZZLED"].includes(kind)) {
       settle(event.target, ["ZONE_HAND", "ZONE_BOARD"]);
     } else if (kind === "SUMMONED") entities.set(event.target, summoned(catalogue, event, last));
-    else if (["DREW", "CREATED", "MOVED"].includes(kind)) {
+    else if (
+      held &&
+      kind === "MOVED" &&
+      event.declared_zone &&
+      last?.declared_zone !== event.declared_zone
+    ) {
+      // It only passes through this zone.
+      const { zone, declared_zone, seat: owner } = event;
+      const neutral = catalogue.zones[declared_zone - 1]?.shared;
+      entities.set(
+        held.id,
+        Entity({
+          ...printed(catalogue, held.card),
+          id: held.id,
+          owner,
+          neutral,
+          zone,
+          declared_zone,
+        }),
+      );
+    } else if (["DREW", "CREATED", "MOVED"].includes(kind)) {
       const mover = last?.zone === "ZONE_BOARD" ? last : held;
       if (mover && event.cell) entities.set(mover.id, { ...mover, cell: event.cell });
       else if (last) entities.set(last.id, { ...last, position: event.position ?? last.position });

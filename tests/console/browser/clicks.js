@@ -80,12 +80,12 @@ async function clickOne(page, selector) {
 }
 
 /**
- * Holds an aim at the other seat's first body, or else at the last body of all.
+ * Holds an aim at the other seat's first body, or else at the first body of all.
  * @param {Page} page
  */
 export async function dragToAim(page) {
   const far = ".floor [data-side=far]";
-  const victim = (await page.locator(far).count()) ? far : ".floor .piece:last-child";
+  const victim = (await page.locator(far).count()) ? far : ".floor .piece";
   for (const selector of [".floor", victim]) {
     const box = await page.locator(selector).first().boundingBox();
     assert.ok(box);
