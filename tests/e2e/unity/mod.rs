@@ -129,6 +129,21 @@ fn rejoins_leave_nothing_behind() {
 }
 
 #[test]
+fn games_with_phases_zones_and_grids_are_played_with_rejoins() {
+    let stack = Stack::start();
+    let node = stack.node();
+    let shipped = ["riposte", "bazaar", "tactics", "carrom"];
+    let folders = shipped.map(|game| format!("backend/rulesets/{game}"));
+    for folder in folders.iter().map(String::as_str).chain(["tests/e2e/unity/sampler"]) {
+        let folder = format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"));
+        let (code, said) = stack.json(&["ruleset", "publish", &folder, "--url", &node.url]);
+        assert_eq!(code, 0, "{said}");
+    }
+    Running::start(&mut script("check", &["Frame", &node.url])).finish();
+    Running::start(&mut script("play", &["--mono-aot", &node.url, "--game", "sampler"])).finish();
+}
+
+#[test]
 fn every_way_into_a_match_works() {
     check("Lobby");
 }

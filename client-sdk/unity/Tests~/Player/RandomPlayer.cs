@@ -35,6 +35,9 @@ namespace Carom.Player
                 Check(
                     match.View.Entities.Count == _scene.Count
                         && match.View.Entities.All(IsInScene), "the callbacks add up to the view");
+                Check(
+                    match.View.CardsIn(CardZone.Stack).Select((play, depth) => play.Slot == depth).All(fits => fits),
+                    "the stack is listed from the top, with no gap");
             };
             match.Rewound += _ => (_revision, _rewinds) = (0, _rewinds + 1);
             match.Ended += _ => _ends++;
