@@ -16,7 +16,10 @@ namespace Carom
         /// <summary>With "banned": why, and until when. Otherwise null.</summary>
         public PlayerBan Ban { get; internal set; }
 
-        /// <summary>With "update_required": the lowest <see cref="CaromSettings.Build"/> that may play.</summary>
+        /// <summary>
+        /// With "update_required": the lowest <see cref="CaromSettings.Build"/> that may play. It is null if the
+        /// protocol level is what is too low.
+        /// </summary>
         public int? LowestBuild { get; internal set; }
 
         /// <summary>With "latency_too_high": the round trip that the server measured.</summary>

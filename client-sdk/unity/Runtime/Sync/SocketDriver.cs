@@ -54,7 +54,7 @@ namespace Carom
             },
             bye.Message)
         {
-            LowestBuild = bye.Reason == ByeReason.UpdateRequired ? bye.Figure : (int?)null,
+            LowestBuild = bye.Reason == ByeReason.UpdateRequired && bye.Figure != 0 ? bye.Figure : (int?)null,
             RttMs = bye.Reason == ByeReason.LatencyTooHigh ? bye.Figure : (int?)null,
         };
 

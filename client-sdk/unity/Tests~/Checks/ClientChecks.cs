@@ -58,11 +58,11 @@ internal static class ClientChecks
             server.Run(client);
             return Expect.Fails(problem.Code, call);
         }
-        CaromException TurnedAway(string reason, string code)
+        CaromException TurnedAway(string reason, string code, int figure = 150)
         {
             Task finding = client.QueueAsync("duel");
             server.Run(client);
-            server.Live.Say($"{{'bye': {{'reason': '{reason}', 'figure': 150}}}}");
+            server.Live.Say($"{{'bye': {{'reason': '{reason}', 'figure': {figure}}}}}");
             server.Run(client);
             return Expect.Fails(code, finding);
         }
@@ -72,6 +72,7 @@ internal static class ClientChecks
             is { Ban: { Reason: "Win trading", Until: 1_900_000_000_000 }, LowestBuild: null });
         Expect.That(Refused(new Problem { Code = "update_required", LowestBuild = 7 }) is { Ban: null, LowestBuild: 7 });
         Expect.That(TurnedAway("UPDATE_REQUIRED", "update_required") is { LowestBuild: 150, RttMs: null });
+        Expect.That(TurnedAway("UPDATE_REQUIRED", "update_required", figure: 0).LowestBuild == null);
         Expect.That(TurnedAway("LATENCY_TOO_HIGH", "latency_too_high") is { LowestBuild: null, RttMs: 150 });
     }
 

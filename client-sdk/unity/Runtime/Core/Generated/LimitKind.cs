@@ -13,7 +13,7 @@ namespace Carom
         Match = 2,
         /// <summary>The result was too large, so its events or paths stop early. Its delta is whole.</summary>
         Result = 3,
-        /// <summary>One turn began too many phases, and the match ended as at its turn limit.</summary>
+        /// <summary>A turn had too many phases, or the match too many windows. It ended as at its turn limit.</summary>
         Phases = 4,
     }
 }

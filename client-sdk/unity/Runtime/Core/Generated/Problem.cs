@@ -22,7 +22,10 @@ namespace Carom.Wire
         /// <summary>With "banned".</summary>
         internal PlayerBan Ban { get; set; }
 
-        /// <summary>With "update_required": the lowest build that may play.</summary>
+        /// <summary>
+        /// With "update_required": the lowest build that may play. It is absent if the client's protocol
+        /// level is what is too low.
+        /// </summary>
         internal int? LowestBuild { get; set; }
 
         void IMessage.Write(WireWriter writer)
