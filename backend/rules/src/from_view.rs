@@ -151,9 +151,14 @@ impl State {
 
     /// Adds blanks, for which no viewer has an id.
     fn fill_up(&mut self, rules: &Ruleset, owner: Option<Seat>, zone: Zone, count: u32) {
-        for _ in self.zone(owner, zone).len()..count as usize {
+        let listed = self.zone(owner, zone);
+        for _ in listed.len()..count as usize {
             let Some(id) = self.add(None, owner, zone) else { return };
             self[id].seen_by = zone.rules(rules).seen_by();
+        }
+        // The top of the discards is their newest card.
+        if zone == Zone::Discard {
+            listed.into_iter().for_each(|id| self[id].arrival = self.next_arrival());
         }
     }
 
