@@ -4,6 +4,7 @@ use std::{env, error::Error, fs, path::PathBuf};
 
 use prost::Message;
 
+const PLACINGS: &str = ".carom.v1.Placings";
 const FURTHER_TARGETS: &str = ".carom.v1.FurtherTargets";
 
 /// The numbers that a client may send at level 2. JSON leaves each out while it is 0, because a
@@ -31,6 +32,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .message_attribute(".carom.v1.Play", "#[derive(Copy)]")
         .message_attribute(".carom.v1.PlannedPlay", "#[derive(Copy)]")
         .message_attribute(".carom.v1.PreviewRequest", "#[derive(Copy)]")
+        // Likewise `Outcome`.
+        .extern_path(PLACINGS, "crate::Placings")
+        .message_attribute(".carom.v1.Outcome", "#[derive(Copy)]")
         // These have been `Eq` and `Hash` since 0.1.0, but prost derives neither for a message that
         // holds a list of messages.
         .message_attribute(".carom.v1.Entity", "#[derive(Eq, Hash)]")
@@ -39,7 +43,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .compile_fds(descriptors)?;
     pbjson_build::Builder::new()
         .register_descriptors(&encoded)?
-        .exclude([FURTHER_TARGETS])
+        .exclude([FURTHER_TARGETS, PLACINGS])
         .preserve_proto_field_names()
         // A JSON reader would otherwise have to know that a missing seat means seat 0.
         .emit_fields()

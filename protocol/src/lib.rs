@@ -9,6 +9,7 @@ mod further_targets;
 mod json;
 mod level;
 mod path;
+mod placings;
 mod play;
 mod view;
 
@@ -23,6 +24,7 @@ pub use further_targets::{FurtherTargets, TooManyTargets};
 pub use generated::*;
 pub use level::Level;
 pub use path::Keyframe;
+pub use placings::{Placings, TooManySeats};
 pub use view::UnknownEntity;
 
 /// The .proto files as an encoded `FileDescriptorSet`, comments included, for code generators.

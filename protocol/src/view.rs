@@ -54,6 +54,7 @@ impl View {
             words.push([seat.passed.into()]);
             words.list(seat.zone_counts.iter().copied());
             words.memories(&seat.memories);
+            words.push([seat.team, seat.eliminated.into()]);
         }
         words.push([self.entities.len() as u32]);
         for entity in &self.entities {

@@ -33,10 +33,50 @@ pub fn in_reach(x: i32, y: i32) -> Point {
     Point { x: x.clamp(-REACH, REACH), y: y.clamp(-REACH, REACH) }
 }
 
-/// Rulesets write places as seat 0 sees them. This gives the same place as `seat` sees it.
-pub fn facing(seat: Seat, place: Point) -> Point {
-    let place = in_reach(place.x, place.y);
-    if seat.index() == 0 { place } else { Point { x: -place.x, y: -place.y } }
+/// The side of the arena at which a seat sits. The order is that of an area's copies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Side {
+    #[default]
+    Bottom = 0,
+    Top = 1,
+    Right = 2,
+    Left = 3,
+}
+
+impl Side {
+    pub fn of(layout: Option<&wire::Arena>, seat: Seat, seat_count: usize) -> Self {
+        if seat_count == 4 && layout.is_some_and(|layout| layout.four_sides) {
+            [Self::Bottom, Self::Right, Self::Top, Self::Left][seat.index()]
+        } else {
+            [Self::Bottom, Self::Top][seat.index() % 2]
+        }
+    }
+
+    /// Rulesets write places as they are seen from the bottom. This gives the place that looks the
+    /// same from this side.
+    pub fn place(self, written: Point) -> Point {
+        let Point { x, y } = in_reach(written.x, written.y);
+        match self {
+            Self::Bottom => Point { x, y },
+            Self::Top => Point { x: -x, y: -y },
+            Self::Right => Point { x: -y, y: x },
+            Self::Left => Point { x: y, y: -x },
+        }
+    }
+
+    /// How a place looks from this side.
+    pub fn sees(self, place: Point) -> Point {
+        match self {
+            Self::Right => Self::Left.place(place),
+            Self::Left => Self::Right.place(place),
+            Self::Bottom | Self::Top => self.place(place),
+        }
+    }
+}
+
+/// How many copies of each area the arena has.
+pub fn side_count(layout: &wire::Arena) -> u32 {
+    if layout.four_sides { 4 } else { 2 }
 }
 
 pub fn length(vector: Point) -> i64 {

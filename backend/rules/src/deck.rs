@@ -25,6 +25,8 @@ pub enum DeckError {
     NotAHero(String),
     #[error("the hero {0:?} is only for bots")]
     BotsOnly(String),
+    #[error("the hero {0:?} is one that only the game's backend can give")]
+    BackendOnly(String),
     #[error("{0:?} may not be in this deck")]
     NotAllowed(String),
     #[error("the deck has {count} cards, and must have {}", sizes(*.min, *.max))]
@@ -88,10 +90,20 @@ impl Ruleset {
         Ok(listed)
     }
 
+    /// Checks that a player may pick the hero of a checked deck with no say of the studio's backend.
+    pub fn check_hero_is_open(&self, listed: &wire::Deck) -> Result<(), DeckError> {
+        match self.card_named(&listed.hero) {
+            Some(hero) if self.catalogue().cards[hero.index()].backend_only => {
+                Err(DeckError::BackendOnly(shortened(&listed.hero)))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Checks that a player may have the hero that the scenario gives to this seat.
     pub fn check_player_seat(&self, scenario: &str, seat: Seat) -> Result<(), DeckError> {
-        let side = |index: usize| &self.compiled.scenarios[index].sides[seat.index()];
-        let hero = self.scenario_index(scenario).and_then(|index| side(index).hero.as_ref());
+        let side = |index: usize| self.compiled.scenarios[index].sides.get(seat.index());
+        let hero = self.scenario_index(scenario).and_then(|index| side(index)?.hero.as_ref());
         self.check_player_hero(hero.map(|placed| CardId(placed.card as u16)))
     }
 
@@ -155,7 +167,7 @@ impl Ruleset {
         meter: &Meter,
     ) -> Result<(), DeckError> {
         let seat = Seat::default();
-        let mut state = State::empty(self, [0; 32]);
+        let mut state = State::empty(self, &[1, 2], [0; 32]);
         state.seats[seat].hero = hero.and_then(|hero| state.add(Some(hero), seat, Zone::Board));
         let scope = Scope::of_seat(seat);
 

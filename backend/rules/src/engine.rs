@@ -56,6 +56,15 @@ impl Engine {
     }
 }
 
+/// The switches of seats.
+impl Engine {
+    /// A match may have from one to eight seats, in teams, and go on without some. A scenario may deal
+    /// the players' decks.
+    pub fn has_seatings(self) -> bool {
+        self.0 >= 2
+    }
+}
+
 /// The switches of the rules of play.
 impl Engine {
     /// When lent life ends, wounds go for the life that was really lost, whether `change` or `set`

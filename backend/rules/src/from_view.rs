@@ -4,9 +4,11 @@
 use carom_protocol as wire;
 
 use crate::{
-    Engine, Meter, Ruleset, Seat, SeatSet, State,
+    Engine, Meter, Ruleset, Seat, SeatSet, State, Viewer,
     compiled::SeenBy,
-    limits::{MAX_DECK_CARDS, MAX_DECLARED_ZONE_CARDS, MAX_STACK, MAX_TURNS, MAX_WINDOWS},
+    limits::{
+        MAX_DECK_CARDS, MAX_DECLARED_ZONE_CARDS, MAX_SEATS, MAX_STACK, MAX_TURNS, MAX_WINDOWS,
+    },
     nodes::CardId,
     state::{
         Change, EntityId, Item, Modifier, NextUp, Remembered, Scope, StackedPlay, Window, Zone,
@@ -44,7 +46,17 @@ impl State {
         seed: [u8; 32],
         meter: &Meter,
     ) -> Self {
-        let mut state = Self { engine, ..Self::empty(rules, seed) };
+        // A view that is not this seat's own still gives a state that has the seat.
+        let count = view.seats.len().clamp(seat.index() + 1, MAX_SEATS);
+        let team = |index: usize| view.seats.get(index).map_or(0, |shown| shown.team);
+        let teams: Vec<_> = (0..count).map(team).collect();
+        let mut state = Self { engine, ..Self::empty(rules, &teams, seed) };
+        for shown in view.entities.iter().filter(|shown| shown.zone() == wire::Zone::Seat) {
+            if let Some(owner) = state.seats().get(shown.owner) {
+                state.know_as(seat, owner.into(), shown.id);
+            }
+        }
+        state.list_seats(rules);
         state.start_in_turn(rules, view.turn.clamp(1, MAX_TURNS));
         let mut listed: Vec<_> = view.entities.iter().collect();
         listed.sort_by_key(|shown| shown.slot);
@@ -54,6 +66,7 @@ impl State {
             .collect();
         for (owner, shown) in state.seats().into_iter().zip(&view.seats) {
             state.fill_in_seat(rules, owner, shown);
+            state.seat_mut(owner).eliminated = (shown.eliminated && owner != seat).into();
             state.set_shown_memories(rules, seat, owner.into(), &shown.memories);
         }
         state.fill_in_declared_zones(rules, None, &view.zone_counts);
@@ -93,7 +106,7 @@ impl State {
         let zone =
             Zone::all(rules).find(|zone| zone.on_wire() == (shown.zone(), shown.declared_zone))?;
         let card = shown_card(rules, shown);
-        let owner = if shown.neutral { None } else { Some(Seat::new(shown.owner)?) };
+        let owner = if shown.neutral { None } else { Some(self.seats().get(shown.owner)?) };
         let is_ability = shown.stacked.as_ref().is_some_and(|play| play.ability != 0);
         let id = self.add(if is_ability { None } else { card }, owner, zone)?;
         self[id].face_down = card.is_none() && zone != Zone::Lane;
@@ -103,21 +116,17 @@ impl State {
         if let Some(position) = shown.position {
             self.set_position(rules, id, position);
         }
-        let known = shown.id.min(u32::MAX / 2);
-        self[id].ids.seats[seat] = known;
-        self.last_ids.seats[seat] = self.last_ids.seats[seat].max(known);
+        self.know_as(seat, id, shown.id);
         // A card that is listed although its zone is not must be that zone's top.
         let zone_rules = zone.rules(rules);
-        let is_listed = matches!(zone_rules.seen_by(), SeenBy::All | SeenBy::Owner)
-            && (owner == Some(seat) || zone_rules.seen_by() == SeenBy::All);
-        self.show_to(
-            id,
-            if is_listed {
-                zone_rules.seen_by()
-            } else {
-                zone_rules.seen_by().max(zone_rules.top_seen_by())
-            },
-        );
+        let is_listed = match zone_rules.seen_by() {
+            SeenBy::All => true,
+            SeenBy::Team => owner.is_some_and(|owner| self.team_of(owner).contains(seat)),
+            SeenBy::Owner => owner == Some(seat),
+            SeenBy::AllOnArrival | SeenBy::Nobody => false,
+        };
+        let more = if is_listed { SeenBy::Nobody } else { zone_rules.top_seen_by() };
+        self.show_to(rules, id, zone_rules.seen_by().max(more));
         if let Some(owner) = owner
             && zone == Zone::Board
             && card.is_some_and(|card| rules.card(card).hero)
@@ -125,6 +134,12 @@ impl State {
             self.seat_mut(owner).hero.get_or_insert(id);
         }
         Some(id)
+    }
+
+    fn know_as(&mut self, seat: Seat, id: EntityId, known: u32) {
+        let (viewer, known) = (Viewer::Seat(seat), known.min(u32::MAX / 2));
+        *self.id_mut(viewer, id) = known;
+        self.last_ids[viewer] = self.last_ids[viewer].max(known);
     }
 
     fn fill_in_seat(&mut self, rules: &Ruleset, seat: Seat, shown: &wire::SeatView) {
@@ -145,7 +160,12 @@ impl State {
 
     fn fill_in_declared_zones(&mut self, rules: &Ruleset, owner: Option<Seat>, counts: &[u32]) {
         for (zone, &count) in (0..rules.catalogue().zones.len() as u8).zip(counts) {
-            self.fill_up(rules, owner, Zone::Declared(zone), count.min(MAX_DECLARED_ZONE_CARDS));
+            self.fill_up(
+                rules,
+                self.holder(rules, owner, Zone::Declared(zone)),
+                Zone::Declared(zone),
+                count.min(MAX_DECLARED_ZONE_CARDS),
+            );
         }
     }
 
@@ -207,7 +227,7 @@ impl State {
             shown.phase.checked_sub(1).filter(|&phase| (phase as usize) < schedule.phases.len());
         phases.resume(schedule, phase.map(|phase| phase as u8));
         (phases.window_id, phases.round) = (shown.id.min(MAX_WINDOWS), shown.round.min(MAX_TURNS));
-        phases.active = Seat::new(shown.active_seat).unwrap_or_default();
+        phases.active = seats.get(shown.active_seat).unwrap_or_default();
         phases.order.last = phases.active;
         phases.is_imagined = true;
         let (acting, passed) = (seats_where(|it| it.acts), seats_where(|it| it.passed));

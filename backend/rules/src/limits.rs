@@ -8,6 +8,9 @@ pub const MAX_NODES: usize = 200_000;
 pub const MAX_DEPTH: usize = 48;
 /// Cards in a ruleset, and likewise abilities, cues, prompts and scenarios.
 pub const MAX_CARDS: usize = 10_000;
+pub const MAX_SEATS: usize = 8;
+/// Ways to fill a match that one ruleset allows.
+pub const MAX_SEATINGS: usize = 32;
 pub const MAX_STATS: usize = 16;
 pub const MAX_RESOURCES: usize = 8;
 pub const MAX_COUNTERS: usize = 64;

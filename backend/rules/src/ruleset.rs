@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use carom_protocol as wire;
 
 use crate::{
-    Seat,
     compiled::{self, Compiled, Destination, EVENTS, Event, EventName, SeenBy, ZoneRules},
     grid::{Cell, Grid},
     limits::MAX_MODES,
@@ -49,14 +48,6 @@ pub struct Ruleset {
 
 /// The bit of a listen mask that stands for having an aura.
 pub(crate) const AURA: u64 = 1 << 63;
-
-/// What the referee needs to know of a scenario.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ScenarioInfo {
-    pub has_clock: bool,
-    /// The seat that follows the scenario's script.
-    pub bot_seat: Option<Seat>,
-}
 
 /// A card's stats and tags before any modifier.
 pub(crate) struct Printed {
@@ -153,18 +144,6 @@ impl Ruleset {
         self.compiled.game.max_plays
     }
 
-    pub fn scenario(&self, name: &str) -> Option<ScenarioInfo> {
-        let scenario = &self.compiled.scenarios[self.scenario_index(name)?];
-        Some(ScenarioInfo {
-            has_clock: scenario.has_clock,
-            bot_seat: scenario.bot_seat.and_then(Seat::new),
-        })
-    }
-
-    pub(crate) fn scenario_index(&self, name: &str) -> Option<usize> {
-        self.catalogue().scenarios.iter().position(|scenario| scenario == name)
-    }
-
     pub(crate) fn card_named(&self, name: &str) -> Option<CardId> {
         let found = self.catalogue().cards.binary_search_by(|card| card.name.as_str().cmp(name));
         found.ok().map(|index| CardId(index as u16))
@@ -206,6 +185,9 @@ impl Ruleset {
             Destination::Hand => 1,
             Destination::Discards => 2,
             Destination::Declared(zone, _) => ZoneRules::USUAL.len() + usize::from(zone),
+            Destination::Secrets if self.game().team_sees_secrets => {
+                return ZoneRules::usual(SeenBy::Team);
+            }
             Destination::Secrets => return ZoneRules::usual(SeenBy::Owner),
             Destination::Board | Destination::Stack | Destination::Lane => {
                 return ZoneRules::usual(SeenBy::All);
@@ -217,6 +199,14 @@ impl Ruleset {
     /// Whether there is one such zone, whose cards belong to no seat.
     pub(crate) fn is_shared_zone(&self, zone: Destination) -> bool {
         matches!(zone, Destination::Declared(zone, _) if self.catalogue().zones[usize::from(zone)].shared)
+    }
+
+    pub(crate) fn is_team_zone(&self, zone: Destination) -> bool {
+        matches!(zone, Destination::Declared(zone, _) if self.catalogue().zones[usize::from(zone)].of_team)
+    }
+
+    pub(crate) fn is_team_pool(&self, pool: usize) -> bool {
+        self.game().team_pools.contains(&(pool as u32))
     }
 
     pub(crate) fn is_shared_pool(&self, pool: usize) -> bool {

@@ -55,7 +55,7 @@ fn follow(
     let wanted =
         Evaluator::new(rules, state, &Scope { this: entity, ..Scope::of_seat(seat) }, meter)
             .entities(line.target);
-    let mut wanted = wanted.into_iter().map(|id| state[id].ids.seats[seat]);
+    let mut wanted = wanted.into_iter().map(|id| state.listed_id(seat, id));
     let target = wanted.find(|id| option.targets.contains(id));
     // What the script leaves out, such as further targets, is the first that the option allows.
     let narrowed = wire::PlayOption { targets: target.into_iter().collect(), ..option.clone() };

@@ -1,23 +1,25 @@
-//! Seats, sets of seats, and a value for each seat. Only this file knows how many seats a match has.
+//! Seats, sets of seats, and a value for each seat of a match.
 
 use std::ops::{Index, IndexMut};
 
-/// The number of seats in every match.
-const SEATS: usize = 2;
+use smallvec::SmallVec;
 
-const _: () = assert!(SEATS <= u8::BITS as usize, "a `SeatSet` has one bit for each seat");
+use crate::limits::MAX_SEATS;
 
-/// A place in a match.
+const _: () = assert!(MAX_SEATS <= u8::BITS as usize, "a `SeatSet` has one bit for each seat");
+
+/// A place in a match. Seats are numbered round the table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Seat(u8);
 
 impl Seat {
-    /// Every seat, in order. Where a [`PerSeat`] is at hand, prefer its [`PerSeat::seats`].
-    pub const ALL: [Self; SEATS] = [Self(0), Self(1)];
+    /// The seats of a match of two.
+    pub const PAIR: [Self; 2] = [Self(0), Self(1)];
 
-    /// The seat with this number on the wire.
+    /// The seat with this number, if any match can have it. To check a number against one match, use
+    /// [`SeatSet::get`].
     pub fn new(number: u32) -> Option<Self> {
-        Self::ALL.get(number as usize).copied()
+        ((number as usize) < MAX_SEATS).then_some(Self(number as u8))
     }
 
     pub fn index(self) -> usize {
@@ -28,19 +30,9 @@ impl Seat {
         self.0.into()
     }
 
-    /// The one opponent. For "each other seat", use [`SeatSet::without`].
-    pub fn other(self) -> Self {
-        Self(1 - self.0)
-    }
-
-    /// The next seat round the table.
-    pub fn next(self) -> Self {
-        Self((self.0 + 1) % SEATS as u8)
-    }
-
-    /// Every seat, round the table from this one.
-    pub fn and_following(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |seat| Some(seat.next())).take(SEATS)
+    /// The seat with the next number, which a match may lack. It is a start for [`SeatSet::round_from`].
+    pub(crate) fn next(self) -> Self {
+        Self((self.0 + 1) % MAX_SEATS as u8)
     }
 
     /// Every seat that a [`SeatSet`] has room for, whether or not a match has it.
@@ -56,6 +48,45 @@ pub struct SeatSet(u8);
 
 impl SeatSet {
     pub const EMPTY: Self = Self(0);
+
+    /// The seats of a match of two.
+    pub const PAIR: Self = Self(0b11);
+
+    /// The seats of a match that has this many. `None` unless that is from 1 to [`MAX_SEATS`].
+    pub fn of_match(count: usize) -> Option<Self> {
+        (1..=MAX_SEATS).contains(&count).then(|| Self(((1_u16 << count) - 1) as u8))
+    }
+
+    /// The member with this number.
+    pub fn get(self, number: u32) -> Option<Seat> {
+        Seat::new(number).filter(|&seat| self.contains(seat))
+    }
+
+    /// The members, round the table from `start`, which need not be one.
+    pub fn round_from(self, start: Seat) -> impl Iterator<Item = Seat> + Clone {
+        let earlier = Self((1 << start.0) - 1);
+        self.minus(earlier).iter().chain(self.intersection(earlier))
+    }
+
+    /// The first member after `seat`, round the table. That is `seat` itself if there is no other.
+    pub fn after(self, seat: Seat) -> Option<Seat> {
+        self.round_from(seat.next()).next()
+    }
+
+    /// Likewise the last member before `seat`.
+    pub fn before(self, seat: Seat) -> Option<Seat> {
+        self.round_from(seat).last()
+    }
+
+    #[must_use]
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    #[must_use]
+    pub fn minus(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
 
     pub fn only(seat: Seat) -> Self {
         Self(1 << seat.0)
@@ -154,20 +185,29 @@ impl Iterator for SeatSetIter {
 
 impl ExactSizeIterator for SeatSetIter {}
 
-/// One value for each seat of a match, stored inline.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct PerSeat<T>([T; SEATS]);
+/// One value for each seat of a match. Those of up to two seats are stored inline.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PerSeat<T>(SmallVec<[T; 2]>);
 
 impl<T> PerSeat<T> {
-    /// Calls `value` for each seat, in order.
-    pub fn from_fn(value: impl FnMut(Seat) -> T) -> Self {
-        Self(Seat::ALL.map(value))
+    /// Calls `value` for each of a match's seats, in order.
+    pub fn from_fn(seats: SeatSet, value: impl FnMut(Seat) -> T) -> Self {
+        debug_assert_eq!(Some(seats), SeatSet::of_match(seats.len()));
+        Self(seats.iter().map(value).collect())
     }
 
-    /// Takes the values in order of seat. None unless there is exactly one for each seat.
-    pub fn from_values(values: impl IntoIterator<Item = T>) -> Option<Self> {
-        let values: Vec<T> = values.into_iter().take(SEATS + 1).collect();
-        values.try_into().ok().map(Self)
+    /// The default value for each of a match's seats.
+    pub fn defaults(seats: SeatSet) -> Self
+    where
+        T: Default,
+    {
+        Self::from_fn(seats, |_| T::default())
+    }
+
+    /// Takes the values in order of seat. None unless there is exactly one for each of these seats.
+    pub fn from_values(seats: SeatSet, values: impl IntoIterator<Item = T>) -> Option<Self> {
+        let values: SmallVec<_> = values.into_iter().take(seats.len() + 1).collect();
+        (values.len() == seats.len()).then_some(Self(values))
     }
 
     pub fn seat_count(&self) -> usize {
@@ -176,7 +216,7 @@ impl<T> PerSeat<T> {
 
     /// Every seat of the match. The set does not borrow the collection.
     pub fn seats(&self) -> SeatSet {
-        Seat::ALL.into_iter().collect()
+        SeatSet::of_match(self.0.len()).unwrap_or_default()
     }
 
     /// The seats whose value passes the test.
@@ -185,11 +225,11 @@ impl<T> PerSeat<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Seat, &T)> + Clone {
-        Seat::ALL.into_iter().zip(&self.0)
+        self.seats().iter().zip(&self.0)
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Seat, &mut T)> {
-        Seat::ALL.into_iter().zip(&mut self.0)
+        self.seats().iter().zip(&mut self.0)
     }
 
     pub fn values(&self) -> std::slice::Iter<'_, T> {
@@ -206,7 +246,7 @@ impl<T> PerSeat<T> {
 
     /// A collection for the same seats, with a value made from each of these.
     pub fn map<'a, U>(&'a self, mut value: impl FnMut(Seat, &'a T) -> U) -> PerSeat<U> {
-        PerSeat::from_fn(|seat| value(seat, &self[seat]))
+        PerSeat::from_fn(self.seats(), |seat| value(seat, &self[seat]))
     }
 }
 
@@ -244,22 +284,25 @@ mod tests {
 
     #[test]
     fn each_value_stays_with_its_seat() {
-        let mut scores = PerSeat::from_fn(|seat| 10 * seat.number());
+        let mut scores = PerSeat::from_fn(SeatSet::PAIR, |seat| 10 * seat.number());
         scores[Seat(1)] += 1;
         assert_eq!(scores.iter().collect::<Vec<_>>(), [(Seat(0), &0), (Seat(1), &11)]);
         assert_eq!(scores.seats_where(|&score| score > 0), SeatSet::only(Seat(1)));
         assert_eq!(scores.seats().len(), scores.seat_count());
-        assert_eq!(PerSeat::from_values([0, 11]), Some(scores));
+        assert_eq!(PerSeat::from_values(SeatSet::PAIR, [0, 11]), Some(scores));
     }
 
     #[test]
     fn too_few_or_too_many_values_are_refused() {
-        assert_eq!(PerSeat::from_values([1]), None);
-        assert_eq!(PerSeat::from_values([1, 2, 3]), None);
+        assert_eq!(PerSeat::from_values(SeatSet::PAIR, [1]), None);
+        assert_eq!(PerSeat::from_values(SeatSet::PAIR, [1, 2, 3]), None);
     }
 
     #[test]
-    fn the_collection_takes_no_more_memory_than_its_values() {
-        assert_eq!(size_of::<PerSeat<u32>>(), SEATS * size_of::<u32>());
+    fn a_round_of_the_table_may_start_at_a_seat_that_has_left() {
+        let set: SeatSet = [Seat(7), Seat(0), Seat(3)].into_iter().collect();
+        assert_eq!(set.round_from(Seat(4)).collect::<Vec<_>>(), [Seat(7), Seat(0), Seat(3)]);
+        assert_eq!([set.after(Seat(7)), set.before(Seat(0))], [Some(Seat(0)), Some(Seat(7))]);
+        assert_eq!([set.after(Seat(2)), set.before(Seat(2))], [Some(Seat(3)), Some(Seat(0))]);
     }
 }

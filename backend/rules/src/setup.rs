@@ -3,8 +3,8 @@
 use carom_protocol as wire;
 
 use crate::{
-    DeckError, Meter, Ruleset, Seat, State, arena,
-    compiled::{Placed, Scenario},
+    DeckError, Meter, Ruleset, Seat, SeatSet, SeatingError, State,
+    compiled::{Placed, Scenario, Side},
     engine::Engine,
     nodes::CardId,
     state::{Change, EntityId, Modifier, Zone, bounded},
@@ -13,14 +13,25 @@ use crate::{
 };
 
 /// All that a match starts from, besides its ruleset.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Setup {
     pub engine_version: u32,
     /// The seed must stay secret, since it determines every shuffle.
     pub seed: [u8; 32],
-    /// A deck for each seat. A scenario brings its own cards, and ignores these.
+    /// A deck for each seat. A scenario that does not deal ignores these, and needs none.
     pub decks: Vec<wire::Deck>,
     pub scenario: Option<String>,
+    /// The team of each seat, from 1. Empty for the first of the ruleset's seatings that fits.
+    pub teams: Vec<u32>,
+    pub numbers: Vec<GivenNumber>,
+}
+
+/// The value with which a seat starts a resource or a counter that its scenario takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GivenNumber {
+    pub seat: Seat,
+    pub name: String,
+    pub value: i32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,16 +40,55 @@ pub enum SetupError {
     UnknownEngine(u32),
     #[error("the ruleset needs engine version {needs}, and the match has version {has}")]
     RulesetTooNew { needs: u32, has: u32 },
-    #[error("a match needs 2 decks, and this one has {0}")]
-    DeckCount(usize),
+    #[error(transparent)]
+    Seating(#[from] SeatingError),
+    #[error("seat {seat} cannot be given {name:?}; the match takes {takes}")]
+    UnknownNumber { seat: u32, name: String, takes: String },
+    #[error("{name:?} is {value}, and must be from {min} to {max}")]
+    NumberOutOfRange { name: String, value: i32, min: i32, max: i32 },
     #[error("the deck of seat {seat} is not allowed: {cause}")]
     Deck { seat: u32, cause: DeckError },
     #[error("the ruleset has no scenario named {0:?}")]
     UnknownScenario(String),
 }
 
+impl Ruleset {
+    /// Checks what is given to a match of this scenario. Returns each number's seat, pool and value.
+    pub fn check_numbers(
+        &self,
+        scenario: Option<&str>,
+        seats: SeatSet,
+        numbers: &[GivenNumber],
+    ) -> Result<Vec<(Seat, usize, i32)>, SetupError> {
+        let takes =
+            scenario.and_then(|name| self.scenario_listing(name)).map_or(&[][..], |it| &it.takes);
+        let check = |&GivenNumber { seat, ref name, value }: &GivenNumber| {
+            let pool = self
+                .catalogue()
+                .resources
+                .iter()
+                .chain(&self.compiled.counters)
+                .position(|it| it == name);
+            let taken = takes.iter().find(|it| it.name == *name && seats.contains(seat));
+            let name = name.chars().take(64).collect();
+            let Some((pool, &wire::GivenNumber { min, max, .. })) = pool.zip(taken) else {
+                let names: Vec<_> = takes.iter().map(|it| format!("{:?}", it.name)).collect();
+                let takes =
+                    if names.is_empty() { "no numbers".to_owned() } else { names.join(", ") };
+                return Err(SetupError::UnknownNumber { seat: seat.number(), name, takes });
+            };
+            if !(min..=max).contains(&value) {
+                return Err(SetupError::NumberOutOfRange { name, value, min, max });
+            }
+            Ok((seat, pool, value))
+        };
+        numbers.iter().map(check).collect()
+    }
+}
+
 impl State {
-    /// Deals and begins turn 1, or opens the mulligan. A scenario starts in mid-turn, as written.
+    /// Deals and begins turn 1, or opens the mulligan. A scenario that does not deal starts in mid-turn,
+    /// as written.
     pub fn start(rules: &Ruleset, setup: &Setup) -> Result<Self, SetupError> {
         Self::start_metered(rules, setup, &Meter::unlimited())
     }
@@ -50,28 +100,36 @@ impl State {
         meter: &Meter,
     ) -> Result<Self, SetupError> {
         let began_at = meter.spent();
-        let mut state = Self::empty(rules, setup.seed);
-        state.engine = Engine::new(setup.engine_version)
+        let engine = Engine::new(setup.engine_version)
             .ok_or(SetupError::UnknownEngine(setup.engine_version))?;
         let (needs, has) = (rules.engine_version(), setup.engine_version);
         if needs > has {
             return Err(SetupError::RulesetTooNew { needs, has });
         }
-        if let Some(name) = &setup.scenario {
-            let index = rules
-                .scenario_index(name)
-                .ok_or_else(|| SetupError::UnknownScenario(name.chars().take(64).collect()))?;
-            state.scenario = Some(index);
-            state.set_up_scenario(rules, &rules.compiled.scenarios[index], meter);
-        } else {
-            state.take_decks(rules, &setup.decks, meter)?;
-            for seat in state.seats() {
-                state.place_cards(rules, Some(seat), &rules.game().seat_cards);
+        let name = setup.scenario.as_deref();
+        let unknown = |name: &str| SetupError::UnknownScenario(name.chars().take(64).collect());
+        let index =
+            name.map(|name| rules.scenario_index(name).ok_or_else(|| unknown(name))).transpose()?;
+        let scenario = index.map(|index| &rules.compiled.scenarios[index]);
+        let deals = name.is_none_or(|name| rules.scenario_listing(name).is_some_and(|it| it.deals));
+        let teams = match name.zip(scenario) {
+            Some((name, _)) if deals => {
+                rules.teams_for_scenario(name, setup.decks.len(), &setup.teams)
             }
-            state.place_cards(rules, None, &rules.game().neutral_cards);
-            state.add_lanes(rules, rules.game().shuffles_locations);
-            state.show_changed_zones(rules, meter);
-            Resolver::new(rules, &mut state, meter).begun_at(began_at).begin();
+            Some((name, set)) => rules.teams_for_scenario(name, set.sides.len(), &setup.teams),
+            None => rules.teams_for(setup.decks.len(), &setup.teams),
+        };
+        let mut state = Self { engine, scenario: index, ..Self::empty(rules, &teams?, setup.seed) };
+        state.list_seats(rules);
+        let numbers = rules.check_numbers(name, state.seats(), &setup.numbers)?;
+        match scenario {
+            Some(scenario) if !deals => state.set_up_scenario(rules, scenario, &numbers, meter),
+            _ => {
+                state.take_decks(rules, &setup.decks, scenario, meter)?;
+                state.place_starting_cards(rules, scenario, meter);
+                state.set_pools(rules, scenario, &numbers);
+                Resolver::new(rules, &mut state, meter).begun_at(began_at).begin();
+            }
         }
         state.work = meter.spent() - began_at;
         state.entities.shrink_to_fit();
@@ -82,13 +140,16 @@ impl State {
         &mut self,
         rules: &Ruleset,
         decks: &[wire::Deck],
+        scenario: Option<&Scenario>,
         meter: &Meter,
     ) -> Result<(), SetupError> {
-        if decks.len() != self.seats.seat_count() {
-            return Err(SetupError::DeckCount(decks.len()));
-        }
         let mut metadata = Vec::new();
         for (seat, deck) in self.seats().into_iter().zip(decks) {
+            let side = scenario.and_then(|scenario| scenario.sides.get(seat.index()));
+            if let Some(side) = side.filter(|side| side.has_own_deck) {
+                self.add_hero_of(rules, seat, side);
+                continue;
+            }
             let deck = rules
                 .check_deck_metered(deck, meter)
                 .map_err(|cause| SetupError::Deck { seat: seat.number(), cause })?;
@@ -108,6 +169,65 @@ impl State {
         }
         self.metadata = metadata.into();
         Ok(())
+    }
+
+    /// Lets viewers see the entities that stand for the seats, in a game whose plays may target those.
+    pub(crate) fn list_seats(&mut self, rules: &Ruleset) {
+        self.seats().into_iter().for_each(|seat| self.update_ids(rules, seat.into()));
+    }
+
+    fn place_starting_cards(
+        &mut self,
+        rules: &Ruleset,
+        scenario: Option<&Scenario>,
+        meter: &Meter,
+    ) {
+        let game = rules.game();
+        for seat in self.seats() {
+            // A team's zone is filled once, by its first seat.
+            for placed in &game.seat_cards {
+                if self.holder(rules, Some(seat), placed.destination().into()) == Some(seat) {
+                    self.place_card(rules, Some(seat), placed);
+                }
+            }
+            if let Some(side) = scenario.and_then(|scenario| scenario.sides.get(seat.index())) {
+                self.place_cards(rules, Some(seat), &side.cards);
+            }
+        }
+        let nobody = scenario.and_then(|scenario| scenario.nobody.as_ref());
+        self.place_cards(rules, None, nobody.map_or(&game.neutral_cards, |side| &side.cards));
+        self.add_lanes(rules, game.shuffles_locations);
+        self.show_changed_zones(rules, meter);
+    }
+
+    /// Sets what the scenario says that seats have, and then what they were given.
+    fn set_pools(
+        &mut self,
+        rules: &Ruleset,
+        scenario: Option<&Scenario>,
+        numbers: &[(Seat, usize, i32)],
+    ) {
+        let Some(scenario) = scenario else { return };
+        let nobody = scenario.nobody.as_ref().map(|side| (Seat::default(), side));
+        for (seat, side) in self.seats().into_iter().zip(&scenario.sides).chain(nobody) {
+            for pool in &side.pools {
+                self.store_pool(rules, seat, pool.index as usize, bounded(pool.value.into()));
+            }
+        }
+        for &(seat, pool, value) in numbers {
+            self.store_pool(rules, seat, pool, bounded(value.into()));
+        }
+    }
+
+    fn add_hero_of(&mut self, rules: &Ruleset, seat: Seat, side: &Side) {
+        let Some(hero) = &side.hero else { return };
+        self.add_hero(rules, seat, CardId(hero.card as u16), hero.at);
+        if let Some(id) = self.seat(seat).hero {
+            self.set_scenario_stats(rules, id, hero);
+            if hero.cell != 0 {
+                self.set_cell(rules, id, hero.cell);
+            }
+        }
     }
 
     fn add_to_deck(
@@ -136,7 +256,7 @@ impl State {
         self.set_position(
             rules,
             id,
-            at.unwrap_or(arena::facing(seat, rules.compiled.physics.hero)),
+            at.unwrap_or(self.side(rules, seat).place(rules.compiled.physics.hero)),
         );
         self.set_cell(rules, id, rules.game().hero_cells.get(seat.index()).copied().unwrap_or(0));
         self.update_ids(rules, id);
@@ -171,18 +291,16 @@ impl State {
         }
     }
 
-    fn set_up_scenario(&mut self, rules: &Ruleset, scenario: &Scenario, meter: &Meter) {
+    fn set_up_scenario(
+        &mut self,
+        rules: &Ruleset,
+        scenario: &Scenario,
+        numbers: &[(Seat, usize, i32)],
+        meter: &Meter,
+    ) {
         self.start_in_turn(rules, scenario.first_turn);
         for (seat, side) in self.seats().into_iter().zip(&scenario.sides) {
-            if let Some(hero) = &side.hero {
-                self.add_hero(rules, seat, CardId(hero.card as u16), hero.at);
-                if let Some(id) = self.seat(seat).hero {
-                    self.set_scenario_stats(rules, id, hero);
-                    if hero.cell != 0 {
-                        self.set_cell(rules, id, hero.cell);
-                    }
-                }
-            }
+            self.add_hero_of(rules, seat, side);
             self.place_cards(rules, Some(seat), &side.cards);
         }
         let nobody = scenario.nobody.as_ref();
@@ -199,13 +317,7 @@ impl State {
         for seat in seats {
             resolver.refill(seat);
         }
-        for (seat, side) in
-            seats.into_iter().zip(&scenario.sides).chain(nobody.map(|it| (Seat::default(), it)))
-        {
-            for pool in &side.pools {
-                self.store_pool(rules, seat, pool.index as usize, bounded(pool.value.into()));
-            }
-        }
+        self.set_pools(rules, Some(scenario), numbers);
         let mut resolver = Resolver::new(rules, self, meter);
         resolver.recompute_auras();
         resolver.resume_in_phase(scenario.phase);
@@ -217,7 +329,7 @@ impl State {
 
     fn place_card(&mut self, rules: &Ruleset, owner: Option<Seat>, placed: &Placed) {
         let zone = placed.destination().into();
-        let owner = if rules.is_shared_zone(placed.destination()) { None } else { owner };
+        let owner = self.holder(rules, owner, zone);
         let Some(id) = self.add(Some(CardId(placed.card as u16)), owner, zone) else { return };
         if zone == Zone::Board {
             self[id].lane = placed.lane as u8;

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::{PerSeat, Seat, SeatSet};
+use crate::{Seat, SeatSet, limits::MAX_SEATS};
 
 /// Someone who is sent views and events.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,10 +47,6 @@ pub(crate) enum Audience {
 impl Audience {
     pub const AUDIT_ONLY: Self = Self::Seats(SeatSet::EMPTY);
 
-    pub fn only(seat: Seat) -> Self {
-        Self::Seats(SeatSet::only(seat))
-    }
-
     pub fn has(self, observer: Observer) -> bool {
         match (self, observer) {
             (Self::Everyone, _) | (_, Observer::Audit) => true,
@@ -68,9 +64,7 @@ impl Audience {
 
     pub fn intersection(self, other: Self) -> Self {
         match (self, other) {
-            (Self::Seats(a), Self::Seats(b)) => {
-                Self::Seats(a.iter().filter(|&it| b.contains(it)).collect())
-            }
+            (Self::Seats(a), Self::Seats(b)) => Self::Seats(a.intersection(b)),
             (Self::Everyone, narrower) | (narrower, Self::Everyone) => narrower,
         }
     }
@@ -83,14 +77,28 @@ impl Audience {
 /// An id for each viewer. Viewers count their ids separately, so an id reveals nothing hidden.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ViewerIds {
-    pub seats: PerSeat<u32>,
-    pub spectator: u32,
+    pub first: FirstIds,
+    pub further: FurtherIds,
 }
 
-impl ViewerIds {
-    /// Each seat in order, and then the spectator.
-    pub fn viewers(&self) -> impl Iterator<Item = Viewer> + use<> {
-        self.seats.seats().into_iter().map(Viewer::Seat).chain([Viewer::Spectator])
+/// The ids of seats 0 and 1, and of spectators. An entity holds these itself.
+pub(crate) type FirstIds = [u32; 3];
+/// The ids of the seats from 2 on. A match keeps these apart, and only if it has such seats.
+pub(crate) type FurtherIds = [u32; MAX_SEATS - 2];
+
+impl Viewer {
+    /// Each of these seats in order, and then the spectator.
+    pub(crate) fn all(seats: SeatSet) -> impl Iterator<Item = Self> {
+        seats.into_iter().map(Self::Seat).chain([Self::Spectator])
+    }
+
+    /// The viewer's index among the [`FirstIds`], or else among the [`FurtherIds`].
+    #[inline]
+    pub(crate) fn id_index(self) -> Result<usize, usize> {
+        match self {
+            Self::Seat(seat) => seat.index().checked_sub(2).map_or(Ok(seat.index()), Err),
+            Self::Spectator => Ok(2),
+        }
     }
 }
 
@@ -98,18 +106,18 @@ impl Index<Viewer> for ViewerIds {
     type Output = u32;
 
     fn index(&self, viewer: Viewer) -> &u32 {
-        match viewer {
-            Viewer::Seat(seat) => &self.seats[seat],
-            Viewer::Spectator => &self.spectator,
+        match viewer.id_index() {
+            Ok(first) => &self.first[first],
+            Err(further) => &self.further[further],
         }
     }
 }
 
 impl IndexMut<Viewer> for ViewerIds {
     fn index_mut(&mut self, viewer: Viewer) -> &mut u32 {
-        match viewer {
-            Viewer::Seat(seat) => &mut self.seats[seat],
-            Viewer::Spectator => &mut self.spectator,
+        match viewer.id_index() {
+            Ok(first) => &mut self.first[first],
+            Err(further) => &mut self.further[further],
         }
     }
 }
@@ -121,7 +129,7 @@ mod tests {
     #[test]
     fn a_secret_of_any_of_eight_seats_reaches_only_that_seat_and_the_audit() {
         for owner in Seat::up_to_eight() {
-            let secret = Audience::only(owner);
+            let secret = Audience::Seats(SeatSet::only(owner));
             for seat in Seat::up_to_eight() {
                 assert_eq!(secret.has(seat.into()), seat == owner, "{owner:?} and {seat:?}");
             }
@@ -141,7 +149,7 @@ mod tests {
 
     #[test]
     fn what_every_seat_knows_is_still_hidden_from_spectators() {
-        let audiences = Seat::up_to_eight().map(Audience::only);
+        let audiences = Seat::up_to_eight().map(SeatSet::only).map(Audience::Seats);
         let all_seats = audiences.fold(Audience::AUDIT_ONLY, Audience::union);
         assert!(!all_seats.has(Observer::SPECTATOR));
         assert!(all_seats.is_subset(Audience::Everyone));
@@ -149,10 +157,10 @@ mod tests {
     }
 
     #[test]
-    #[should_panic(expected = "out of bounds")]
-    fn a_seat_that_the_match_lacks_is_not_given_the_spectators_id() {
-        let ids = ViewerIds { spectator: 7, ..ViewerIds::default() };
-        let beyond = Seat::up_to_eight().nth(ids.seats.seat_count()).unwrap();
-        std::hint::black_box(ids[Viewer::Seat(beyond)]);
+    fn no_two_viewers_share_an_id() {
+        let (mut ids, viewers) =
+            (ViewerIds::default(), || Viewer::all(Seat::up_to_eight().collect()));
+        viewers().zip(1..).for_each(|(viewer, id)| ids[viewer] = id);
+        assert!(viewers().map(|viewer| ids[viewer]).eq(1..=9));
     }
 }

@@ -66,7 +66,8 @@ pub const EFFECTS: &[Word] = &[
     effect(Op::Cancel, "cancel", &[HOLDS], "Stops the event.").needing(Need::BeforeTrigger),
     effect(Op::Adjust, "adjust", &[required("amount", Number)], "Sets the event's amount.").needing(Need::BeforeTrigger),
     effect(Op::Redirect, "redirect", &[required("target", Set)], "Gives the event another target.").needing(Need::BeforeTrigger),
-    effect(Op::Win, "win", &[SEATS], "Wins the match for seats; for both, it is a draw."),
+    effect(Op::Win, "win", &[SEATS], "Wins the match for the teams of these seats; for several teams, it is a draw among them."),
+    effect(Op::Eliminate, "eliminate", &[SEATS], "Puts seats out of the match, as `lose` does."),
     effect(Op::EndMatch, "end_match", &[HOLDS], "Ends the match by `score`, as at its turn limit, once all that is running has resolved."),
     effect(Op::Raise, "raise", &[EVENT, with_default("to", Set, "self"), with_default("amount", Number, "0").per_item()], "Makes one of the ruleset's own events happen to each."),
     // A designer writes a table of names and values, and each becomes one of these nodes.

@@ -29,6 +29,7 @@ pub enum Event {
     Create = 21,
     Enter = 22,
     Leave = 23,
+    Elimination = 24,
     /// Any of the ruleset's own events. It has no word in [`EVENTS`].
     Own = 30,
 }
@@ -68,8 +69,10 @@ impl EventName {
 impl Event {
     /// Whether the event is about a seat and not a card.
     pub fn is_of_seat(self) -> bool {
-        matches!(self, Self::MatchStart | Self::TurnStart | Self::TurnEnd | Self::Fatigue)
-            || self.is_of_phases()
+        matches!(
+            self,
+            Self::MatchStart | Self::TurnStart | Self::TurnEnd | Self::Fatigue | Self::Elimination
+        ) || self.is_of_phases()
     }
 
     /// Whether only a game with phases has the event.
@@ -139,6 +142,11 @@ pub const EVENTS: &[EventWord] = &[
     word(Event::Create, "create", "An effect makes a card, in any zone."),
     word(Event::Enter, "enter", "A card comes to a zone."),
     word(Event::Leave, "leave", "A card has left a zone."),
+    word(
+        Event::Elimination,
+        "elimination",
+        "A seat is out, and the match goes on. Its cards are still in play.",
+    ),
 ];
 
 const fn word(event: Event, name: &'static str, doc: &'static str) -> EventWord {

@@ -23,7 +23,7 @@ pub use events::{EVENTS, Event, EventName, EventWord};
 pub use expressions::EXPRESSIONS;
 pub use ops::Op;
 pub use phases::{Phase, Schedule, Stack, WindowRules};
-use prost::Message;
+use prost::{Enumeration, Message};
 pub use scenarios::{Amount, Placed, Scenario, ScriptedPlay, ScriptedTurn, Side};
 pub use vocabulary::{Fallback, Names, Need, Param, Type, Word};
 pub use zones::{DESTINATIONS, Destination, End, Order, SeenBy, ZoneRules};
@@ -298,6 +298,26 @@ pub struct GameSettings {
     /// For each seat, the cell on which its hero starts. Empty if heroes stand on none.
     #[prost(uint32, repeated, tag = "27")]
     pub hero_cells: Vec<u32>,
+    /// The resources and counters that each team shares, ascending.
+    #[prost(uint32, repeated, tag = "28")]
+    pub team_pools: Vec<u32>,
+    #[prost(enumeration = "LeftCards", tag = "29")]
+    pub left_cards: i32,
+    /// Whether teammates see each other's secrets and face-down cards.
+    #[prost(bool, tag = "30")]
+    pub team_sees_secrets: bool,
+}
+
+/// What becomes of the cards of a seat that is eliminated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Enumeration)]
+#[repr(i32)]
+pub enum LeftCards {
+    /// Those that are in play or on the stack leave the match, unseen and with no triggers.
+    Removed = 0,
+    /// They stay as they are, and go on working.
+    Kept = 1,
+    /// As `Removed`, but those that are face up on the board become neutral, except for the hero.
+    Neutral = 2,
 }
 
 /// A stat that a deck may set for each of its cards.

@@ -157,6 +157,8 @@ pub enum Op {
     X = 326,
     Y = 327,
     IsAbility = 328,
+    Team = 329,
+    Eliminated = 330,
     // Sets
     Seats = 350,
     Active = 351,
@@ -182,6 +184,10 @@ pub enum Op {
     Path = 371,
     Between = 372,
     NoMembers = 373,
+    Opponents = 374,
+    Teammates = 375,
+    NextSeat = 376,
+    PreviousSeat = 377,
     // Places
     ChosenPlace = 390,
     EventHeading = 391,
@@ -204,6 +210,7 @@ pub enum Op {
     NextTurn = 415,
     NextToAct = 416,
     EndMatch = 417,
+    Eliminate = 418,
 }
 
 impl Op {

@@ -13,6 +13,7 @@ pub struct Scenario {
     pub bot_seat: Option<u32>,
     #[prost(uint32, tag = "3")]
     pub first_turn: u32,
+    /// One for each seat. A scenario that deals may have fewer, and its last seats then have none.
     #[prost(message, repeated, tag = "4")]
     pub sides: Vec<Side>,
     /// The script of each turn, starting with `first_turn`.
@@ -24,6 +25,9 @@ pub struct Scenario {
     /// The phase that it starts in, in place of a turn's first.
     #[prost(uint32, optional, tag = "7")]
     pub phase: Option<u32>,
+    /// In a scenario that deals: the effect that runs for each seat, ahead of `match_start`.
+    #[prost(uint32, tag = "8")]
+    pub on_start: u32,
 }
 
 /// What one seat of a scenario starts with.
@@ -36,6 +40,9 @@ pub struct Side {
     /// The starting values of resources and counters.
     #[prost(message, repeated, tag = "3")]
     pub pools: Vec<Amount>,
+    /// In a scenario that deals: whether `hero` and `cards` stand in for the deck that the seat brings.
+    #[prost(bool, tag = "4")]
+    pub has_own_deck: bool,
 }
 
 #[derive(Clone, PartialEq, Message)]
@@ -83,6 +90,8 @@ pub struct ScriptedTurn {
     pub abilities: Vec<u32>,
     #[prost(message, repeated, tag = "4")]
     pub bot: Vec<ScriptedPlay>,
+    #[prost(string, tag = "5")]
+    pub instruction: String,
 }
 
 #[derive(Clone, PartialEq, Message)]

@@ -36,6 +36,7 @@ impl Compiled {
             _ => false,
         };
         let needs_second = self.schedule.is_some()
+            || !listed.seatings.is_empty()
             || !self.zones.is_empty()
             || !self.modes.is_empty()
             || !game.neutral_cards.is_empty()
@@ -48,13 +49,15 @@ impl Compiled {
         if needs_second { 2 } else { 0 }
     }
 
-    /// Whether the node's first argument, or that one's first and so on, is `seats`.
+    /// Whether the node's first argument, or that one's first and so on, is a later word for seats.
     fn draws_on_seats(&self, node: &Node) -> bool {
         let first_argument = |node: &&Node| self.nodes.get(*node.args.first()? as usize);
+        let gives_seats =
+            |op: Op| op.is_later() && op.word().is_some_and(|word| word.gives == Type::Seats);
         let mut arguments = std::iter::successors(Some(node), first_argument).take(MAX_DEPTH);
         arguments
-            .find(|node| node.op() == Op::Seats || ZONE_WORDS.contains(&node.op()))
-            .is_some_and(|node| node.op() == Op::Seats)
+            .find(|node| gives_seats(node.op()) || ZONE_WORDS.contains(&node.op()))
+            .is_some_and(|node| gives_seats(node.op()))
     }
 
     /// Whether each lane is an entity. A game that never treats a lane as one does without them.
@@ -70,7 +73,15 @@ impl Compiled {
     /// Every word, key or value that a later version adds to rulesets has a condition here.
     fn is_understood_by(&self, engine: Engine) -> bool {
         (engine.has_bots_only_heroes() || self.cards.iter().all(|card| !card.bots_only))
+            && (engine.has_seatings() || !self.has_encounters())
             && (engine.has_declared_frames() || !self.goes_beyond_the_first_language())
+    }
+
+    fn has_encounters(&self) -> bool {
+        let mut turns = self.scenarios.iter().flat_map(|scenario| &scenario.turns);
+        !self.catalogue.scenario_infos.is_empty()
+            || self.catalogue.cards.iter().any(|card| card.backend_only)
+            || turns.any(|turn| !turn.instruction.is_empty())
     }
 
     fn goes_beyond_the_first_language(&self) -> bool {

@@ -89,9 +89,11 @@ impl Destination {
 pub enum SeenBy {
     Nobody = 0,
     Owner = 1,
+    /// The owner and its teammates.
+    Team = 2,
     /// Everyone sees each card as it goes there, and views give only a count. The discards are so.
-    AllOnArrival = 2,
-    All = 3,
+    AllOnArrival = 3,
+    All = 4,
 }
 
 /// Where a card goes that is put in a declared zone. The zone's first card is its top.

@@ -158,7 +158,7 @@ impl<'a> Evaluator<'a> {
             }
             PlaceNode::Point { x, y } => {
                 let place = Point { x: self.number(x), y: self.number(y) };
-                Some(arena::facing(scope.seat, place))
+                Some(self.state.side(self.rules, scope.seat).place(place))
             }
             PlaceNode::Aim => match scope.aim {
                 Aim::None => None,

@@ -6,7 +6,7 @@ use crate::{
     compiled::EventName,
     nodes::{Node, NodeId, NumberNode, Operator, Property},
     state::{Item, Value, Zone, bounded},
-    viewer::Observer,
+    viewer::{Audience, Observer},
     work,
 };
 
@@ -76,12 +76,14 @@ impl Evaluator<'_> {
                 self.with_auras = outer;
                 value.into()
             }
-            NumberNode::X { place } => {
-                self.place(place).map_or(0, |it| arena::facing(scope.seat, it).x).into()
-            }
-            NumberNode::Y { place } => {
-                self.place(place).map_or(0, |it| arena::facing(scope.seat, it).y).into()
-            }
+            NumberNode::X { place } => self
+                .place(place)
+                .map_or(0, |it| state.side(self.rules, scope.seat).sees(it).x)
+                .into(),
+            NumberNode::Y { place } => self
+                .place(place)
+                .map_or(0, |it| state.side(self.rules, scope.seat).sees(it).y)
+                .into(),
             NumberNode::Grid(ref node) => self.grid_number(node).unwrap_or(0).into(),
             NumberNode::Property { of, property } => {
                 self.first(of).and_then(|item| self.property(property, item)).unwrap_or(0).into()
@@ -117,9 +119,18 @@ impl Evaluator<'_> {
             Property::Mine => (self.owner(item)?? == self.scope.seat).into(),
             Property::FaceDown => self.entity_of(item)?.face_down.into(),
             Property::Advance => {
-                arena::facing(state.seat_of(item.entity()?), self.position(item)?).y
+                state.side(rules, state.seat_of(item.entity()?)).sees(self.position(item)?).y
             }
             Property::Passed => state.has_passed(self.owner(item)??).into(),
+            Property::Team => {
+                let seat = self.owner(item)??;
+                if rules.has_seatings() {
+                    state.seat(seat).team.into()
+                } else {
+                    seat.number() as i32 + 1
+                }
+            }
+            Property::Eliminated => state.is_eliminated(self.owner(item)??).into(),
             Property::Neutral => self.owner(item)?.is_none().into(),
             Property::IsAbility => {
                 self.charge(state.stacked_plays().len() / 8);
@@ -148,12 +159,13 @@ impl Evaluator<'_> {
         })
     }
 
-    /// A counter is known only to its own seat, so one that is shared is known to none.
+    /// A counter is known only to its own seat or team, so one that is shared is known to none.
     fn pool(&self, owner: Option<Seat>, index: usize) -> Option<i32> {
         let is_shared = self.rules.is_shared_pool(index);
         let seat = if is_shared { Seat::default() } else { owner? };
+        let holders = Audience::Seats(self.state.pool_holders(self.rules, seat, index));
         let is_counter = index >= self.rules.compiled.resources.len();
-        let is_hidden = |observer: Observer| is_counter && (is_shared || observer != seat.into());
+        let is_hidden = |observer: Observer| is_counter && (is_shared || !holders.has(observer));
         (!self.restricted.is_some_and(is_hidden)).then(|| self.state.seat(seat).pools[index])
     }
 
@@ -178,8 +190,15 @@ impl Evaluator<'_> {
         let mut leads = vec![0_i64; self.rules.catalogue().lanes.len() + 1];
         for id in state.oldest_first(|entity| entity.zone == Zone::Board) {
             let worth = i64::from(self.with(Item::Entity(id), |evaluator| evaluator.number(value)));
-            leads[usize::from(state[id].lane)] +=
-                state[id].owner.map_or(0, |owner| if owner == seat { worth } else { -worth });
+            leads[usize::from(state[id].lane)] += state[id].owner.map_or(0, |owner| {
+                if owner == seat {
+                    worth
+                } else if state.team_of(seat).contains(owner) {
+                    0
+                } else {
+                    -worth
+                }
+            });
         }
         leads[1..].iter().filter(|&&lead| lead > 0).count() as i32
     }

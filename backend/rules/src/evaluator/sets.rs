@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Evaluator, ROLL_READS};
 use crate::{
-    arena,
+    Seat, arena,
     compiled::Destination,
     grid::CellSet,
     limits::{MAX_DECK_CARDS, MAX_LISTED},
@@ -61,13 +61,19 @@ impl Evaluator<'_> {
                 .or(state[scope.this].position.map(|_| scope.this))
                 .or(state.seat(scope.seat).hero),
             SingleNode::Me => Some(scope.seat.into()),
-            SingleNode::Opponent => Some(scope.seat.other().into()),
+            SingleNode::Opponent => state.seats().after(scope.seat).map(EntityId::from),
             SingleNode::Owner { of } => match state[self.entity(of)?].owner {
                 Some(owner) => Some(owner.into()),
                 None => return Some(Item::Nobody),
             },
             SingleNode::Hero { seat } => state.seat(state[self.entity(seat)?].owner?).hero,
             SingleNode::Active => Some(state.active_seat().into()),
+            SingleNode::NextSeat { of } => {
+                Some(state.remaining_seats().after(self.seat(of)?)?.into())
+            }
+            SingleNode::PreviousSeat { of } => {
+                Some(state.remaining_seats().before(self.seat(of)?)?.into())
+            }
             SingleNode::Nobody => return Some(Item::Nobody),
             SingleNode::NthTarget { position } => {
                 scope.targets().nth(usize::try_from(self.number(position) - 1).ok()?)?
@@ -94,9 +100,12 @@ impl Evaluator<'_> {
             SetNode::Chosen => scope.chosen.clone(),
             SetNode::Zone { seats, zone } => self.zones(seats, zone),
             SetNode::Friends => self.scan(|it| it.is_in(Zone::Board, scope.seat)),
-            SetNode::Foes => self.scan(|it| {
-                it.zone == Zone::Board && it.owner.is_some_and(|owner| owner != scope.seat)
-            }),
+            SetNode::Foes => {
+                let team = self.state.team_of(scope.seat);
+                self.scan(|it| {
+                    it.zone == Zone::Board && it.owner.is_some_and(|owner| !team.contains(owner))
+                })
+            }
             SetNode::Everyone => self.scan(|it| it.zone == Zone::Board),
             SetNode::Cards => {
                 self.charge(rules.compiled.cards.len() / 8);
@@ -148,9 +157,11 @@ impl Evaluator<'_> {
             SetNode::Nearest { set, centre, count } => self.nearest(set, centre, count),
             SetNode::NoMembers => Vec::new(),
             SetNode::Seats => {
-                let seats = self.state.active_seat().and_following();
+                let seats = self.state.remaining_seats().round_from(self.state.active_seat());
                 seats.map(|seat| Item::Entity(seat.into())).collect()
             }
+            SetNode::Opponents { of } => self.other_seats(of, false).unwrap_or_default(),
+            SetNode::Teammates { of } => self.other_seats(of, true).unwrap_or_default(),
             SetNode::Stack => {
                 self.state.stacked_plays().iter().rev().map(|it| Item::Entity(it.entity)).collect()
             }
@@ -168,6 +179,19 @@ impl Evaluator<'_> {
             SetNode::Occupants { of } => self.occupants(of),
             SetNode::Grid(ref node) => self.grid_set(node).unwrap_or_default(),
         }
+    }
+
+    /// The owner of a set's first member.
+    fn seat(&mut self, set: NodeId) -> Option<Seat> {
+        self.state[self.entity(set)?].owner
+    }
+
+    /// The other remaining seats that are in the seat's team, or else those that are not.
+    fn other_seats(&mut self, of: NodeId, in_team: bool) -> Option<Vec<Item>> {
+        let seat = self.seat(of)?;
+        let (team, others) = (self.state.team_of(seat), self.state.remaining_seats().without(seat));
+        let seats = if in_team { others.intersection(team) } else { others.minus(team) };
+        Some(seats.round_from(seat).map(|seat| Item::Entity(seat.into())).collect())
     }
 
     fn targets_of(&mut self, of: NodeId) -> Option<Vec<Item>> {
@@ -206,8 +230,10 @@ impl Evaluator<'_> {
     }
 
     fn zones(&mut self, seats: NodeId, zone: Destination) -> Vec<Item> {
-        let owners = if self.rules.is_shared_zone(zone) { vec![None] } else { self.owners(seats) };
+        let mut owners =
+            if self.rules.is_shared_zone(zone) { vec![None] } else { self.owners(seats) };
         let zone = Zone::from(zone);
+        owners.iter_mut().for_each(|owner| *owner = self.state.holder(self.rules, *owner, zone));
         self.scan(|entity| entity.zone == zone && owners.contains(&entity.owner))
     }
 

@@ -24,6 +24,7 @@ pub(super) fn validate(rules: &Compiled) -> Checked {
     rules.check_sizes()?;
     rules.check_nodes()?;
     rules.check_frame()?;
+    rules.check_seatings()?;
     rules.check_arena()?;
     rules.check_cards()?;
     rules.check_traits()?;
@@ -194,7 +195,7 @@ impl Compiled {
             );
         };
         let few = layout.walls.len() + layout.outlines.len() <= MAX_WALLS
-            && layout.areas.len() <= Seat::ALL.len() * MAX_WALLS;
+            && layout.areas.len() <= arena::side_count(layout) as usize * MAX_WALLS;
         ensure(few && self.physics.max_ticks <= MAX_TICKS, "the arena is over a limit")?;
         let mut boxes = layout.walls.iter().chain(&layout.areas).chain(&layout.bounds);
         ensure(boxes.all(arena::is_box), "a box is inside out, or too far away")?;
@@ -244,9 +245,9 @@ impl Compiled {
         let has_stack = self.schedule.as_ref().is_some_and(|it| it.stack.is_some());
         ensure(has_stack || !action.stacks, "a play has no stack to wait on")?;
         let areas = self.catalogue.arena.as_ref().map(|arena| arena.areas.len() as u64);
-        let has_area = |area: u32| {
-            areas.is_some_and(|areas| u64::from(area) + Seat::ALL.len() as u64 <= areas)
-        };
+        let sides = self.catalogue.arena.as_ref().map_or(0, arena::side_count);
+        let has_area =
+            |area: u32| areas.is_some_and(|areas| u64::from(area) + u64::from(sides) <= areas);
         let aimable = match action.aim() {
             wire::AimKind::Unspecified => true,
             wire::AimKind::Direction => areas.is_some(),
@@ -302,11 +303,12 @@ impl Compiled {
     }
 
     fn check_scenario(&self, scenario: &Scenario) -> Checked {
-        let sound = scenario.sides.len() == Seat::ALL.len()
+        let sound = scenario.sides.len() <= MAX_SEATS
             && scenario.bot_seat.is_none_or(|seat| Seat::new(seat).is_some())
             && (1..=MAX_TURNS).contains(&scenario.first_turn);
         ensure(sound, "a scenario's seats or turn are out of range")?;
         self.all_exist(Names::Phase, scenario.phase)?;
+        self.expect(scenario.on_start, Type::Effect)?;
         let sides = scenario.sides.iter().map(|side| (side, MAX_DECK_CARDS));
         for (side, most) in
             sides.chain(scenario.nobody.iter().map(|it| (it, MAX_DECLARED_ZONE_CARDS)))

@@ -4,7 +4,6 @@ use carom_protocol::{GridShape, Policy};
 
 use super::validate::{Checked, ensure};
 use crate::{
-    Seat,
     compiled::{Compiled, Names, Schedule, Type, WindowRules, ZoneRules},
     limits::*,
 };
@@ -45,8 +44,8 @@ impl Compiled {
                 grid.terrain.iter().filter_map(|card| card.checked_sub(1)),
             )?;
         }
-        let placed = heroes.len() <= Seat::ALL.len()
-            && heroes.iter().all(|&cell| self.has_cell_or_none(cell));
+        let placed =
+            heroes.len() <= MAX_SEATS && heroes.iter().all(|&cell| self.has_cell_or_none(cell));
         ensure(placed, "a hero's cell is missing")
     }
 

@@ -40,6 +40,7 @@ pub(crate) enum Operation {
     Blast(Blast),
     Amend(Amendment),
     Win { seats: NodeId },
+    Eliminate { seats: NodeId },
     EndMatch { condition: NodeId },
     After { turns: NodeId, body: NodeId },
     AtNext(AtNext),

@@ -90,20 +90,21 @@ impl Planner<'_, '_> {
 
         if aims_from_entity && !aims_from_target {
             let placed = aim_from.filter(|&id| state[id].position.is_some());
-            option.aim_from = placed.map_or(0, |id| state[id].listed_id(self.seat));
+            option.aim_from = placed.map_or(0, |id| state.listed_id(self.seat, id));
             require(option.aim_from != 0, Code::BadAim)?;
         }
+        let side = state.side(self.rules, self.seat) as u32;
         option.set_aim(action.aim());
         if action.aim() == AimKind::Point {
-            option.area = action.area + self.seat.number();
+            option.area = action.area + side;
         }
-        option.place_area = action.place_area.map_or(0, |area| area + self.seat.number() + 1);
+        option.place_area = action.place_area.map_or(0, |area| area + side + 1);
         Ok(())
     }
 
     /// The ids of those targets that the seat's view lists.
     fn listed_targets(&self, targets: Vec<EntityId>, reads: &mut OptionReads) -> Vec<u32> {
-        let ids = targets.into_iter().map(|id| self.state[id].listed_id(self.seat));
+        let ids = targets.into_iter().map(|id| self.state.listed_id(self.seat, id));
         let ids: Vec<_> = ids.filter(|&id| id != 0).collect();
         reads.used = reads.used.saturating_add(TARGET_READS * ids.len() as u32);
         ids

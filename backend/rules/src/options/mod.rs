@@ -203,6 +203,13 @@ impl State {
         require(self.acts(seat), Code::NotYourTurn)
     }
 
+    /// What the scenario tells the seat to do in this turn.
+    fn instruction<'r>(&self, rules: &'r Ruleset, seat: Seat) -> Option<&'r str> {
+        let scenario = &rules.compiled.scenarios[self.scenario?];
+        let turn = scenario.turns.get((self.turn - scenario.first_turn) as usize)?;
+        (scenario.bot_seat != Some(seat.number())).then_some(&turn.instruction)
+    }
+
     fn open_choice(&self, seat: Seat) -> Option<wire::Choice> {
         let choice = self.seat(seat).choice.as_ref()?;
         Some(wire::Choice {
@@ -229,8 +236,8 @@ impl State {
             }
             Item::Entity(id) => {
                 let entity = &self[id];
-                shown.entity = entity.listed_id(seat);
-                if !entity.face_down || entity.owner == Some(seat) {
+                shown.entity = self.listed_id(seat, id);
+                if !entity.face_down || entity.face_visible_to().has(seat.into()) {
                     shown.card = entity.card.map(|card| card.0.into());
                 }
             }

@@ -9,7 +9,7 @@ use crate::{
     compiled::{Action, Destination},
     evaluator::{Evaluator, Lookups},
     limits::{MAX_OPTIONS_READS, MAX_READS},
-    state::{EntityId, Scope, Zone, bounded, trimmed},
+    state::{Entity, EntityId, Scope, Zone, bounded, trimmed},
     work,
 };
 
@@ -114,7 +114,14 @@ impl<'a, 's> Planner<'a, 's> {
 
     pub(super) fn without_plays(self) -> wire::Options {
         let choice = self.state.open_choice(self.seat);
-        wire::Options { resources: trimmed(self.left), choice, ..wire::Options::default() }
+        let instruction =
+            self.state.instruction(self.rules, self.seat).unwrap_or_default().to_owned();
+        wire::Options {
+            resources: trimmed(self.left),
+            choice,
+            instruction,
+            ..wire::Options::default()
+        }
     }
 
     /// How many of the planned plays count towards the phase.
@@ -126,13 +133,21 @@ impl<'a, 's> Planner<'a, 's> {
         self.state.owes_play_after(self.rules, self.seat, self.counted_plays())
     }
 
+    /// Whether the entity is the seat's, its team's or nobody's.
+    fn may_use(&self, entity: &Entity) -> bool {
+        entity.owner.is_none_or(|owner| {
+            owner == self.seat
+                || Some(owner) == self.state.holder(self.rules, Some(self.seat), entity.zone)
+        })
+    }
+
     fn playables(&self, entity: EntityId) -> Vec<Playable<'a>> {
         let (rules, held) = (self.rules, &self.state[entity]);
         let mut playables = Vec::new();
-        let is_anothers = held.owner.is_some_and(|owner| owner != self.seat);
+        let is_anothers = !self.may_use(held);
         if is_anothers
             || held.face_down
-            || held.listed_id(self.seat) == 0
+            || self.state.listed_id(self.seat, entity) == 0
             || self.meter.is_exhausted()
         {
             return playables;
@@ -245,9 +260,7 @@ impl<'a, 's> Planner<'a, 's> {
     }
 
     pub(super) fn all_playables(&self) -> Vec<Playable<'a>> {
-        let own = self
-            .state
-            .oldest_first(|it| it.owner.is_none_or(|owner| owner == self.seat) && it.is_listed());
+        let own = self.state.oldest_first(|it| it.is_listed() && self.may_use(it));
         self.meter.charge(2 * self.state.entities_work());
         own.into_iter().flat_map(|id| self.playables(id)).collect()
     }
@@ -299,7 +312,7 @@ impl<'a, 's> Planner<'a, 's> {
             wire::PlayOption { cost: trimmed(cost), ..choices.unwrap_or_else(closed) }
         };
         wire::PlayOption {
-            entity: self.state[playable.entity].ids.seats[self.seat],
+            entity: self.state.listed_id(self.seat, playable.entity),
             ability: playable.ability.map_or(0, |index| index + 1),
             mode: playable.mode.map_or(0, |index| index + 1),
             ..option

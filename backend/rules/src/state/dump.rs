@@ -14,7 +14,7 @@ pub struct Dump {
 /// No two lines of a dump have the same entity and field.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DumpLine {
-    /// `match`, `seat 0`, `seat 1`, or `#` and the id that [`State::view_all`] uses.
+    /// `match`, a seat such as `seat 0`, or `#` and the id that [`State::view_all`] uses.
     pub entity: String,
     pub field: String,
     pub value: String,
@@ -72,7 +72,7 @@ impl State {
             dump.add_unless_default("match", "reads", self.pending.reads);
         }
         let last_ids: Vec<_> =
-            self.last_ids.viewers().map(|viewer| self.last_ids[viewer]).collect();
+            Viewer::all(self.seats()).map(|viewer| self.last_ids[viewer]).collect();
         dump.add("match", "last_ids", format_args!("{last_ids:?}"));
         if let Some(outcome) = self.outcome {
             dump.add(
@@ -81,6 +81,10 @@ impl State {
                 outcome.winner.map_or("none".into(), |seat| seat.to_string()),
             );
             dump.add("match", "end_reason", outcome.reason().as_str_name());
+            for (seat, placing) in outcome.placings.unwrap_or_default().seats().iter().enumerate() {
+                let value = format_args!("{} {}", placing.rank, placing.result().as_str_name());
+                dump.add("match", format_args!("placing.seat_{seat}"), value);
+            }
         }
         for (index, running) in self.pending.stack.iter().enumerate() {
             dump.add(
@@ -121,7 +125,7 @@ impl State {
         let owed: Vec<_> =
             phases.order.extra.iter().map(|seat| seat.number().to_string()).collect();
         dump.add_unless_default("match", "extra_turns", owed.join(" "));
-        for (seat, &turns) in phases.order.to_miss.iter() {
+        for (seat, turns) in self.seats().iter().zip(phases.order.to_miss) {
             dump.add_unless_default(
                 "match",
                 &format!("turns_to_miss.seat_{}", seat.number()),
@@ -139,6 +143,9 @@ impl State {
         let (name, held) = (&format!("seat {}", seat.number()), self.seat(seat));
         dump.add(name, "acts", held.acts);
         dump.add(name, "plays", held.plays);
+        dump.add_unless_default(name, "team", held.team);
+        dump.add_unless_default(name, "eliminated", held.eliminated);
+        dump.add_unless_default(name, "has_left", held.has_left);
         let pools = rules.catalogue().resources.iter().chain(&rules.compiled.counters);
         for (pool, value) in pools.zip(&held.pools) {
             dump.add(name, format_args!("has.{pool}"), value);
@@ -192,12 +199,12 @@ impl State {
         dump.add_unless_default(name, "face_down", entity.face_down);
         dump.add_unless_default(name, "silenced", entity.silenced);
         dump.add_unless_default(name, "doomed", entity.doomed);
-        for viewer in entity.ids.viewers() {
+        for viewer in Viewer::all(self.seats()) {
             let field = match viewer {
                 Viewer::Seat(seat) => format!("id.seat_{}", seat.number()),
                 Viewer::Spectator => "id.spectator".to_owned(),
             };
-            dump.add_unless_default(name, &field, entity.ids[viewer]);
+            dump.add_unless_default(name, &field, self.id_for(viewer.into(), id));
         }
         self.dump_modifiers(rules, id, name, dump);
     }

@@ -4,11 +4,11 @@ use carom_protocol as wire;
 
 use super::Zone;
 use crate::{
-    Seat,
+    Seat, SeatSet,
     compiled::SeenBy,
     grid::Cell,
     nodes::CardId,
-    viewer::{Audience, ViewerIds},
+    viewer::{Audience, FirstIds},
 };
 
 /// An index into the match's entities. It is never sent to a player.
@@ -38,6 +38,8 @@ pub(crate) struct Entity {
     pub zone: Zone,
     /// Who is shown the entity. It follows from its zone's rules, and from whether it is on top.
     pub seen_by: SeenBy,
+    /// The seats that see what the owner keeps to itself here. It follows from the owner's team.
+    pub insiders: SeatSet,
     pub lane: u8,
     pub cell: Cell,
     /// Whether the entity is a lane that nothing can enter.
@@ -59,8 +61,8 @@ pub(crate) struct Entity {
     /// then it is 0, and the arrival does.
     pub row_key: u32,
     pub position: Option<wire::Point>,
-    /// The id by which each viewer knows the entity, or 0 while it is hidden from that viewer.
-    pub ids: ViewerIds,
+    /// The ids by which viewers know the entity, or 0 while it is hidden from one.
+    pub ids: FirstIds,
     /// An index into the match's metadata.
     pub metadata: Option<u16>,
 }
@@ -72,6 +74,7 @@ impl Entity {
             owner,
             zone,
             seen_by: SeenBy::Nobody,
+            insiders: owner.map(SeatSet::only).unwrap_or_default(),
             lane: 0,
             cell: 0,
             closed: false,
@@ -85,7 +88,7 @@ impl Entity {
             arrival,
             arrival_turn: 0,
             position: None,
-            ids: ViewerIds::default(),
+            ids: FirstIds::default(),
             metadata: None,
         }
     }
@@ -94,23 +97,14 @@ impl Entity {
     pub fn visible_to(&self) -> Audience {
         match self.seen_by {
             SeenBy::All | SeenBy::AllOnArrival => Audience::Everyone,
-            SeenBy::Owner => self.owner_alone(),
+            SeenBy::Owner | SeenBy::Team => Audience::Seats(self.insiders),
             SeenBy::Nobody => Audience::AUDIT_ONLY,
         }
     }
 
-    fn owner_alone(&self) -> Audience {
-        self.owner.map_or(Audience::AUDIT_ONLY, Audience::only)
-    }
-
     /// Whether the views of those who can see the entity list it.
     pub fn is_listed(&self) -> bool {
-        matches!(self.seen_by, SeenBy::All | SeenBy::Owner)
-    }
-
-    /// The id under which the seat's view lists the entity, or 0.
-    pub fn listed_id(&self, seat: Seat) -> u32 {
-        if self.is_listed() { self.ids.seats[seat] } else { 0 }
+        matches!(self.seen_by, SeenBy::All | SeenBy::Team | SeenBy::Owner)
     }
 
     pub fn is_in(&self, zone: Zone, owner: impl Into<Option<Seat>>) -> bool {
@@ -131,7 +125,7 @@ impl Entity {
     pub fn face_visible_to(&self) -> Audience {
         match self.zone {
             Zone::Seat => Audience::Everyone,
-            _ if self.face_down => self.owner_alone(),
+            _ if self.face_down => Audience::Seats(self.insiders),
             _ => self.visible_to(),
         }
     }

@@ -42,7 +42,7 @@ impl State {
             let (Observer::Viewer(viewer), Some(id)) = (observer, member.entity()) else {
                 return true;
             };
-            let (entity, known_as) = (&self[id], self[id].ids[viewer]);
+            let (entity, known_as) = (&self[id], self.id_for(observer, id));
             let is_own = entity.owner.map(Viewer::Seat) == Some(viewer);
             entity.zone == Zone::Seat
                 || (known_as != 0 && (is_own || known_as <= memory.last_ids[viewer]))

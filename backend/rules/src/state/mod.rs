@@ -4,12 +4,14 @@ mod cost;
 mod dump;
 mod entity;
 mod hash;
+mod ids;
 mod memories;
 mod modifiers;
 mod pending;
 mod phases;
 mod places;
 mod scope;
+mod teams;
 mod turn_order;
 mod uses;
 mod view;
@@ -28,7 +30,7 @@ pub(crate) use pending::{
 };
 pub(crate) use phases::{Exits, NextUp, PhaseList, PhaseState, PlayStack, StackedPlay, Window};
 pub(crate) use scope::{Aim, EventFacts, Item, Scope, Value};
-pub(crate) use turn_order::{NextTurn, TurnOrder};
+pub(crate) use turn_order::{NextTurn, Table, TurnOrder};
 pub(crate) use uses::{Usable, UseCount, UseKey};
 pub(crate) use view::trimmed;
 pub(crate) use zone::Zone;
@@ -39,7 +41,7 @@ use crate::{
     engine::Engine,
     limits::{MAX_ENTITIES, MAX_NUMBER},
     nodes::CardId,
-    viewer::{Observer, ViewerIds},
+    viewer::{FurtherIds, ViewerIds},
 };
 
 /// A match in progress. Only [`step`](crate::step()) changes it.
@@ -52,6 +54,8 @@ pub struct State {
     /// Every entity. The first ones stand for the seats, so that a seat's triggers work as a card's
     /// do.
     pub(crate) entities: Vec<Entity>,
+    /// For each entity, its ids for the seats from 2 on. Empty in a match that has none.
+    pub(crate) further_ids: Vec<FurtherIds>,
     pub(crate) modifiers: Modifiers,
     /// The modifiers that auras give at present.
     pub(crate) aura_modifiers: Modifiers,
@@ -91,6 +95,12 @@ pub(crate) struct SeatState {
     pub choice: Option<Box<Choice>>,
     /// Whether a `win` effect has named the seat.
     pub won: bool,
+    /// From 1, or 0 in a game with no seatings.
+    pub team: u8,
+    /// 0 while the seat is in the match. Later eliminations have higher numbers.
+    pub eliminated: u8,
+    /// Whether it was eliminated by leaving, and so has no share in its team's result.
+    pub has_left: bool,
 }
 
 /// Clamps a number to [`MAX_NUMBER`] on either side of zero.
@@ -148,13 +158,17 @@ impl State {
         self.seats().into_iter().map(Some).chain([None])
     }
 
-    /// A state in turn 1 whose seats have no cards.
-    pub(crate) fn empty(rules: &Ruleset, seed: [u8; 32]) -> Self {
+    /// A state in turn 1 whose seats have no cards. `teams` has a team for each seat.
+    pub(crate) fn empty(rules: &Ruleset, teams: &[u32], seed: [u8; 32]) -> Self {
         let mut pools: Vec<_> = rules.compiled.resources.iter().map(|pool| pool.start).collect();
         pools.resize(pools.len() + rules.compiled.counters.len(), 0);
-        let seat = SeatState { pools, ..SeatState::default() };
-        let mut state = Self::with_seats(PerSeat::from_fn(|_| seat.clone()), seed);
-        for seat in state.seats() {
+        let seat = |seat: Seat| {
+            let team = if rules.has_seatings() { teams[seat.index()] as u8 } else { 0 };
+            SeatState { pools: pools.clone(), team, ..SeatState::default() }
+        };
+        let seats = SeatSet::of_match(teams.len()).expect("a seating has from 1 to 8 seats");
+        let mut state = Self::with_seats(PerSeat::from_fn(seats, seat), seed);
+        for seat in seats {
             state.add(None, seat, Zone::Seat);
         }
         if rules.compiled.schedule.is_some() {
@@ -172,6 +186,7 @@ impl State {
             turn: 1,
             seats,
             entities: Vec::new(),
+            further_ids: Vec::new(),
             modifiers: Modifiers::default(),
             aura_modifiers: Modifiers::default(),
             uses: Vec::new(),
@@ -192,10 +207,10 @@ impl State {
 
     /// Makes this the state's first turn, as if each before it had gone to the next seat.
     pub(crate) fn start_in_turn(&mut self, rules: &Ruleset, turn: u32) {
-        let seat_count = self.seats.seat_count() as u32;
+        let (seat_count, leader) = (self.seats.seat_count() as u32, self.leader_of(turn));
         if let Some(phases) = &mut self.phases {
             let in_a_round = if rules.catalogue().alternate_turns { seat_count } else { 1 };
-            phases.active = Seat::ALL[((turn - 1) % seat_count) as usize];
+            phases.active = leader;
             phases.round = turn.div_ceil(in_a_round);
             (phases.order.last, phases.order.taken) = (phases.active, (turn - 1) % in_a_round + 1);
         }
@@ -216,8 +231,12 @@ impl State {
     pub(crate) fn active_seat(&self) -> Seat {
         match &self.phases {
             Some(phases) => phases.active,
-            None => Seat::ALL[(self.turn as usize - 1) % self.seats.seat_count()],
+            None => self.leader_of(self.turn),
         }
+    }
+
+    fn leader_of(&self, turn: u32) -> Seat {
+        Seat::new((turn - 1) % self.seats.seat_count() as u32).unwrap_or_default()
     }
 
     /// The seat that an entity's text speaks for: its owner, or else the seat whose turn it is.
@@ -231,12 +250,6 @@ impl State {
 
     pub(crate) fn seat_mut(&mut self, seat: Seat) -> &mut SeatState {
         &mut self.seats[seat]
-    }
-
-    /// Every seat holds the same number for a resource or a counter that is shared.
-    pub(crate) fn store_pool(&mut self, rules: &Ruleset, seat: Seat, pool: usize, value: i32) {
-        let holders = if rules.is_shared_pool(pool) { self.seats() } else { SeatSet::only(seat) };
-        holders.iter().for_each(|holder| self.seat_mut(holder).pools[pool] = value);
     }
 
     pub(crate) fn is_choosing(&self) -> bool {
@@ -257,6 +270,9 @@ impl State {
         let entity = Entity::new(card, owner.into(), zone, self.next_arrival());
         if let Some(index) = self.entities.iter().position(|old| old.zone == Zone::Vacant) {
             self.entities[index] = entity;
+            if let Some(ids) = self.further_ids.get_mut(index) {
+                *ids = FurtherIds::default();
+            }
             return Some(EntityId(index as u16));
         }
         if self.entities.len() == MAX_ENTITIES {
@@ -268,27 +284,15 @@ impl State {
             self.entities.reserve_exact(8);
         }
         self.entities.push(entity);
+        if self.seats.seat_count() > 2 {
+            self.further_ids.push(FurtherIds::default());
+        }
         Some(EntityId(self.entities.len() as u16 - 1))
     }
 
     pub(crate) fn next_arrival(&mut self) -> u32 {
         self.arrivals += 1;
         self.arrivals
-    }
-
-    /// The id by which the observer knows the entity, or 0 if it has none.
-    pub(crate) fn id_for(&self, observer: Observer, id: EntityId) -> u32 {
-        match observer {
-            Observer::Viewer(viewer) => self[id].ids[viewer],
-            Observer::Audit if self[id].zone == Zone::Seat => 0,
-            Observer::Audit => id.0.into(),
-        }
-    }
-
-    /// The entity that the seat's view lists under this id.
-    pub(crate) fn known_as(&self, seat: Seat, id: u32) -> Option<EntityId> {
-        let is_it = |entity: &Entity| entity.ids.seats[seat] == id && entity.is_listed();
-        self.all().find(|(_, entity)| id != 0 && is_it(entity)).map(|(id, _)| id)
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = (EntityId, &Entity)> {

@@ -44,6 +44,8 @@ pub(crate) enum TurnAction {
     NextTurn,
     /// Closes the open window, if the play that has just resolved was its last.
     ReviewWindow,
+    /// Deals with the cards and the window of seats that have been eliminated.
+    ClearSeats,
 }
 
 /// An effect that waits for a turn's end or for an event.

@@ -4,8 +4,9 @@ use carom_protocol::Policy;
 
 use super::{EntityId, Scope, State, TurnOrder};
 use crate::{
-    PerSeat, Ruleset, Seat, SeatSet,
+    Ruleset, Seat, SeatSet,
     compiled::{Phase, Schedule, WindowRules},
+    limits::MAX_SEATS,
     nodes::CardId,
 };
 
@@ -39,7 +40,7 @@ pub(crate) struct PhaseState {
     pub named_go: Option<Seat>,
     pub passed: SeatSet,
     /// Each seat's plays in the phase, without free ones and responses.
-    pub plays: PerSeat<u32>,
+    pub plays: [u32; MAX_SEATS],
     pub stack: PlayStack,
     /// Whether the state was made from a view, to try plays on. Those then skip the stack, and close
     /// no window.
@@ -143,7 +144,7 @@ pub(crate) struct StackedPlay {
 impl PhaseState {
     /// Whether the seat has made as many plays as the phase allows.
     pub fn is_out_of_plays(&self, phase: &Phase, seat: Seat, planned: u32) -> bool {
-        phase.plays != 0 && self.plays[seat] + planned >= phase.plays
+        phase.plays != 0 && self.plays[seat.index()] + planned >= phase.plays
     }
 
     /// Puts the match in the middle of a phase, as a scenario or a view has it.
@@ -227,7 +228,7 @@ impl State {
     pub(crate) fn owes_play_after(&self, rules: &Ruleset, seat: Seat, planned: u32) -> bool {
         self.window_phase(rules).is_some_and(|(phases, phase)| {
             let wants_more = phase.policy() == Policy::Rotation
-                || phases.plays[seat] + planned < phase.plays.max(1);
+                || phases.plays[seat.index()] + planned < phase.plays.max(1);
             phase.must_play && wants_more && !self.is_done_after(rules, seat, planned)
         })
     }

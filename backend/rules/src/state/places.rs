@@ -53,6 +53,10 @@ impl State {
         row.into_iter().zip(keys).for_each(|(member, key)| self[member].row_key = key);
     }
 
+    pub(crate) fn side(&self, rules: &Ruleset, seat: Seat) -> arena::Side {
+        arena::Side::of(rules.catalogue().arena.as_ref(), seat, self.seats.seat_count())
+    }
+
     pub(crate) fn lane_entity(&self, lane: u8) -> Option<EntityId> {
         self.all().find(|(_, it)| it.zone == Zone::Lane && it.lane == lane).map(|(id, _)| id)
     }

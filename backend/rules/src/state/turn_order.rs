@@ -1,6 +1,9 @@
 //! Whose turn comes next in a game with phases, given extra and missed turns.
 
-use crate::{PerSeat, Seat, SeatSet, limits::MAX_OWED_TURNS};
+use crate::{
+    Seat, SeatSet,
+    limits::{MAX_OWED_TURNS, MAX_SEATS},
+};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TurnOrder {
@@ -13,7 +16,7 @@ pub(crate) struct TurnOrder {
     /// The seats that are owed an extra turn, in order.
     pub extra: Vec<Seat>,
     /// How many turns each seat is to miss.
-    pub to_miss: PerSeat<u32>,
+    pub to_miss: [u32; MAX_SEATS],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +24,16 @@ pub(crate) struct NextTurn {
     pub active: Seat,
     /// The seats whose turn it is.
     pub seats: SeatSet,
+}
+
+/// Who is at the table, and how they take turns.
+#[derive(Clone, Copy)]
+pub(crate) struct Table {
+    pub seats: SeatSet,
+    /// The seats that are not eliminated. There is at least one.
+    pub remaining: SeatSet,
+    /// Whether seats take turns. Otherwise all share a round's one turn.
+    pub alternate: bool,
 }
 
 impl TurnOrder {
@@ -31,24 +44,26 @@ impl TurnOrder {
     }
 
     pub fn take_a_turn_from(&mut self, seat: Seat) {
-        self.to_miss[seat] = (self.to_miss[seat] + 1).min(MAX_OWED_TURNS as u32);
+        self.to_miss[seat.index()] = (self.to_miss[seat.index()] + 1).min(MAX_OWED_TURNS as u32);
     }
 
-    /// The round's next turn, if it has one left. Unless seats `alternate`, all share its one turn.
-    pub fn next_in_round(&mut self, alternate: bool) -> Option<NextTurn> {
+    /// The round's next turn, if it has one left.
+    pub fn next_in_round(&mut self, table: Table) -> Option<NextTurn> {
+        let Table { seats: all, remaining, alternate } = table;
         while !self.extra.is_empty() {
             let seat = self.extra.remove(0);
-            if !self.misses(seat) {
+            if remaining.contains(seat) && !self.misses(seat) {
                 return Some(NextTurn { active: seat, seats: SeatSet::only(seat) });
             }
         }
-        let all = self.to_miss.seats();
         while self.taken < if alternate { all.len() as u32 } else { 1 } {
             self.taken += 1;
-            self.last = self.named.take().unwrap_or(self.last.next());
+            self.last =
+                self.named.take().or(if alternate { all } else { remaining }.after(self.last))?;
             let due = if alternate { SeatSet::only(self.last) } else { all };
-            let seats: SeatSet = due.iter().filter(|&seat| !self.misses(seat)).collect();
-            if let Some(active) = self.last.and_following().find(|&seat| seats.contains(seat)) {
+            let seats: SeatSet =
+                due.intersection(remaining).iter().filter(|&seat| !self.misses(seat)).collect();
+            if let Some(active) = seats.round_from(self.last).next() {
                 return Some(NextTurn { active, seats });
             }
         }
@@ -56,10 +71,10 @@ impl TurnOrder {
     }
 
     /// The first turn of a new round. A round whose turns are all missed is left out.
-    pub fn first_of_round(&mut self, alternate: bool) -> NextTurn {
+    pub fn first_of_round(&mut self, table: Table) -> NextTurn {
         loop {
             self.taken = 0;
-            if let Some(turn) = self.next_in_round(alternate) {
+            if let Some(turn) = self.next_in_round(table) {
                 return turn;
             }
         }
@@ -67,21 +82,22 @@ impl TurnOrder {
 
     /// Uses up one of the turns that the seat is to miss, if there is one.
     fn misses(&mut self, seat: Seat) -> bool {
-        let misses = self.to_miss[seat] > 0;
-        self.to_miss[seat] -= u32::from(misses);
+        let misses = self.to_miss[seat.index()] > 0;
+        self.to_miss[seat.index()] -= u32::from(misses);
         misses
     }
 }
 
 #[test]
 fn an_extra_turn_leaves_the_order_as_it_was_and_a_missed_one_counts_towards_the_round() {
-    let [north, south] = Seat::ALL;
+    let [north, south] = Seat::PAIR;
+    let table = Table { seats: SeatSet::PAIR, remaining: SeatSet::PAIR, alternate: true };
     let mut order = TurnOrder { taken: 1, ..TurnOrder::default() };
     order.give_extra_turn(north);
-    let mut next = || order.next_in_round(true).map(|turn| turn.active);
+    let mut next = || order.next_in_round(table).map(|turn| turn.active);
     assert_eq!([next(), next(), next()], [Some(north), Some(south), None]);
 
     [north, north, south].into_iter().for_each(|seat| order.take_a_turn_from(seat));
-    assert_eq!(order.first_of_round(true).active, south);
-    assert_eq!(order.next_in_round(true), None);
+    assert_eq!(order.first_of_round(table).active, south);
+    assert_eq!(order.next_in_round(table), None);
 }

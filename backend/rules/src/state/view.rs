@@ -3,7 +3,7 @@
 use carom_protocol as wire;
 
 use super::{Entity, EntityId, Item, StackedPlay, State, Zone};
-use crate::{Ruleset, Seat, Viewer, viewer::Observer};
+use crate::{Ruleset, Seat, SeatSet, Viewer, viewer::Observer};
 
 /// The values without their trailing zeros, which is how the wire carries them.
 pub(crate) fn trimmed(values: impl IntoIterator<Item = i32>) -> Vec<i32> {
@@ -33,6 +33,8 @@ impl State {
             resources: trimmed(self.resources(rules, seat).iter().copied()),
             acts: self.acts(seat),
             choosing: held.choice.is_some(),
+            team: held.team.into(),
+            eliminated: held.eliminated != 0,
             passed: self.is_shown_as_passed(seat),
             memories: self.shown_memories(observer, seat.into()),
             ..wire::SeatView::default()
@@ -47,7 +49,13 @@ impl State {
                 (Zone::Hand, Some(owner)) => seats[owner].hand_count += 1,
                 (Zone::Secret, Some(owner)) => seats[owner].secret_count += 1,
                 (Zone::Discard, Some(owner)) => seats[owner].discard_count += 1,
-                (Zone::Declared(zone), Some(owner)) => count(&mut seats[owner].zone_counts, zone),
+                (Zone::Declared(zone), Some(owner)) => {
+                    let is_teams = rules.catalogue().zones[usize::from(zone)].of_team;
+                    for holder in if is_teams { self.team_of(owner) } else { SeatSet::only(owner) }
+                    {
+                        count(&mut seats[holder].zone_counts, zone);
+                    }
+                }
                 (Zone::Declared(zone), None) => count(&mut zone_counts, zone),
                 _ => {}
             }
@@ -104,7 +112,7 @@ impl State {
             (shown.position, shown.lane, shown.cell) =
                 (entity.position, entity.lane.into(), entity.cell.into());
         }
-        if entity.face_visible_to().has(observer) {
+        if entity.zone != Zone::Seat && entity.face_visible_to().has(observer) {
             let slots = 0..rules.catalogue().stats.len();
             let stacked = if entity.zone == Zone::Stack { self.stacked_play(id) } else { None };
             shown.card =
@@ -118,17 +126,12 @@ impl State {
         shown
     }
 
-    /// The id under which the observer's view lists the entity, or 0.
-    fn shown_id(&self, observer: Observer, id: EntityId) -> u32 {
-        if self[id].is_listed() { self.id_for(observer, id) } else { 0 }
-    }
-
     fn shown_play(&self, observer: Observer, play: &StackedPlay) -> wire::StackedPlay {
         let scope = &play.scope;
-        let targets = scope.targets().map(|it| it.map_or(0, |id| self.shown_id(observer, id)));
+        let targets = scope.targets().map(|it| it.map_or(0, |id| self.listed_id(observer, id)));
         wire::StackedPlay {
             ability: play.ability.map_or(0, |index| index + 1),
-            holder: play.ability.map_or(0, |_| self.shown_id(observer, scope.this)),
+            holder: play.ability.map_or(0, |_| self.listed_id(observer, scope.this)),
             mode: scope.mode.map_or(0, |index| index + 1),
             targets: if play.had_targets { targets.collect() } else { Vec::new() },
             paid: scope.paid.cast_unsigned(),
@@ -144,7 +147,7 @@ impl State {
             let mut shown = wire::Memory { number: held.number, ..blank.clone() };
             for member in self.known_members(observer, held) {
                 match member {
-                    Item::Entity(id) => shown.entities.push(self.shown_id(observer, id)),
+                    Item::Entity(id) => shown.entities.push(self.listed_id(observer, id)),
                     Item::Card(card) => shown.cards.push(card.0.into()),
                     Item::Cell(cell) => shown.cells.push(cell.into()),
                     Item::Answer(answer) => shown.answers.push(u32::from(answer) + 1),

@@ -23,7 +23,7 @@ pub(crate) enum Zone {
     Air,
     /// A slot that is free for a new entity, such as that of a past projectile.
     Vacant,
-    /// A card that is being made, and is about to be put somewhere.
+    /// A card that is being made and is about to be put somewhere, or that has left the match with its seat.
     Nowhere,
     Stack,
     /// The entity stands for a lane.
@@ -83,6 +83,7 @@ impl Zone {
     pub fn rules(self, rules: &Ruleset) -> ZoneRules {
         match (self, self.destination()) {
             (Self::Air, _) => ZoneRules::usual(SeenBy::AllOnArrival),
+            (Self::Seat, _) if rules.has_seatings() => ZoneRules::usual(SeenBy::All),
             (Self::Seat, _) | (_, None) => ZoneRules::usual(SeenBy::Nobody),
             (_, Some(destination)) => rules.zone_rules(destination),
         }
@@ -99,7 +100,8 @@ impl Zone {
             Self::Stack => wire::Zone::Stack,
             Self::Lane => wire::Zone::Lane,
             Self::Declared(zone) => return (wire::Zone::Declared, u32::from(zone) + 1),
-            Self::Seat | Self::Air | Self::Vacant | Self::Nowhere => wire::Zone::Unspecified,
+            Self::Seat => wire::Zone::Seat,
+            Self::Air | Self::Vacant | Self::Nowhere => wire::Zone::Unspecified,
         };
         (kind, 0)
     }
@@ -135,6 +137,16 @@ impl From<Destination> for Zone {
 }
 
 impl State {
+    /// The owner under which an owner's cards lie in a zone: its team's first seat in a team's zone, and
+    /// nobody in a shared one.
+    pub(crate) fn holder(&self, rules: &Ruleset, owner: Option<Seat>, zone: Zone) -> Option<Seat> {
+        match zone.destination() {
+            Some(zone) if rules.is_shared_zone(zone) => None,
+            Some(zone) if rules.is_team_zone(zone) => self.team_of(owner?).iter().next(),
+            _ => owner,
+        }
+    }
+
     /// An owner's cards in a zone, in that zone's order.
     pub(crate) fn zone(&self, owner: impl Into<Option<Seat>>, zone: Zone) -> Vec<EntityId> {
         let owner = owner.into();
@@ -143,23 +155,7 @@ impl State {
 
     /// Shows the entity to those who see its zone, and to no others.
     pub(crate) fn update_ids(&mut self, rules: &Ruleset, id: EntityId) {
-        self.show_to(id, self[id].zone.rules(rules).seen_by());
-    }
-
-    /// Gives the entity a new id for each viewer that has come to see it, and takes its id away
-    /// from each viewer that no longer does.
-    pub(crate) fn show_to(&mut self, id: EntityId, seen_by: SeenBy) {
-        let entity = &mut self.entities[id.index()];
-        entity.seen_by = seen_by;
-        let audience = entity.visible_to();
-        for viewer in entity.ids.viewers() {
-            if !audience.has(viewer.into()) {
-                entity.ids[viewer] = 0;
-            } else if entity.ids[viewer] == 0 {
-                self.last_ids[viewer] += 1;
-                entity.ids[viewer] = self.last_ids[viewer];
-            }
-        }
+        self.show_to(rules, id, self[id].zone.rules(rules).seen_by());
     }
 
     /// Shows each of a zone's cards to those who see it, now that another may be on top.
@@ -168,7 +164,7 @@ impl State {
         let top = if zone == Zone::Discard { cards.last() } else { cards.first() };
         for id in &cards {
             let more = if Some(id) == top { zone_rules.top_seen_by() } else { SeenBy::Nobody };
-            self.show_to(*id, zone_rules.seen_by().max(more));
+            self.show_to(rules, *id, zone_rules.seen_by().max(more));
         }
     }
 

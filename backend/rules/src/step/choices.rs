@@ -47,9 +47,13 @@ impl Resolver<'_> {
         let choice =
             Choice { prompt, candidates, min_picks, max_picks, default, mulligan: false, ordered };
         // A `before` trigger takes the default at once, because the event that it interrupts is
-        // half done and cannot be saved in the state.
+        // half done and cannot be saved in the state. So does a seat that is out.
         match seats.first() {
-            Some(&seat) if max_picks > 0 && self.proposals.is_empty() => {
+            Some(&seat)
+                if max_picks > 0
+                    && self.proposals.is_empty()
+                    && !self.state.is_eliminated(seat) =>
+            {
                 self.open(scope.cause, seat, choice)
             }
             _ => scope.chosen = choice.picked(&choice.default),

@@ -28,7 +28,8 @@ impl Resolver<'_> {
                     let fired = self.start_node(running, node);
                     self.queue_zone_triggers();
                     stack.extend(fired.into_iter().rev());
-                    if self.proposals.is_empty() && self.state.is_choosing() {
+                    let stops = self.state.is_choosing() || self.state.outcome.is_some();
+                    if self.proposals.is_empty() && stops {
                         return;
                     }
                 }

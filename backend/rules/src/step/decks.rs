@@ -39,7 +39,7 @@ impl Resolver<'_> {
         let rules = zone.rules(self.rules);
         if rules.seen_by().max(rules.top_seen_by()) != SeenBy::Nobody {
             for id in self.state.zone(owner, zone) {
-                self.state.show_to(id, SeenBy::Nobody);
+                self.state.show_to(self.rules, id, SeenBy::Nobody);
             }
             self.state.show_zone(self.rules, owner, zone);
         }
@@ -56,6 +56,7 @@ impl Resolver<'_> {
             owners = vec![None];
         }
         for owner in owners {
+            let owner = self.state.holder(self.rules, owner, zone.into());
             match Zone::from(zone) {
                 Zone::Deck => self.shuffle(owner, Zone::Deck),
                 zone @ Zone::Declared(_) => {
@@ -151,7 +152,7 @@ impl Resolver<'_> {
     /// Makes a new deck from the zone that the ruleset names for that, and returns its top card.
     fn reshuffle(&mut self, cause: u32, seat: Seat) -> Option<EntityId> {
         let from = Destination::from_index(self.rules.game().reshuffle?)?;
-        let owner = (!self.rules.is_shared_zone(from)).then_some(seat);
+        let owner = self.state.holder(self.rules, Some(seat), from.into());
         self.meter.charge(self.state.entities_work());
         for id in self.state.zone(owner, from.into()) {
             self.put(id, Placement::new(seat, Destination::DeckBottom));

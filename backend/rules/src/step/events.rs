@@ -40,8 +40,9 @@ impl ObserverIds {
     /// Takes an id from `later` for each observer that has none here.
     fn or(mut self, later: Self) -> Self {
         let either = |own: u32, later: u32| if own == 0 { later } else { own };
-        for viewer in self.viewers.viewers() {
-            self.viewers[viewer] = either(self.viewers[viewer], later.viewers[viewer]);
+        let own = self.viewers.first.iter_mut().chain(&mut self.viewers.further);
+        for (own, later) in own.zip(later.viewers.first.into_iter().chain(later.viewers.further)) {
+            *own = either(*own, later);
         }
         Self { audit: either(self.audit, later.audit), ..self }
     }
@@ -57,7 +58,7 @@ pub(super) struct EntitySnapshot {
 
 impl EntitySnapshot {
     pub fn of(state: &State, id: EntityId) -> Self {
-        let ids = ObserverIds { viewers: state[id].ids, audit: state.id_for(Observer::Audit, id) };
+        let ids = ObserverIds { viewers: state.ids(id), audit: state.id_for(Observer::Audit, id) };
         Self { ids, card: state[id].card, face_visible_to: state[id].face_visible_to() }
     }
 

@@ -7,6 +7,7 @@ mod choices;
 mod control;
 mod decks;
 mod delays;
+mod elimination;
 mod events;
 mod lent_life;
 mod life;
@@ -14,6 +15,7 @@ mod memories;
 mod modify;
 mod motion;
 mod operations;
+mod outcome;
 mod path_cut;
 mod phases;
 mod places;
@@ -33,7 +35,7 @@ use triggers::Proposal;
 use zones::ZoneChange;
 
 use crate::{
-    Meter, Ruleset, Seat, State, Viewer,
+    Meter, Ruleset, Seat, SeatSet, State, Viewer,
     compiled::SeenBy,
     evaluator::Evaluator,
     limits::MAX_WAITING_INPUTS,
@@ -61,6 +63,11 @@ pub enum Input {
     },
     /// Every acting seat has ended the turn or, in a game with phases, passed in the window.
     EndTurn,
+    /// In a game with seatings: these seats concede, forfeit or never came, even with a choice open.
+    Leave {
+        seats: SeatSet,
+        reason: wire::EndReason,
+    },
     /// Ends the match at once, even with a choice open.
     Finish(wire::Outcome),
 }
@@ -231,6 +238,10 @@ impl<'a> Resolver<'a> {
                 }
             }
             Input::DefaultAnswer { seat } => self.answer(seat, None),
+            Input::Leave { seats, reason } if self.rules.has_seatings() => {
+                self.eliminate(seats, reason)
+            }
+            Input::Leave { .. } => {}
             Input::Finish(outcome) => _ = self.state.outcome.get_or_insert(outcome),
         }
     }
@@ -304,6 +315,7 @@ impl<'a> Resolver<'a> {
                 }
             }
             TurnAction::ReviewWindow => self.review_window(),
+            TurnAction::ClearSeats => self.clear_seats(),
         }
     }
 

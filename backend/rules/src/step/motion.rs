@@ -78,7 +78,8 @@ impl Resolver<'_> {
         wanted: Option<Point>,
     ) -> Option<Option<Point>> {
         let bounds = self.rules.catalogue().arena.as_ref().and_then(|layout| layout.bounds);
-        let wanted = wanted.unwrap_or(arena::facing(seat, self.rules.compiled.physics.hero));
+        let wanted = wanted
+            .unwrap_or(self.state.side(self.rules, seat).place(self.rules.compiled.physics.hero));
         let body = bounds
             .and_then(|bounds| self.state.body(self.rules, id, arena::clamp(&bounds, wanted)));
         let Some(body) = body else { return Some(None) };

@@ -4,7 +4,7 @@ use carom_protocol::EventKind;
 
 use super::{FullEvent, Resolver};
 use crate::{
-    Seat,
+    Seat, SeatSet,
     compiled::{Event, EventName},
     nodes::{ABSENT, NodeId, Operation},
     state::{EntityId, EventFacts, Item, Scope, bounded},
@@ -78,6 +78,10 @@ impl Resolver<'_> {
             Operation::After { turns, body } => return self.delay_by_turns(scope, turns, body),
             Operation::AtNext(ref wait) => return self.delay_until_event(scope, wait),
             Operation::Steer(steering) => return self.steer(scope, steering),
+            Operation::Eliminate { seats } => {
+                let seats = self.read(scope, |evaluator| evaluator.seats(seats));
+                return self.eliminate_by_effect(seats.into_iter().collect());
+            }
             Operation::EndMatch { condition } => {
                 self.state.pending.ends_match |= self.read(scope, |it| it.holds(condition));
                 return;
@@ -170,14 +174,22 @@ impl Resolver<'_> {
         raised.into_iter().map(|(_, target)| target).collect::<Vec<_>>().into()
     }
 
-    /// A shared resource or counter gains once, however many are named.
+    /// A resource or a counter that seats share gains once, however many of them are named.
     fn gain(&mut self, scope: &Scope, amounts: NodeId, seats: NodeId) {
         let amounts = self.read(scope, |evaluator| evaluator.amounts(amounts));
         let owners = self.read(scope, |evaluator| evaluator.owners(seats));
-        for (index, owner) in owners.into_iter().enumerate() {
+        for (index, &owner) in owners.iter().enumerate() {
             for &(pool, amount) in &amounts {
-                let gains =
-                    if self.rules.is_shared_pool(pool) { index == 0 } else { owner.is_some() };
+                let is_first_of = |holders: SeatSet| {
+                    !owners[..index].iter().flatten().any(|&it| holders.contains(it))
+                };
+                let gains = if self.rules.is_shared_pool(pool) {
+                    index == 0
+                } else {
+                    owner.is_some_and(|seat| {
+                        is_first_of(self.state.pool_holders(self.rules, seat, pool))
+                    })
+                };
                 if gains {
                     self.add_to_pool(scope.cause, owner.unwrap_or(scope.seat), pool, amount);
                 }

@@ -9,7 +9,9 @@ use crate::{
     evaluator::Evaluator,
     limits::MAX_PHASES_IN_A_TURN,
     nodes::{ABSENT, NodeId, Steering},
-    state::{EventFacts, Exits, NextTurn, NextUp, PhaseList, PhaseState, QueuedTrigger, Scope},
+    state::{
+        EventFacts, Exits, NextTurn, NextUp, PhaseList, PhaseState, QueuedTrigger, Scope, Table,
+    },
     work,
 };
 
@@ -47,11 +49,13 @@ impl<'a> Resolver<'a> {
                 self.give_turn_to_named_seat();
                 self.begin_list(PhaseList::Turn);
                 self.start_turn();
+                // The seat may have been eliminated since its round began.
+                self.phases().exits.turn |= self.acting_seats().is_empty();
             }
             NextUp::AfterTurn => self.follow_turn(),
             NextUp::AfterRound => {
-                let alternate = self.rules.catalogue().alternate_turns;
-                let turn = self.phases().order.first_of_round(alternate);
+                let table = self.table();
+                let turn = self.phases().order.first_of_round(table);
                 if self.begin_turn(turn) {
                     let phases = self.phases();
                     (phases.round, phases.next_up) = (phases.round + 1, NextUp::Round);
@@ -155,13 +159,18 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    fn table(&self) -> Table {
+        let (seats, remaining) = (self.state.seats(), self.state.remaining_seats());
+        Table { seats, remaining, alternate: self.rules.catalogue().alternate_turns }
+    }
+
     fn follow_turn(&mut self) {
-        let alternate = self.rules.catalogue().alternate_turns;
+        let table = self.table();
         let phases = self.phases();
         if phases.exits.round {
             phases.order.extra.clear();
         }
-        let next = if phases.exits.round { None } else { phases.order.next_in_round(alternate) };
+        let next = if phases.exits.round { None } else { phases.order.next_in_round(table) };
         match next {
             Some(turn) if self.begin_turn(turn) => self.phases().next_up = NextUp::Turn,
             Some(_) => {}
@@ -187,6 +196,10 @@ impl<'a> Resolver<'a> {
             return;
         }
         let Some(named) = phases.order.named.take() else { return };
+        if self.state.is_eliminated(named) {
+            return;
+        }
+        let phases = self.phases();
         (phases.active, phases.order.last) = (named, named);
         if self.rules.catalogue().alternate_turns {
             self.state.seats.iter_mut().for_each(|(seat, held)| held.acts = seat == named);
@@ -209,7 +222,7 @@ impl<'a> Resolver<'a> {
     fn announce_round(&mut self, kind: EventKind, event: Event) {
         let (amount, active) = (self.phases().round as i32, self.state.active_seat());
         let cause = self.emit(0, FullEvent { amount, ..FullEvent::new(kind, active) });
-        for seat in active.and_following() {
+        for seat in self.state.remaining_seats().round_from(active) {
             self.queue_triggers(cause, event, EventFacts::about(seat.into()));
         }
     }

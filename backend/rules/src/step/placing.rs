@@ -71,8 +71,13 @@ impl Resolver<'_> {
             // A neutral card that is taken is the taker's, unless it only goes between board and discards.
             let is_open = |zone| matches!(zone, Zone::Board | Zone::Discard);
             let taker = (!is_open(entity.zone) || !is_open(into.into())).then_some(scope.seat);
-            let placement =
-                resolver.placement(&wanted, Some(id), side.unwrap_or(entity.owner.or(taker)), into);
+            // Likewise a card that is taken from a team's zone.
+            let is_teams =
+                entity.zone.destination().is_some_and(|it| resolver.rules.is_team_zone(it));
+            let is_takers = is_teams
+                && entity.owner.is_some_and(|it| resolver.state.team_of(scope.seat).contains(it));
+            let owner = if is_takers { taker } else { entity.owner.or(taker) };
+            let placement = resolver.placement(&wanted, Some(id), side.unwrap_or(owner), into);
             into != Destination::Stack
                 && placement.is_some_and(|it| resolver.transfer(scope.cause, id, it))
         })

@@ -59,8 +59,9 @@ impl Resolver<'_> {
 
     /// Lets the next seat respond or, once all have passed, resolves the top play.
     pub(super) fn advance_stack(&mut self) {
+        let remaining = self.state.remaining_seats();
         let stack = &self.phases().stack;
-        if let Some(seat) = stack.go.and_following().find(|&seat| !stack.passed.contains(seat)) {
+        if let Some(seat) = remaining.minus(stack.passed).round_from(stack.go).next() {
             let seats = SeatSet::only(seat);
             return self.open_window(Window { seats, is_response: true, ..Window::default() });
         }
@@ -72,7 +73,7 @@ impl Resolver<'_> {
     pub(super) fn offer_new_top(&mut self) {
         let resolves_whole =
             self.schedule().stack.as_ref().is_some_and(|stack| stack.resolves_whole);
-        let (holds_priority, all) = (self.holds_priority(), self.state.seats());
+        let (holds_priority, all) = (self.holds_priority(), self.state.remaining_seats());
         let has_priority = self.state.running_phase(self.rules).is_some_and(|phase| {
             holds_priority && phase.policy() == Policy::Rotation && !phase.passes_last
         });
@@ -80,7 +81,7 @@ impl Resolver<'_> {
         match phases.stack.plays.last().map(|top| top.scope.seat) {
             None if has_priority => phases.go = phases.active,
             None => {}
-            Some(_) if resolves_whole && phases.stack.passed == all => {}
+            Some(_) if resolves_whole && all.is_subset(phases.stack.passed) => {}
             Some(_) if holds_priority => {
                 (phases.stack.passed, phases.stack.go) = (SeatSet::EMPTY, phases.active)
             }
@@ -134,7 +135,7 @@ impl Resolver<'_> {
     }
 
     /// Ends a play with no effect. Its card goes to the discards if `into` has no room.
-    fn take_off_stack(
+    pub(super) fn take_off_stack(
         &mut self,
         cause: u32,
         kind: EventKind,

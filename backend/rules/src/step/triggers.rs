@@ -43,7 +43,12 @@ impl Resolver<'_> {
         let mut holders = state.oldest_first(|entity| {
             let in_play =
                 matches!(entity.zone, Zone::Seat | Zone::Board | Zone::Secret | Zone::Lane);
-            !entity.face_down && (in_play || (off_board && entity.zone.holds_cards()))
+            let is_out = entity.owner.is_some_and(|owner| state.is_eliminated(owner));
+            // Only what is in play outlasts its seat, and that only if the ruleset keeps it.
+            let has_stopped = is_out && !matches!(entity.zone, Zone::Board | Zone::Secret);
+            !entity.face_down
+                && !has_stopped
+                && (in_play || (off_board && entity.zone.holds_cards()))
         });
         self.meter.charge(state.entities_work() + 2 * state.modifiers_work());
         self.meter.charge(work::each(holders.len(), 2 * work::LOOKUP + rules.many_tags as u64));

@@ -1,12 +1,11 @@
-//! The deal, the start and end of each turn, and the end of the match.
+//! The deal, and the start and end of each turn.
 
-use carom_protocol::{self as wire, EventKind};
+use carom_protocol::EventKind;
 
 use super::{FullEvent, Resolver, zones::Placement};
 use crate::{
-    Seat, SeatSet,
+    Seat,
     compiled::{Destination, Event},
-    evaluator::Evaluator,
     nodes::{ABSENT, NodeId},
     state::{EventFacts, Scope, TurnAction},
 };
@@ -30,7 +29,7 @@ impl Resolver<'_> {
         for seat in self.state.seats() {
             self.shuffle_deck(seat);
         }
-        for seat in self.state.seats() {
+        for seat in self.state.remaining_seats() {
             let count = self.read_for(seat, self.rules.game().first_hand);
             for _ in 0..count {
                 let top = self.top_card(seat);
@@ -50,12 +49,20 @@ impl Resolver<'_> {
 
     /// The seats that act in this turn, in order. When all act, they take turns to be first.
     pub(super) fn acting_seats(&self) -> Vec<Seat> {
-        let seats = self.state.active_seat().and_following();
+        let seats = self.state.remaining_seats().round_from(self.state.active_seat());
         seats.filter(|&seat| self.state.seat(seat).acts).collect()
     }
 
     pub(super) fn start_match(&mut self) {
-        for seat in self.state.seats() {
+        if let Some(index) = self.state.scenario {
+            for seat in self.state.remaining_seats() {
+                self.queue_effect(
+                    Scope::of_seat(seat),
+                    self.rules.compiled.scenarios[index].on_start,
+                );
+            }
+        }
+        for seat in self.state.remaining_seats() {
             self.queue_triggers(0, Event::MatchStart, EventFacts::about(seat.into()));
         }
     }
@@ -118,45 +125,5 @@ impl Resolver<'_> {
         self.state.set_turn(self.rules, turn + 1);
         self.auras_stale = true;
         true
-    }
-
-    pub(super) fn end_by_score(&mut self) {
-        let scores = self.state.seats.map(|seat, _| -> Vec<_> {
-            let scores = self.rules.game().scores.iter();
-            scores.map(|&score| self.evaluate_unbudgeted(seat, score)).collect()
-        });
-        let best = scores.values().max();
-        self.end(scores.seats_where(|score| Some(score) == best));
-    }
-
-    /// Evaluates a score or an end condition on a budget of its own, so that a play cannot put off
-    /// a loss by using up its budget.
-    fn evaluate_unbudgeted(&self, seat: Seat, number: NodeId) -> i32 {
-        Evaluator::new(self.rules, self.state, &Scope::of_seat(seat), self.meter).number(number)
-    }
-
-    /// Ends the match if a condition says so, and says whether it did.
-    pub(super) fn check_end_conditions(&mut self) -> bool {
-        let game = self.rules.game();
-        let holds =
-            |seat, condition| condition != ABSENT && self.evaluate_unbudgeted(seat, condition) != 0;
-        let seats = self.state.seats();
-        let has_won = |&seat: &Seat| {
-            self.state.seat(seat).won
-                || holds(seat, game.win)
-                || seats.without(seat).iter().all(|other| holds(other, game.lose))
-        };
-        let winners: SeatSet = seats.iter().filter(has_won).collect();
-        let is_over = !winners.is_empty() || seats.iter().any(|seat| holds(seat, game.drawn));
-        if is_over {
-            self.end(winners);
-        }
-        is_over
-    }
-
-    /// Ends the match. It is a draw unless exactly one seat has won.
-    fn end(&mut self, winners: SeatSet) {
-        let winner = winners.single().map(Seat::number);
-        self.state.outcome = Some(wire::Outcome { winner, reason: wire::EndReason::Rules.into() });
     }
 }

@@ -28,6 +28,7 @@ impl Resolver<'_> {
 
     /// The seats of the phase's next window. There are none once all have passed or made their plays.
     fn next_seats(&mut self, phase: &Phase) -> SeatSet {
+        let remaining = self.state.remaining_seats();
         let phases = self.phases();
         if phase.policy() == Policy::Rotation {
             phases.go = phases.named_go.take().unwrap_or(phases.go);
@@ -38,7 +39,7 @@ impl Resolver<'_> {
                 && !phases.is_out_of_plays(phase, seat, 0)
         };
         let at_once = if phase.policy() == Policy::Together { usize::MAX } else { 1 };
-        phases.go.and_following().filter(is_left).take(at_once).collect()
+        remaining.round_from(phases.go).filter(is_left).take(at_once).collect()
     }
 
     /// Opens a window, unless the ruleset lets all of its seats pass at once for want of a play.
@@ -83,7 +84,7 @@ impl Resolver<'_> {
         }
         if !is_free && let Some(window) = &mut phases.window {
             window.has_play = true;
-            phases.plays[seat] += 1;
+            phases.plays[seat.index()] += 1;
         }
     }
 
@@ -121,7 +122,7 @@ impl Resolver<'_> {
             return self.close_window(true);
         }
         let (window, seats) = (self.state.window(), self.phases().window.unwrap_or_default().seats);
-        let mut seats = self.phases().go.and_following().filter(|&seat| seats.contains(seat));
+        let mut seats = seats.round_from(self.phases().go);
         let owed = seats.find_map(|seat| {
             Some((seat, self.state.owed_play(self.rules, seat, &[], self.meter)?))
         });
@@ -137,8 +138,8 @@ impl Resolver<'_> {
     }
 
     /// `by_pass` is false if a play closes the window, and its seats have not passed.
-    fn close_window(&mut self, by_pass: bool) {
-        let phase = self.state.running_phase(self.rules);
+    pub(super) fn close_window(&mut self, by_pass: bool) {
+        let (phase, all) = (self.state.running_phase(self.rules), self.state.seats());
         let phases = self.phases();
         let (Some(window), Some(phase)) = (phases.window.take(), phase) else { return };
         if !window.is_response && phase.policy() != Policy::Rotation {
@@ -148,15 +149,16 @@ impl Resolver<'_> {
             return;
         }
         let Some(seat) = window.seats.single() else { return };
+        let next = all.after(seat).unwrap_or(seat);
         if window.has_play {
-            phases.go = seat.next();
+            phases.go = next;
         } else if by_pass && !window.has_stacked {
             let (passed, go) = if window.is_response {
                 (&mut phases.stack.passed, &mut phases.stack.go)
             } else {
                 (&mut phases.passed, &mut phases.go)
             };
-            (*passed, *go) = (passed.with(seat), seat.next());
+            (*passed, *go) = (passed.with(seat), next);
             self.emit(0, FullEvent::new(EventKind::Passed, seat));
         }
     }

@@ -63,9 +63,10 @@ impl Resolver<'_> {
         }
         let (from, last_owner) = (self.state[id].zone, self.state[id].owner);
         let to = Zone::from(placement.into);
-        if self.rules.is_shared_zone(placement.into) {
-            placement.owner = None;
-        } else if placement.owner.is_none() && !matches!(to, Zone::Board | Zone::Discard) {
+        placement.owner = self.state.holder(self.rules, placement.owner, to);
+        let takes_neutrals =
+            matches!(to, Zone::Board | Zone::Discard) || self.rules.is_shared_zone(placement.into);
+        if placement.owner.is_none() && !takes_neutrals {
             return false;
         }
         let stays = self.state[id].is_in(to, placement.owner);

@@ -120,6 +120,9 @@ impl TurnFlow {
         if self.state.outcome().is_some() {
             return Err(Code::WrongTurn.into());
         }
+        if self.state.is_eliminated(seat) {
+            return reject(Code::NotYourTurn, "The seat is out of the match.");
+        }
         if !matches!(action, Kind::Concede(_)) {
             self.check_turn(turn)?;
             // An answer names its choice, and one choice may stay open while another's answer runs.
@@ -240,11 +243,11 @@ fn a_seat_that_spends_its_budget_of_admissions_loses_its_own_plays_and_nothing_e
 
     let rules =
         &Ruleset::load(carom_compiler::shipped_ruleset("duel").unwrap().bytes().to_vec()).unwrap();
-    let [north, south] = Seat::ALL;
+    let [north, south] = Seat::PAIR;
     for (engine, is_closed) in [(Engine::FIRST, false), (Engine::LATEST, true)] {
         let decks = vec![wire::Deck::default(); 2];
         let setup =
-            Setup { engine_version: engine.version(), seed: [3; 32], decks, scenario: None };
+            Setup { engine_version: engine.version(), seed: [3; 32], decks, ..Setup::default() };
         let mut flow = TurnFlow::start(rules, &setup).unwrap();
         let is_over = |flow: &TurnFlow, seat| {
             flow.options(rules, seat).plays.iter().all(|it| it.why_not() == Code::OverBudget)

@@ -90,14 +90,16 @@ impl TurnFlow {
         setup: &Setup,
         meter: &Meter,
     ) -> Result<Self, SetupError> {
+        let state = State::start_metered(rules, setup, meter)?;
+        let seats = state.seats();
         Ok(Self {
-            state: Arc::new(State::start_metered(rules, setup, meter)?),
+            state: Arc::new(state),
             revision: 0,
-            command_counts: PerSeat::default(),
+            command_counts: PerSeat::defaults(seats),
             queue: Vec::new(),
             ended: SeatSet::EMPTY,
             turn_is_closing: false,
-            admission_work: PerSeat::default(),
+            admission_work: PerSeat::defaults(seats),
         })
     }
 
@@ -117,8 +119,8 @@ impl TurnFlow {
     }
 
     /// How many commands each seat has sent, which is also the sequence id of its latest.
-    pub fn command_counts(&self) -> PerSeat<u32> {
-        self.command_counts
+    pub fn command_counts(&self) -> &PerSeat<u32> {
+        &self.command_counts
     }
 
     pub fn seats(&self) -> SeatSet {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_protocol::{self as wire, EndReason, command_action::Kind};
 
-use super::{Awaiting, CommandKey, TurnFlow};
+use super::{Awaiting, CommandKey, Queued, TurnFlow};
 use crate::{Input, Meter, PerSeat, Ruleset, Seat, SeatSet, Step, step_metered};
 
 /// Why a step runs.
@@ -76,7 +76,7 @@ impl TurnFlow {
         if !self.cause_fits(request) {
             return Err(StepError::WrongCause);
         }
-        let mut resolved = PerSeat::<Vec<wire::Resolved>>::default();
+        let mut resolved = PerSeat::<Vec<wire::Resolved>>::defaults(self.seats());
         let mut resolve = |CommandKey { seat, sequence_id }, fizzled| {
             resolved[seat].push(wire::Resolved { sequence_id, fizzled, revision: 0 });
         };
@@ -88,7 +88,7 @@ impl TurnFlow {
                 None => resolve(key, false),
             }
         }
-        self.add_inputs_of_cause(request, &mut inputs);
+        self.add_inputs_of_cause(rules, request, &mut inputs);
         self.turn_is_closing |= request.cause == StepCause::TurnEnd;
 
         let before = (self.state.turn(), self.state.window());
@@ -104,6 +104,8 @@ impl TurnFlow {
             }
             (self.ended, self.turn_is_closing) = (SeatSet::EMPTY, false);
         }
+        let is_out = |queued: &mut Queued| self.state.is_eliminated(queued.key.seat);
+        self.queue.extract_if(.., is_out).for_each(|left| resolve(left.key, true));
         Ok(StepOutput { inputs, step, resolved })
     }
 
@@ -118,7 +120,9 @@ impl TurnFlow {
                 matches!(awaiting, Awaiting::Answers(choosing) if at_fault.is_subset(choosing))
                     && !at_fault.is_empty()
             }
-            StepCause::Forfeit | StepCause::NoShow => !at_fault.is_empty(),
+            StepCause::Forfeit | StepCause::NoShow => {
+                !at_fault.is_empty() && at_fault.is_subset(self.state.remaining_seats())
+            }
             StepCause::Abandon | StepCause::Abort => at_fault.is_empty(),
         }
     }
@@ -147,7 +151,12 @@ impl TurnFlow {
         }
     }
 
-    fn add_inputs_of_cause(&self, request: &StepRequest, inputs: &mut Vec<Input>) {
+    fn add_inputs_of_cause(&self, rules: &Ruleset, request: &StepRequest, inputs: &mut Vec<Input>) {
+        let leave = |seats, reason| match reason {
+            _ if rules.has_seatings() => Input::Leave { seats, reason },
+            EndReason::NoShow => finish(None, reason),
+            _ => finish(self.seats().minus(seats).single(), reason),
+        };
         match request.cause {
             StepCause::Due | StepCause::Answer => {}
             StepCause::TurnEnd => inputs.push(Input::EndTurn),
@@ -156,22 +165,22 @@ impl TurnFlow {
             }
             StepCause::Concede => {
                 let conceding = request.commands.iter().map(|command| command.seat).collect();
-                inputs.push(finish(self.last_seat_left(conceding), EndReason::Conceded));
+                inputs.push(leave(conceding, EndReason::Conceded));
             }
             StepCause::Forfeit => {
-                inputs.push(finish(self.last_seat_left(request.at_fault), EndReason::Forfeited));
+                inputs.push(leave(request.at_fault, EndReason::Forfeited));
             }
             StepCause::Abandon => inputs.push(finish(None, EndReason::Abandoned)),
-            StepCause::NoShow => inputs.push(finish(None, EndReason::NoShow)),
+            StepCause::NoShow => inputs.push(leave(request.at_fault, EndReason::NoShow)),
             StepCause::Abort => inputs.push(finish(None, EndReason::Aborted)),
         }
-    }
-
-    fn last_seat_left(&self, leaving: SeatSet) -> Option<Seat> {
-        leaving.iter().fold(self.seats(), SeatSet::without).single()
     }
 }
 
 fn finish(winner: Option<Seat>, reason: EndReason) -> Input {
-    Input::Finish(wire::Outcome { winner: winner.map(Seat::number), reason: reason.into() })
+    Input::Finish(wire::Outcome {
+        winner: winner.map(Seat::number),
+        reason: reason.into(),
+        placings: None,
+    })
 }

@@ -13,7 +13,7 @@ use super::{
     Aim, Change, Choice, Continuation, Entity, EntityId, GrantId, Item, Modifier, Scope, State,
     TurnAction, Usable, Value,
 };
-use crate::{Seat, viewer::ViewerIds};
+use crate::viewer::ViewerIds;
 
 struct StateHasher(u64);
 
@@ -67,15 +67,13 @@ impl StateHasher {
         }
     }
 
-    /// Each seat has a tag of its own, so a further seat does not compile until it is given one.
-    fn ids(&mut self, seat_tags: [u8; Seat::ALL.len()], spectator_tag: u8, ids: &ViewerIds) {
-        for (tag, &id) in seat_tags.into_iter().zip(ids.seats.values()) {
+    fn ids(&mut self, tags: [u8; 3], ids: &ViewerIds) {
+        for (tag, id) in tags.into_iter().zip(ids.first).chain((230..).zip(ids.further)) {
             self.put(tag, id);
         }
-        self.put(spectator_tag, ids.spectator);
     }
 
-    fn entity(&mut self, entity: &Entity) {
+    fn entity(&mut self, entity: &Entity, ids: &ViewerIds) {
         self.open(30);
         self.put(31, entity.card.map_or(0, |card| i64::from(card.0) + 1));
         self.put(32, entity.owner.map_or(-1, |owner| i64::from(owner.number())));
@@ -89,7 +87,7 @@ impl StateHasher {
         self.put(40, entity.arrival);
         self.put(41, entity.arrival_turn);
         self.point(42, entity.position);
-        self.ids([43, 44], 45, &entity.ids);
+        self.ids([43, 44, 45], ids);
         self.put(46, entity.full_life);
         self.put(47, entity.cell);
         self.put(48, entity.closed);
@@ -182,7 +180,7 @@ impl StateHasher {
             self.put(171, memory.name);
             self.put(172, memory.number);
             self.items(173, &memory.members);
-            self.ids([167, 168], 169, &memory.last_ids);
+            self.ids([167, 168, 169], &memory.last_ids);
         }
         for delayed in &state.delayed {
             self.scope(174, &delayed.scope);
@@ -217,6 +215,7 @@ impl StateHasher {
             TurnAction::StartTurn => self.open(111),
             TurnAction::EndTurn { window } => self.put(112, window),
             TurnAction::NextTurn => self.open(113),
+            TurnAction::ClearSeats => self.open(129),
             TurnAction::ReviewWindow => self.open(122),
             TurnAction::Play { window, seat, sequence_id, play } => {
                 self.put(114, window);
@@ -245,6 +244,9 @@ impl StateHasher {
             self.put(25, seat.plays);
             self.put(26, seat.choices_asked);
             self.put(27, seat.won);
+            self.put(28, seat.team);
+            self.put(29, seat.eliminated);
+            self.put(240, seat.has_left);
             if let Some(choice) = &seat.choice {
                 self.choice(choice);
             }
@@ -296,14 +298,18 @@ impl State {
         hasher.put(11, self.dice.rolls.cast_signed());
         hasher.put(12, self.turn);
         hasher.put(13, self.arrivals);
-        hasher.ids([14, 15], 16, &self.last_ids);
+        hasher.ids([14, 15, 16], &self.last_ids);
         hasher.put(17, self.scenario.map_or(0, |index| index as i64 + 1));
         if let Some(outcome) = self.outcome {
             hasher.put(18, outcome.winner.map_or(-1, |seat| i64::from(seat) + 1));
             hasher.put(19, outcome.reason);
+            for placing in outcome.placings.unwrap_or_default().seats() {
+                hasher.put(241, placing.rank);
+                hasher.put(242, placing.result);
+            }
         }
         hasher.seats(self);
-        self.entities.iter().for_each(|entity| hasher.entity(entity));
+        self.all().for_each(|(id, entity)| hasher.entity(entity, &self.ids(id)));
         self.modifiers.0.iter().for_each(|modifier| hasher.modifier(50, modifier));
         self.aura_modifiers.0.iter().for_each(|modifier| hasher.modifier(51, modifier));
         for used in &self.uses {
@@ -320,7 +326,7 @@ impl State {
         hasher.pending(self);
         hasher.memories_and_delays(self);
         if let Some(phases) = &self.phases {
-            hasher.phases(phases);
+            hasher.phases(phases, self.seats.seat_count());
         }
         hasher.0
     }

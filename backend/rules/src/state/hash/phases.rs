@@ -7,7 +7,7 @@ use crate::{
 };
 
 impl StateHasher {
-    pub(super) fn phases(&mut self, phases: &PhaseState) {
+    pub(super) fn phases(&mut self, phases: &PhaseState, seats: usize) {
         self.open(180);
         self.put(181, phases.window_id);
         if let Some(window) = phases.window {
@@ -32,8 +32,8 @@ impl StateHasher {
         self.put(199, phases.go.number());
         self.seat_list(200, phases.named_go);
         self.seat_list(201, phases.passed);
-        phases.plays.values().for_each(|&plays| self.index(202, Some(plays)));
-        self.turn_order(&phases.order);
+        phases.plays[..seats].iter().for_each(|&plays| self.index(202, Some(plays)));
+        self.turn_order(&phases.order, seats);
         self.play_stack(&phases.stack);
     }
 
@@ -41,12 +41,12 @@ impl StateHasher {
         seats.into_iter().for_each(|seat| self.index(tag, Some(seat.number())));
     }
 
-    fn turn_order(&mut self, order: &TurnOrder) {
+    fn turn_order(&mut self, order: &TurnOrder, seats: usize) {
         self.put(210, order.last.number());
         self.put(211, order.taken);
         self.seat_list(212, order.named);
         self.seat_list(213, order.extra.iter().copied());
-        order.to_miss.values().for_each(|&turns| self.index(214, Some(turns)));
+        order.to_miss[..seats].iter().for_each(|&turns| self.index(214, Some(turns)));
     }
 
     fn play_stack(&mut self, stack: &PlayStack) {
