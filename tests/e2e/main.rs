@@ -36,6 +36,7 @@ mod rewind;
 mod runbook;
 mod sdk;
 mod seating;
+mod seats;
 mod secret;
 mod starting;
 mod startup;

@@ -1,0 +1,1 @@
+//! `carom bots` at tables of one to eight.

@@ -1,0 +1,1 @@
+//! Making matches of several seats, and encounters with the game.

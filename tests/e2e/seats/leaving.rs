@@ -1,0 +1,1 @@
+//! Seats that leave a match which goes on.

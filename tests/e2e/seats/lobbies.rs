@@ -1,0 +1,1 @@
+//! Tables that friends fill by a code.

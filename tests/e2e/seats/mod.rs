@@ -1,0 +1,7 @@
+//! Matches of one to eight seats, through real servers.
+
+mod bots;
+mod encounters;
+mod leaving;
+mod lobbies;
+mod queues;

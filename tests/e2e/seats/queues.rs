@@ -1,0 +1,1 @@
+//! Queues that fill tables and teams.
