@@ -18,6 +18,7 @@ pub enum Kind {
     Arrival,
     Command,
     Step,
+    Departure,
     Takeover,
     End,
     /// A kind that this release does not know: the log is damaged, or a later release wrote it.
@@ -32,6 +33,7 @@ impl Kind {
             Self::Arrival => "arrival",
             Self::Command => "command",
             Self::Step => "step",
+            Self::Departure => "departure",
             Self::Takeover => "takeover",
             Self::End => "end",
             Self::Unknown => "unknown",
@@ -39,7 +41,8 @@ impl Kind {
     }
 
     pub fn from_name(name: &str) -> Self {
-        [Self::Start, Self::Arrival, Self::Command, Self::Step, Self::Takeover, Self::End]
+        use Kind::{Arrival, Command, Departure, End, Start, Step, Takeover};
+        [Start, Arrival, Command, Step, Departure, Takeover, End]
             .into_iter()
             .find(|kind| kind.name() == name)
             .unwrap_or(Self::Unknown)
@@ -81,6 +84,11 @@ impl Entry {
     /// What this entry's chain must be when it follows `previous`.
     pub fn chain_after(&self, previous: &Chain) -> Chain {
         self.chain_with(previous, &self.payload)
+    }
+
+    /// The seat whose player this entry frees for another match, while this one goes on.
+    pub fn departed_seat(&self) -> Option<i16> {
+        if self.kind == Kind::Departure { self.seat } else { None }
     }
 
     /// A command's columns, if all are there and in range.

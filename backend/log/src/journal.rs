@@ -61,6 +61,11 @@ impl Journal {
         self.push(self.draft(Kind::Step, now, step))
     }
 
+    pub fn departure(&mut self, now: i64, departure: &payload::Departure) -> Head {
+        let seat = Some(departure.seat as i16);
+        self.push(Entry { seat, ..self.draft(Kind::Departure, now, departure) })
+    }
+
     pub fn takeover(&mut self, now: i64, node_id: Uuid) -> Head {
         let takeover = payload::Takeover { node_id: node_id.as_bytes().to_vec() };
         self.push(self.draft(Kind::Takeover, now, &takeover))

@@ -28,7 +28,7 @@ impl MatchListing {
             }
             _ => metadata,
         };
-        let seats = start.seats.into_iter().zip(names).map(|(seat, name)| {
+        let seats = start.seats.into_iter().zip(names).zip(0..).map(|((seat, name), number)| {
             let player = seat.player();
             let player_id = player.map(|id| id.to_string()).unwrap_or_default();
             wire::SeatInfo {
@@ -36,6 +36,8 @@ impl MatchListing {
                 name,
                 bot: seat.bot,
                 metadata: shown(seat.metadata, player),
+                team: start.teams.get(number as usize).copied().unwrap_or(0),
+                placing: summary.outcome.and_then(|outcome| outcome.placing(number)),
             }
         });
         wire::MatchInfo {
@@ -48,6 +50,7 @@ impl MatchListing {
             started_at: summary.started_at,
             ended_at: summary.ended_at.unwrap_or(0),
             outcome: summary.outcome,
+            scenario: start.scenario,
         }
     }
 }

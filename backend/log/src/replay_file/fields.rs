@@ -1,5 +1,6 @@
 //! A field of the file: a length and then that many bytes. NULL has length 0.
 
+use prost::Message;
 use uuid::Uuid;
 
 use super::FileError;
@@ -57,6 +58,12 @@ impl<'a> FieldReader<'a> {
         str::from_utf8(self.bytes(what)?).map_err(|_| self.damaged(what))
     }
 
+    /// Takes only the encoding that this release would write.
+    pub fn message<M: Message + Default>(&mut self, what: &'static str) -> Result<M, FileError> {
+        let bytes = self.bytes(what)?;
+        M::decode(bytes).ok().filter(|it| it.encode_to_vec() == bytes).ok_or(self.damaged(what))
+    }
+
     pub fn array<const N: usize>(&mut self, what: &'static str) -> Nullable<[u8; N]> {
         match self.bytes(what)? {
             [] => Ok(None),
@@ -81,7 +88,7 @@ impl<'a> FieldReader<'a> {
         read(self, what)?.ok_or(self.damaged(what))
     }
 
-    fn damaged(&self, what: &'static str) -> FileError {
+    pub fn damaged(&self, what: &'static str) -> FileError {
         FileError::Damaged { what, at: self.last }
     }
 }

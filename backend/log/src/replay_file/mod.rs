@@ -9,11 +9,15 @@ mod tests;
 
 use carom_protocol as wire;
 use fields::{FieldReader, FieldWriter};
+use prost::Message;
 
 use crate::{Entry, Head, Kind, MatchRecord, SeatedPlayer, Summary};
 
 const MAGIC: [u8; 8] = *b"CAROMRPL";
-const VERSION: u32 = 1;
+/// The format of a match whose outcome has no placings.
+const FIRST_VERSION: u32 = 1;
+/// This format adds the placings, and is written only for a match that has them.
+const VERSION: u32 = 2;
 const PREAMBLE_BYTES: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +33,7 @@ pub enum FileError {
     Foreign,
     #[error("it is over {} MiB, the most that a replay file can be", ReplayFile::MAX_BYTES >> 20)]
     TooLarge,
-    #[error("it has format {0}, and this release reads format {VERSION}; upgrade Carom")]
+    #[error("it has format {0}, and this release reads formats up to {VERSION}; upgrade Carom")]
     Newer(u32),
     #[error("it is cut off: it has {has} bytes, and needs {needs}; copy or export it again")]
     Cut { has: usize, needs: usize },
@@ -49,8 +53,13 @@ impl ReplayFile {
     }
 
     pub fn encode(&self) -> Result<Vec<u8>, FileError> {
-        let mut out = FieldWriter([&MAGIC[..], &VERSION.to_le_bytes(), &[0; 4]].concat());
+        let placings = self.record.summary.outcome.and_then(|outcome| outcome.placings);
+        let version = if placings.is_some() { VERSION } else { FIRST_VERSION };
+        let mut out = FieldWriter([&MAGIC[..], &version.to_le_bytes(), &[0; 4]].concat());
         write_summary(&mut out, &self.record.summary);
+        if let Some(placings) = placings {
+            out.bytes(&placings.encode_to_vec());
+        }
         out.number(Some(self.record.seats.len() as i64));
         for SeatedPlayer { seat, player_id } in &self.record.seats {
             out.number(Some(*seat));
@@ -73,9 +82,13 @@ impl ReplayFile {
     /// Parses a file, checking only its form. No input makes it panic, or allocate more than twice
     /// the input's size.
     pub fn parse(bytes: &[u8]) -> Result<Self, FileError> {
-        check_preamble(bytes)?;
+        let version = check_preamble(bytes)?;
         let mut reader = FieldReader::new(bytes, PREAMBLE_BYTES);
-        let summary = read_summary(&mut reader)?;
+        let mut summary = read_summary(&mut reader)?;
+        if version > FIRST_VERSION {
+            let placings = reader.message("placings")?;
+            summary.outcome.as_mut().ok_or(reader.damaged("placings"))?.placings = Some(placings);
+        }
         let mut seats = Vec::new();
         for _ in 0..reader.required::<u8>("count of seats", FieldReader::number)? {
             let seat = reader.required("seat", FieldReader::number)?;
@@ -91,7 +104,8 @@ impl ReplayFile {
     }
 }
 
-fn check_preamble(bytes: &[u8]) -> Result<(), FileError> {
+/// Returns the file's format.
+fn check_preamble(bytes: &[u8]) -> Result<u32, FileError> {
     let has = bytes.len();
     let word = |at: usize| {
         let word = bytes.get(at..).and_then(<[u8]>::first_chunk);
@@ -106,16 +120,16 @@ fn check_preamble(bytes: &[u8]) -> Result<(), FileError> {
     }
     // The version is checked first, because what follows it may be laid out differently in another
     // one.
-    match word(MAGIC.len())? {
-        VERSION => {}
+    let version = match word(MAGIC.len())? {
+        known @ FIRST_VERSION..=VERSION => known,
         0 => return Err(FileError::Damaged { what: "format", at: MAGIC.len() }),
         newer => return Err(FileError::Newer(newer)),
-    }
+    };
     match word(MAGIC.len() + 4)? as usize {
         says if says > ReplayFile::MAX_BYTES => Err(FileError::TooLarge),
         needs if needs > has => Err(FileError::Cut { has, needs }),
         says if says < has => Err(FileError::Padded { has, says }),
-        _ => Ok(()),
+        _ => Ok(version),
     }
 }
 
@@ -147,12 +161,13 @@ fn read_summary(reader: &mut FieldReader) -> Result<Summary, FileError> {
         started_at: reader.required("started_at", FieldReader::number)?,
         ended_at: reader.number("ended_at")?,
         outcome: match reader.number("winner")? {
-            None => {
-                reader.number("end_reason")?.map(|reason| wire::Outcome { winner: None, reason })
-            }
+            None => reader
+                .number("end_reason")?
+                .map(|reason| wire::Outcome { reason, ..Default::default() }),
             winner => Some(wire::Outcome {
                 winner,
                 reason: reader.required("end_reason", FieldReader::number)?,
+                placings: None,
             }),
         },
     })
