@@ -22,11 +22,11 @@ enum WindowKind {
 }
 use WindowKind::*;
 
-/// Each game, and the kinds of window that it has.
+/// Each game, and the kinds of window that it has. No shipped game lets both seats act openly at once.
 const GAMES: [(&str, &[WindowKind]); 6] = [
     ("riposte", &[One, Rotation, Response, Choice]),
     ("bazaar", &[One, Secret, Response, Choice]),
-    ("tactics", &[One]),
+    ("tactics", &[One, Choice]),
     ("carrom", &[One]),
     ("windows", &[One, Secret, Rotation, Response, Choice]),
     ("open_windows", &[One, Together, Rotation, Response, Choice]),

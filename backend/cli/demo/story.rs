@@ -145,11 +145,13 @@ impl Story {
             }
             EventKind::Moved if event.zone() == Zone::Declared => {
                 let zone = catalogue.zones.get((event.declared_zone as usize).checked_sub(1)?)?;
-                format!("{target} goes to the {}", title_or_name(&zone.title, &zone.name))
+                format!("{target} goes to {:?}", title_or_name(&zone.title, &zone.name))
             }
             EventKind::Countered => format!("{target} is countered"),
             EventKind::Fizzled => format!("{target} fizzles"),
-            EventKind::Raised => catalogue.events.get(event.name as usize)?.replace('_', " "),
+            EventKind::Raised => {
+                format!("{:?} happens", catalogue.events.get(event.name as usize)?)
+            }
             EventKind::Shuffled => "cards are shuffled".into(),
             EventKind::LaneClosed if amount == 0 => "a lane opens".into(),
             EventKind::LaneClosed => "a lane closes".into(),

@@ -28,7 +28,7 @@ fn a_simulation_follows_from_its_seed_and_not_from_its_threads() {
 #[test]
 fn a_copy_of_a_shipped_game_has_its_hash_and_passes_its_cases() {
     let dir = tempfile::tempdir().unwrap();
-    for game in GAMES {
+    for (game, _) in carom_compiler::shipped() {
         let copy = format!("my-{game}");
         assert_eq!(ruleset(dir.path(), &["new", &copy, "--from", game]).0, 0);
         let (code, tested) = ruleset(dir.path(), &["test", &copy]);

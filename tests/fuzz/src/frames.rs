@@ -1,6 +1,7 @@
 //! Frames in either encoding, through a referee: it must not panic, and its log must verify.
 //!
 //! The first byte picks the game. Each move is then a control byte, a wait, a length and a frame.
+//! The length of a frame in JSON is in pairs of bytes, since a play is over 255 bytes long there.
 
 use carom_log::Keyring;
 use carom_protocol::{self as wire, ClientFrame, Encoding, client_frame::Kind};
@@ -30,7 +31,7 @@ pub(super) fn play(input: &[u8]) -> Table {
     let mut table = Table::new(game);
     for _ in 0..MAX_MOVES {
         let [control, wait, length, tail @ ..] = rest else { break };
-        let (bytes, after) = tail.split_at(tail.len().min(usize::from(*length)));
+        let (bytes, after) = tail.split_at(tail.len().min(usize::from(*length) * unit(*control)));
         rest = after;
         let client = usize::from(control & 3) % CLIENTS;
         let encoding = if control & JSON == 0 { Encoding::Protobuf } else { Encoding::Json };
@@ -55,6 +56,11 @@ pub(super) fn play(input: &[u8]) -> Table {
         table.wait(i64::from(*wait).pow(2));
     }
     table
+}
+
+/// The bytes for which a move's length counts one.
+fn unit(control: u8) -> usize {
+    if control & JSON == 0 { 1 } else { 2 }
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
@@ -94,8 +100,13 @@ pub fn seeds() -> Vec<Vec<u8>> {
             let mut seed = vec![game];
             for frame in &frames {
                 seed.extend([BOT_ACTS << 3, 3, 0, BOT_ACTS << 3 | 1, 12, 0]);
-                let bytes = encoding.encode(frame);
-                seed.extend([operation << 3 | flag, 1, bytes.len().try_into().unwrap()]);
+                let mut bytes = encoding.encode(frame);
+                bytes.resize(bytes.len().next_multiple_of(unit(flag)), b' ');
+                seed.extend([
+                    operation << 3 | flag,
+                    1,
+                    (bytes.len() / unit(flag)).try_into().unwrap(),
+                ]);
                 seed.extend(bytes);
             }
             seeds.push(seed);

@@ -145,3 +145,27 @@ fn a_story_tells_of_phases_the_stack_and_a_chosen_number() {
         assert_eq!(result.extended_hash, Some(view.extended_hash()));
     }
 }
+
+#[test]
+fn stories_of_the_shipped_games_name_their_cells_zones_places_and_events() {
+    for (game, phrases) in [
+        ("tactics", &["uses move of ", " moves to cell ["][..]),
+        (
+            "bazaar",
+            &[" moves to the market", "purchase is raised by ", "the deck of seat 1 is shuffled"],
+        ),
+        ("carrom", &["plays Striker at (", " moves to the won"]),
+    ] {
+        let rules = carom_compiler::shipped_ruleset(game).unwrap().into();
+        let unhurried = |start: &mut Start| start.clocks.turn_ms = 0;
+        let story = Table::with_start(rules, 3, unhurried).play_out(3).story();
+        let events = story.steps.iter().flat_map(|step| &step.events).map(|event| &event.text);
+        let told: Vec<_> = story.commands.iter().map(|it| &it.text).chain(events).collect();
+
+        for phrase in phrases {
+            assert!(told.iter().any(|text| text.contains(phrase)), "{game} lacks {phrase:?}");
+        }
+        let unnamed = told.iter().find(|text| text.contains('?') || text.contains("#0"));
+        assert_eq!(unnamed, None, "{game}");
+    }
+}
