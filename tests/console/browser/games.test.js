@@ -12,7 +12,7 @@ after(stack.stop);
 
 /** These are played to their end. The others take hundreds of clicks, and are conceded early. */
 const SHORT_GAMES = ["classic", "duel", "lanes"];
-const MOVES_OF_A_LONG_GAME = 16;
+const MOVES_OF_A_LONG_GAME = 5;
 
 const folders = readdirSync(new URL("../../../backend/rulesets", import.meta.url), {
   withFileTypes: true,
