@@ -16,8 +16,6 @@ const REACH: i32 = 1_000_000;
 const HEADING_DISTANCE: Fx = Fx::from_int(100);
 /// Up to this speed, a thousandth of a unit a second, rounding may decide a velocity's direction.
 const STOPPED_SPEED: Fx = Fx::per_second(1);
-/// The work of preparing one side of an outline.
-const OUTLINE_SIDE_WORK: u64 = 8;
 
 pub fn vector(point: Point) -> Vec2 {
     Vec2::from_milli(point.x, point.y)
@@ -97,7 +95,7 @@ pub fn empty_world(layout: &wire::Arena, physics: &compiled::Physics) -> Result<
 /// What [`empty_world`] is charged for checking outlines, which compares each side with every other.
 pub fn outlines_work(layout: &wire::Arena) -> u64 {
     let sides = layout.outlines.iter().map(|outline| outline.points.len() as u64);
-    sides.map(|sides| sides * (OUTLINE_SIDE_WORK + sides)).sum()
+    sides.map(|sides| sides * (crate::work::OUTLINE_SIDE + sides)).sum()
 }
 
 fn polygon(outline: &wire::Outline) -> Result<Polygon, PolygonError> {

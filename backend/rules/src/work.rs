@@ -27,6 +27,8 @@ pub const DECK_LINE: u64 = 50;
 pub const OPTION: u64 = 25;
 /// Each body of a world that is built.
 pub const BUILT_BODY: u64 = 8;
+/// Preparing one side of an outline, for a world that is built.
+pub const OUTLINE_SIDE: u64 = 8;
 /// Noting where one body is, for its entity or for its path.
 pub const NOTED_BODY: u64 = 2;
 /// Each keyframe of a path.

@@ -23,7 +23,10 @@ namespace Carom.Wire
         Forbidden = 7,
         /// <summary>Stay away: there is no such match or queue.</summary>
         NotFound = 8,
-        /// <summary>Stay away: <c>Hello.Build</c> is below <c>Figure</c>.</summary>
+        /// <summary>
+        /// Stay away: <c>Hello.Build</c> is below <c>Figure</c> or, if that is 0, the client's level is below
+        /// <c>Catalogue.LowestLevel</c>.
+        /// </summary>
         UpdateRequired = 9,
         /// <summary>Stay away: a frame was garbage, or over <c>Figure</c> bytes.</summary>
         BadFrame = 10,
