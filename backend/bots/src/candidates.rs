@@ -1,6 +1,6 @@
 //! The plays that the lookahead bot tries.
 
-use carom_protocol::{self as wire, AimKind};
+use carom_protocol::{self as wire, AimKind, Level};
 
 use crate::{SeatKnowledge, random_play::random_play, rng::BotRng};
 
@@ -19,8 +19,15 @@ pub(crate) fn candidates(
     catalogue: &wire::Catalogue,
     known: &SeatKnowledge,
 ) -> Vec<wire::Play> {
+    // The first of equally good plays is made. Unshuffled, that would be the lowest cell, which is
+    // forwards for one seat and backwards for the other. Games of level 1 keep their released order.
+    let shuffles = Level::needed_for(catalogue) > Level::FIRST;
+    let mut open: Vec<_> = known.open_options().collect();
+    if shuffles {
+        rng.shuffle(&mut open);
+    }
     let mut plays = Vec::new();
-    for option in known.open_options().take(MAX_OPTIONS) {
+    for option in open.into_iter().take(MAX_OPTIONS) {
         let ways = count_ways(option);
         let is_aimed = option.aim() != AimKind::Unspecified;
         let tries = match option {
@@ -35,6 +42,9 @@ pub(crate) fn candidates(
             let play = random_play(rng, catalogue, known, option);
             plays.push(if tries_all { nth_way(option, way, play) } else { play });
         }
+    }
+    if shuffles {
+        rng.shuffle(&mut plays);
     }
     plays
 }

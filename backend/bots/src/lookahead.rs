@@ -85,6 +85,11 @@ fn finish_turn(rules: &Ruleset, state: &mut State, meter: &Meter) {
 fn worth_at_turn_end(rules: &Ruleset, seat: Seat, mut state: State, meter: &Meter) -> i64 {
     const WIN: i64 = 1 << 50;
     finish_turn(rules, &mut state, meter);
+    // A move to a cell seldom scores at once, so on a grid the bot looks on to the start of its next turn.
+    let catalogue = rules.catalogue();
+    if catalogue.grid.is_some() && catalogue.alternate_turns && state.outcome().is_none() {
+        finish_turn(rules, &mut state, meter);
+    }
     let verdict = match state.outcome().and_then(|outcome| outcome.winner) {
         Some(winner) if winner == seat.number() => WIN,
         Some(_) => -WIN,

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use carom_protocol as wire;
 use carom_rules::{
-    Engine, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, SetupError, State, Step, Viewer,
-    turn_flow::TurnFlow,
+    Engine, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, SetupError, State, Step,
+    Viewer, turn_flow::TurnFlow,
 };
 
 use crate::{Bot, Heaviest, RandomBot, SeatKnowledge, played_cards::PlayedCards, rng::expand_seed};
