@@ -171,11 +171,18 @@ fn the_largest_events_and_paths_together_are_under_256_kib() {
     let far = Some(wire::Point { x: -1_000_000, y: -1_000_000 });
     #[rustfmt::skip]
     let event = wire::GameEvent {
-        kind: 29, tick: 1 << 20, parent: 2_000, cue: 10_000, seat: 1, source: u32::MAX,
-        target: u32::MAX, amount: i32::MIN, card: Some(9_999), name: 10_000, zone: 5, position: far,
+        kind: 41, tick: 1 << 20, parent: 2_000, cue: 10_000, seat: 1, source: u32::MAX,
+        target: u32::MAX, amount: i32::MIN, card: Some(9_999), name: 10_000, zone: 8, position: far,
+        declared_zone: 0, cell: 0, mode: 0,
     };
-    let result = wire::StepResult { events: vec![event; MAX_SENT_EVENTS], ..Default::default() };
-    assert!(result.encoded_len() + MAX_SENT_PATH_BYTES <= 256 << 10);
+    // Only a play has a mode, and only a play or a move has a cell. A move's amount is a lane.
+    let play = wire::GameEvent { mode: 1 << 20, cell: 256, amount: 0, position: None, ..event };
+    let moved = wire::GameEvent { declared_zone: 32, cell: 256, amount: 16, name: 0, ..event };
+    for event in [event, play, moved] {
+        let events = vec![event; MAX_SENT_EVENTS];
+        let result = wire::StepResult { events, ..Default::default() };
+        assert!(result.encoded_len() + MAX_SENT_PATH_BYTES <= 256 << 10, "{event:?}");
+    }
 }
 
 #[test]

@@ -57,7 +57,8 @@ fn play_a_match(rules: &Ruleset, engine: Engine, seed: u8) {
                 preview_metered(rules, engine, seat, &view, &options, play, it)
             });
         }
-        let command = Submission { seat, turn: view.turn, action, order_key: 0, too_late: None };
+        let (turn, window) = (view.turn, flow.state().window());
+        let command = Submission { seat, turn, window, action, order_key: 0, too_late: None };
         under_allowances(rng, |meter| flow.clone().admit_metered(rules, command.clone(), meter))
             .unwrap();
         flow.admit(rules, command).unwrap();
@@ -80,7 +81,7 @@ fn play_a_match(rules: &Ruleset, engine: Engine, seed: u8) {
 fn a_call_that_fits_its_allowance_gives_what_it_gives_with_none() {
     for (_, sources) in shipped() {
         let rules = compile(&sources).unwrap();
-        for engine in Engine::all() {
+        for engine in Engine::all().filter(|it| it.version() >= rules.engine_version()) {
             (0..4).for_each(|seed| play_a_match(&rules, engine, seed));
         }
     }

@@ -24,7 +24,10 @@ fn simulated(game: &str) -> String {
 
 #[test]
 fn the_random_and_lookahead_bots_move_as_they_did() {
-    assert_eq!(["classic", "duel", "lanes"].map(simulated), ["fcb7c7a268e297fb", "bf1f8524a51a61cd", "2e704b6933e36ede"]);
+    assert_eq!(
+        ["classic", "duel", "lanes"].map(simulated),
+        ["fcb7c7a268e297fb", "bf1f8524a51a61cd", "2e704b6933e36ede"]
+    );
 }
 
 #[test]

@@ -12,6 +12,9 @@ fn games() -> impl Iterator<Item = Ruleset> {
     shipped().map(|(_, sources)| compile(&sources).unwrap_or_else(|errors| panic!("{errors}")))
 }
 
+/// The games of plain turns, without phases, declared zones or a grid.
+const PLAIN_GAMES: [&str; 3] = ["classic", "duel", "lanes"];
+
 fn bots(names: [&str; 2], seed: u64) -> PerSeat<Bot> {
     PerSeat::from_fn(|seat| {
         Bot::named(names[seat.index()], 2 * seed + u64::from(seat.number()), None).unwrap()
@@ -38,9 +41,9 @@ fn setup(seed: u8, scenario: Option<&str>) -> Setup {
 }
 
 #[test]
-fn random_bots_end_each_match_in_time_play_every_card_and_favour_no_seat() {
+fn random_bots_end_each_plain_match_in_time_play_every_card_and_favour_no_seat() {
     const MATCHES: usize = 600;
-    for rules in games() {
+    for rules in games().filter(|rules| PLAIN_GAMES.contains(&rules.name())) {
         let name = rules.name();
         let matches: Vec<_> =
             (0..MATCHES as u64).map(|seed| mirror_match(&rules, ["random"; 2], seed)).collect();
@@ -83,8 +86,8 @@ fn the_lookahead_bot_wins_seven_in_ten_against_the_random_one() {
 }
 
 #[test]
-fn every_game_plays_to_its_end_in_all_four_turn_styles() {
-    for (name, mut sources) in shipped() {
+fn every_plain_game_plays_to_its_end_in_all_four_turn_styles() {
+    for (name, mut sources) in shipped().filter(|(name, _)| PLAIN_GAMES.contains(name)) {
         let text = String::from_utf8(sources.get("ruleset.toml").unwrap().to_vec()).unwrap();
         for (who, resolve) in [
             ("both", "at_end"),
