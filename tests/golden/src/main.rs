@@ -14,17 +14,22 @@ mod recording;
 use std::{env::consts::ARCH, process::ExitCode};
 
 /// Each file, with its game and its engine version. They are embedded because wasm32 has no files.
-const FILES: [(&str, u32, &[u8]); 10] = [
+const FILES: [(&str, u32, &[u8]); 15] = [
     ("classic", 1, include_bytes!("../matches/classic.binpb")),
     ("corrections", 1, include_bytes!("../matches/version_1/corrections.binpb")),
     ("duel", 1, include_bytes!("../matches/duel.binpb")),
     ("duel_with_gravity", 1, include_bytes!("../matches/duel_with_gravity.binpb")),
     ("lanes", 1, include_bytes!("../matches/lanes.binpb")),
+    ("bazaar", 2, include_bytes!("../matches/version_2/bazaar.binpb")),
+    ("carrom", 2, include_bytes!("../matches/version_2/carrom.binpb")),
     ("classic", 2, include_bytes!("../matches/version_2/classic.binpb")),
     ("corrections", 2, include_bytes!("../matches/version_2/corrections.binpb")),
     ("duel", 2, include_bytes!("../matches/version_2/duel.binpb")),
     ("duel_with_gravity", 2, include_bytes!("../matches/version_2/duel_with_gravity.binpb")),
     ("lanes", 2, include_bytes!("../matches/version_2/lanes.binpb")),
+    ("riposte", 2, include_bytes!("../matches/version_2/riposte.binpb")),
+    ("tactics", 2, include_bytes!("../matches/version_2/tactics.binpb")),
+    ("walls", 2, include_bytes!("../matches/version_2/walls.binpb")),
 ];
 
 fn main() -> ExitCode {

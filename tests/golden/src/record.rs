@@ -14,14 +14,24 @@ use crate::{
 
 /// Enough for each pairing of three starter decks, twice.
 const MATCHES: u32 = 18;
+/// Matches of these games have many commands, so only a few are kept.
+const LONG_GAMES: [&str; 5] = ["bazaar", "carrom", "riposte", "tactics", "walls"];
+const LONG_MATCHES: u32 = 4;
 
 /// No shipped game has gravity, so one is given some. `corrections` has the cards that the engine
-/// versions play differently.
+/// versions play differently, and `walls` has walls at an angle and shots that act on meeting one.
 fn ruleset(file: &str) -> Ruleset {
     if file == "corrections" {
         let mut sources = Sources::default();
         let text = include_str!("../../../backend/compiler/tests/corrections/ruleset.toml");
         sources.insert("ruleset.toml", text);
+        return compile(&sources).unwrap();
+    }
+    if file == "walls" {
+        let mut sources = Sources::default();
+        let text = include_str!("../../../backend/compiler/tests/walls/ruleset.toml");
+        sources.insert("ruleset.toml", text);
+        sources.insert("short.toml", "end.turn_limit = 12");
         return compile(&sources).unwrap();
     }
     let game = file.trim_end_matches("_with_gravity");
@@ -56,7 +66,8 @@ fn play(rules: &Ruleset, engine_version: u32, seed: u32) -> Match {
 fn what_is_recorded_today_replays() {
     for (name, version, _) in FILES.into_iter().filter(|file| file.1 == ENGINE_VERSION) {
         let rules = ruleset(name);
-        let matches = (0..MATCHES).map(|seed| play(&rules, version, seed)).collect();
+        let count = if LONG_GAMES.contains(&name) { LONG_MATCHES } else { MATCHES };
+        let matches = (0..count).map(|seed| play(&rules, version, seed)).collect();
         let file = Recording { ruleset: rules.bytes().to_vec(), matches }.encode_to_vec();
 
         replay(&file).unwrap_or_else(|fault| panic!("{name}: {fault}"));
