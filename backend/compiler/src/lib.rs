@@ -18,6 +18,7 @@ mod shipped;
 mod sources;
 mod syntax;
 pub mod text;
+mod trial;
 
 use carom_rules::{LoadError, Ruleset, compiled::Compiled};
 pub use cases::{CaseResult, Cases, compile_cases};
@@ -36,7 +37,16 @@ pub fn compile_with_warnings(sources: &Sources) -> Result<(Ruleset, Vec<Error>),
     let mut report = errors::Report::default();
     let document = read(sources, &mut report)?;
     let (compiled, _) = build::build(&document, &[], &mut report);
-    Ok((load(&compiled, &document, &mut report)?, report.warnings()))
+    let ruleset = load(&compiled, &document, &mut report)?;
+    if trial::never_starts(&ruleset) {
+        let at =
+            document.get("turns").or(document.get("phases")).map_or(document.at, |it| it.key_at);
+        let advice =
+            "give a seat a phase to act in, and see that no end condition holds at the start";
+        report.error(at, format!("a match ends before any seat has acted; {advice}"));
+        return Err(report.errors());
+    }
+    Ok((ruleset, report.warnings()))
 }
 
 fn read(sources: &Sources, report: &mut errors::Report) -> Result<document::Value, Errors> {

@@ -101,7 +101,13 @@ pub const MAX_CANDIDATES: usize = 100;
 pub const MAX_STEP_WORK: u64 = 400_000_000;
 /// The work that a turn's end, and then the next turn's start, may each do beyond that.
 pub const TURN_RESERVE_WORK: u64 = 10_000_000;
+/// The events of one step, from engine version 2, which bounds its memory. A step that has more counts
+/// as out of work.
+pub const MAX_STEP_EVENTS: usize = 200_000;
+/// The events that go with each [`TURN_RESERVE_WORK`].
+pub const TURN_RESERVE_EVENTS: usize = 5_000;
 /// How often in one step a move from phase to phase or from window to window has that reserve too.
+/// If the step is then cut short again, the match ends as at its turn limit.
 pub const MAX_PHASE_RESERVES: u32 = 12;
 /// The work of all of a match's steps, from engine version 2. With the next, it bounds a replay.
 pub const MAX_MATCH_WORK: u64 = 2_000_000_000;

@@ -159,6 +159,10 @@ pub(super) struct EventRecorder {
 }
 
 impl EventRecorder {
+    pub fn count(&self) -> usize {
+        self.recorded.len()
+    }
+
     /// Notes which entity a body is, unless that is noted already. `radius` is 0 except for a
     /// projectile.
     pub fn track_body(&mut self, body: u32, entity: EntitySnapshot, radius: u32) {

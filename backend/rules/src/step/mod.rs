@@ -279,7 +279,11 @@ impl<'a> Resolver<'a> {
     fn run_turn_action(&mut self, action: TurnAction) {
         match action {
             TurnAction::Play { .. } | TurnAction::ReviewWindow => {}
-            _ if self.state.has_phases() => self.grant_phase_reserve(),
+            _ if self.state.has_phases() => {
+                if !self.grant_phase_reserve() {
+                    return;
+                }
+            }
             _ => self.grant_reserve(),
         }
         match action {
@@ -290,6 +294,11 @@ impl<'a> Resolver<'a> {
                 self.fates.push(CommandFate { seat, sequence_id, fizzled });
                 if !fizzled {
                     self.review_window_later();
+                } else if self.state.is_open(window)
+                    && self.state.owes_play_after(self.rules, seat, 0)
+                {
+                    // The seat was in time, so it must not get the default of one that is late.
+                    self.count_play(seat, false);
                 }
             }
             TurnAction::EndTurn { window } if !self.state.is_open(window) => {}

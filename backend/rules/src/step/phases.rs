@@ -29,7 +29,9 @@ impl<'a> Resolver<'a> {
 
     /// Does the one next thing on the way to an open window.
     pub(super) fn advance(&mut self) {
-        self.grant_phase_reserve();
+        if !self.grant_phase_reserve() {
+            return;
+        }
         self.meter.charge(work::EFFECT);
         self.auras_stale = true;
         if !self.state.stacked_plays().is_empty() {
@@ -68,7 +70,9 @@ impl<'a> Resolver<'a> {
         self.resolve();
     }
 
+    /// Each list has a turn's allowance of plays, so that a round's last turn costs its seat none after it.
     fn begin_list(&mut self, list: PhaseList) {
+        self.state.seats.values_mut().for_each(|seat| seat.plays = 0);
         let phases = self.phases();
         phases.exits = Exits::default();
         (phases.list, phases.position, phases.next_up) = (list, 0, NextUp::Phase);
@@ -139,7 +143,6 @@ impl<'a> Resolver<'a> {
         match phases.list {
             PhaseList::Opening => {
                 (phases.phases_begun, phases.next_up) = (0, NextUp::Round);
-                self.state.seats.values_mut().for_each(|seat| seat.plays = 0);
                 self.deal();
             }
             PhaseList::BeforeRound if phases.exits.round => self.begin_list(PhaseList::AfterRound),

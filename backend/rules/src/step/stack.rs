@@ -98,7 +98,10 @@ impl Resolver<'_> {
             None => card.map(|card| &self.rules.card(card).play),
         };
         if let Some(action) = scope.mode.map(|mode| &compiled.modes[mode as usize]).or(own) {
+            // The targets were picked from a stack that did not have this play yet.
+            let top = self.phases().stack.plays.pop();
             self.drop_illegal_targets(action, &mut scope);
+            self.phases().stack.plays.extend(top);
         }
         let has_its_targets = !had_targets || scope.targets().any(|target| target.is_some());
         let before = self.state[scope.this].clone();

@@ -12,8 +12,8 @@ use super::{CommandFate, FullEvent, Resolver};
 use crate::{
     Meter, Seat, State,
     limits::{
-        MAX_EFFECTS, MAX_MATCH_WORK, MAX_PHASE_RESERVES, MAX_READS, MAX_STEP_WORK,
-        TURN_RESERVE_WORK,
+        MAX_EFFECTS, MAX_MATCH_WORK, MAX_PHASE_RESERVES, MAX_READS, MAX_STEP_EVENTS, MAX_STEP_WORK,
+        TURN_RESERVE_EVENTS, TURN_RESERVE_WORK,
     },
     state::TurnAction,
     work,
@@ -25,7 +25,9 @@ pub(super) struct StepBudget {
     began_at: u64,
     /// The step's work at which the running turn action is cut short.
     limit: u64,
-    /// Whether the step has passed `limit`, and has said so.
+    /// Likewise its number of events.
+    event_limit: usize,
+    /// Whether the step has passed a limit, and has said so.
     is_cut: bool,
     phase_reserves: u32,
 }
@@ -37,7 +39,9 @@ impl StepBudget {
         } else {
             u64::MAX
         };
-        Self { began_at: meter.spent(), limit, is_cut: false, phase_reserves: 0 }
+        let event_limit =
+            if state.engine.has_work_budgets() { MAX_STEP_EVENTS } else { usize::MAX };
+        Self { began_at: meter.spent(), limit, event_limit, is_cut: false, phase_reserves: 0 }
     }
 }
 
@@ -70,7 +74,9 @@ impl Resolver<'_> {
     /// loses its remaining effects.
     #[inline]
     pub(super) fn is_out_of_work(&mut self) -> bool {
-        if self.work_done() > self.budget.limit && !self.budget.is_cut {
+        let is_past =
+            self.work_done() > self.budget.limit || self.recorder.count() > self.budget.event_limit;
+        if is_past && !self.budget.is_cut {
             self.cut_short();
         }
         self.budget.is_cut || self.meter.is_exhausted()
@@ -91,15 +97,23 @@ impl Resolver<'_> {
     pub(super) fn grant_reserve(&mut self) {
         let reserve = self.work_done().saturating_add(TURN_RESERVE_WORK);
         (self.budget.limit, self.budget.is_cut) = (self.budget.limit.max(reserve), false);
+        self.budget.event_limit =
+            self.budget.event_limit.max(self.recorder.count() + TURN_RESERVE_EVENTS);
     }
 
-    /// As [`Self::grant_reserve`], but only so often, since one step may run through many phases.
-    pub(super) fn grant_phase_reserve(&mut self) {
-        let is_short = self.work_done().saturating_add(TURN_RESERVE_WORK) > self.budget.limit;
+    /// As [`Self::grant_reserve`], but only so often, since one step may run through many phases. Says
+    /// whether the step can go on. If it cannot, no window would ever open, so the match has ended.
+    pub(super) fn grant_phase_reserve(&mut self) -> bool {
+        let is_short = self.work_done().saturating_add(TURN_RESERVE_WORK) > self.budget.limit
+            || self.recorder.count() + TURN_RESERVE_EVENTS > self.budget.event_limit;
         if is_short && self.budget.phase_reserves < MAX_PHASE_RESERVES {
             self.budget.phase_reserves += 1;
             self.grant_reserve();
+        } else if self.is_out_of_work() {
+            self.end_at_limit_of_phases();
+            return false;
         }
+        true
     }
 
     /// Whether a play that has yet to be queued would only fizzle.

@@ -1,0 +1,19 @@
+//! Starts trial matches, to find a game that can never be played.
+
+use carom_protocol::Deck;
+use carom_rules::{ENGINE_VERSION, Meter, Ruleset, Setup, State, limits::MAX_LOAD_WORK};
+
+const TRIALS: u8 = 4;
+
+/// Whether each trial of a game with phases has ended by the time it is set up. One that is too heavy
+/// to try counts as starting.
+pub(crate) fn never_starts(ruleset: &Ruleset) -> bool {
+    let meter = Meter::new(MAX_LOAD_WORK);
+    let ends_at_once = |seed| {
+        let decks = vec![Deck::default(); 2];
+        let setup =
+            Setup { engine_version: ENGINE_VERSION, seed: [seed; 32], decks, scenario: None };
+        State::start_metered(ruleset, &setup, &meter).is_ok_and(|state| state.outcome().is_some())
+    };
+    !ruleset.catalogue().phases.is_empty() && (0..TRIALS).all(ends_at_once) && !meter.is_exhausted()
+}
