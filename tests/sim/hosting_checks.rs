@@ -50,7 +50,7 @@ impl World {
             !has_ended
                 && hosted.referee.is_caught_up()
                 && !hosted.predates_failover
-                && Seat::ALL
+                && Seat::PAIR
                     .into_iter()
                     .any(|seat| stored_commands(entries, seat) < hosted.acked[seat.index()])
         });

@@ -257,7 +257,7 @@ impl World {
         if self.trouble.mixes_versions && self.dice.percent(30) {
             self.matches_with_new_rulesets.insert(match_id);
         }
-        let clients = Seat::ALL.map(|seat| Client::new(&mut self.dice, match_id, seat, self.now));
+        let clients = Seat::PAIR.map(|seat| Client::new(&mut self.dice, match_id, seat, self.now));
         let deck = Some(self.ruleset.check_deck(&Deck::default()).unwrap());
         let occupant = |client: &Client| Occupant {
             player_id: client.player.as_bytes().to_vec(),

@@ -21,7 +21,7 @@ pub fn story(record: &MatchRecord, story: Story) -> wire::MatchStory {
     let listing = MatchListing {
         summary: record.summary.clone(),
         start: start.map(|entry| entry.payload.clone()).unwrap_or_default(),
-        names: story.header.seats.map(|seat| seat.name).into(),
+        names: story.header.seats.into_iter().map(|seat| seat.name).collect(),
     };
     wire::MatchStory {
         info: Some(listing.into_info(InfoAudience::Studio)),

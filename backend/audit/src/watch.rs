@@ -1,4 +1,4 @@
-//! A match's results for an all-seeing viewer, with both hands and every secret shown.
+//! A match's results for an all-seeing viewer, with every hand and secret shown.
 
 use carom_log::MatchRecord;
 use carom_protocol as wire;
@@ -31,7 +31,7 @@ pub fn replay_all_seeing(
             view_hash: view.view_hash(),
             extended_hash: extended_hash(ledger.ruleset(), &view),
             playback_ms: output.step.playback_ms(),
-            outcome: ledger.state().outcome(),
+            outcome: ledger.outcome(),
         });
         last = view;
     }

@@ -36,7 +36,7 @@ impl MatchListing {
                 name,
                 bot: seat.bot,
                 metadata: shown(seat.metadata, player),
-                team: start.teams.get(number as usize).copied().unwrap_or(0),
+                team: start.teams.get(number as usize).copied().unwrap_or(number + 1),
                 placing: summary.outcome.and_then(|outcome| outcome.placing(number)),
             }
         });

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use carom_log::{CommandColumns, payload};
-use carom_rules::{PerSeat, Seat};
+use carom_rules::{PerSeat, Seat, SeatSet};
 
 /// A command that has been acknowledged, and not yet judged.
 pub(crate) struct StampedCommand {
@@ -92,6 +92,10 @@ impl Backlog {
         input
     }
 
+    pub fn drop_commands_of(&mut self, seat: Seat) {
+        self.waiting.retain(|input| !matches!(input, Input::Command(it) if it.seat == seat));
+    }
+
     /// The seat's commands that the ledger has yet to take, oldest first.
     pub fn commands_of(&self, seat: Seat) -> impl Iterator<Item = &StampedCommand> {
         self.commands().filter(move |command| command.seat == seat)
@@ -99,8 +103,8 @@ impl Backlog {
 
     /// The allowances that the waiting commands were stamped with. They all have the same, so they
     /// agree with each other whichever window they come to belong to.
-    pub fn allowances_ms(&self) -> Option<PerSeat<u32>> {
-        PerSeat::from_values(self.commands().next()?.entry.allowances_ms.iter().copied())
+    pub fn allowances_ms(&self, seats: SeatSet) -> Option<PerSeat<u32>> {
+        PerSeat::from_values(seats, self.commands().next()?.entry.allowances_ms.iter().copied())
     }
 
     fn commands(&self) -> impl Iterator<Item = &StampedCommand> {

@@ -15,7 +15,7 @@ pub(crate) struct ClockSpan {
 }
 
 /// What a clock is timing: a window, or the choices that are open in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 struct ClockSubject {
     window: WindowKey,
     choices: PerSeat<Option<u32>>,
@@ -23,10 +23,13 @@ struct ClockSubject {
 
 impl ClockSubject {
     fn of(state: &State) -> Self {
-        Self { window: WindowKey::of(state), choices: PerSeat::from_fn(|seat| state.choice(seat)) }
+        Self {
+            window: WindowKey::of(state),
+            choices: PerSeat::from_fn(state.seats(), |seat| state.choice(seat)),
+        }
     }
 
-    fn is_choice(self) -> bool {
+    fn is_choice(&self) -> bool {
         self.choices.values().any(Option::is_some)
     }
 }
@@ -79,8 +82,8 @@ impl TurnClock {
 
     /// The ledger has taken a step. The clock stops if there is now something else to time.
     pub fn handle_step(&mut self, ledger: &Ledger, now: i64) {
-        let next = ClockSubject::of(ledger.state());
-        let last = std::mem::replace(&mut self.subject, next);
+        let last = std::mem::replace(&mut self.subject, ClockSubject::of(ledger.state()));
+        let next = &self.subject;
         let new_choice =
             next.choices.iter().any(|(seat, id)| id.is_some() && *id != last.choices[seat]);
         if next.window != last.window {

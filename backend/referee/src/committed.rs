@@ -65,20 +65,20 @@ impl Committed {
         };
         Self {
             revision: ledger.revision(),
-            outcome: ledger.state().outcome(),
-            summaries: PerSeat::default(),
-            command_counts: ledger.flow().command_counts(),
-            histories: PerViewer::from_fn(with_spectators, history),
+            outcome: ledger.outcome(),
+            summaries: PerSeat::defaults(ledger.flow().seats()),
+            command_counts: ledger.flow().command_counts().clone(),
+            histories: PerViewer::from_fn(ledger.flow().seats(), with_spectators, history),
         }
     }
 
     /// Takes the seats' summaries and counts from a ledger that holds nothing uncommitted.
     pub fn refresh_seats(&mut self, ledger: &Ledger, meter: &Meter) {
-        self.summaries = PerSeat::from_fn(|seat| {
+        self.summaries = PerSeat::from_fn(ledger.flow().seats(), |seat| {
             let options = EncodedOptions::list(ledger.ruleset(), ledger.flow(), seat, meter);
             SeatSummary::new(ledger, seat, options)
         });
-        self.command_counts = ledger.flow().command_counts();
+        self.command_counts = ledger.flow().command_counts().clone();
     }
 
     /// Moves every viewer on by a step that is now stored.

@@ -33,6 +33,12 @@ pub enum Fault {
     StateHash { logged: u64, replayed: u64 },
     #[error("seat {0} cannot arrive here: it is no player's, or it has come already")]
     Arrival(u32),
+    #[error(
+        "the departure of seat {0} does not follow from the entries before it and the match's on_leave"
+    )]
+    Departure(u32),
+    #[error("the departure of seat {0}, which follows from the entries before, is missing")]
+    DepartureMissing(u32),
     #[error("the end entry does not say what the replay ends with")]
     Ending,
     /// This is no fault of the log. A caller that gives a limited meter tries again with more.

@@ -25,6 +25,7 @@ mod output;
 mod presence;
 mod rate_limit;
 mod refusal;
+mod replaced;
 mod replay;
 mod results;
 mod rules_work;

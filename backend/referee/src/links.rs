@@ -14,19 +14,36 @@ pub(crate) struct Links {
     links: Vec<(SocketId, Link)>,
     /// A seat keeps its allowance from one socket to the next, until the new link is measured.
     allowances_ms: PerSeat<u32>,
+    /// The seats whose players have left, and whom nobody waits for.
+    departed: SeatSet,
 }
 
 impl Links {
     /// A bot has no link and so no allowance. A player gets the largest until their link is measured.
-    pub fn new(key: [u8; 32], max_command_delay_ms: u32, bots: SeatSet) -> Self {
+    pub fn new(key: [u8; 32], max_command_delay_ms: u32, seats: SeatSet, bots: SeatSet) -> Self {
         let allowances_ms =
-            PerSeat::from_fn(|seat| if bots.contains(seat) { 0 } else { max_command_delay_ms });
-        Self { key, max_command_delay_ms, links: Vec::new(), allowances_ms }
+            PerSeat::from_fn(
+                seats,
+                |seat| if bots.contains(seat) { 0 } else { max_command_delay_ms },
+            );
+        Self {
+            key,
+            max_command_delay_ms,
+            links: Vec::new(),
+            allowances_ms,
+            departed: SeatSet::EMPTY,
+        }
     }
 
     /// How long before its arrival each seat's command may have been sent.
-    pub fn allowances_ms(&self) -> PerSeat<u32> {
-        self.allowances_ms
+    pub fn allowances_ms(&self) -> &PerSeat<u32> {
+        &self.allowances_ms
+    }
+
+    /// The seat's player has left the match, so the link no longer counts even if it stays open.
+    pub fn drop_allowance(&mut self, seat: Seat) {
+        self.departed.insert(seat);
+        self.allowances_ms[seat] = 0;
     }
 
     pub fn open(&mut self, socket: SocketId, now: i64) {
@@ -51,7 +68,9 @@ impl Links {
         let most_ms = self.max_command_delay_ms;
         let Some(link) = self.link_mut(socket) else { return };
         link.handle_pong(nonce, now);
-        if let (Some(seat), Some(allowance_ms)) = (seat, link.allowance_ms(most_ms)) {
+        if let (Some(seat), Some(allowance_ms)) = (seat, link.allowance_ms(most_ms))
+            && !self.departed.contains(seat)
+        {
             self.allowances_ms[seat] = allowance_ms;
         }
     }
@@ -92,11 +111,11 @@ mod tests {
     use super::*;
     use crate::limits::SILENCE_MS;
 
-    const NORTH: Seat = Seat::ALL[0];
-    const SOUTH: Seat = Seat::ALL[1];
+    const NORTH: Seat = Seat::PAIR[0];
+    const SOUTH: Seat = Seat::PAIR[1];
 
     fn against_a_bot() -> Links {
-        Links::new([7; 32], 120, SeatSet::only(SOUTH))
+        Links::new([7; 32], 120, SeatSet::PAIR, SeatSet::only(SOUTH))
     }
 
     /// Opens a socket, and answers its first ping after `trip_ms`.

@@ -7,7 +7,7 @@ use carom_rules::{Engine, Ruleset, limits::USUAL_MAX_PLAYS};
 use crate::{
     Fault,
     limits::{
-        COMMANDS_PER_PLAY, MAX_COMMANDS_PER_LONG_MATCH, MAX_COMMANDS_PER_MATCH,
+        BOTS_ALONE_MS, COMMANDS_PER_PLAY, MAX_COMMANDS_PER_LONG_MATCH, MAX_COMMANDS_PER_MATCH,
         MAX_COMMANDS_PER_WINDOW, MAX_MATCH_MS, MIN_RESUMED_TURN_MS, TIMEOUTS_TO_FORFEIT,
         WINDOW_TIMEOUTS_TO_FORFEIT,
     },
@@ -22,6 +22,7 @@ const UNLOGGED: Limits = Limits {
     max_commands_per_window: 128,
     // Such a match has no phases.
     window_timeouts_to_forfeit: 0,
+    bots_alone_ms: 0,
 };
 
 /// The `limits` of a new start entry that pins `engine_version` and `ruleset`.
@@ -38,6 +39,7 @@ pub fn start_limits(engine_version: u32, ruleset: &Ruleset) -> Option<Limits> {
         max_match_ms: MAX_MATCH_MS,
         max_commands_per_window: MAX_COMMANDS_PER_WINDOW.max(plays * COMMANDS_PER_PLAY),
         window_timeouts_to_forfeit: WINDOW_TIMEOUTS_TO_FORFEIT,
+        bots_alone_ms: if ruleset.has_seatings() { BOTS_ALONE_MS } else { 0 },
     })
 }
 

@@ -11,6 +11,8 @@ use crate::SocketId;
 #[derive(Debug)]
 struct SeatPresence {
     is_bot: bool,
+    /// The player is out of the match. The bot, if the seat has one, has taken their place.
+    has_departed: bool,
     socket: Option<SocketId>,
     /// The instance id and attempt from the Hello of the last socket to hold the seat.
     last_hello: Option<(u64, u32)>,
@@ -36,6 +38,8 @@ pub(crate) struct Presence {
     ready_by: Option<i64>,
     ready_ms: u32,
     grace_ms: u32,
+    /// When a player last left the match, or else when the clocks last started.
+    last_departure_at: i64,
 }
 
 /// What a match's log shows of its seats when a node takes it on.
@@ -52,12 +56,13 @@ pub(crate) struct LoggedPresence {
 
 impl Presence {
     /// Every player starts away, with a full grace. A bot is always present and ready.
-    pub fn new(logged: LoggedPresence, clocks: &Clocks, now: i64) -> Self {
-        let seats = PerSeat::from_fn(|seat| {
+    pub fn new(seats: SeatSet, logged: LoggedPresence, clocks: &Clocks, now: i64) -> Self {
+        let seats = PerSeat::from_fn(seats, |seat| {
             let is_bot = logged.bots.contains(seat);
             let has_come = is_bot || logged.has_begun || logged.have_played.contains(seat);
             SeatPresence {
                 is_bot,
+                has_departed: false,
                 socket: None,
                 last_hello: None,
                 has_joined: has_come,
@@ -68,11 +73,44 @@ impl Presence {
             }
         });
         let ready_by = (!logged.has_begun).then_some(now + i64::from(clocks.ready_ms));
-        Self { seats, ready_by, ready_ms: clocks.ready_ms, grace_ms: clocks.grace_ms }
+        Self {
+            seats,
+            ready_by,
+            ready_ms: clocks.ready_ms,
+            grace_ms: clocks.grace_ms,
+            last_departure_at: now,
+        }
     }
 
     pub fn is_bot(&self, seat: Seat) -> bool {
         self.seats[seat].is_bot
+    }
+
+    /// Whether the seat is eliminated, so that its player can only watch.
+    pub fn is_watching(&self, seat: Seat) -> bool {
+        self.seats[seat].has_departed && !self.is_bot(seat)
+    }
+
+    pub fn is_taken_by_bot(&self, seat: Seat) -> bool {
+        self.seats[seat].has_departed && self.is_bot(seat)
+    }
+
+    /// From here on the match does not wait for the seat's player, and their presence keeps no clock running.
+    pub fn eliminate(&mut self, seat: Seat) {
+        self.seats[seat].has_departed = true;
+    }
+
+    pub fn give_to_bot(&mut self, seat: Seat) {
+        let seat = &mut self.seats[seat];
+        (seat.has_departed, seat.is_bot, seat.is_ready) = (true, true, true);
+    }
+
+    pub fn note_departure_at(&mut self, now: i64) {
+        self.last_departure_at = now;
+    }
+
+    pub fn last_departure_at(&self) -> i64 {
+        self.last_departure_at
     }
 
     pub fn is_present(&self, seat: Seat) -> bool {
@@ -137,7 +175,7 @@ impl Presence {
     }
 
     pub fn end_ready_wait_if_all_ready(&mut self) {
-        if self.seats.values().all(|seat| seat.is_ready) {
+        if self.seats.values().all(|seat| seat.is_ready || seat.has_departed) {
             self.ready_by = None;
         }
     }
@@ -154,7 +192,7 @@ impl Presence {
         !seat.is_present() && now < seat.grace_from + i64::from(self.grace_ms)
     }
 
-    /// Whether the match has players, and none of them is connected.
+    /// Whether players are still in the match, and none of them is connected.
     pub fn is_deserted(&self) -> bool {
         self.deserted_since().is_some()
     }
@@ -173,17 +211,18 @@ impl Presence {
         if self.ready_by.is_some() {
             self.ready_by = Some(now + i64::from(self.ready_ms));
         }
+        self.last_departure_at = now;
         for seat in self.seats.values_mut() {
             seat.grace_from = now;
         }
     }
 
     fn deserted_since(&self) -> Option<i64> {
-        let players = self.seats.values().filter(|seat| !seat.is_bot);
+        let players = self.seats.values().filter(|seat| !seat.is_bot && !seat.has_departed);
         if players.clone().any(SeatPresence::is_present) {
             return None;
         }
-        players.map(|seat| seat.grace_from).max()
+        players.map(|seat| seat.grace_from.max(self.last_departure_at)).max()
     }
 }
 
@@ -191,11 +230,16 @@ impl Presence {
 mod tests {
     use super::*;
 
-    const NORTH: Seat = Seat::ALL[0];
-    const SOUTH: Seat = Seat::ALL[1];
+    const NORTH: Seat = Seat::PAIR[0];
+    const SOUTH: Seat = Seat::PAIR[1];
 
     fn opened(logged: LoggedPresence) -> Presence {
-        Presence::new(logged, &Clocks { ready_ms: 300, grace_ms: 900, ..Clocks::STANDARD }, 0)
+        Presence::new(
+            SeatSet::PAIR,
+            logged,
+            &Clocks { ready_ms: 300, grace_ms: 900, ..Clocks::STANDARD },
+            0,
+        )
     }
 
     fn hello(instance_id: u64, attempt: u32) -> wire::Hello {

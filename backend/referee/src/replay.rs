@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use carom_log::{CommandColumns, Entry, Head, Kind, command_id, payload};
 use carom_protocol as wire;
-use carom_rules::{Meter, Ruleset, Seat, SeatSet, turn_flow::StepOutput};
+use carom_rules::{Meter, Ruleset, Seat, SeatSet, limits::MAX_SEATS, turn_flow::StepOutput};
 use prost::Message;
 use uuid::Uuid;
 
@@ -32,6 +32,7 @@ pub enum Applied {
     Arrival(Seat),
     Command { seat: Seat, columns: CommandColumns, command: payload::Command },
     Step { entry: payload::Step, output: StepOutput },
+    Departure { seat: Seat, entry: payload::Departure },
     Takeover(payload::Takeover),
     End(payload::End),
 }
@@ -63,8 +64,8 @@ pub fn read_start(entries: &[Entry]) -> Result<payload::Start, BadEntry> {
             Err(Fault::Newer { what: "log", version: start.format })
         } else if !carom_rules::knows_engine(start.engine_version) {
             Err(Fault::Newer { what: "engine", version: start.engine_version })
-        } else if start.seats.len() != Seat::ALL.len() {
-            Err(Fault::Setup("it does not have two seats".into()))
+        } else if SeatSet::of_match(start.seats.len()).is_none() {
+            Err(Fault::Setup(format!("it does not have 1 to {MAX_SEATS} seats")))
         } else {
             Ok(start)
         }
@@ -136,8 +137,15 @@ impl Replay {
         Ok(applied)
     }
 
-    /// Checks that the log may stop here: an outcome is always stored with its end entry.
+    /// Checks that the log may stop here: an outcome is always stored with its end entry, and an
+    /// elimination with its departure.
     pub fn finish(&self) -> Result<(), BadEntry> {
+        if let Some(owed) = self.ledger.owed_departure() {
+            return Err(BadEntry {
+                seq: self.head.seq + 1,
+                fault: Fault::DepartureMissing(owed.seat),
+            });
+        }
         if self.ledger.has_ended() && !self.ended {
             return Err(BadEntry { seq: self.head.seq + 1, fault: Fault::Missing });
         }
@@ -161,7 +169,8 @@ impl Replay {
         for entry in tail {
             if let Applied::Step { output, .. } = self.apply_metered(entry, meter)? {
                 let (rules, flow) = (self.ledger.ruleset(), self.ledger.flow());
-                committed.apply(StepResults::new(rules, flow, &output, &committed.views()));
+                let (views, replaced) = (committed.views(), self.ledger.replaced());
+                committed.apply(StepResults::new(rules, flow, &output, &views, replaced));
             }
         }
         self.finish()?;
@@ -180,8 +189,14 @@ impl Replay {
         if entry.server_timestamp < self.last_at {
             return Err(Fault::TimeRunsBackwards);
         }
+        if let Some(owed) = self.ledger.owed_departure()
+            && entry.kind != Kind::Departure
+        {
+            return Err(Fault::DepartureMissing(owed.seat));
+        }
         let over = self.ledger.has_ended();
         match entry.kind {
+            Kind::Departure if !over => self.apply_departure(entry),
             Kind::Arrival if self.ledger.takes_arrivals() => self.apply_arrival(entry),
             Kind::Command if !over => self.apply_command(entry, meter),
             Kind::Step if !over => {
@@ -206,14 +221,22 @@ impl Replay {
         }
     }
 
+    fn apply_departure(&mut self, entry: &Entry) -> Result<Applied, Fault> {
+        let departure: payload::Departure = decode(entry)?;
+        // The store frees the player by the column.
+        if entry.seat.map(i64::from) != Some(departure.seat.into()) {
+            return Err(Fault::Departure(departure.seat));
+        }
+        let seat = self.ledger.follow_departure(&departure)?;
+        Ok(Applied::Departure { seat, entry: departure })
+    }
+
     fn apply_arrival(&mut self, entry: &Entry) -> Result<Applied, Fault> {
         let payload::Arrival { seat: number } = decode(entry)?;
-        let is_new = |seat: &Seat| {
-            self.start.seats[seat.index()].player().is_some()
-                && !self.arrived.contains(*seat)
-                && self.ledger.next_sequence_id(*seat) == 1
-        };
-        let seat = Seat::new(number).filter(is_new).ok_or(Fault::Arrival(number))?;
+        let is_new =
+            |seat: &Seat| !self.arrived.contains(*seat) && self.ledger.next_sequence_id(*seat) == 1;
+        let seat =
+            self.ledger.players().get(number).filter(is_new).ok_or(Fault::Arrival(number))?;
         self.arrived = self.arrived.with(seat);
         Ok(Applied::Arrival(seat))
     }
@@ -221,7 +244,8 @@ impl Replay {
     fn apply_command(&mut self, entry: &Entry, meter: &Meter) -> Result<Applied, Fault> {
         let columns =
             entry.command_columns().ok_or(Fault::CommandField("seat, sequence_id or times"))?;
-        let seat = Seat::new(columns.seat).ok_or(Fault::CommandField("seat"))?;
+        let seat =
+            self.ledger.flow().seats().get(columns.seat).ok_or(Fault::CommandField("seat"))?;
         if columns.sequence_id != self.ledger.next_sequence_id(seat) {
             return Err(Fault::CommandField("sequence_id"));
         }

@@ -10,7 +10,10 @@ use carom_rules::{
 };
 use prost::Message;
 
-use crate::viewers::{PerViewer, seat_of};
+use crate::{
+    replaced::Replaced,
+    viewers::{PerViewer, seat_of},
+};
 
 /// One viewer's result of the step that has just run, and the view that it leads to from `before`.
 /// Every result that anyone gets, live or in a replay, is made here.
@@ -20,6 +23,7 @@ pub(crate) fn result_for(
     output: &StepOutput,
     viewer: Viewer,
     before: &wire::View,
+    outcome: Option<wire::Outcome>,
 ) -> (wire::StepResult, wire::View) {
     let view = flow.state().view(rules, viewer);
     let (events, paths) = output.step.events_for(viewer);
@@ -32,7 +36,7 @@ pub(crate) fn result_for(
         view_hash: view.view_hash(),
         extended_hash: extended_hash(rules, &view),
         playback_ms: output.step.playback_ms(),
-        outcome: flow.state().outcome(),
+        outcome,
     };
     (result, view)
 }
@@ -64,14 +68,16 @@ impl StepResults {
         flow: &TurnFlow,
         output: &StepOutput,
         before: &PerViewer<Arc<wire::View>>,
+        replaced: Replaced,
     ) -> Self {
+        let outcome = replaced.outcome_of(flow.state());
         let by_viewer = before.map(|viewer, before| {
-            let (result, view) = result_for(rules, flow, output, viewer, before);
+            let (result, view) = result_for(rules, flow, output, viewer, before, outcome);
             let bytes = result.encode_to_vec().into();
             let wire::StepResult { view_hash, extended_hash, .. } = result;
             ViewerResult { bytes, view: Arc::new(view), view_hash, extended_hash }
         });
-        Self { by_viewer, outcome: flow.state().outcome(), playback_ms: output.step.playback_ms() }
+        Self { by_viewer, outcome, playback_ms: output.step.playback_ms() }
     }
 
     pub fn views(&self) -> PerViewer<Arc<wire::View>> {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use carom_protocol as wire;
+use carom_protocol::{self as wire, command_action::Kind};
 use carom_rules::{
     Engine, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet,
     turn_flow::{Admission, StepCause, StepOutput, StepRequest, Submission, TurnFlow},
@@ -11,6 +11,7 @@ use carom_rules::{
 
 use crate::{
     ledger::counts_towards_limit,
+    replaced::Replaced,
     results::{EncodedOptions, StepResults},
     viewers::PerViewer,
 };
@@ -24,6 +25,24 @@ pub(crate) struct Judged {
     /// The step of an answer, a concession or one command too many. It is part of the same work so
     /// that both entries are stored together, which a node of release 0.1.0 relies on.
     pub step: Option<Box<Stepped>>,
+    /// The command was one too many, and a bot is to take the seat.
+    pub forfeits_to_bot: bool,
+}
+
+/// What a step's results are made from, besides the step.
+pub(crate) struct ResultBasis {
+    /// The views that the deltas start from.
+    pub views: PerViewer<Arc<wire::View>>,
+    pub replaced: Replaced,
+}
+
+/// What the ledger knows of a command's seat, and the flow does not.
+#[derive(Clone, Copy)]
+pub(crate) struct Sender {
+    /// The seat forfeits if this command counts towards its limit for the match.
+    pub is_at_limit: bool,
+    /// A bot takes the seat if its player leaves.
+    pub leaves_to_bot: bool,
 }
 
 pub(crate) struct Stepped {
@@ -44,33 +63,58 @@ pub(crate) enum ListOptions {
     Always,
 }
 
-/// `is_at_limit` says that the seat forfeits if this command counts towards its limit for the match.
+/// Judges a command. A concession that hands the seat to a bot is no concern of the rules, so the
+/// flow is shown an empty command in its place, which only takes the sequence id.
+pub(crate) fn admit(
+    rules: &Ruleset,
+    flow: &mut TurnFlow,
+    submission: Submission,
+    leaves_to_bot: bool,
+    meter: &Meter,
+) -> Result<Admission, Rejection> {
+    if leaves_to_bot && matches!(submission.action.kind, Some(Kind::Concede(_))) {
+        let empty = Submission { action: &wire::CommandAction::default(), ..submission };
+        return flow.admit_metered(rules, empty, meter).or(Ok(Admission::Concede));
+    }
+    flow.admit_metered(rules, submission, meter)
+}
+
 pub(crate) fn judge(
     rules: &Ruleset,
     flow: &TurnFlow,
     submission: Submission,
-    is_at_limit: bool,
+    Sender { is_at_limit, leaves_to_bot }: Sender,
     list: ListOptions,
-    before: &PerViewer<Arc<wire::View>>,
+    basis: &ResultBasis,
     meter: &Meter,
 ) -> Option<Judged> {
     let (mut flow, seat, action) = (flow.clone(), submission.seat, submission.action);
-    let verdict = within(meter, flow.admit_metered(rules, submission, meter))?;
+    let verdict = within(meter, admit(rules, &mut flow, submission, leaves_to_bot, meter))?;
     let immediate = flow.immediate_step();
-    let is_wanted =
-        list == ListOptions::Always || (list == ListOptions::IfAdmitted && verdict.is_ok());
+    let concedes = matches!(verdict, Ok(Admission::Concede));
+    let forfeits = is_at_limit
+        && counts_towards_limit(flow.state(), action, verdict.is_ok())
+        && immediate.is_none()
+        && !concedes;
+    // A bot needs the options of the seat that it takes.
+    let is_wanted = list == ListOptions::Always
+        || (list == ListOptions::IfAdmitted && verdict.is_ok())
+        || (leaves_to_bot && (concedes || forfeits));
     let options =
         (is_wanted && immediate.is_none()).then(|| EncodedOptions::list(rules, &flow, seat, meter));
-    let is_last = is_at_limit && counts_towards_limit(flow.state(), action, verdict.is_ok());
-    let forfeit = is_last.then(|| StepRequest::new(StepCause::Forfeit, SeatSet::only(seat)));
+    let forfeit = (forfeits && !leaves_to_bot)
+        .then(|| StepRequest::new(StepCause::Forfeit, SeatSet::only(seat)));
     let step = match immediate.or(forfeit) {
-        Some(request) => Some(Box::new(step(rules, &flow, &request, before, meter)?)),
+        Some(request) => Some(Box::new(step(rules, &flow, &request, basis, meter)?)),
         None => None,
     };
-    within(meter, Judged { flow, verdict, options, step })
+    within(
+        meter,
+        Judged { flow, verdict, options, step, forfeits_to_bot: forfeits && leaves_to_bot },
+    )
 }
 
-/// Runs a step, and makes each viewer's result from the view that it has `before`. A request for a
+/// Runs a step, and makes each viewer's result from `basis`. A request for a
 /// turn's end needs no commands: ordering them evaluates their ranks, so it is done here.
 ///
 /// # Panics
@@ -79,7 +123,7 @@ pub(crate) fn step(
     rules: &Ruleset,
     flow: &TurnFlow,
     request: &StepRequest,
-    before: &PerViewer<Arc<wire::View>>,
+    basis: &ResultBasis,
     meter: &Meter,
 ) -> Option<Stepped> {
     let request = match request.cause {
@@ -91,10 +135,11 @@ pub(crate) fn step(
     let output = within(meter, output)?.expect("a referee runs only steps that fit");
 
     // The state's copy and its hash cost about as much as one more view.
-    meter.charge(flow.state().view_work(rules) * (before.count() as u64 + 1));
-    let options = PerSeat::from_fn(|seat| EncodedOptions::list(rules, &flow, seat, meter));
+    meter.charge(flow.state().view_work(rules) * (basis.views.count() as u64 + 1));
+    let options =
+        PerSeat::from_fn(flow.seats(), |seat| EncodedOptions::list(rules, &flow, seat, meter));
     let options = within(meter, options)?;
-    let results = Box::new(StepResults::new(rules, &flow, &output, before));
+    let results = Box::new(StepResults::new(rules, &flow, &output, &basis.views, basis.replaced));
     let StepOutput { resolved, .. } = output;
     Some(Stepped { state_hash: flow.state().hash(), flow, request, resolved, results, options })
 }

@@ -16,7 +16,7 @@ impl Stamp {
         waits_for: SeatSet,
         client_timestamp: i64,
         arrival: i64,
-        allowances_ms: PerSeat<u32>,
+        allowances_ms: &PerSeat<u32>,
         not_before: i64,
     ) -> Self {
         let earliest = arrival.saturating_sub(allowances_ms[seat].into());

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use carom_log::Head;
+use carom_log::{Head, payload::Departure};
 use carom_rules::{PerSeat, Seat};
 
 use crate::{committed::SeatSummary, results::StepResults};
@@ -28,6 +28,10 @@ pub(crate) enum Announcement {
         summaries: Box<PerSeat<SeatSummary>>,
         /// Any of these commands that has not been announced is announced with the step.
         command_counts: PerSeat<u32>,
+    },
+    Departure {
+        seat: Seat,
+        entry: Box<Departure>,
     },
 }
 

@@ -32,8 +32,9 @@ pub fn replay_within(
     let (mut view, mut results, mut bytes) = (first.clone(), Vec::new(), 0);
     for entry in &entries[1..] {
         if let Applied::Step { output, .. } = replay.apply_metered(entry, meter)? {
+            let (flow, outcome) = (replay.ledger.flow(), replay.ledger.outcome());
             let result;
-            (result, view) = result_for(&ruleset, replay.ledger.flow(), &output, viewer, &view);
+            (result, view) = result_for(&ruleset, flow, &output, viewer, &view, outcome);
             meter.charge(replay.ledger.state().view_work(&ruleset));
             bytes += result.encoded_len();
             if bytes > most_bytes {

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use carom_rules::{PerSeat, Seat, Viewer};
+use carom_rules::{PerSeat, Seat, SeatSet, Viewer};
 
 pub(crate) fn seat_of(viewer: Viewer) -> Option<Seat> {
     match viewer {
@@ -19,15 +19,21 @@ pub(crate) struct PerViewer<T> {
 }
 
 impl<T> PerViewer<T> {
-    pub fn from_fn(with_spectators: bool, mut value: impl FnMut(Viewer) -> T) -> Self {
+    pub fn from_fn(
+        seats: SeatSet,
+        with_spectators: bool,
+        mut value: impl FnMut(Viewer) -> T,
+    ) -> Self {
         Self {
-            seats: PerSeat::from_fn(|seat| value(Viewer::Seat(seat))),
+            seats: PerSeat::from_fn(seats, |seat| value(Viewer::Seat(seat))),
             spectators: with_spectators.then(|| Box::new(value(Viewer::Spectator))),
         }
     }
 
     pub fn map<U>(&self, mut value: impl FnMut(Viewer, &T) -> U) -> PerViewer<U> {
-        PerViewer::from_fn(self.spectators.is_some(), |viewer| value(viewer, &self[viewer]))
+        PerViewer::from_fn(self.seats.seats(), self.spectators.is_some(), |viewer| {
+            value(viewer, &self[viewer])
+        })
     }
 
     pub fn count(&self) -> usize {

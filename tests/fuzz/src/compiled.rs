@@ -38,7 +38,7 @@ pub(super) fn play(rules: &Ruleset) {
             }
         }
         Encoding::Json.encode(&table.state().view(rules, Viewer::Spectator));
-        for seat in Seat::ALL {
+        for seat in Seat::PAIR {
             Encoding::Json.encode(&table.state().view(rules, Viewer::Seat(seat)));
             Encoding::Json.encode(&table.options(seat));
         }

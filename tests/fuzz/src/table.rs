@@ -95,7 +95,7 @@ impl Table {
     /// Sends an action with the right sequence id, stamp, turn and window, which a fuzzer seldom guesses.
     /// With no action, it sends what the random bot would.
     pub fn act(&mut self, client: usize, action: Option<wire::CommandAction>) {
-        let seat = Seat::ALL[client % 2];
+        let seat = Seat::PAIR[client % 2];
         let state = self.referee.state_for(Viewer::Seat(seat), None, self.now);
         let wire::Snapshot { view, options, next_sequence_id, .. } = state.snapshot.unwrap();
         let (view, options) = (view.unwrap(), options.unwrap());

@@ -5,7 +5,7 @@ use prost::Message;
 use serde_json::{Value, json};
 
 use super::{Field, Side, differing, line};
-use crate::Line;
+use crate::{Line, verify::placings};
 
 pub(super) fn first_difference(a: Side, b: Side) -> Option<Field> {
     let first = |name: &str, values: [Value; 2]| {
@@ -89,19 +89,31 @@ fn payload_fields(entry: &Entry) -> Value {
         Kind::End => entry.end().map(|end| {
             let counter = |it: &payload::Counter| json!({ "seat": it.seat, "name": it.name, "value": it.value });
             json!({
-                "outcome": { "winner": end.outcome.winner, "reason": end.outcome.reason },
+                "outcome": { "winner": end.outcome.winner, "reason": end.outcome.reason, "placings": placings(Some(end.outcome)) },
+                "departures": Value::from_iter(end.departures.iter().map(departure_fields)),
                 "turns": end.turns, "at_fault": end.at_fault,
                 "counters": Value::from_iter(end.counters.iter().map(counter)),
             })
         }),
         Kind::Arrival => payload::Arrival::decode(bytes).ok().map(|it| json!({ "seat": it.seat })),
+        Kind::Departure => payload::Departure::decode(bytes).ok().as_ref().map(departure_fields),
         Kind::Takeover | Kind::Unknown => None,
     };
     fields.unwrap_or_default()
 }
 
+fn departure_fields(it: &payload::Departure) -> Value {
+    json!({ "seat": it.seat, "reason": it.reason, "bot": it.bot, "deadline": it.deadline })
+}
+
 fn start_fields(start: payload::Start) -> Value {
-    let seat = |seat: &payload::Occupant| json!({ "player_id": hex::encode(&seat.player_id), "bot": seat.bot, "deck": seat.deck, "metadata": seat.metadata });
+    let number = |it: &payload::Number| json!({ "name": it.name, "value": it.value });
+    let seat = |seat: &payload::Occupant| {
+        json!({
+            "player_id": hex::encode(&seat.player_id), "bot": seat.bot, "deck": seat.deck,
+            "metadata": seat.metadata, "numbers": Value::from_iter(seat.numbers.iter().map(number)),
+        })
+    };
     let payload::Clocks { turn_ms, reserve_ms, ready_ms, grace_ms, max_command_delay_ms } =
         start.clocks;
     let limits = start.limits.map(|it| {
@@ -109,7 +121,7 @@ fn start_fields(start: payload::Start) -> Value {
             "timeouts_to_forfeit": it.timeouts_to_forfeit, "min_resumed_turn_ms": it.min_resumed_turn_ms,
             "max_commands_per_match": it.max_commands_per_match, "max_match_ms": it.max_match_ms,
             "max_commands_per_window": it.max_commands_per_window,
-            "window_timeouts_to_forfeit": it.window_timeouts_to_forfeit,
+            "window_timeouts_to_forfeit": it.window_timeouts_to_forfeit, "bots_alone_ms": it.bots_alone_ms,
         })
     });
     json!({
@@ -121,7 +133,7 @@ fn start_fields(start: payload::Start) -> Value {
             "max_command_delay_ms": max_command_delay_ms,
         },
         "allow_spectators": start.allow_spectators, "scenario": start.scenario, "queue": start.queue,
-        "metadata": start.metadata, "limits": limits,
+        "metadata": start.metadata, "limits": limits, "teams": start.teams, "on_leave": start.on_leave,
     })
 }
 
@@ -141,5 +153,6 @@ fn row(MatchRecord { summary, seats, .. }: &MatchRecord) -> Value {
         "engine_version": summary.engine_version, "queue": summary.queue, "started_at": summary.started_at,
         "ended_at": summary.ended_at, "winner": summary.outcome.and_then(|outcome| outcome.winner),
         "end_reason": summary.outcome.map(|outcome| outcome.reason), "seats": seats,
+        "placings": placings(summary.outcome),
     })
 }

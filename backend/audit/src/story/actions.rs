@@ -17,7 +17,9 @@ pub(super) fn describe_play(ledger: &Ledger, seat: Seat, play: &wire::Play) -> S
     };
     for (index, id) in play.targets().enumerate() {
         let owner = match view.entity(id) {
-            Some(entity) if !entity.neutral => format!("seat {}'s ", entity.owner),
+            Some(entity) if !entity.neutral && entity.zone() != wire::Zone::Seat => {
+                format!("seat {}'s ", entity.owner)
+            }
             _ => String::new(),
         };
         let joint = if index == 0 { "on" } else { "and" };
@@ -86,6 +88,7 @@ fn seen(catalogue: &wire::Catalogue, view: &wire::View, id: u32) -> String {
                 listed(&catalogue.lanes, lane.lane.wrapping_sub(1), String::as_str)
             )
         }
+        Some(seat) if seat.zone() == wire::Zone::Seat => format!("seat {}", seat.owner),
         Some(_) => "hidden card".into(),
         None => format!("something that it does not see (its id {id})"),
     }

@@ -3,7 +3,7 @@
 use carom_log::{CommandColumns, Entry, payload};
 use carom_protocol::{RejectionCode as Code, command_action::Kind};
 use carom_referee::Ledger;
-use carom_rules::Seat;
+use carom_rules::{PerSeat, Seat};
 use uuid::Uuid;
 
 use super::{
@@ -51,7 +51,7 @@ pub enum CommandFate {
 pub(super) struct CommandContext<'a> {
     pub ledger: &'a Ledger,
     pub steps: &'a [Step],
-    pub reserves_ms: [u32; 2],
+    pub reserves_ms: &'a PerSeat<u32>,
 }
 
 impl Command {
@@ -102,12 +102,12 @@ impl Command {
             why: Vec::new(),
             rank,
         };
-        command.explain_times(context);
+        command.explain_times(context, seat);
         if logged.rejection() != Code::Unspecified {
             command.fate = CommandFate::Rejected;
             command.why.push(format!(
                 "It was rejected: {}.",
-                command.rejection(context, logged.rejection())
+                command.rejection(context, seat, logged.rejection())
             ));
         }
         command
@@ -118,6 +118,12 @@ impl Command {
         self.why.push(format!("Command {by} took it back before it ran."));
     }
 
+    /// A concession that hands the seat to a bot runs in no step.
+    pub(super) fn hand_over(&mut self) {
+        self.fate = CommandFate::Ran;
+        self.why.push("It handed the seat to a bot.".into());
+    }
+
     pub(super) fn resolve(&mut self, revision: u32, fizzled: bool) {
         (self.revision, self.fate) =
             (Some(revision), if fizzled { CommandFate::Fizzled } else { CommandFate::Ran });
@@ -126,7 +132,7 @@ impl Command {
         }
     }
 
-    fn explain_times(&mut self, context: &CommandContext) {
+    fn explain_times(&mut self, context: &CommandContext, seat: Seat) {
         let allowance = self.allowances_ms.get(self.seat as usize).copied().unwrap_or_default();
         let (moved, flight) =
             (self.sent.abs_diff(self.client_timestamp), self.arrived.abs_diff(self.sent));
@@ -145,7 +151,7 @@ impl Command {
         let state = context.ledger.state();
         let is_waited_for =
             |seat: Seat| !state.has_phases() || state.acts(seat) || seat.number() == self.seat;
-        let allowances = Seat::ALL.into_iter().zip(&self.allowances_ms);
+        let allowances = state.seats().iter().zip(&self.allowances_ms);
         let wait = allowances.filter(|(seat, _)| is_waited_for(*seat)).map(|(_, &ms)| ms).max();
         let wait = wait.unwrap_or_default();
         if let held @ 1.. = self.predicted.saturating_sub(self.sent).saturating_sub(wait.into()) {
@@ -157,8 +163,7 @@ impl Command {
             && self.turn == state.turn()
             && (self.window == state.window() || self.action == "answer")
         {
-            let (gap, reserve) =
-                (deadline.abs_diff(self.sent), context.reserves_ms[self.seat as usize]);
+            let (gap, reserve) = (deadline.abs_diff(self.sent), context.reserves_ms[seat]);
             self.why.push(if self.sent <= deadline {
                 format!("It was sent with {gap} ms left on the clock.")
             } else {
@@ -169,7 +174,7 @@ impl Command {
         }
     }
 
-    fn rejection(&self, context: &CommandContext, code: Code) -> String {
+    fn rejection(&self, context: &CommandContext, seat: Seat, code: Code) -> String {
         let (meant, turn) = (self.turn, context.ledger.state().turn());
         let closing = context.steps.iter().rev().find(|step| step.turn == meant);
         match (code, closing) {
@@ -184,6 +189,9 @@ impl Command {
             }
             (Code::WrongTurn, None) => {
                 format!("it was meant for turn {meant}, but arrived in turn {turn}")
+            }
+            (Code::NotYourTurn, _) if context.ledger.state().is_eliminated(seat) => {
+                "the seat was out of the match".into()
             }
             (Code::WrongWindow, _) => self.wrong_window(context),
             (code, _) => rule_broken(code, context.ledger.state().has_phases()).into(),

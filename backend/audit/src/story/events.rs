@@ -29,6 +29,8 @@ pub(crate) fn describe_events(
     let mut names: BTreeMap<u32, &str> =
         entities.clone().filter_map(|entity| Some((entity.id, called(entity)?))).collect();
     let is_neutral = |id| entities.clone().any(|entity| entity.id == id && entity.neutral);
+    let seat_with =
+        |id| after.entity(id).filter(|it| it.zone() == wire::Zone::Seat).map(|it| it.owner);
     let mut told = Vec::new();
     for event in step.all_events().0 {
         // Entities come and go within a step, and a projectile's id is used again.
@@ -40,7 +42,10 @@ pub(crate) fn describe_events(
             (_, Some(card)) => names.insert(event.target, title(catalogue, card)),
             _ => None,
         };
-        let name = |id: u32| format!("{} #{id}", names.get(&id).unwrap_or(&"the card"));
+        let name = |id: u32| match seat_with(id) {
+            Some(seat) => format!("seat {seat}"),
+            None => format!("{} #{id}", names.get(&id).unwrap_or(&"the card")),
+        };
         let text = describe(catalogue, &event, name, is_neutral);
         told.extend(text.map(|text| Event { tick: event.tick, text }));
     }
@@ -102,6 +107,9 @@ fn describe(
         Kind::ResourceChanged if catalogue.shared_resources.contains(&event.name) => {
             format!("the shared {} changes by {amount:+}", named(&catalogue.resources))
         }
+        Kind::ResourceChanged if catalogue.team_resources.contains(&event.name) => {
+            format!("the team of seat {seat} gets {amount:+} {}", named(&catalogue.resources))
+        }
         Kind::ResourceChanged => {
             format!("seat {seat} gets {amount:+} {}", named(&catalogue.resources))
         }
@@ -144,6 +152,7 @@ fn describe(
         Kind::LaneClosed if amount == 0 => format!("the lane {target} opens"),
         Kind::LaneClosed => format!("the lane {target} closes"),
         Kind::Swapped => format!("{source} and {target} change places"),
+        Kind::Eliminated => format!("seat {seat} is eliminated"),
         Kind::Cue | Kind::Unspecified => return None,
     })
 }

@@ -1,6 +1,7 @@
-//! Joins, drops, refusals and mismatches, in words.
+//! Joins, drops, refusals, mismatches and departures, in words.
 
-use carom_log::IncidentRow;
+use carom_log::{IncidentRow, payload::Departure};
+use carom_protocol::EndReason;
 
 #[derive(Clone, Debug)]
 pub struct Incident {
@@ -25,6 +26,20 @@ impl Incident {
         };
         Self { at: row.at, seat: row.seat, kind: row.kind.clone(), text }
     }
+
+    pub(super) fn of_departure(at: i64, departure: &Departure) -> Self {
+        let why = match departure.reason() {
+            EndReason::Conceded => "has conceded",
+            EndReason::Forfeited => "has forfeited",
+            EndReason::NoShow => "never came",
+            _ => "has lost",
+        };
+        let text = match departure.bot.as_str() {
+            "" => format!("{why}, and is out of the match"),
+            bot => format!("{why}, and the {bot} bot takes the seat"),
+        };
+        Self { at, seat: departure.seat as i16, kind: "departed".into(), text }
+    }
 }
 
 fn cause(code: &str) -> String {
@@ -33,7 +48,7 @@ fn cause(code: &str) -> String {
         "replaced" => "a newer connection took the seat".into(),
         "clock_skew" => "its stamp was too far from server time".into(),
         "sequence_conflict" => "it used one sequence_id for two actions".into(),
-        "match_over" => "the match had ended".into(),
+        "match_over" => "the match had ended, or the seat was out of it".into(),
         other => other.replace('_', " "),
     }
 }

@@ -10,8 +10,9 @@ mod order;
 mod steps;
 
 use carom_log::{IncidentRow, MatchRecord};
+use carom_protocol::EndReason;
 use carom_referee::Applied;
-use carom_rules::Seat;
+use carom_rules::{PerSeat, limits::MAX_SEATS};
 pub use commands::{Command, CommandFate};
 pub use events::Event;
 pub(crate) use events::describe_events;
@@ -52,7 +53,7 @@ pub struct Takeover {
 
 /// For each seat, where its commands are in [`Story::commands`].
 #[derive(Default)]
-struct CommandIndexes([Vec<usize>; 2]);
+struct CommandIndexes([Vec<usize>; MAX_SEATS]);
 
 impl CommandIndexes {
     /// The replay has checked that every command which an entry names exists.
@@ -101,7 +102,10 @@ impl Story {
         self.turns = view.turn;
 
         for entry in &record.entries[1..] {
-            let reserves_ms = Seat::ALL.map(|seat| replay.ledger().reserve_ms(seat));
+            let reserves_ms = &PerSeat::from_fn(replay.ledger().state().seats(), |seat| {
+                replay.ledger().reserve_ms(seat)
+            });
+            let had_only_bots = replay.ledger().has_only_bots_left();
             match replay.apply(entry).map_err(damaged)? {
                 Applied::Command { seat, columns, command } => {
                     let context = commands::CommandContext {
@@ -122,7 +126,8 @@ impl Story {
                     let before =
                         std::mem::replace(&mut view, ledger.state().view_all(ledger.ruleset()));
                     let events = describe_events(ledger.ruleset(), &before, &view, &output.step);
-                    let context = steps::StepContext { ledger, before: &before, reserves_ms };
+                    let context =
+                        steps::StepContext { ledger, before: &before, had_only_bots, reserves_ms };
                     self.steps.push(Step::describe(
                         &context,
                         entry,
@@ -137,6 +142,17 @@ impl Story {
                         }
                     }
                     self.turns = view.turn;
+                }
+                Applied::Departure { seat, entry: departure } => {
+                    if departure.reason() == EndReason::Conceded && !departure.bot.is_empty() {
+                        let concession =
+                            *indexes.0[seat.index()].last().expect("the replay has seen it");
+                        self.commands[concession].hand_over();
+                    }
+                    // Incidents are in order of time.
+                    let at = entry.server_timestamp;
+                    let place = self.incidents.partition_point(|earlier| earlier.at < at);
+                    self.incidents.insert(place, Incident::of_departure(at, &departure));
                 }
                 Applied::Takeover(takeover) => {
                     let node_id = Uuid::from_slice(&takeover.node_id).unwrap_or_default();

@@ -1,8 +1,8 @@
-//! Why each play ran before or after the other seat's.
+//! Why each play ran before or after other seats'.
 
 use super::{Command, CommandIndexes, Step};
 
-/// Gives each play a sentence that explains its order relative to the other seat's nearest plays in
+/// Gives each play a sentence that explains its order relative to other seats' nearest plays in
 /// the same turn or window, before and after it.
 pub(super) fn explain(commands: &mut [Command], steps: &[Step], indexes: &CommandIndexes) {
     for window in steps.chunk_by(|a, b| (a.turn, a.window) == (b.turn, b.window)) {

@@ -6,6 +6,7 @@ use carom_log::{
 };
 use carom_protocol as wire;
 use carom_referee::Ledger;
+use carom_rules::PerSeat;
 
 use super::{Event, names::phase};
 
@@ -40,7 +41,8 @@ pub struct CommandName {
 pub(super) struct StepContext<'a> {
     pub ledger: &'a Ledger,
     pub before: &'a wire::View,
-    pub reserves_ms: [u32; 2],
+    pub had_only_bots: bool,
+    pub reserves_ms: &'a PerSeat<u32>,
 }
 
 impl StepContext<'_> {
@@ -70,9 +72,14 @@ impl Step {
         let period = context.period();
         let who = match logged.at_fault[..] {
             [seat] => format!("Seat {seat}"),
-            _ => "Each seat".into(),
+            ref seats if seats.len() == context.reserves_ms.seat_count() => "Each seat".into(),
+            ref seats => format!("Each of seats {}", list(seats)),
         };
-        let reserves = logged.at_fault.iter().map(|&seat| context.reserves_ms[seat as usize]);
+        let reserves = context
+            .reserves_ms
+            .iter()
+            .filter(|(seat, _)| logged.at_fault.contains(&seat.number()))
+            .map(|(_, &ms)| ms);
         let waited = format!(
             "The server waited until {} ms after the clock ran out, for {} ms of reserve and anything on its way.",
             at.saturating_sub(logged.deadline),
@@ -90,6 +97,10 @@ impl Step {
                 format!("{who} timed out on a choice, and gets its default. {waited}"),
             ),
             Cause::Concede => ("concede", "A seat concedes.".into()),
+            Cause::Forfeit if context.had_only_bots => (
+                "forfeit",
+                format!("{who} forfeits, since no player is left and the bots have not finished."),
+            ),
             Cause::Forfeit => (
                 "forfeit",
                 format!("{who} forfeits, for too many timeouts in a row or too many commands."),
@@ -100,10 +111,8 @@ impl Step {
             Cause::NoShow => ("no_show", format!("{who} failed to come.")),
             Cause::Abort | Cause::Unknown => ("abort", "The studio stops the match.".into()),
         };
-        match context.ledger.state().outcome().map(|outcome| outcome.winner) {
-            Some(Some(seat)) => text += &format!(" Seat {seat} wins."),
-            Some(None) => text += " The match ends with no winner.",
-            None => {}
+        if let Some(outcome) = context.ledger.outcome() {
+            text += &describe_outcome(outcome);
         }
         let named = |named: &payload::CommandRef| CommandName {
             seat: named.seat,
@@ -124,5 +133,30 @@ impl Step {
             state_hash: format!("{:016x}", logged.state_hash),
             events,
         }
+    }
+}
+
+fn describe_outcome(outcome: wire::Outcome) -> String {
+    let placings = outcome.placings.unwrap_or_default().seats();
+    let seats = (0..).zip(&placings).filter(|(_, it)| it.result() == wire::SeatResult::Won);
+    let winners: Vec<u32> = seats.map(|(seat, _)| seat).collect();
+    let mut text = match outcome.winner {
+        Some(seat) => format!(" Seat {seat} wins."),
+        None if winners.is_empty() => " The match ends with no winner.".into(),
+        None => format!(" Seats {} win.", list(&winners)),
+    };
+    if placings.len() > 2 {
+        let ranks: Vec<u32> = placings.iter().map(|it| it.rank).collect();
+        text += &format!(" In order of seat, the ranks are {}.", list(&ranks));
+    }
+    text
+}
+
+/// Such as "0, 2 and 3".
+fn list(numbers: &[u32]) -> String {
+    let words: Vec<String> = numbers.iter().map(u32::to_string).collect();
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => words.concat(),
     }
 }

@@ -91,7 +91,7 @@ impl Table {
             ruleset: rules.name().into(),
             ruleset_hash: rules.hash().to_vec(),
             seed: vec![seed; 32],
-            seats: Seat::ALL.map(seat).into(),
+            seats: Seat::PAIR.map(seat).into(),
             clocks: Clocks { turn_ms: 4_000, reserve_ms: 1_000, ..Clocks::STANDARD },
             ..Start::default()
         };
@@ -113,7 +113,7 @@ impl Table {
     pub fn wait_ms(&mut self, ms: i64) -> &mut Self {
         let until = self.now + ms;
         loop {
-            for seat in Seat::ALL {
+            for seat in Seat::PAIR {
                 self.referee.handle_frame(socket(seat), wire::Ready {}.into(), self.now);
             }
             self.referee.handle_wake(self.now);
@@ -161,7 +161,7 @@ impl Table {
             window,
             action: Some(action.into()),
         };
-        self.referee.handle_frame(socket(Seat::ALL[seat]), command.into(), self.now);
+        self.referee.handle_frame(socket(Seat::PAIR[seat]), command.into(), self.now);
         self.commit();
         self
     }
@@ -234,7 +234,7 @@ impl Table {
             ended_at: None,
             outcome: None,
         };
-        let seats = Seat::ALL
+        let seats = Seat::PAIR
             .map(|seat| SeatedPlayer { seat: seat.number() as i16, player_id: player(seat) })
             .into();
         let record = MatchRecord { summary, seats, entries: self.entries.clone() };
@@ -244,7 +244,7 @@ impl Table {
     }
 
     fn snapshot(&self, seat: usize) -> wire::Snapshot {
-        self.referee.state_for(Viewer::Seat(Seat::ALL[seat]), None, self.now).snapshot.unwrap()
+        self.referee.state_for(Viewer::Seat(Seat::PAIR[seat]), None, self.now).snapshot.unwrap()
     }
 
     fn commit(&mut self) {
@@ -271,7 +271,7 @@ fn open(rules: &Arc<Ruleset>, entries: &[Entry], now: i64) -> Referee {
         entropy: [0; 32],
     };
     let mut referee = Referee::open(rules.clone(), entries, host, now).unwrap();
-    for seat in Seat::ALL {
+    for seat in Seat::PAIR {
         referee.handle_join(
             socket(seat),
             player(seat),

@@ -11,6 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use carom_log::{Keyring, MatchRecord};
 use carom_referee::{Applied, Replay};
+pub(crate) use rows::placings;
 use serde::Serialize;
 use times::Times;
 
@@ -67,7 +68,7 @@ fn check(
         match applied {
             Applied::Command { .. } => passed.commands += 1,
             Applied::Step { .. } => passed.steps += 1,
-            Applied::Arrival(_) | Applied::Takeover(_) => {}
+            Applied::Arrival(_) | Applied::Departure { .. } | Applied::Takeover(_) => {}
             Applied::End(_) => {
                 keys.verify(entry, &previous.chain)
                     .map_err(Flaw::Signature)

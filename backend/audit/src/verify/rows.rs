@@ -41,7 +41,17 @@ pub(super) fn check_end(
     same("matches.chain", Some(hex::encode(row.head.chain)), Some(hex::encode(head.chain)))?;
     same("matches.winner", winner(row.outcome), winner(outcome))?;
     same("matches.end_reason", reason(row.outcome), reason(outcome))?;
+    same("matches.placings", placings(row.outcome), placings(outcome))?;
     same("matches.ended_at", row.ended_at, ended_at)
+}
+
+/// Each seat's rank and result, such as `2 lost, 1 won`.
+pub(crate) fn placings(outcome: Option<wire::Outcome>) -> Option<String> {
+    let words = |placing: &wire::Placing| {
+        let result = placing.result().as_str_name().trim_start_matches("SEAT_RESULT_");
+        format!("{} {}", placing.rank, result.to_ascii_lowercase())
+    };
+    Some(outcome?.placings?.seats().iter().map(words).collect::<Vec<_>>().join(", "))
 }
 
 fn same<T: PartialEq + Display>(

@@ -1,7 +1,7 @@
 //! What a match's clock is timing between two steps.
 
 use carom_referee::Ledger;
-use carom_rules::Seat;
+use carom_rules::{PerSeat, SeatSet};
 
 /// A clock's share of `turn_ms` is in thousandths.
 pub(super) const WHOLE_CLOCK: u32 = 1_000;
@@ -9,10 +9,10 @@ pub(super) const WHOLE_CLOCK: u32 = 1_000;
 /// A window or a plain turn, and the choices that are open in it.
 pub(super) struct Timed {
     pub turn: u32,
-    pub acting: [bool; 2],
+    pub acting: SeatSet,
     window: u32,
     window_share: u32,
-    choices: [Option<u32>; 2],
+    choices: PerSeat<Option<u32>>,
 }
 
 impl Timed {
@@ -20,15 +20,15 @@ impl Timed {
         let state = ledger.state();
         Self {
             turn: state.turn(),
-            acting: Seat::ALL.map(|seat| state.acts(seat)),
+            acting: state.seats().iter().filter(|&seat| state.acts(seat)).collect(),
             window: state.window(),
             window_share: state.clock_share(ledger.ruleset()),
-            choices: Seat::ALL.map(|seat| state.choice(seat)),
+            choices: PerSeat::from_fn(state.seats(), |seat| state.choice(seat)),
         }
     }
 
     pub fn is_choice(&self) -> bool {
-        self.choices != [None; 2]
+        self.choices.values().any(Option::is_some)
     }
 
     pub fn clock_share(&self) -> u32 {
@@ -43,8 +43,8 @@ impl Timed {
 
     /// Whether this has a window or a choice that `last` did not have, and so gets a whole clock.
     pub fn is_new_after(&self, last: &Self) -> bool {
-        let mut choices = self.choices.iter().zip(last.choices);
+        let mut choices = self.choices.values().zip(last.choices.values());
         (self.turn, self.window) != (last.turn, last.window)
-            || choices.any(|(now, last)| now.is_some() && *now != last)
+            || choices.any(|(now, last)| now.is_some() && now != last)
     }
 }

@@ -8,8 +8,9 @@ use carom_log::{
     CommandColumns, Entry, Kind,
     payload::{self, Cause, Clocks, CommandRef, Limits},
 };
+use carom_protocol::EndReason;
 use carom_referee::{Applied, Ledger, Replay};
-use carom_rules::{PerSeat, Seat};
+use carom_rules::{PerSeat, SeatSet};
 use prost::Message;
 
 use super::{forfeits::Forfeits, timed::Timed};
@@ -19,12 +20,12 @@ pub(super) struct Times {
     clocks: Clocks,
     limits: Limits,
     started_at: i64,
-    is_player: [bool; 2],
-    has_arrived: [bool; 2],
+    arrived: SeatSet,
     /// The predicted time of each command of each seat.
-    predicted: [Vec<i64>; 2],
+    predicted: PerSeat<Vec<i64>>,
     /// When a player, and not a bot, was last known to be there.
     last_player_seen: i64,
+    last_departure_at: i64,
     forfeits: Forfeits,
     timed: Timed,
     /// The earliest time at which clients can have shown every result that this node sent.
@@ -35,16 +36,16 @@ pub(super) struct Times {
 impl Times {
     pub fn new(replay: &Replay, started_at: i64) -> Self {
         let (terms, ledger) = (replay.start_entry(), replay.ledger());
-        let timed = Timed::of(ledger);
+        let (timed, seats) = (Timed::of(ledger), ledger.state().seats());
         Self {
             clocks: terms.clocks,
             limits: *ledger.limits(),
             started_at,
-            is_player: Seat::ALL.map(|seat| terms.seats[seat.index()].player().is_some()),
-            has_arrived: [false; 2],
-            predicted: Default::default(),
+            arrived: SeatSet::EMPTY,
+            predicted: PerSeat::defaults(seats),
+            last_departure_at: started_at,
             last_player_seen: started_at,
-            forfeits: Forfeits::new(*ledger.limits(), ledger.state().has_phases()),
+            forfeits: Forfeits::new(seats, *ledger.limits(), ledger.state().has_phases()),
             shown_at: started_at,
             earliest_deadline: after(started_at, timed.clock_ms(terms.clocks.turn_ms)),
             timed,
@@ -60,6 +61,8 @@ impl Times {
                 .map_or(Ok(()), |command| self.judge_command(ledger, at, columns, &command)),
             (Kind::Step, _) => payload::Step::decode(bytes)
                 .map_or(Ok(()), |step| self.judge_step(ledger, at, &step)),
+            (Kind::Departure, _) => payload::Departure::decode(bytes)
+                .map_or(Ok(()), |departure| self.judge_departure(ledger, at, &departure)),
             _ => Ok(()),
         }
     }
@@ -68,14 +71,18 @@ impl Times {
     pub fn follow(&mut self, ledger: &Ledger, at: i64, applied: &Applied) {
         match applied {
             Applied::Command { seat, columns, command } => {
-                self.predicted[seat.index()].push(columns.predicted_execution_time);
+                self.predicted[*seat].push(columns.predicted_execution_time);
                 self.earliest_deadline = self.earliest_deadline.max(command.deadline);
                 self.forfeits.follow_command(*seat, command);
-                if self.is_player[seat.index()] {
+                if ledger.players().contains(*seat) {
                     self.last_player_seen = at;
                 }
             }
-            Applied::Arrival(seat) => self.has_arrived[seat.index()] = true,
+            Applied::Arrival(seat) => self.arrived.insert(*seat),
+            Applied::Departure { seat, .. } => {
+                self.forfeits.start_again(*seat);
+                self.last_departure_at = at;
+            }
             Applied::Step { entry, output } => {
                 // Version 1 promised no more than that a clock starts after its step.
                 self.shown_at = if ledger.state().engine().adds_up_playback() {
@@ -112,18 +119,19 @@ impl Times {
         columns: CommandColumns,
         command: &payload::Command,
     ) -> Result<(), Flaw> {
-        let Some(seat) = Seat::new(columns.seat) else { return Ok(()) };
-        let allowances_ms = PerSeat::from_values(command.allowances_ms.iter().copied())
+        let seats = ledger.state().seats();
+        let Some(seat) = seats.get(columns.seat) else { return Ok(()) };
+        let allowances_ms = PerSeat::from_values(seats, command.allowances_ms.iter().copied())
             .ok_or(Flaw::Allowances("not one for each seat"))?;
         if allowances_ms.values().any(|&ms| ms > self.clocks.max_command_delay_ms) {
             return Err(Flaw::Allowances("over max_command_delay"));
         }
-        if ledger.allowances_ms().is_some_and(|fixed| fixed != allowances_ms) {
+        if ledger.allowances_ms().is_some_and(|fixed| *fixed != allowances_ms) {
             return Err(Flaw::Allowances(
                 "not those that the first command fixed for the turn or the window",
             ));
         }
-        let stamp = ledger.stamp(seat, columns.client_timestamp, arrival, allowances_ms);
+        let stamp = ledger.stamp(seat, columns.client_timestamp, arrival, &allowances_ms);
         for (what, logged, follows) in [
             ("sent", command.sent, stamp.sent),
             ("predicted_execution_time", columns.predicted_execution_time, stamp.predicted),
@@ -136,8 +144,7 @@ impl Times {
     }
 
     fn judge_step(&self, ledger: &Ledger, at: i64, step: &payload::Step) -> Result<(), Flaw> {
-        let at_fault = || step.at_fault.iter().filter_map(|&seat| Seat::new(seat));
-        let sent = |seat: Seat| self.predicted[seat.index()].len();
+        let at_fault = seats_of(ledger, &step.at_fault);
         match step.cause() {
             Cause::Due if ledger.state().plans_in_secret(ledger.ruleset()) => {
                 Err(Flaw::Unfounded("plays that are planned in secret ran before all had ended"))
@@ -149,32 +156,25 @@ impl Times {
             }
             Cause::TurnEnd => {
                 in_order(&step.commands, &ledger.queue())?;
-                if step.at_fault.is_empty() { Ok(()) } else { self.judge_timeout(ledger, at, step) }
+                if step.at_fault.is_empty() {
+                    Ok(())
+                } else {
+                    self.judge_timeout(ledger, at, at_fault, step.deadline)
+                }
             }
-            Cause::ChoiceTimeout => self.judge_timeout(ledger, at, step),
-            Cause::Forfeit if at_fault().all(|seat| self.forfeits.has_sent_too_many(seat)) => {
+            Cause::ChoiceTimeout => self.judge_timeout(ledger, at, at_fault, step.deadline),
+            Cause::Forfeit | Cause::NoShow if !ledger.seats_for_bots(at_fault).is_empty() => {
+                Err(Flaw::Unfounded("a seat is eliminated that a bot should have taken"))
+            }
+            Cause::Forfeit
+                if ledger.has_only_bots_left()
+                    && at_fault == ledger.state().remaining_seats()
+                    && at >= after(self.last_departure_at, self.limits.bots_alone_ms) =>
+            {
                 Ok(())
             }
-            Cause::Forfeit => {
-                if at_fault().any(|seat| {
-                    !ledger.awaits(seat)
-                        || !self.forfeits.has_timed_out_too_often(seat, &self.timed)
-                }) {
-                    return Err(Flaw::Unfounded(
-                        "a seat forfeits that has not timed out often enough",
-                    ));
-                }
-                self.judge_timeout(ledger, at, step)
-            }
-            Cause::NoShow if at_fault().any(|seat| sent(seat) > 0) => {
-                Err(Flaw::Unfounded("a seat that has sent a command is said never to have come"))
-            }
-            Cause::NoShow if at_fault().any(|seat| self.has_arrived[seat.index()]) => {
-                Err(Flaw::Unfounded("a seat that was shown its hand is said never to have come"))
-            }
-            Cause::NoShow => {
-                not_before("the no-show", at, after(self.started_at, self.clocks.ready_ms))
-            }
+            Cause::Forfeit => self.judge_forfeit(ledger, at, at_fault, step.deadline),
+            Cause::NoShow => self.judge_no_show(at, at_fault),
             Cause::Abandon => {
                 let too_old = self.started_at.saturating_add(self.limits.max_match_ms);
                 not_before(
@@ -187,28 +187,78 @@ impl Times {
         }
     }
 
-    /// A play may run before its time only if the other seat can no longer get ahead of it.
+    /// The replay checks every departure but that of a forfeit or a no-show for which no step runs.
+    fn judge_departure(
+        &self,
+        ledger: &Ledger,
+        at: i64,
+        entry: &payload::Departure,
+    ) -> Result<(), Flaw> {
+        let seats = seats_of(ledger, &[entry.seat]);
+        match entry.reason() {
+            _ if entry.bot.is_empty() => Ok(()),
+            EndReason::Forfeited => self.judge_forfeit(ledger, at, seats, entry.deadline),
+            EndReason::NoShow => self.judge_no_show(at, seats),
+            _ => Ok(()),
+        }
+    }
+
+    fn judge_forfeit(
+        &self,
+        ledger: &Ledger,
+        at: i64,
+        seats: SeatSet,
+        deadline: i64,
+    ) -> Result<(), Flaw> {
+        if seats.iter().all(|seat| self.forfeits.has_sent_too_many(seat)) {
+            return Ok(());
+        }
+        let is_earned =
+            |seat| ledger.awaits(seat) && self.forfeits.has_timed_out_too_often(seat, &self.timed);
+        if !seats.iter().all(is_earned) {
+            return Err(Flaw::Unfounded("a seat forfeits that has not timed out often enough"));
+        }
+        self.judge_timeout(ledger, at, seats, deadline)
+    }
+
+    fn judge_no_show(&self, at: i64, seats: SeatSet) -> Result<(), Flaw> {
+        if seats.iter().any(|seat| !self.predicted[seat].is_empty()) {
+            Err(Flaw::Unfounded("a seat that has sent a command is said never to have come"))
+        } else if !seats.intersection(self.arrived).is_empty() {
+            Err(Flaw::Unfounded("a seat that was shown its hand is said never to have come"))
+        } else {
+            not_before("the no-show", at, after(self.started_at, self.clocks.ready_ms))
+        }
+    }
+
+    /// A play may run before its time only if no other seat can get ahead of it any more.
     fn judge_due(&self, ledger: &Ledger, at: i64, play: CommandRef) -> Result<(), Flaw> {
-        // The play is in the ledger's queue, so its seat and its number are real.
-        let seat = Seat::ALL[play.seat as usize];
-        let predicted = self.predicted[seat.index()][play.sequence_id as usize - 1];
-        let other_is_past =
-            self.predicted[seat.other().index()].last().is_some_and(|&last| last > predicted);
-        if other_is_past || !ledger.awaits(seat.other()) {
+        let seats = ledger.state().seats();
+        let seat = seats.get(play.seat).expect("the play is in the ledger's queue");
+        let predicted = self.predicted[seat][play.sequence_id as usize - 1];
+        let can_overtake = |other| {
+            ledger.awaits(other)
+                && self.predicted[other].last().is_none_or(|&last| last <= predicted)
+        };
+        if !seats.without(seat).iter().any(can_overtake) {
             return Ok(());
         }
         not_before("the play", at, after(predicted, 1))
     }
 
-    fn judge_timeout(&self, ledger: &Ledger, at: i64, step: &payload::Step) -> Result<(), Flaw> {
-        if step.deadline == 0 {
+    fn judge_timeout(
+        &self,
+        ledger: &Ledger,
+        at: i64,
+        late: SeatSet,
+        deadline: i64,
+    ) -> Result<(), Flaw> {
+        if deadline == 0 {
             return Err(Flaw::Unfounded("a seat timed out while no clock was running"));
         }
-        self.judge_deadline(step.deadline)?;
-        let late = step.at_fault.iter().filter_map(|&seat| Seat::new(seat));
-        let reserve_ms = late.map(|seat| ledger.reserve_ms(seat)).max().unwrap_or(0);
-        let last_arrival =
-            after(after(step.deadline, reserve_ms), self.clocks.max_command_delay_ms);
+        self.judge_deadline(deadline)?;
+        let reserve_ms = late.iter().map(|seat| ledger.reserve_ms(seat)).max().unwrap_or(0);
+        let last_arrival = after(after(deadline, reserve_ms), self.clocks.max_command_delay_ms);
         not_before("the timeout", at, after(last_arrival, 1))
     }
 
@@ -221,6 +271,11 @@ impl Times {
             _ => Ok(()),
         }
     }
+}
+
+/// A number that is no seat of the match is left out here, and fails in the replay.
+fn seats_of(ledger: &Ledger, numbers: &[u32]) -> SeatSet {
+    numbers.iter().filter_map(|&number| ledger.state().seats().get(number)).collect()
 }
 
 /// `at` plus `ms`. It saturates, because a forged log can hold any number.

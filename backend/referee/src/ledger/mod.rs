@@ -3,24 +3,31 @@
 //! another thread. Both note the outcome by the same code, so they cannot disagree.
 
 mod commands;
+mod departures;
 mod step_entry;
 mod timeouts;
 
 use std::sync::Arc;
 
 use carom_log::payload::{self, CommandRef, Limits};
-use carom_protocol::{CommandAction, RejectionCode, Resolved, command_action::Kind};
+use carom_protocol::{
+    CommandAction, EndReason, Outcome, RejectionCode, Resolved, command_action::Kind,
+};
 use carom_rules::{
-    Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
+    GivenNumber, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
     turn_flow::{Admission, StepCause, StepError, StepOutput, StepRequest, Submission, TurnFlow},
 };
 pub(crate) use commands::{CommandDigest, CommandStatus, LoggedCommand, SeatCommands};
+use departures::Departures;
+pub(crate) use departures::to_bot;
 pub(crate) use step_entry::{step_entry, step_request};
 use timeouts::{Timeout, TimeoutStreak};
 
 use crate::{
     Fault, Stamp,
     match_limits::limits_of,
+    replaced::Replaced,
+    rules_work,
     window::{WHOLE_CLOCK, WindowKey},
 };
 
@@ -46,6 +53,7 @@ pub struct Ledger {
     executed_until: i64,
     /// The seats at fault in the last step.
     at_fault: SeatSet,
+    departures: Departures,
 }
 
 impl Ledger {
@@ -64,20 +72,27 @@ impl Ledger {
                 .map_err(|_| Fault::Setup("the seed is not 32 bytes".into()))?,
             decks: start.seats.iter().map(|seat| seat.deck.clone().unwrap_or_default()).collect(),
             scenario: Some(start.scenario.clone()).filter(|name| !name.is_empty()),
+            teams: start.teams.clone(),
+            numbers: given_numbers(start),
         };
         let flow = TurnFlow::start_metered(&ruleset, &setup, meter)
             .map_err(|error| Fault::Setup(error.to_string()))?;
         if meter.is_exhausted() {
             return Err(Fault::OutOfWork);
         }
+        let seats = flow.seats();
+        if seats.len() != start.seats.len() {
+            return Err(Fault::Setup(format!("its scenario has {} seats", seats.len())));
+        }
         Ok(Self {
+            departures: Departures::new(start, flow.state(), ruleset.has_seatings())?,
             ruleset,
             limits: limits_of(start, flow.state().engine())?,
             flow,
-            commands: PerSeat::default(),
-            reserves_ms: PerSeat::from_fn(|_| start.clocks.reserve_ms),
-            overdue_plays_ms: PerSeat::default(),
-            timeouts: PerSeat::default(),
+            commands: PerSeat::defaults(seats),
+            reserves_ms: PerSeat::from_fn(seats, |_| start.clocks.reserve_ms),
+            overdue_plays_ms: PerSeat::defaults(seats),
+            timeouts: PerSeat::defaults(seats),
             allowances_ms: None,
             executed_until: i64::MIN,
             at_fault: SeatSet::EMPTY,
@@ -96,6 +111,63 @@ impl Ledger {
     /// The whole state, hidden cards included.
     pub fn state(&self) -> &State {
         self.flow.state()
+    }
+
+    /// The state's outcome, with each player whose seat a bot has taken placed as having lost.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.replaced().outcome_of(self.state())
+    }
+
+    /// The seats whose players are still in the match.
+    pub fn players(&self) -> SeatSet {
+        self.departures.players(self.state())
+    }
+
+    /// The seats that bots have taken from their players.
+    pub fn replaced_seats(&self) -> SeatSet {
+        self.replaced().seats()
+    }
+
+    /// Those of these seats that bots would take, if all of them were to leave now.
+    pub fn seats_for_bots(&self, leaving: SeatSet) -> SeatSet {
+        self.departures.seats_for_bots(self.state(), leaving)
+    }
+
+    /// Whether the match goes on although the last of its players is out.
+    pub fn has_only_bots_left(&self) -> bool {
+        !self.departures().is_empty() && self.players().is_empty() && !self.has_ended()
+    }
+
+    pub(crate) fn replaced(&self) -> Replaced {
+        self.departures.replaced()
+    }
+
+    pub(crate) fn departures(&self) -> &[payload::Departure] {
+        self.departures.logged()
+    }
+
+    /// The departure that must be the log's next entry, if there is one.
+    pub(crate) fn owed_departure(&self) -> Option<&payload::Departure> {
+        self.departures.owed()
+    }
+
+    /// Takes in a departure entry. A bot that takes a seat starts with no timeouts and no commands.
+    pub(crate) fn follow_departure(&mut self, entry: &payload::Departure) -> Result<Seat, Fault> {
+        let seat = self.departures.follow(entry, self.flow.state())?;
+        if !entry.bot.is_empty() {
+            let (revision, commands) = (self.flow.revision(), &mut self.commands[seat]);
+            if entry.reason() == EndReason::Conceded {
+                commands.get_mut(self.flow.command_counts()[seat]).status =
+                    CommandStatus::Resolved { revision, fizzled: false };
+            }
+            (commands.counted, commands.sent_this_window) = (0, 0);
+            self.timeouts[seat] = TimeoutStreak::default();
+        }
+        Ok(seat)
+    }
+
+    pub(crate) fn leaves_to_bot(&self, seat: Seat) -> bool {
+        !self.seats_for_bots(SeatSet::only(seat)).is_empty()
     }
 
     pub fn revision(&self) -> u32 {
@@ -117,8 +189,8 @@ impl Ledger {
     }
 
     /// The allowances of this window, once a command has fixed them.
-    pub fn allowances_ms(&self) -> Option<PerSeat<u32>> {
-        self.allowances_ms
+    pub fn allowances_ms(&self) -> Option<&PerSeat<u32>> {
+        self.allowances_ms.as_ref()
     }
 
     /// The times that the seat's next command gets.
@@ -127,7 +199,7 @@ impl Ledger {
         seat: Seat,
         client_timestamp: i64,
         arrival: i64,
-        allowances_ms: PerSeat<u32>,
+        allowances_ms: &PerSeat<u32>,
     ) -> Stamp {
         let not_before = self.commands[seat].last_predicted().max(self.executed_until);
         let waits_for =
@@ -170,6 +242,7 @@ impl Ledger {
     /// Whether the seat forfeits by sending one more command that counts.
     pub(crate) fn is_at_command_limit(&self, seat: Seat) -> bool {
         self.commands[seat].counted + 1 >= self.limits.max_commands_per_match
+            && !self.state().is_eliminated(seat)
     }
 
     /// Whether the log may have an arrival entry next. After the first step nobody can be a no-show.
@@ -202,7 +275,8 @@ impl Ledger {
         let payload::Command { turn, window, ref action, .. } = *command;
         let too_late = self.lateness(seat, command);
         let submission = Submission { seat, turn, window, action, order_key: predicted, too_late };
-        let verdict = self.flow.admit_metered(&self.ruleset, submission, meter);
+        let to_bot = self.leaves_to_bot(seat);
+        let verdict = rules_work::admit(&self.ruleset, &mut self.flow, submission, to_bot, meter);
         self.note_command(seat, command, arrival, predicted, verdict)
     }
 
@@ -230,7 +304,11 @@ impl Ledger {
         verdict: Result<Admission, Rejection>,
     ) -> RejectionCode {
         if self.allowances_ms.is_none() {
-            self.allowances_ms = PerSeat::from_values(command.allowances_ms.iter().copied());
+            self.allowances_ms =
+                PerSeat::from_values(self.flow.seats(), command.allowances_ms.iter().copied());
+        }
+        if matches!(verdict, Ok(Admission::Concede)) && self.leaves_to_bot(seat) {
+            self.departures.note_concession_to_bot(seat);
         }
         let code = verdict.as_ref().err().map_or(RejectionCode::Unspecified, |it| it.code);
         if counts_towards_limit(self.state(), &command.action, verdict.is_ok()) {
@@ -307,6 +385,7 @@ impl Ledger {
         }
         self.charge_timeouts(request, &before);
         self.at_fault = request.at_fault;
+        self.departures.note_step(request, self.flow.state());
 
         let revision = self.revision();
         let window_is_over = self.has_ended() || WindowKey::of(self.state()) != before.window;
@@ -353,7 +432,9 @@ impl Ledger {
 
     /// What the end entry says, once there is an outcome.
     pub(crate) fn end_entry(&self) -> Option<payload::End> {
-        let outcome = self.state().outcome()?;
+        let outcome = self.outcome()?;
+        // What a bot does in a player's seat is no fault of that player.
+        let at_fault = self.at_fault.minus(self.replaced_seats()).union(self.departures.at_fault());
         let counters = self.flow.seats().iter().flat_map(|seat| {
             let counters = self.state().counters(&self.ruleset, seat).into_iter();
             counters.map(move |(name, value)| payload::Counter { seat: seat.number(), name, value })
@@ -361,10 +442,24 @@ impl Ledger {
         Some(payload::End {
             outcome,
             turns: self.state().turn(),
-            at_fault: self.at_fault.iter().map(Seat::number).collect(),
+            at_fault: at_fault.iter().map(Seat::number).collect(),
             counters: counters.collect(),
+            departures: self.departures().to_vec(),
         })
     }
+}
+
+fn given_numbers(start: &payload::Start) -> Vec<GivenNumber> {
+    let mut given = Vec::new();
+    for (seat, occupant) in (0..).map_while(Seat::new).zip(&start.seats) {
+        let numbers = occupant.numbers.iter();
+        given.extend(numbers.map(|it| GivenNumber {
+            seat,
+            name: it.name.clone(),
+            value: it.value,
+        }));
+    }
+    given
 }
 
 /// Whether a command counts towards its seat's limit for the match. The ruleset, and not the seat,

@@ -1,7 +1,7 @@
 //! A bot's seat: when it is to move, and its move if its time is about to run out.
 
 use carom_protocol as wire;
-use carom_rules::{Seat, first_play};
+use carom_rules::{Seat, SeatSet, first_play};
 
 use super::Referee;
 use crate::{SeatPrompt, ledger::CommandStatus, limits::STALL_MS};
@@ -23,6 +23,11 @@ impl Referee {
             && !self.has_uncommitted_steps()
             && !self.backlog.is_stepping()
             && self.ledger.awaits(seat)
+    }
+
+    /// The seats for which [`Self::awaits_bot`] holds.
+    pub fn bots_to_move(&self) -> SeatSet {
+        self.ledger.flow().seats().iter().filter(|&seat| self.awaits_bot(seat)).collect()
     }
 
     pub fn bot_prompt(&self, seat: Seat) -> Option<BotPrompt> {

@@ -37,6 +37,7 @@ impl Referee {
                 }
                 self.announce_commands(seat, through, last_revision);
             }
+            Announcement::Departure { seat, entry } => self.apply_departure(seat, &entry),
             Announcement::Step { results, summaries, command_counts } => {
                 self.clock.handle_result_sent(results.playback_ms, now);
                 self.committed.summaries = *summaries;

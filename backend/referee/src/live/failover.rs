@@ -17,7 +17,6 @@ use crate::{
     limits::{HELLO_BACKLOG_MS, STRANDED_HELLOS},
 };
 
-#[derive(Default)]
 pub(super) struct Failover {
     /// When the database changed timeline, if it did during this match. Without this evidence,
     /// nothing that a client says excuses it.
@@ -28,6 +27,17 @@ pub(super) struct Failover {
     joined_at: PerSeat<i64>,
     /// How often the seat's socket has repeated a Hello that is ahead of the match.
     hellos_ahead: PerSeat<u8>,
+}
+
+impl Failover {
+    pub fn new(seats: SeatSet) -> Self {
+        Self {
+            timeline_changed_at: None,
+            levels: PerSeat::defaults(seats),
+            joined_at: PerSeat::defaults(seats),
+            hellos_ahead: PerSeat::defaults(seats),
+        }
+    }
 }
 
 impl Referee {
@@ -56,7 +66,7 @@ impl Referee {
     /// The step to run in place of one that would charge a seat that may be stranded.
     pub(super) fn excuse(&self, request: &StepRequest) -> Option<StepRequest> {
         let charged = match request.cause {
-            StepCause::Abandon => self.ledger.flow().seats(),
+            StepCause::Abandon => self.ledger.players(),
             _ => request.at_fault,
         };
         charged
@@ -66,7 +76,7 @@ impl Referee {
     }
 
     /// A client that keeps saying Hello from a later revision is ignoring its snapshots. Its match
-    /// ends now, and not at a timeout, so that the other seat cannot win against a seat that cannot
+    /// ends now, and not at a timeout, so that no other seat can win against a seat that cannot
     /// move. It would ignore the outcome too, so it is then sent away.
     pub(super) fn take_repeated_hello(&mut self, socket: SocketId, seat: Seat, since: Option<u32>) {
         if self.can_rewind(seat) || since <= Some(self.committed.revision) {
@@ -94,7 +104,7 @@ impl Referee {
     fn may_be_stranded(&self, seat: Seat) -> bool {
         let Some(changed_at) = self.failover.timeline_changed_at else { return false };
         let last_command = self.ledger.commands(seat).last();
-        !self.presence.is_bot(seat)
+        self.ledger.players().contains(seat)
             && !self.can_rewind(seat)
             && last_command.is_none_or(|command| command.arrival < changed_at)
     }

@@ -101,6 +101,11 @@ impl Referee {
                     "A rematch can be offered once the match has ended.",
                 ));
             }
+            SignalKind::Rematch if !self.replaced_players.is_empty() => {
+                return Err(Refusal::unexpected(
+                    "There is no rematch once a bot has taken a player's seat.",
+                ));
+            }
             SignalKind::Rematch => {
                 if self.presence.offer_rematch(seat) {
                     self.outbox.push(Output::Rematch);

@@ -30,6 +30,10 @@ impl Referee {
         command: wire::Command,
     ) -> Result<(), Refusal> {
         let sequence_id = command.sequence_id;
+        // The socket is about to be closed. A refusal would reveal a departure that is not stored.
+        if self.is_replaced(seat) {
+            return Ok(());
+        }
         if let Some(earlier) = self.earlier_command(seat, sequence_id) {
             let action = command.action.unwrap_or_default();
             if earlier.digest != CommandDigest::new(command.turn, command.window, &action) {
@@ -43,6 +47,9 @@ impl Referee {
         }
         if self.committed.outcome.is_some() {
             return Err(Refusal::new(RefusalCode::MatchOver, 0, "The match has ended."));
+        }
+        if self.presence.is_watching(seat) {
+            return Err(Refusal::new(RefusalCode::MatchOver, 0, "This seat is out of the match."));
         }
 
         let next_id = self.next_sequence_id(seat);
@@ -83,6 +90,9 @@ impl Referee {
             if self.steps_deferred && self.backlog.is_clear() {
                 self.run_due_step(self.time.now());
             }
+            if self.is_replaced(seat) {
+                return;
+            }
             let sent = self.ledger.commands(seat).sent_this_window + self.unjudged(seat);
             let most = self.ledger.limits().max_commands_per_window;
             let verdict = check_limits(&command, sent, most, self.uncommitted_commands(seat));
@@ -103,11 +113,13 @@ impl Referee {
         self.presence.mark_ready(seat);
         self.skew_checks[seat].forget_through(sequence_id);
 
-        let fixed_ms = self.backlog.allowances_ms().or(self.ledger.allowances_ms());
+        let waiting_ms = self.backlog.allowances_ms(self.ledger.flow().seats());
+        let fixed_ms = waiting_ms.as_ref().or(self.ledger.allowances_ms());
         let allowances_ms = fixed_ms.unwrap_or(self.links.allowances_ms());
         let stamp = self.ledger.stamp(seat, client_timestamp, arrival, allowances_ms);
         let waiting = self.backlog.commands_of(seat).map(|it| it.columns.predicted_execution_time);
         let predicted = waiting.fold(stamp.predicted, i64::max);
+        let allowances_ms = allowances_ms.values().copied().collect();
         self.acknowledge(seat, sequence_id, arrival, predicted);
 
         let entry = payload::Command {
@@ -115,7 +127,7 @@ impl Referee {
             window,
             action: action.unwrap_or_default(),
             sent: stamp.sent,
-            allowances_ms: allowances_ms.into_values().collect(),
+            allowances_ms,
             ..payload::Command::default()
         };
         let columns = CommandColumns {

@@ -5,7 +5,7 @@ use carom_protocol::{self as wire, Bye, ByeReason, Level};
 use carom_rules::{Seat, Viewer};
 use uuid::Uuid;
 
-use super::Referee;
+use super::{Referee, leaving::taken_by_bot};
 use crate::{
     Incident, Output, SocketId,
     backlog::Input,
@@ -18,8 +18,8 @@ impl Referee {
     /// What a player is to a match: a seat, a spectator, or nothing. With `watch`, even a player who
     /// has a seat is a spectator.
     pub fn viewer_for(start: &payload::Start, player: Uuid, watch: bool) -> Option<Viewer> {
-        let is_theirs = |seat: &Seat| start.seats[seat.index()].player() == Some(player);
-        match Seat::ALL.into_iter().find(is_theirs) {
+        let theirs = start.seats.iter().position(|seat| seat.player() == Some(player));
+        match theirs.and_then(|index| Seat::new(index as u32)) {
             Some(seat) if !watch => Some(Viewer::Seat(seat)),
             _ => start.allow_spectators.then_some(Viewer::Spectator),
         }
@@ -62,6 +62,10 @@ impl Referee {
     }
 
     fn check_join(&self, player: Uuid, level: Level, hello: &wire::Hello) -> Result<Viewer, Bye> {
+        // A client that comes back for its seat would take a spectator's results for its own.
+        if !hello.watch && self.replaced_players.contains(&player) {
+            return Err(taken_by_bot());
+        }
         let viewer = Self::viewer_for(&self.start, player, hello.watch).ok_or_else(|| {
             let why = if hello.watch { "" } else { "This player has no seat here. " };
             Bye::new(ByeReason::Forbidden, format!("{why}The match allows no spectators."))

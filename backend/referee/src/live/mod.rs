@@ -10,6 +10,7 @@ mod failover;
 mod frames;
 mod intake;
 mod joining;
+mod leaving;
 mod previews;
 mod recording;
 mod schedule;
@@ -52,8 +53,10 @@ pub struct Host {
 
 pub struct Referee {
     match_id: Uuid,
-    /// The start entry, without the seed and the decks.
+    /// As [`Self::start_entry`] gives it.
     start: payload::Start,
+    /// The players whose seats bots have taken.
+    replaced_players: Vec<Uuid>,
     signer: Arc<Signer>,
 
     ledger: Ledger,
@@ -121,9 +124,12 @@ impl Referee {
 
         let time = MatchTime::new(now, last_at);
         let now = time.now();
-        let seats = ledger.flow().seats().iter();
+        let seats = ledger.flow().seats();
         let logged = LoggedPresence {
-            bots: seats.filter(|seat| start.seats[seat.index()].player().is_none()).collect(),
+            bots: seats
+                .iter()
+                .filter(|seat| start.seats[seat.index()].player().is_none())
+                .collect(),
             have_arrived: arrived,
             have_played: ledger.flow().command_counts().seats_where(|&count| count > 0),
             has_begun: ledger.revision() > 0,
@@ -138,7 +144,7 @@ impl Referee {
             credit: WorkCredit::new(now),
             backlog: Backlog::default(),
             unannounced: SeatSet::EMPTY,
-            preview_lines: PerSeat::default(),
+            preview_lines: PerSeat::defaults(seats),
             hurried_for: 0,
             time,
             opened_at: now,
@@ -146,17 +152,22 @@ impl Referee {
             outage: false,
             paused: false,
             status: wire::Status::default(),
-            presence: Presence::new(logged, &start.clocks, now),
-            failover: failover::Failover::default(),
-            links: Links::new(host.entropy, start.clocks.max_command_delay_ms, logged.bots),
+            presence: Presence::new(seats, logged, &start.clocks, now),
+            failover: failover::Failover::new(seats),
+            links: Links::new(host.entropy, start.clocks.max_command_delay_ms, seats, logged.bots),
             sockets: Sockets::default(),
-            skew_checks: PerSeat::default(),
-            signal_rates: PerSeat::default(),
+            skew_checks: PerSeat::defaults(seats),
+            signal_rates: PerSeat::defaults(seats),
             outbox: Outbox::default(),
             closed: false,
             start,
+            replaced_players: Vec::new(),
             ledger,
         };
+        for departure in referee.ledger.departures().to_vec() {
+            let seat = seats.get(departure.seat).expect("the replay has checked the seat");
+            referee.apply_departure(seat, &departure);
+        }
         if referee.ledger.has_ended() {
             referee.sockets.start_lingering(now);
         } else if head.seq > 1 {
@@ -167,13 +178,18 @@ impl Referee {
         Ok(referee)
     }
 
-    /// The start entry, without the seed and the decks.
+    /// The start entry, without the seed and the decks. A seat that a bot has taken is shown as that
+    /// bot's, once the departure is stored.
     pub fn start_entry(&self) -> &payload::Start {
         &self.start
     }
 
     pub fn ruleset(&self) -> &Arc<Ruleset> {
         self.ledger.ruleset()
+    }
+
+    pub fn seats(&self) -> SeatSet {
+        self.ledger.flow().seats()
     }
 
     /// The outcome, once it is stored.

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use carom_protocol::View;
+use carom_protocol::EndReason;
 use carom_rules::{
     Meter, PerSeat, Ruleset, Seat, SeatSet,
     turn_flow::{StepCause, StepRequest, Submission, TurnFlow},
@@ -17,12 +17,11 @@ use crate::{
     backlog::{Input, Running, StampedCommand},
     committed::SeatSummary,
     job::Product,
-    ledger::step_entry,
+    ledger::{step_entry, to_bot},
     limits::STALL_MS,
     results::StepResults,
-    rules_work::{self, Judged, ListOptions, Stepped},
+    rules_work::{self, Judged, ListOptions, ResultBasis, Sender, Stepped},
     uncommitted::Announcement,
-    viewers::PerViewer,
 };
 
 impl Referee {
@@ -55,10 +54,10 @@ impl Referee {
     /// Runs a step as of the time `at`, writes its entry, and holds its results for that entry's commit.
     pub(super) fn run_step(&mut self, request: StepRequest, at: i64) {
         let request = self.excuse(&request).unwrap_or(request);
-        let before = self.latest_views();
+        let basis = self.result_basis();
         let deadline = self.clock.logged_deadline();
         self.work_on_ledger(Running::Step { at, deadline }, move |rules, flow, meter| {
-            rules_work::step(rules, flow, &request, &before, meter).map(Product::Stepped)
+            rules_work::step(rules, flow, &request, &basis, meter).map(Product::Stepped)
         });
     }
 
@@ -78,10 +77,10 @@ impl Referee {
         product.map(Computed)
     }
 
-    /// The views that the next step's deltas start from.
-    fn latest_views(&self) -> PerViewer<Arc<View>> {
+    fn result_basis(&self) -> ResultBasis {
         let latest = self.uncommitted.results().last();
-        latest.map_or_else(|| self.committed.views(), StepResults::views)
+        let views = latest.map_or_else(|| self.committed.views(), StepResults::views);
+        ResultBasis { views, replaced: self.ledger.replaced() }
     }
 
     /// Takes the waiting inputs in order, each after whatever was due when it came.
@@ -92,7 +91,10 @@ impl Referee {
             if self.backlog.is_running() {
                 return;
             }
-            if let Some(input) = self.backlog.pop() {
+            // A departure may have dropped the input that was next.
+            if self.backlog.next_at() == Some(at)
+                && let Some(input) = self.backlog.pop()
+            {
                 self.take_input(input);
             }
         }
@@ -114,18 +116,22 @@ impl Referee {
     fn judge(&mut self, mut command: StampedCommand) {
         let StampedCommand { seat, arrival, ref mut columns, ref mut entry } = command;
         // A step that ran while the command waited may have moved its predicted time.
-        let allowances_ms = PerSeat::from_fn(|seat| entry.allowances_ms[seat.index()]);
-        let stamp = self.ledger.stamp(seat, columns.client_timestamp, arrival, allowances_ms);
+        let allowances_ms =
+            PerSeat::from_fn(self.ledger.flow().seats(), |seat| entry.allowances_ms[seat.index()]);
+        let stamp = self.ledger.stamp(seat, columns.client_timestamp, arrival, &allowances_ms);
         columns.predicted_execution_time = stamp.predicted;
         entry.deadline = self.clock.logged_deadline();
 
         let (turn, window, action) = (entry.turn, entry.window, entry.action.clone());
         let order_key = stamp.predicted;
         let too_late = self.ledger.lateness(seat, entry);
-        let is_at_limit = self.ledger.is_at_command_limit(seat);
-        let before = self.latest_views();
+        let sender = Sender {
+            is_at_limit: self.ledger.is_at_command_limit(seat),
+            leaves_to_bot: self.ledger.leaves_to_bot(seat),
+        };
+        let basis = self.result_basis();
         // Options can be costly. If each of a burst of commands listed them, one seat could keep the
-        // other's commands waiting through its whole turn.
+        // others' commands waiting through its whole turn.
         let is_followed = self.backlog.commands_of(seat).next().is_some();
         let list = match (is_followed, self.unannounced.contains(seat)) {
             (true, _) => ListOptions::No,
@@ -141,7 +147,7 @@ impl Referee {
             let too_late = too_late.clone();
             let submission =
                 Submission { seat, turn, window, action: &action, order_key, too_late };
-            rules_work::judge(rules, flow, submission, is_at_limit, list, &before, meter)
+            rules_work::judge(rules, flow, submission, sender, list, &basis, meter)
                 .map(Product::Judged)
         });
     }
@@ -170,7 +176,7 @@ impl Referee {
     }
 
     fn record_arrival(&mut self, seat: Seat, at: i64) {
-        if self.ledger.takes_arrivals() {
+        if self.ledger.takes_arrivals() && self.ledger.players().contains(seat) {
             let head = self.journal.arrival(at, seat.number());
             self.uncommitted.push(head, Announcement::Nothing, self.time.now());
         }
@@ -178,12 +184,16 @@ impl Referee {
 
     fn record_command(&mut self, command: StampedCommand, judged: Judged) {
         let StampedCommand { seat, arrival, columns, mut entry } = command;
-        let Judged { flow, verdict, options, step } = judged;
+        let Judged { flow, verdict, options, step, forfeits_to_bot } = judged;
         let (sequence_id, predicted) = (columns.sequence_id, columns.predicted_execution_time);
         let code = self.ledger.follow_command(flow, seat, &entry, arrival, predicted, verdict);
         entry.rejection = code.into();
         let head = self.journal.command(arrival, columns, &entry);
 
+        if forfeits_to_bot || self.ledger.owed_departure().is_some() {
+            // No later command of the player's will come to announce this one.
+            self.unannounced.remove(seat);
+        }
         let summary = options.map(|it| Box::new(SeatSummary::new(&self.ledger, seat, it)));
         let announcement = if self.unannounced.contains(seat) || step.is_some() {
             Announcement::Nothing
@@ -193,6 +203,10 @@ impl Referee {
         self.uncommitted.push(head, announcement, self.time.now());
         if let Some(stepped) = step {
             self.record_step(*stepped, arrival, entry.deadline);
+        } else if forfeits_to_bot {
+            self.record_departure(to_bot(seat, EndReason::Forfeited, 0), arrival);
+        } else {
+            self.record_owed_departures(arrival);
         }
         self.steps_deferred = true;
     }
@@ -208,9 +222,10 @@ impl Referee {
         self.clock.handle_step(&self.ledger, self.time.now());
         let summaries = options.map(|seat, it| SeatSummary::new(&self.ledger, seat, it.clone()));
         let (summaries, command_counts) =
-            (Box::new(summaries), self.ledger.flow().command_counts());
+            (Box::new(summaries), self.ledger.flow().command_counts().clone());
         self.unannounced = SeatSet::EMPTY;
         let announcement = Announcement::Step { results, summaries, command_counts };
         self.uncommitted.push(head, announcement, self.time.now());
+        self.record_owed_departures(at);
     }
 }

@@ -22,6 +22,7 @@ impl Referee {
             self.ledger.flow().next_order_key(self.ruleset()).map(|predicted| predicted + 1),
             self.presence.ready_by(),
             Some(self.abandon_at()),
+            self.bots_forfeit_at(),
             self.hurry_bots_at(),
             self.timeout_at(),
         ];
@@ -98,10 +99,13 @@ impl Referee {
             return;
         }
         if self.presence.ready_by().is_some_and(|ready_by| at >= ready_by) {
-            let no_shows = self.presence.end_ready_wait();
+            let no_shows = self.presence.end_ready_wait().intersection(self.ledger.players());
             if !no_shows.is_empty() {
-                self.run_step(StepRequest::new(StepCause::NoShow, no_shows), at);
+                self.put_out(StepCause::NoShow, no_shows, at);
             }
+        } else if self.bots_forfeit_at().is_some_and(|forfeit_at| at >= forfeit_at) {
+            let bots = self.ledger.state().remaining_seats();
+            self.run_step(StepRequest::new(StepCause::Forfeit, bots), at);
         } else if at >= self.abandon_at() {
             self.run_step(StepRequest::new(StepCause::Abandon, SeatSet::EMPTY), at);
         } else if let Some(timeout_at) = self.timeout_at()
@@ -121,7 +125,12 @@ impl Referee {
         match awaiting {
             Awaiting::Nothing => {}
             _ if !forfeiting.is_empty() => {
-                self.run_step(StepRequest::new(StepCause::Forfeit, forfeiting), at);
+                if self.put_out(StepCause::Forfeit, forfeiting, at) {
+                    // The time has run out all the same, so the bots begin with what comes next.
+                    self.time_out(at);
+                } else {
+                    self.run_due_step(at);
+                }
             }
             Awaiting::Answers(late) => {
                 self.run_step(StepRequest::new(StepCause::ChoiceTimeout, late), at);

@@ -21,6 +21,7 @@ impl Referee {
             ready: self.presence.is_ready(seat),
             turn_ended: summary.turn_ended,
             reserve_ms: summary.reserve_ms,
+            taken_by_bot: self.presence.is_taken_by_bot(seat),
         });
         let old = &self.status;
         let (clock_starts, deadline) = match self.clock.span() {

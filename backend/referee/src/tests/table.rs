@@ -407,7 +407,7 @@ impl Table {
 }
 
 pub fn seat(index: usize) -> Seat {
-    Seat::ALL[index]
+    Seat::PAIR[index]
 }
 
 fn host() -> Host {

@@ -1,38 +1,37 @@
 //! The task that plays the bots of one match.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use carom_bots::{Bot, SeatKnowledge};
 use carom_lobby::LocalNode;
-use carom_log::payload::Start;
+use carom_log::payload::{OnLeave, Start};
 use carom_referee::Referee;
 use carom_rules::{Engine, Seat};
 use carom_system::{ComputeKind, random};
 
 use super::{HostedMatch, HostingDriver};
 
-/// The match's bots, each with its seat.
-pub(super) fn bots_of(start: &Start) -> Vec<(Seat, Bot)> {
-    let scenario = Some(start.scenario.as_str()).filter(|name| !name.is_empty());
-    let bot = |seat: Seat| {
-        let seed = u64::from_le_bytes(random::bytes());
-        Some((
-            seat,
-            Bot::named(&start.seats[seat.index()].bot, seed, scenario)?
-                .under(Engine::new(start.engine_version)?),
-        ))
-    };
-    Seat::ALL.into_iter().filter_map(bot).collect()
+/// Whether the match has a bot, or may come to have one.
+pub(super) fn may_have_bots(start: &Start) -> bool {
+    start.on_leave() == OnLeave::Bot || start.seats.iter().any(|seat| seat.player().is_none())
 }
 
-pub(super) async fn play(
-    driver: Arc<HostingDriver>,
-    hosted: Arc<HostedMatch>,
-    mut bots: Vec<(Seat, Bot)>,
-) {
+fn bot_for(start: &Start, seat: Seat) -> Option<Bot> {
+    let scenario = Some(start.scenario.as_str()).filter(|name| !name.is_empty());
+    let seed = u64::from_le_bytes(random::bytes());
+    let bot = Bot::named(&start.seats[seat.index()].bot, seed, scenario)?;
+    Some(bot.under(Engine::new(start.engine_version)?))
+}
+
+/// A seat's bot is made when it is first awaited, since a bot may take a seat in mid-play.
+pub(super) async fn play(driver: Arc<HostingDriver>, hosted: Arc<HostedMatch>) {
+    let mut bots = BTreeMap::new();
     while driver.is_serving() && !hosted.read(Referee::is_closed) {
-        for (seat, bot) in &mut bots {
-            play_one_move(&driver, &hosted, *seat, bot).await;
+        for seat in hosted.read(Referee::bots_to_move) {
+            let make = || hosted.read(|referee| bot_for(referee.start_entry(), seat));
+            if let Some(bot) = bots.entry(seat).or_insert_with(make) {
+                play_one_move(&driver, &hosted, seat, bot).await;
+            }
         }
         hosted.bot_may_move.notified().await;
     }

@@ -59,7 +59,7 @@ pub(crate) struct DriverParts {
     pub sockets: SocketCounts,
     pub metrics: Arc<Metrics>,
     pub incidents: Arc<Incidents>,
-    /// Takes the ids of ended matches whose seats both want another.
+    /// Takes the ids of ended matches whose seats all want another.
     pub rematches: mpsc::Sender<Uuid>,
 }
 

@@ -14,7 +14,6 @@ use carom_lobby::LocalNode;
 use carom_log::Head;
 use carom_protocol::{self as wire, Bye};
 use carom_referee::{Computed, Referee, SocketId};
-use carom_rules::Seat;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use uuid::Uuid;
@@ -34,7 +33,7 @@ pub(crate) struct HostedMatch {
 
 impl HostedMatch {
     pub(super) fn start(driver: &Arc<HostingDriver>, id: Uuid, referee: Referee) {
-        let bots = bots::bots_of(referee.start_entry());
+        let may_have_bots = bots::may_have_bots(referee.start_entry());
         let state = MatchState::new(referee);
         let hosted = Arc::new_cyclic(|this| Self {
             id,
@@ -45,8 +44,8 @@ impl HostedMatch {
         driver.matches.insert(Arc::clone(&hosted));
         // This sets the alarm, which is due at once. The match's worker then runs any step that is due.
         hosted.update(driver, |_, _| {});
-        if !bots.is_empty() {
-            driver.workers.of(id).spawn(bots::play(Arc::clone(driver), hosted, bots));
+        if may_have_bots {
+            driver.workers.of(id).spawn(bots::play(Arc::clone(driver), hosted));
         }
     }
 
@@ -163,7 +162,7 @@ impl HostedMatch {
         } else {
             self.start_jobs(driver, &mut state);
         }
-        if is_closed || Seat::ALL.into_iter().any(|seat| state.referee.awaits_bot(seat)) {
+        if is_closed || !state.referee.bots_to_move().is_empty() {
             self.bot_may_move.notify_one();
         }
         let alarm_at = (!is_closed).then(|| state.referee.wake_at());

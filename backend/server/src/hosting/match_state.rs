@@ -31,12 +31,13 @@ pub(super) struct MatchState {
 
 impl MatchState {
     pub fn new(referee: Referee) -> Self {
+        let incident_shares = PerSeat::defaults(referee.seats());
         Self {
             referee,
             sockets: BTreeMap::new(),
             large_frames: Weak::new(),
             jobs: Vec::new(),
-            incident_shares: PerSeat::default(),
+            incident_shares,
             alarm_at: None,
             is_listed: false,
         }
