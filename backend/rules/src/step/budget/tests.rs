@@ -49,13 +49,14 @@ fn load(text: &str) -> Ruleset {
 
 fn start(rules: &Ruleset, engine: Engine) -> State {
     let decks = vec![wire::Deck::default(); 2];
-    let setup = Setup { engine_version: engine.version(), seed: [5; 32], decks, scenario: None };
+    let setup =
+        Setup { engine_version: engine.version(), seed: [5; 32], decks, ..Setup::default() };
     State::start(rules, &setup).unwrap()
 }
 
 /// Three flicks of the first seat, and the turn's end.
 fn turn(rules: &Ruleset, state: &State) -> Vec<Input> {
-    let seat = Seat::ALL[0];
+    let seat = Seat::PAIR[0];
     let flicks = state.options(rules, seat, &[]).plays.into_iter().filter(|it| it.ability != 0);
     let plays = (1..=3).zip(flicks).map(|(sequence_id, option)| {
         let aim = Some(wire::Point { x: 300, y: 900 });
@@ -125,7 +126,7 @@ fn plays_that_waited_behind_a_choice_fizzle_too() {
     let inputs = turn(rules, &state);
     assert_eq!(fizzles(&crate::step(rules, &mut state, &inputs)), [(1, false)]);
 
-    let answer = [Input::DefaultAnswer { seat: Seat::ALL[0] }];
+    let answer = [Input::DefaultAnswer { seat: Seat::PAIR[0] }];
     let step = step_with_work_left(rules, &mut state, &answer, 500);
     assert_eq!(fizzles(&step), [(2, true), (3, true)]);
     assert_eq!((limits_told(&step), state.turn), (vec![LimitKind::Step], 2));

@@ -9,7 +9,7 @@ use carom_physics::{Arena, Vec2, World};
 use carom_protocol::{self as wire, Point};
 
 use crate::{
-    PerSeat, Seat,
+    PerSeat, Seat, SeatSet,
     compiled::{Event, SeenBy},
     dice::Dice,
     engine::Engine,
@@ -22,8 +22,8 @@ use crate::{
     viewer::ViewerIds,
 };
 
-const FIRST: Seat = Seat::ALL[0];
-const SECOND: Seat = Seat::ALL[1];
+const FIRST: Seat = Seat::PAIR[0];
+const SECOND: Seat = Seat::PAIR[1];
 const ONE: EntityId = EntityId(1);
 const TWO: EntityId = EntityId(2);
 const ITEM: Item = Item::Entity(ONE);
@@ -81,7 +81,11 @@ fn check_row(row: &str, is_hashed: bool, exemption: &[&str]) {
 }
 
 fn blank() -> State {
-    State::with_seats(PerSeat::default(), [0; 32])
+    State::with_seats(PerSeat::defaults(SeatSet::PAIR), [0; 32])
+}
+
+fn one_at<const N: usize>(index: usize) -> [u32; N] {
+    std::array::from_fn(|at| u32::from(at == index))
 }
 
 fn world(size: i32) -> World {
@@ -106,17 +110,19 @@ fn the_match_and_its_seats() {
     let outcome = check_fields!(base, |state, it| state.outcome = Some(it), wire::Outcome {
         winner: None => Some(0);
         reason: 1 => 2;
+        placings: None => wire::Placings::new([wire::Placing { rank: 2, result: 0 }]).ok();
     });
     check_fields!(base, |state, it| state.dice = it, Dice {
         seed: [0; 32] => std::array::from_fn(|at| u8::from(at == 31));
         rolls: 0 => 1;
     });
-    for seat in base.seats() {
-        let ids = PerSeat::from_fn(|other| u32::from(other == seat));
+    for index in 0..3 {
         check_fields!(base, |state, it| state.last_ids = it, ViewerIds {
-            seats: PerSeat::default() => ids;
-            spectator: 0 => 1;
+            first: [0; 3] => one_at(index);
+            further: [0; 6] => one_at(2 * index + 1);
         });
+    }
+    for seat in base.seats() {
         let choice = check_fields!(base, |state, it| state.seats[seat].choice = Some(Box::new(it)),
             Choice {
                 prompt: 0 => 1;
@@ -136,6 +142,9 @@ fn the_match_and_its_seats() {
             choices_asked: 0 => 1;
             choice: None => Some(Box::new(choice));
             won: false => true;
+            team: 0 => 1;
+            eliminated: 0 => 1;
+            has_left: false => true;
         });
     }
     let winner = SeatState { won: true, ..SeatState::default() };
@@ -146,7 +155,7 @@ fn the_match_and_its_seats() {
         number: 0 => 1;
         members: vec![] => vec![ITEM];
         kept: false => true, exempt "the ruleset says it of the name";
-        last_ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
+        last_ids: ViewerIds::default() => ViewerIds { first: [0, 0, 1], ..ViewerIds::default() };
     });
     let delayed = check_fields!(base, |state, it| state.delayed = vec![it], Delayed {
         scope: Scope::default() => other_scope();
@@ -160,14 +169,15 @@ fn the_match_and_its_seats() {
         engine: Engine::LATEST => Engine::unreleased();
         dice: Dice::new([0; 32]) => Dice::new([1; 32]);
         turn: 1 => 2;
-        seats: PerSeat::default() => PerSeat::from_fn(|_| winner.clone());
-        entities: vec![] => vec![Entity::new(None, Some(FIRST), Zone::Deck, 0)];
+        seats: PerSeat::defaults(SeatSet::PAIR) => PerSeat::from_fn(SeatSet::PAIR, |_| winner.clone());
+        entities: vec![Entity::new(None, Some(FIRST), Zone::Deck, 0)] => vec![];
+        further_ids: vec![] => vec![one_at(5)];
         modifiers: Modifiers::default() => modifier(Change::Give(0));
         aura_modifiers: Modifiers::default() => modifier(Change::Give(0));
         uses: vec![] => vec![used];
         grants: 0 => 1;
         arrivals: 0 => 1;
-        last_ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
+        last_ids: ViewerIds::default() => ViewerIds { first: [0, 0, 1], ..ViewerIds::default() };
         pending: PendingWork::default() => PendingWork { ticks: 1, ..PendingWork::default() };
         phases: None => Some(Box::default());
         memories: vec![] => vec![memory];
@@ -203,17 +213,10 @@ fn entities_and_their_modifiers() {
         arrival: 0 => 1;
         arrival_turn: 0 => 1;
         position: None => Some(Point::default());
-        ids: ViewerIds::default() => ViewerIds { spectator: 1, ..ViewerIds::default() };
+        ids: [0; 3] => [0, 1, 0];
+        insiders: SeatSet::EMPTY => SeatSet::PAIR, exempt "it follows from the owner, its team and the zone";
         metadata: None => Some(0), exempt "it only points to a deck's text, which no rule reads";
     });
-    for seat in base.seats() {
-        check_fields!(base, |state, ids| state.entities = vec![Entity { ids, ..entity }],
-            ViewerIds {
-                seats: PerSeat::default() => PerSeat::from_fn(|other| u32::from(other == seat));
-                spectator: 0 => 1;
-            }
-        );
-    }
     check_fields!(base, |state, at| state.entities = vec![Entity { position: Some(at), ..entity }],
         Point {
             x: 0 => -1;
@@ -371,6 +374,7 @@ fn pending_work() {
         }
         TurnAction::EndTurn { window: 1 => 2; }
         TurnAction::ReviewWindow {}
+        TurnAction::ClearSeats {}
         TurnAction::NextTurn {}
     );
     check_fields!(base, |state, it| state.pending = it, PendingWork {

@@ -1,9 +1,8 @@
 //! The tables of the state of phases, windows and the stack.
 
 use super::*;
-use crate::{
-    SeatSet,
-    state::{Exits, NextUp, PhaseList, PhaseState, PlayStack, StackedPlay, TurnOrder, Window},
+use crate::state::{
+    Exits, NextUp, PhaseList, PhaseState, PlayStack, StackedPlay, TurnOrder, Window,
 };
 
 fn phases(state: &mut State) -> &mut PhaseState {
@@ -13,8 +12,6 @@ fn phases(state: &mut State) -> &mut PhaseState {
 #[test]
 fn phases_and_their_windows() {
     let (base, first) = (&blank(), SeatSet::only(FIRST));
-    let one_for_the_first = PerSeat::from_fn(|seat| u32::from(seat == FIRST));
-    let one_for_the_second = PerSeat::from_fn(|seat| u32::from(seat == SECOND));
     let window = check_fields!(base, |state, it| phases(state).window = Some(it), Window {
         seats: SeatSet::EMPTY => first;
         is_response: false => true;
@@ -32,7 +29,7 @@ fn phases_and_their_windows() {
         taken: 0 => 1;
         named: None => Some(FIRST);
         extra: vec![] => vec![FIRST];
-        to_miss: one_for_the_first => one_for_the_second;
+        to_miss: one_at(0) => one_at(1);
     });
     let play = check_fields!(base, |state, it| phases(state).stack.plays = vec![it], StackedPlay {
         entity: ONE => TWO;
@@ -62,7 +59,7 @@ fn phases_and_their_windows() {
         go: FIRST => SECOND;
         named_go: None => Some(FIRST);
         passed: SeatSet::EMPTY => first;
-        plays: one_for_the_first => one_for_the_second;
+        plays: one_at(0) => one_at(1);
         stack: PlayStack::default() => PlayStack { go: SECOND, ..PlayStack::default() };
         is_imagined: false => true, exempt "no state of a real match has it";
     });
