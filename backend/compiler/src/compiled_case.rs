@@ -12,7 +12,7 @@ pub(crate) struct Case {
     /// The name of the scenario that sets up the case's board.
     pub scenario: String,
     pub seed: u32,
-    /// The items of `do`, then the case's own `expect` and `winner`.
+    /// The items of `do`, then the case's own `expect`, `winner` and `ranks`.
     pub actions: Vec<(Span, CaseAction)>,
 }
 
@@ -31,9 +31,20 @@ pub(crate) enum CaseAction {
         picks: Vec<Pick>,
     },
     Timeout,
+    Concede(Seat),
     Expect(Vec<Expectation>),
-    /// `None` is a draw.
-    Winner(Option<Seat>),
+    Winner(Winner),
+    /// The rank of each seat.
+    Ranks(Vec<u32>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Winner {
+    /// This seat has won, alone or with its team.
+    Seat(Seat),
+    Draw,
+    /// Every seat has lost.
+    Nobody,
 }
 
 pub(crate) struct CasePlay {

@@ -114,6 +114,7 @@ pub const RULESET: Section = section("ruleset", &[&[
     key("answers", NAMES, "Named answers that a `choose` may offer."),
     key("lanes", NAMES, "The lanes, numbered from 1."),
     key("resources", Map(&Table(&RESOURCE)), "What seats pay with."),
+    key("seats", Table(&SEATS), "How many seats a match may have, and in which teams. Without it, there are two opponents."),
     key("turns", Table(&TURNS), "Who acts, and when plays run."),
     key("phases", Map(&Table(&PHASE)), "The parts of a turn, a round or the opening."),
     key("stack", Table(&STACK), "Where plays wait for responses."),
@@ -131,12 +132,22 @@ pub const RULESET: Section = section("ruleset", &[&[
     key("keywords", Map(&Table(&TRAITS)), "Tags that may bring triggers, auras and abilities."),
     key("kinds", Map(&Table(&CARD)), "What the cards of each kind share."),
     key("cards", Map(&Table(&CARD)), "The cards."),
-    key("scenarios", Map(&Table(&SCENARIO)), "Set boards to start a match from."),
+    key("scenarios", Map(&Table(&SCENARIO)), "Set boards and encounters to start a match from."),
+]]);
+
+pub const LEFT_CARDS: &[&str] = &["removed", "kept", "neutral"];
+
+#[rustfmt::skip]
+pub const SEATS: Section = section("seats", &[&[
+    key("count", List(&Whole), "Each number of seats that a match may have, with every seat alone."),
+    key("teams", List(&List(&Whole)), "Further seatings, each as the sizes of its teams."),
+    key("left_cards", OneOf(LEFT_CARDS), "What becomes of an eliminated seat's cards in play."),
+    key("team_sees_secrets", Flag, "Whether teammates see each other's secrets and face-down cards."),
 ]]);
 
 #[rustfmt::skip]
 pub const TURNS: Section = section("turns", &[&[
-    key("who", OneOf(WHO), "Whether both seats act in each turn, or take turns."),
+    key("who", OneOf(WHO), "Whether all seats act in each turn, or take turns."),
     key("resolve", OneOf(RESOLVE), "Whether a play runs at once, or is planned in secret."),
     key("rank", Expression, "Planned plays with a lower rank run first; `self` is what is played."),
     key("max_plays", Whole, "How many plays a seat may make in one turn."),
@@ -169,7 +180,7 @@ pub const BOARD: Section = section("board", &[&[
 pub const END: Section = section("end", &[&[
     key("win", Expression, "A seat wins when this holds for it."),
     key("lose", Expression, "A seat loses when this holds for it."),
-    key("draw", Expression, "The match is drawn when this holds for either seat."),
+    key("draw", Expression, "The match is drawn when this holds for any seat."),
     key("turn_limit", Whole, "The last turn."),
     key("score", List(&Expression), "After the last turn, the higher score wins; further ones break ties."),
 ]]);
@@ -183,7 +194,7 @@ pub const RESOURCE: Section = section("resource", &[&[
 ]]);
 
 const POOL_OWNER: Key =
-    key("owner", OneOf(OWNERS), "Whether each seat has its own, or all share one.");
+    key("owner", OneOf(OWNERS), "Whether each seat or each team has its own, or all share one.");
 
 pub const COUNTER: Section = section("counter", &[&[POOL_OWNER]]);
 
@@ -221,7 +232,8 @@ pub const STARTER: Section = section("starter deck", &[&[
 #[rustfmt::skip]
 pub const ARENA: Section = section("arena", &[&[
     key("size", Pair, "Its width and height. Its centre is at 0, 0."),
-    key("hero", Pair, "Where seat 0's hero stands; seat 1's stands opposite."),
+    key("sides", Whole, "2, or 4 to seat a match of four round a square arena."),
+    key("hero", Pair, "Where seat 0's hero stands; each other seat's stands likewise on its own side."),
     key("walls", List(&Either(&[Table(&BOX), Table(&OUTLINE)])), "Boxes, segments and convex shapes that bodies bounce off."),
     key("areas", Map(&Table(&BOX)), "Boxes that plays may be aimed into, as seat 0 sees them."),
     key("bounce", Decimal, "The share of its speed that a body keeps off a wall, at most."),

@@ -123,7 +123,7 @@ fn a_newer_ruleset_is_told_from_a_damaged_one() {
 
 fn setup(engine_version: u32, hero: &str) -> Setup {
     let decks = vec![Deck { hero: hero.into(), ..Deck::default() }; 2];
-    Setup { engine_version, seed: [3; 32], decks, scenario: None }
+    Setup { engine_version, seed: [3; 32], decks, ..Setup::default() }
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_hero_for_bots_is_refused_to_players_and_still_plays() {
     let boss = Deck { hero: "boss".into(), ..Deck::default() };
 
     assert_eq!(ruleset.check_player_deck(&boss).map(drop), refused);
-    assert_eq!(Seat::ALL.map(|seat| ruleset.check_player_seat("lair", seat)), [Ok(()), refused]);
+    assert_eq!(Seat::PAIR.map(|seat| ruleset.check_player_seat("lair", seat)), [Ok(()), refused]);
     assert_eq!(ruleset.check_player_deck(&Deck::default()).unwrap().hero, "chief");
     assert!(State::start(&ruleset, &setup(2, "boss")).is_ok());
 }

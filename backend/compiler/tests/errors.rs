@@ -156,7 +156,7 @@ fn other_mistakes_in_zones() {
         ("hand.reshuffle = 'hand'", "write `discards` or a declared zone"),
         ("cards.zap.on.play = { create = 'wolf', into = 'stack' }", "cannot be named here"),
         ("cards.zap.abilities.a = { while_in = [], do.draw = 1 }", "at least one zone"),
-        ("counters.pot.owner = 'all'", "there are `seat` and `nobody`"),
+        ("counters.pot.owner = 'all'", "there are `seat`, `team` and `nobody`"),
     ]);
 }
 

@@ -28,10 +28,19 @@ fn centred(centre: Point, size: Point) -> wire::Area {
     wire::Area { min: corner(-1), max: corner(1) }
 }
 
-/// The area turned about the centre, which is how seat 1 has it.
-fn opposite(area: wire::Area) -> wire::Area {
-    let turned = |corner: Option<Point>| corner.map(|Point { x, y }| Point { x: -x, y: -y });
-    wire::Area { min: turned(area.max), max: turned(area.min) }
+/// The area as the seats at the bottom, the top, the right and the left have it.
+fn from_each_side(area: wire::Area) -> [wire::Area; 4] {
+    let (min, max) = (area.min.unwrap_or_default(), area.max.unwrap_or_default());
+    [
+        [min.x, min.y, max.x, max.y],
+        [-max.x, -max.y, -min.x, -min.y],
+        [-max.y, min.x, -min.y, max.x],
+        [min.y, -max.x, max.y, -min.x],
+    ]
+    .map(|[left, low, right, high]| wire::Area {
+        min: Some(Point { x: left, y: low }),
+        max: Some(Point { x: right, y: high }),
+    })
 }
 
 impl Builder<'_> {
@@ -48,7 +57,9 @@ impl Builder<'_> {
             walls.into_iter().partition(|wall| wall.get("points").is_some());
         let walls = walls.into_iter().filter_map(|wall| self.area(wall, SIDE)).collect();
         let outlines = outlines.into_iter().filter_map(|wall| self.outline(wall)).collect();
-        let mut areas = vec![bounds, bounds];
+        let four_sides = self.has_four_sides(fields.get("sides"), size);
+        let sides = if four_sides { 4 } else { 2 };
+        let mut areas = vec![bounds; sides];
         self.areas.push("point".to_owned());
         for (name, value) in self.keyed(fields.get("areas"), MAX_WALLS - 1, "areas") {
             if matches!(name, "point" | "direction") {
@@ -56,11 +67,11 @@ impl Builder<'_> {
                     .error(value.key_at, format!("`{name}` is a kind of aim; choose another name"));
             }
             let area = self.area(value, AREA_SIDE).unwrap_or(bounds);
-            areas.extend([area, opposite(area)]);
+            areas.extend(&from_each_side(area)[..sides]);
             self.areas.push(name.to_owned());
         }
         self.out.catalogue.arena =
-            Some(wire::Arena { bounds: Some(bounds), walls, areas, outlines });
+            Some(wire::Arena { bounds: Some(bounds), walls, areas, outlines, four_sides });
 
         let own_layers = self.listed(fields.get("layers"), MAX_LAYERS, "layers");
         for (name, value) in own_layers.iter().filter(|(name, _)| LAYERS.contains(name)) {
@@ -77,6 +88,26 @@ impl Builder<'_> {
                 .point(fields.get("hero"), COORDINATE)
                 .unwrap_or(Point { x: 0, y: -size.y * 2 / 5 }),
         };
+    }
+
+    fn has_four_sides(&mut self, sides: Option<&Value>, size: Point) -> bool {
+        let Some(sides) = sides else { return false };
+        let fault = match self.count(Some(sides), 2..=4) {
+            None | Some(2) => return false,
+            Some(3) => "an arena has 2 sides or 4",
+            _ if !self.seat_counts().contains(&4) => {
+                "four sides need a `[seats]` that allows four seats"
+            }
+            _ if size.x != size.y => "four sides need a square arena",
+            _ => return true,
+        };
+        self.report.error(sides.at, fault);
+        false
+    }
+
+    /// How many copies of each area the arena stores.
+    pub(super) fn side_count(&self) -> u32 {
+        if self.out.catalogue.arena.as_ref().is_some_and(|it| it.four_sides) { 4 } else { 2 }
     }
 
     fn area(&mut self, value: &Value, side: RangeInclusive<i32>) -> Option<wire::Area> {

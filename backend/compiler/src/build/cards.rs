@@ -42,17 +42,18 @@ impl Builder<'_> {
         let play = PlayKeys::of_card(fields, &stats, zone == Destination::Board);
         let usual_copies = self.out.catalogue.deck_rules.unwrap_or_default().max_copies;
         let (stored_zone, declared_zone) = zone.stored();
+        let context = self.context_of(play);
         Card {
             kind,
             zone: stored_zone,
             declared_zone,
             hero,
             play: self.action(play, 0),
-            traits: self.traits(value, Holder::Card(self.context_of(play))),
+            traits: self.traits(value, Holder::Card(context)),
             body: self.body(fields.inner("body")),
             face_down: self.flag(fields.get("face_down")).unwrap_or(false),
             copies: self.count(fields.get("copies"), 1..=MAX_DECK_CARDS).unwrap_or(usual_copies),
-            bots_only: self.bots_only(play.get("bots_only"), hero),
+            bots_only: self.hero_flag(play.get("bots_only"), "bots_only", hero),
         }
     }
 
@@ -68,19 +69,23 @@ impl Builder<'_> {
         }
     }
 
-    fn bots_only(&mut self, value: Option<&Value>, hero: bool) -> bool {
+    /// Reads a flag that only a hero may have.
+    fn hero_flag(&mut self, value: Option<&Value>, key: &str, hero: bool) -> bool {
         let Some(value) = value else { return false };
-        let bots_only = self.flag(Some(value)).unwrap_or(false);
-        if bots_only && !hero {
-            let message = "only a hero can be `bots_only`; to keep another card out of decks, write \
-                           `collectible = false`";
+        let is_set = self.flag(Some(value)).unwrap_or(false);
+        if is_set && !hero {
+            let message = format!(
+                "only a hero can be `{key}`; to keep another card out of decks, write `collectible = false`"
+            );
             self.report.error(value.key_at, message);
         }
-        bots_only && hero
+        is_set && hero
     }
 
     fn card_info(&mut self, name: &str, fields: Fields, card: &Card) -> wire::CardInfo {
         let stats = self.out.catalogue.stats.clone();
+        let backend_only = PlayKeys::of_card(fields, &stats, false).get("backend_only");
+        let backend_only = self.hero_flag(backend_only, "backend_only", card.hero);
         let stats = stats
             .iter()
             .map(|stat| self.whole(fields.get(stat), -MAX_NUMBER..=MAX_NUMBER).unwrap_or(0));
@@ -105,6 +110,7 @@ impl Builder<'_> {
             radius: card.body.as_ref().map_or(0, |body| body.radius.cast_unsigned()),
             collectible: collectible && !card.hero && card.destination() != Destination::Lane,
             attributes: self.attributes(fields),
+            backend_only,
         }
     }
 

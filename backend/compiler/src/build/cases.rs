@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use carom_protocol::RejectionCode;
+use carom_protocol::{self as wire, RejectionCode};
 use carom_rules::{
-    Seat,
+    Seat, SeatSet,
     compiled::Type,
     limits::{MAX_LISTED, MAX_NUMBER, MAX_TARGETS},
 };
 
 use super::{Builder, Context, arena::COORDINATE, fields::Fields};
 use crate::{
-    compiled_case::{Case, CaseAction, CasePlay, Expectation, Operand, Pick, rejection_name},
+    compiled_case::{
+        Case, CaseAction, CasePlay, Expectation, Operand, Pick, Winner, rejection_name,
+    },
     document::{Data, Value},
     keys,
     limits::{MAX_CASE_STEPS, MAX_CASES},
@@ -44,16 +46,18 @@ impl Builder<'_> {
     fn case(&mut self, name: &str, value: &Value, defaults: Option<&Value>) -> Case {
         let own = self.section(value, &keys::CASE);
         let fields = Fields { inherited: defaults, ..own };
-        let start = self.start(fields);
-        self.out.scenarios.push(start);
+        let table = self.table(fields, false);
+        let seats = SeatSet::of_match(table.most).unwrap_or_default();
+        let start = self.start(fields, &table, false, &keys::SIDE);
         // The space keeps this name apart from those of the ruleset's own scenarios, which have none.
         let scenario = format!("case {name}");
-        self.out.catalogue.scenarios.push(scenario.clone());
+        let listing = wire::ScenarioInfo { teams: table.teams, ..Default::default() };
+        self.add_scenario(&scenario, start, listing);
 
         let mut written: Vec<_> = own.items("do").collect();
         self.limit(&mut written, MAX_CASE_STEPS, "steps", |step| step.at);
         let has_check = |table: &Value| {
-            let checks = ["expect", "winner", "rejected", "fizzles"];
+            let checks = ["expect", "winner", "ranks", "rejected", "fizzles"];
             checks.iter().any(|key| table.get(key).is_some_and(|it| !it.items().is_empty()))
         };
         if !has_check(value) && !written.iter().copied().any(has_check) {
@@ -61,15 +65,16 @@ impl Builder<'_> {
         }
         let mut actions: Vec<_> = written
             .into_iter()
-            .filter_map(|step| Some((step.at, self.case_action(step)?)))
+            .filter_map(|step| Some((step.at, self.case_action(step, seats)?)))
             .collect();
         actions.extend(own.get("expect").map(|it| (it.at, self.expectations(it))));
-        actions.extend(own.get("winner").map(|it| (it.at, self.winner(it))));
+        actions.extend(own.get("winner").map(|it| (it.at, self.winner(it, seats))));
+        actions.extend(own.get("ranks").map(|it| (it.at, self.ranks(it, seats))));
         let seed = self.count(fields.get("seed"), 0..=MAX_NUMBER as u32).unwrap_or(0);
         Case { name: name.to_owned(), at: value.key_at, scenario, seed, actions }
     }
 
-    fn case_action(&mut self, value: &Value) -> Option<CaseAction> {
+    fn case_action(&mut self, value: &Value, seats: SeatSet) -> Option<CaseAction> {
         if value.as_text().is_some() {
             let word = self.one_of(Some(value), "step", keys::CASE_WORDS)?;
             return Some(match keys::CASE_WORDS[word as usize] {
@@ -81,7 +86,11 @@ impl Builder<'_> {
         if let Some(seat) = value.get("pass") {
             self.check_keys(value, &keys::CASE_PASS);
             let rejected = self.rejection(value.get("rejected"));
-            return Some(CaseAction::Pass { seat: self.seat(Some(seat))?, rejected });
+            return Some(CaseAction::Pass { seat: self.seat(Some(seat), seats)?, rejected });
+        }
+        if let Some(seat) = value.get("concede") {
+            self.check_keys(value, &keys::CASE_CONCEDE);
+            return self.seat(Some(seat), seats).map(CaseAction::Concede);
         }
         if let Some(expect) = value.get("expect") {
             self.check_keys(value, &keys::CASE_CHECK);
@@ -90,21 +99,34 @@ impl Builder<'_> {
         if let Some(picks) = value.get("pick") {
             self.check_keys(value, &keys::CASE_PICK);
             let picks = picks.items().iter().filter_map(|pick| self.pick(pick)).collect();
-            return Some(CaseAction::Pick { seat: self.seat(value.get("seat")), picks });
+            return Some(CaseAction::Pick { seat: self.seat(value.get("seat"), seats), picks });
         }
-        self.case_play(value).map(CaseAction::Play)
+        self.case_play(value, seats).map(CaseAction::Play)
     }
 
-    fn seat(&mut self, value: Option<&Value>) -> Option<Seat> {
-        Seat::new(self.count(value, 0..=1)?)
+    fn seat(&mut self, value: Option<&Value>, seats: SeatSet) -> Option<Seat> {
+        seats.get(self.count(value, 0..=seats.len() as u32 - 1)?)
     }
 
-    fn winner(&mut self, value: &Value) -> CaseAction {
-        if value.as_text().is_some() {
-            self.one_of(Some(value), "winner (there are 0, 1 and \"draw\"):", &["draw"]);
-            return CaseAction::Winner(None);
+    fn winner(&mut self, value: &Value, seats: SeatSet) -> CaseAction {
+        if value.as_text().is_none() {
+            return CaseAction::Winner(Winner::Seat(
+                self.seat(Some(value), seats).unwrap_or_default(),
+            ));
         }
-        CaseAction::Winner(self.seat(Some(value)))
+        let what = "winner (there are a seat's number, \"draw\" and \"nobody\"):";
+        let word =
+            self.one_of(Some(value), what, keys::NO_WINNER).map(|it| keys::NO_WINNER[it as usize]);
+        CaseAction::Winner(if word == Some("nobody") { Winner::Nobody } else { Winner::Draw })
+    }
+
+    fn ranks(&mut self, value: &Value, seats: SeatSet) -> CaseAction {
+        let count = seats.len();
+        if value.items().len() != count {
+            self.report.error(value.at, format!("expected a rank for each seat, {count} in all"));
+        }
+        let ranks = value.items().iter().filter_map(|it| self.count(Some(it), 1..=count as u32));
+        CaseAction::Ranks(ranks.collect())
     }
 
     fn pick(&mut self, value: &Value) -> Option<Pick> {
@@ -130,14 +152,14 @@ impl Builder<'_> {
         codes.find(|&code| rejection_name(code) == name)
     }
 
-    fn case_play(&mut self, value: &Value) -> Option<CasePlay> {
+    fn case_play(&mut self, value: &Value, seats: SeatSet) -> Option<CasePlay> {
         let fields = self.section(value, &keys::CASE_PLAY);
         let card = self.required(value, "play");
         let mut targets: Vec<_> = fields.items("target").collect();
         self.limit(&mut targets, MAX_TARGETS, "targets", |target| target.at);
         let any_amount = 0..=MAX_NUMBER as u32;
         Some(CasePlay {
-            seat: self.seat(fields.get("seat")),
+            seat: self.seat(fields.get("seat"), seats),
             ability: self.ability_name(fields.get("ability")),
             mode: self.mode_name(fields.get("mode")),
             targets: targets

@@ -247,7 +247,8 @@ impl Builder<'_> {
         match param.takes {
             // A hit runs later, when the event that a `before` trigger was looking at is over.
             Type::Effect => {
-                self.effect(value, Context { target: true, event: true, before: None, ..context })
+                let hit = Context { target: true, targets_seats: false, event: true, ..context };
+                self.effect(value, Context { before: None, ..hit })
             }
             Type::Amounts(names) => self.amounts(value, names, context),
             Type::Layers => {

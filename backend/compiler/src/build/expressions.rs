@@ -165,6 +165,8 @@ impl Builder<'_> {
                 Some(node)
             }
             (Number | Condition, Decimal) => self.times_thousand(at, node),
+            // Among more than two seats, a choice may pick several, and `owner` gives only one.
+            (Set, Seats) if self.has_seatings() && self.may_hold_seats(node) => Some(node),
             (Set, Seats) if self.may_hold_seats(node) => self.apply(at, Op::Owner, [node]),
             (Set | Seats, Place) => self.apply(at, Op::PositionOf, [node]),
             // In a filter, `foes[wolf]` and `foes[neighbours]` ask about the member.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use carom_protocol::{self as wire, GridShape};
 use carom_rules::{
-    Seat,
     compiled::Names,
     limits::{MAX_CELLS, MAX_ZONE_CARDS},
 };
@@ -149,18 +148,23 @@ impl Builder<'_> {
 
     fn hero_cells(&mut self, heroes: &Value) {
         let cells = heroes.items();
-        if cells.len() != Seat::ALL.len() || cells.iter().any(|cell| cell.items().len() != 2) {
-            return self
-                .report
-                .error(heroes.at, "expected a cell for each seat, as in `[[4, 1], [4, 7]]`");
+        let seats = self.most_seats();
+        if cells.len() != seats || cells.iter().any(|cell| cell.items().len() != 2) {
+            return self.report.error(
+                heroes.at,
+                format!("expected a cell for each seat, {seats} in all, as in `[[4, 1], [4, 7]]`"),
+            );
         }
         self.out.game.hero_cells =
             cells.iter().filter_map(|cell| self.existing_cell(Some(cell))).collect();
-        if let [first, second] = self.out.game.hero_cells[..]
-            && first == second
-            && self.out.game.cell_limit == 1
-        {
-            self.report.error(heroes.at, "both heroes are on one cell, and `cell_limit` is 1");
+        let (cells, limit) = (&self.out.game.hero_cells, self.out.game.cell_limit);
+        let heroes_on = |cell| cells.iter().filter(|&other| other == cell).count();
+        let most = cells.iter().map(heroes_on).max().unwrap_or(0);
+        if most > limit as usize {
+            self.report.error(
+                heroes.at,
+                format!("{most} heroes are on one cell, and `cell_limit` is {limit}"),
+            );
         }
     }
 

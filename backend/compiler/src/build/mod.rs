@@ -19,7 +19,9 @@ mod phase_order;
 mod phases;
 mod placed;
 mod play_choices;
+mod scenario_seats;
 mod scenarios;
+mod seats;
 mod traits;
 mod triggers;
 mod warnings;
@@ -76,6 +78,7 @@ pub(crate) fn build(
         words: 0,
     };
     builder.check_keys(root, &keys::RULESET);
+    builder.seatings();
     builder.declare_names();
     builder.declare_phases();
     builder.zones();
@@ -130,6 +133,8 @@ struct Builder<'a> {
 #[derive(Clone, Copy, Default)]
 struct Context {
     target: bool,
+    /// Whether every target is known to be a seat.
+    targets_seats: bool,
     aim: bool,
     pay: bool,
     cell: bool,

@@ -98,11 +98,16 @@ impl<'a> Builder<'a> {
         pools.extend(counters);
         self.declare_all(Names::Pool, &pools);
         for (index, (_, pool)) in (0..).zip(pools) {
-            if self.switch(pool.get("owner"), keys::OWNERS) == Some("nobody") {
-                self.out.game.shared_pools.push(index);
-                if (index as usize) < self.out.catalogue.resources.len() {
-                    self.out.catalogue.shared_resources.push(index);
-                }
+            let owner = self.switch_with_team(pool.get("owner"), keys::OWNERS);
+            let (game, listed) = (&mut self.out.game, &mut self.out.catalogue);
+            let (pools, resources) = match owner {
+                Some("nobody") => (&mut game.shared_pools, &mut listed.shared_resources),
+                Some("team") => (&mut game.team_pools, &mut listed.team_resources),
+                _ => continue,
+            };
+            pools.push(index);
+            if (index as usize) < listed.resources.len() {
+                resources.push(index);
             }
         }
     }

@@ -45,7 +45,7 @@ impl<'a> Builder<'a> {
     /// Builds the schedule, unless the game is one of plain turns.
     pub(super) fn schedule(&mut self) {
         let has_phases = self.phase_word_at.is_some()
-            || ["phases", "stack"].iter().any(|key| self.root.get(key).is_some())
+            || ["phases", "stack", "seats"].iter().any(|key| self.root.get(key).is_some())
             || LISTS.iter().any(|list| self.phase_list(list).is_some());
         if !has_phases {
             return;

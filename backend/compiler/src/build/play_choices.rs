@@ -70,16 +70,23 @@ impl<'v> PlayKeys<'v> {
 
 impl Builder<'_> {
     /// What the effects of a play may refer to.
-    pub(super) fn context_of(&self, play: PlayKeys) -> Context {
+    pub(super) fn context_of(&mut self, play: PlayKeys) -> Context {
         let mut ways = play.modes().into_iter().chain([play]);
         Context {
             target: play.has_anywhere("target"),
+            targets_seats: self.has_seatings() && self.targets_only_seats(play),
             aim: play.has_anywhere("aim"),
             pay: play.has_anywhere("pay"),
             place: play.has_anywhere("place"),
             cell: ways.any(|way| self.takes_cell(way)),
             ..Context::default()
         }
+    }
+
+    fn targets_only_seats(&mut self, play: PlayKeys) -> bool {
+        let ways = play.modes().into_iter().chain([play]);
+        let mut sets = ways.filter_map(|way| way.get("target")).flat_map(Value::items);
+        sets.all(|set| self.typed(set, Context::default()).is_some_and(|it| it.is == Type::Seats))
     }
 
     fn takes_cell(&self, play: PlayKeys) -> bool {
@@ -181,7 +188,8 @@ impl Builder<'_> {
         } else {
             action.set_aim(AimKind::Point);
             let known = [self.areas.as_slice(), &["direction".to_owned()]].concat();
-            action.area = 2 * self.one_of(Some(aim), "aim or area", &known).unwrap_or(0);
+            action.area =
+                self.side_count() * self.one_of(Some(aim), "aim or area", &known).unwrap_or(0);
         }
     }
 
@@ -218,7 +226,7 @@ impl Builder<'_> {
             return self.fail(place.key_at, "a `place` needs an `[arena]`");
         }
         let areas = self.areas.clone();
-        self.one_of(Some(place), "area", &areas).map(|index| 2 * index)
+        self.one_of(Some(place), "area", &areas).map(|index| self.side_count() * index)
     }
 
     fn pay(&mut self, value: &Value) -> Option<Pay> {

@@ -188,6 +188,9 @@ impl<'a> Builder<'a> {
         context: Context,
     ) -> Option<Typed> {
         self.check_need(at, word, context)?;
+        if word.op == Op::Opponent {
+            self.check_has_one_opponent(at)?;
+        }
         let params = word.params;
         let first_is_implied =
             params.first().is_some_and(|first| first.fallback != Fallback::Required);
@@ -237,8 +240,10 @@ impl<'a> Builder<'a> {
             .copied()
             .flatten()
             .is_some_and(|set| set.is == Type::Cards && params[0].name != "entity");
+        let is_target = matches!(word.op, Op::Target | Op::Targets | Op::NthTarget);
         let is = match word.gives {
             Type::Number if is_decimal => Type::Decimal,
+            Type::Set if context.targets_seats && is_target => Type::Seats,
             Type::Set if word.op == Op::Cards || picks_from_cards => Type::Cards,
             other => other,
         };

@@ -86,7 +86,7 @@ impl Builder<'_> {
                 format!("`{name}` cannot be changed; its limit is under `[board]`"),
             );
         }
-        let is_side_key = keys::SIDE.keys().any(|key| key.name == name);
+        let is_side_key = keys::SCENARIO_SIDE.keys().any(|key| key.name == name);
         if is_side_key || built_in(name).is_some() || self.declared_destination(name).is_some() {
             return self.fail(
                 value.key_at,
@@ -98,10 +98,16 @@ impl Builder<'_> {
         let index = self.out.catalogue.zones.len() as u8;
         self.declare(value.key_at, name, Meaning::Zone(index));
         let title = self.text(fields.get("title")).unwrap_or_else(|| name.to_owned());
-        let shared = self.switch(fields.get("owner"), keys::OWNERS) == Some("nobody");
-        self.out.catalogue.zones.push(wire::ZoneInfo { name: name.to_owned(), title, shared });
+        let owner = self.switch_with_team(fields.get("owner"), keys::OWNERS);
+        let (shared, of_team) = (owner == Some("nobody"), owner == Some("team"));
+        self.out.catalogue.zones.push(wire::ZoneInfo {
+            name: name.to_owned(),
+            title,
+            shared,
+            of_team,
+        });
         for seen_by in [fields.get("seen_by"), fields.get("top_seen_by")].into_iter().flatten() {
-            if shared && seen_by.as_text() == Some("owner") {
+            if shared && matches!(seen_by.as_text(), Some("owner" | "team")) {
                 self.report.error(
                     seen_by.at,
                     "this zone has no owner to see it; write \"all\" or \"nobody\"",
@@ -129,8 +135,9 @@ impl Builder<'_> {
         if self.flag(value.get("works")) == Some(true) {
             self.working_zones |= zone.bit();
         }
-        let seen_by = self.seen_by(value.get("seen_by")).unwrap_or(usual.seen_by());
-        let top_seen_by = self.seen_by(value.get("top_seen_by")).unwrap_or(seen_by);
+        let of_team = value.get("owner").and_then(Value::as_text) == Some("team");
+        let seen_by = self.seen_by(value.get("seen_by"), of_team).unwrap_or(usual.seen_by());
+        let top_seen_by = self.seen_by(value.get("top_seen_by"), of_team).unwrap_or(seen_by);
         if let Some(top) = value.get("top_seen_by")
             && top_seen_by < seen_by
             && zone != Destination::Discards
@@ -149,10 +156,12 @@ impl Builder<'_> {
         }
     }
 
-    fn seen_by(&mut self, value: Option<&Value>) -> Option<SeenBy> {
-        Some(match self.switch(value, keys::SEEN_BY)? {
+    /// The owner of a team's zone is the whole team.
+    fn seen_by(&mut self, value: Option<&Value>, of_team: bool) -> Option<SeenBy> {
+        Some(match self.switch_with_team(value, keys::SEEN_BY)? {
             "all" => SeenBy::All,
-            "owner" => SeenBy::Owner,
+            "owner" if !of_team => SeenBy::Owner,
+            "owner" | "team" => SeenBy::Team,
             _ => SeenBy::Nobody,
         })
     }

@@ -1,15 +1,18 @@
 //! Says what a case found, in the ruleset's own words.
 
-use carom_protocol as wire;
+use carom_protocol::{self as wire, SeatResult};
 use carom_rules::{Ruleset, Seat, State, compiled::Type};
 
 use crate::{
-    compiled_case::{Expectation, Operand},
+    compiled_case::{Expectation, Operand, Winner},
     number::written,
 };
 
 /// A case's conditions are read with seat 0 as `me`.
-const ME: Seat = Seat::ALL[0];
+const ME: Seat = Seat::PAIR[0];
+
+const DRAW: &str = "a draw";
+const LOSS: &str = "a loss for every seat";
 
 /// Why the expectation does not hold, if it does not.
 pub(super) fn why_false(rules: &Ruleset, state: &State, expected: &Expectation) -> Option<String> {
@@ -60,14 +63,44 @@ pub(super) fn candidates(rules: &Ruleset, all: impl Iterator<Item = wire::Candid
     if names.is_empty() { "empty".to_owned() } else { format!("[{}]", names.join(", ")) }
 }
 
-pub(super) fn check_winner(state: &State, expected: Option<Seat>) -> Result<(), String> {
-    let ending =
-        |winner: Option<u32>| winner.map_or("a draw".into(), |it| format!("a win for seat {it}"));
-    let expected = expected.map(Seat::number);
-    let actual = match state.outcome() {
-        Some(outcome) if outcome.winner == expected => return Ok(()),
-        Some(outcome) => format!("it was {}", ending(outcome.winner)),
-        None => "the match goes on".to_owned(),
+pub(super) fn check_winner(state: &State, expected: Winner) -> Result<(), String> {
+    let wanted = match expected {
+        Winner::Seat(seat) => format!("a win for seat {}", seat.number()),
+        Winner::Draw => DRAW.to_owned(),
+        Winner::Nobody => LOSS.to_owned(),
     };
-    Err(format!("expected {}, but {actual}", ending(expected)))
+    let Some(outcome) = state.outcome() else {
+        return Err(format!("expected {wanted}, but the match goes on"));
+    };
+    let with = |result: SeatResult| -> Vec<u32> {
+        let seats = state.seats().iter().map(Seat::number);
+        seats
+            .filter(|&seat| outcome.placing(seat).is_some_and(|it| it.result() == result))
+            .collect()
+    };
+    let winners = with(SeatResult::Won);
+    let actual = match winners[..] {
+        [] if with(SeatResult::Drew).is_empty() => LOSS.to_owned(),
+        [] => DRAW.to_owned(),
+        [seat] => format!("a win for seat {seat}"),
+        _ => format!("a win for seats {winners:?}"),
+    };
+    match expected {
+        Winner::Seat(seat) if winners.contains(&seat.number()) => Ok(()),
+        _ if actual == wanted => Ok(()),
+        _ => Err(format!("expected {wanted}, but it was {actual}")),
+    }
+}
+
+pub(super) fn check_ranks(state: &State, expected: &[u32]) -> Result<(), String> {
+    let Some(outcome) = state.outcome() else {
+        return Err(format!("expected the ranks {expected:?}, but the match goes on"));
+    };
+    let placings = state.seats().iter().filter_map(|seat| outcome.placing(seat.number()));
+    let actual: Vec<_> = placings.map(|placing| placing.rank).collect();
+    if actual == expected {
+        Ok(())
+    } else {
+        Err(format!("expected the ranks {expected:?}, but they were {actual:?}"))
+    }
 }

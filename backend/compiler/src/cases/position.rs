@@ -4,7 +4,7 @@ use carom_protocol::{self as wire, Zone};
 use carom_rules::{Ruleset, State};
 
 use super::explain::{card_name, cell_name};
-use crate::number::written;
+use crate::{keys::SEAT_KEYS, number::written};
 
 /// The turn and its window, each seat's resources and zones, and then what belongs to no seat.
 pub(super) fn lines(rules: &Ruleset, state: &State) -> Vec<String> {
@@ -17,6 +17,8 @@ pub(super) fn lines(rules: &Ruleset, state: &State) -> Vec<String> {
         facts.extend(totals.memories.iter().map(|memory| position.memory(memory)));
         facts.extend((view.window.is_some() && totals.acts).then(|| "acts".to_owned()));
         facts.extend(totals.passed.then(|| "has passed".to_owned()));
+        facts.extend((totals.team != 0).then(|| format!("team {}", totals.team)));
+        facts.extend(totals.eliminated.then(|| "is out".to_owned()));
         lines.push(format!("seat {seat}: {}", facts.join(", ")));
         lines.extend(position.zones(Some(seat), &totals.zone_counts));
     }
@@ -112,10 +114,10 @@ impl Position<'_> {
     }
 
     fn name_of(&self, id: u32) -> &str {
-        card_name(
-            self.rules,
-            self.view.entities.iter().find(|it| it.id == id).and_then(|it| it.card),
-        )
+        match self.view.entities.iter().find(|it| it.id == id) {
+            Some(seat) if seat.zone() == Zone::Seat => SEAT_KEYS[seat.owner as usize],
+            entity => card_name(self.rules, entity.and_then(|it| it.card)),
+        }
     }
 
     fn memory(&self, memory: &wire::Memory) -> String {

@@ -23,7 +23,7 @@ pub(super) fn run(rules: &Ruleset, engine: Engine, case: &Case, report: &Report)
     let mut seed = [0; 32];
     seed[..4].copy_from_slice(&case.seed.to_le_bytes());
     let scenario = Some(case.scenario.clone());
-    let setup = Setup { engine_version: engine.version(), seed, decks: Vec::new(), scenario };
+    let setup = Setup { engine_version: engine.version(), seed, scenario, ..Setup::default() };
     let (failures, position) = match TurnFlow::start(rules, &setup) {
         Err(cause) => (vec![(case.at, cause.to_string())], Vec::new()),
         Ok(flow) => {
@@ -51,7 +51,10 @@ impl<'a> CaseRunner<'a> {
             // Plays in a row are one secret plan. It runs here, before the turn's end, so that a
             // case can check the board or answer a choice and then go on in the same turn.
             let leaves_plan = match action {
-                CaseAction::Play(_) | CaseAction::Pass { .. } | CaseAction::PassAll => true,
+                CaseAction::Play(_)
+                | CaseAction::Pass { .. }
+                | CaseAction::PassAll
+                | CaseAction::Concede(_) => true,
                 CaseAction::EndTurn => self.flow.state().has_phases(),
                 _ => false,
             };
@@ -86,6 +89,10 @@ impl<'a> CaseRunner<'a> {
                 self.run_step(Some(step.ok_or_else(|| here("the match has ended".to_owned()))?))?
             }
             CaseAction::Timeout => return Err(here(NO_CHOICE.to_owned())),
+            CaseAction::Concede(seat) => self.concede(*seat).map_err(here)?,
+            CaseAction::Ranks(ranks) => {
+                explain::check_ranks(self.flow.state(), ranks).map_err(here)?
+            }
             CaseAction::Expect(expectations) => self.check(expectations)?,
             CaseAction::Winner(winner) => {
                 explain::check_winner(self.flow.state(), *winner).map_err(here)?
@@ -108,10 +115,19 @@ impl<'a> CaseRunner<'a> {
     fn run_step(&mut self, request: Option<StepRequest>) -> Result<(), Failures> {
         let Some(request) = request else { return Ok(()) };
         let output = self.flow.run(self.rules, &request).expect("the flow's own step fits");
-        for ran in output.step.commands {
-            let key = CommandKey { seat: ran.seat, sequence_id: ran.sequence_id };
-            let Some((at, written)) = self.plays.get(&key) else { continue };
-            let message = match (written.fizzles, ran.fizzled) {
+        let mut fates: Vec<_> =
+            output.step.commands.iter().map(|it| (it.seat, it.sequence_id, it.fizzled)).collect();
+        // The plan of a seat that is out never reaches the rules.
+        for (seat, resolved) in output.resolved.iter() {
+            if self.flow.state().is_eliminated(seat) {
+                fates.extend(resolved.iter().map(|it| (seat, it.sequence_id, it.fizzled)));
+            }
+        }
+        for (seat, sequence_id, fizzled) in fates {
+            let Some((at, written)) = self.plays.get(&CommandKey { seat, sequence_id }) else {
+                continue;
+            };
+            let message = match (written.fizzles, fizzled) {
                 (false, true) => "this fizzled: it was no longer legal when its time came",
                 (true, false) => "expected this to fizzle, but it ran",
                 _ => continue,
@@ -169,6 +185,15 @@ impl<'a> CaseRunner<'a> {
     fn pass(&mut self, seat: Seat, expected: Option<RejectionCode>) -> Result<(), String> {
         let rejection = self.flow.admit_untimed(self.rules, seat, &wire::EndTurn {}.into()).err();
         check_verdict(&format!("the pass of seat {}", seat.number()), expected, rejection.as_ref())
+    }
+
+    fn concede(&mut self, seat: Seat) -> Result<(), String> {
+        let rejection = self.flow.admit_untimed(self.rules, seat, &wire::Concede {}.into()).err();
+        check_verdict(
+            &format!("the concession of seat {}", seat.number()),
+            None,
+            rejection.as_ref(),
+        )
     }
 
     fn pick(&mut self, seat: Option<Seat>, picks: &[Pick]) -> Result<(), String> {

@@ -70,6 +70,7 @@ pub const CARD: Section = Section { own_keys: OwnKeys::Stats, ..section("card", 
     key("face_down", Flag, "Whether it is played onto the board face down."),
     key("collectible", Flag, "Whether a deck may hold it."),
     key("bots_only", Flag, "Whether it is a hero that no player may have."),
+    key("backend_only", Flag, "Whether it is a hero that a player has only if the studio's backend gives it."),
     key("copies", Whole, "How many a deck may hold."),
     key("tags", NAMES, "Its tags, besides its kind's."),
     key("keywords", NAMES, "Its keywords, besides its kind's."),
@@ -78,8 +79,18 @@ pub const CARD: Section = Section { own_keys: OwnKeys::Stats, ..section("card", 
 
 /// The keys of [`CARD`] and [`PLACED`](super::PLACED) that came after release 0.1.0. A ruleset may already use such a name in its
 /// own way, so a stat of that name hides the key, and a sheet has no column for it.
-pub const LATER_CARD_KEYS: [&str; 9] =
-    ["bots_only", "target_count", "slot", "cell", "place", "pay", "modes", "stack", "free"];
+pub const LATER_CARD_KEYS: [&str; 10] = [
+    "bots_only",
+    "backend_only",
+    "target_count",
+    "slot",
+    "cell",
+    "place",
+    "pay",
+    "modes",
+    "stack",
+    "free",
+];
 
 #[rustfmt::skip]
 pub const BODY: Section = section("body", &[&[

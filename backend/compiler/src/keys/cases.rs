@@ -1,13 +1,16 @@
 //! The keys of the files under `tests/`.
 
 use super::{
-    Key, START_KEYS, Section,
+    Key, SIDE, START_KEYS, Section,
     Shape::{self, Either, Expression, Flag, List, Map, OneOf, Pair, Table, Whole},
-    WRITTEN_PLAY_KEYS, key, section,
+    WRITTEN_PLAY_KEYS, key, seat_keys, section,
 };
 
 /// The steps that are one word.
 pub const CASE_WORDS: &[&str] = &["end_turn", "pass", "timeout"];
+
+/// What a case's `winner` may be, besides a seat.
+pub const NO_WINNER: &[&str] = &["draw", "nobody"];
 
 /// The reasons for which the rules reject a play or a pass.
 #[rustfmt::skip]
@@ -21,6 +24,7 @@ const STEP: Shape = Either(&[
     OneOf(CASE_WORDS),
     Table(&CASE_PLAY),
     Table(&CASE_PASS),
+    Table(&CASE_CONCEDE),
     Table(&CASE_PICK),
     Table(&CASE_CHECK),
 ]);
@@ -34,20 +38,21 @@ pub const CASE_FILE: Section = section("case file", &[&[
 
 const SEED: Key = key("seed", Whole, "Decides every roll and random pick.");
 
-pub const CASE_DEFAULTS: Section = section("defaults", &[START_KEYS, &[SEED]]);
+pub const CASE_DEFAULTS: Section = section("defaults", &[START_KEYS, &seat_keys(&SIDE), &[SEED]]);
 
 #[rustfmt::skip]
-pub const CASE: Section = section("case", &[START_KEYS, &[
+pub const CASE: Section = section("case", &[START_KEYS, &seat_keys(&SIDE), &[
     SEED,
     key("do", List(&STEP), "Its steps, in order."),
     EXPECT,
-    key("winner", Either(&[Whole, OneOf(&["draw"])]), "The seat that must have won, or \"draw\"."),
+    key("winner", Either(&[Whole, OneOf(NO_WINNER)]), "A seat that must have won, \"draw\", or \"nobody\" if all must have lost."),
+    key("ranks", List(&Whole), "The rank with which each seat must have finished."),
 ]]);
 
 #[rustfmt::skip]
 pub const CASE_PLAY: Section = section("play", &[&[
     key("play", Expression, "The card to play, or with `ability` the card that has it: its name, or a set."),
-    key("seat", Whole, "Who plays; by default the seat that acts, or 0 if both do."),
+    key("seat", Whole, "Who plays; by default the lowest seat that acts."),
     key("target", List(&Expression), "For each target, the first of these that the play allows, read as the seat that plays."),
     key("pay", Whole, "How much of its `pay` is paid; by default the least."),
     key("slot", Whole, "Its slot in the row, from 1 at the left."),
@@ -58,7 +63,7 @@ pub const CASE_PLAY: Section = section("play", &[&[
 #[rustfmt::skip]
 pub const CASE_PICK: Section = section("pick", &[&[
     key("pick", List(&Either(&[Whole, Expression, Table(&CASE_CANDIDATE)])), "The answer to the open choice: positions from 1, cards, answers, sets, numbers or cells."),
-    key("seat", Whole, "Who answers, when both seats have a choice."),
+    key("seat", Whole, "Who answers, when several seats have a choice."),
 ]]);
 
 #[rustfmt::skip]
@@ -72,5 +77,8 @@ pub const CASE_PASS: Section = section("pass", &[&[
     key("pass", Whole, "The seat that passes."),
     key("rejected", OneOf(REJECTIONS), "The pass must be rejected, for this reason."),
 ]]);
+
+pub const CASE_CONCEDE: Section =
+    section("concession", &[&[key("concede", Whole, "The seat that concedes.")]]);
 
 pub const CASE_CHECK: Section = section("check", &[&[EXPECT]]);

@@ -11,8 +11,8 @@ use super::{
 
 pub const POLICIES: &[&str] = &["one", "together", "rotation"];
 pub const STACK_RESOLVE: &[&str] = &["top", "all"];
-pub const OWNERS: &[&str] = &["seat", "nobody"];
-pub const SEEN_BY: &[&str] = &["all", "owner", "nobody"];
+pub const OWNERS: &[&str] = &["seat", "team", "nobody"];
+pub const SEEN_BY: &[&str] = &["all", "team", "owner", "nobody"];
 pub const ORDERS: &[&str] = &["oldest_first", "newest_first", "shuffled"];
 pub const GRID_SHAPES: &[&str] = &["square", "hex"];
 
@@ -55,7 +55,7 @@ pub const STACK: Section = section("stack", &[&[
 #[rustfmt::skip]
 pub const ZONE: Section = section("zone", &[&[
     key("title", Text, "The name that players see."),
-    key("owner", OneOf(OWNERS), "Whether each seat has its own, or there is one whose cards are neutral."),
+    key("owner", OneOf(OWNERS), "Whether each seat or each team has its own, or there is one whose cards are neutral."),
     key("seen_by", OneOf(SEEN_BY), "Who sees its cards."),
     key("top_seen_by", OneOf(SEEN_BY), "Who sees its first card."),
     key("order", OneOf(ORDERS), "Where a card goes that is put in it."),

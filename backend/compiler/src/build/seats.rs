@@ -1,0 +1,112 @@
+//! The numbers of seats and the teams that a ruleset allows.
+
+use carom_protocol as wire;
+use carom_rules::{
+    compiled::LeftCards,
+    limits::{MAX_SEATINGS, MAX_SEATS},
+};
+
+use super::Builder;
+use crate::{
+    document::{Data, Value},
+    errors::Span,
+    keys,
+};
+
+pub(super) fn seat_count(seating: &wire::Seating) -> usize {
+    seating.team_sizes.iter().sum::<u32>() as usize
+}
+
+impl Builder<'_> {
+    pub(super) fn seatings(&mut self) {
+        let Some(table) = self.root.get("seats") else { return };
+        let fields = self.section(table, &keys::SEATS);
+        let mut written = Vec::new();
+        for count in fields.items("count") {
+            let seats = self.count(Some(count), 1..=MAX_SEATS as u32);
+            written.push((count.at, seats.map(|seats| vec![1; seats as usize])));
+        }
+        for sizes in fields.items("teams") {
+            written.push((sizes.at, self.team_sizes(sizes)));
+        }
+        if written.is_empty() {
+            let message = "this needs a `count`, as in `[2, 3, 4]`, or `teams`, as in `[[2, 2]]`";
+            self.report.error(table.key_at, message);
+        }
+        self.limit(&mut written, MAX_SEATINGS, "seatings", |(at, _)| *at);
+        for (at, team_sizes) in written {
+            let Some(team_sizes) = team_sizes else { continue };
+            let seating = wire::Seating { team_sizes };
+            if self.out.catalogue.seatings.contains(&seating) {
+                self.report.error(at, "this seating is listed twice");
+            } else {
+                self.out.catalogue.seatings.push(seating);
+            }
+        }
+        let left_cards = match self.switch(fields.get("left_cards"), keys::LEFT_CARDS) {
+            Some("kept") => LeftCards::Kept,
+            Some("neutral") => LeftCards::Neutral,
+            _ => LeftCards::Removed,
+        };
+        self.out.game.set_left_cards(left_cards);
+        self.out.game.team_sees_secrets =
+            self.flag(fields.get("team_sees_secrets")).unwrap_or(false);
+    }
+
+    /// One item of `seats.teams`, largest team first.
+    fn team_sizes(&mut self, value: &Value) -> Option<Vec<u32>> {
+        let Data::List(items) = &value.data else {
+            return self.mismatch(value, "a list of team sizes, as in `teams = [[2, 2]]`,");
+        };
+        let sizes: Vec<_> =
+            items.iter().map(|size| self.count(Some(size), 1..=MAX_SEATS as u32)).collect();
+        let mut sizes = sizes.into_iter().collect::<Option<Vec<_>>>()?;
+        let seats: usize = sizes.iter().map(|&size| size as usize).sum();
+        if !(1..=MAX_SEATS).contains(&seats) {
+            let message =
+                format!("these teams have {seats} seats, and a match has 1 to {MAX_SEATS}");
+            return self.fail(value.at, message);
+        }
+        sizes.sort_unstable_by(|a, b| b.cmp(a));
+        Some(sizes)
+    }
+
+    pub(super) fn has_seatings(&self) -> bool {
+        self.root.get("seats").is_some()
+    }
+
+    /// The numbers of seats that a match may have, ascending. There is always at least one.
+    pub(super) fn seat_counts(&self) -> Vec<usize> {
+        let mut counts: Vec<_> = self.out.catalogue.seatings.iter().map(seat_count).collect();
+        counts.sort_unstable();
+        if counts.is_empty() { vec![2] } else { counts }
+    }
+
+    pub(super) fn most_seats(&self) -> usize {
+        self.seat_counts().into_iter().max().unwrap_or_default()
+    }
+
+    /// Reads one of a few settings, of which `team` is only for a ruleset that states its seats.
+    pub(super) fn switch_with_team(
+        &mut self,
+        value: Option<&Value>,
+        settings: &[&'static str],
+    ) -> Option<&'static str> {
+        let setting = self.switch(value, settings)?;
+        if setting == "team" && !self.has_seatings() {
+            return self.fail(value?.at, "`team` needs a `[seats]`");
+        }
+        Some(setting)
+    }
+
+    /// `opponent` has a meaning only where every match is of one seat against another.
+    pub(super) fn check_has_one_opponent(&mut self, at: Span) -> Option<()> {
+        if self.out.catalogue.seatings.iter().all(|seating| seating.team_sizes == [1, 1]) {
+            return Some(());
+        }
+        let message = "`opponent` needs every match to be of two opponents; write `opponents` for \
+                       all of them, `next_seat` for one, or let the player pick with \
+                       `target = \"opponents\"`";
+        self.fail(at, message)
+    }
+}
