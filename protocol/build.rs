@@ -7,10 +7,14 @@ use prost::Message;
 const PLACINGS: &str = ".carom.v1.Placings";
 const FURTHER_TARGETS: &str = ".carom.v1.FurtherTargets";
 
-/// The numbers that a client may send at level 2. JSON leaves each out while it is 0, because a
-/// server of level 1 refuses a key that it does not know.
-const LATER_NUMBERS: [(&str, &[&str]); 2] =
-    [("Command", &["window"]), ("Play", &["mode", "paid", "slot", "cell"])];
+/// What a client may send at level 2, other than messages and `optional` fields. JSON leaves each out
+/// while it is 0 or empty, because a server of level 1 refuses a key that it does not know.
+const LATER_FIELDS: [(&str, &[&str]); 4] = [
+    ("Command", &["window"]),
+    ("Play", &["mode", "paid", "slot", "cell"]),
+    ("Hello", &["party", "party_size"]),
+    ("NewSeat", &["numbers"]),
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=carom/v1");
@@ -34,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .message_attribute(".carom.v1.PreviewRequest", "#[derive(Copy)]")
         // Likewise `Outcome`.
         .extern_path(PLACINGS, "crate::Placings")
-        .message_attribute(".carom.v1.Outcome", "#[derive(Copy)]")
+        .message_attribute(".carom.v1.Outcome", "#[derive(Copy, Eq, Hash)]")
         // These have been `Eq` and `Hash` since 0.1.0, but prost derives neither for a message that
         // holds a list of messages.
         .message_attribute(".carom.v1.Entity", "#[derive(Eq, Hash)]")
@@ -51,9 +55,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let path = out_dir.join("carom.v1.serde.rs");
     let mut code = fs::read_to_string(&path)?;
-    for (message, fields) in LATER_NUMBERS {
+    for (message, fields) in LATER_FIELDS {
         for field in fields {
-            leave_out_zero(&mut code, message, field)
+            leave_out_default(&mut code, message, field)
                 .ok_or(format!("pbjson's code for {message}.{field} is not as expected"))?;
         }
     }
@@ -61,12 +65,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// Edits a generated serializer, since pbjson has one setting for the defaults of all fields.
-fn leave_out_zero(code: &mut String, message: &str, field: &str) -> Option<()> {
+fn leave_out_default(code: &mut String, message: &str, field: &str) -> Option<()> {
     let start = code.find(&format!("impl serde::Serialize for {message} {{"))?;
     let write = start + code[start..].find(&format!("struct_ser.serialize_field(\"{field}\""))?;
     let condition = start + code[start..write].rfind("if true")?;
-    code.replace_range(condition..condition + "if true".len(), &format!("if self.{field} != 0"));
+    let is_default = format!("is_default(&self.{field})");
+    code.replace_range(condition..condition + "if true".len(), &format!("if !{is_default}"));
     let counted = start + code[start..].find("let mut struct_ser")?;
-    code.insert_str(counted, &format!("len -= usize::from(self.{field} == 0);\n"));
+    code.insert_str(counted, &format!("len -= usize::from({is_default});\n"));
     Some(())
 }

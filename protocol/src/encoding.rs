@@ -70,7 +70,7 @@ impl Encoding {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{ClientFrame, Command, EndTurn, Play};
+    use crate::{ClientFrame, Command, CounterValue, EndTurn, Hello, NewMatch, NewSeat, Play};
 
     #[test]
     fn the_first_known_subprotocol_wins() {
@@ -106,6 +106,21 @@ mod tests {
 
         let second_level = text(9, Play { mode: 1, paid: 2, slot: 3, cell: 4, ..Play::default() });
         assert!(second_level.ends_with(r#""mode":1,"paid":2,"slot":3,"cell":4}},"window":9}"#));
+    }
+
+    #[test]
+    fn json_names_a_party_or_a_seats_numbers_only_if_they_are_set() {
+        let keys = |hello: Hello, seat: NewSeat| {
+            let new = NewMatch { seats: vec![seat], ..NewMatch::default() };
+            let text = serde_json::to_string(&(hello, new, crate::StartMatch::default())).unwrap();
+            let later = ["party", "party_size", "numbers", "team", "on_leave", "seating"];
+            later.into_iter().filter(|key| text.contains(&format!("\"{key}\""))).collect::<Vec<_>>()
+        };
+        assert_eq!(keys(Hello::default(), NewSeat::default()), [""; 0]);
+
+        let hello = Hello { party: "picnic".into(), party_size: 3, ..Hello::default() };
+        let seat = NewSeat { numbers: vec![CounterValue::default()], ..NewSeat::default() };
+        assert_eq!(keys(hello, seat), ["party", "party_size", "numbers"]);
     }
 
     #[test]

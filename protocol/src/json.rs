@@ -210,7 +210,7 @@ mod tests {
         ]}"#;
         let deck = crate::Deck { cards: vec![Default::default()], ..Default::default() };
         let occupant = Some(Occupant::Bot("random".into()));
-        let seats = vec![NewSeat { occupant, deck: Some(deck), metadata: None }];
+        let seats = vec![NewSeat { occupant, deck: Some(deck), ..NewSeat::default() }];
 
         assert_eq!(decode(text.as_bytes()), Ok(NewMatch { seats, ..NewMatch::default() }));
     }

@@ -11,12 +11,18 @@ mod level;
 mod path;
 mod placings;
 mod play;
+mod seats;
 mod view;
 
 #[allow(clippy::all, reason = "generated code")]
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/carom.v1.rs"));
     include!(concat!(env!("OUT_DIR"), "/carom.v1.serde.rs"));
+
+    /// For the serializers that build.rs edits.
+    fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+        *value == T::default()
+    }
 }
 
 pub use encoding::{DecodeError, Encoding};
@@ -34,6 +40,6 @@ pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "
 const _: () = {
     const fn is_hashable<T: Eq + std::hash::Hash>() {}
     const fn is_copy<T: Copy>() {}
-    is_hashable::<(Entity, SeatView, PlayOption, Command, Candidate, GameEvent)>();
-    is_copy::<(Play, PlannedPlay, PreviewRequest, Candidate, GameEvent)>();
+    is_hashable::<(Entity, SeatView, PlayOption, Command, Candidate, GameEvent, Outcome)>();
+    is_copy::<(Play, PlannedPlay, PreviewRequest, Candidate, GameEvent, Outcome)>();
 };

@@ -67,7 +67,7 @@ pub enum Event {
     Settled { command: CommandHandle, fate: Fate },
     /// The view did not have the server's hash. A whole one follows.
     Mismatch { revision: u32 },
-    /// An emote or a rematch offer from the other seat.
+    /// An emote or a rematch offer from another seat.
     Signal(Signal),
     /// The answer to a request for a preview.
     Preview(Preview),
@@ -75,7 +75,7 @@ pub enum Event {
     Refused(Refused),
     /// The match is over, and every command is settled. Signals may still pass.
     Ended(Outcome),
-    /// Both seats asked for a rematch: join it.
+    /// Every player asked for a rematch: join it.
     Paired(Paired),
     /// The last event: the client will not connect again.
     Closed(Bye),

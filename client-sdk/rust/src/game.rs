@@ -39,7 +39,7 @@ impl Match {
         &self.scene
     }
 
-    /// Tells the server that the scene is loaded. The first clock starts when both seats have done
+    /// Tells the server that the scene is loaded. The first clock starts when every seat has done
     /// so.
     pub fn ready(&self) {
         self.driver.update(MatchCore::ready);
@@ -53,7 +53,7 @@ impl Match {
     }
 
     /// In a game with phases, passes at once whenever a window opens in which the seat has no open
-    /// play. It is off at first, because a quick pass shows the opponent that there was none. Each
+    /// play. It is off at first, because a quick pass shows the others that there was none. Each
     /// such pass is a command, with a handle and events of its own.
     pub fn set_pass_by_default(&self, enabled: bool) {
         self.driver.update(|core, now_ms| core.set_pass_by_default(now_ms, enabled));
@@ -69,7 +69,7 @@ impl Match {
         self.driver.update(|core, now_ms| core.set_suspended(now_ms, false));
     }
 
-    /// Sends the other seat an emote or a rematch offer, which may be lost. Returns false if there
+    /// Sends the other seats an emote or a rematch offer, which may be lost. Returns false if there
     /// is no link to send it on.
     pub fn signal(&self, kind: SignalKind, text: &str) -> bool {
         let signal = Signal { kind: kind.into(), text: text.into(), seat: 0 };

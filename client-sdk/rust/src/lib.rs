@@ -28,6 +28,7 @@ mod event;
 mod game;
 mod http;
 mod limits;
+mod lobby;
 mod player;
 mod queue;
 // Public only for Carom's own simulator: any release may change it.

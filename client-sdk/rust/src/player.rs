@@ -12,12 +12,14 @@ use crate::{Error, Match, Queue, http::Http, session::SharedSession};
 #[derive(Clone)]
 pub struct Player {
     session: SharedSession,
-    build: u32,
+    pub(crate) build: u32,
+    /// The code and the size of the party in which the player queues.
+    party: Option<(String, u32)>,
 }
 
 impl Player {
     pub(crate) fn new(http: Http, build: u32, session: Session) -> Self {
-        Self { session: SharedSession::new(http, session), build }
+        Self { session: SharedSession::new(http, session), build, party: None }
     }
 
     /// The session as it now stands. Store it for [`Client::resume`](crate::Client::resume).
@@ -40,7 +42,7 @@ impl Player {
         self.call(self.http().delete(&["me", "session"])).await.map(|Done {}| ())
     }
 
-    /// Starts a match against a bot, from a scenario or with a friend, giving the client's build.
+    /// Starts a match against bots, from a scenario or with a friend, giving the client's build.
     pub async fn start_match(&self, start: StartMatch) -> Result<MatchStarted, Error> {
         let start = StartMatch { build: self.build, ..start };
         self.call(self.http().post(&["matches"], &start)).await
@@ -48,12 +50,18 @@ impl Player {
 
     /// Waits in a queue with a deck. The default deck is the ruleset's first starter deck.
     pub fn queue(&self, name: &str, deck: Deck) -> Queue {
-        Queue::open(&self.session, name, Hello { deck: Some(deck), ..self.hello() })
+        Queue::open(&self.session, name, Hello { deck: Some(deck), ..self.queue_hello() })
     }
 
     /// Waits in a queue with a deck that the studio has signed.
     pub fn queue_with_loadout(&self, name: &str, loadout: &str) -> Queue {
-        Queue::open(&self.session, name, Hello { loadout: loadout.into(), ..self.hello() })
+        Queue::open(&self.session, name, Hello { loadout: loadout.into(), ..self.queue_hello() })
+    }
+
+    /// The same player, who queues as one of a party. Its `size` members agree on a `code` of 6 to 64
+    /// ASCII letters, digits, `-` and `_`. They are paired once all are waiting, and on one team.
+    pub fn with_party(&self, code: &str, size: u32) -> Self {
+        Self { party: Some((code.into(), size)), ..self.clone() }
     }
 
     /// Takes this player's seat in a match.
@@ -103,7 +111,7 @@ impl Player {
         self.call(page(self.http().get(&["queues", queue, "leaderboard"]), limit, cursor)).await
     }
 
-    fn http(&self) -> &Http {
+    pub(crate) fn http(&self) -> &Http {
         &self.session.http
     }
 
@@ -116,7 +124,15 @@ impl Player {
         }
     }
 
-    async fn call<M: Message + Default>(&self, request: RequestBuilder) -> Result<M, Error> {
+    fn queue_hello(&self) -> Hello {
+        let (party, party_size) = self.party.clone().unwrap_or_default();
+        Hello { party, party_size, ..self.hello() }
+    }
+
+    pub(crate) async fn call<M: Message + Default>(
+        &self,
+        request: RequestBuilder,
+    ) -> Result<M, Error> {
         let Session { token, refresh_token, .. } = self.session();
         let again = if refresh_token.is_empty() { None } else { request.try_clone() };
         match (self.http().call(request.bearer_auth(&token)).await, again) {
