@@ -169,6 +169,24 @@ need_console_tools() {
   need_node_modules tests/console
 }
 
+need_venv() {
+  python3 -c 'import ensurepip' 2>/dev/null || install_package "Python's venv" python3-venv python3 python
+}
+
+# Sets CAROM_OPEN_SPIEL_PYTHON to a Python that has OpenSpiel. Its games are one compiled module, so
+# NumPy, SciPy and the other packages that its algorithms need are left out.
+need_open_spiel() {
+  local version=2.0.2
+  local folder=$TOOLS/open_spiel-$version
+  export CAROM_OPEN_SPIEL_PYTHON=$folder/bin/python
+  if "$CAROM_OPEN_SPIEL_PYTHON" -c 'import pyspiel' 2>/dev/null; then return; fi
+  need_venv
+  say "Installing OpenSpiel $version under .tools/, from PyPI"
+  python3 -m venv --clear "$folder" >&2 &&
+    "$folder/bin/pip" install -q --no-compile --no-deps --only-binary :all: "open_spiel==$version" >&2 && return
+  give_up "could not install open_spiel $version. Put a python3 for which PyPI has it on PATH, then run this again."
+}
+
 # Sets CHROMIUM to the browser's path, unless it is set already.
 need_chromium() {
   find_chromium() { type -P chromium chromium-browser google-chrome | head -n1 || true; }
