@@ -67,7 +67,7 @@ pub fn start_entry(ruleset: &Ruleset) -> payload::Start {
 
 enum Travel {
     Up(SocketId, ClientFrame),
-    Down(usize, SocketId, ServerFrame),
+    Down(usize, SocketId, Box<ServerFrame>),
     Job(Computed),
 }
 
@@ -359,7 +359,7 @@ impl Table {
                             Travel::Up(socket, Pong { nonce: ping.nonce }.into()),
                         );
                     }
-                    self.inbox[seat].push(frame);
+                    self.inbox[seat].push(*frame);
                 }
             }
         }
@@ -388,7 +388,7 @@ impl Table {
                 _ => continue,
             };
             let seat = self.owners[socket.0 as usize];
-            self.travel(self.one_way_ms[seat], Travel::Down(seat, socket, frame));
+            self.travel(self.one_way_ms[seat], Travel::Down(seat, socket, Box::new(frame)));
         }
     }
 
