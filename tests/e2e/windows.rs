@@ -216,10 +216,18 @@ async fn serve_offers_only_the_first_three_games_unless_others_are_named() {
 async fn a_match_that_would_end_before_anybody_acts_is_refused() {
     let stack = Stack::start();
     let node = stack.node();
-    node.publish(&format!("turns.phases = ['idle']\nphases.idle.who = 'nobody'\n{SKIRMISH}")).await;
+    // The compiler tries only the starter deck, whose hero is alive.
+    let ghost = "cards.ghost = { kind = 'hero', health = 0 }";
+    node.publish(&format!("turns.phases = ['main']\nphases.main.clock = 2\n{ghost}\n{SKIRMISH}"))
+        .await;
     let player = node.client().resume(node.player().await);
-    let opponent = Some(start_match::Opponent::Bot("random".into()));
-    let asked = StartMatch { ruleset: "skirmish".into(), opponent, ..StartMatch::default() };
+    let wolves = DeckCard { card: "wolf".into(), count: 10, ..DeckCard::default() };
+    let asked = StartMatch {
+        ruleset: "skirmish".into(),
+        opponent: Some(start_match::Opponent::Bot("random".into())),
+        deck: Some(Deck { hero: "ghost".into(), cards: vec![wolves], ..Deck::default() }),
+        ..StartMatch::default()
+    };
 
     let refusal = problem(player.start_match(asked).await);
     assert!(refusal.detail.contains("ends before any seat has acted"), "{refusal:?}");
