@@ -171,17 +171,20 @@ impl State {
         })
     }
 
-    /// The slot of each entity, by its index. In an arena the board has none, since each entity has a
-    /// position instead. The list is empty if no entity has a slot.
+    /// The slot of each entity, by its index. In an arena the slots give the whole board's order of age,
+    /// on which a preview's collisions depend, but a game of level 1 has none there. The list is empty if no
+    /// entity has a slot.
     fn slots(&self, rules: &Ruleset) -> Vec<u16> {
         let (has_rows, has_zones) =
             (rules.catalogue().arena.is_none(), !rules.compiled.zones.is_empty());
-        if !has_rows && !has_zones && self.stacked_plays().is_empty() {
+        let has_ages = !has_rows && rules.catalogue().lowest_level > 1;
+        if !has_rows && !has_ages && !has_zones && self.stacked_plays().is_empty() {
             return Vec::new();
         }
         let mut ordered = Vec::with_capacity(16);
         ordered.extend(self.all().filter_map(|(id, entity)| match entity.zone {
             Zone::Board if has_rows => Some(((entity.zone, self.row(id)?), entity.row_order(), id)),
+            Zone::Board if has_ages => Some(((entity.zone, (None, 0)), entity.arrival, id)),
             Zone::Deck | Zone::Discard | Zone::Declared(_) if has_zones => {
                 Some(((entity.zone, (entity.owner, 0)), entity.arrival, id))
             }
