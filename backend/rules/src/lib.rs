@@ -50,7 +50,7 @@ pub use ruleset::Ruleset;
 pub use scenario::ScenarioInfo;
 pub use script::scripted_play;
 pub use seat::{PerSeat, Seat, SeatSet, SeatSetIter};
-pub use seating::SeatingError;
+pub use seating::{SeatingError, dealt_round, team_sizes};
 pub use setup::{GivenNumber, Setup, SetupError};
 pub use state::{Dump, DumpLine, State};
 pub use step::{CommandFate, Input, Step, step, step_metered, step_watched};

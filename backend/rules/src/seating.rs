@@ -68,7 +68,7 @@ impl SeatingError {
 }
 
 /// The sizes of the teams, largest first. `None` unless they are numbered from 1 with no gap.
-pub(crate) fn team_sizes(teams: &[u32]) -> Option<Vec<u32>> {
+pub fn team_sizes(teams: &[u32]) -> Option<Vec<u32>> {
     SeatSet::of_match(teams.len())?;
     let size = |team| teams.iter().filter(|&&other| other == team).count() as u32;
     let mut sizes: Vec<_> = (1..).map(size).take_while(|&size| size > 0).collect();
@@ -76,7 +76,8 @@ pub(crate) fn team_sizes(teams: &[u32]) -> Option<Vec<u32>> {
     (sizes.iter().sum::<u32>() as usize == teams.len()).then_some(sizes)
 }
 
-fn dealt_round(sizes: &[u32]) -> Vec<u32> {
+/// The team of each seat, when teams of these sizes take their seats in turn.
+pub fn dealt_round(sizes: &[u32]) -> Vec<u32> {
     let rounds = 0..sizes.iter().copied().max().unwrap_or(0);
     rounds
         .flat_map(|round| {
