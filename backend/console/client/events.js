@@ -1,5 +1,6 @@
 // What a game is told. This file holds types only.
 
+/** @import { Problem } from "./http.js" */
 /** @import * as wire from "./wire.js" */
 
 /**
@@ -42,6 +43,13 @@
  * @typedef {{ type: "waiting", waiting: wire.Waiting }
  *   | { type: "paired", paired: wire.Paired }
  *   | { type: "closed", bye: wire.Bye }} QueueEvent
+ */
+
+/**
+ * `started`, `removed` or `closed` is the last event. `removed` says that the player no longer has a
+ * seat in the lobby. A lobby that has closed or expired gives the problem "not_found".
+ * @typedef {{ type: "changed" | "started" | "removed", lobby: wire.LobbyInfo }
+ *   | { type: "closed", problem: Problem }} LobbyEvent
  */
 
 export {};

@@ -26,16 +26,23 @@ export class Problem extends Error {
 }
 
 /**
+ * With a `body`, a call is a POST.
+ * @typedef {{ method?: string, token?: string, body?: object, timeoutMs?: number, signal?: AbortSignal }} CallOptions
+ */
+
+/**
  * @param {string} server Such as "https://play.example.com".
  * @param {string} path From "/".
- * @param {{ method?: string, token?: string, body?: object }} [options] With a body, it is a POST.
+ * @param {CallOptions} [options]
  * @returns {Promise<Response>} Only a successful one.
  */
-export async function call(server, path, { token, body, method = body ? "POST" : "GET" } = {}) {
+export async function call(server, path, options = {}) {
+  const { token, body, method = body ? "POST" : "GET", timeoutMs = HTTP_MS } = options;
   const headers = new Headers({ "carom-level": String(LEVEL) });
   if (token) headers.set("authorization", `Bearer ${token}`);
   if (body) headers.set("content-type", "application/json");
-  const signal = AbortSignal.timeout(HTTP_MS);
+  const timeout = AbortSignal.timeout(timeoutMs);
+  const signal = options.signal ? AbortSignal.any([options.signal, timeout]) : timeout;
   const response = await fetch(server + path, {
     method,
     headers,

@@ -3,4 +3,5 @@
 export { Problem } from "./http.js";
 export { Player } from "./player.js";
 export { keyframesOf, placeAt } from "./path.js";
+export { placingOf } from "./placing.js";
 export { applyDelta } from "./view.js";

@@ -5,7 +5,10 @@ export const LEVEL = 2;
 /** A server answers with the first of these that it knows. */
 export const SUBPROTOCOLS = [`carom.v1.json.level${LEVEL}`, "carom.v1.json"];
 
-/** The keys that level 2 added to a client's frames. No message of level 1 has any of them. */
+/**
+ * The keys that level 2 added to a client's commands. No message of level 1 has any of them. A
+ * Hello's party is not among them: a server of level 1 must refuse it, and not queue the player alone.
+ */
 const LEVEL_2_KEYS = ["window", "mode", "further_targets", "paid", "slot", "cell", "place"];
 
 /**

@@ -20,3 +20,7 @@ export const COMMANDS_IN_FLIGHT = 8;
 /** Commands whose fate is open. One more fails at once. */
 export const OPEN_COMMANDS = 256;
 export const HTTP_MS = 15_000;
+/** For a request that the server holds until a lobby changes, which it does for up to 20 s. */
+export const HELD_HTTP_MS = 35_000;
+/** Before a lobby is asked for again, after a request that failed or brought nothing new. */
+export const LOBBY_RETRY_MS = 1_000;

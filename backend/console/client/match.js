@@ -64,7 +64,7 @@ export class Match {
 
   /**
    * While this is on, the client passes in each window that opens with nothing to play. That is
-   * quicker, but the other seat can tell that there was nothing.
+   * quicker, but the other seats can tell that there was nothing.
    * @param {boolean} enabled
    */
   setPassByDefault(enabled) {

@@ -1,12 +1,19 @@
-// A signed-in player: the routes that a game calls, and the way into matches and queues.
+// A signed-in player: the routes that a game calls, and the way into matches, queues and lobbies.
 
 import { call, Problem } from "./http.js";
 import { Match } from "./match.js";
 import { Driver } from "./driver.js";
+import { HELD_HTTP_MS } from "./limits.js";
+import { watchLobby } from "./lobby-watch.js";
 import { QueueCore } from "./queue-core.js";
 import * as wire from "./wire.js";
 
-/** @import { MatchEvent, QueueEvent } from "./events.js" */
+/** @import { LobbyEvent, MatchEvent, QueueEvent } from "./events.js" */
+/** @import { CallOptions } from "./http.js" */
+/** @typedef {{ deck?: Partial<wire.Deck>, loadout?: string }} Brings */
+
+/** @param {string} code */
+const lobbyPath = (code) => `/v1/lobbies/${encodeURIComponent(code)}`;
 
 export class Player {
   /** Keep its `refresh_token` to sign in again after a reload. */
@@ -36,14 +43,14 @@ export class Player {
     return player;
   }
 
-  /** The player's name and ratings, and the match to rejoin. */
+  /** The player's name and ratings, and the match or lobby to go back to. */
   async me() {
     return wire.Me(await this.#call("/v1/me"));
   }
 
   /**
    * @param {{ ruleset?: string, deck?: Partial<wire.Deck>, loadout?: string, bot?: string,
-   *   scenario?: string, invite?: boolean, code?: string }} request
+   *   scenario?: string, invite?: boolean, code?: string, seating?: wire.Seating }} request
    */
   async startMatch(request) {
     return wire.MatchStarted(await this.#call("/v1/matches", { ...request, build: this.#build }));
@@ -78,7 +85,8 @@ export class Player {
    * Waits for a match. After `leave`, the last event tells whether pairing came first.
    * @param {string} name
    * @param {(event: QueueEvent) => void} listener
-   * @param {{ deck?: Partial<wire.Deck>, loadout?: string }} [brings]
+   * @param {Brings & { party?: string, party_size?: number }} [brings] The members of a party give
+   *   the same code and size, and are put on one team.
    */
   queue(name, listener, brings = {}) {
     const core = new QueueCore(this.#hello(brings));
@@ -89,6 +97,59 @@ export class Player {
         driver.run();
       },
     };
+  }
+
+  /**
+   * Opens a lobby, whose `code` lets others join. Its match starts when all seats are ready.
+   * @param {Brings & { ruleset: string, seating?: wire.Seating, scenario?: string,
+   *   on_leave?: "eliminate" | "bot" }} request
+   */
+  async openLobby(request) {
+    return wire.LobbyInfo(await this.#call("/v1/lobbies", { ...request, build: this.#build }));
+  }
+
+  /** @param {string} code */
+  async lobby(code) {
+    return wire.LobbyInfo(await this.#call(lobbyPath(code)));
+  }
+
+  /**
+   * Takes the first empty seat. A member who joins again changes their deck.
+   * @param {string} code
+   * @param {Brings} [brings]
+   */
+  async joinLobby(code, brings = {}) {
+    const body = { ...brings, build: this.#build };
+    return wire.LobbyInfo(await this.#call(`${lobbyPath(code)}/join`, body));
+  }
+
+  /**
+   * Only the host may add a bot or clear a seat.
+   * @param {string} code
+   * @param {{ ready: boolean } | { move_to: number } | { add_bot: { seat: number, name: string } }
+   *   | { clear_seat: number }} change
+   */
+  async changeLobby(code, change) {
+    return wire.LobbyInfo(await this.#call(`${lobbyPath(code)}/change`, change));
+  }
+
+  /** @param {string} code */
+  async leaveLobby(code) {
+    await this.#call(`${lobbyPath(code)}/leave`, undefined, { method: "POST" });
+  }
+
+  /**
+   * Tells a member of each change as it is made, across failures of the network, until `close`.
+   * @param {string} code
+   * @param {(event: LobbyEvent) => void} listener
+   */
+  watchLobby(code, listener) {
+    const watching = new AbortController();
+    const options = { timeoutMs: HELD_HTTP_MS, signal: watching.signal };
+    const fetchAfter = (/** @type {number} */ revision) =>
+      this.#call(`${lobbyPath(code)}?after=${revision}`, undefined, options).then(wire.LobbyInfo);
+    void watchLobby(fetchAfter, this.session.player_id, listener, watching.signal);
+    return { close: () => watching.abort() };
   }
 
   /** @param {Partial<wire.Hello>} more */
@@ -119,9 +180,11 @@ export class Player {
   /**
    * @param {string} path
    * @param {object} [body]
+   * @param {CallOptions} [options]
    */
-  async #call(path, body) {
-    const send = (/** @type {string} */ token) => call(this.#server, path, { token, body });
+  async #call(path, body, options) {
+    const send = (/** @type {string} */ token) =>
+      call(this.#server, path, { ...options, token, body });
     const response = await send(this.session.token).catch(async (error) => {
       if (error instanceof Problem && error.code === "token_expired")
         return send(await this.#renew());

@@ -23,6 +23,7 @@ const zoneNumber = numbering("ZONE", [
   "STACK",
   "DECLARED",
   "LANE",
+  "SEAT",
 ]);
 const policyNumber = numbering("POLICY", ["ONE", "TOGETHER", "ROTATION"]);
 
@@ -80,8 +81,10 @@ export function extendedHash({ window = Window({}), zone_counts, seats, entities
   const words = [window.id, window.phase, policyNumber(window.policy)];
   words.push(Number(window.secret), Number(window.response), window.round, window.active_seat);
   words.push(...counted(zone_counts), seats.length);
-  for (const seat of seats)
+  for (const seat of seats) {
     words.push(Number(seat.passed), ...counted(seat.zone_counts), ...memoryWords(seat.memories));
+    words.push(seat.team, Number(seat.eliminated));
+  }
   words.push(entities.length);
   for (const { neutral, declared_zone, cell, closed, memories, stacked } of entities) {
     words.push(Number(neutral), declared_zone, cell, Number(closed), ...memoryWords(memories));

@@ -61,6 +61,8 @@ export const SeatView = message({
   passed: flag,
   zone_counts: numbers,
   memories: list(Memory),
+  team: number,
+  eliminated: flag,
 });
 /** @typedef {ReturnType<typeof Window>} Window */
 export const Window = message({
@@ -158,6 +160,7 @@ export const Options = message({
   plan: list(PlannedPlay),
   can_end_turn: flag,
   must_play: flag,
+  instruction: text,
 });
 
 /** @typedef {ReturnType<typeof GameEvent>} GameEvent */
@@ -180,8 +183,15 @@ export const GameEvent = message({
 });
 /** @typedef {ReturnType<typeof BodyPath>} BodyPath */
 export const BodyPath = message({ entity: number, keyframes: numbers, radius: number });
+/** @typedef {ReturnType<typeof Placing>} Placing */
+export const Placing = message({ rank: number, result: named("SEAT_RESULT") });
+export const Placings = message({ seats: list(Placing) });
 /** @typedef {ReturnType<typeof Outcome>} Outcome */
-export const Outcome = message({ winner: maybe(number), reason: named("END_REASON") });
+export const Outcome = message({
+  winner: maybe(number),
+  reason: named("END_REASON"),
+  placings: maybe(Placings),
+});
 /** @typedef {ReturnType<typeof Resolved>} Resolved */
 export const Resolved = message({ sequence_id: number, fizzled: flag, revision: number });
 /** @typedef {ReturnType<typeof StepResult>} StepResult */
@@ -210,6 +220,7 @@ export const SeatStatus = message({
   ready: flag,
   turn_ended: flag,
   reserve_ms: number,
+  taken_by_bot: flag,
 });
 /** @typedef {ReturnType<typeof Status>} Status */
 export const Status = message({
@@ -312,6 +323,7 @@ export const CardInfo = message({
   radius: number,
   collectible: flag,
   attributes: list(Attribute),
+  backend_only: flag,
 });
 export const AbilityInfo = message({ name: text, text });
 export const CueInfo = message({ name: text, length_ms: number });
@@ -324,6 +336,7 @@ export const Arena = message({
   walls: list(Area),
   areas: list(Area),
   outlines: list(Outline),
+  four_sides: flag,
 });
 /** @typedef {ReturnType<typeof Grid>} Grid */
 export const Grid = message({
@@ -335,7 +348,20 @@ export const Grid = message({
   missing: numbers,
 });
 export const PhaseInfo = message({ name: text, title: text });
-export const ZoneInfo = message({ name: text, title: text, shared: flag });
+export const ZoneInfo = message({ name: text, title: text, shared: flag, of_team: flag });
+/** @typedef {ReturnType<typeof Seating>} Seating */
+export const Seating = message({ team_sizes: numbers });
+export const GivenNumber = message({ name: text, min: number, max: number });
+export const ScenarioBot = message({ seat: number, name: text });
+/** @typedef {ReturnType<typeof ScenarioInfo>} ScenarioInfo */
+export const ScenarioInfo = message({
+  name: text,
+  deals: flag,
+  teams: numbers,
+  bots: list(ScenarioBot),
+  backend_only: flag,
+  takes: list(GivenNumber),
+});
 export const ModeInfo = message({ name: text, text });
 export const DeckCard = message({ card: text, count: number });
 /** @typedef {ReturnType<typeof Deck>} Deck */
@@ -369,6 +395,9 @@ export const Catalogue = message({
   events: texts,
   memories: texts,
   shared_resources: numbers,
+  seatings: list(Seating),
+  team_resources: numbers,
+  scenario_infos: list(ScenarioInfo),
 });
 
 /** @typedef {ReturnType<typeof Session>} Session */
@@ -379,13 +408,41 @@ export const Session = message({
   refresh_token: text,
 });
 export const Rating = message({ queue: text, rating: number, deviation: number, matches: number });
-export const Me = message({ player_id: text, name: text, ratings: list(Rating), match_id: text });
+export const Me = message({
+  player_id: text,
+  name: text,
+  ratings: list(Rating),
+  match_id: text,
+  lobby: text,
+});
 export const MatchStarted = message({ match_id: text, code: text, code_expires_at: number });
+export const LobbySeat = message({
+  team: number,
+  player_id: text,
+  name: text,
+  bot: text,
+  ready: flag,
+});
+/** @typedef {ReturnType<typeof LobbyInfo>} LobbyInfo */
+export const LobbyInfo = message({
+  code: text,
+  revision: number,
+  ruleset: text,
+  scenario: text,
+  on_leave: text,
+  host: text,
+  seats: list(LobbySeat),
+  expires_at: number,
+  match_id: text,
+});
+/** @typedef {ReturnType<typeof SeatInfo>} SeatInfo */
 export const SeatInfo = message({
   player_id: text,
   name: text,
   bot: text,
   metadata: maybe(Metadata),
+  team: number,
+  placing: maybe(Placing),
 });
 /** @typedef {ReturnType<typeof MatchInfo>} MatchInfo */
 export const MatchInfo = message({
@@ -398,6 +455,7 @@ export const MatchInfo = message({
   started_at: number,
   ended_at: number,
   outcome: maybe(Outcome),
+  scenario: text,
 });
 /** @typedef {ReturnType<typeof MatchReplay>} MatchReplay */
 export const MatchReplay = message({
@@ -428,4 +486,6 @@ export const RulesetList = message({ rulesets: list(RulesetInfo) });
  * @property {boolean} [watch]
  * @property {Partial<Deck>} [deck]
  * @property {string} [loadout]
+ * @property {string} [party]
+ * @property {number} [party_size]
  */
