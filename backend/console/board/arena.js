@@ -4,6 +4,7 @@ import { arrange, fill, h, set, svg } from "../shell/dom.js";
 import { Projection } from "./projection.js";
 
 /** @import { Area, Arena, Point } from "../client/wire.js" */
+/** @import { Roster } from "./roster.js" */
 /** @import { AnimationFrame } from "./result-animation.js" */
 
 /** A body is small if it is narrower than this share of the arena's shorter side. */
@@ -54,13 +55,20 @@ export class ArenaField {
   /** @type {Point | undefined} */
   #home;
   #upright = false;
+  /** By seat. They say who sits on which of four sides. */
+  #edgeNames;
 
   /**
    * @param {Arena} arena
+   * @param {Roster} roster
    * @param {AbortSignal} signal
    */
-  constructor(arena, signal) {
+  constructor(arena, roster, signal) {
     this.arena = arena;
+    this.hasFourSides = arena.four_sides && roster.names.length === 4;
+    this.#edgeNames = (this.hasFourSides ? roster.names : []).map((player, seat) =>
+      h("bdi", { class: "edge-name", ...roster.tint(seat) }, player),
+    );
     this.projection = new Projection(arena.bounds, { width: 0, height: 0 }, undefined);
     const walls = arena.walls.map((wall) => box(wall, "wall"));
     const angled = arena.outlines.map(({ points }) => outline(points, "wall angled"));
@@ -69,6 +77,7 @@ export class ArenaField {
       "div",
       { class: "floor", role: "group", "aria-label": "Arena", tabindex: -1 },
       svg("svg", { "aria-hidden": "true" }, this.#world),
+      this.#edgeNames,
       this.#tokens,
     );
     const onclick = () => {
@@ -114,12 +123,20 @@ export class ArenaField {
   }
 
   /**
-   * The middle of a seat's edge. A ruleset is written as seat 0 sees it, from the bottom.
+   * The middle of a seat's edge. Four seats may sit anticlockwise from the bottom. Otherwise even
+   * seats sit at the bottom, and odd ones at the top.
    * @param {number} seat
    */
   edgeOf(seat) {
     const { min, max } = this.arena.bounds;
-    return { x: (min.x + max.x) / 2, y: seat === 0 ? min.y : max.y };
+    const [x, y] = [(min.x + max.x) / 2, (min.y + max.y) / 2];
+    const edges = [
+      { x, y: min.y },
+      { x: max.x, y },
+      { x, y: max.y },
+      { x: min.x, y },
+    ];
+    return edges[this.hasFourSides ? seat : (seat % 2) * 2];
   }
 
   /**
@@ -154,6 +171,7 @@ export class ArenaField {
       this.arena.bounds,
       room,
       this.#upright ? undefined : this.#home,
+      this.hasFourSides,
     );
     const { width, height, scale, transform } = this.projection;
     set(this.floor, {
@@ -162,6 +180,11 @@ export class ArenaField {
       "--unit": `${scale * 1_000}px`,
     });
     set(this.#world, { transform });
+    for (const [seat, label] of this.#edgeNames.entries()) {
+      const { x, y } = this.projection.toScreen(this.edgeOf(seat));
+      const isBeside = Math.abs(x - width / 2) > Math.abs(y - height / 2);
+      set(label, { "--x": `${x}px`, "--y": `${y}px`, "data-beside": isBeside });
+    }
     for (const [token, place] of this.#places) this.move(token, place);
   }
 }

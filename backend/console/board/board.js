@@ -1,5 +1,5 @@
-// Draws any ruleset's view: an arena, a grid, lanes or rows between two seats, and the zones beside
-// them. It knows no game or card.
+// Draws any ruleset's view: an arena, a grid, lanes or rows, for one to eight seats, and the zones
+// beside them. It knows no game or card.
 
 import { View } from "../client/wire.js";
 import { arrange, fill, h, isStill, redraw, set } from "../shell/dom.js";
@@ -9,13 +9,13 @@ import { GridField } from "./grid.js";
 import { Lanes } from "./lanes.js";
 import { cardOf, describe, memoryTexts } from "./names.js";
 import { PhaseBar } from "./phase-bar.js";
-import { SeatBar } from "./seat-bar.js";
+import { facingSeats, seatArea } from "./seat-area.js";
 import { Zones } from "./zones.js";
 
 /** @import { Catalogue, Entity, Options } from "../client/wire.js" */
 /** @import { Form } from "./faces.js" */
 /** @import { AnimationFrame } from "./result-animation.js" */
-/** @typedef {"near" | "far" | "neutral"} Side */
+/** @import { Roster } from "./roster.js" */
 
 const EASE = { duration: 320, easing: "cubic-bezier(.2, .8, .2, 1)" };
 /** The radius, in thousandths, of a face-down body, whose real radius is not known. */
@@ -33,39 +33,32 @@ export class Board {
   #neutralRow = h("div", { class: "row neutral" });
   #phaseBar;
   #zones;
-  #sides;
+  #areas;
   #heroes;
 
   /**
    * @param {Catalogue} catalogue
-   * @param {string[]} players By seat.
-   * @param {number} near The seat at the bottom.
+   * @param {Roster} roster Its viewer is drawn at the bottom.
    * @param {AbortSignal} signal
    */
-  constructor(catalogue, players, near, signal) {
+  constructor(catalogue, roster, signal) {
+    const { names: players, near } = roster;
+    this.roster = roster;
     this.catalogue = catalogue;
     this.players = players;
     this.near = near;
-    this.arena = catalogue.arena && new ArenaField(catalogue.arena, signal);
+    this.arena = catalogue.arena && new ArenaField(catalogue.arena, roster, signal);
     this.lanes = catalogue.lanes.length ? new Lanes(catalogue) : undefined;
     this.grid = catalogue.grid && new GridField(catalogue, catalogue.grid);
     this.#phaseBar = new PhaseBar(catalogue, players);
-    this.#zones = new Zones(catalogue, players, near);
+    this.#zones = new Zones(catalogue, roster);
     this.#heroes = new Set(catalogue.starter_decks.map((deck) => deck.hero));
-    this.#sides = players.map((player, seat) => {
-      /** @type {"near" | "far"} */
-      const side = seat === near ? "near" : "far";
-      const row = (/** @type {string} */ style) => h("div", { class: `${style} ${side}` });
-      const bar = new SeatBar(catalogue, player, side);
-      return {
-        side,
-        bar,
-        hand: row("hand"),
-        back: row("row back-row"),
-        front: row("row front-row"),
-      };
-    });
-    const [mine, theirs] = [this.#sides[near], this.#sides[1 - near]];
+    this.#areas = players.map((_, seat) => seatArea(catalogue, roster, seat));
+    const mine = this.#areas[near];
+    const facing = facingSeats(
+      roster,
+      roster.others.map((seat) => this.#areas[seat]),
+    );
     const places = [this.arena, this.grid, this.lanes].flatMap((part) => part?.element ?? []);
     const { shared, element: beside } = this.#zones;
     // Shared zones lie between the seats, unless something else needs that room.
@@ -75,16 +68,14 @@ export class Board {
       "div",
       { class: `board ${layout} ${catalogue.deck_rules.max_cards ? "" : "no-decks"}` },
       this.#phaseBar.element,
-      theirs.bar.element,
-      theirs.hand,
+      facing.bars,
       h(
         "div",
         { class: "ground" },
         h(
           "div",
           { class: "play-area" },
-          theirs.back,
-          theirs.front,
+          facing.rows,
           places.length ? places : [shared, h("hr")],
           this.#neutralRow,
           mine.front,
@@ -122,12 +113,12 @@ export class Board {
    * @param {number | undefined} lane
    */
   nearRow(lane) {
-    return (lane && this.lanes?.nearRow(lane)) || this.#sides[this.near].front;
+    return (lane && this.lanes?.nearRow(lane)) || this.#areas[this.near].front;
   }
 
   /** @param {number} seat */
   noteOf(seat) {
-    return this.#sides[seat].bar.note;
+    return this.#areas[seat].bar.note;
   }
 
   /**
@@ -140,22 +131,25 @@ export class Board {
     const pieceOf = (/** @type {Entity} */ entity) => this.#piece(entity, options);
     for (const id of this.pieces.keys()) if (!this.entity(id)) this.pieces.delete(id);
 
-    /** @type {(side: Side, zone: string) => Entity[]} */
-    const within = (side, zone) =>
+    /** @type {(seat: number | undefined, zone: string) => Entity[]} */
+    const within = (seat, zone) =>
       view.entities
-        .filter((entity) => entity.zone === zone && this.#sideOf(entity) === side)
+        .filter(
+          (entity) => entity.zone === zone && (entity.neutral ? undefined : entity.owner) === seat,
+        )
         .sort((a, b) => a.slot - b.slot);
-    /** Shows what a side has in lanes, and gives what it has in no place at all. */
-    const showStanding = (/** @type {Side} */ side) => {
-      const standing = within(side, "ZONE_BOARD").filter(
-        ({ position, cell }) => !position && !cell,
-      );
-      this.lanes?.show(side, standing, pieceOf);
-      return standing.filter((entity) => !entity.lane);
-    };
-    for (const [seat, { side, bar, hand, back, front }] of this.#sides.entries()) {
-      const [held, secrets] = [within(side, "ZONE_HAND"), within(side, "ZONE_SECRET")];
-      const loose = showStanding(side);
+    /** What a seat, or nobody, has in a lane or a row. */
+    const standing = (/** @type {number | undefined} */ seat) =>
+      within(seat, "ZONE_BOARD").filter(({ position, cell }) => !position && !cell);
+    const inRow = (/** @type {number | undefined} */ seat) =>
+      standing(seat).filter(({ lane }) => !lane);
+    this.#showLanes(standing, pieceOf);
+    for (const { seat, bar, hand, back, front } of this.#areas) {
+      const [held, secrets] = [within(seat, "ZONE_HAND"), within(seat, "ZONE_SECRET")];
+      const loose = inRow(seat);
+      const [itself] = within(seat, "ZONE_SEAT");
+      if (itself && bar.piece)
+        this.pieces.set(itself.id, set(bar.piece, { "data-entity": itself.id }));
       arrange(hand, held.map(pieceOf));
       if (held.length) hand.classList.add("used");
       arrange(back, [...loose.filter((entity) => this.#isHero(entity)), ...secrets].map(pieceOf));
@@ -163,10 +157,10 @@ export class Board {
       const counts = view.seats[seat];
       if (!counts) continue;
       const left = seat === this.near ? options?.resources : undefined;
-      const memories = memoryTexts(this.catalogue, view, counts.memories);
+      const memories = memoryTexts(this, view, counts.memories);
       bar.show(counts, left ?? counts.resources, counts.hand_count - held.length, memories);
     }
-    arrange(this.#neutralRow, showStanding("neutral").map(pieceOf));
+    arrange(this.#neutralRow, inRow(undefined).map(pieceOf));
     this.lanes?.showLocations(
       view.entities.filter(({ zone }) => zone === "ZONE_LANE"),
       pieceOf,
@@ -183,7 +177,9 @@ export class Board {
     const bodies = view.entities.flatMap((entity) =>
       entity.position ? { entity, at: entity.position } : [],
     );
-    const own = bodies.find(({ entity }) => this.#sideOf(entity) === "near")?.at;
+    const own = this.arena?.hasFourSides
+      ? undefined
+      : bodies.find(({ entity }) => this.#sideOf(entity) === "near")?.at;
     // The arena must not turn round later, when a seat that starts with no body gets its first.
     const home = view.seats.length ? (own ?? this.arena?.edgeOf(this.near)) : undefined;
     // A small body is drawn over a large one, such as a trap that it stands in.
@@ -207,11 +203,26 @@ export class Board {
   }
 
   /**
-   * @param {Entity} entity
-   * @returns {Side}
+   * The viewer's team has the near half of each lane, with the viewer's own cards last, and the
+   * other teams share the far half.
+   * @param {(seat: number | undefined) => Entity[]} standing
+   * @param {(entity: Entity) => HTMLElement} pieceOf
    */
+  #showLanes(standing, pieceOf) {
+    const { lanes, roster, near } = this;
+    if (!lanes) return;
+    const allies = roster.others.filter((seat) => roster.sideOf(seat) === "ally");
+    const opposing = roster.teams
+      .filter((seats) => !seats.includes(near))
+      .map((seats) => ({ tint: roster.tint(seats[0]), entities: seats.flatMap(standing) }));
+    lanes.show("near", [{ tint: {}, entities: [...allies, near].flatMap(standing) }], pieceOf);
+    lanes.show("far", opposing, pieceOf);
+    lanes.show("neutral", [{ tint: {}, entities: standing(undefined) }], pieceOf);
+  }
+
+  /** @param {Entity} entity */
   #sideOf({ neutral, owner }) {
-    return neutral ? "neutral" : this.#sides[owner].side;
+    return neutral ? "neutral" : this.roster.sideOf(owner);
   }
 
   /**
@@ -251,13 +262,14 @@ export class Board {
     const cost = options?.plays.find(
       (play) => play.entity === id && !play.ability && !play.mode,
     )?.cost;
-    const notes = memoryTexts(this.catalogue, this.view, entity.memories);
+    const notes = memoryTexts(this, this.view, entity.memories);
     const current = { stats, tags, cost, notes, priced: zone === "ZONE_DECLARED" };
     if (!position) piece.style.translate = "";
     set(piece, {
-      "aria-label": describe(this.catalogue, this.view, entity),
+      "aria-label": describe(this, this.view, entity),
       "data-form": form,
       "data-side": this.#sideOf(entity),
+      "--side": entity.neutral ? undefined : this.roster.tint(entity.owner)["--side"],
       "data-zone": zone,
       "data-place": position ? `${position.x},${position.y}` : cell || lane,
       "--radius": this.#radius(entity) / 1_000,
@@ -270,7 +282,7 @@ export class Board {
   #showPeek(entity) {
     const card = cardOf(this.catalogue, entity);
     set(this.#peek, { "data-of": entity?.id });
-    const notes = memoryTexts(this.catalogue, this.view, entity?.memories ?? []);
+    const notes = memoryTexts(this, this.view, entity?.memories ?? []);
     fill(this.#peek, card && face(this.catalogue, card, "card", { ...entity, notes }));
   }
 

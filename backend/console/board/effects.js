@@ -72,8 +72,11 @@ function burst({ arena }, place, radius, style) {
 function spotlight(board, event) {
   const card = cardOf(board.catalogue, event);
   if (!card) return;
-  const side = event.seat === board.near ? "near" : "far";
-  const shown = h("div", { class: `spotlight ${side}` }, face(board.catalogue, card, "card"));
+  const shown = h(
+    "div",
+    { class: "spotlight", ...board.roster.tint(event.seat) },
+    face(board.catalogue, card, "card"),
+  );
   board.overlay.querySelector(".spotlight")?.remove();
   flash(
     board.overlay,

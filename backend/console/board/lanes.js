@@ -1,11 +1,11 @@
 // Lanes side by side, each with its location and what stands in it.
 
-import { arrange, h, redraw } from "../shell/dom.js";
+import { arrange, h, redraw, set } from "../shell/dom.js";
 import { words } from "../shell/format.js";
 import { statPill } from "./faces.js";
 
 /** @import { Catalogue, Entity } from "../client/wire.js" */
-/** @import { Side } from "./board.js" */
+/** @import { Props } from "../shell/dom.js" */
 
 export class Lanes {
   #catalogue;
@@ -47,23 +47,32 @@ export class Lanes {
   }
 
   /**
-   * @param {Side} side
-   * @param {Entity[]} entities That side's, in order.
+   * @param {"near" | "far" | "neutral"} side
+   * @param {{ tint: Props, entities: Entity[] }[]} teams What each team on that side has, in order.
    * @param {(entity: Entity) => HTMLElement} pieceOf
    */
-  show(side, entities, pieceOf) {
+  show(side, teams, pieceOf) {
     for (const [at, lane] of this.#lanes.entries()) {
-      const here = entities.filter((entity) => entity.lane === at + 1);
-      arrange(lane[side].row, here.map(pieceOf));
-      const totals = this.#catalogue.stats
-        .map((name, index) => ({
-          name,
-          index,
-          value: here.reduce((sum, { stats }) => sum + (stats[index] ?? 0), 0),
-        }))
-        .filter(({ value, index }) => value || index === 0);
-      redraw(lane[side].totals, totals, () => totals.map((total) => statPill(total, false)));
+      const here = teams.map(({ entities }) => entities.filter(({ lane }) => lane === at + 1));
+      arrange(lane[side].row, here.flat().map(pieceOf));
+      const totals = here.map((entities) => this.#totalsOf(entities));
+      redraw(lane[side].totals, totals, () =>
+        totals.map((stats, team) =>
+          stats.map((stat) => set(statPill(stat, false), teams[team].tint)),
+        ),
+      );
     }
+  }
+
+  /** @param {Entity[]} entities */
+  #totalsOf(entities) {
+    return this.#catalogue.stats
+      .map((name, index) => ({
+        name,
+        index,
+        value: entities.reduce((sum, { stats }) => sum + (stats[index] ?? 0), 0),
+      }))
+      .filter(({ value, index }) => value || index === 0);
   }
 
   /**

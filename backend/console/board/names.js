@@ -4,6 +4,8 @@ import { words } from "../shell/format.js";
 
 /** @import { CardInfo, Catalogue, Entity, GameEvent, Memory, View } from "../client/wire.js" */
 
+/** @typedef {{ catalogue: Catalogue, players: string[] }} Naming The players are by seat. */
+
 /** @param {GameEvent} event */
 export const kindOf = (event) => event.kind.replace("EVENT_KIND_", "");
 
@@ -60,35 +62,37 @@ export function cellTitle({ grid }, cell) {
 }
 
 /**
- * A lane that has no card goes by the lane's name.
- * @param {Catalogue} catalogue
+ * A seat goes by its player's name, and a lane that has no card by the lane's.
+ * @param {Naming} naming
  * @param {Entity | undefined} entity
  */
-export function entityTitle(catalogue, entity) {
+export function entityTitle({ catalogue, players }, entity) {
+  if (entity?.zone === "ZONE_SEAT") return players[entity.owner];
   const card = cardOf(catalogue, entity);
   return !card && entity?.zone === "ZONE_LANE" ? laneTitle(catalogue, entity.lane) : titleOf(card);
 }
 
 /**
- * @param {Catalogue} catalogue
+ * @param {Naming} naming
  * @param {View} view
  * @param {number} id
  */
-export function titleById(catalogue, view, id) {
+export function titleById(naming, view, id) {
   const entity = view.entities.find((entity) => entity.id === id);
-  return entity ? entityTitle(catalogue, entity) : "a card";
+  return entity ? entityTitle(naming, entity) : "a card";
 }
 
 /**
  * Each memory as its name and what it holds, such as "Prey: Wolf, Bear".
- * @param {Catalogue} catalogue
+ * @param {Naming} naming
  * @param {View} view
  * @param {Memory[]} memories
  */
-export function memoryTexts(catalogue, view, memories) {
+export function memoryTexts(naming, view, memories) {
+  const { catalogue } = naming;
   return memories.map(({ name, number, entities, cards, cells, answers }) => {
     const members = [
-      ...entities.map((id) => titleById(catalogue, view, id)),
+      ...entities.map((id) => titleById(naming, view, id)),
       ...cards.map((card) => titleOf(catalogue.cards[card])),
       ...cells.map((cell) => cellTitle(catalogue, cell)),
       ...answers.map((answer) => answerTitle(catalogue, answer)),
@@ -99,12 +103,13 @@ export function memoryTexts(catalogue, view, memories) {
 
 /**
  * What was chosen for a play, a few words for each thing.
- * @param {Catalogue} catalogue
+ * @param {Naming} naming
  * @param {View} view
  * @param {{ ability?: number, mode?: number, targets?: number[], paid?: number, lane?: number, cell?: number }} play
  */
-export function chosenTexts(catalogue, view, { ability, mode, targets = [], paid, lane, cell }) {
-  const aimedAt = targets.map((id) => titleById(catalogue, view, id)).join(", ");
+export function chosenTexts(naming, view, { ability, mode, targets = [], paid, lane, cell }) {
+  const { catalogue } = naming;
+  const aimedAt = targets.map((id) => titleById(naming, view, id)).join(", ");
   return [
     ability ? abilityTitle(catalogue, ability) : "",
     mode ? modeTitle(catalogue, mode) : "",
@@ -141,19 +146,20 @@ export const costText = (catalogue, cost) =>
 
 /**
  * All that the entity's face shows, for a screen reader.
- * @param {Catalogue} catalogue
+ * @param {Naming} naming
  * @param {View} view
  * @param {Entity} entity
  */
-export function describe(catalogue, view, entity) {
+export function describe(naming, view, entity) {
+  const { catalogue } = naming;
   const card = cardOf(catalogue, entity);
   const stats = card ? statsOf(catalogue, card, entity.stats) : [];
   const tags = entity.tags.map((tag) => catalogue.tags[tag]);
   return [
-    entityTitle(catalogue, entity),
+    entityTitle(naming, entity),
     ...stats.map(({ name, value }) => `${name} ${value}`),
     ...tags,
-    ...memoryTexts(catalogue, view, entity.memories),
+    ...memoryTexts(naming, view, entity.memories),
     ...(entity.cell ? [`at ${cellTitle(catalogue, entity.cell)}`] : []),
   ].join(", ");
 }

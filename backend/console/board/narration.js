@@ -7,21 +7,20 @@ import { sentencesOf } from "./sentences.js";
 /** @import { Board } from "./board.js" */
 /** @import { ResultAnimation } from "./result-animation.js" */
 
-const DEEDS = ["PLAYED", "ACTIVATED", "STACKED"];
+const DEEDS = ["PLAYED", "ACTIVATED", "STACKED", "ELIMINATED"];
 
 /**
  * One line for each event, or undefined for one that is not worth a line.
  * @param {Board} board
  * @param {ResultAnimation} animation
  */
-export function narrate({ catalogue, players, near }, animation) {
+export function narrate({ catalogue, players, roster }, animation) {
   return sentencesOf(catalogue, players, animation).map((sentence, index) => {
     if (!sentence) return undefined;
     const event = animation.result.events[index];
     const kind = kindOf(event);
     if (kind === "TURN_STARTED") return h("li", { class: "turn" }, sentence);
     if (/^(PHASE|ROUND)_/.test(kind)) return h("li", { class: "phase" }, sentence);
-    const side = event.seat === near ? "near" : "far";
-    return h("li", { class: DEEDS.includes(kind) ? `${side} deed` : side }, sentence);
+    return h("li", { class: DEEDS.includes(kind) && "deed", ...roster.tint(event.seat) }, sentence);
   });
 }

@@ -22,7 +22,9 @@ function whoActs({ window, seats }, players) {
       : window.policy === "POLICY_ROTATION"
         ? "play or pass"
         : "act";
-  return [acting.length > 1 ? "Both seats" : name(acting[0]), ` to ${deed}`];
+  const everyone = players.length === 2 ? "Both seats" : "Everyone";
+  if (acting.length > 1 && acting.length === players.length) return `${everyone} to ${deed}`;
+  return [...acting.flatMap((player, at) => [at > 0 && ", ", name(player)]), ` to ${deed}`];
 }
 
 export class PhaseBar {

@@ -20,13 +20,15 @@ export class Projection {
    * @param {Area} bounds
    * @param {{ width: number, height: number }} room In pixels.
    * @param {Point | undefined} home Goes to the bottom or the left. Without it, y stays up.
+   * @param {boolean} [hasFourSides] Whether the arena is a square with a seat on every side.
    */
-  constructor({ min, max }, room, home) {
+  constructor({ min, max }, room, home, hasFourSides = false) {
     const [wide, tall] = [max.x - min.x, max.y - min.y];
     const upright = Math.min(room.width / wide, room.height / tall);
     const sideways = Math.min(room.width / tall, room.height / wide);
-    const turn = home && sideways > upright * WORTH_TURNING ? 1 : 0;
     this.#centre = { x: (min.x + max.x) / 2, y: (min.y + max.y) / 2 };
+    const sitsSideways = hasFourSides && home?.y === this.#centre.y;
+    const turn = sitsSideways || (home && sideways > upright * WORTH_TURNING) ? 1 : 0;
     /** Pixels to a thousandth of a unit. */
     this.scale = (turn ? sideways : upright) || 1;
     this.width = (turn ? tall : wide) * this.scale;

@@ -39,6 +39,7 @@ const DWELL_MS = {
   COUNTERED: 400,
   FIZZLED: 300,
   SWAPPED: 300,
+  ELIMINATED: 500,
 };
 const TRAIL_TICKS = 8;
 

@@ -1,4 +1,4 @@
-// One seat's name, resources, counts and memories.
+// One seat's name, team, resources, counts and memories.
 
 import { h, redraw } from "../shell/dom.js";
 import { words } from "../shell/format.js";
@@ -6,6 +6,7 @@ import { CARD_BACKS } from "../shell/limits.js";
 import { name } from "../shell/widgets.js";
 
 /** @import { Catalogue, SeatView } from "../client/wire.js" */
+/** @import { Roster } from "./roster.js" */
 
 /**
  * @param {string} resource
@@ -28,15 +29,22 @@ export class SeatBar {
 
   /**
    * @param {Catalogue} catalogue
-   * @param {string} player
-   * @param {"near" | "far"} side
+   * @param {Roster} roster
+   * @param {number} seat
    */
-  constructor(catalogue, player, side) {
+  constructor(catalogue, roster, seat) {
     this.#catalogue = catalogue;
+    const [side, team] = [roster.sideOf(seat), roster.teamTitle(seat)];
+    const player = h("span", { class: "player" }, name(roster.names[seat]));
+    /** Stands for the seat, in a game whose plays can target one. */
+    this.piece = catalogue.seatings.length
+      ? h("button", { class: "piece seat", "data-side": side, ...roster.tint(seat) }, player)
+      : undefined;
     this.element = h(
       "div",
-      { class: `seat-bar ${side}` },
-      h("span", { class: "player" }, name(player)),
+      { class: `seat-bar ${side}`, "data-seat": seat, ...roster.tint(seat) },
+      this.piece ?? player,
+      team && h("span", { class: "tag" }, team),
       this.note,
       this.#figures,
     );
@@ -49,13 +57,15 @@ export class SeatBar {
    * @param {string[]} memories
    */
   show(seat, left, hidden, memories) {
-    const { resources, shared_resources, deck_rules } = this.#catalogue;
+    const { resources, shared_resources, team_resources, deck_rules } = this.#catalogue;
     const hasDecks = deck_rules.max_cards > 0;
     const count = (/** @type {string} */ label, /** @type {number} */ value) =>
       h("span", { class: "count", "data-of": label }, h("b", {}, value), ` ${label}`);
     this.element.classList.toggle("acts", seat.acts);
+    this.element.classList.toggle("out", seat.eliminated);
     redraw(this.#figures, [seat, left, hidden, memories], () => [
-      seat.passed && h("span", { class: "tag" }, "Passed"),
+      seat.eliminated && h("span", { class: "tag out" }, "Out"),
+      seat.passed && !seat.eliminated && h("span", { class: "tag" }, "Passed"),
       memories.map((text) => h("span", { class: "tag" }, text)),
       hidden > 0 &&
         h(
@@ -70,7 +80,11 @@ export class SeatBar {
       resources.flatMap((resource, at) =>
         shared_resources.includes(at)
           ? []
-          : resourcePill(resource, seat.resources[at] ?? 0, left[at] ?? 0),
+          : resourcePill(
+              team_resources.includes(at) ? `${resource} (team)` : resource,
+              seat.resources[at] ?? 0,
+              left[at] ?? 0,
+            ),
       ),
     ]);
   }

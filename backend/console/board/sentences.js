@@ -13,7 +13,7 @@ import {
   titleOf,
 } from "./names.js";
 
-/** @import { Catalogue, GameEvent, StepResult, View } from "../client/wire.js" */
+/** @import { Catalogue, Entity, GameEvent, StepResult, View } from "../client/wire.js" */
 
 /** @type {Record<string, string>} */
 const ZONES = { ZONE_HAND: "the hand", ZONE_DECK: "the deck", ZONE_DISCARD: "the discards" };
@@ -26,6 +26,16 @@ const LIMITS = [
   "More happened than can be shown",
   "The match reached its limit of phases or windows, and is decided by score",
 ];
+
+/**
+ * How a seat left the match, by the number of its EndReason.
+ * @type {Record<number, string>}
+ */
+const DEPARTURES = { 2: "concedes", 3: "forfeits", 5: "never came" };
+
+/** @param {Entity} entity */
+const hasName = ({ card, zone }) =>
+  card !== undefined || zone === "ZONE_LANE" || zone === "ZONE_SEAT";
 
 /** The kinds of event whose `card` is their source's. Any other's is its target's. */
 const ABOUT_SOURCE = ["PLAYED", "TRIGGERED", "STACKED"];
@@ -52,13 +62,12 @@ function destination(catalogue, { zone, declared_zone, cell, amount }) {
  * @returns {(string | undefined)[]}
  */
 export function sentencesOf(catalogue, players, { before, result, after }) {
-  const known = [...after.entities, ...before.entities].filter(
-    ({ card, zone }) => card !== undefined || zone === "ZONE_LANE",
+  const known = [...after.entities, ...before.entities].filter(hasName);
+  const titles = new Map(
+    known.map((entity) => [entity.id, entityTitle({ catalogue, players }, entity)]),
   );
-  const titles = new Map(known.map((entity) => [entity.id, entityTitle(catalogue, entity)]));
   // A card that was face down is not named before the event that shows it.
-  for (const { id, card, zone } of before.entities)
-    if (card === undefined && zone !== "ZONE_LANE") titles.delete(id);
+  for (const entity of before.entities) if (!hasName(entity)) titles.delete(entity.id);
   // Any seat may use these, so a sentence has to say which did.
   const neutral = new Set(known.filter((entity) => entity.neutral).map(({ id }) => id));
   const called = (/** @type {number} */ id) => titles.get(id) ?? "a card";
@@ -123,6 +132,9 @@ export function sentencesOf(catalogue, players, { before, result, after }) {
       RAISED: `${words(catalogue.events[name] ?? "event")}: ${event.target ? target : player}${amount ? `, ${amount}` : ""}`,
       SHUFFLED: declared_zone ? `${where} is shuffled` : `${player} shuffles cards into the deck`,
       LANE_CLOSED: `${target} ${amount ? "closes" : "opens"}`,
+      ELIMINATED: DEPARTURES[name]
+        ? `${player} ${DEPARTURES[name]}, and is out`
+        : `${player} is out`,
       SWAPPED: `${source} and ${target} change places`,
     };
     return sentences[kind]?.replace(/^a card/, "A card");

@@ -159,5 +159,8 @@ export function viewPartway(catalogue, { before, result: { events }, after }, pa
   }
   entities.delete(0);
   const present = [...entities.values()].sort((a, b) => a.id - b.id);
-  return { turn: counted.turn, window, entities: present, ...recount(catalogue, counted, present) };
+  const { seats, zone_counts } = recount(catalogue, counted, present);
+  for (const event of events.slice(0, passed))
+    if (kindOf(event) === "ELIMINATED") seats[event.seat].eliminated = true;
+  return { turn: counted.turn, window, entities: present, seats, zone_counts };
 }

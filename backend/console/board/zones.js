@@ -1,16 +1,17 @@
 // The zones off the board: the stack, those that the ruleset declares, and any deck or discards
 // that the viewer can see into.
 
-import { arrange, h, redraw } from "../shell/dom.js";
+import { arrange, h, redraw, set } from "../shell/dom.js";
 import { name } from "../shell/widgets.js";
 import { chosenTexts, entityTitle, headingOf } from "./names.js";
 import { Shelf } from "./shelf.js";
 
 /** @import { Catalogue, Entity, View } from "../client/wire.js" */
+/** @import { Roster } from "./roster.js" */
 /** @typedef {(entity: Entity) => HTMLElement} PieceOf */
 
 export class Zones {
-  #catalogue;
+  #naming;
   #stackList = h("ol");
   #stack = h(
     "section",
@@ -23,40 +24,40 @@ export class Zones {
    * @type {Map<number, { item: HTMLElement, caption: HTMLElement }>}
    */
   #stacked = new Map();
-  #players;
   #shared;
   #owned;
 
   /**
    * @param {Catalogue} catalogue
-   * @param {string[]} players By seat.
-   * @param {number} near The seat at the bottom.
+   * @param {Roster} roster
    */
-  constructor(catalogue, players, near) {
-    this.#catalogue = catalogue;
-    this.#players = players;
+  constructor(catalogue, roster) {
+    this.#naming = { catalogue, players: roster.names };
     const declared = catalogue.zones.map((info, at) => ({
       title: headingOf(info),
       zone: "ZONE_DECLARED",
       number: at + 1,
       shared: info.shared,
+      ofTeam: info.of_team,
     }));
     this.#shared = declared
       .filter(({ shared }) => shared)
       .map(({ title, number }) => ({ number, shelf: new Shelf(title, "neutral") }));
     const ofEachSeat = [
       ...declared.filter(({ shared }) => !shared),
-      { title: "Deck", zone: "ZONE_DECK", number: 0 },
-      { title: "Discards", zone: "ZONE_DISCARD", number: 0 },
+      { title: "Deck", zone: "ZONE_DECK", number: 0, ofTeam: false },
+      { title: "Discards", zone: "ZONE_DISCARD", number: 0, ofTeam: false },
     ];
-    this.#owned = [1 - near, near].flatMap((seat) =>
-      ofEachSeat.map(({ title, zone, number }) => {
-        const shelf = new Shelf(
-          [name(players[seat]), `: ${title}`],
-          seat === near ? "near" : "far",
-        );
-        shelf.element.hidden = !number;
-        return { seat, zone, number, shelf };
+    this.#owned = [...roster.others, roster.near].flatMap((seat) =>
+      ofEachSeat.flatMap(({ title, zone, number, ofTeam }) => {
+        const team = roster.teams.find((seats) => seats.includes(seat)) ?? [seat];
+        const owners = ofTeam ? team : [seat];
+        // A team's zone is drawn once: among the viewer's own, or else with the team's first seat.
+        if (seat !== (owners.includes(roster.near) ? roster.near : owners[0])) return [];
+        const holder = owners.length > 1 ? roster.teamTitle(seat) : name(roster.names[seat]);
+        const shelf = new Shelf([holder, `: ${title}`], roster.sideOf(seat));
+        set(shelf.element, { hidden: !number, ...roster.tint(seat) });
+        return { owners, zone, number, shelf };
       }),
     );
     /** The zones that belong to no seat. */
@@ -85,12 +86,12 @@ export class Zones {
       const seen = inOrder.filter((entity) => entity.declared_zone === number);
       shelf.show(seen, view.zone_counts[number - 1] ?? 0, pieceOf);
     }
-    for (const { seat, zone, number, shelf } of this.#owned) {
+    for (const { owners, zone, number, shelf } of this.#owned) {
       const seen = inOrder.filter(
         (entity) =>
-          entity.owner === seat && entity.zone === zone && entity.declared_zone === number,
+          owners.includes(entity.owner) && entity.zone === zone && entity.declared_zone === number,
       );
-      const { zone_counts = [], deck_count = 0, discard_count = 0 } = view.seats[seat] ?? {};
+      const { zone_counts = [], deck_count = 0, discard_count = 0 } = view.seats[owners[0]] ?? {};
       const builtInCount = zone === "ZONE_DECK" ? deck_count : discard_count;
       shelf.show(seen, number ? (zone_counts[number - 1] ?? 0) : builtInCount, pieceOf);
       if (seen.length) shelf.element.hidden = false;
@@ -112,10 +113,10 @@ export class Zones {
     this.#stacked = new Map();
     for (const play of plays) {
       const { item, caption } = before.get(play.id) ?? { item: h("li"), caption: h("p") };
-      const title = entityTitle(this.#catalogue, play);
-      const chosen = chosenTexts(this.#catalogue, view, play.stacked ?? {}).join(" · ");
+      const title = entityTitle(this.#naming, play);
+      const chosen = chosenTexts(this.#naming, view, play.stacked ?? {}).join(" · ");
       redraw(caption, [play.owner, title, chosen], () => [
-        h("b", {}, name(this.#players[play.owner]), `: ${title}`),
+        h("b", {}, name(this.#naming.players[play.owner]), `: ${title}`),
         " ",
         chosen,
       ]);

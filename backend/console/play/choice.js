@@ -36,7 +36,12 @@ function candidateButton(board, candidate) {
     "button",
     { class: "piece candidate" },
     face(board.catalogue, cardOf(board.catalogue, candidate), "card", entity),
-    isTheirs && h("span", { class: "tag" }, "Theirs"),
+    isTheirs &&
+      h(
+        "span",
+        { class: "tag" },
+        board.players.length > 2 ? name(board.players[entity.owner]) : "Theirs",
+      ),
     !!entity?.cell && h("span", { class: "tag" }, cellTitle(board.catalogue, entity.cell)),
   );
 }
@@ -86,7 +91,7 @@ export class ChoicePanel {
   }
 
   /**
-   * The picks made so far are kept while it is hidden. The other seat's answer brings a result and
+   * The picks made so far are kept while it is hidden. Another seat's answer brings a result and
    * new options, which must not undo them.
    * @param {Choice | undefined} choice
    */

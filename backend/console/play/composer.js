@@ -189,7 +189,7 @@ export class Composer {
     const listed = this.#optionsOf(this.#selected);
     redraw(this.element, [this.#selected, draft, listed, this.#idleText], () =>
       this.#selected
-        ? promptFor(board.catalogue, board.entity(this.#selected), listed, draft, this)
+        ? promptFor(board, board.entity(this.#selected), listed, draft, this)
         : h("p", { class: "muted" }, this.#idleText),
     );
   }

@@ -14,6 +14,6 @@ export function defaultPassSwitch(match) {
   };
   const box = h("input", { type: "checkbox", checked: !!sessionStorage.getItem(KEY), onchange });
   match.setPassByDefault(box.checked);
-  const title = "This is quicker, but the other seat can tell that you had nothing.";
+  const title = "This is quicker, but the other seats can tell that you had nothing.";
   return h("label", { class: "default-pass", title }, box, "Pass when I have nothing to play");
 }

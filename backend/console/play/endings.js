@@ -1,25 +1,30 @@
 // What covers the board once there is nothing more to play.
 
+import { ending, resultWord, standings } from "../board/results.js";
+import { placingOf } from "../client/index.js";
 import { role } from "../shell/admin.js";
 import { button, h } from "../shell/dom.js";
-import { ending } from "../shell/format.js";
 
 /** @import { Bye, Outcome } from "../client/wire.js" */
 /** @import { Board } from "../board/board.js" */
+
+/** @type {Record<string, string>} */
+const TITLES = { won: "Victory", lost: "Defeat", drew: "Draw" };
 
 /**
  * @param {Board} board
  * @param {Outcome} outcome
  * @param {string} matchId
  */
-export function outcomePanel({ players, near }, { winner, reason }, matchId) {
-  const title = winner === undefined ? "Match over" : winner === near ? "Victory" : "Defeat";
+export function outcomePanel({ roster, near }, outcome, matchId) {
+  const result = resultWord(placingOf(outcome, near));
   /** @type {HTMLElement} */
   const panel = h(
     "section",
-    { class: `question outcome ${winner === near ? "won" : ""}`, role: "status" },
-    h("h2", {}, title),
-    h("p", { class: "muted" }, ending(players[winner ?? -1], reason)),
+    { class: `question outcome ${result}`, role: "status" },
+    h("h2", {}, TITLES[result] ?? "Match over"),
+    h("p", { class: "muted" }, ending(roster.names, outcome)),
+    standings(roster, outcome),
     h(
       "div",
       { class: "actions" },

@@ -5,6 +5,7 @@ import { isOpen } from "../client/options.js";
 import { button, h } from "../shell/dom.js";
 
 /** @import { Catalogue, Entity, PlayOption } from "../client/wire.js" */
+/** @import { Naming } from "../board/names.js" */
 /** @import { Composer } from "./composer.js" */
 /** @import { Draft } from "./draft.js" */
 
@@ -76,13 +77,14 @@ function amountForm({ min, max }, pay) {
 }
 
 /**
- * @param {Catalogue} catalogue
+ * @param {Naming} naming
  * @param {Entity | undefined} entity The one that is selected.
  * @param {PlayOption[]} listed Its options.
  * @param {Draft | undefined} draft
  * @param {Composer} composer
  */
-export function promptFor(catalogue, entity, listed, draft, composer) {
+export function promptFor(naming, entity, listed, draft, composer) {
+  const { catalogue } = naming;
   const about = draft?.option ?? (listed.length === 1 ? listed[0] : undefined);
   const choices = draft || about ? [] : listed;
   const closed = listed.some(isOpen) ? undefined : listed[0];
@@ -93,7 +95,7 @@ export function promptFor(catalogue, entity, listed, draft, composer) {
       h(
         "b",
         {},
-        entityTitle(catalogue, entity),
+        entityTitle(naming, entity),
         about && about.ability + about.mode > 0 && `: ${labelOf(catalogue, about)}`,
       ),
       " ",

@@ -22,8 +22,8 @@ export function showSlots(board, lane, slots) {
   const row = board.nearRow(lane);
   for (const piece of [...row.children]) {
     const entity = board.entityAt(piece);
-    if (entity && entity.slot < slots)
-      piece.before(gap(entity.slot + 1, `Left of ${entityTitle(board.catalogue, entity)}`));
+    if (entity?.owner === board.near && entity.slot < slots)
+      piece.before(gap(entity.slot + 1, `Left of ${entityTitle(board, entity)}`));
   }
   row.append(gap(0, "At the right end"));
 }

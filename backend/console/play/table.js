@@ -4,9 +4,10 @@
 import { Board } from "../board/board.js";
 import { chosenTexts, entityTitle, whyNot } from "../board/names.js";
 import { ResultAnimation } from "../board/result-animation.js";
+import { Roster } from "../board/roster.js";
 import { isOpen } from "../client/options.js";
 import { button, fill, h, redraw, set } from "../shell/dom.js";
-import { seatName, words } from "../shell/format.js";
+import { listed, words } from "../shell/format.js";
 import { PLAYBACK_OVERRUN_MS, RESULT_BACKLOG } from "../shell/limits.js";
 import { complain, confirmThat, copyLink, toast } from "../shell/notices.js";
 import { rewriteQuery, withQuery } from "../shell/route.js";
@@ -21,7 +22,7 @@ import { LinkPanel } from "./link-panel.js";
 import { playAnimation } from "./playback.js";
 import { keepSeat, takeSeat } from "./seats.js";
 
-/** @import { CommandAction, Options, Play, Status } from "../client/wire.js" */
+/** @import { CommandAction, Options, Play, Status, View } from "../client/wire.js" */
 /** @import { MatchEvent } from "../client/events.js" */
 /** @import { Player } from "../client/player.js" */
 /** @import { Route } from "../shell/route.js" */
@@ -41,11 +42,26 @@ export async function tablePage({ id, query, signal }) {
   const catalogue = await player.catalogue(info.ruleset_hash);
   const seat = info.seats.findIndex(({ player_id }) => player_id === player.session.player_id);
   signal.throwIfAborted();
-  const board = new Board(catalogue, info.seats.map(seatName), Math.max(0, seat), signal);
+  const board = new Board(catalogue, new Roster(info.seats, Math.max(0, seat)), signal);
   const invitation = other
     ? new URL(withQuery(`#/play/${id}`, { session: other }), location.href).href
     : "";
   return new Table(player, id, board, invitation, signal).element;
+}
+
+/**
+ * A word on a seat's presence or turn, or "".
+ * @param {Status["seats"][number]} status
+ * @param {View} view
+ * @param {number} seat
+ */
+function noteOn({ present, turn_ended, taken_by_bot }, { seats, window }, seat) {
+  if (seats[seat]?.eliminated) return "";
+  if (taken_by_bot) return "Left, and a bot plays on";
+  if (!present) return "Away";
+  if (seats[seat]?.choosing) return "Choosing";
+  if (!turn_ended) return "";
+  return window ? "Done" : "Turn ended";
 }
 
 class Table {
@@ -60,6 +76,7 @@ class Table {
   #log = h("ol", { class: "log", tabindex: 0, "aria-label": "What has happened" });
   #plan = h("ol", { class: "plan", "aria-label": "Your plan" });
   #invitation = h("div", { class: "invitation", hidden: true });
+  #instruction = h("p", { class: "instruction", role: "status", hidden: true });
   #endTurn = button("End turn", () => this.#send({ end_turn: {} }), "primary end-turn");
   #skip = button("Skip", () => (this.#skipping = true), "end-turn");
   #concede = button("Concede", () => this.#askToConcede(), "danger");
@@ -92,7 +109,7 @@ class Table {
    * @param {Player} player
    * @param {string} id
    * @param {Board} board
-   * @param {string} invitation A link to the other seat, if that is this user's to give.
+   * @param {string} invitation A link to the second tab's seat, if that is this user's to give.
    * @param {AbortSignal} signal
    */
   constructor(player, id, board, invitation, signal) {
@@ -118,7 +135,7 @@ class Table {
     fill(
       this.#invitation,
       invitation && [
-        h("span", {}, "The other seat is empty."),
+        h("span", {}, "A seat is empty."),
         h(
           "a",
           { class: "button primary", href: invitation, target: "_blank" },
@@ -135,7 +152,7 @@ class Table {
       this.#skip,
       this.#endTurn,
     );
-    board.controls.before(this.#choice.strip);
+    board.controls.before(this.#instruction, this.#choice.strip);
     this.element = h(
       "div",
       { class: "stage" },
@@ -264,7 +281,7 @@ class Table {
   }
 
   async #askToConcede() {
-    const warning = h("p", { class: "muted" }, "The other seat wins at once.");
+    const warning = h("p", { class: "muted" }, "You lose at once, and can play no more in it.");
     if (await confirmThat("Concede this match?", warning, "Concede")) this.#send({ concede: {} });
   }
 
@@ -302,9 +319,13 @@ class Table {
   /** @param {Options | undefined} options */
   #advice(options) {
     if (this.#over) return "The match is over.";
+    if (this.#isOut) return "You are out. You can watch the rest, or start another match.";
     if (!options || this.#mayBeLeavingWindow) return "";
     if (options.choice) return "Make your choice.";
-    if (!options.can_end_turn) return `Waiting for ${this.#board.players[1 - this.#board.near]}.`;
+    if (!options.can_end_turn) {
+      const awaited = this.#awaitedSeats.map((seat) => this.#board.players[seat]);
+      return awaited.length ? `Waiting for ${listed(awaited)}.` : "Waiting.";
+    }
     if (options.must_play) return whyNot("REJECTION_CODE_MUST_PLAY");
     if (this.#board.view.window?.response)
       return options.plays.some(isOpen)
@@ -321,10 +342,12 @@ class Table {
     this.#endTurn.disabled = !options?.can_end_turn || options.must_play;
     this.#endTurn.hidden = this.#animating;
     this.#skip.hidden = !this.#animating;
-    this.#concede.disabled = this.#over;
+    this.#concede.disabled = this.#over || this.#isOut;
     set(this.element, {
       "aria-busy": String(
-        !this.#over && (!options || this.#unanswered.size > 0 || this.#mayBeLeavingWindow),
+        !this.#over &&
+          !this.#isOut &&
+          (!options || this.#unanswered.size > 0 || this.#mayBeLeavingWindow),
       ),
     });
     this.#drawPlan(options);
@@ -332,26 +355,45 @@ class Table {
 
     this.#choice.show(options?.choice);
 
-    const ended = board.view.window ? "Done" : "Turn ended";
-    for (const [seat, { present, turn_ended }] of this.#status?.seats.entries() ?? []) {
-      const note = !present
-        ? "Away"
-        : board.view.seats[seat]?.choosing
-          ? "Choosing"
-          : turn_ended
-            ? ended
-            : "";
-      fill(board.noteOf(seat), !this.#over && note);
-      if (seat !== board.near)
-        this.#invitation.hidden = present || this.#over || !this.#invitation.firstChild;
+    // The instruction stays through an animation, so that the board keeps its size.
+    if (options || this.#over) {
+      const text = options?.instruction ?? "";
+      redraw(set(this.#instruction, { hidden: !text }), text, () => text);
     }
+    this.#drawPresence();
+  }
+
+  #drawPresence() {
+    const board = this.#board;
+    const seats = this.#status?.seats ?? [];
+    for (const [seat, status] of seats.entries())
+      fill(board.noteOf(seat), !this.#over && noteOn(status, board.view, seat));
+    const isAwaited = board.roster.others.some(
+      (seat) => seats[seat]?.present === false && !board.view.seats[seat]?.eliminated,
+    );
+    this.#invitation.hidden = !isAwaited || this.#over || !this.#invitation.firstChild;
+  }
+
+  /** Whether the match has put this seat out. */
+  get #isOut() {
+    return this.#board.view.seats[this.#board.near]?.eliminated ?? false;
+  }
+
+  /** The other seats that have yet to act or to choose. */
+  get #awaitedSeats() {
+    const { roster, view } = this.#board;
+    const choosing = roster.others.filter((seat) => view.seats[seat]?.choosing);
+    if (choosing.length) return choosing;
+    return roster.others.filter(
+      (seat) => view.seats[seat]?.acts && !this.#status?.seats[seat]?.turn_ended,
+    );
   }
 
   /** @param {Partial<Play>} play */
   #label(play) {
-    const { catalogue, view } = this.#board;
-    const title = entityTitle(catalogue, this.#board.entity(play.entity ?? 0));
-    return [title, ...chosenTexts(catalogue, view, play)].join(" · ");
+    const board = this.#board;
+    const title = entityTitle(board, board.entity(play.entity ?? 0));
+    return [title, ...chosenTexts(board, board.view, play)].join(" · ");
   }
 
   /** @param {Options | undefined} options */
@@ -379,7 +421,8 @@ class Table {
 
   #drawTimes() {
     const { view, near } = this.#board;
-    const onClock = this.#options?.can_end_turn || this.#options?.choice ? near : 1 - near;
+    const onClock =
+      this.#options?.can_end_turn || this.#options?.choice ? near : (this.#awaitedSeats[0] ?? near);
     this.#clock.show(
       view.turn,
       this.#over ? undefined : this.#status,

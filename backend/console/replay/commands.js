@@ -1,10 +1,11 @@
 // One turn's commands and incidents: when each was sent, and why it came where it did.
 
 import { h } from "../shell/dom.js";
-import { instant, seatName } from "../shell/format.js";
+import { instant } from "../shell/format.js";
 import { name } from "../shell/widgets.js";
 import { commandTrack } from "./timeline.js";
 
+/** @import { Roster } from "../board/roster.js" */
 /** @import { Command, Story } from "./records.js" */
 
 /**
@@ -32,13 +33,12 @@ function turnAround({ steps, commands, incidents, takeovers }, revision) {
 /**
  * @param {Story} story
  * @param {number} revision
- * @param {number} near
+ * @param {Roster} roster
  * @param {(revision: number) => void} seek
  */
-export function turnCommands(story, revision, near, seek) {
+export function turnCommands(story, revision, roster, seek) {
   const { turn, commands, incidents } = turnAround(story, revision);
-  const who = (/** @type {number} */ seat) =>
-    h("b", {}, name(seatName(story.info.seats[seat])), " ");
+  const who = (/** @type {number} */ seat) => h("b", {}, name(roster.names[seat]), " ");
 
   /** @param {Command} command */
   function row(command) {
@@ -48,7 +48,11 @@ export function turnCommands(story, revision, near, seek) {
     const ranAt = command.revision;
     return h(
       "li",
-      { class: seat === near ? "near" : "far", "aria-current": ranAt === revision && "step" },
+      {
+        class: roster.sideOf(seat),
+        ...roster.tint(seat),
+        "aria-current": ranAt === revision && "step",
+      },
       h(
         "p",
         { class: "spread" },
@@ -101,6 +105,6 @@ export function turnCommands(story, revision, near, seek) {
           { class: "commands" },
           rows.sort((a, b) => a.at - b.at).map(({ item }) => item),
         )
-      : h("p", { class: "empty" }, "Neither seat sent a command."),
+      : h("p", { class: "empty" }, "No seat sent a command."),
   ];
 }

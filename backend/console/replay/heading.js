@@ -1,10 +1,12 @@
 // Who played, how it ended, and whether the record is untouched.
 
+import { standings } from "../board/results.js";
+import { Roster } from "../board/roster.js";
 import { json, request } from "../shell/admin.js";
 import { button, fill, h } from "../shell/dom.js";
-import { dateTime, words } from "../shell/format.js";
+import { dateTime } from "../shell/format.js";
 import { complain, failure } from "../shell/notices.js";
-import { resultOf, versus } from "./match-list.js";
+import { gameOf, resultOf, versus } from "./match-list.js";
 import { Verdict } from "./records.js";
 
 /** @import { MatchInfo } from "../client/wire.js" */
@@ -45,7 +47,8 @@ export function heading(match, ...actions) {
     { class: "panel summary", "aria-label": "Match" },
     h("h1", {}, versus(match)),
     h("p", {}, resultOf(match)),
-    h("p", { class: "muted" }, `${words(match.ruleset)} · ${dateTime(match.started_at)}`),
+    standings(new Roster(match.seats), match.outcome),
+    h("p", { class: "muted" }, `${gameOf(match)} · ${dateTime(match.started_at)}`),
     h("code", {}, match.match_id),
     verdict,
     h(

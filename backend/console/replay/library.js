@@ -15,6 +15,8 @@ import { findMatches, matchTable } from "./match-list.js";
 const OUTCOMES = [
   "live",
   "ended",
+  "won",
+  "lost",
   "draw",
   "conceded",
   "forfeited",
@@ -62,6 +64,9 @@ export async function libraryPage({ query }) {
     OUTCOMES.filter((name) => name !== "live" || role() === "admin"),
     filter.outcome,
   );
+  // A match is won or lost only by somebody.
+  outcome.onchange = () => (search.required = ["won", "lost"].includes(outcome.value));
+  search.required = ["won", "lost"].includes(outcome.value);
   const day = h("input", { type: "date", value: query.get("day") ?? "" });
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();

@@ -1,10 +1,12 @@
 // A table of matches, each a link to its replay.
 
+import { ending } from "../board/results.js";
+import { Roster } from "../board/roster.js";
 import { list, message, text } from "../client/shape.js";
 import { MatchInfo } from "../client/wire.js";
 import { json } from "../shell/admin.js";
 import { h } from "../shell/dom.js";
-import { dateTime, duration, ending, seatName, words } from "../shell/format.js";
+import { dateTime, duration, words } from "../shell/format.js";
 import { withQuery } from "../shell/route.js";
 import { name, table } from "../shell/widgets.js";
 
@@ -28,18 +30,30 @@ export async function findMatches({ search, ...filter }) {
 }
 
 /** @param {MatchInfo} match */
-export function resultOf({ seats, outcome }) {
-  if (!outcome) return "Live";
-  const { winner, reason } = outcome;
-  return ending(winner === undefined ? undefined : seatName(seats[winner]), reason);
+export const resultOf = ({ seats, outcome }) =>
+  outcome ? ending(new Roster(seats).names, outcome) : "Live";
+
+/**
+ * Who played, team by team.
+ * @param {MatchInfo} match
+ */
+export function versus({ seats }) {
+  const { teams, names } = new Roster(seats);
+  const link = (/** @type {string} */ text) => h("span", { class: "muted" }, text);
+  return teams.flatMap((members, team) =>
+    members.flatMap((seat, at) => [
+      at > 0 ? link(" & ") : team > 0 && link(" v "),
+      name(names[seat]),
+    ]),
+  );
 }
 
-/** @param {MatchInfo} match */
-export const versus = ({ seats }) => [
-  name(seatName(seats[0])),
-  h("span", { class: "muted" }, " v "),
-  name(seatName(seats[1])),
-];
+/**
+ * The game, and the scenario if there is one.
+ * @param {MatchInfo} match
+ */
+export const gameOf = ({ ruleset, scenario }) =>
+  [ruleset, scenario].filter(Boolean).map(words).join(": ");
 
 /**
  * @param {MatchInfo[]} matches
@@ -51,7 +65,7 @@ export const matchTable = (matches, whenEmpty, actionOnLive) =>
     ["Match", "Game", "Started", "Result"],
     matches.map((match) => [
       h("a", { href: `#/replay/${match.match_id}`, title: match.match_id }, versus(match)),
-      words(match.ruleset),
+      gameOf(match),
       h(
         "span",
         { class: "muted" },

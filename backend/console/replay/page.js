@@ -1,12 +1,12 @@
-// One match, replayed from its log through either seat's eyes or all-seeing ones.
+// One match, replayed from its log through any seat's eyes or all-seeing ones.
 
 import { Board } from "../board/board.js";
 import { showEffect } from "../board/effects.js";
 import { narrate } from "../board/narration.js";
+import { Roster } from "../board/roster.js";
 import { MatchReplay } from "../client/wire.js";
 import { catalogue as fetchCatalogue, json } from "../shell/admin.js";
 import { button, fill, h, isStill, redraw } from "../shell/dom.js";
-import { seatName } from "../shell/format.js";
 import { copyLink, failure } from "../shell/notices.js";
 import { rewriteQuery } from "../shell/route.js";
 import { segments } from "../shell/widgets.js";
@@ -31,7 +31,8 @@ const whole = (text) => (text && /^\d+$/.test(text) ? Number(text) : undefined);
 /** @param {Route} route */
 export async function replayPage({ id, query, signal }) {
   const story = Story(await json(`/v1/admin/matches/${encodeURIComponent(id)}/story`));
-  const seat = ["0", "1"].find((seat) => seat === query.get("seat")) ?? "all";
+  const seat =
+    [...story.info.seats.keys()].map(String).find((seat) => seat === query.get("seat")) ?? "all";
   const page = new ReplayPage(story, seat, signal);
   await page.load(seat, {
     revision: whole(query.get("revision")) ?? 0,
@@ -76,15 +77,10 @@ class ReplayPage {
       this.#writeAddress();
       void copyLink(location.href);
     });
-    const eyes = segments(
-      "Seen by",
-      [
-        ["all", "All"],
-        ["0", seatName(story.info.seats[0])],
-        ["1", seatName(story.info.seats[1])],
-      ],
-      seat,
-      (chosen) => this.load(chosen, this.#transport?.moment ?? { revision: 0 }),
+    /** @type {[string, string][]} */
+    const viewers = new Roster(story.info.seats).names.map((name, seat) => [String(seat), name]);
+    const eyes = segments("Seen by", [["all", "All"], ...viewers], seat, (chosen) =>
+      this.load(chosen, this.#transport?.moment ?? { revision: 0 }),
     );
     const tabs = segments(
       "Details",
@@ -144,7 +140,7 @@ class ReplayPage {
       this.#transport = undefined;
       fill(this.#screen, h("div", { class: "page narrow" }, failure(error)));
       redraw(this.#tabs.commands, "last", () =>
-        turnCommands(this.#story, steps.at(-1)?.revision ?? 0, 0, () => {}),
+        turnCommands(this.#story, steps.at(-1)?.revision ?? 0, new Roster(info.seats), () => {}),
       );
     }
   }
@@ -159,10 +155,10 @@ class ReplayPage {
     this.#showing = new AbortController();
     const story = this.#story;
     const seat = this.#seat;
-    const near = seat === "1" ? 1 : 0;
-    const board = new Board(catalogue, story.info.seats.map(seatName), near, this.#showing.signal);
+    const roster = new Roster(story.info.seats, seat === "all" ? 0 : Number(seat));
+    const board = new Board(catalogue, roster, this.#showing.signal);
     const seek = (/** @type {number} */ revision) => this.#transport?.seek({ revision });
-    const timeline = matchTimeline(story, near, seek);
+    const timeline = matchTimeline(story, roster, seek);
     let shown = matchAnimation.at(0);
 
     /** @type {(ms: number, playing: boolean) => void} */
@@ -180,7 +176,7 @@ class ReplayPage {
       board.showFrame(frame, playing);
       timeline.point(moment.revision);
       redraw(this.#tabs.commands, [seat, moment.revision], () =>
-        turnCommands(story, moment.revision, near, seek),
+        turnCommands(story, moment.revision, roster, seek),
       );
       redraw(this.#tabs.events, [seat, moment.revision, frame.passed], () => [
         h(

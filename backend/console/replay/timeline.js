@@ -1,8 +1,9 @@
-// Both seats' commands and drops on the server's clock.
+// Every seat's commands and drops on the server's clock.
 
 import { h, set } from "../shell/dom.js";
-import { duration, instant, seatName } from "../shell/format.js";
+import { duration, instant } from "../shell/format.js";
 
+/** @import { Roster } from "../board/roster.js" */
 /** @import { Command, Story } from "./records.js" */
 
 /**
@@ -33,13 +34,14 @@ function marks(command, place) {
 }
 
 /**
- * From each drop to that seat's next join, or to the end.
+ * From each drop to that seat's next join, or else until it left the match or the match ended.
  * @param {Story} story
  * @param {number} seat
- * @param {number} end
+ * @param {number} matchEnd
  */
-function absences({ incidents }, seat, end) {
+function absences({ incidents }, seat, matchEnd) {
   const own = incidents.filter((incident) => incident.seat === seat);
+  const end = own.find(({ kind }) => kind === "departed")?.at ?? matchEnd;
   return own.flatMap(({ kind, at }, index) =>
     kind === "dropped" && at < end
       ? { from: at, to: own.slice(index).find((later) => later.kind === "joined")?.at ?? end }
@@ -50,10 +52,10 @@ function absences({ incidents }, seat, end) {
 /**
  * The whole match. A click goes to the nearest step.
  * @param {Story} story
- * @param {number} near
+ * @param {Roster} roster
  * @param {(revision: number) => void} seek
  */
-export function matchTimeline(story, near, seek) {
+export function matchTimeline(story, roster, seek) {
   const { steps, commands, takeovers } = story;
   const { started_at, ended_at } = story.info;
   const end =
@@ -66,7 +68,7 @@ export function matchTimeline(story, near, seek) {
     const away = (/** @type {number} */ at) => Math.abs(place(at) - (event.clientX - left) / width);
     seek(steps.toSorted((a, b) => away(a.at) - away(b.at))[0]?.revision ?? 0);
   };
-  const seats = [1 - near, near];
+  const seats = [...roster.others, roster.near];
   const tracks = h(
     "div",
     { class: "tracks", onclick },
@@ -83,7 +85,7 @@ export function matchTimeline(story, near, seek) {
     seats.map((seat) =>
       h(
         "div",
-        { class: `track ${seat === near ? "near" : "far"}` },
+        { class: `track ${roster.sideOf(seat)}`, ...roster.tint(seat) },
         absences(story, seat, end).map(({ from, to }) =>
           h("i", {
             class: "absence",
@@ -102,11 +104,15 @@ export function matchTimeline(story, near, seek) {
   return {
     element: h(
       "div",
-      { class: "timeline", role: "img", "aria-label": "Timeline of commands and drops" },
+      {
+        class: seats.length > 2 ? "timeline crowded" : "timeline",
+        role: "img",
+        "aria-label": "Timeline of commands and drops",
+      },
       h(
         "div",
         { class: "names" },
-        seats.map((seat) => h("bdi", {}, seatName(story.info.seats[seat]))),
+        seats.map((seat) => h("bdi", {}, roster.names[seat])),
       ),
       tracks,
       h(

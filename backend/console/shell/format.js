@@ -41,24 +41,5 @@ export const localDay = (date) => ["00:00", "24:00"].map((time) => Date.parse(`$
 /** @param {number} at In UTC, to the millisecond, as the log has it. */
 export const instant = (at) => new Date(at).toISOString().slice(11, 23);
 
-/** @param {{ name: string, bot: string }} seat */
-export const seatName = ({ name, bot }) => (bot ? `${words(bot)} bot` : name || "Unnamed player");
-
-/** @type {Record<string, string>} */
-const ENDINGS = {
-  conceded: "by concession",
-  forfeited: "by forfeit",
-  abandoned: "Abandoned",
-  no_show: "No show",
-  aborted: "Aborted",
-};
-
-/**
- * @param {string | undefined} winner A name.
- * @param {string} reason Such as "END_REASON_CONCEDED".
- */
-export function ending(winner, reason) {
-  const how = ENDINGS[reason.replace("END_REASON_", "").toLowerCase()];
-  if (winner === undefined) return how ? words(how.replace(/^by /, "a draw by ")) : "A draw";
-  return `${winner} won ${how ?? ""}`.trim();
-}
+/** @param {string[]} names As "Ada, Bo and Cy". */
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);

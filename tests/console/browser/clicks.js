@@ -21,17 +21,20 @@ export const press = (page, name) => page.getByRole("button", { name, exact: tru
  * Gives the match's id.
  * @param {Page} page
  * @param {string} link That signs in.
- * @param {{ game: string, name?: string, opponent?: string, clock?: string, card?: string }} choices
+ * @param {{ game: string, name?: string, scenario?: string, seating?: string, others?: string, clock?: string, card?: string }} choices
  */
 export async function startMatch(
   page,
   link,
-  { game, name = "Ada", opponent = "Random bot", clock = "No clock", card },
+  { game, name = "Ada", scenario, seating, others = "Random bot", clock = "No clock", card },
 ) {
   await page.goto(link);
   await page.locator(`input[name=game][value=${game}]`).check();
   await page.getByLabel("Your name").fill(name);
-  await page.getByLabel("Opponent").selectOption({ label: opponent });
+  if (scenario) await page.getByLabel("Scenario").selectOption({ label: scenario });
+  if (seating) await page.getByLabel("Seating").selectOption({ label: seating });
+  const otherSeats = page.getByLabel("Other seats");
+  if (await otherSeats.isVisible()) await otherSeats.selectOption({ label: others });
   await page.getByLabel("Clock").selectOption({ label: clock });
   if (card) await page.locator(".gallery .piece", { hasText: card }).click();
   await press(page, "Start match");

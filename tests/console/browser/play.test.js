@@ -23,7 +23,7 @@ const stack = await startStack(`token_lifetime_s = ${TOKEN_LIFETIME_S}`);
 after(stack.stop);
 
 /** Its first turn offers one aimed shot. */
-const TUTORIAL = { game: "duel", opponent: "Scenario: Tutorial" };
+const TUTORIAL = { game: "duel", scenario: "Tutorial" };
 
 /** @type {(page: Page, turn: number) => Promise<void>} */
 const reachTurn = (page, turn) => page.getByRole("timer").getByText(`Turn ${turn}`).waitFor();
@@ -105,7 +105,7 @@ test("a second tab takes the other seat by its link alone, and sees no plan", as
   const [first, second] = [await stack.open(t), await stack.open(t)];
   await startMatch(first, stack.link, {
     game: "duel",
-    opponent: "A second tab",
+    others: "A second tab",
     clock: "60 s a turn",
   });
   const link =

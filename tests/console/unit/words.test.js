@@ -78,7 +78,7 @@ test("a memory is told by what it holds", () => {
     { number: -2 },
     { name: 1, entities: [2], cards: [0], cells: [4], answers: [2] },
   ];
-  assert.deepEqual(memoryTexts(catalogue, view, memories.map(Memory)), [
+  assert.deepEqual(memoryTexts({ catalogue, players: [] }, view, memories.map(Memory)), [
     "Charges: -2",
     "Prey: Bolt, Wolf, [1, 2], Fold",
   ]);
