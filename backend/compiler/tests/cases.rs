@@ -23,7 +23,7 @@ fn every_case_of_every_shipped_game_passes() {
 }
 
 #[test]
-fn seven_games_ship_with_no_warning_and_a_server_offers_those_of_release_0_1_0() {
+fn eight_games_ship_with_no_warning_and_a_server_offers_those_of_release_0_1_0() {
     let mut games = Vec::new();
     for (game, sources) in shipped() {
         let (ruleset, warnings) = compile_with_warnings(&sources).unwrap();
@@ -31,7 +31,8 @@ fn seven_games_ship_with_no_warning_and_a_server_offers_those_of_release_0_1_0()
         assert_eq!(is_offered_by_default(game), ruleset.engine_version() == 1, "{game}");
         games.push(game);
     }
-    assert_eq!(games, ["bazaar", "carrom", "classic", "duel", "lanes", "riposte", "tactics"]);
+    let names = ["bazaar", "carrom", "classic", "delve", "duel", "lanes", "riposte", "tactics"];
+    assert_eq!(games, names);
 }
 
 #[test]
