@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use carom_devtools::bots::{self, BotEvent, Forget, Plan, Queueing, Report};
+use carom_rules::limits::MAX_SEATS;
 use carom_sdk::ClientOptions;
 use clap::value_parser;
 
@@ -34,6 +35,9 @@ pub struct Args {
     /// The game to play
     #[arg(long, value_name = "NAME", default_value = "duel")]
     ruleset: String,
+    /// How many seats a match has. With --queue, give the queue's number
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(1..=MAX_SEATS as i64))]
+    seats: u32,
     /// Wait this long before each command
     #[arg(long, value_name = "N", default_value_t = 0)]
     think_ms: u32,
@@ -59,6 +63,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         matches: args.matches,
         concurrent: args.concurrent,
         ruleset: args.ruleset,
+        seats: args.seats,
         clocks: None,
         think_ms: args.think_ms,
         seed: args.seed,

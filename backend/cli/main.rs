@@ -10,6 +10,7 @@ mod data_folder;
 mod demo;
 mod dev;
 mod interrupt;
+mod line_up;
 mod logging;
 mod output;
 mod remote;

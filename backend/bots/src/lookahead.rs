@@ -1,14 +1,14 @@
 //! The bot that tries each play on a copy of a state that it imagines from its view, and scores it.
 
-use carom_protocol as wire;
-use carom_rules::{Engine, Input, Meter, Ruleset, Seat, State, Viewer, step_metered};
+use carom_protocol::{self as wire, SeatResult};
+use carom_rules::{Engine, Input, Meter, Ruleset, Seat, SeatSet, State, Viewer, step_metered};
 
 use crate::{RandomBot, SeatKnowledge, candidates::candidates, rng::expand_seed};
 
 /// How many windows the bot passes through to reach the end of a turn. Phases may loop for longer.
 const MAX_WINDOWS: usize = 32;
 
-/// Makes the play that leaves it best off at the end of the turn, until none is better than passing.
+/// Makes the play that leaves its team best off at the end of the turn, until none is better than passing.
 /// When a move reaches its budget of work, the bot takes the best of the plays that it has tried.
 #[derive(Clone, Debug)]
 pub struct LookaheadBot {
@@ -63,7 +63,7 @@ impl LookaheadBot {
 /// Runs the input, answers every choice with its default, and says whether nothing fizzled.
 fn advance(rules: &Ruleset, state: &mut State, input: Input, meter: &Meter) -> bool {
     let ran = step_metered(rules, state, &[input], meter).commands.iter().all(|fate| !fate.fizzled);
-    while let Some(seat) = Seat::ALL.into_iter().find(|&seat| state.choice(seat).is_some())
+    while let Some(seat) = state.seats().iter().find(|&seat| state.choice(seat).is_some())
         && !meter.is_exhausted()
     {
         step_metered(rules, state, &[Input::DefaultAnswer { seat }], meter);
@@ -84,37 +84,61 @@ fn finish_turn(rules: &Ruleset, state: &mut State, meter: &Meter) {
 
 fn worth_at_turn_end(rules: &Ruleset, seat: Seat, mut state: State, meter: &Meter) -> i64 {
     const WIN: i64 = 1 << 50;
+    const ELIMINATION: i64 = 1 << 44;
     finish_turn(rules, &mut state, meter);
     // A move to a cell seldom scores at once, so on a grid the bot looks on to the start of its next turn.
     let catalogue = rules.catalogue();
     if catalogue.grid.is_some() && catalogue.alternate_turns && state.outcome().is_none() {
         finish_turn(rules, &mut state, meter);
     }
-    let verdict = match state.outcome().and_then(|outcome| outcome.winner) {
-        Some(winner) if winner == seat.number() => WIN,
-        Some(_) => -WIN,
-        None => 0,
+    let (team, remaining) = (state.team_of(seat), state.remaining_seats());
+    let placing = state.outcome().and_then(|outcome| outcome.placing(seat.number()));
+    let verdict = match placing.map(|placing| placing.result()) {
+        Some(SeatResult::Won) => WIN,
+        Some(SeatResult::Lost) => -WIN,
+        None if team.intersection(remaining).is_empty() => -WIN,
+        _ => 0,
     };
     let view = state.view(rules, Viewer::Seat(seat));
-    let lead = |of: &dyn Fn(Seat) -> i64| of(seat) - of(seat.other());
-    verdict
-        + 4 * lead(&|seat| state.score_metered(rules, seat, meter))
-        + lead(&|seat| material(&view, seat))
+    let worth = |team: SeatSet| -> i64 {
+        let of = |seat| 4 * state.score_metered(rules, seat, meter) + material(&view, seat);
+        team.intersection(remaining).iter().map(of).sum()
+    };
+    let own = worth(team);
+    // With no other team, the bot plays against the game, whose pieces are neutral.
+    let best_rival = rival_teams(&state, seat).map(worth).max();
+    let has_rivals = team != state.seats();
+    let against = if has_rivals { best_rival.unwrap_or(0) } else { board(&view, |it| it.neutral) };
+    let fallen = |seats: SeatSet| seats.minus(remaining).len() as i64;
+    verdict + own - against + ELIMINATION * (fallen(state.seats().minus(team)) - fallen(team))
 }
 
-/// A rough worth of the seat's cards. The bot does not know what a stat means, so each point of any
-/// stat on the board counts the same.
+/// The other teams that are still in the match.
+fn rival_teams(state: &State, seat: Seat) -> impl Iterator<Item = SeatSet> {
+    let mut rivals = state.remaining_seats().minus(state.team_of(seat));
+    std::iter::from_fn(move || {
+        let team = state.team_of(rivals.iter().next()?);
+        rivals = rivals.minus(team);
+        Some(team)
+    })
+}
+
+/// A rough worth of the seat's cards.
 fn material(view: &wire::View, seat: Seat) -> i64 {
-    let own = view
-        .entities
-        .iter()
-        .filter(|it| !it.neutral && it.owner == seat.number() && it.zone() == wire::Zone::Board);
-    let board: i64 = own
+    let counts = &view.seats[seat.index()];
+    board(view, |it| !it.neutral && it.owner == seat.number())
+        + 8 * i64::from(counts.secret_count)
+        + 2 * i64::from(counts.hand_count)
+}
+
+/// A rough worth of some cards on the board. The bot does not know what a stat means, so each point
+/// of any stat counts the same.
+fn board(view: &wire::View, counts: impl Fn(&wire::Entity) -> bool) -> i64 {
+    let cards = view.entities.iter().filter(|it| it.zone() == wire::Zone::Board && counts(it));
+    cards
         .map(|it| {
             4 + 4 * it.stats.iter().map(|&stat| i64::from(stat)).sum::<i64>()
                 + 2 * it.tags.len() as i64
         })
-        .sum();
-    let counts = &view.seats[seat.index()];
-    board + 8 * i64::from(counts.secret_count) + 2 * i64::from(counts.hand_count)
+        .sum()
 }

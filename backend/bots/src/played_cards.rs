@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use carom_protocol::{self as wire, Level, command_action::Kind};
-use carom_rules::{PerSeat, Seat, Step};
+use carom_rules::{PerSeat, Seat, SeatSet, Step};
 
 use crate::SeatKnowledge;
 
@@ -18,11 +18,11 @@ pub(crate) struct PlayedCards {
 }
 
 impl PlayedCards {
-    pub fn new(catalogue: &wire::Catalogue) -> Self {
+    pub fn new(catalogue: &wire::Catalogue, seats: SeatSet) -> Self {
         Self {
             counts_abilities: Level::needed_for(catalogue) > Level::FIRST,
             waiting: Vec::new(),
-            played: PerSeat::default(),
+            played: PerSeat::defaults(seats),
             offered: BTreeSet::new(),
         }
     }

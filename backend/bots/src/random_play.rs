@@ -67,10 +67,10 @@ fn targets(rng: &mut BotRng, option: &wire::PlayOption) -> (u32, Option<FurtherT
     }
 }
 
-/// A point near a body that is another seat's or neutral, other than `except`.
+/// A point near a body that is another team's or neutral, other than `except`.
 fn near_a_foe(rng: &mut BotRng, known: &SeatKnowledge, except: u32) -> Point {
     const SPREAD: i32 = 500;
-    let is_foe = |it: &&wire::Entity| (it.neutral || it.owner != known.seat) && it.id != except;
+    let is_foe = |it: &&wire::Entity| (it.neutral || !known.is_ally(it.owner)) && it.id != except;
     let foes = known.view.entities.iter().filter(is_foe);
     let places: Vec<_> = foes.filter_map(|foe| foe.position).collect();
     let place = rng.pick(&places).copied().unwrap_or_default();

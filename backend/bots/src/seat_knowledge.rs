@@ -14,4 +14,9 @@ impl<'a> SeatKnowledge<'a> {
     pub(crate) fn open_options(&self) -> impl Iterator<Item = &'a wire::PlayOption> + use<'a> {
         self.options.plays.iter().filter(|option| option.why_not == 0)
     }
+
+    /// Whether the other seat is this one, or in its team.
+    pub(crate) fn is_ally(&self, other: u32) -> bool {
+        self.view.team_of(other) == self.view.team_of(self.seat)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use carom_protocol as wire;
+use carom_protocol::{self as wire, SeatResult};
 use carom_rules::{
     Engine, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, SetupError, State, Step,
     Viewer, turn_flow::TurnFlow,
@@ -20,8 +20,7 @@ pub struct MatchSummary {
     pub turns: u32,
     /// How many commands each seat sent.
     pub commands: PerSeat<u32>,
-    /// `None` for a draw.
-    pub winner: Option<Seat>,
+    pub results: PerSeat<SeatResult>,
     /// The catalogue's index of every card that each seat played, in order. In a game of protocol
     /// level 2, using a card's ability counts as playing it.
     pub cards_played: PerSeat<Vec<u32>>,
@@ -31,17 +30,23 @@ pub struct MatchSummary {
     pub heaviest: Heaviest,
 }
 
+impl MatchSummary {
+    pub fn has_won(&self, seat: Seat) -> bool {
+        self.results[seat] == SeatResult::Won
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SelfPlayError {
     #[error(transparent)]
     Setup(#[from] SetupError),
     #[error("a command of seat {seat} in turn {turn} was rejected: {cause}")]
     Rejected { seat: u32, turn: u32, cause: Rejection },
-    #[error("in turn {0} the match has not ended, and neither bot will act")]
+    #[error("in turn {0} the match has not ended, and no bot will act")]
     Stuck(u32),
 }
 
-/// Plays one match from a seed. Without `decks`, every seat has the first starter deck.
+/// Plays one match from a seed, with a seat for each bot. Without `decks`, every seat has the first starter deck.
 pub fn self_play(
     rules: &Ruleset,
     engine: Engine,
@@ -49,8 +54,9 @@ pub fn self_play(
     decks: Option<PerSeat<wire::Deck>>,
     mut bots: PerSeat<Bot>,
 ) -> Result<MatchSummary, SelfPlayError> {
-    let mut table = Table::new(rules, &setup(engine, seed, decks.unwrap_or_default()))?;
-    let mut cards = PlayedCards::new(rules.catalogue());
+    let decks = decks.unwrap_or_else(|| PerSeat::defaults(bots.seats()));
+    let mut table = Table::new(rules, &setup(engine, seed, decks))?;
+    let mut cards = PlayedCards::new(rules.catalogue(), bots.seats());
     while table.state().outcome().is_none() {
         let note =
             |seat, known: &SeatKnowledge, action: &_| cards.note_command(seat, known, action);
@@ -62,7 +68,10 @@ pub fn self_play(
     Ok(MatchSummary {
         turns: state.turn(),
         commands: table.flow.command_counts(),
-        winner: state.outcome().and_then(|outcome| Seat::new(outcome.winner?)),
+        results: bots.map(|seat, _| {
+            let placing = state.outcome().and_then(|outcome| outcome.placing(seat.number()));
+            placing.unwrap_or_default().result()
+        }),
         cards_played: cards.played,
         cards_offered: cards.offered,
         final_hash: state.hash(),
@@ -70,16 +79,19 @@ pub fn self_play(
     })
 }
 
-/// The heaviest work of a few matches between random bots, with each starter deck in turn. It stops
-/// early in a heavy game, in mid-match if need be, so it may miss what a simulation would find.
+/// The heaviest work of a few matches between random bots, with each starter deck and each
+/// number of seats in turn, the largest first. It stops early in a heavy game, in mid-match if need
+/// be, so it may miss what a simulation would find.
 pub fn sample_heaviest(rules: &Ruleset, engine: Engine) -> Result<Heaviest, SelfPlayError> {
     let (mut heaviest, mut work) = (Heaviest::default(), 0);
     let mut starters = rules.catalogue().starter_decks.iter().cycle();
-    for seed in 0..SAMPLE_MATCHES {
-        let decks = PerSeat::from_fn(|_| starters.next().cloned().unwrap_or_default());
+    let counts: BTreeSet<u32> = rules.seatings().iter().map(|sizes| sizes.iter().sum()).collect();
+    let tables = counts.iter().rev().filter_map(|&count| SeatSet::of_match(count as usize));
+    for (seed, seats) in (0..SAMPLE_MATCHES).zip(tables.cycle()) {
+        let decks = PerSeat::from_fn(seats, |_| starters.next().cloned().unwrap_or_default());
         let mut table = Table::new(rules, &setup(engine, seed, decks))?;
         let bot_seed = |seat: Seat| seed + SAMPLE_MATCHES * u64::from(seat.number());
-        let mut bots = PerSeat::from_fn(|seat| Bot::Random(RandomBot::new(bot_seed(seat))));
+        let mut bots = PerSeat::from_fn(seats, |seat| Bot::Random(RandomBot::new(bot_seed(seat))));
         while table.state().outcome().is_none() && work + table.work() <= SAMPLE_WORK {
             table.poll(&mut bots)?;
         }
@@ -94,7 +106,12 @@ pub fn sample_heaviest(rules: &Ruleset, engine: Engine) -> Result<Heaviest, Self
 
 fn setup(engine: Engine, seed: u64, decks: PerSeat<wire::Deck>) -> Setup {
     let decks = decks.into_values().collect();
-    Setup { engine_version: engine.version(), seed: expand_seed(seed, 2), decks, scenario: None }
+    Setup {
+        engine_version: engine.version(),
+        seed: expand_seed(seed, 2),
+        decks,
+        ..Setup::default()
+    }
 }
 
 /// A match with a referee's turn flow and none of its times. Commands are ordered as they are given,

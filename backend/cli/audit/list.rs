@@ -9,7 +9,10 @@ use super::{
     source::{SourceArgs, connect},
     text::{date, occupant, outcome, parse_time, say},
 };
-use crate::output::{Output, Verdict};
+use crate::{
+    line_up::line_up,
+    output::{Output, Verdict},
+};
 
 /// Find matches by player, ruleset, time and outcome, newest first
 ///
@@ -76,15 +79,12 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     let width = headers.iter().map(|header| header.ruleset.chars().count()).max().unwrap_or(0);
     for header in &headers {
         let Header { match_id, ruleset, .. } = header;
-        let (started, [first, second]) =
-            (date(header.started_at), header.seats.each_ref().map(occupant));
+        let started = date(header.started_at);
+        let seats = (1..).zip(&header.seats);
+        let seats =
+            line_up(seats.map(|(alone, seat)| (seat.team.unwrap_or(alone), occupant(seat))));
         let outcome = outcome(header);
-        say(
-            output,
-            format_args!(
-                "{match_id}  {started}  {ruleset:width$}  {outcome:22}  {first} against {second}"
-            ),
-        );
+        say(output, format_args!("{match_id}  {started}  {ruleset:width$}  {outcome:22}  {seats}"));
     }
     match page.next_cursor {
         Some(cursor) => output.note(format_args!("There are more: add --cursor {cursor}")),

@@ -120,7 +120,13 @@ fn tell(story: &Story) -> Vec<String> {
     for (number, seat) in header.seats.iter().enumerate() {
         let id =
             if seat.name.is_empty() { None } else { seat.player_id.map(|id| format!(" ({id})")) };
-        lines.push(format!("Seat {number}: {}{}", occupant(seat), id.unwrap_or_default()));
+        let mut line = format!("Seat {number}: {}{}", occupant(seat), id.unwrap_or_default());
+        // A game with no seatings has no teams, and its outcome says all that ranks would.
+        if let Some(team) = seat.team {
+            line += &format!(", team {team}");
+            line.extend(seat.placing.map(|placing| format!(", rank {}", placing.rank)));
+        }
+        lines.push(line);
     }
     lines.extend(story.clocks.map(|clocks| match clocks.turn_ms {
         0 => "No clock".into(),

@@ -6,6 +6,7 @@ use std::{
 };
 
 use carom_audit::{Header, Occupant};
+use carom_protocol::SeatResult;
 
 use crate::output::Output;
 
@@ -78,13 +79,22 @@ pub fn occupant(seat: &Occupant) -> String {
 }
 
 pub fn outcome(header: &Header) -> String {
-    match (header.winner, header.end_reason.as_deref()) {
-        (_, None) => "live".into(),
-        (Some(seat), Some("rules")) => format!("seat {seat} won"),
-        (Some(seat), Some(reason)) => format!("seat {seat} won ({reason})"),
-        (None, Some("rules")) => "draw".into(),
-        (None, Some(reason)) => reason.into(),
-    }
+    let Some(reason) = header.end_reason.as_deref() else { return "live".into() };
+    let results: Vec<_> = header.seats.iter().map(|seat| Some(seat.placing?.result())).collect();
+    ending(&results, reason)
+}
+
+fn ending(results: &[Option<SeatResult>], reason: &str) -> String {
+    let winners = (0..).zip(results).filter(|(_, result)| **result == Some(SeatResult::Won));
+    let winners: Vec<_> = winners.map(|(seat, _): (u32, _)| seat.to_string()).collect();
+    let won = match winners.as_slice() {
+        [] if reason != "rules" => return reason.into(),
+        [] if results.contains(&Some(SeatResult::Drew)) => return "draw".into(),
+        [] => return "nobody won".into(),
+        [seat] => format!("seat {seat} won"),
+        [others @ .., last] => format!("seats {} and {last} won", others.join(", ")),
+    };
+    if reason == "rules" { won } else { format!("{won} ({reason})") }
 }
 
 #[cfg(test)]
@@ -109,6 +119,16 @@ mod tests {
         for bad in ["yesterday", "90", "0", "2026-02-30"] {
             assert!(parse_time(bad).is_err(), "{bad}");
         }
+    }
+
+    #[test]
+    fn an_ending_names_every_seat_that_won() {
+        let [won, lost, drew] = [SeatResult::Won, SeatResult::Lost, SeatResult::Drew].map(Some);
+        assert_eq!(ending(&[lost, won], "conceded"), "seat 1 won (conceded)");
+        assert_eq!(ending(&[won, lost, won, won], "rules"), "seats 0, 2 and 3 won");
+        assert_eq!(ending(&[drew, lost, drew], "rules"), "draw");
+        assert_eq!(ending(&[lost], "rules"), "nobody won");
+        assert_eq!(ending(&[None; 3], "no_show"), "no_show");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Counts matches, in order, into a report.
 
-use carom_protocol::Catalogue;
+use carom_protocol::{Catalogue, SeatResult};
 use carom_rules::PerSeat;
 use serde::Serialize;
 
@@ -20,13 +20,17 @@ pub struct Report {
     /// BLAKE3 over each match's final state hash.
     pub digest: String,
     pub bots: Vec<String>,
+    /// The team of each seat, from 1.
+    #[serde(skip)]
+    pub teams: Vec<u32>,
     pub turns: Option<Mean>,
     /// How many commands one seat sent in one match.
     pub commands: Option<Mean>,
     pub seats: Vec<Rate>,
-    /// Each seat's rate in the matches where both seats had the same deck.
+    /// Each seat's rate in the matches where all seats had the same deck.
     pub mirror_seats: Vec<Rate>,
     /// Each deck's rate against other decks only, since a deck wins half of its mirror matches however good it is.
+    /// With one team, which plays against the game, every match counts.
     pub decks: Vec<Rate>,
     /// For each card, the rate of the seats that played it at least once. The best card is first.
     pub cards: Vec<Rate>,
@@ -52,6 +56,8 @@ impl WinCount {
 pub struct Tally<'a> {
     catalogue: &'a Catalogue,
     digest: blake3::Hasher,
+    teams: PerSeat<u32>,
+    draws: u64,
     failed: u64,
     failures: Vec<String>,
     turns: Samples,
@@ -66,20 +72,22 @@ pub struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(catalogue: &'a Catalogue) -> Self {
+    pub(super) fn new(catalogue: &'a Catalogue, teams: PerSeat<u32>) -> Self {
         Self {
             catalogue,
             digest: blake3::Hasher::new(),
+            draws: 0,
             failed: 0,
             failures: Vec::new(),
             turns: Samples::default(),
             commands: Samples::default(),
-            seats: Default::default(),
-            mirror_seats: Default::default(),
+            seats: PerSeat::defaults(teams.seats()),
+            mirror_seats: PerSeat::defaults(teams.seats()),
             decks: vec![WinCount::default(); catalogue.starter_decks.len()],
             cards: vec![WinCount::default(); catalogue.cards.len()],
             playable: catalogue.cards.iter().map(|card| card.collectible).collect(),
             heaviest: Heaviest::default(),
+            teams,
         }
     }
 
@@ -105,9 +113,11 @@ impl<'a> Tally<'a> {
         for &card in &played.cards_offered {
             self.playable[card as usize] = true;
         }
-        let is_mirror = decks.values().min() == decks.values().max();
+        self.draws += u64::from(played.results.values().any(|&result| result == SeatResult::Drew));
+        let has_rivals = self.teams.values().any(|&team| team > 1);
+        let is_mirror = has_rivals && decks.values().min() == decks.values().max();
         for (seat, cards) in played.cards_played.iter_mut() {
-            let won = played.winner == Some(seat);
+            let won = played.results[seat] == SeatResult::Won;
             self.commands.add(played.commands[seat]);
             self.seats[seat].add(won);
             if is_mirror {
@@ -130,14 +140,14 @@ impl<'a> Tally<'a> {
         let unplayed =
             (0..cards.len()).filter(|&card| self.playable[card] && self.cards[card].matches == 0);
         let ended = self.seats.values().next().map_or(0, |seat| seat.matches);
-        let wins: u64 = self.seats.values().map(|seat| seat.wins).sum();
         Report {
             matches: ended + self.failed,
             failed: self.failed,
             failures: self.failures,
-            draws: ended - wins,
+            draws: self.draws,
             digest: self.digest.finalize().to_string(),
             bots: bots.into_values().map(str::to_owned).collect(),
+            teams: self.teams.into_values().collect(),
             turns: self.turns.mean(),
             commands: self.commands.mean(),
             seats: seat_rates(&self.seats),
@@ -162,13 +172,16 @@ fn seat_rates(counts: &PerSeat<WinCount>) -> Vec<Rate> {
 
 #[cfg(test)]
 mod tests {
-    use carom_protocol::{CardInfo, Deck};
-    use carom_rules::Seat;
+    use carom_protocol::{
+        CardInfo, Deck,
+        SeatResult::{Drew, Lost, Won},
+    };
+    use carom_rules::SeatSet;
 
     use super::*;
 
-    fn seats<T>(values: [T; 2]) -> PerSeat<T> {
-        PerSeat::from_values(values).unwrap()
+    fn seats<T, const N: usize>(values: [T; N]) -> PerSeat<T> {
+        PerSeat::from_values(SeatSet::of_match(N).unwrap(), values).unwrap()
     }
 
     #[test]
@@ -184,21 +197,21 @@ mod tests {
             starter_decks: ["red", "blue"].map(deck).into(),
             ..Catalogue::default()
         };
-        let played = |winner, cards_played| {
+        let played = |results: [_; 2], cards_played: [_; 2]| {
             Ok(MatchSummary {
                 turns: 8,
                 commands: seats([3, 5]),
-                winner: Seat::new(winner),
+                results: seats(results),
                 cards_played: seats(cards_played),
                 cards_offered: [1, 4].into(),
                 final_hash: 1,
                 heaviest: Heaviest::default(),
             })
         };
-        let mut tally = Tally::new(&catalogue);
-        tally.count(0, seats([0, 1]), played(1, [vec![0, 0], vec![1]]));
-        tally.count(1, seats([0, 0]), played(0, [vec![1, 0, 1], vec![]]));
-        tally.count(2, seats([1, 0]), played(2, [vec![], vec![0]]));
+        let mut tally = Tally::new(&catalogue, seats([1, 2]));
+        tally.count(0, seats([0, 1]), played([Lost, Won], [vec![0, 0], vec![1]]));
+        tally.count(1, seats([0, 0]), played([Won, Lost], [vec![1, 0, 1], vec![]]));
+        tally.count(2, seats([1, 0]), played([Drew; 2], [vec![], vec![0]]));
         tally.count(3, seats([1, 1]), Err(SelfPlayError::Stuck(4)));
 
         let report = tally.report(seats(["random"; 2]));
@@ -208,5 +221,29 @@ mod tests {
         assert_eq!(report.decks, [Rate::new("red", 0, 2), Rate::new("blue", 1, 2)]);
         assert_eq!(report.cards, [Rate::new("bow", 2, 2), Rate::new("axe", 1, 3)]);
         assert_eq!(report.unplayed, ["cap", "elm"]);
+    }
+
+    #[test]
+    fn a_team_wins_together_and_a_loss_to_the_game_is_no_draw() {
+        let starter_decks = vec![Deck { name: "red".into(), ..Deck::default() }];
+        let catalogue = Catalogue { starter_decks, ..Catalogue::default() };
+        let mut tally = Tally::new(&catalogue, seats([1; 3]));
+        for (index, result) in (0..).zip([Won, Lost, Lost, Drew, Won]) {
+            let played = MatchSummary {
+                turns: 8,
+                commands: seats([3; 3]),
+                results: seats([result; 3]),
+                cards_played: seats([vec![], vec![], vec![]]),
+                cards_offered: [].into(),
+                final_hash: 1,
+                heaviest: Heaviest::default(),
+            };
+            tally.count(index, seats([0; 3]), Ok(played));
+        }
+
+        let report = tally.report(seats(["random"; 3]));
+        assert_eq!((report.matches, report.draws), (5, 1));
+        assert_eq!(report.seats, ["seat_0", "seat_1", "seat_2"].map(|it| Rate::new(it, 2, 5)));
+        assert_eq!(report.decks, [Rate::new("red", 6, 15)]);
     }
 }

@@ -2,23 +2,24 @@
 
 use carom_bots::simulation::{Rate, Report};
 
-use crate::ruleset::budgets;
+use crate::{line_up::line_up, ruleset::budgets};
 
 const BAR_WIDTH: usize = 40;
 
 /// Each group's name in CSV, its heading in the table, and its rows.
 fn groups(report: &Report) -> [(&str, &str, &[Rate]); 4] {
+    let has_rivals = report.teams.iter().any(|&team| team > 1);
     [
         ("seat", "Seats", &report.seats),
         ("mirror_seat", "Seats, with the same deck", &report.mirror_seats),
-        ("deck", "Decks, against other decks", &report.decks),
+        ("deck", if has_rivals { "Decks, against other decks" } else { "Decks" }, &report.decks),
         ("card", "Cards, for a seat that played one", &report.cards),
     ]
 }
 
 pub fn table(name: &str, report: &Report) -> String {
     let Report { matches, failed, draws, bots, digest, .. } = report;
-    let bots = bots.join(" against ");
+    let bots = line_up(report.teams.iter().copied().zip(bots.iter().cloned()));
     let mut lines =
         vec![format!("{matches} matches of {name}, {bots}: {draws} drawn, {failed} failed.")];
     for (what, mean) in [("Turns", &report.turns), ("Commands of a seat", &report.commands)] {

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use carom_bots::{RandomBot, SeatKnowledge};
-use carom_protocol::{Catalogue, Session};
+use carom_protocol::{Catalogue, Session, Snapshot};
 use carom_sdk::{Event, Fate, Match, Player};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
@@ -68,6 +68,12 @@ impl<'r> Bot<'r> {
         while !self.game.scene().joined && !self.recorder.is_closed() {
             self.run_once().await;
         }
+    }
+
+    /// How many seats its match has, once it has been told.
+    pub(super) fn seat_count(&self) -> Option<u32> {
+        let seats = &self.game.scene().view.seats;
+        (!seats.is_empty()).then_some(seats.len() as u32)
     }
 
     pub(super) async fn play(mut self) -> SeatRecord {
@@ -181,14 +187,15 @@ impl<'r> Bot<'r> {
         match retrying_call("find the match to rejoin", || stranger.rejoin()).await {
             Ok(Some(game)) if game.id() == self.game.id() => self.game = game,
             Ok(Some(other)) => self.recorder.fail(format!("/v1/me named match {}", other.id())),
-            // The other seat may have ended the match meanwhile.
+            // Another seat may have ended the match meanwhile, or eliminated this one.
             Ok(None) => {
+                let seat = self.recorder.seat();
                 match retrying_call("ask how it ended", || stranger.state(self.game.id(), None))
                     .await
-                    .map(|state| state.snapshot.and_then(|snapshot| snapshot.outcome))
+                    .map(|state| state.snapshot.is_some_and(|it| is_over_for(seat, &it)))
                 {
-                    Ok(Some(_)) => self.game = stranger.join(self.game.id()),
-                    Ok(None) => self.recorder.fail("/v1/me did not name the live match".into()),
+                    Ok(true) => self.game = stranger.join(self.game.id()),
+                    Ok(false) => self.recorder.fail("/v1/me did not name the live match".into()),
                     Err(error) => self.recorder.fail(error.to_string()),
                 }
             }
@@ -214,4 +221,9 @@ impl<'r> Bot<'r> {
         self.recorder.resumed(Instant::now());
         self.game.resume();
     }
+}
+
+fn is_over_for(seat: u32, snapshot: &Snapshot) -> bool {
+    let own = snapshot.view.as_ref().and_then(|view| view.seats.get(seat as usize));
+    snapshot.outcome.is_some() || own.is_some_and(|own| own.eliminated)
 }

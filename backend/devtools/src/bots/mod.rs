@@ -34,8 +34,12 @@ pub enum BotsError {
     Call { doing: &'static str, cause: carom_sdk::Error },
     #[error("the queue turned a bot away: {0}")]
     TurnedAway(String),
-    #[error("a bot waited in the queue and was never paired")]
+    #[error(
+        "a bot waited in the queue and was never paired; the queue may need more seats than there are bots"
+    )]
     NeverPaired,
+    #[error("the queue's matches have {actual} seats, and not {planned}")]
+    WrongSeats { planned: u32, actual: u32 },
 }
 
 impl BotsError {
@@ -44,7 +48,7 @@ impl BotsError {
         match self {
             Self::Call { cause, .. } => cause.is_transient(),
             Self::NeverPaired => true,
-            Self::NoUrl | Self::TurnedAway(_) => false,
+            Self::NoUrl | Self::TurnedAway(_) | Self::WrongSeats { .. } => false,
         }
     }
 }
@@ -81,7 +85,7 @@ pub async fn run(
 ) -> Result<Report, BotsError> {
     let calls = Calls::reach(&plan).await?;
     // A queue decides who meets whom, so with a queue each bot is a job of its own.
-    let jobs_per_match = if plan.queue.is_some() { 2 } else { 1 };
+    let jobs_per_match = if plan.queue.is_some() { plan.seats } else { 1 };
     let jobs = plan.matches.saturating_mul(jobs_per_match);
     let workers = plan.concurrent.max(1).saturating_mul(jobs_per_match).min(jobs);
     let run = Arc::new(Run {
@@ -109,6 +113,10 @@ async fn work(run: Arc<Run>, first_job: u32, jobs: u32) -> Vec<SeatRecord> {
             Vec::new()
         });
         join_all(bots.iter_mut().map(Bot::connect)).await;
+        let planned = run.plan.seats;
+        if let Some(actual) = bots.iter().filter_map(Bot::seat_count).find(|&it| it != planned) {
+            run.stopped.get_or_init(|| BotsError::WrongSeats { planned, actual });
+        }
         if job == first_job {
             run.first_round.wait().await;
         }

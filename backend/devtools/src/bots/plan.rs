@@ -6,7 +6,7 @@ use carom_sdk::ClientOptions;
 /// One run of bots.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// The servers. With several, the two seats of a match use different ones.
+    /// The servers. With several, the seats of a match take them in turn.
     pub urls: Vec<String>,
     pub admin_token: String,
     pub client: ClientOptions,
@@ -16,6 +16,8 @@ pub struct Plan {
     pub concurrent: u32,
     /// The ruleset's name or hash. It is ignored with a queue, which has its own.
     pub ruleset: String,
+    /// How many seats a match has. With a queue, this must be the queue's number.
+    pub seats: u32,
     /// The matches' clocks. They are ignored with a queue, which has its own.
     pub clocks: Option<Clocks>,
     /// The wait before each command.
@@ -37,6 +39,7 @@ impl Plan {
             matches: 1,
             concurrent: 1,
             ruleset: "duel".to_owned(),
+            seats: 2,
             clocks: None,
             think_ms: 0,
             seed: 0,

@@ -21,8 +21,8 @@ pub struct Report {
 #[derive(Clone, Debug)]
 pub struct PlayedMatch {
     pub match_id: String,
-    /// The bots' records, in order of seat. There is only one if a queue paired the bot with a
-    /// player from outside this run.
+    /// The bots' records, in order of seat. A seat that a queue gave to a player from outside this
+    /// run has none.
     pub seats: Vec<SeatRecord>,
     /// Absent if it was played to its end.
     pub failure: Option<String>,
@@ -85,7 +85,7 @@ impl PlayedMatch {
         Self { match_id, seats, failure }
     }
 
-    /// From the first send of the last command that a result names, be it either seat's, to the
+    /// From the first send of the last command that a result names, be it any seat's, to the
     /// result reaching each seat that was connected.
     fn result_waits(&self) -> Vec<Duration> {
         let mut caused_at = BTreeMap::new();
@@ -169,7 +169,7 @@ mod tests {
     fn a_forfeit_a_disagreement_and_a_match_never_made_all_count_as_failed() {
         let seat = |match_id: &str, winner, reason: EndReason| SeatRecord {
             match_id: match_id.into(),
-            outcome: Some(Outcome { winner: Some(winner), reason: reason.into() }),
+            outcome: Some(Outcome { winner: Some(winner), reason: reason.into(), placings: None }),
             ..SeatRecord::default()
         };
         let seats = [

@@ -32,7 +32,8 @@ impl OwedWindows {
                 None => _ = self.unseen.insert(last.id),
                 Some(result) if last.secret || !has_play(seat, result) => {
                     // A concession also closes a window, and nobody is late for that.
-                    if result.outcome.is_none() {
+                    let has_left = view.seats.get(seat as usize).is_some_and(|it| it.eliminated);
+                    if result.outcome.is_none() && !has_left {
                         self.unexplained.insert(last.id);
                     }
                 }
@@ -61,7 +62,7 @@ impl OwedWindows {
     }
 }
 
-/// Whether a command of either seat ran in the step.
+/// Whether a command of any seat ran in the step.
 fn has_play(own_seat: u32, result: &StepResult) -> bool {
     let kinds = [EventKind::Played, EventKind::Activated, EventKind::Stacked];
     let mut events = result.events.iter().take_while(|it| it.kind() != EventKind::Passed);
