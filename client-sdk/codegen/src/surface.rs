@@ -11,6 +11,7 @@ const ROOTS: &[&str] = &[
     "Catalogue",
     "Leaderboard",
     "LimitKind",
+    "LobbyInfo",
     "MatchPage",
     "MatchReplay",
     "Me",

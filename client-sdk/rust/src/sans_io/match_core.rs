@@ -77,7 +77,7 @@ impl MatchCore {
         action: CommandAction,
     ) -> CommandHandle {
         let command = Command { turn, window, action: Some(action), ..Command::default() };
-        let over = self.ended || self.link.is_stopped() || self.replica.is_eliminated();
+        let over = self.ended || self.link.is_stopped();
         let handle = self.outbox.submit(command, over, &mut self.events);
         self.handle(now_ms, Input::Tick);
         handle
@@ -283,10 +283,6 @@ impl MatchCore {
                     self.link.reconnect(now_ms);
                     self.lose_link(None);
                 }
-            }
-            // The match goes on without the seat, so no end is about to settle the command.
-            RefusalCode::MatchOver if self.replica.is_eliminated() => {
-                self.outbox.refused(&refused, &mut self.events);
             }
             // The last result is lost or late, and may name the command.
             RefusalCode::MatchOver => {

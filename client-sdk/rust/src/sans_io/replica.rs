@@ -59,13 +59,6 @@ impl Replica {
         self.view.as_ref()
     }
 
-    /// Whether the view shows this client's seat as out of the match.
-    pub(super) fn is_eliminated(&self) -> bool {
-        let seat =
-            self.view().zip(self.seat).and_then(|(view, seat)| view.seats.get(seat as usize));
-        seat.is_some_and(|seat| seat.eliminated)
-    }
-
     pub(super) fn since(&self) -> Option<u32> {
         self.view.as_ref().map(|_| self.revision)
     }

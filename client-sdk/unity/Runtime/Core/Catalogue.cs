@@ -61,17 +61,18 @@ namespace Carom
         }
 
         /// <summary>A new list of what a view shows of the declared zone of this name, in the zone's order.</summary>
-        /// <param name="seat">Only this seat's, unless the zone is shared. With none, every seat's.</param>
+        /// <param name="seat">Only this seat's or its team's, unless the zone is shared. With none, every seat's.</param>
         /// <exception cref="ArgumentException">The ruleset declares no such zone.</exception>
         public List<GameEntity> CardsIn(MatchView view, string zone, int? seat = null)
         {
             int index = IndexOfZone(zone);
+            if (Zones[index].OfTeam && seat != null) seat = view.FirstOfTeam(seat.Value);
             return view.CardsIn(CardZone.Declared, Zones[index].Shared ? null : seat)
                 .FindAll(entity => entity.DeclaredZone == index + 1);
         }
 
         /// <summary>How many cards are in the declared zone of this name, whether the view shows them or not.</summary>
-        /// <param name="seat">Only this seat's, unless the zone is shared. With none, every seat's.</param>
+        /// <param name="seat">Only this seat's or its team's, unless the zone is shared. With none, every seat's.</param>
         /// <exception cref="ArgumentException">The ruleset declares no such zone.</exception>
         public int CountIn(MatchView view, string zone, int? seat = null)
         {
@@ -79,7 +80,9 @@ namespace Carom
             if (Zones[index].Shared) return AmountAt(view.ZoneCounts, index);
             for (int i = 0; i < view.Seats.Count; i++)
             {
-                if (seat == null || seat == i) count += AmountAt(view.Seats[i].ZoneCounts, index);
+                // Each of a team's seats shows the count of the team's zone.
+                bool isRepeat = Zones[index].OfTeam && view.FirstOfTeam(i) != i;
+                if (seat == null ? !isRepeat : seat == i) count += AmountAt(view.Seats[i].ZoneCounts, index);
             }
             return count;
         }

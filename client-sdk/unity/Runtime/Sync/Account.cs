@@ -93,18 +93,19 @@ namespace Carom
         /// A request as this player. It is repeated only after "token_expired", which means that it did not run.
         /// </summary>
         public async Task<T> CallAsync<T>(
-            string method, string path, IMessage body, T answer, CancellationToken cancellation)
+            string method, string path, IMessage body, T answer, CancellationToken cancellation,
+            Func<bool> holdWhile = null)
             where T : class, IMessage
         {
             string token = Token;
             try
             {
-                return await _routes.CallAsync(method, path, token, body, answer, cancellation);
+                return await _routes.CallAsync(method, path, token, body, answer, cancellation, holdWhile);
             }
             catch (CaromException error) when (error.Code == "token_expired")
             {
                 await RenewAsync(token, cancellation);
-                return await _routes.CallAsync(method, path, Token, body, answer, cancellation);
+                return await _routes.CallAsync(method, path, Token, body, answer, cancellation, holdWhile);
             }
         }
 

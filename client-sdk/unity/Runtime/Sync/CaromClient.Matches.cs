@@ -39,6 +39,23 @@ namespace Carom
             string ruleset, Deck deck = null, string bot = "random", CancellationToken cancellation = default) =>
             StartAsync(new StartMatch { Ruleset = ruleset, Deck = deck, Bot = bot }, cancellation);
 
+        /// <summary>Starts a match with a bot in each of the other seats. The player is in the first team.</summary>
+        /// <param name="seating">One of <see cref="Catalogue.Seatings"/>.</param>
+        /// <param name="deck">Null for the ruleset's first starter deck.</param>
+        /// <param name="bot">"random" or "lookahead".</param>
+        public Task<CaromMatch> PlayBotsAsync(
+            string ruleset, Seating seating, Deck deck = null, string bot = "random",
+            CancellationToken cancellation = default) =>
+            StartAsync(new StartMatch { Ruleset = ruleset, Seating = seating, Deck = deck, Bot = bot }, cancellation);
+
+        /// <summary>Starts a scenario that <see cref="ScenarioInfo.Deals"/>, and so takes the player's own deck.</summary>
+        /// <param name="deck">Null for the ruleset's first starter deck.</param>
+        /// <param name="seating">Null for the scenario's own, or else the first of <see cref="Catalogue.Seatings"/>.</param>
+        public Task<CaromMatch> PlayEncounterAsync(
+            string ruleset, string scenario, Deck deck = null, Seating seating = null,
+            CancellationToken cancellation = default) =>
+            StartAsync(new StartMatch { Ruleset = ruleset, Scenario = scenario, Deck = deck, Seating = seating }, cancellation);
+
         /// <summary>Starts one of <see cref="Catalogue.Scenarios"/>, such as a tutorial.</summary>
         public Task<CaromMatch> PlayScenarioAsync(
             string ruleset, string scenario, CancellationToken cancellation = default) =>
@@ -81,17 +98,28 @@ namespace Carom
             StartAsync(new StartMatch { Code = code, Deck = deck }, cancellation);
 
         /// <summary>
-        /// Waits in a queue for an opponent. Cancelling leaves the queue, unless pairing came first:
+        /// Waits in a queue for a match. Cancelling leaves the queue, unless pairing came first:
         /// then there is a match, and the task gives it.
         /// </summary>
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
         /// <param name="onWaiting">Gets the time waited, about once a second.</param>
-        public async Task<CaromMatch> QueueAsync(
-            string queue, Deck deck = null, Action<TimeSpan> onWaiting = null, CancellationToken cancellation = default)
+        public Task<CaromMatch> QueueAsync(
+            string queue, Deck deck = null, Action<TimeSpan> onWaiting = null, CancellationToken cancellation = default) =>
+            QueueAsPartyAsync(queue, null, 0, deck, onWaiting, cancellation);
+
+        /// <summary>
+        /// As <see cref="QueueAsync"/>, for one member of a party. It is paired once all are waiting, and on one team.
+        /// </summary>
+        /// <param name="party">A code that the members agree on: 6 to 64 ASCII letters, digits, - and _.</param>
+        /// <param name="partySize">How many members there are, with this player.</param>
+        public async Task<CaromMatch> QueueAsPartyAsync(
+            string queue, string party, int partySize, Deck deck = null, Action<TimeSpan> onWaiting = null,
+            CancellationToken cancellation = default)
         {
             cancellation.ThrowIfCancellationRequested();
             Hello hello = NewHello();
             (hello.Deck, hello.Loadout) = Deck.Split(deck);
+            (hello.Party, hello.PartySize) = (party, partySize);
             var core = new QueueCore(hello);
             long giveUp = Loop.AwakeMs + Limits.JoinMs;
             object last = null;

@@ -24,7 +24,7 @@ namespace Carom
 
         /// <summary>
         /// In a game with phases, passes at once whenever a window opens in which the seat has no open play. It is
-        /// off at first, because a quick pass shows the opponent that there was none.
+        /// off at first, because a quick pass shows the others that there was none.
         /// </summary>
         public bool PassByDefault
         {
@@ -97,11 +97,11 @@ namespace Carom
             return Submit(new CommandAction { Answer = answer });
         }
 
-        /// <summary>Gives up the match.</summary>
+        /// <summary>Gives up the match, which may go on among the other seats.</summary>
         public CommandHandle Concede() => Submit(new CommandAction { Concede = new Concede() });
 
         /// <summary>
-        /// Sends the other seat a word of the game's own. It is dropped if the link is down, or if they come too fast.
+        /// Sends the other seats a word of the game's own. It is dropped if the link is down, or if they come too fast.
         /// </summary>
         public void Emote(string text) =>
             SendOnce(new ClientFrame { Signal = new SeatSignal { Kind = SignalKind.Emote, Text = text } });
@@ -131,7 +131,7 @@ namespace Carom
         }
 
         /// <summary>
-        /// Offers a rematch after the end, and joins it once the other seat has too. Gives null if the
+        /// Offers a rematch after the end, and joins it once every player has too. Gives null if the
         /// link closes first.
         /// </summary>
         /// <exception cref="InvalidOperationException">The match has not ended.</exception>

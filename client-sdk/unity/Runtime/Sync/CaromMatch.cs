@@ -58,7 +58,7 @@ namespace Carom
         /// <summary>The link was lost, mended or closed.</summary>
         public event Action<MatchConnection> ConnectionChanged;
 
-        /// <summary>The other seat sent an emote, or offers a rematch.</summary>
+        /// <summary>Another seat sent an emote, or offers a rematch.</summary>
         public event Action<SeatSignal> SignalReceived;
 
         /// <summary>The match is over, and every command is done.</summary>
@@ -67,7 +67,7 @@ namespace Carom
         /// <summary>The match's id.</summary>
         public string Id { get; }
 
-        /// <summary>The player's seat, 0 or 1; null for a spectator.</summary>
+        /// <summary>The player's seat, from 0; null for a spectator.</summary>
         public int? Seat => _core.Replica.Seat;
 
         /// <summary>What is fixed for the whole match.</summary>
@@ -96,7 +96,15 @@ namespace Carom
         /// </summary>
         public CaromException Error { get; private set; }
 
-        /// <summary>Whether the other seat is connected. False for a spectator.</summary>
+        /// <summary>
+        /// Whether the player's seat is out of the match. The player may watch on, or dispose of it and start another.
+        /// </summary>
+        public bool IsEliminated => Seat is int seat && seat < View.Seats.Count && View.Seats[seat].Eliminated;
+
+        /// <summary>
+        /// In a match of two, whether the other seat is connected. False for a spectator, and with any other number of
+        /// seats: read <see cref="Status"/> there.
+        /// </summary>
         public bool IsOpponentPresent => Seat is int seat && Status.Seats.Count == 2 && Status.Seats[1 - seat].Present;
 
         /// <summary>

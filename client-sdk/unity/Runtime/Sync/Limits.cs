@@ -31,11 +31,13 @@ namespace Carom
         /// <summary>How long a closing socket may go on writing.</summary>
         public const int CloseMs = 2_000;
         public const int RequestMs = 15_000;
+        /// <summary>For a request that the server holds for up to 20 s.</summary>
+        public const int HeldRequestMs = 20_000 + RequestMs;
         /// <summary>
         /// For a match's first snapshot and catalogue, or for a queue to be heard from. Rejoining has no limit.
         /// </summary>
         public const int JoinMs = 30_000;
-        /// <summary>A longer frame counts as this long towards the two above.</summary>
+        /// <summary>A longer frame counts as this long towards the three above.</summary>
         public const int LongestFrameMs = 250;
         /// <summary>After a pause this long, the socket is not trusted.</summary>
         public const int SuspendedMs = 3_000;

@@ -43,8 +43,10 @@ namespace Carom
         public ICaromSocket OpenSocket(string path) =>
             _transport.Open(new Uri("ws" + _root["http".Length..] + path), "carom.v1");
 
+        /// <param name="holdWhile">Marks a request that the server holds. It is cancelled once this is false.</param>
         public async Task<T> CallAsync<T>(
-            string method, string path, string token, IMessage body, T answer, CancellationToken cancellation)
+            string method, string path, string token, IMessage body, T answer, CancellationToken cancellation,
+            Func<bool> holdWhile = null)
             where T : class, IMessage
         {
             _loop.CheckUsable();
@@ -56,9 +58,12 @@ namespace Carom
             if (token != null) headers["Authorization"] = "Bearer " + token;
 
             using ICaromRequest request = Start(method, url, headers, body == null ? null : Codec.Encode(body));
-            long giveUp = _loop.AwakeMs + Limits.RequestMs;
-            await _loop.Until(() => request.IsDone || _loop.AwakeMs >= giveUp, cancellation);
-            if (!request.IsDone) throw Unreachable(url, $"it did not answer in {Limits.RequestMs / 1000} s");
+            int limitMs = holdWhile == null ? Limits.RequestMs : Limits.HeldRequestMs;
+            long giveUp = _loop.AwakeMs + limitMs;
+            bool IsUnwanted() => holdWhile != null && !holdWhile();
+            await _loop.Until(() => request.IsDone || _loop.AwakeMs >= giveUp || IsUnwanted(), cancellation);
+            if (IsUnwanted()) throw new OperationCanceledException();
+            if (!request.IsDone) throw Unreachable(url, $"it did not answer in {limitMs / 1000} s");
             if (request.Failure != null) throw Unreachable(url, request.Failure);
 
             byte[] bytes = request.Body ?? Array.Empty<byte>();

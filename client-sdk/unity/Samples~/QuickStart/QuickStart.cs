@@ -10,7 +10,7 @@ public class QuickStart : MonoBehaviour {
         await client.SignInAsGuestAsync();
         using var match = await client.RejoinAsync() ?? await client.PlayBotAsync("duel");
         match.EventHappened += e => Debug.Log($"{e.Kind} {e.Amount}");
-        match.Ended += end => Debug.Log(end.Winner == match.Seat ? "You won" : "You did not win");
+        match.Ended += end => Debug.Log(end.PlacingOf(match.Seat)?.Result == SeatResult.Won ? "You won" : "You did not win");
         match.Ready();
         while (await match.NextMoveAsync())
             if (match.Options.Plays.FirstOrDefault(p => p.Aim == AimKind.Direction) is PlayOption shot)

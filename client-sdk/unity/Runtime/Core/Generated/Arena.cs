@@ -24,12 +24,19 @@ namespace Carom
         public IReadOnlyList<ArenaOutline> Outlines => OutlinesList;
         internal readonly List<ArenaOutline> OutlinesList = new();
 
+        /// <summary>
+        /// In a match of four, each seat sits a quarter turn anticlockwise from the last, with seat
+        /// 0 at the bottom. Otherwise even seats sit at the bottom, and odd ones at the top.
+        /// </summary>
+        public bool FourSides { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Bounds != null) writer.Key(1, WireType.Sized).Message(Bounds);
             foreach (var item in WallsList) writer.Key(2, WireType.Sized).Message(item);
             foreach (var item in AreasList) writer.Key(3, WireType.Sized).Message(item);
             foreach (var item in OutlinesList) writer.Key(4, WireType.Sized).Message(item);
+            if (FourSides) writer.Key(5, WireType.Varint).Bool(FourSides);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -40,6 +47,7 @@ namespace Carom
                 case 2: WallsList.Add(reader.Expect(WireType.Sized).Message(new ArenaArea())); break;
                 case 3: AreasList.Add(reader.Expect(WireType.Sized).Message(new ArenaArea())); break;
                 case 4: OutlinesList.Add(reader.Expect(WireType.Sized).Message(new ArenaOutline())); break;
+                case 5: FourSides = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -46,6 +46,9 @@ namespace Carom
         public IReadOnlyList<CardAttribute> Attributes => AttributesList;
         internal readonly List<CardAttribute> AttributesList = new();
 
+        /// <summary>A hero that a player has only if the studio's backend gives it, in a loadout or a match.</summary>
+        public bool BackendOnly { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Name)) writer.Key(1, WireType.Sized).Text(Name);
@@ -59,6 +62,7 @@ namespace Carom
             if (Radius != 0) writer.Key(9, WireType.Varint).UInt32(Radius);
             if (Collectible) writer.Key(10, WireType.Varint).Bool(Collectible);
             foreach (var item in AttributesList) writer.Key(11, WireType.Sized).Message(item);
+            if (BackendOnly) writer.Key(12, WireType.Varint).Bool(BackendOnly);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -76,6 +80,7 @@ namespace Carom
                 case 9: Radius = reader.Expect(WireType.Varint).UInt32(); break;
                 case 10: Collectible = reader.Expect(WireType.Varint).Bool(); break;
                 case 11: AttributesList.Add(reader.Expect(WireType.Sized).Message(new CardAttribute())); break;
+                case 12: BackendOnly = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }
         }

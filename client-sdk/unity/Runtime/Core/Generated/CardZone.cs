@@ -23,5 +23,10 @@ namespace Carom
         Declared = 7,
         /// <summary>The entity stands for the lane that <c>Lane</c> names.</summary>
         Lane = 8,
+        /// <summary>
+        /// The entity stands for the seat that owns it, so that a play can target that seat. Only
+        /// a game with <c>Catalogue.Seatings</c> has these.
+        /// </summary>
+        Seat = 9,
     }
 }

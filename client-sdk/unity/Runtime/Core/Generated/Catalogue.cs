@@ -104,6 +104,18 @@ namespace Carom
         public IReadOnlyList<int> SharedResources => SharedResourcesList;
         internal readonly List<int> SharedResourcesList = new();
 
+        /// <summary>The numbers of seats and the teams that a match may have. Empty means two opponents.</summary>
+        public IReadOnlyList<Seating> Seatings => SeatingsList;
+        internal readonly List<Seating> SeatingsList = new();
+
+        /// <summary>Indexes of the resources that each team shares. Its seats show the same amount of those.</summary>
+        public IReadOnlyList<int> TeamResources => TeamResourcesList;
+        internal readonly List<int> TeamResourcesList = new();
+
+        /// <summary>Its scenario infos.</summary>
+        public IReadOnlyList<ScenarioInfo> ScenarioInfos => ScenarioInfosList;
+        internal readonly List<ScenarioInfo> ScenarioInfosList = new();
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Name)) writer.Key(1, WireType.Sized).Text(Name);
@@ -132,6 +144,9 @@ namespace Carom
             foreach (var item in EventsList) writer.Key(24, WireType.Sized).Text(item);
             foreach (var item in MemoriesList) writer.Key(25, WireType.Sized).Text(item);
             writer.Packed(26, SharedResourcesList, (w, item) => w.UInt32(item));
+            foreach (var item in SeatingsList) writer.Key(27, WireType.Sized).Message(item);
+            writer.Packed(28, TeamResourcesList, (w, item) => w.UInt32(item));
+            foreach (var item in ScenarioInfosList) writer.Key(29, WireType.Sized).Message(item);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -164,6 +179,9 @@ namespace Carom
                 case 24: EventsList.Add(reader.Expect(WireType.Sized).Text()); break;
                 case 25: MemoriesList.Add(reader.Expect(WireType.Sized).Text()); break;
                 case 26: reader.Packed(WireType.Varint, SharedResourcesList, r => r.UInt32()); break;
+                case 27: SeatingsList.Add(reader.Expect(WireType.Sized).Message(new Seating())); break;
+                case 28: reader.Packed(WireType.Varint, TeamResourcesList, r => r.UInt32()); break;
+                case 29: ScenarioInfosList.Add(reader.Expect(WireType.Sized).Message(new ScenarioInfo())); break;
                 default: reader.Skip(field); break;
             }
         }

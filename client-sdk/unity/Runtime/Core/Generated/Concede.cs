@@ -2,7 +2,7 @@
 
 namespace Carom.Wire
 {
-    /// <summary>Gives up the match. It counts whatever turn the command names.</summary>
+    /// <summary>Gives up the match, which may go on among the other seats. It counts whatever turn the command names.</summary>
     internal sealed partial class Concede : IMessage
     {
         void IMessage.Write(WireWriter writer)

@@ -13,7 +13,7 @@ namespace Carom
         Conceded = 2,
         /// <summary>Too many timeouts in a row, or too many commands.</summary>
         Forfeited = 3,
-        /// <summary>Both seats were gone for too long. Unrated.</summary>
+        /// <summary>Every player was gone for too long. Unrated.</summary>
         Abandoned = 4,
         /// <summary>A seat never came. Unrated.</summary>
         NoShow = 5,

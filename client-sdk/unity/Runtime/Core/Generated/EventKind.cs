@@ -92,5 +92,7 @@ namespace Carom
         LaneClosed = 40,
         /// <summary><c>Source</c> and <c>Target</c> changed places. Lanes take all that is in them along.</summary>
         Swapped = 41,
+        /// <summary><c>Seat</c> is out of the match. <c>Name</c> is the number of an EndReason.</summary>
+        Eliminated = 42,
     }
 }

@@ -32,6 +32,15 @@ namespace Carom.Wire
         /// <summary>On a queue socket: a deck signed by the studio, in place of <c>Deck</c>.</summary>
         internal string Loadout { get; set; } = "";
 
+        /// <summary>
+        /// On a queue socket: a code that the members of a party have agreed on. They are paired only
+        /// once all are waiting, and on one team.
+        /// </summary>
+        internal string Party { get; set; } = "";
+
+        /// <summary>How many members that party has.</summary>
+        internal int PartySize { get; set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Token)) writer.Key(1, WireType.Sized).Text(Token);
@@ -42,6 +51,8 @@ namespace Carom.Wire
             if (Watch) writer.Key(6, WireType.Varint).Bool(Watch);
             if (Deck != null) writer.Key(7, WireType.Sized).Message(Deck);
             if (!string.IsNullOrEmpty(Loadout)) writer.Key(8, WireType.Sized).Text(Loadout);
+            if (!string.IsNullOrEmpty(Party)) writer.Key(9, WireType.Sized).Text(Party);
+            if (PartySize != 0) writer.Key(10, WireType.Varint).UInt32(PartySize);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -56,6 +67,8 @@ namespace Carom.Wire
                 case 6: Watch = reader.Expect(WireType.Varint).Bool(); break;
                 case 7: Deck = reader.Expect(WireType.Sized).Message(Deck ?? new Deck()); break;
                 case 8: Loadout = reader.Expect(WireType.Sized).Text(); break;
+                case 9: Party = reader.Expect(WireType.Sized).Text(); break;
+                case 10: PartySize = reader.Expect(WireType.Varint).UInt32(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -37,6 +37,9 @@ namespace Carom
         /// <summary>Its outcome.</summary>
         public Outcome Outcome { get; internal set; }
 
+        /// <summary>Empty unless it is one of <c>Catalogue.Scenarios</c>.</summary>
+        public string Scenario { get; internal set; } = "";
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(MatchId)) writer.Key(1, WireType.Sized).Text(MatchId);
@@ -48,6 +51,7 @@ namespace Carom
             if (StartedAt != 0) writer.Key(7, WireType.Varint).Int64(StartedAt);
             if (EndedAt != 0) writer.Key(8, WireType.Varint).Int64(EndedAt);
             if (Outcome != null) writer.Key(9, WireType.Sized).Message(Outcome);
+            if (!string.IsNullOrEmpty(Scenario)) writer.Key(10, WireType.Sized).Text(Scenario);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -63,6 +67,7 @@ namespace Carom
                 case 7: StartedAt = reader.Expect(WireType.Varint).Int64(); break;
                 case 8: EndedAt = reader.Expect(WireType.Varint).Int64(); break;
                 case 9: Outcome = reader.Expect(WireType.Sized).Message(Outcome ?? new Outcome()); break;
+                case 10: Scenario = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }

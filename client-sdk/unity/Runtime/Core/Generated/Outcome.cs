@@ -8,16 +8,23 @@ namespace Carom
     {
         internal Outcome() { }
 
-        /// <summary>Absent for a draw, and for an end with no result.</summary>
+        /// <summary>Set only if one seat alone has won.</summary>
         public int? Winner { get; internal set; }
 
         /// <summary>Its reason.</summary>
         public EndReason Reason { get; internal set; }
 
+        /// <summary>
+        /// Absent for an end with no result, and in a game with no <c>Catalogue.Seatings</c>, where
+        /// <c>Winner</c> says it all.
+        /// </summary>
+        public Placings Placings { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Winner != null) writer.Key(1, WireType.Varint).UInt32(Winner.Value);
             if (Reason != 0) writer.Key(2, WireType.Varint).Int32((int)Reason);
+            if (Placings != null) writer.Key(3, WireType.Sized).Message(Placings);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -26,6 +33,7 @@ namespace Carom
             {
                 case 1: Winner = reader.Expect(WireType.Varint).UInt32(); break;
                 case 2: Reason = (EndReason)reader.Expect(WireType.Varint).Int32(); break;
+                case 3: Placings = reader.Expect(WireType.Sized).Message(Placings ?? new Placings()); break;
                 default: reader.Skip(field); break;
             }
         }

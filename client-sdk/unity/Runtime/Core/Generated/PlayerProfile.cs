@@ -19,8 +19,11 @@ namespace Carom
         public IReadOnlyList<Rating> Ratings => RatingsList;
         internal readonly List<Rating> RatingsList = new();
 
-        /// <summary>The match to rejoin, or empty.</summary>
+        /// <summary>The match to rejoin, or empty. It is empty once the player's seat has left a match that goes on.</summary>
         public string MatchId { get; internal set; } = "";
+
+        /// <summary>The code of the lobby in which the player waits, or empty.</summary>
+        public string Lobby { get; internal set; } = "";
 
         void IMessage.Write(WireWriter writer)
         {
@@ -28,6 +31,7 @@ namespace Carom
             if (!string.IsNullOrEmpty(Name)) writer.Key(2, WireType.Sized).Text(Name);
             foreach (var item in RatingsList) writer.Key(3, WireType.Sized).Message(item);
             if (!string.IsNullOrEmpty(MatchId)) writer.Key(4, WireType.Sized).Text(MatchId);
+            if (!string.IsNullOrEmpty(Lobby)) writer.Key(5, WireType.Sized).Text(Lobby);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -38,6 +42,7 @@ namespace Carom
                 case 2: Name = reader.Expect(WireType.Sized).Text(); break;
                 case 3: RatingsList.Add(reader.Expect(WireType.Sized).Message(new Rating())); break;
                 case 4: MatchId = reader.Expect(WireType.Sized).Text(); break;
+                case 5: Lobby = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }

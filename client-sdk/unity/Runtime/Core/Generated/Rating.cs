@@ -11,7 +11,7 @@ namespace Carom
         /// <summary>Its queue.</summary>
         public string Queue { get; internal set; } = "";
 
-        /// <summary>Glicko-2, rounded.</summary>
+        /// <summary>Rounded.</summary>
         public int Value { get; internal set; }
 
         /// <summary>Its deviation.</summary>

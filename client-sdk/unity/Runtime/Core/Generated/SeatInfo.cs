@@ -20,12 +20,20 @@ namespace Carom
         /// <summary>Its metadata.</summary>
         public StudioMetadata Metadata { get; internal set; }
 
+        /// <summary>From 1. Seats of one team have the same.</summary>
+        public int Team { get; internal set; }
+
+        /// <summary>Absent while the match is live, and after an end with no result.</summary>
+        public Placing Placing { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(PlayerId)) writer.Key(1, WireType.Sized).Text(PlayerId);
             if (!string.IsNullOrEmpty(Name)) writer.Key(2, WireType.Sized).Text(Name);
             if (!string.IsNullOrEmpty(Bot)) writer.Key(3, WireType.Sized).Text(Bot);
             if (Metadata != null) writer.Key(4, WireType.Sized).Message(Metadata);
+            if (Team != 0) writer.Key(5, WireType.Varint).UInt32(Team);
+            if (Placing != null) writer.Key(6, WireType.Sized).Message(Placing);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -36,6 +44,8 @@ namespace Carom
                 case 2: Name = reader.Expect(WireType.Sized).Text(); break;
                 case 3: Bot = reader.Expect(WireType.Sized).Text(); break;
                 case 4: Metadata = reader.Expect(WireType.Sized).Message(Metadata ?? new StudioMetadata()); break;
+                case 5: Team = reader.Expect(WireType.Varint).UInt32(); break;
+                case 6: Placing = reader.Expect(WireType.Sized).Message(Placing ?? new Placing()); break;
                 default: reader.Skip(field); break;
             }
         }

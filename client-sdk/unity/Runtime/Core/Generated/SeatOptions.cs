@@ -41,6 +41,9 @@ namespace Carom
         /// <summary>EndTurn is rejected until the seat has made one of the open plays.</summary>
         public bool MustPlay { get; internal set; }
 
+        /// <summary>What a tutorial tells the player to do in this turn, or empty.</summary>
+        public string Instruction { get; internal set; } = "";
+
         void IMessage.Write(WireWriter writer)
         {
             if (Revision != 0) writer.Key(1, WireType.Varint).UInt32(Revision);
@@ -51,6 +54,7 @@ namespace Carom
             foreach (var item in PlanList) writer.Key(6, WireType.Sized).Message(item);
             if (CanEndTurn) writer.Key(7, WireType.Varint).Bool(CanEndTurn);
             if (MustPlay) writer.Key(8, WireType.Varint).Bool(MustPlay);
+            if (!string.IsNullOrEmpty(Instruction)) writer.Key(9, WireType.Sized).Text(Instruction);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -65,6 +69,7 @@ namespace Carom
                 case 6: PlanList.Add(reader.Expect(WireType.Sized).Message(new PlannedPlay())); break;
                 case 7: CanEndTurn = reader.Expect(WireType.Varint).Bool(); break;
                 case 8: MustPlay = reader.Expect(WireType.Varint).Bool(); break;
+                case 9: Instruction = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }

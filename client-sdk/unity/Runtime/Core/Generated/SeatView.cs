@@ -45,6 +45,12 @@ namespace Carom
         public IReadOnlyList<GameMemory> Memories => MemoriesList;
         internal readonly List<GameMemory> MemoriesList = new();
 
+        /// <summary>From 1; 0 in a game with no <c>Catalogue.Seatings</c>, whose two seats are opponents.</summary>
+        public int Team { get; internal set; }
+
+        /// <summary>The seat is out of the match, which goes on without it.</summary>
+        public bool Eliminated { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             writer.Packed(1, ResourcesList, (w, item) => w.SInt32(item));
@@ -57,6 +63,8 @@ namespace Carom
             if (Passed) writer.Key(8, WireType.Varint).Bool(Passed);
             writer.Packed(9, ZoneCountsList, (w, item) => w.UInt32(item));
             foreach (var item in MemoriesList) writer.Key(10, WireType.Sized).Message(item);
+            if (Team != 0) writer.Key(11, WireType.Varint).UInt32(Team);
+            if (Eliminated) writer.Key(12, WireType.Varint).Bool(Eliminated);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -73,6 +81,8 @@ namespace Carom
                 case 8: Passed = reader.Expect(WireType.Varint).Bool(); break;
                 case 9: reader.Packed(WireType.Varint, ZoneCountsList, r => r.UInt32()); break;
                 case 10: MemoriesList.Add(reader.Expect(WireType.Sized).Message(new GameMemory())); break;
+                case 11: Team = reader.Expect(WireType.Varint).UInt32(); break;
+                case 12: Eliminated = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -13,7 +13,7 @@ namespace Carom.Wire
         private int _opponentCase;
         internal object Opponent { get; private set; }
 
-        /// <summary>Play a bot: "random" or "lookahead".</summary>
+        /// <summary>Play a bot, "random" or "lookahead", in each of the other seats.</summary>
         internal string Bot
         {
             get => _opponentCase == 3 ? (string)Opponent : null;
@@ -47,6 +47,12 @@ namespace Carom.Wire
         /// <summary>A deck signed by the studio, in place of <c>Deck</c>. Only such a deck may set stats or metadata.</summary>
         internal string Loadout { get; set; } = "";
 
+        /// <summary>
+        /// With a bot or a scenario: one of <c>Catalogue.Seatings</c>, with the player in its first team.
+        /// By default the scenario's own, or else the game's first.
+        /// </summary>
+        internal Seating Seating { get; set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Ruleset)) writer.Key(1, WireType.Sized).Text(Ruleset);
@@ -57,6 +63,7 @@ namespace Carom.Wire
             if (Code != null) writer.Key(6, WireType.Sized).Text(Code);
             if (Build != 0) writer.Key(7, WireType.Varint).UInt32(Build);
             if (!string.IsNullOrEmpty(Loadout)) writer.Key(8, WireType.Sized).Text(Loadout);
+            if (Seating != null) writer.Key(9, WireType.Sized).Message(Seating);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -71,6 +78,7 @@ namespace Carom.Wire
                 case 6: Code = reader.Expect(WireType.Sized).Text(); break;
                 case 7: Build = reader.Expect(WireType.Varint).UInt32(); break;
                 case 8: Loadout = reader.Expect(WireType.Sized).Text(); break;
+                case 9: Seating = reader.Expect(WireType.Sized).Message(Seating ?? new Seating()); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -17,11 +17,18 @@ namespace Carom
         /// <summary>There is one, whose cards belong to no seat. Otherwise each seat has its own.</summary>
         public bool Shared { get; internal set; }
 
+        /// <summary>
+        /// Each team has one. Its cards have the team's first seat as their owner, and each of the team's
+        /// seats shows the same count.
+        /// </summary>
+        public bool OfTeam { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Name)) writer.Key(1, WireType.Sized).Text(Name);
             if (!string.IsNullOrEmpty(Title)) writer.Key(2, WireType.Sized).Text(Title);
             if (Shared) writer.Key(3, WireType.Varint).Bool(Shared);
+            if (OfTeam) writer.Key(4, WireType.Varint).Bool(OfTeam);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -31,6 +38,7 @@ namespace Carom
                 case 1: Name = reader.Expect(WireType.Sized).Text(); break;
                 case 2: Title = reader.Expect(WireType.Sized).Text(); break;
                 case 3: Shared = reader.Expect(WireType.Varint).Bool(); break;
+                case 4: OfTeam = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -32,6 +32,8 @@ namespace Carom.Wire
                 hash.Add(seat.Passed ? 1 : 0);
                 hash.Add(seat.ZoneCountsList);
                 hash.Add(seat.MemoriesList);
+                hash.Add(seat.Team);
+                hash.Add(seat.Eliminated ? 1 : 0);
             }
             hash.Add(view.Entities.Count);
             foreach (GameEntity entity in view.EntitiesList) hash.AddExtended(entity);

@@ -41,9 +41,11 @@ internal static class Game
     }
 
     /// <summary>Plays each of these seats to the end, and gives the first one's summary.</summary>
-    public static string PlayOut(params CaromMatch[] seats)
+    public static string PlayOut(params CaromMatch[] seats) =>
+        PlayOut(seats, seats.Select(seat => new RandomPlayer(seat)).ToArray());
+
+    public static string PlayOut(CaromMatch[] seats, RandomPlayer[] players)
     {
-        RandomPlayer[] players = seats.Select(seat => new RandomPlayer(seat)).ToArray();
         foreach (CaromMatch seat in seats) seat.Ready();
         Until(() =>
         {
