@@ -16,8 +16,8 @@ const SEATS: u32 = 1;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "Fields", try_from = "Fields")]
 pub struct Placings {
-    /// Each seat's rank and result.
-    seats: [[u8; 2]; Self::MAX],
+    /// Those from `count` on are defaults.
+    seats: [Placing; Self::MAX],
     count: u8,
 }
 
@@ -42,15 +42,11 @@ impl Placings {
     }
 
     pub fn seats(&self) -> Vec<Placing> {
-        let placing =
-            |&[rank, result]: &[u8; 2]| Placing { rank: rank.into(), result: result.into() };
-        self.seats[..self.count.into()].iter().map(placing).collect()
+        self.seats[..self.count.into()].to_vec()
     }
 
     fn push(&mut self, placing: Placing) -> Result<(), TooManySeats> {
-        let rank = u8::try_from(placing.rank).map_err(|_| TooManySeats)?;
-        *self.seats.get_mut(usize::from(self.count)).ok_or(TooManySeats)? =
-            [rank, placing.result() as u8];
+        *self.seats.get_mut(usize::from(self.count)).ok_or(TooManySeats)? = placing;
         self.count += 1;
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use carom_protocol::{TooManyTargets, View};
+use carom_protocol::{TooManySeats, TooManyTargets, View};
 use prost::{
     Message as _,
     encoding::{WireType, encode_key, encode_varint},
@@ -42,9 +42,10 @@ pub fn print(schema: &Schema, out: &mut impl Write) -> Result<()> {
         for _ in 0..ROUNDS {
             for (variety, bytes) in dice.varieties(message) {
                 let reading = reader(&bytes);
-                // That limit is the server's, and no rule of the encoding.
-                let limit = TooManyTargets.to_string();
-                if reading.as_ref().is_err_and(|error| error.to_string().contains(&limit)) {
+                // These limits are the server's, and no rules of the encoding.
+                let limits = [TooManyTargets.to_string(), TooManySeats.to_string()];
+                let is_limit = |error: String| limits.iter().any(|limit| error.contains(limit));
+                if reading.as_ref().is_err_and(|error| is_limit(error.to_string())) {
                     continue;
                 }
                 let (written, json) = reading.ok().unzip();
