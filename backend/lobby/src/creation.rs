@@ -11,7 +11,7 @@ use carom_log::{
 };
 use carom_protocol::{self as wire, new_seat};
 use carom_referee::config_of;
-use carom_rules::{Ruleset, Seat};
+use carom_rules::{Ruleset, SeatSet};
 use carom_store::{CreationOutcome, MatchFacts, MatchKey, NewMatch};
 use prost::Message;
 use uuid::Uuid;
@@ -67,8 +67,8 @@ impl Lobby {
         Ok(self.store.match_facts(players).await?)
     }
 
-    /// Checks and stores a match. Every match comes through here, apart from those of queues, whose
-    /// statement must also take their tickets.
+    /// Checks and stores a match. Every match comes through here, apart from those of queues and
+    /// lobbies, which must take their tickets or change their lobby in the same commit.
     pub(crate) async fn create_from(
         &self,
         facts: &MatchFacts,
@@ -111,13 +111,13 @@ fn players_of(asked: &wire::NewMatch) -> Vec<Uuid> {
         Some(new_seat::Occupant::PlayerId(id)) => id.parse().ok(),
         _ => None,
     };
-    asked.seats.iter().take(Seat::ALL.len()).filter_map(player).collect()
+    asked.seats.iter().take(wire::Placings::MAX).filter_map(player).collect()
 }
 
 /// The listing's start entry, decoded.
 pub fn start_of(listing: &MatchListing) -> Result<Start, LobbyError> {
     match Start::decode(&listing.start[..]) {
-        Ok(start) if start.seats.len() == Seat::ALL.len() => Ok(start),
+        Ok(start) if SeatSet::of_match(start.seats.len()).is_some() => Ok(start),
         _ => Err(LobbyError::DamagedLog(listing.summary.match_id)),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carom_auth::{Auth, Loadout};
 use carom_protocol::{self as wire, Level, new_seat::Occupant};
 use carom_referee::check_level;
-use carom_rules::Ruleset;
+use carom_rules::{DeckError, Ruleset};
 use uuid::Uuid;
 
 use crate::{error::LobbyError, lobby::Lobby, new_match::check_metadata};
@@ -27,13 +27,16 @@ pub(crate) async fn player_seat(
         let metadata = check_metadata("The loadout", texts);
         (loadout.deck, metadata.map_err(|error| LobbyError::BadDeck(error.to_string()))?)
     };
-    lobby
-        .rulesets
-        .check_player_deck(ruleset, &deck)
-        .await
-        .map_err(|error| LobbyError::BadDeck(format!("The deck is not allowed: {error}.")))?;
+    let listed = lobby.rulesets.check_player_deck(ruleset, &deck).await.map_err(not_allowed)?;
+    if loadout.is_empty() {
+        ruleset.check_hero_is_open(&listed).map_err(not_allowed)?;
+    }
     let occupant = Some(Occupant::PlayerId(player_id.to_string()));
-    Ok(wire::NewSeat { occupant, deck: Some(deck), metadata })
+    Ok(wire::NewSeat { occupant, deck: Some(deck), metadata, ..wire::NewSeat::default() })
+}
+
+pub(crate) fn not_allowed(error: DeckError) -> LobbyError {
+    LobbyError::BadDeck(format!("The deck is not allowed: {error}."))
 }
 
 /// A bot's seat, with the first starter deck.

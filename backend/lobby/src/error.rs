@@ -2,6 +2,7 @@
 
 use carom_auth::AuthError;
 use carom_referee::LevelTooLow;
+use carom_rules::Ruleset;
 use carom_store::StoreError;
 use uuid::Uuid;
 
@@ -25,6 +26,21 @@ pub enum LobbyError {
     NoSuchMatch(Uuid),
     #[error("That code is mistyped, used or expired.")]
     NoSuchCode,
+    #[error("That lobby's code is mistyped, or the lobby has closed.")]
+    NoSuchLobby,
+    /// A lobby, or the seat that was asked for, is taken.
+    #[error("{0}")]
+    NoSeat(String),
+    #[error("The player is not in that lobby.")]
+    NotAMember,
+    #[error("Only the lobby's host may add a bot or clear a seat.")]
+    NotHost,
+    #[error("The lobby is changing too fast; try again.")]
+    LobbyContended,
+    #[error("This node holds no more requests for lobbies now; try again.")]
+    TooManyHolds,
+    #[error("Only the game's backend can start the scenario {0:?}.")]
+    BackendOnly(String),
     #[error("Player {player_id} is in the live match {match_id}, which has to end first.")]
     PlayerBusy { player_id: Uuid, match_id: Uuid },
     /// A player was seated elsewhere between the check and the insert.
@@ -50,6 +66,13 @@ pub enum LobbyError {
     Auth(#[from] AuthError),
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl LobbyError {
+    pub(crate) fn no_such_scenario(ruleset: &Ruleset, name: &str) -> Self {
+        let known = ruleset.catalogue().scenarios.join(", ");
+        Self::NoSuchScenario { name: name.to_owned(), known }
+    }
 }
 
 /// It is `Clone` because all who wait for one ruleset to load get the same error.

@@ -1,5 +1,5 @@
 //! How a match comes to be, and what follows it: the games on offer, decks, queues, friend codes,
-//! rematches, ratings and the studio's webhook.
+//! tables that friends fill, rematches, ratings and the studio's webhook.
 //!
 //! The lobby ends at a stored start entry, and begins again at a stored end entry. It never runs a
 //! match, and knows nothing of sockets or HTTP statuses.
@@ -21,8 +21,10 @@ mod places;
 mod post_match;
 mod queues;
 mod rulesets;
+mod seating;
 mod settings;
 mod start;
+mod tables;
 mod waiters;
 mod waiting_seat;
 

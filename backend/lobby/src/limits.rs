@@ -10,13 +10,27 @@ pub const MAX_CLOCK_MS: u32 = 60 * 60 * 1_000;
 pub const MIN_TURN_MS: u32 = 100;
 /// Compiled rulesets kept in memory, besides those that live matches hold.
 pub const CACHED_RULESETS: u64 = 64;
-/// How often old tickets, invitations, revocations and jobs are removed.
+/// How often old tickets, invitations, lobbies, revocations and jobs are removed.
 pub const EXPIRE_EVERY: Duration = Duration::from_secs(10);
 
 pub const CODE_CHARS: usize = 6;
 pub const CODE_LIFETIME_MS: i64 = 10 * 60 * 1_000;
 /// Tries at a friend code that nobody else holds.
 pub const CODE_DRAWS: u32 = 3;
+
+/// From when a lobby is opened.
+pub const LOBBY_LIFETIME_MS: i64 = 30 * 60 * 1_000;
+/// How long a lobby goes on naming its match.
+pub const STARTED_LOBBY_KEPT_MS: i64 = 2 * 60 * 1_000;
+/// Tries at storing a change to a lobby, when others' changes come first.
+pub const LOBBY_SAVE_TRIES: u32 = 24;
+/// The longest that a request is held for a lobby to change.
+pub const LOBBY_HOLD: Duration = Duration::from_secs(20);
+/// How often a node with held requests looks for changes to their lobbies.
+pub const LOBBY_TICK: Duration = Duration::from_millis(100);
+/// Held requests on one node.
+pub const MAX_HOLDS: usize = 10_000;
+pub const MAX_HOLDS_PER_PLAYER: usize = 4;
 
 pub const MAX_QUEUE_NAME_BYTES: usize = 64;
 /// Players who wait on one node, in all queues.

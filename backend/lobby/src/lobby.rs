@@ -7,7 +7,7 @@ use carom_store::Store;
 use uuid::Uuid;
 
 use crate::{
-    arrivals::Arrivals, batches::Batches, rulesets::Rulesets, settings::Queues, waiters::Waiters,
+    arrivals::Arrivals, batches::Batches, rulesets::Rulesets, settings::Queues, tables::Holds, waiters::Waiters,
 };
 
 /// What the lobby asks of the node that it runs on.
@@ -42,6 +42,7 @@ pub struct Lobby {
     pub(crate) waiters: Waiters,
     pub(crate) arrivals: Arrivals,
     pub(crate) batches: Batches,
+    pub(crate) holds: Holds,
 }
 
 impl Lobby {
@@ -56,6 +57,6 @@ impl Lobby {
         let queues = queues.map(Arc::new);
         let batches = Batches::new(store.clone(), Arc::clone(&rulesets), queues.clone());
         let (waiters, arrivals) = (Waiters::default(), Arrivals::default());
-        Self { store, auth, rulesets, node, queues, waiters, arrivals, batches }
+        Self { store, auth, rulesets, node, queues, waiters, arrivals, batches, holds: Holds::default() }
     }
 }

@@ -1,17 +1,17 @@
 //! From what a caller asks for to a match's start entry. Every way of starting a match comes through here.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use carom_bots::Bot;
-use carom_log::payload::{FORMAT, Occupant, Start};
+use carom_log::payload::{FORMAT, Number, Occupant, OnLeave, Start};
 use carom_protocol::{self as wire, new_seat};
 use carom_referee::start_limits;
-use carom_rules::{Meter, Ruleset, Seat, Setup, State};
+use carom_rules::{GivenNumber, Meter, Ruleset, Seat, Setup, State};
 use carom_store::NewMatch;
 use carom_system::random;
 use uuid::Uuid;
 
-use crate::{clocks::check_clocks, error::LobbyError, limits::MAX_METADATA_BYTES, lobby::Lobby};
+use crate::{clocks::check_clocks, error::LobbyError, limits::MAX_METADATA_BYTES, lobby::Lobby, seating};
 
 /// Checks a request against its ruleset, and draws the match's id and seeds. `engine_version` is the
 /// database's, read after the request came.
@@ -34,45 +34,44 @@ fn start_entry(
     engine_version: u32,
     meter: &Meter,
 ) -> Result<Start, LobbyError> {
-    let wire::NewMatch { ruleset: _, seats, clocks, allow_spectators, scenario, metadata } =
+    let wire::NewMatch { ruleset: _, mut seats, clocks, allow_spectators, scenario, metadata, on_leave } =
         request;
-    if seats.len() != Seat::ALL.len() {
-        return Err(LobbyError::BadField(format!("A match has 2 seats, not {}.", seats.len())));
-    }
     let scenario_name = Some(scenario.as_str()).filter(|name| !name.is_empty());
     let mut clocks = check_clocks(clocks.unwrap_or_default())?;
-    let mut bot_seat = None;
     if let Some(name) = scenario_name {
-        let staged = ruleset.scenario(name).ok_or_else(|| LobbyError::NoSuchScenario {
-            name: name.to_owned(),
-            known: ruleset.catalogue().scenarios.join(", "),
-        })?;
-        bot_seat = staged.bot_seat;
+        let staged =
+            ruleset.scenario(name).ok_or_else(|| LobbyError::no_such_scenario(ruleset, name))?;
         if !staged.has_clock {
             clocks.turn_ms = 0;
         }
+    }
+    let on_leave = check_on_leave(ruleset, &on_leave.unwrap_or_default())?;
+    let mut teams = seating::arrange(ruleset, &scenario, &mut seats)?;
+    if !ruleset.has_seatings() {
+        if teams != [1, 2] {
+            return Err(LobbyError::BadField("In this game, seat 0 is team 1.".into()));
+        }
+        teams.clear();
     }
     let seats = seats
         .into_iter()
         .enumerate()
         .map(|(index, seat)| occupant(ruleset, scenario_name, index, seat, meter));
-    let mut seats = seats.collect::<Result<Vec<_>, _>>()?;
-    if seats[0].player().is_some() && seats[0].player() == seats[1].player() {
-        return Err(LobbyError::BadField("A player cannot hold both seats.".into()));
-    }
-    // A scenario's board and script are written for a bot in one certain seat.
-    if bot_seat.is_some_and(|seat| seats[seat.index()].player().is_some())
-        && seats.iter().any(|seat| seat.player().is_none())
-    {
-        seats.reverse();
-    }
+    let seats = seats.collect::<Result<Vec<_>, _>>()?;
+    check_each_sits_once(ruleset, &seats)?;
     check_heroes(ruleset, scenario_name, &seats)?;
 
+    let given = |(seat, held): (Seat, &Occupant)| {
+        let number = |it: &Number| GivenNumber { seat, name: it.name.clone(), value: it.value };
+        held.numbers.iter().map(number).collect::<Vec<_>>()
+    };
     let setup = Setup {
         engine_version,
         seed: random::bytes(),
         decks: seats.iter().filter_map(|seat| seat.deck.clone()).collect(),
         scenario: scenario_name.map(str::to_owned),
+        teams,
+        numbers: numbered(&seats).flat_map(given).collect(),
     };
     check_start(ruleset, &setup, meter)?;
     Ok(Start {
@@ -89,7 +88,39 @@ fn start_entry(
         queue: String::new(),
         metadata: check_metadata("The match", metadata)?,
         limits: start_limits(setup.engine_version, ruleset),
+        teams: setup.teams,
+        on_leave: on_leave.into(),
     })
+}
+
+/// An empty name means the default.
+pub(crate) fn check_on_leave(ruleset: &Ruleset, name: &str) -> Result<OnLeave, LobbyError> {
+    match name {
+        "" | "eliminate" => Ok(OnLeave::Eliminate),
+        "bot" if ruleset.has_seatings() => Ok(OnLeave::Bot),
+        "bot" => Err(LobbyError::BadField(
+            "A bot can take a seat over only in a game whose ruleset has a [seats] section.".into(),
+        )),
+        _ => Err(LobbyError::BadField(format!(
+            "on_leave is {name:?}, and must be \"eliminate\" or \"bot\"."
+        ))),
+    }
+}
+
+fn numbered(seats: &[Occupant]) -> impl Iterator<Item = (Seat, &Occupant)> {
+    (0..).map_while(Seat::new).zip(seats)
+}
+
+fn check_each_sits_once(ruleset: &Ruleset, seats: &[Occupant]) -> Result<(), LobbyError> {
+    for (later, seat) in seats.iter().enumerate().filter(|(_, seat)| seat.player().is_some()) {
+        if let Some(first) = seats[..later].iter().position(|it| it.player() == seat.player()) {
+            return Err(LobbyError::BadField(format!(
+                "A player cannot hold both seats {first} and {later}. Each seat needs a player of its own or a bot, in teams of one of these sizes: {:?}.",
+                ruleset.seatings()
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a match that cannot start, since a stored one would hold its players.
@@ -107,7 +138,7 @@ fn check_start(ruleset: &Ruleset, setup: &Setup, meter: &Meter) -> Result<(), Lo
     Ok(())
 }
 
-/// Puts the seats in a random order. A game may favour a seat, which must not go to whoever came first.
+/// Puts two seats in a random order. A game may favour a seat, which must not go to whoever came first.
 pub(crate) fn draw_for_seats(seats: &mut [wire::NewSeat]) {
     if random::bytes::<1>()[0].is_multiple_of(2) {
         seats.reverse();
@@ -121,12 +152,14 @@ fn check_heroes(
     scenario: Option<&str>,
     seats: &[Occupant],
 ) -> Result<(), LobbyError> {
-    let players = Seat::ALL.into_iter().zip(seats).filter(|(_, held)| held.player().is_some());
+    let players = numbered(seats).filter(|(_, held)| held.player().is_some());
     for (seat, player) in players {
         let checked = match (scenario, &player.deck) {
-            (Some(name), _) => ruleset.check_player_seat(name, seat),
-            (None, Some(deck)) => ruleset.check_player_deck_metered(deck, &Meter::new(0)).map(drop),
-            (None, None) => Ok(()),
+            (Some(name), _) if !ruleset.scenario_takes_deck(name, seat) => {
+                ruleset.check_player_seat(name, seat)
+            }
+            (_, Some(deck)) => ruleset.check_player_deck_metered(deck, &Meter::new(0)).map(drop),
+            (_, None) => Ok(()),
         };
         checked.map_err(|error| {
             LobbyError::BadDeck(format!("Seat {} is a player's, and {error}.", seat.number()))
@@ -148,13 +181,9 @@ fn occupant(
                 |_| LobbyError::BadField(format!("The player_id {id:?} is not a UUID."));
             (Uuid::parse_str(&id).map_err(not_an_id)?.as_bytes().to_vec(), String::new())
         }
-        Some(new_seat::Occupant::Bot(name)) if Bot::named(&name, 0, scenario).is_some() => {
-            (Vec::new(), name)
-        }
         Some(new_seat::Occupant::Bot(name)) => {
-            return Err(LobbyError::BadField(format!(
-                "There is no bot {name:?}; there are: random, lookahead and, in a scenario, scripted."
-            )));
+            check_bot(&name, scenario)?;
+            (Vec::new(), name)
         }
         None => {
             return Err(LobbyError::BadField(format!("Seat {index} needs a player_id or a bot.")));
@@ -165,7 +194,30 @@ fn occupant(
         LobbyError::BadDeck(format!("The deck of seat {index} is not allowed: {error}"))
     })?;
     let metadata = check_metadata(&format!("Seat {index}"), seat.metadata)?;
-    Ok(Occupant { player_id, bot, deck: Some(deck), metadata })
+    let numbers = numbers_of(index, seat.numbers)?;
+    Ok(Occupant { player_id, bot, deck: Some(deck), metadata, numbers })
+}
+
+pub(crate) fn check_bot(name: &str, scenario: Option<&str>) -> Result<(), LobbyError> {
+    Bot::named(name, 0, scenario).map(drop).ok_or_else(|| {
+        LobbyError::BadField(format!(
+            "There is no bot {name:?}; there are: random, lookahead and, in a scenario, scripted."
+        ))
+    })
+}
+
+/// The rules check each number's name and range. With no name twice, those bound the list too.
+fn numbers_of(seat: usize, given: Vec<wire::CounterValue>) -> Result<Vec<Number>, LobbyError> {
+    let mut names = HashSet::new();
+    let number = |wire::CounterValue { name, value }| {
+        let refused = |why| LobbyError::BadField(format!("Seat {seat} is given {name:?} {why}."));
+        let value = i32::try_from(value).map_err(|_| refused("as a number of over 32 bits"))?;
+        if !names.insert(name.clone()) {
+            return Err(refused("twice"));
+        }
+        Ok(Number { name, value })
+    };
+    given.into_iter().map(number).collect()
 }
 
 pub(crate) fn check_metadata(

@@ -168,14 +168,15 @@ impl Rulesets {
         checked.expect("checking a deck does not panic").value
     }
 
+    /// Gives the deck with its hero named and every card listed.
     pub(crate) async fn check_player_deck(
         &self,
         ruleset: &Arc<Ruleset>,
         deck: &wire::Deck,
-    ) -> Result<(), DeckError> {
+    ) -> Result<wire::Deck, DeckError> {
         let deck = deck.clone();
         self.check_decks(ruleset, move |rules, meter| {
-            rules.check_player_deck_metered(&deck, meter).map(drop)
+            rules.check_player_deck_metered(&deck, meter)
         })
         .await
     }

@@ -1,4 +1,4 @@
-//! A player starts a match with no queue: against a bot, from a scenario, or with a friend.
+//! A player starts a match with no queue: against bots, from a scenario, or with a friend.
 
 use std::sync::Arc;
 
@@ -16,6 +16,7 @@ use crate::{
     limits::{CODE_DRAWS, CODE_LIFETIME_MS},
     lobby::Lobby,
     new_match,
+    seating::{SCRIPTED, Table},
     waiting_seat::WaitingSeat,
 };
 
@@ -27,9 +28,14 @@ impl Lobby {
         level: Level,
         mut asked: wire::StartMatch,
     ) -> Result<wire::MatchStarted, LobbyError> {
+        let seating = asked.seating.take();
         let (bot, scenario) = match asked.opponent.take() {
-            Some(Opponent::Bot(bot)) => (bot, String::new()),
-            Some(Opponent::Scenario(name)) if !name.is_empty() => ("scripted".into(), name),
+            Some(Opponent::Invite(_) | Opponent::Code(_)) if seating.is_some() => {
+                let detail = "A friend code is for two seats; POST /v1/lobbies takes a seating.";
+                return Err(LobbyError::BadField(detail.into()));
+            }
+            Some(Opponent::Bot(bot)) => (Some(bot), String::new()),
+            Some(Opponent::Scenario(name)) if !name.is_empty() => (None, name),
             Some(Opponent::Invite(true)) => return self.invite(player_id, level, asked).await,
             Some(Opponent::Invite(false)) => {
                 self.store.withdraw_invitation(player_id).await?;
@@ -45,7 +51,17 @@ impl Lobby {
         };
         let facts = self.facts_for_match(&[player_id]).await?;
         let (ruleset, own) = self.own_seat(&facts, player_id, level, asked).await?;
-        let seats = vec![own, decks::bot_seat(&bot)];
+        let table = Table::new(&ruleset, &scenario, seating)?;
+        // A seat that is dealt cards needs a bot that plays them, with or without a script.
+        let deals = ruleset.scenario_listing(&scenario).is_some_and(|listed| listed.deals);
+        let bot = bot.as_deref().unwrap_or(if deals { "lookahead" } else { SCRIPTED });
+        new_match::check_bot(bot, Some(&scenario[..]).filter(|name| !name.is_empty()))?;
+        let bots = table.bots.iter().map(|named| if named.is_empty() { bot } else { named });
+        let mut seats: Vec<_> = bots.map(decks::bot_seat).collect();
+        seats[table.first_free_seat()] = own;
+        for (seat, team) in seats.iter_mut().zip(table.teams) {
+            seat.team = Some(team);
+        }
         let asked = wire::NewMatch { seats, scenario, ..Default::default() };
         self.create_from(&facts, &ruleset, asked, None).await.map(started)
     }
@@ -58,6 +74,7 @@ impl Lobby {
     ) -> Result<wire::MatchStarted, LobbyError> {
         let facts = self.store.match_facts(&[host]).await?;
         let (ruleset, seat) = self.own_seat(&facts, host, level, asked).await?;
+        ruleset.teams_for(2, &[])?;
         if let Some(match_id) = Auth::unbanned(&facts.players, host)?.live_match {
             return Err(LobbyError::PlayerBusy { player_id: host, match_id });
         }

@@ -176,7 +176,7 @@ impl From<LobbyError> for Problem {
             BadField(_) => Self::bad_request(detail),
             BadDeck(_) => Self::new(StatusCode::BAD_REQUEST, "bad_deck", detail),
             PlayerBarred => Self::bad_token(detail),
-            NoSuchScenario { .. } | NoSuchQueue { .. } | NoSuchMatch(_) | NoSuchCode => {
+            NoSuchScenario { .. } | NoSuchQueue { .. } | NoSuchMatch(_) | NoSuchCode | NoSuchLobby => {
                 Self::not_found(detail)
             }
             UpdateRequired { lowest, .. } => {
@@ -184,8 +184,10 @@ impl From<LobbyError> for Problem {
             }
             LevelTooLow(low) => low.into(),
             PlayerBusy { .. } | SomePlayerBusy => Self::conflict("player_busy", detail),
+            NoSeat(_) => Self::conflict("lobby_full", detail),
+            NotAMember | NotHost | BackendOnly(_) => Self::forbidden(detail),
             KeyReused => Self::conflict("key_reused", detail),
-            NodeFull | QueuesFull | NoFreeCode | DamagedLog(_) => Self::unavailable(detail),
+            NodeFull | QueuesFull | NoFreeCode | LobbyContended | TooManyHolds | DamagedLog(_) => Self::unavailable(detail),
             Ruleset(error) => error.into(),
             Version(error) => error.into(),
             Auth(error) => error.into(),

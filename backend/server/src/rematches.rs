@@ -28,7 +28,7 @@ async fn answer(hosting: &HostingDriver, lobby: &Lobby, match_id: Uuid) {
     let level = hosted.read(Referee::lowest_seated_level);
     let made = lobby.make_rematch(match_id, level).await.map_err(Problem::from);
     hosted.drive(hosting, |referee, now| {
-        for seat in Seat::ALL {
+        for seat in (0..).map_while(Seat::new).take(referee.start_entry().seats.len()) {
             let frame: wire::ServerFrame = match &made {
                 Ok(paired) => paired[seat.index()].clone().into(),
                 Err(problem) => wire::Refused {

@@ -9,6 +9,7 @@ use crate::{
     Store, StoreError,
     connect::timed,
     limits::{CONFIRM_APPEND_AFTER, REPLAN_EVERY},
+    placings::PlacingRow,
     pool::Pool,
     rows::{HeadRow, column},
 };
@@ -41,6 +42,17 @@ const APPEND: &str = "
     ), freed AS (
         UPDATE match_seats SET live = false
         WHERE match_id = ANY (ARRAY (SELECT id FROM moved WHERE ended_at IS NOT NULL))
+    ), departed AS (
+        UPDATE match_seats s SET live = false
+        FROM (SELECT unnest($20::uuid[]), unnest($21::smallint[])) AS d (match_id, seat)
+        WHERE s.match_id = d.match_id AND s.seat = d.seat AND (d.match_id IN (SELECT id FROM moved)) IS TRUE
+    ), placed AS (
+        INSERT INTO match_placings (match_id, seat, rank, result)
+        SELECT *
+        FROM (
+            SELECT unnest($22::uuid[]), unnest($23::smallint[]), unnest($24::smallint[]), unnest($25::text[])
+        ) AS p (match_id)
+        WHERE (p.match_id IN (SELECT id FROM moved)) IS TRUE
     ), jobs AS (
         INSERT INTO match_jobs (match_id) SELECT id FROM moved WHERE ended_at IS NOT NULL
     )
@@ -78,6 +90,12 @@ impl LogConnection {
             let last = append.entries.last()?;
             Some((last.server_timestamp, last.end()?.outcome))
         });
+        let departures: Vec<(Uuid, i16)> =
+            entries.iter().filter_map(|it| Some((it.match_id, it.departed_seat()?))).collect();
+        let placings: Vec<PlacingRow> = (batch.iter().zip(&ends))
+            .filter_map(|(append, end)| Some(PlacingRow::all_of(append.match_id, end.as_ref()?.1)))
+            .flatten()
+            .collect();
         let query = sqlx::query_scalar(APPEND)
             .bind(self.node_id)
             .bind(column(batch, |append| append.match_id))
@@ -99,7 +117,13 @@ impl LogConnection {
             .bind(column(&entries, |entry| entry.server_timestamp))
             .bind(column(&entries, |entry| entry.predicted_execution_time))
             .bind(column(&entries, |entry| &entry.payload[..]))
-            .bind(column(&entries, |entry| entry.chain));
+            .bind(column(&entries, |entry| entry.chain))
+            .bind(column(&departures, |(match_id, _)| *match_id))
+            .bind(column(&departures, |(_, seat)| *seat))
+            .bind(column(&placings, |row| row.match_id))
+            .bind(column(&placings, |row| row.seat))
+            .bind(column(&placings, |row| row.rank))
+            .bind(column(&placings, |row| row.result.as_str()));
         timed(async {
             // A plan that was made for a table of one page reads the whole table. Postgres would keep
             // it until its next analysis, however fast the table grew.

@@ -19,6 +19,10 @@ const EXPIRE: &str = "
         DELETE FROM invitations WHERE player_id = ANY (ARRAY (
             SELECT player_id FROM invitations WHERE expires_at < carom_now_ms()
             LIMIT $1 FOR UPDATE SKIP LOCKED))
+    ), lobbies AS (
+        DELETE FROM lobbies WHERE code = ANY (ARRAY (
+            SELECT code FROM lobbies WHERE expires_at < carom_now_ms()
+            LIMIT $1 FOR UPDATE SKIP LOCKED))
     ), revocations AS (
         DELETE FROM revoked_sessions WHERE id = ANY (ARRAY (
             SELECT id FROM revoked_sessions WHERE keep_until < carom_now_ms()
@@ -48,8 +52,8 @@ impl Store {
         Ok(timed(query.fetch_optional(&self.pool)).await?.unwrap_or_default())
     }
 
-    /// Removes expired tickets, invitations and revocations. A node that sends no webhooks also
-    /// removes webhook jobs that have long been due, since no other node is sending them either.
+    /// Removes expired tickets, invitations, lobbies and revocations. A node that sends no webhooks
+    /// also removes webhook jobs that have long been due, since no other node is sending them either.
     pub async fn remove_expired(&self, sends_webhooks: bool) -> Result<(), StoreError> {
         let query = sqlx::query(EXPIRE)
             .bind(EXPIRED_ROWS_PER_CALL)

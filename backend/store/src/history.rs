@@ -7,6 +7,7 @@ use uuid::Uuid;
 use crate::{
     Store, StoreError,
     connect::timed,
+    placings::add_placings,
     rows::{MatchRow, read_entry, read_joined_entry},
 };
 
@@ -123,6 +124,8 @@ impl Store {
                     matches[index].entries.push(entry);
                 }
             }
+            let summaries = matches.iter_mut().map(|stored| &mut stored.summary).collect();
+            add_placings(&mut *transaction, summaries).await?;
             transaction.commit().await?;
             Ok(matches)
         })

@@ -3,13 +3,15 @@
 use std::collections::HashSet;
 
 use carom_log::{Journal, MatchListing, payload::Start};
-use sqlx::FromRow;
+use prost::Message;
+use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
 use crate::{
     BatchResult, Store, StoreError,
     batcher::run_apart,
     connect::timed,
+    placings::add_placings,
     rows::{MatchRow, column},
 };
 
@@ -57,7 +59,21 @@ struct ListingRow {
     #[sqlx(flatten)]
     summary: MatchRow,
     payload: Vec<u8>,
+    /// Up to the last seat that a player holds.
     names: Vec<String>,
+}
+
+impl ListingRow {
+    fn into_listing(self) -> MatchListing {
+        let Self { summary, payload, mut names } = self;
+        // Only the start entry knows of bots' seats. If it is damaged, the match is taken for a duel.
+        let seats = match Start::decode(&payload[..]) {
+            Ok(start) if !start.seats.is_empty() => start.seats.len(),
+            _ => names.len().max(2),
+        };
+        names.resize(seats, String::new());
+        MatchListing { summary: summary.into(), start: payload, names }
+    }
 }
 
 /// Rows are locked in the order of their players, tickets before seats, so that two statements for
@@ -113,11 +129,10 @@ struct NewSeatRow {
     ticket_id: Option<Uuid>,
 }
 
-impl Store {
     /// Stores new, unowned matches with their start entries, and takes their players out of every
     /// queue and invitation. It leaves out a match if one of its tickets is no longer held, and says
     /// of each match whether it was made.
-    async fn insert_matches(&self, matches: &[PairedMatch]) -> Result<Vec<bool>, StoreError> {
+    pub(crate) async fn insert_matches(executor: impl PgExecutor<'_>, matches: &[PairedMatch]) -> sqlx::Result<Vec<bool>> {
         let mut seats = Vec::new();
         for PairedMatch { new, tickets } in matches {
             for (seat, occupant) in (0..).zip(&new.start.seats) {
@@ -146,8 +161,13 @@ impl Store {
             .bind(column(&seats, |seat| seat.seat))
             .bind(column(&seats, |seat| seat.player_id))
             .bind(column(&seats, |seat| seat.ticket_id));
-        let made: HashSet<Uuid> = timed(query.fetch_all(&self.pool)).await?.into_iter().collect();
+        let made: HashSet<Uuid> = query.fetch_all(executor).await?.into_iter().collect();
         Ok(column(&matches, |new| made.contains(&new.match_id)))
+    }
+
+impl Store {
+    async fn insert_matches(&self, matches: &[PairedMatch]) -> Result<Vec<bool>, StoreError> {
+        timed(insert_matches(&self.pool, matches)).await
     }
 
     /// Makes each match and deletes its tickets, and says of each whether it did. It does neither if
@@ -208,7 +228,8 @@ impl Store {
     ) -> Result<Vec<MatchListing>, StoreError> {
         let query = sqlx::query_as(
             "SELECT m.*, coalesce(l.payload, '') AS payload, ARRAY (
-                 SELECT coalesce(p.name, '') FROM generate_series(0, 1) AS n (seat)
+                 SELECT coalesce(p.name, '')
+                 FROM generate_series(0, (SELECT max(seat) FROM match_seats WHERE match_id = m.id)) AS n (seat)
                  LEFT JOIN match_seats s ON s.match_id = m.id AND s.seat = n.seat
                  LEFT JOIN players p ON p.id = s.player_id
                  ORDER BY n.seat
@@ -217,12 +238,10 @@ impl Store {
              WHERE m.id = ANY ($1) ORDER BY m.id DESC",
         );
         let rows = timed(query.bind(match_ids).fetch_all(&self.confirmed)).await?;
-        let listing = |row: ListingRow| MatchListing {
-            summary: row.summary.into(),
-            start: row.payload,
-            names: row.names,
-        };
-        Ok(rows.into_iter().map(listing).collect())
+        let mut listings: Vec<_> = rows.into_iter().map(ListingRow::into_listing).collect();
+        let summaries = listings.iter_mut().map(|listing| &mut listing.summary).collect();
+        timed(add_placings(&self.confirmed, summaries)).await?;
+        Ok(listings)
     }
 
     /// Marks a match as aborted without writing an end entry, if this node owns it. Returns whether

@@ -64,7 +64,7 @@ impl HeadRow {
     }
 }
 
-/// A row of `matches`.
+/// A row of `matches`. Its outcome's placings are in another table.
 #[derive(FromRow)]
 pub(crate) struct MatchRow {
     #[sqlx(flatten)]
@@ -93,6 +93,7 @@ impl From<MatchRow> for Summary {
             outcome: (row.winner.is_some() || row.end_reason.is_some()).then(|| wire::Outcome {
                 winner: row.winner.map(|seat| seat as u32),
                 reason: reason_from_name(&row.end_reason.unwrap_or_default()).into(),
+                placings: None,
             }),
         }
     }

@@ -31,6 +31,7 @@ pub struct MatchSearch {
 pub enum OutcomeFilter {
     Live,
     Ended,
+    /// Drawn by the player who is searched for, or else by any seat.
     Draw,
     /// Won by the player who is searched for.
     Won,
@@ -90,7 +91,13 @@ impl Store {
             Some(player) => Some(self.players_meant_by(player).await?),
             None => None,
         };
-        let mut sql = select_ids(search, players);
+        let by_result = matches!(
+            search.ending,
+            Some(OutcomeFilter::Won | OutcomeFilter::Lost | OutcomeFilter::Draw)
+        );
+        // The database of release 0.1.0 has no table of placings.
+        let has_placings = by_result && self.known_version().await? > Some(1);
+        let mut sql = select_ids(search, players, has_placings);
         // The statement is planned at each call, because the best index depends on how rare the
         // values are.
         let query = sql.build_query_scalar().persistent(false);
@@ -120,15 +127,26 @@ impl Store {
 }
 
 /// Selects one more than the limit, which shows whether there is a next page.
-fn select_ids(search: &MatchSearch, players: Option<Vec<Uuid>>) -> QueryBuilder<Postgres> {
+fn select_ids(search: &MatchSearch, players: Option<Vec<Uuid>>, has_placings: bool) -> QueryBuilder<Postgres> {
     let mut sql = QueryBuilder::new("SELECT id FROM matches m WHERE true");
     if let Some(players) = players {
         sql.push(" AND EXISTS (SELECT FROM match_seats s WHERE s.match_id = m.id AND s.player_id = ANY (");
-        sql.push_bind(players).push(match search.ending {
-            Some(OutcomeFilter::Won) => ") AND s.seat = m.winner)",
-            Some(OutcomeFilter::Lost) => ") AND s.seat <> m.winner)",
-            _ => "))",
-        });
+        sql.push_bind(players).push(")");
+        // What the seat's placing must say, and what must hold in a match that has no placings.
+        let result = match search.ending {
+            Some(OutcomeFilter::Won) => Some(("won", "s.seat = m.winner")),
+            Some(OutcomeFilter::Lost) => Some(("lost", "s.seat <> m.winner")),
+            Some(OutcomeFilter::Draw) => Some(("drew", "true")),
+            _ => None,
+        };
+        match result {
+            Some((result, unplaced)) if has_placings => sql.push(format_args!(
+                " AND coalesce((SELECT result = '{result}' FROM match_placings p
+                                WHERE p.match_id = m.id AND p.seat = s.seat), {unplaced}))"
+            )),
+            Some((_, unplaced)) => sql.push(format_args!(" AND {unplaced})")),
+            None => sql.push(")"),
+        };
     }
     if let Some(ruleset) = &search.ruleset {
         sql.push(" AND ruleset = ").push_bind(ruleset.as_str());
@@ -141,6 +159,12 @@ fn select_ids(search: &MatchSearch, players: Option<Vec<Uuid>>) -> QueryBuilder<
         }
         Some(OutcomeFilter::Ended | OutcomeFilter::Won | OutcomeFilter::Lost) | None => &mut sql,
     };
+    if has_placings && search.ending == Some(OutcomeFilter::Draw) {
+        // A team's win has no `winner` either.
+        sql.push(
+            " AND (SELECT bool_or(result = 'drew') FROM match_placings WHERE match_id = m.id) IS NOT FALSE",
+        );
+    }
     if search.only_ended || search.ending == Some(OutcomeFilter::Ended) {
         sql.push(" AND ended_at IS NOT NULL");
     }

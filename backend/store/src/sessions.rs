@@ -6,7 +6,7 @@ use carom_protocol::Ban;
 use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, interval::interval, limits::REVOCATION_MARGIN_MS};
+use crate::{Store, StoreError, connect::timed, interval::interval, limits::REVOCATION_MARGIN_MS, lobbies::leave_lobby};
 
 /// An action that the studio takes against a player. Each one ends all of the player's sessions.
 #[derive(Clone, Debug)]
@@ -87,6 +87,8 @@ impl Store {
     pub async fn sanction(&self, player_id: Uuid, sanction: &Sanction) -> Result<bool, StoreError> {
         timed(async {
             let mut transaction = self.pool.begin().await?;
+            // A change to a lobby locks it before its members' players, so this must do the same.
+            leave_lobby(&mut transaction, player_id, None).await?;
             // The lock is a statement of its own, so that the later statements see every session
             // that was opened before it was granted.
             let lock = sqlx::query("SELECT FROM players WHERE id = $1 FOR UPDATE").bind(player_id);

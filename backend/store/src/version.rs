@@ -11,8 +11,8 @@ use crate::{
     table_locks::{LOCK_TIMEOUT_MS, retry_while_locked},
 };
 
-/// Every table that an older release writes to.
-const GUARDED_TABLES: [&str; 16] = [
+/// Every table that a node writes to as it serves.
+const GUARDED_TABLES: [&str; 19] = [
     "nodes",
     "rulesets",
     "current_rulesets",
@@ -25,7 +25,10 @@ const GUARDED_TABLES: [&str; 16] = [
     "match_log",
     "match_incidents",
     "match_jobs",
+    "match_placings",
     "invitations",
+    "lobbies",
+    "lobby_members",
     "tickets",
     "queue_passes",
     "ratings",

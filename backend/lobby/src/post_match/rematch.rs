@@ -1,12 +1,12 @@
-//! A new match for two seats that both offer one.
+//! A new match for the same seats, once all of their players offer one.
 
-use carom_log::payload::Occupant;
+use carom_log::payload::{Occupant, OnLeave};
 use carom_protocol::{self as wire, Level, new_seat};
 use carom_referee::check_level;
 use carom_store::MatchKey;
 use uuid::Uuid;
 
-use crate::{creation, error::LobbyError, lobby::Lobby};
+use crate::{creation, error::LobbyError, lobby::Lobby, seating::check_scenario_is_open};
 
 impl Lobby {
     /// Makes the rematch of a match, and gives what to tell each seat. Asking again gives the same
@@ -23,8 +23,12 @@ impl Lobby {
         let start = self.stored_start(match_id).await?;
         let ruleset = self.rulesets.named(&start.ruleset).await?;
         check_level(&ruleset, level)?;
+        check_scenario_is_open(&ruleset, &start.scenario)?;
+        let on_leave = (start.on_leave() == OnLeave::Bot).then(|| "bot".to_owned());
+        let seats = start.seats.into_iter().enumerate();
         let asked = wire::NewMatch {
-            seats: start.seats.into_iter().map(same_seat).collect(),
+            seats: seats.map(|(at, seat)| same_seat(seat, start.teams.get(at).copied())).collect(),
+            on_leave,
             clocks: Some(start.clocks.into()),
             allow_spectators: start.allow_spectators,
             scenario: start.scenario,
@@ -40,10 +44,12 @@ impl Lobby {
     }
 }
 
-fn same_seat(seat: Occupant) -> wire::NewSeat {
+fn same_seat(seat: Occupant, team: Option<u32>) -> wire::NewSeat {
     let occupant = match seat.player() {
         Some(player_id) => new_seat::Occupant::PlayerId(player_id.to_string()),
         None => new_seat::Occupant::Bot(seat.bot),
     };
-    wire::NewSeat { occupant: Some(occupant), deck: seat.deck, metadata: seat.metadata }
+    let numbers = seat.numbers.into_iter();
+    let numbers = numbers.map(|it| wire::CounterValue { name: it.name, value: it.value.into() });
+    wire::NewSeat { occupant: Some(occupant), deck: seat.deck, metadata: seat.metadata, team, numbers: numbers.collect() }
 }

@@ -15,6 +15,8 @@ pub(super) async fn report(lobby: &Lobby, match_id: Uuid) -> Result<wire::MatchR
     let seat_report = |seat: u32| {
         let change = changes.iter().find(|change| u32::from(change.seat.unsigned_abs()) == seat);
         let counters = end.counters.iter().filter(|counter| counter.seat == seat);
+        let departure = end.departures.iter().find(|departure| departure.seat == seat);
+        let reason = departure.map_or(end.outcome.reason(), |departure| departure.reason());
         wire::SeatReport {
             rating: change.map(|change| wire::RatingChange {
                 before: change.before.round() as i32,
@@ -28,7 +30,7 @@ pub(super) async fn report(lobby: &Lobby, match_id: Uuid) -> Result<wire::MatchR
                 .collect(),
             at_fault: end.at_fault.contains(&seat)
                 && matches!(
-                    end.outcome.reason(),
+                    reason,
                     wire::EndReason::Forfeited | wire::EndReason::NoShow
                 ),
         }

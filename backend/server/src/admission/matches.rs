@@ -13,7 +13,6 @@ use std::{
 
 use actix_web::{FromRequest, HttpRequest, dev::Payload, web::Data};
 use carom_hosting::LocateError;
-use carom_protocol::MatchStarted;
 use carom_system::random;
 use parking_lot::Mutex;
 use uuid::Uuid;
@@ -169,11 +168,12 @@ impl MatchShare {
         if is_counted || self.hosting.in_memory(match_id).is_some() { Ok(()) } else { self.check() }
     }
 
-    /// Checks the share, and counts the match that `making` makes.
-    pub async fn make<E: Into<Problem>>(
+    /// Checks the share, and counts the match that `making` makes, if `match_id` finds one in its answer.
+    pub async fn make<T, E: Into<Problem>>(
         &self,
-        making: impl Future<Output = Result<MatchStarted, E>>,
-    ) -> Result<MatchStarted, Problem> {
+        making: impl Future<Output = Result<T, E>>,
+        match_id: impl FnOnce(&T) -> &str,
+    ) -> Result<T, Problem> {
         self.check()?;
         // If the caller hangs up, the match may be stored all the same, and this counts in its place.
         let stand_in = random::id();
@@ -181,7 +181,7 @@ impl MatchShare {
         let made = making.await;
         self.tally().change(stand_in, Counted::forget);
         let started = made.map_err(Into::into)?;
-        if let Ok(match_id) = started.match_id.parse() {
+        if let Ok(match_id) = match_id(&started).parse() {
             self.count_made(match_id);
         }
         Ok(started)

@@ -37,6 +37,8 @@ pub(crate) enum Work {
     Joining,
     /// Joining, on a socket. A browser cannot read the answer to a handshake, so a refusal is a Bye.
     Queue,
+    /// Joining, but it may be held for long, and asks nothing of Postgres meanwhile.
+    Held,
     Other,
     /// Its answer is nearly always in memory, so it is never refused here.
     Cached,
@@ -50,7 +52,7 @@ impl Work {
     fn class(self) -> WorkClass {
         match self {
             Self::Play => WorkClass::Play,
-            Self::SignIn | Self::Joining | Self::Queue => WorkClass::Joining,
+            Self::SignIn | Self::Joining | Self::Queue | Self::Held => WorkClass::Joining,
             Self::Other | Self::Cached => WorkClass::Other,
         }
     }
@@ -77,6 +79,7 @@ impl Work {
         }
         // A sign-out, a ban or an erasure takes effect even if its caller does not wait for the answer.
         let must_finish = matches!(*request.method(), Method::PUT | Method::DELETE);
+        let place = (self != Self::Held).then_some(place);
         let serving = async move {
             let _place = place;
             self.class().request_scope(next.call(request)).await

@@ -191,6 +191,7 @@ impl Node {
         let lobby = || Arc::clone(&parts.lobby);
         tasks.spawn(lobby().pair_queues());
         tasks.spawn(lobby().watch_tickets());
+        tasks.spawn(lobby().watch_lobbies());
         tasks.spawn(WorkClass::Other.scope(lobby().settle_ended_matches()));
         tasks.spawn(WorkClass::Other.scope(lobby().remove_expired_rows(webhook.is_some())));
         tasks.spawn(rematches::run(Arc::clone(&parts.hosting), lobby(), rematches));

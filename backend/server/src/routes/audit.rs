@@ -42,6 +42,7 @@ pub(super) async fn story(
 }
 
 pub(super) async fn replay(
+    lobby: Data<Lobby>,
     store: Data<Store>,
     staff: Staff,
     id: web::Path<String>,
@@ -50,9 +51,15 @@ pub(super) async fn replay(
     let seat = match query::<String>(&request, "seat")?.as_deref() {
         None | Some("all") => None,
         Some(text) => {
-            let unknown =
-                || Problem::bad_request(format!("seat is {text:?}, and must be 0, 1 or all."));
-            Some(text.parse().ok().and_then(Seat::new).ok_or_else(unknown)?)
+            let listing = lobby.listing(parse_id("match id", &id)?).await?;
+            staff.may_read(&listing.summary)?;
+            let numbers: Vec<_> = (0..listing.names.len()).map(|seat| seat.to_string()).collect();
+            let seat = (0..).zip(&numbers).find(|(_, number)| *number == text);
+            let unknown = || {
+                let numbers = numbers.join(", ");
+                Problem::bad_request(format!("seat is {text:?}, and must be {numbers} or all."))
+            };
+            Some(seat.and_then(|(seat, _)| Seat::new(seat)).ok_or_else(unknown)?)
         }
     };
     let replay = move |stored: Stored| match (seat, stored.pinned()) {

@@ -5,6 +5,7 @@ mod audit;
 mod console;
 mod entry;
 mod health;
+mod lobbies;
 mod matches;
 mod nodes;
 mod openapi;
@@ -46,6 +47,16 @@ fn table() -> Vec<Route> {
             .query(PAGED).gives::<wire::Leaderboard>(),
         route(M::POST, "/v1/matches", Player, matches::start, "Play a bot, a scenario or a friend")
             .work(Work::Joining).takes::<wire::StartMatch>().gives::<wire::MatchStarted>(),
+        route(M::POST, "/v1/lobbies", Player, lobbies::open, "Open a table for friends to fill")
+            .work(Work::Joining).takes::<wire::NewLobby>().gives::<wire::LobbyInfo>(),
+        route(M::GET, "/v1/lobbies/{code}", Player, lobbies::info, "A lobby, now or once it has changed")
+            .work(Work::Held).query(&["after"]).gives::<wire::LobbyInfo>(),
+        route(M::POST, "/v1/lobbies/{code}/join", Player, lobbies::join, "Take a seat in a lobby")
+            .work(Work::Joining).takes::<wire::JoinLobby>().gives::<wire::LobbyInfo>(),
+        route(M::POST, "/v1/lobbies/{code}/change", Player, lobbies::change, "Be ready, move, add a bot or clear a seat")
+            .work(Work::Joining).takes::<wire::ChangeLobby>().gives::<wire::LobbyInfo>(),
+        route(M::POST, "/v1/lobbies/{code}/leave", Player, lobbies::leave, "Leave a lobby")
+            .work(Work::Joining).gives::<wire::Done>(),
         route(M::GET, "/v1/matches/{id}", Player, matches::info, "Who plays a match, and how it ended")
             .gives::<wire::MatchInfo>(),
         route(M::GET, "/v1/matches/{id}/socket", Socket, sockets::play, "Play or watch")

@@ -33,7 +33,8 @@ pub(super) async fn me(
 ) -> Result<Reply<wire::Me>, Problem> {
     let wire::PlayerInfo { player_id, name, ratings, match_id, .. } =
         describe_one(&store, auth.player_of(bearer).await?).await?;
-    Ok(Reply(wire::Me { player_id, name, ratings, match_id }))
+    let lobby = store.lobby_of(bearer.player_id).await?.unwrap_or_default();
+    Ok(Reply(wire::Me { player_id, name, ratings, match_id, lobby }))
 }
 
 pub(super) async fn role(Staff(staff): Staff) -> Reply<wire::Role> {

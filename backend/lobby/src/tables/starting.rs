@@ -1,0 +1,66 @@
+//! From a lobby whose players are all ready to its match.
+
+use std::sync::Arc;
+
+use carom_protocol as wire;
+use carom_rules::Ruleset;
+use carom_store::{LobbyMember, MatchFacts, NewMatch, StoredLobby};
+use uuid::Uuid;
+
+use super::requests::free_player;
+use crate::{
+    decks, error::LobbyError, lobby::Lobby, new_match, seating::check_scenario_is_open,
+    waiting_seat::WaitingSeat,
+};
+
+impl Lobby {
+    /// The match to store, or `None` if another member than the `caller` cannot play after all. That
+    /// member loses their ready mark. During the wait they may have begun another match, or a new
+    /// version of the game may have outgrown their deck or their client.
+    pub(super) async fn match_of_lobby(
+        &self,
+        lobby: &mut StoredLobby,
+        caller: Uuid,
+    ) -> Result<Option<NewMatch>, LobbyError> {
+        let players: Vec<Uuid> = lobby.members.iter().map(|member| member.player_id).collect();
+        let facts = self.facts_for_match(&players).await?;
+        let ruleset = self.rulesets.named_in(&facts, &lobby.ruleset).await?;
+        check_scenario_is_open(&ruleset, &lobby.scenario)?;
+        let mut seats: Vec<_> = lobby.bots.iter().map(|bot| decks::bot_seat(bot)).collect();
+        for member in &mut lobby.members {
+            match self.seat_if_still_allowed(&facts, &ruleset, member).await {
+                Ok(seat) => seats[member.seat as usize] = seat,
+                Err(error) if member.player_id == caller => return Err(error),
+                Err(_) => member.ready = false,
+            }
+        }
+        if lobby.members.iter().any(|member| !member.ready) {
+            return Ok(None);
+        }
+        for (seat, team) in seats.iter_mut().zip(&lobby.teams) {
+            seat.team = Some(team.cast_unsigned());
+        }
+        let asked = wire::NewMatch {
+            seats,
+            scenario: lobby.scenario.clone(),
+            on_leave: Some(lobby.on_leave.clone()),
+            ..wire::NewMatch::default()
+        };
+        new_match::prepare(self, &ruleset, asked, facts.engine_version).await.map(Some)
+    }
+
+    async fn seat_if_still_allowed(
+        &self,
+        facts: &MatchFacts,
+        ruleset: &Arc<Ruleset>,
+        member: &LobbyMember,
+    ) -> Result<wire::NewSeat, LobbyError> {
+        free_player(facts, member.player_id)?;
+        let WaitingSeat { seat, level } =
+            WaitingSeat::decode(&member.new_seat).ok_or(LobbyError::NotAMember)?;
+        decks::check_client(ruleset, level, member.build)?;
+        let deck = seat.deck.clone().unwrap_or_default();
+        self.rulesets.check_player_deck(ruleset, &deck).await.map_err(decks::not_allowed)?;
+        Ok(seat)
+    }
+}
