@@ -321,7 +321,7 @@ async fn matches_that_share_players_are_rated_together_as_they_are_one_by_one() 
             let reason = if round == 7 { EndReason::Abandoned } else { EndReason::Rules };
             let winner = [Some(0), Some(1), Some(1), None][round as usize % 4];
             let players = [1 + round % 3, 4 + round % 2];
-            play(&store, first + round, queue, players, Outcome { winner, reason: reason.into() })
+            play(&store, first + round, queue, players, Outcome { winner, reason: reason.into(), placings: None })
                 .await;
         }
     }
@@ -353,7 +353,7 @@ async fn matches_that_share_players_are_rated_together_as_they_are_one_by_one() 
 async fn two_nodes_rate_a_backlog_once_but_for_the_match_that_postgres_refuses() {
     let stack = Stack::start();
     let store = store(&stack).await;
-    let won = Outcome { winner: Some(1), reason: EndReason::Conceded.into() };
+    let won = Outcome { winner: Some(1), reason: EndReason::Conceded.into(), placings: None };
     for number in 100..120 {
         let players = if number == 111 { [1, 20] } else { [1 + number % 4, 5 + number % 3] };
         play(&store, number, "duel", players, won).await;

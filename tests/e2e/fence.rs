@@ -85,7 +85,7 @@ async fn an_end_entry_sets_the_outcome_and_leaves_a_job() {
     let stack = Stack::start();
     let store = store(&stack).await;
     let mut journal = owned_match(&store, 10).await;
-    let outcome = Outcome { winner: Some(1), reason: EndReason::Conceded.into() };
+    let outcome = Outcome { winner: Some(1), reason: EndReason::Conceded.into(), placings: None };
     journal.end(5, &payload::End { outcome, ..Default::default() }, &Signer::from_secret(SECRET));
     let ids = store.log_connection(OLD).append(&[journal.take().unwrap()]).await.unwrap();
 

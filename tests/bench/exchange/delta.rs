@@ -16,10 +16,10 @@ pub fn measure() -> anyhow::Result<Value> {
         engine_version: ENGINE_VERSION,
         seed: [0; 32],
         decks: vec![deck; 2],
-        scenario: None,
+        ..Setup::default()
     };
     let mut state = State::start(&rules, &setup)?;
-    let viewer = Viewer::Seat(Seat::ALL[0]);
+    let viewer = Viewer::Seat(Seat::PAIR[0]);
     let before = state.view(&rules, viewer);
     carom_rules::step(&rules, &mut state, &[Input::EndTurn]);
     let after = state.view(&rules, viewer);

@@ -8,6 +8,7 @@ mod socket;
 mod stack;
 mod studio;
 mod switch;
+mod tables;
 mod versions;
 
 use std::time::Duration;
@@ -19,6 +20,7 @@ pub(crate) use socket::receive;
 pub use stack::*;
 pub use studio::Studio;
 pub use switch::{Switch, address_in};
+pub use tables::{RAID, assert_refused, of_seats};
 pub use versions::{last_release, restore_first_release};
 
 /// Far longer than anything should take, even on a busy machine. Reaching it fails the test.
