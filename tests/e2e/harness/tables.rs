@@ -12,8 +12,7 @@ stats = ["health"]
 life = "health"
 counters = ["glory"]
 seats = { count = [3, 8], teams = [[2, 2], [2, 1]] }
-turn_limit = 1
-end = { lose = "me.hero.health <= 0", score = "glory" }
+end = { lose = "me.hero.health <= 0", turn_limit = 1, score = "glory" }
 deck = { size = 10, copies = 10 }
 kinds = { hero.zone = "hero", unit.zone = "board" }
 decks.pack = { hero = "chief", cards = { wolf = 10 } }
