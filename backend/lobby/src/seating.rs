@@ -1,7 +1,7 @@
 //! Who sits where: a match's teams, and the seats that its scenario keeps for bots.
 
 use carom_protocol::{self as wire, Placings, new_seat::Occupant};
-use carom_rules::{Ruleset, SeatingError};
+use carom_rules::{Ruleset, SeatingError, dealt_round, team_sizes};
 
 use crate::{decks, error::LobbyError};
 
@@ -28,14 +28,14 @@ impl Table {
             |seats: usize| seats > named.len() && named.iter().all(|(seat, _)| *seat < seats);
         let fixed = fixed_teams(ruleset, scenario);
         let teams = match seating.map(|seating| seating.team_sizes) {
-            Some(sizes) if fixed.is_empty() || sizes != team_sizes(fixed) => {
+            Some(sizes) if fixed.is_empty() || team_sizes(fixed).as_ref() != Some(&sizes) => {
                 let seats = sizes.iter().fold(0, |sum: u32, &size| sum.saturating_add(size));
-                let teams = if seats as usize <= Placings::MAX { dealt(&sizes) } else { vec![] };
+                let teams = if seats as usize <= Placings::MAX { dealt_round(&sizes) } else { vec![] };
                 ruleset.teams_for_scenario(scenario, seats as usize, &teams)?
             }
             _ if !fixed.is_empty() => fixed.to_vec(),
             _ => {
-                let mut all = ruleset.seatings().into_iter().map(|sizes| dealt(&sizes));
+                let mut all = ruleset.seatings().into_iter().map(|sizes| dealt_round(&sizes));
                 all.find(|teams| has_room(teams.len())).unwrap_or_default()
             }
         };
@@ -124,23 +124,6 @@ pub(crate) fn scenario_bots(ruleset: &Ruleset, scenario: &str) -> Vec<(usize, St
 /// Empty unless the scenario gives each of its seats a team.
 fn fixed_teams<'a>(ruleset: &'a Ruleset, scenario: &str) -> &'a [u32] {
     ruleset.scenario_listing(scenario).map_or(&[], |listed| &listed.teams)
-}
-
-/// The size of each team, largest first.
-fn team_sizes(teams: &[u32]) -> Vec<u32> {
-    let size = |team| teams.iter().filter(|&&other| other == team).count() as u32;
-    let mut sizes: Vec<u32> = (1..).map(size).take_while(|&size| size > 0).collect();
-    sizes.sort_unstable_by(|a, b| b.cmp(a));
-    sizes
-}
-
-/// The team of each seat when teams of these sizes are dealt round the table, so that partners sit apart.
-fn dealt(sizes: &[u32]) -> Vec<u32> {
-    let mut teams = Vec::new();
-    for round in 0..sizes.iter().copied().max().unwrap_or(0) {
-        teams.extend((1..).zip(sizes).filter(|(_, size)| **size > round).map(|(team, _)| team));
-    }
-    teams
 }
 
 fn is_bot(seat: &wire::NewSeat) -> bool {
