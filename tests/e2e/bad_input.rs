@@ -96,7 +96,12 @@ async fn a_bad_request_names_its_cause_and_stores_nothing() {
             "turn_ms",
         ),
         (json!({ "clocks": { "turn_ms": -5 } }), 400, "bad_request", "clocks.turn_ms: expected"),
-        (json!({ "ruleset": "duel", "seats": null }), 400, "bad_request", "cannot have 0 seats; it can have 2 seats"),
+        (
+            json!({ "ruleset": "duel", "seats": null }),
+            400,
+            "bad_request",
+            "cannot have 0 seats; it can have 2 seats",
+        ),
         (json!({ "ruleset": "duel", "seets": [] }), 400, "bad_request", "seets"),
         (json!({ "ruleset": "x".repeat(70_000) }), 413, "too_large", "65536"),
     ] {

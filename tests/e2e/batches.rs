@@ -321,8 +321,14 @@ async fn matches_that_share_players_are_rated_together_as_they_are_one_by_one() 
             let reason = if round == 7 { EndReason::Abandoned } else { EndReason::Rules };
             let winner = [Some(0), Some(1), Some(1), None][round as usize % 4];
             let players = [1 + round % 3, 4 + round % 2];
-            play(&store, first + round, queue, players, Outcome { winner, reason: reason.into(), placings: None })
-                .await;
+            play(
+                &store,
+                first + round,
+                queue,
+                players,
+                Outcome { winner, reason: reason.into(), placings: None },
+            )
+            .await;
         }
     }
     // A match that has failed once is rated by itself.

@@ -126,7 +126,11 @@ async fn a_report_has_the_outcome_ratings_counters_metadata_and_chain() {
     let winner = info.seats.iter().position(|seat| seat.player_id == players[1].player_id).unwrap();
     assert_eq!(
         info.outcome,
-        Some(Outcome { winner: Some(winner as u32), reason: EndReason::Conceded.into(), placings: None })
+        Some(Outcome {
+            winner: Some(winner as u32),
+            reason: EndReason::Conceded.into(),
+            placings: None
+        })
     );
     assert_eq!(seats[winner].rating, Some(RatingChange { before: 1500, after: 1662 }));
     assert_eq!(seats[1 - winner].rating, Some(RatingChange { before: 1500, after: 1338 }));

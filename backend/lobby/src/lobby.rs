@@ -7,7 +7,8 @@ use carom_store::Store;
 use uuid::Uuid;
 
 use crate::{
-    arrivals::Arrivals, batches::Batches, rulesets::Rulesets, settings::Queues, tables::Holds, waiters::Waiters,
+    arrivals::Arrivals, batches::Batches, rulesets::Rulesets, settings::Queues, tables::Holds,
+    waiters::Waiters,
 };
 
 /// What the lobby asks of the node that it runs on.
@@ -57,6 +58,16 @@ impl Lobby {
         let queues = queues.map(Arc::new);
         let batches = Batches::new(store.clone(), Arc::clone(&rulesets), queues.clone());
         let (waiters, arrivals) = (Waiters::default(), Arrivals::default());
-        Self { store, auth, rulesets, node, queues, waiters, arrivals, batches, holds: Holds::default() }
+        Self {
+            store,
+            auth,
+            rulesets,
+            node,
+            queues,
+            waiters,
+            arrivals,
+            batches,
+            holds: Holds::default(),
+        }
     }
 }

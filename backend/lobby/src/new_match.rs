@@ -11,7 +11,9 @@ use carom_store::NewMatch;
 use carom_system::random;
 use uuid::Uuid;
 
-use crate::{clocks::check_clocks, error::LobbyError, limits::MAX_METADATA_BYTES, lobby::Lobby, seating};
+use crate::{
+    clocks::check_clocks, error::LobbyError, limits::MAX_METADATA_BYTES, lobby::Lobby, seating,
+};
 
 /// Checks a request against its ruleset, and draws the match's id and seeds. `engine_version` is the
 /// database's, read after the request came.
@@ -34,8 +36,15 @@ fn start_entry(
     engine_version: u32,
     meter: &Meter,
 ) -> Result<Start, LobbyError> {
-    let wire::NewMatch { ruleset: _, mut seats, clocks, allow_spectators, scenario, metadata, on_leave } =
-        request;
+    let wire::NewMatch {
+        ruleset: _,
+        mut seats,
+        clocks,
+        allow_spectators,
+        scenario,
+        metadata,
+        on_leave,
+    } = request;
     let scenario_name = Some(scenario.as_str()).filter(|name| !name.is_empty());
     let mut clocks = check_clocks(clocks.unwrap_or_default())?;
     if let Some(name) = scenario_name {

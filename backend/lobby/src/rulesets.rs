@@ -175,10 +175,8 @@ impl Rulesets {
         deck: &wire::Deck,
     ) -> Result<wire::Deck, DeckError> {
         let deck = deck.clone();
-        self.check_decks(ruleset, move |rules, meter| {
-            rules.check_player_deck_metered(&deck, meter)
-        })
-        .await
+        self.check_decks(ruleset, move |rules, meter| rules.check_player_deck_metered(&deck, meter))
+            .await
     }
 
     /// A large ruleset takes long enough to load that it would hold up the thread's other requests.

@@ -30,7 +30,8 @@ impl Table {
         let teams = match seating.map(|seating| seating.team_sizes) {
             Some(sizes) if fixed.is_empty() || team_sizes(fixed).as_ref() != Some(&sizes) => {
                 let seats = sizes.iter().fold(0, |sum: u32, &size| sum.saturating_add(size));
-                let teams = if seats as usize <= Placings::MAX { dealt_round(&sizes) } else { vec![] };
+                let teams =
+                    if seats as usize <= Placings::MAX { dealt_round(&sizes) } else { vec![] };
                 ruleset.teams_for_scenario(scenario, seats as usize, &teams)?
             }
             _ if !fixed.is_empty() => fixed.to_vec(),

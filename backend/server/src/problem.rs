@@ -176,9 +176,11 @@ impl From<LobbyError> for Problem {
             BadField(_) => Self::bad_request(detail),
             BadDeck(_) => Self::new(StatusCode::BAD_REQUEST, "bad_deck", detail),
             PlayerBarred => Self::bad_token(detail),
-            NoSuchScenario { .. } | NoSuchQueue { .. } | NoSuchMatch(_) | NoSuchCode | NoSuchLobby => {
-                Self::not_found(detail)
-            }
+            NoSuchScenario { .. }
+            | NoSuchQueue { .. }
+            | NoSuchMatch(_)
+            | NoSuchCode
+            | NoSuchLobby => Self::not_found(detail),
             UpdateRequired { lowest, .. } => {
                 Self { lowest_build: Some(lowest), ..Self::conflict("update_required", detail) }
             }
@@ -187,7 +189,9 @@ impl From<LobbyError> for Problem {
             NoSeat(_) => Self::conflict("lobby_full", detail),
             NotAMember | NotHost | BackendOnly(_) => Self::forbidden(detail),
             KeyReused => Self::conflict("key_reused", detail),
-            NodeFull | QueuesFull | NoFreeCode | LobbyContended | TooManyHolds | DamagedLog(_) => Self::unavailable(detail),
+            NodeFull | QueuesFull | NoFreeCode | LobbyContended | TooManyHolds | DamagedLog(_) => {
+                Self::unavailable(detail)
+            }
             Ruleset(error) => error.into(),
             Version(error) => error.into(),
             Auth(error) => error.into(),

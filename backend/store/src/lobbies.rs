@@ -99,7 +99,10 @@ impl Store {
     }
 
     /// The code and revision of each of these lobbies that has not expired.
-    pub async fn lobby_revisions(&self, codes: &[String]) -> Result<Vec<(String, i32)>, StoreError> {
+    pub async fn lobby_revisions(
+        &self,
+        codes: &[String],
+    ) -> Result<Vec<(String, i32)>, StoreError> {
         let query = sqlx::query_as(
             "SELECT code, revision FROM lobbies WHERE code = ANY ($1) AND expires_at > carom_now_ms()",
         );

@@ -129,41 +129,43 @@ struct NewSeatRow {
     ticket_id: Option<Uuid>,
 }
 
-    /// Stores new, unowned matches with their start entries, and takes their players out of every
-    /// queue and invitation. It leaves out a match if one of its tickets is no longer held, and says
-    /// of each match whether it was made.
-    pub(crate) async fn insert_matches(executor: impl PgExecutor<'_>, matches: &[PairedMatch]) -> sqlx::Result<Vec<bool>> {
-        let mut seats = Vec::new();
-        for PairedMatch { new, tickets } in matches {
-            for (seat, occupant) in (0..).zip(&new.start.seats) {
-                let Some(player_id) = occupant.player() else { continue };
-                let ticket_id = tickets.iter().find(|ids| ids.0 == player_id).map(|ids| ids.1);
-                seats.push(NewSeatRow { match_id: new.match_id, seat, player_id, ticket_id });
-            }
+/// Stores new, unowned matches with their start entries, and takes their players out of every
+/// queue and invitation. It leaves out a match if one of its tickets is no longer held, and says
+/// of each match whether it was made.
+pub(crate) async fn insert_matches(
+    executor: impl PgExecutor<'_>,
+    matches: &[PairedMatch],
+) -> sqlx::Result<Vec<bool>> {
+    let mut seats = Vec::new();
+    for PairedMatch { new, tickets } in matches {
+        for (seat, occupant) in (0..).zip(&new.start.seats) {
+            let Some(player_id) = occupant.player() else { continue };
+            let ticket_id = tickets.iter().find(|ids| ids.0 == player_id).map(|ids| ids.1);
+            seats.push(NewSeatRow { match_id: new.match_id, seat, player_id, ticket_id });
         }
-        let matches = column(matches, |paired| &paired.new);
-        let starts =
-            column(&matches, |new| Journal::start(new.match_id, new.started_at, &new.start));
-        let query = sqlx::query_scalar(INSERT)
-            .bind(column(&matches, |new| new.match_id))
-            .bind(column(&starts, |entry| entry.seq))
-            .bind(column(&starts, |entry| entry.chain))
-            .bind(column(&matches, |new| new.start.ruleset.as_str()))
-            .bind(column(&matches, |new| &new.start.ruleset_hash[..]))
-            .bind(column(&matches, |new| new.start.engine_version.cast_signed()))
-            .bind(column(&matches, |new| new.start.queue.as_str()))
-            .bind(column(&matches, |new| new.started_at))
-            .bind(column(&starts, |entry| entry.kind.name()))
-            .bind(column(&starts, |entry| &entry.payload[..]))
-            .bind(column(&matches, |new| new.key.as_ref().map(|key| key.key.as_str())))
-            .bind(column(&matches, |new| new.key.as_ref().map(|key| key.request_hash)))
-            .bind(column(&seats, |seat| seat.match_id))
-            .bind(column(&seats, |seat| seat.seat))
-            .bind(column(&seats, |seat| seat.player_id))
-            .bind(column(&seats, |seat| seat.ticket_id));
-        let made: HashSet<Uuid> = query.fetch_all(executor).await?.into_iter().collect();
-        Ok(column(&matches, |new| made.contains(&new.match_id)))
     }
+    let matches = column(matches, |paired| &paired.new);
+    let starts = column(&matches, |new| Journal::start(new.match_id, new.started_at, &new.start));
+    let query = sqlx::query_scalar(INSERT)
+        .bind(column(&matches, |new| new.match_id))
+        .bind(column(&starts, |entry| entry.seq))
+        .bind(column(&starts, |entry| entry.chain))
+        .bind(column(&matches, |new| new.start.ruleset.as_str()))
+        .bind(column(&matches, |new| &new.start.ruleset_hash[..]))
+        .bind(column(&matches, |new| new.start.engine_version.cast_signed()))
+        .bind(column(&matches, |new| new.start.queue.as_str()))
+        .bind(column(&matches, |new| new.started_at))
+        .bind(column(&starts, |entry| entry.kind.name()))
+        .bind(column(&starts, |entry| &entry.payload[..]))
+        .bind(column(&matches, |new| new.key.as_ref().map(|key| key.key.as_str())))
+        .bind(column(&matches, |new| new.key.as_ref().map(|key| key.request_hash)))
+        .bind(column(&seats, |seat| seat.match_id))
+        .bind(column(&seats, |seat| seat.seat))
+        .bind(column(&seats, |seat| seat.player_id))
+        .bind(column(&seats, |seat| seat.ticket_id));
+    let made: HashSet<Uuid> = query.fetch_all(executor).await?.into_iter().collect();
+    Ok(column(&matches, |new| made.contains(&new.match_id)))
+}
 
 impl Store {
     async fn insert_matches(&self, matches: &[PairedMatch]) -> Result<Vec<bool>, StoreError> {

@@ -127,7 +127,11 @@ impl Store {
 }
 
 /// Selects one more than the limit, which shows whether there is a next page.
-fn select_ids(search: &MatchSearch, players: Option<Vec<Uuid>>, has_placings: bool) -> QueryBuilder<Postgres> {
+fn select_ids(
+    search: &MatchSearch,
+    players: Option<Vec<Uuid>>,
+    has_placings: bool,
+) -> QueryBuilder<Postgres> {
     let mut sql = QueryBuilder::new("SELECT id FROM matches m WHERE true");
     if let Some(players) = players {
         sql.push(" AND EXISTS (SELECT FROM match_seats s WHERE s.match_id = m.id AND s.player_id = ANY (");

@@ -6,7 +6,10 @@ use carom_protocol::Ban;
 use sqlx::{FromRow, PgExecutor};
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed, interval::interval, limits::REVOCATION_MARGIN_MS, lobbies::leave_lobby};
+use crate::{
+    Store, StoreError, connect::timed, interval::interval, limits::REVOCATION_MARGIN_MS,
+    lobbies::leave_lobby,
+};
 
 /// An action that the studio takes against a player. Each one ends all of the player's sessions.
 #[derive(Clone, Debug)]

@@ -30,9 +30,7 @@ async fn outcome(socket: &mut Socket) -> Outcome {
 
 /// Plays a race in which the player's partner and one opponent start with this much glory.
 async fn race(node: &Node, player: &Session, [partner, opponent]: [i32; 2]) -> (Value, Socket) {
-    let bot = |team, glory| {
-        json!({"bot": "random", "team": team, "numbers": [{"name": "glory", "value": glory}]})
-    };
+    let bot = |team, glory| json!({"bot": "random", "team": team, "numbers": [{"name": "glory", "value": glory}]});
     let own = json!({"player_id": player.player_id, "team": 1});
     let asked = json!({
         "ruleset": "raid", "scenario": "race", "clocks": {"turn_ms": 100, "reserve_ms": 0},
@@ -102,13 +100,17 @@ async fn an_encounter_takes_the_players_own_deck_and_seats_its_own_bot() {
 
     let asked = json!({"ruleset": "raid", "scenario": "lair", "deck": deck});
     let match_id = &node.post("/v1/matches", &alone, asked).await.1["match_id"];
-    assert_eq!(of_seats(&node.match_info(match_id).await, "bot"), json!(["", "random", "lookahead"]));
+    assert_eq!(
+        of_seats(&node.match_info(match_id).await, "bot"),
+        json!(["", "random", "lookahead"])
+    );
     let hash = node.match_info(match_id).await["ruleset_hash"].as_str().unwrap().to_owned();
     let catalogue = node.get(&format!("/v1/rulesets/{hash}"), "").await.1;
     let view = node.sit(match_id, &alone).await.1.view.unwrap();
     let cards_of = |owner, zone| -> Vec<&str> {
         let held = view.entities.iter().filter(|it| it.owner == owner && it.zone() == zone);
-        held.map(|it| catalogue["cards"][it.card.unwrap() as usize]["name"].as_str().unwrap()).collect()
+        held.map(|it| catalogue["cards"][it.card.unwrap() as usize]["name"].as_str().unwrap())
+            .collect()
     };
     let hand = cards_of(0, Zone::Hand);
     assert!(!hand.is_empty() && hand.iter().all(|&card| card == "bear"), "{hand:?}");
@@ -131,7 +133,8 @@ async fn a_player_who_has_left_is_free_at_once_and_still_watches() {
     let clocks = json!({"turn_ms": 0, "ready_ms": 600_000, "grace_ms": 600_000});
     let asked = json!({"ruleset": "raid", "seats": seats, "clocks": clocks});
     let first = &node.admin("POST", "/v1/admin/matches", asked).await["match_id"];
-    let live_match = async |player: &Session| node.get("/v1/me", &player.token).await.1["match_id"].clone();
+    let live_match =
+        async |player: &Session| node.get("/v1/me", &player.token).await.1["match_id"].clone();
     let practice = json!({"ruleset": "raid", "bot": "random", "seating": {"team_sizes": [1, 2]}});
     assert_refused(node.post("/v1/matches", &leaver, practice.clone()).await, "player_busy", "");
 
@@ -185,7 +188,8 @@ async fn a_wrong_table_is_refused_with_the_reason() {
     let (me, bot) = (seat(&player), json!({"bot": "random"}));
     let shapes = "3 seats each alone, or 8 seats each alone, or 2 against 2, or 2 against 1";
     let given = |numbers: &[(&str, i64)]| {
-        let numbers: Vec<_> = numbers.iter().map(|it| json!({"name": it.0, "value": it.1})).collect();
+        let numbers: Vec<_> =
+            numbers.iter().map(|it| json!({"name": it.0, "value": it.1})).collect();
         json!({"scenario": "race", "seats": [me, bot, {"bot": "random", "numbers": numbers}]})
     };
 

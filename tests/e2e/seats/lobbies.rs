@@ -114,7 +114,8 @@ async fn ten_who_come_at_once_fill_eight_seats_and_start_one_match() {
     let friends = join_all((0..10).map(|number| host.tell(&nodes[number % 2]))).await;
     // A busy machine may shed a request, which a client then sends again.
     let ask = async |friend: &Friend<'_>, verb: &str, body: Value| {
-        let answered = async || Some(friend.ask(verb, body.clone()).await.0).filter(|&it| it != 503);
+        let answered =
+            async || Some(friend.ask(verb, body.clone()).await.0).filter(|&it| it != 503);
         eventually("the request is served", answered).await
     };
 
@@ -138,7 +139,8 @@ async fn the_next_member_takes_over_from_the_host_and_the_last_one_closes_the_lo
     let node = stack.node();
     node.publish(RAID).await;
     let host = Friend::host(&node, table(&[2, 2])).await;
-    let [heir, roamer, cheat] = [host.tell(&node).await, host.tell(&node).await, host.tell(&node).await];
+    let [heir, roamer, cheat] =
+        [host.tell(&node).await, host.tell(&node).await, host.tell(&node).await];
     for friend in [&heir, &roamer, &cheat] {
         friend.done("join", json!({})).await;
     }

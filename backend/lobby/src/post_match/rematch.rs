@@ -51,5 +51,11 @@ fn same_seat(seat: Occupant, team: Option<u32>) -> wire::NewSeat {
     };
     let numbers = seat.numbers.into_iter();
     let numbers = numbers.map(|it| wire::CounterValue { name: it.name, value: it.value.into() });
-    wire::NewSeat { occupant: Some(occupant), deck: seat.deck, metadata: seat.metadata, team, numbers: numbers.collect() }
+    wire::NewSeat {
+        occupant: Some(occupant),
+        deck: seat.deck,
+        metadata: seat.metadata,
+        team,
+        numbers: numbers.collect(),
+    }
 }

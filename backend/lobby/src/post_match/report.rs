@@ -29,10 +29,7 @@ pub(super) async fn report(lobby: &Lobby, match_id: Uuid) -> Result<wire::MatchR
                 })
                 .collect(),
             at_fault: end.at_fault.contains(&seat)
-                && matches!(
-                    reason,
-                    wire::EndReason::Forfeited | wire::EndReason::NoShow
-                ),
+                && matches!(reason, wire::EndReason::Forfeited | wire::EndReason::NoShow),
         }
     };
     Ok(wire::MatchReport {

@@ -41,7 +41,8 @@ pub(super) fn apply(
         Change::ClearSeat(seat) => {
             let seat = existing_seat(lobby, *seat)?;
             if seat == own_seat || kept.contains(&seat) {
-                let whose = if seat == own_seat { "the host's own" } else { "the scenario's bot's" };
+                let whose =
+                    if seat == own_seat { "the host's own" } else { "the scenario's bot's" };
                 return Err(LobbyError::BadField(format!("Seat {seat} is {whose}, and stays so.")));
             }
             lobby.bots[seat].clear();

@@ -50,7 +50,11 @@ pub(super) async fn change(
 ) -> Result<Reply<wire::LobbyInfo>, Problem> {
     let may_start = matches!(asked.change, Some(Change::Ready(true) | Change::AddBot(_)));
     let changing = lobby.change_lobby(bearer.player_id, &code, asked);
-    Ok(Reply(if may_start { share.make(changing, |info| &info.match_id).await? } else { changing.await? }))
+    Ok(Reply(if may_start {
+        share.make(changing, |info| &info.match_id).await?
+    } else {
+        changing.await?
+    }))
 }
 
 pub(super) async fn leave(

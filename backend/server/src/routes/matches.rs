@@ -29,7 +29,11 @@ pub(super) async fn start(
 ) -> Result<Reply<wire::MatchStarted>, Problem> {
     let makes_match = !matches!(asked.opponent, Some(Opponent::Invite(_)));
     let starting = lobby.start_match(bearer.player_id, client_level(&request), asked);
-    Ok(Reply(if makes_match { share.make(starting, |made| &made.match_id).await? } else { starting.await? }))
+    Ok(Reply(if makes_match {
+        share.make(starting, |made| &made.match_id).await?
+    } else {
+        starting.await?
+    }))
 }
 
 pub(super) async fn history(
