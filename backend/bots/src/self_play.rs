@@ -67,7 +67,7 @@ pub fn self_play(
     let state = table.state();
     Ok(MatchSummary {
         turns: state.turn(),
-        commands: table.flow.command_counts(),
+        commands: table.flow.command_counts().clone(),
         results: bots.map(|seat, _| {
             let placing = state.outcome().and_then(|outcome| outcome.placing(seat.number()));
             placing.unwrap_or_default().result()
@@ -161,7 +161,7 @@ impl<'a> Table<'a> {
         bots: &mut PerSeat<Bot>,
         mut watch: impl FnMut(Seat, &SeatKnowledge, &wire::CommandAction),
     ) -> Result<Vec<Step>, SelfPlayError> {
-        let (turn, counts_before) = (self.state().turn(), self.flow.command_counts());
+        let (turn, counts_before) = (self.state().turn(), self.flow.command_counts().clone());
         let window = self.state().window();
         let mut steps = Vec::new();
         for seat in self.flow.seats_by_priority() {
@@ -181,7 +181,7 @@ impl<'a> Table<'a> {
                 steps.extend(self.command(seat, &action).map_err(rejected)?);
             }
         }
-        if self.flow.command_counts() == counts_before {
+        if *self.flow.command_counts() == counts_before {
             return Err(SelfPlayError::Stuck(turn));
         }
         Ok(steps)
