@@ -43,9 +43,10 @@ impl Builder<'_> {
     pub(super) fn starter_decks(&mut self) {
         let setting = |key| self.root.get("deck").and_then(|deck| deck.get(key));
         let (hero, default) = (setting("hero"), setting("default"));
-        // A deck that names no hero may be a player's, so a hero for bots comes last.
+        // A deck that names no hero may be a player's, so one that a player may not pick comes last.
         let heroes = (0..).zip(&self.out.cards).filter(|(_, card)| card.hero);
-        let first_hero = heroes.min_by_key(|(_, card)| card.bots_only).map(|(index, _)| index);
+        let first_hero =
+            heroes.map(|(index, _)| index).min_by_key(|&index| self.hero_restriction(index));
         self.out.game.default_hero = self.hero(hero).or(first_hero);
 
         let written = self.keyed(self.root.get("decks"), MAX_ZONE_CARDS as usize, "starter decks");
@@ -56,21 +57,31 @@ impl Builder<'_> {
         }
         let names: Vec<_> = decks.iter().map(|deck| deck.name.as_str()).collect();
         let named = self.one_of(default, "starter deck", &names).map(|index| index as usize);
-        let for_players = decks.iter().position(|deck| !self.is_for_bots(deck));
+        let for_players =
+            (0..decks.len()).min_by_key(|&index| self.deck_restriction(&decks[index]));
         decks[..=named.or(for_players).unwrap_or(0)].rotate_right(1);
-        if self.is_for_bots(&decks[0])
+        if let Some(key) = self.deck_restriction(&decks[0])
             && let Some(cause) = default.or(hero)
         {
-            let message =
-                "the default deck's hero is `bots_only`, so a player who names no deck is refused";
+            let message = format!(
+                "the default deck's hero is `{key}`, so a player who names no deck is refused"
+            );
             self.report.warn(cause.at, message);
         }
         self.out.catalogue.starter_decks = decks;
     }
 
-    fn is_for_bots(&self, deck: &wire::Deck) -> bool {
-        let mut cards = self.out.catalogue.cards.iter().zip(&self.out.cards);
-        cards.any(|(listed, card)| card.bots_only && listed.name == deck.hero)
+    /// The key, if there is one, that keeps a player from picking this hero.
+    fn hero_restriction(&self, hero: u32) -> Option<&'static str> {
+        if self.out.cards[hero as usize].bots_only {
+            Some("bots_only")
+        } else {
+            self.out.catalogue.cards[hero as usize].backend_only.then_some("backend_only")
+        }
+    }
+
+    fn deck_restriction(&self, deck: &wire::Deck) -> Option<&'static str> {
+        self.hero_restriction(self.card_index(&deck.hero)?)
     }
 
     fn card_name(&self, card: Option<u32>) -> String {
