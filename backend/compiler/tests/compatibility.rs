@@ -118,12 +118,15 @@ fn a_later_key_with_its_usual_value_changes_no_byte() {
         "board = { cards = [], locations = [], shuffle_locations = false }",
         "events = []\nanswers = []\nmemories = {}\ncounters = {}",
         "resources.mana.owner = 'seat'\nturns.max_plays = 32",
+        "cards.chief.backend_only = false",
         "define.unused = { end_turn = true }",
     ] {
         assert!(compiled(text) == plain, "{text}");
     }
     for (later, released) in [
         ("cards.zap = { target = ['foes'], target_count = 1 }", "cards.zap.target = 'foes'"),
+        ("scenarios.a = { bot = 1, deal = false, backend_only = false, takes = {}, turns.instruction = '' }", "scenarios.a = { bot = 1, turns = {} }"),
+        ("arena = { size = [9, 9], sides = 2 }", "arena.size = [9, 9]"),
         ("counters = { b = {}, a = {} }", "counters = ['a', 'b']"),
         ("cards.zap.on.play = { choose = ['foes'], ordered = false }", "cards.zap.on.play.choose = 'foes'"),
         ("cards.zap.abilities.a = { while_in = 'board', do.draw = 1 }", "cards.zap.abilities.a.do.draw = 1"),
@@ -148,6 +151,13 @@ fn what_an_older_client_can_show_needs_engine_version_2_alone() {
         &format!("tags = {tags:?}"),
         "events = ['feast']",
         "memories.prey = {}",
+        "cards.chief.backend_only = true",
+        "scenarios.a.deal = true",
+        "scenarios.a.backend_only = true",
+        "scenarios.a.takes.mana = [0, 3]",
+        "scenarios.a.seat_1.bot = 'random'",
+        "scenarios.a.turns.instruction = 'Go.'",
+        "cards.zap.on.play.eliminate = 'opponents'",
         "resources.mana.owner = 'nobody'",
         "counters.pot.owner = 'nobody'",
         "hand.reshuffle = 'discards'",
@@ -182,6 +192,8 @@ fn what_an_older_client_cannot_show_or_play_needs_level_2() {
         "turns.after_round = ['a']",
         "[phases.main]",
         "[stack]",
+        "seats.count = 2",
+        "cards.zap.on.play.choose = 'opponents'",
         "cards.zap.free = true",
         "cards.zap.if = 'passed'",
         "cards.zap.if = 'during(main)'",

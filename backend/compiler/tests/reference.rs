@@ -5,6 +5,7 @@ use carom_compiler::{Sources, compile, compile_cases, compile_with_warnings};
 const REFERENCE: &str = include_str!("../../../docs/ruleset-reference.md");
 const WORDS: &str = include_str!("../../../docs/ruleset-words.md");
 const FRAMES: &str = include_str!("../../../docs/ruleset-frames.md");
+const SEATS: &str = include_str!("../../../docs/ruleset-seats.md");
 const TOOLS: &str = include_str!("../../../docs/ruleset-tools.md");
 
 fn examples(page: &str) -> impl Iterator<Item = &str> {
@@ -25,6 +26,19 @@ fn each_example_of_the_reference_can_be_added_to_its_first() {
     for example in examples(REFERENCE).skip(1).chain(examples(WORDS)).chain(examples(FRAMES)) {
         let compiled = compile_with_warnings(&whole_game_with("example.toml", example));
         let (_, warnings) = compiled.unwrap_or_else(|errors| panic!("{errors}"));
+        assert_eq!(warnings, []);
+    }
+}
+
+#[test]
+fn each_example_of_seats_can_be_added_to_that_pages_first() {
+    assert!(examples(SEATS).count() > 4);
+    for example in examples(SEATS).skip(1) {
+        let mut sources = Sources::default();
+        sources.insert("ruleset.toml", examples(SEATS).next().unwrap());
+        sources.insert("example.toml", example);
+        let (_, warnings) =
+            compile_with_warnings(&sources).unwrap_or_else(|errors| panic!("{errors}"));
         assert_eq!(warnings, []);
     }
 }
