@@ -72,7 +72,7 @@ fn usual_zone(written: &CasePlay) -> wire::Zone {
     if written.ability.is_empty() { wire::Zone::Hand } else { wire::Zone::Board }
 }
 
-/// The seat's own and the neutral entities that the play may mean, those in its usual zone first.
+/// The seat's own, its team's and the neutral entities that the play may mean, those in its usual zone first.
 fn meant_entities(
     rules: &Ruleset,
     state: &State,
@@ -80,7 +80,15 @@ fn meant_entities(
     written: &CasePlay,
 ) -> Vec<wire::Entity> {
     let view = state.view(rules, Viewer::Seat(seat));
-    let usable = view.entities.iter().filter(|it| it.neutral || it.owner == seat.number());
+    let is_the_teams = |entity: &wire::Entity| {
+        let zone =
+            entity.declared_zone.checked_sub(1).map(|it| &rules.catalogue().zones[it as usize]);
+        zone.is_some_and(|zone| zone.of_team) && state.team_of(seat).get(entity.owner).is_some()
+    };
+    let usable = view
+        .entities
+        .iter()
+        .filter(|it| it.neutral || it.owner == seat.number() || is_the_teams(it));
     let members = state.probe_set(rules, seat, written.card).into_iter();
     let mut meant: Vec<_> = members
         .flat_map(|member| usable.clone().filter(move |it| stands_for(member, it.id, it.card)))
@@ -103,11 +111,21 @@ fn targets(
     let mut taken = Vec::new();
     for &set in &written.targets {
         let allowed = lists.next().map_or(&[][..], Vec::as_slice);
-        let ids = state.probe_set(rules, seat, set).into_iter().map(|member| member.id);
+        let ids = state
+            .probe_set(rules, seat, set)
+            .into_iter()
+            .map(|member| target_id(rules, state, seat, member));
         let id = ids.min_by_key(|id| (!allowed.contains(id), taken.contains(id)));
         taken.push(id.ok_or("the `target` of this play is an empty set")?);
     }
     Ok(taken)
+}
+
+/// The id by which the seat's view lists a member, which may itself be a seat.
+fn target_id(rules: &Ruleset, state: &State, seat: Seat, member: Member) -> u32 {
+    let Some(number) = member.candidate.seat else { return member.id };
+    let mut entities = state.view(rules, Viewer::Seat(seat)).entities.into_iter();
+    entities.find(|it| it.zone() == wire::Zone::Seat && it.owner == number).map_or(0, |it| it.id)
 }
 
 /// `None` if a pick names a set that has no candidate left.

@@ -65,10 +65,19 @@ impl Position<'_> {
             lines.extend(self.listed(name, |it| is_owned(it) && it.zone() == zone));
         }
         for ((number, zone), &count) in (1..).zip(&self.rules.catalogue().zones).zip(counts) {
+            if zone.of_team && seat.is_some_and(|seat| !self.is_first_of_team(seat)) {
+                continue;
+            }
             let listed = self.listed(&zone.name, |it| is_owned(it) && it.declared_zone == number);
             lines.extend(listed.or((count > 0).then(|| format!("{}: {count} unseen", zone.name))));
         }
         lines.iter().map(|line| format!("  {line}")).collect()
+    }
+
+    /// A team's zones are listed once, under this seat.
+    fn is_first_of_team(&self, seat: u32) -> bool {
+        let (earlier, rest) = self.view.seats.split_at(seat as usize);
+        earlier.iter().all(|it| it.team != rest[0].team)
     }
 
     fn listed(&self, name: &str, fits: impl Fn(&wire::Entity) -> bool) -> Option<String> {

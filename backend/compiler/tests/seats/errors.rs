@@ -94,7 +94,7 @@ fn mistakes_in_scenarios_and_targets() {
         ("scenarios.a.takes.manna = [1, 2]", "unknown resource or counter"),
         ("scenarios.a.takes.mana = [1, 10]", "from 1 to 9"),
         ("cards.zap.backend_only = true", "only a hero can be `backend_only`"),
-        ("cards.zap = { target = 'foes', on.play = { draw = 1, for = 'target' } }", "expected a seat"),
+        ("cards.zap = { target = 'foes', on.play.draw = 'target.mana' }", "expected a seat"),
         ("cards.zap = { target = 'opponents', if = 'target.health > 1' }", "needs a card or an ability with a `target`"),
         ("cards.zap = { target = 'opponents', on.play.draw = 'target.health' }", "a seat has no stats"),
     ]);

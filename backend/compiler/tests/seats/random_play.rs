@@ -6,7 +6,7 @@ use carom_rules::{
     turn_flow::{StepCause, StepRequest, TurnFlow},
 };
 use proptest::{
-    prelude::RngCore,
+    prelude::Rng,
     test_runner::{RngAlgorithm, TestRng},
 };
 
