@@ -10,7 +10,7 @@ use carom_rules::{ENGINE_VERSION, Ruleset, Setup, Viewer, first_play, turn_flow:
 
 fn start(rules: &Ruleset) -> TurnFlow {
     let decks = vec![wire::Deck::default(); 2];
-    let setup = Setup { engine_version: ENGINE_VERSION, seed: [0; 32], decks, scenario: None };
+    let setup = Setup { engine_version: ENGINE_VERSION, seed: [0; 32], decks, ..Setup::default() };
     TurnFlow::start(rules, &setup).unwrap()
 }
 

@@ -85,7 +85,7 @@ fn spin(keys: &str) -> (State, Step, wire::View) {
         format!("turns.phases = [\"main\", \"spin\"]\n[phases.spin]\nnext = \"spin\"\n{keys}");
     let rules = compile(&game_with(&text)).unwrap_or_else(|errors| panic!("{errors}"));
     let decks = vec![wire::Deck::default(); 2];
-    let setup = Setup { engine_version: ENGINE_VERSION, seed: [5; 32], decks, scenario: None };
+    let setup = Setup { engine_version: ENGINE_VERSION, seed: [5; 32], decks, ..Setup::default() };
     let mut state = State::start(&rules, &setup).unwrap();
     let step = step(&rules, &mut state, &[Input::EndTurn]);
     let view = state.view(&rules, Viewer::Spectator);

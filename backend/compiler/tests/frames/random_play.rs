@@ -2,8 +2,8 @@
 //! must never be left waiting for nobody.
 
 use carom_compiler::Sources;
-use carom_protocol::{self as wire, RejectionCode};
-use carom_rules::{Seat, State, Viewer, first_play, turn_flow::Awaiting};
+use carom_protocol::{self as wire, RejectionCode, SeatResult};
+use carom_rules::{Seat, SeatSet, State, Viewer, first_play, turn_flow::Awaiting};
 
 use super::{
     cases::rulesets,
@@ -83,21 +83,42 @@ fn check_view(table: &Table, seat: Seat, mut last: wire::View) -> Result<(), Str
     }
 }
 
+/// A seat that left has lost, and the others of a team have one result.
+fn check_results(state: &State, left: SeatSet) -> Result<(), String> {
+    let outcome = state.outcome().unwrap();
+    let result = |seat: Seat| outcome.placing(seat.number()).unwrap().result();
+    let is_shared = |seat| state.team_of(seat).minus(left).iter().all(|it| result(it) == result(seat));
+    let fits = |seat| if left.contains(seat) { result(seat) == SeatResult::Lost } else { is_shared(seat) };
+    if state.seats().iter().all(fits) { Ok(()) } else { Err(format!("{left:?} left, and the end was {outcome:?}")) }
+}
+
 fn play_match(table: &mut Table, picker: &mut Picker) -> Result<(), String> {
+    let mut left = SeatSet::EMPTY;
     for _ in 0..COMMANDS {
-        let views = Seat::ALL.map(|seat| table.view(seat));
+        let views: Vec<_> = table.flow.seats().iter().map(|seat| (seat, table.view(seat))).collect();
+        let remaining = table.flow.state().remaining_seats();
         let awaiting = table.flow.awaiting();
         let seats: Vec<_> = awaiting.seats().iter().collect();
         if awaiting == Awaiting::Nothing {
-            break;
+            return check_results(table.flow.state(), left);
         } else if seats.is_empty() {
             return Err("the match waits for nobody".to_owned());
+        } else if !awaiting.seats().is_subset(remaining) {
+            return Err(format!("the match waits for {seats:?}, and only {remaining:?} are in"));
+        } else if table.rules.has_seatings() && picker.below(25) == 0 {
+            let seat = picker.among(&Vec::from_iter(remaining));
+            left.insert(seat);
+            if picker.below(2) == 0 {
+                table.forfeit(seat);
+            } else {
+                table.send(seat, wire::Concede {}).map_err(|code| format!("a concession got {code:?}"))?;
+            }
         } else if picker.below(10) == 0 {
             table.time_out();
         } else {
             act(table, picker.among(&seats), picker)?;
         }
-        for (seat, view) in Seat::ALL.into_iter().zip(views) {
+        for (seat, view) in views {
             check_view(table, seat, view)?;
         }
     }
@@ -194,4 +215,45 @@ fn any_mix_of_policies_duties_and_stacks_keeps_to_its_options() {
 
         result.unwrap_or_else(|cause| panic!("seed {seed}: {cause}\n{frame}"));
     }
+}
+
+/// A random seating, and cards that put seats out or use what a team shares.
+fn random_seats(picker: &mut Picker) -> String {
+    let teams = picker.among(&["1", "2", "1, 1, 1", "2, 1", "2, 2", "1, 1, 1, 1", "3, 3, 2"]);
+    let left_cards = picker.among(&["removed", "kept", "neutral"]);
+    let [sees_secrets, stacks, mulligan] = [(); 3].map(|()| picker.among(&[true, false]));
+    let seen_by = picker.among(&["owner", "team"]);
+    let on_elimination = picker.among(&["draw = 1", "choose = 'seats'", "end_phase = true"]);
+    format!(
+        "seats = {{ teams = [[{teams}]], left_cards = '{left_cards}', team_sees_secrets = {sees_secrets} }}
+        hand.mulligan = {mulligan}
+        zones.hand.seen_by = '{seen_by}'
+        zones.vault = {{ owner = 'team', seen_by = 'owner', play_from = true, cards = ['pawn', 'mole', 'stash'] }}
+        rules.on.elimination = {{ of = true, {on_elimination} }}
+        cards.mole = {{ kind = 'unit', face_down = true }}
+        cards.trap = {{ kind = 'spell', zone = 'secrets', on.death = {{ of = true, draw = 1 }} }}
+        cards.stash = {{ kind = 'spell', on.play = {{ move = 'me.hand.first', into = 'vault' }} }}
+        cards.ban = {{ kind = 'spell', copies = 1, stack = {stacks}, target = 'seats', on.play.eliminate = 'target' }}"
+    )
+}
+
+#[test]
+fn seats_may_leave_any_mix_of_policies_duties_and_stacks_at_any_time() {
+    let mut played_on = 0;
+    for seed in 0..FRAMES {
+        let mut picker = Picker::new(seed);
+        let frame = random_frame(&mut picker).replace("'opponent'", "'next_seat'");
+        let (mut sources, seats) = (Sources::default(), random_seats(&mut picker));
+        sources.insert("ruleset.toml", &*frame);
+        sources.insert("seats.toml", &*seats);
+        let rules = folder::compiled(&sources);
+        let mut table = Table::start(&rules, seed);
+
+        let result = play_match(&mut table, &mut picker);
+
+        result.unwrap_or_else(|cause| panic!("seed {seed}: {cause}\n{frame}\n{seats}"));
+        let state = table.flow.state();
+        played_on += u32::from(state.seats().minus(state.remaining_seats()).len() > 1);
+    }
+    assert!(played_on > FRAMES / 3, "only {played_on} matches lost several seats");
 }

@@ -2,14 +2,14 @@
 
 use carom_protocol::{self as wire, RejectionCode};
 use carom_rules::{
-    ENGINE_VERSION, Ruleset, Seat, Setup, Step, Viewer, first_play,
-    turn_flow::{StepRequest, TurnFlow},
+    ENGINE_VERSION, Ruleset, Seat, SeatSet, Setup, Step, Viewer, first_play,
+    turn_flow::{StepCause, StepRequest, TurnFlow},
 };
 
 use super::folder;
 
-pub const NORTH: Seat = Seat::ALL[0];
-pub const SOUTH: Seat = Seat::ALL[1];
+pub const NORTH: Seat = Seat::PAIR[0];
+pub const SOUTH: Seat = Seat::PAIR[1];
 
 /// A ruleset of this folder, with a scenario that has these keys.
 pub fn with_scenario(name: &str, keys: &str) -> Ruleset {
@@ -27,13 +27,16 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Starts from the ruleset's first scenario if it has one, and otherwise with starter decks.
+    /// Starts from the ruleset's first scenario if it has one, and otherwise with starter decks in
+    /// its first seating.
     pub fn start(rules: &'a Ruleset, seed: u32) -> Self {
+        let seats: u32 = rules.seatings()[0].iter().sum();
         let mut setup = Setup {
             engine_version: ENGINE_VERSION,
             seed: [0; 32],
-            decks: vec![wire::Deck::default(); 2],
+            decks: vec![wire::Deck::default(); seats as usize],
             scenario: rules.catalogue().scenarios.first().cloned(),
+..Setup::default()
         };
         setup.seed[..4].copy_from_slice(&seed.to_le_bytes());
         Self { rules, flow: TurnFlow::start(rules, &setup).unwrap(), steps: Vec::new() }
@@ -62,6 +65,10 @@ impl<'a> Table<'a> {
 
     pub fn time_out(&mut self) {
         self.run_from(self.flow.timeout_step(self.rules));
+    }
+
+    pub fn forfeit(&mut self, seat: Seat) {
+        self.run_from(Some(StepRequest::new(StepCause::Forfeit, SeatSet::only(seat))));
     }
 
     fn run_from(&mut self, mut request: Option<StepRequest>) {
