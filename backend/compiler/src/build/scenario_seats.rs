@@ -1,7 +1,7 @@
 //! The seats of a scenario or a case: how many there are, their teams, and which are bots.
 
 use carom_protocol as wire;
-use carom_rules::limits::MAX_SEATS;
+use carom_rules::{dealt_round, limits::MAX_SEATS, team_sizes};
 
 use super::{Builder, fields::Fields, seats::seat_count};
 use crate::{document::Value, keys};
@@ -19,20 +19,6 @@ impl Table {
     fn of(teams: Vec<u32>) -> Self {
         Self { fewest: teams.len(), most: teams.len(), teams }
     }
-}
-
-/// The sizes of the teams, largest first. `None` unless they are numbered from 1 with no gap.
-fn team_sizes(teams: &[u32]) -> Option<Vec<u32>> {
-    let size = |team| teams.iter().filter(|&&other| other == team).count() as u32;
-    let mut sizes: Vec<_> = (1..=*teams.iter().max()?).map(size).collect();
-    sizes.sort_unstable_by(|a, b| b.cmp(a));
-    (teams.len() <= MAX_SEATS && !sizes.contains(&0)).then_some(sizes)
-}
-
-/// The team of each seat, dealt round the table.
-fn dealt_round(sizes: &[u32]) -> Vec<u32> {
-    let teams_in = |round| (1..).zip(sizes).filter(move |(_, size)| **size > round);
-    (0..MAX_SEATS as u32).flat_map(teams_in).map(|(team, _)| team).collect()
 }
 
 impl Builder<'_> {

@@ -87,15 +87,22 @@ fn check_view(table: &Table, seat: Seat, mut last: wire::View) -> Result<(), Str
 fn check_results(state: &State, left: SeatSet) -> Result<(), String> {
     let outcome = state.outcome().unwrap();
     let result = |seat: Seat| outcome.placing(seat.number()).unwrap().result();
-    let is_shared = |seat| state.team_of(seat).minus(left).iter().all(|it| result(it) == result(seat));
-    let fits = |seat| if left.contains(seat) { result(seat) == SeatResult::Lost } else { is_shared(seat) };
-    if state.seats().iter().all(fits) { Ok(()) } else { Err(format!("{left:?} left, and the end was {outcome:?}")) }
+    let is_shared =
+        |seat| state.team_of(seat).minus(left).iter().all(|it| result(it) == result(seat));
+    let fits =
+        |seat| if left.contains(seat) { result(seat) == SeatResult::Lost } else { is_shared(seat) };
+    if state.seats().iter().all(fits) {
+        Ok(())
+    } else {
+        Err(format!("{left:?} left, and the end was {outcome:?}"))
+    }
 }
 
 fn play_match(table: &mut Table, picker: &mut Picker) -> Result<(), String> {
     let mut left = SeatSet::EMPTY;
     for _ in 0..COMMANDS {
-        let views: Vec<_> = table.flow.seats().iter().map(|seat| (seat, table.view(seat))).collect();
+        let views: Vec<_> =
+            table.flow.seats().iter().map(|seat| (seat, table.view(seat))).collect();
         let remaining = table.flow.state().remaining_seats();
         let awaiting = table.flow.awaiting();
         let seats: Vec<_> = awaiting.seats().iter().collect();
@@ -111,7 +118,9 @@ fn play_match(table: &mut Table, picker: &mut Picker) -> Result<(), String> {
             if picker.below(2) == 0 {
                 table.forfeit(seat);
             } else {
-                table.send(seat, wire::Concede {}).map_err(|code| format!("a concession got {code:?}"))?;
+                table
+                    .send(seat, wire::Concede {})
+                    .map_err(|code| format!("a concession got {code:?}"))?;
             }
         } else if picker.below(10) == 0 {
             table.time_out();

@@ -36,7 +36,7 @@ impl<'a> Table<'a> {
             seed: [0; 32],
             decks: vec![wire::Deck::default(); seats as usize],
             scenario: rules.catalogue().scenarios.first().cloned(),
-..Setup::default()
+            ..Setup::default()
         };
         setup.seed[..4].copy_from_slice(&seed.to_le_bytes());
         Self { rules, flow: TurnFlow::start(rules, &setup).unwrap(), steps: Vec::new() }

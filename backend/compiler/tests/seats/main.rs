@@ -81,13 +81,19 @@ fn setup(teams: &[u32], scenario: Option<&str>) -> Setup {
 #[test]
 fn eliminate_ends_a_game_with_no_seatings_as_lose_does() {
     let mut sources = Sources::default();
-    sources.insert("ruleset.toml", "name = 'two'\nkinds.spell = {}
+    sources.insert(
+        "ruleset.toml",
+        "name = 'two'\nkinds.spell = {}
         cards.ban = { kind = 'spell', on.play.eliminate = 'opponents' }
-        cards.doom = { kind = 'spell', on.play.eliminate = 'seats' }");
-    sources.insert("tests/cases.toml", "defaults.seat_0.hand = ['ban', 'doom']
+        cards.doom = { kind = 'spell', on.play.eliminate = 'seats' }",
+    );
+    sources.insert(
+        "tests/cases.toml",
+        "defaults.seat_0.hand = ['ban', 'doom']
         cases.one = { do.play = 'ban', winner = 0, ranks = [1, 2], expect = 'opponent.team == 2' }
         cases.both = { do.play = 'doom', winner = 'draw' }
-        cases.conceded = { do.concede = 0, winner = 1, ranks = [2, 1] }");
+        cases.conceded = { do.concede = 0, winner = 1, ranks = [2, 1] }",
+    );
     let cases = compile_cases(&sources).unwrap_or_else(|errors| panic!("{errors}"));
     assert_eq!(cases.run().map(|case| case.failures).collect::<Vec<_>>(), [[], [], []]);
 }
