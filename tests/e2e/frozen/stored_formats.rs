@@ -65,7 +65,7 @@ fn assert_described(protos: &DescriptorPool, name: &str, bytes: &[u8]) {
 
 /// Also checks that the generated type of the payload writes the bytes that were stored.
 fn assert_payload_described(protos: &DescriptorPool, kind: Kind, payload: &[u8]) {
-    use carom_log::payload::{Arrival, Command, End, Start, Step, Takeover};
+    use carom_log::payload::{Arrival, Command, Departure, End, Start, Step, Takeover};
 
     fn encoded_again<M: Message + Default>(bytes: &[u8]) -> Vec<u8> {
         M::decode(bytes).unwrap().encode_to_vec()
@@ -76,6 +76,7 @@ fn assert_payload_described(protos: &DescriptorPool, kind: Kind, payload: &[u8])
         Kind::Command => ("Command", encoded_again::<Command>(bytes)),
         Kind::Step => ("Step", encoded_again::<Step>(bytes)),
         Kind::Arrival => ("Arrival", encoded_again::<Arrival>(bytes)),
+        Kind::Departure => ("Departure", encoded_again::<Departure>(bytes)),
         Kind::Takeover => ("Takeover", encoded_again::<Takeover>(bytes)),
         Kind::End => ("End", encoded_again::<End>(bytes)),
         Kind::Unknown => panic!("an entry of an unknown kind"),
