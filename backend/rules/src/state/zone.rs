@@ -5,7 +5,7 @@ use carom_protocol as wire;
 use super::{EntityId, State};
 use crate::{
     Ruleset, Seat,
-    compiled::{Destination, End, SeenBy, ZoneRules},
+    compiled::{Destination, End, LeftCards, SeenBy, ZoneRules},
     limits::{MAX_NEUTRAL_ON_BOARD, MAX_STACK},
 };
 
@@ -178,7 +178,10 @@ impl State {
         lane: Option<u8>,
     ) -> usize {
         let (game, owner) = (rules.game(), owner.into());
+        let is_cleared =
+            game.left_cards() != LeftCards::Kept && owner.is_some_and(|it| self.is_eliminated(it));
         let limit = match zone {
+            Zone::Board | Zone::Secret if is_cleared => 0,
             Zone::Board if lane.is_some_and(|lane| self.is_closed(rules, lane)) => 0,
             Zone::Board if owner.is_none() => MAX_NEUTRAL_ON_BOARD,
             Zone::Board if lane.is_some() => game.lane_limit,

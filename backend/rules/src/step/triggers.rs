@@ -43,7 +43,8 @@ impl Resolver<'_> {
         let mut holders = state.oldest_first(|entity| {
             let in_play =
                 matches!(entity.zone, Zone::Seat | Zone::Board | Zone::Secret | Zone::Lane);
-            let is_out = entity.owner.is_some_and(|owner| state.is_eliminated(owner));
+            let is_out = entity.owner.is_some_and(|owner| state.is_eliminated(owner))
+                && !state.is_held_by_a_team_that_is_in(rules, entity);
             // Only what is in play outlasts its seat, and that only if the ruleset keeps it.
             let has_stopped = is_out && !matches!(entity.zone, Zone::Board | Zone::Secret);
             !entity.face_down
