@@ -2,7 +2,7 @@
 
 use carom_bots::{Bot, Table};
 use carom_protocol::{self as wire, Encoding};
-use carom_rules::{ENGINE_VERSION, PerSeat, Ruleset, Seat, Setup, Viewer};
+use carom_rules::{ENGINE_VERSION, PerSeat, Ruleset, SeatSet, Setup, Viewer, limits::MAX_SEATS};
 
 use super::table::GAMES;
 
@@ -28,9 +28,18 @@ pub(super) fn play(rules: &Ruleset) {
     for scenario in [None].into_iter().chain(scenario.map(Some)) {
         let name = if scenario.is_some() { "scripted" } else { "random" };
         let bot = |name| Bot::named(name, seed[0].into(), scenario.as_deref()).unwrap();
-        let mut bots = PerSeat::from_values([bot("random"), bot(name)]).unwrap();
-        let decks = vec![wire::Deck::default(); 2];
-        let setup = Setup { engine_version: ENGINE_VERSION, seed, decks, scenario };
+        let fits = |count: &usize| match &scenario {
+            Some(name) => rules.teams_for_scenario(name, *count, &[]).is_ok(),
+            None => rules.teams_for(*count, &[]).is_ok(),
+        };
+        let Some(seats) = (1..=MAX_SEATS).rev().find(fits).and_then(SeatSet::of_match) else {
+            continue;
+        };
+        let mut bots =
+            PerSeat::from_fn(seats, |seat| bot(if seat.index() == 1 { name } else { "random" }));
+        let decks = vec![wire::Deck::default(); seats.len()];
+        let setup =
+            Setup { engine_version: ENGINE_VERSION, seed, decks, scenario, ..Setup::default() };
         let Ok(mut table) = Table::new(rules, &setup) else { continue };
         for _ in 0..POLLS {
             if table.state().outcome().is_some() || table.poll(&mut bots).is_err() {
@@ -38,7 +47,7 @@ pub(super) fn play(rules: &Ruleset) {
             }
         }
         Encoding::Json.encode(&table.state().view(rules, Viewer::Spectator));
-        for seat in Seat::PAIR {
+        for seat in seats {
             Encoding::Json.encode(&table.state().view(rules, Viewer::Seat(seat)));
             Encoding::Json.encode(&table.options(seat));
         }
