@@ -41,7 +41,8 @@ namespace Carom
         /// <summary>
         /// From 0. On the board, its place in its owner's row, counted from the left, where the game has
         /// rows. On the stack, in a deck, in the discards or in a declared zone, its place in that zone's
-        /// order, which for the stack and a deck starts at the top.
+        /// order, which for the stack and a deck starts at the top. In the arena of a game that needs
+        /// level 2, its place on the whole board from the oldest on.
         /// </summary>
         public int Slot { get; internal set; }
 
