@@ -3,7 +3,7 @@
 use carom_physics::{Arena, Body, Contact, Fx, Polygon, PolygonError, Vec2, World};
 use carom_protocol::{self as wire, Point};
 
-use crate::{LoadError, Ruleset, Seat, compiled, limits::MAX_WALLS};
+use crate::{Ruleset, Seat, compiled, limits::MAX_WALLS};
 
 /// The bit of the first of [`compiled::LAYERS`]. The next two constants are bits of that list too.
 pub const WALLS: u32 = 1;
@@ -16,6 +16,14 @@ const REACH: i32 = 1_000_000;
 const HEADING_DISTANCE: Fx = Fx::from_int(100);
 /// Up to this speed, a thousandth of a unit a second, rounding may decide a velocity's direction.
 const STOPPED_SPEED: Fx = Fx::per_second(1);
+
+#[derive(Debug, thiserror::Error)]
+pub enum ArenaError {
+    #[error(transparent)]
+    Limit(#[from] carom_physics::LimitError),
+    #[error(transparent)]
+    Outline(#[from] PolygonError),
+}
 
 pub fn vector(point: Point) -> Vec2 {
     Vec2::from_milli(point.x, point.y)
@@ -69,7 +77,7 @@ pub fn clamp(area: &wire::Area, place: Point) -> Point {
 
 /// A world with only the arena's walls. Their ids count down from `u32::MAX`, clear of entities'
 /// ids.
-pub fn empty_world(layout: &wire::Arena, physics: &compiled::Physics) -> Result<World, LoadError> {
+pub fn empty_world(layout: &wire::Arena, physics: &compiled::Physics) -> Result<World, ArenaError> {
     let (min, max) = corners(&layout.bounds.unwrap_or_default());
     let restitution = Fx::from_milli(physics.bounce);
     let mut world = World::new(Arena {
@@ -84,8 +92,7 @@ pub fn empty_world(layout: &wire::Arena, physics: &compiled::Physics) -> Result<
         world.add(Body { restitution, layers: WALLS, ..wall })?;
     }
     for (index, outline) in (layout.walls.len()..).zip(&layout.outlines) {
-        let polygon = polygon(outline)
-            .map_err(|_| LoadError::Invalid("a wall is neither a segment nor a convex shape"))?;
+        let polygon = polygon(outline)?;
         let wall = Body::circle(u32::MAX - index as u32, Vec2::ZERO, Fx::ONE);
         world.add_polygon(&polygon, Body { restitution, layers: WALLS, ..wall })?;
     }

@@ -199,7 +199,12 @@ impl Compiled {
         let mut boxes = layout.walls.iter().chain(&layout.areas).chain(&layout.bounds);
         ensure(boxes.all(arena::is_box), "a box is inside out, or too far away")?;
         ensure(layout.bounds.is_some(), "the arena has no bounds")?;
-        arena::empty_world(layout, &self.physics)?;
+        arena::empty_world(layout, &self.physics).map_err(|cause| match cause {
+            arena::ArenaError::Limit(cause) => LoadError::Physics(cause),
+            arena::ArenaError::Outline(_) => {
+                LoadError::Invalid("a wall is neither a segment nor a convex shape")
+            }
+        })?;
         for body in self.cards.iter().filter_map(|card| card.body.as_ref()) {
             arena::body(body, 0, wire::Point::default()).check()?;
         }
