@@ -55,9 +55,11 @@ export class Board {
     this.#heroes = new Set(catalogue.starter_decks.map((deck) => deck.hero));
     this.#areas = players.map((_, seat) => seatArea(catalogue, roster, seat));
     const mine = this.#areas[near];
+    // Round an arena with four sides, the next seat is on the right.
+    const fromTheLeft = this.arena?.hasFourSides ? roster.others.toReversed() : roster.others;
     const facing = facingSeats(
       roster,
-      roster.others.map((seat) => this.#areas[seat]),
+      fromTheLeft.map((seat) => this.#areas[seat]),
     );
     const places = [this.arena, this.grid, this.lanes].flatMap((part) => part?.element ?? []);
     const { shared, element: beside } = this.#zones;
@@ -161,6 +163,9 @@ export class Board {
       bar.show(counts, left ?? counts.resources, counts.hand_count - held.length, memories);
     }
     arrange(this.#neutralRow, inRow(undefined).map(pieceOf));
+    // Cards that stand between the seats need the room that the shared zones had.
+    const { shared, element: beside } = this.#zones;
+    if (this.#neutralRow.firstChild && shared.parentElement !== beside) beside.append(shared);
     this.lanes?.showLocations(
       view.entities.filter(({ zone }) => zone === "ZONE_LANE"),
       pieceOf,

@@ -15,7 +15,7 @@ export class Roster {
     );
     /** By seat. Namesakes are told apart by their seats. */
     this.names = given.map((name, seat) =>
-      given.indexOf(name) === given.lastIndexOf(name) ? name : `${name} (seat ${seat})`,
+      given.indexOf(name) === given.lastIndexOf(name) ? name : `${name} #${seat}`,
     );
     /** By seat, from 1. */
     this.teamOf = seats.map(({ team }, seat) => team || seat + 1);

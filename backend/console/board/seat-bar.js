@@ -26,6 +26,7 @@ export class SeatBar {
   note = h("span", { class: "note" });
   #figures = h("span", { class: "figures" });
   #catalogue;
+  #hasTeams;
 
   /**
    * @param {Catalogue} catalogue
@@ -35,6 +36,7 @@ export class SeatBar {
   constructor(catalogue, roster, seat) {
     this.#catalogue = catalogue;
     const [side, team] = [roster.sideOf(seat), roster.teamTitle(seat)];
+    this.#hasTeams = team !== "";
     const player = h("span", { class: "player" }, name(roster.names[seat]));
     /** Stands for the seat, in a game whose plays can target one. */
     this.piece = catalogue.seatings.length
@@ -81,7 +83,7 @@ export class SeatBar {
         shared_resources.includes(at)
           ? []
           : resourcePill(
-              team_resources.includes(at) ? `${resource} (team)` : resource,
+              this.#hasTeams && team_resources.includes(at) ? `${resource} (team)` : resource,
               seat.resources[at] ?? 0,
               left[at] ?? 0,
             ),

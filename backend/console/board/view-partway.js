@@ -32,7 +32,8 @@ function summoned(catalogue, { target, seat, amount, position, cell, card }, las
   return Entity({
     id: target,
     owner: seat,
-    neutral: last?.neutral,
+    // A seat's card that ends the step in a shared zone was still the seat's on the board.
+    neutral: last?.neutral && !last.declared_zone,
     ...place,
     ...printed(catalogue, card),
   });

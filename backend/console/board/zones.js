@@ -48,12 +48,14 @@ export class Zones {
       { title: "Deck", zone: "ZONE_DECK", number: 0, ofTeam: false },
       { title: "Discards", zone: "ZONE_DISCARD", number: 0, ofTeam: false },
     ];
-    this.#owned = [...roster.others, roster.near].flatMap((seat) =>
+    // With many seats the list scrolls, so the viewer's own zones come first.
+    const { near, others } = roster;
+    this.#owned = (others.length > 1 ? [near, ...others] : [...others, near]).flatMap((seat) =>
       ofEachSeat.flatMap(({ title, zone, number, ofTeam }) => {
         const team = roster.teams.find((seats) => seats.includes(seat)) ?? [seat];
         const owners = ofTeam ? team : [seat];
         // A team's zone is drawn once: among the viewer's own, or else with the team's first seat.
-        if (seat !== (owners.includes(roster.near) ? roster.near : owners[0])) return [];
+        if (seat !== (owners.includes(near) ? near : owners[0])) return [];
         const holder = owners.length > 1 ? roster.teamTitle(seat) : name(roster.names[seat]);
         const shelf = new Shelf([holder, `: ${title}`], roster.sideOf(seat));
         set(shelf.element, { hidden: !number, ...roster.tint(seat) });

@@ -43,7 +43,7 @@ export async function startStack(settings = "") {
   let said = "";
   server.stderr.on("data", (text) => (said = (said + text).slice(-4_000)));
   const [line] = await Promise.race([once(createInterface(server.stdout), "line"), exited]);
-  if (server.exitCode !== null) {
+  if (server.exitCode !== null || "error" in JSON.parse(line)) {
     await browser.close();
     assert.fail(`carom dev did not start:\n${said}`);
   }

@@ -51,7 +51,7 @@ test("namesakes are told apart, and each opposing team has one colour", () => {
     bot: seat > 2 ? "random" : "",
   }));
   const roster = new Roster(seats.map(wire.SeatInfo), 1);
-  assert.deepEqual(roster.names, [...NAMES, "Random bot (seat 3)", "Random bot (seat 4)"]);
+  assert.deepEqual(roster.names, [...NAMES, "Random bot #3", "Random bot #4"]);
   assert.deepEqual(
     [1, ...roster.others].map((seat) => roster.tint(seat)["--side"]),
     ["var(--near)", "var(--far)", "var(--far-2)", "var(--ally)", "var(--far-2)"],
