@@ -38,7 +38,7 @@ pub enum BotsError {
         "a bot waited in the queue and was never paired; the queue may need more seats than there are bots"
     )]
     NeverPaired,
-    #[error("the queue's matches have {actual} seats, and not {planned}")]
+    #[error("the queue has a seat count of {actual}, and not {planned}")]
     WrongSeats { planned: u32, actual: u32 },
 }
 
