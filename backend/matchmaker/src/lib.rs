@@ -1,7 +1,8 @@
 //! Decides who plays whom, and rates them afterwards.
 //!
-//! [`pair`] is one pass over a queue's waiting tickets, and keeps nothing between passes, so any
-//! node may run it on the tickets that it reads. There is no I/O, clock or randomness here.
+//! [`fill_tables`] is one pass over a queue's waiting tickets, and [`pair`] is its case of one
+//! against one. Nothing is kept between passes, so any node may run one on the tickets that it
+//! reads. There is no I/O, clock or randomness here.
 //!
 //! ```
 //! use carom_matchmaker::{Policy, Ticket, pair};
@@ -16,16 +17,24 @@
 mod ladder;
 mod limits;
 mod pairing;
+mod parties;
 mod policy;
 mod pool;
 mod rating;
+mod seeker;
 mod standing;
+mod table_pool;
+#[cfg(test)]
+mod table_tests;
+mod tables;
+mod teams;
 #[cfg(test)]
 mod tests;
 mod ticket;
 
 pub use pairing::{Pass, pair};
 pub use policy::{Policy, PolicyError, TooSlow};
-pub use rating::{Rating, Score, rate};
-pub use standing::{MatchEnd, SeatStanding, Standing, settle};
-pub use ticket::{History, Place, Ticket};
+pub use rating::Rating;
+pub use standing::{Finish, MatchEnd, SeatStanding, Standing, settle};
+pub use tables::{Table, fill_tables};
+pub use ticket::{History, Party, Place, Ticket};

@@ -19,28 +19,12 @@ pub struct Pass {
     pub duplicates: Vec<usize>,
 }
 
-/// Pairs one queue's tickets at the time `now`, in Unix milliseconds.
+/// Pairs one queue's tickets at the time `now`, in Unix milliseconds. It does not look at parties.
 ///
 /// It takes O(n log n), and who is paired does not depend on the order of `tickets`.
 pub fn pair(policy: &Policy, tickets: &[Ticket], now: i64) -> Pass {
     let mut pass = Pass::default();
-    let mut order: Vec<usize> = (0..tickets.len()).collect();
-    order.sort_by_key(|&index| {
-        let ticket = &tickets[index];
-        (!ticket.returned, ticket.queued_at, ticket.player)
-    });
-
-    let mut players = HashSet::with_capacity_and_hasher(tickets.len(), UnseededHasher::new());
-    order.retain(|&index| {
-        match policy.admit(tickets[index].rtt_ms) {
-            Ok(()) if players.insert(tickets[index].player) => return true,
-            Ok(()) => pass.duplicates.push(index),
-            Err(too_slow) => pass.too_slow.push((index, too_slow)),
-        }
-        false
-    });
-    drop(players);
-
+    let order = admitted(policy, tickets, &mut pass);
     let queue: Vec<&Ticket> = order.iter().map(|&index| &tickets[index]).collect();
     let mut pool = Pool::new(policy, &queue, now);
     for (rank, &index) in order.iter().enumerate() {
@@ -51,4 +35,21 @@ pub fn pair(policy: &Policy, tickets: &[Ticket], now: i64) -> Pass {
         pass.bots = left.filter(|&index| tickets[index].waited_ms(now) >= bot_after_ms).collect();
     }
     pass
+}
+
+/// The tickets that may be seated, from the front of the queue. The others are noted in `pass`.
+pub(crate) fn admitted(policy: &Policy, tickets: &[Ticket], pass: &mut Pass) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..tickets.len()).collect();
+    order.sort_by_key(|&index| tickets[index].queue_order());
+
+    let mut players = HashSet::with_capacity_and_hasher(tickets.len(), UnseededHasher::new());
+    order.retain(|&index| {
+        match policy.admit(tickets[index].rtt_ms) {
+            Ok(()) if players.insert(tickets[index].player) => return true,
+            Ok(()) => pass.duplicates.push(index),
+            Err(too_slow) => pass.too_slow.push((index, too_slow)),
+        }
+        false
+    });
+    order
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Place;
-use crate::limits::{MAX_LATENCY_MS, MAX_WAIT_MS, MAX_WEIGHT};
+use crate::limits::{MAX_LATENCY_MS, MAX_WAIT_MS, MAX_WEIGHT, MIN_PARTY_WAIT_MS};
 
 /// How a queue pairs. Every key is optional in settings; call [`Policy::check`] after reading.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -33,6 +33,8 @@ pub struct Policy {
     pub patience_ms: u32,
     /// After this wait a player who finds nobody gets a bot. By default, never.
     pub bot_after_ms: Option<u32>,
+    /// A member whose party is not whole after this wait is told so, and leaves the queue.
+    pub party_wait_ms: u32,
 }
 
 impl Default for Policy {
@@ -51,6 +53,7 @@ impl Default for Policy {
             latency_weight: 4.0,
             patience_ms: 30_000,
             bot_after_ms: None,
+            party_wait_ms: 120_000,
         }
     }
 }
@@ -89,6 +92,7 @@ impl Policy {
             wait("place_widens_every_ms", self.place_widens_every_ms),
             wait("patience_ms", self.patience_ms),
             wait("bot_after_ms", self.bot_after_ms.unwrap_or(0)),
+            whole("party_wait_ms", self.party_wait_ms, MIN_PARTY_WAIT_MS, MAX_WAIT_MS),
             weight("gap", self.gap),
             weight("gap_per_second", self.gap_per_second),
             weight("rating_weight", self.rating_weight),
@@ -164,6 +168,7 @@ mod tests {
         assert!(complaint("rating_weight = nan").starts_with("`rating_weight` is NaN"));
         assert!(complaint("gap = -1").starts_with("`gap` is -1"));
         assert!(complaint("bot_after_ms = 4000000").starts_with("`bot_after_ms`"));
+        assert!(complaint("party_wait_ms = 0").starts_with("`party_wait_ms` is 0"));
         assert!(complaint("stritc = true").contains("unknown field `stritc`"));
     }
 

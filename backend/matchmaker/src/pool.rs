@@ -1,53 +1,8 @@
-//! The tickets that are still free during a pass, and the three filters that choose among them.
+//! The tickets that are still free during a pass for pairs, and the three filters that choose among them.
 
 use crate::ladder::Ladder;
+use crate::seeker::Seeker;
 use crate::{Place, Policy, Ticket};
-
-/// What the filters need of a ticket. It is small, and kept beside its neighbours by rating,
-/// because a pass over a long queue spends most of its time waiting for memory.
-#[derive(Clone, Copy, Default)]
-struct Seeker {
-    /// Its distance from the front of the queue.
-    rank: u32,
-    waited_ms: u32,
-    rtt_ms: u32,
-    latency_limit_ms: u32,
-    /// Rating, completion and usual round trip, each times its weight.
-    history: [f32; 3],
-    known_scopes: [bool; Place::SCOPES],
-    newcomer: bool,
-    paired: bool,
-}
-
-impl Seeker {
-    fn new(policy: &Policy, ticket: &Ticket, rank: u32, now: i64) -> Self {
-        let waited_ms = ticket.waited_ms(now);
-        let history = [
-            policy.rating_weight * ticket.history.rating,
-            policy.completion_weight * ticket.history.completion() * 100.0,
-            policy.latency_weight * ticket.usual_rtt_ms(),
-        ];
-        Self {
-            rank,
-            waited_ms,
-            rtt_ms: ticket.rtt_ms,
-            latency_limit_ms: policy.latency_limit_ms(waited_ms),
-            history: history.map(|weighted| weighted as f32),
-            known_scopes: ticket.place.keys().map(|key| key.is_some()),
-            newcomer: ticket.history.is_newcomer(),
-            paired: false,
-        }
-    }
-
-    /// Both seats of a match wait for the slower link, so both must have come to accept it.
-    fn shares_a_link_with(&self, other: &Self) -> bool {
-        self.rtt_ms.max(other.rtt_ms) <= self.latency_limit_ms.min(other.latency_limit_ms)
-    }
-
-    fn gap_to(&self, other: &Self) -> f32 {
-        self.history.iter().zip(other.history).map(|(own, other)| (own - other).abs()).sum()
-    }
-}
 
 /// A queue's tickets, known to the caller by rank and within by rung, their order by rating.
 pub(crate) struct Pool<'a> {

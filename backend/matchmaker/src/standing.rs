@@ -1,16 +1,29 @@
 //! A player's past in one queue, and how the end of a match changes it.
 
-use crate::rating::{Rating, Score, rate};
+use crate::rating::{RankedSeat, Rating, rate};
+
+const DAY_MS: i64 = 24 * 60 * 60 * 1_000;
 
 /// A player's past in one queue.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Standing {
+    /// As the last rated match left it. [`Self::rating_at`] gives today's.
     pub rating: Rating,
+    /// When that match ended, in Unix milliseconds, if that is known.
+    pub rated_at: Option<i64>,
     /// The matches that changed the rating.
     pub matches: i32,
     pub completed: i32,
     pub abandoned: i32,
     pub past_rtt_ms: Option<i32>,
+}
+
+impl Standing {
+    /// The rating at the time `now`. Its deviation grows with each whole day away, up to a newcomer's.
+    pub fn rating_at(&self, now: i64) -> Rating {
+        let days = self.rated_at.map_or(0, |at| now.saturating_sub(at) / DAY_MS);
+        self.rating.after_periods(days.clamp(0, u32::MAX.into()) as u32)
+    }
 }
 
 /// The standing of the player in one seat of a match that has ended.
@@ -22,29 +35,40 @@ pub struct SeatStanding {
     pub standing: Standing,
 }
 
-/// How a match ended, as far as standings care. A `winner` is a seat, and `None` is a draw.
+/// How a match ended, as far as standings care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatchEnd {
-    /// By the rules, or by a concession.
+    /// By the rules, a concession or a forfeit, so that the seats have ranks. `at` is when, in Unix
+    /// milliseconds. With `None`, time away is not counted up to this match, nor from it.
     Played {
-        winner: Option<u32>,
-    },
-    Forfeited {
-        winner: Option<u32>,
+        at: Option<i64>,
     },
     NoShow,
     Abandoned,
     Aborted,
 }
 
-/// Changes the standings of a match's players. `seats` leaves out bots, and `at_fault` has the seats
-/// that ran out of time or never came.
-pub fn settle(end: MatchEnd, at_fault: &[u32], seats: &mut [SeatStanding]) {
+/// How one seat finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Finish {
+    pub team: u32,
+    /// A seat with a lower rank did better.
+    pub rank: u32,
+    /// The player conceded, forfeited or never came. They lose to a seat of equal rank that stayed.
+    pub left: bool,
+    /// The player forfeited, never came or abandoned the match, and so did not complete it.
+    pub at_fault: bool,
+}
+
+/// Changes the standings of a match's players. `finishes` has every seat, and `players` those that
+/// players hold, both in the order of the seats. Ratings change only if players hold them all, in
+/// two teams or more.
+pub fn settle(end: MatchEnd, finishes: &[Finish], players: &mut [SeatStanding]) {
     use MatchEnd::*;
-    for SeatStanding { seat, rtt_ms, standing } in seats.iter_mut() {
-        match (end, at_fault.contains(seat)) {
-            (Abandoned, _) | (Forfeited { .. } | NoShow, true) => standing.abandoned += 1,
-            (Played { .. } | Forfeited { .. }, _) => standing.completed += 1,
+    for SeatStanding { seat, rtt_ms, standing } in players.iter_mut() {
+        match (end, finishes.get(*seat as usize).is_some_and(|finish| finish.at_fault)) {
+            (Played { .. } | NoShow | Abandoned, true) => standing.abandoned += 1,
+            (Played { .. } | Abandoned, false) => standing.completed += 1,
             (NoShow | Aborted, _) => {}
         }
         if let Some(rtt_ms) = *rtt_ms {
@@ -52,30 +76,55 @@ pub fn settle(end: MatchEnd, at_fault: &[u32], seats: &mut [SeatStanding]) {
             standing.past_rtt_ms = Some((3 * standing.past_rtt_ms.unwrap_or(rtt_ms) + rtt_ms) / 4);
         }
     }
-    // A match against a bot has one seat here, and is not rated.
-    if let ([first, second], Played { winner } | Forfeited { winner }) = (seats, end) {
-        let score = match winner {
-            Some(winner) if winner == first.seat => Score::Win,
-            Some(_) => Score::Loss,
-            None => Score::Draw,
-        };
-        let (first, second) = (&mut first.standing, &mut second.standing);
-        [first.rating, second.rating] = rate([first.rating, second.rating], score);
-        first.matches += 1;
-        second.matches += 1;
+    let Played { at } = end else { return };
+    let has_opponents = finishes.iter().any(|finish| finish.team != finishes[0].team);
+    if !has_opponents || players.len() != finishes.len() {
+        return;
+    }
+    let ranked = |(SeatStanding { standing, .. }, finish): (&SeatStanding, &Finish)| RankedSeat {
+        rating: at.map_or(standing.rating, |at| standing.rating_at(at)),
+        team: finish.team,
+        rank: 2 * finish.rank as usize + usize::from(finish.left),
+    };
+    let ratings = rate(&players.iter().zip(finishes).map(ranked).collect::<Vec<_>>());
+    for (SeatStanding { standing, .. }, rating) in players.iter_mut().zip(ratings) {
+        standing.rating = rating;
+        // A match whose rating was put off may be settled after a later one.
+        standing.rated_at = standing.rated_at.max(at);
+        standing.matches += 1;
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::{MatchEnd::*, *};
 
-    /// Each seat's rating, and its rated, completed and abandoned matches.
-    fn after(players: u32, end: MatchEnd, at_fault: &[u32]) -> Vec<[i32; 4]> {
-        let mut seats: Vec<SeatStanding> = (0..players)
-            .map(|seat| SeatStanding { seat, rtt_ms: None, standing: Standing::default() })
-            .collect();
-        settle(end, at_fault, &mut seats);
+    const PLAYED: MatchEnd = Played { at: Some(0) };
+
+    fn stayed(team: u32, rank: u32) -> Finish {
+        Finish { team, rank, left: false, at_fault: false }
+    }
+
+    fn conceded(team: u32, rank: u32) -> Finish {
+        Finish { left: true, ..stayed(team, rank) }
+    }
+
+    fn forfeited(team: u32, rank: u32) -> Finish {
+        Finish { at_fault: true, ..conceded(team, rank) }
+    }
+
+    fn seated(standings: impl IntoIterator<Item = Standing>) -> Vec<SeatStanding> {
+        let seat = |(seat, standing)| SeatStanding { seat, rtt_ms: None, standing };
+        (0..).zip(standings).map(seat).collect()
+    }
+
+    /// Each newcomer's rating, and their rated, completed and abandoned matches.
+    fn after(players: usize, end: MatchEnd, finishes: &[Finish]) -> Vec<[i32; 4]> {
+        let mut seats = seated(vec![Standing::default(); players]);
+        settle(end, finishes, &mut seats);
         let figures = |SeatStanding { standing: own, .. }| {
             [own.rating.rating.round() as i32, own.matches, own.completed, own.abandoned]
         };
@@ -85,22 +134,30 @@ mod tests {
     #[test]
     fn a_forfeit_is_a_rated_loss_and_a_mark_against_the_seat_at_fault() {
         assert_eq!(
-            after(2, Forfeited { winner: Some(1) }, &[0]),
+            after(2, PLAYED, &[forfeited(1, 2), stayed(2, 1)]),
             [[1338, 1, 0, 1], [1662, 1, 1, 0]]
         );
     }
 
     #[test]
-    fn a_timeout_in_the_last_turn_still_completes_the_match() {
-        assert_eq!(after(2, Played { winner: Some(0) }, &[1]), [[1662, 1, 1, 0], [1338, 1, 1, 0]]);
+    fn a_seat_that_left_loses_though_its_team_wins() {
+        for rank in [2, 3] {
+            let finishes = [conceded(1, rank), stayed(2, 2), stayed(1, 1), stayed(2, 2)];
+            let points: Vec<_> = after(4, PLAYED, &finishes).iter().map(|seat| seat[0]).collect();
+            assert_eq!(points, [1415, 1415, 1585, 1415]);
+        }
     }
 
     #[test]
-    fn void_matches_and_those_against_a_bot_are_unrated() {
-        assert_eq!(after(2, NoShow, &[1]), [[1500, 0, 0, 0], [1500, 0, 0, 1]]);
-        assert_eq!(after(2, Abandoned, &[]), [[1500, 0, 0, 1]; 2]);
-        assert_eq!(after(2, Aborted, &[]), [[1500, 0, 0, 0]; 2]);
-        assert_eq!(after(1, Played { winner: Some(0) }, &[]), [[1500, 0, 1, 0]]);
+    fn void_matches_and_those_with_a_bot_or_no_opponent_are_unrated() {
+        let two = [stayed(1, 1), forfeited(2, 2)];
+        assert_eq!(after(2, NoShow, &two), [[1500, 0, 0, 0], [1500, 0, 0, 1]]);
+        assert_eq!(after(2, Abandoned, &two), [[1500, 0, 1, 0], [1500, 0, 0, 1]]);
+        assert_eq!(after(2, Aborted, &two), [[1500, 0, 0, 0]; 2]);
+        assert_eq!(after(1, PLAYED, &two), [[1500, 0, 1, 0]]);
+        let three = [stayed(1, 1), stayed(2, 2), stayed(3, 3)];
+        assert_eq!(after(2, PLAYED, &three), [[1500, 0, 1, 0]; 2]);
+        assert_eq!(after(2, PLAYED, &[stayed(1, 1), conceded(1, 2)]), [[1500, 0, 1, 0]; 2]);
     }
 
     #[test]
@@ -109,5 +166,94 @@ mod tests {
         let mut seats = [SeatStanding { seat: 0, rtt_ms: Some(200), standing }];
         settle(Aborted, &[], &mut seats);
         assert_eq!(seats[0].standing.past_rtt_ms, Some(80));
+    }
+
+    #[test]
+    fn a_deviation_grows_while_the_player_is_away_so_that_their_next_match_counts_for_more() {
+        let rating = Rating { deviation: 60.0, ..Rating::default() };
+        let veteran = Standing { rating, rated_at: Some(0), ..Standing::default() };
+        let deviation = |days: i64| veteran.rating_at(days * DAY_MS).deviation.round();
+        assert_eq!([-5, 0, 1, 30, 365, 5_000].map(deviation), [60., 60., 61., 83., 208., 350.]);
+
+        let winner = |days: i64| {
+            let mut seats = seated([veteran; 2]);
+            settle(Played { at: Some(days * DAY_MS) }, &[stayed(1, 1), stayed(2, 2)], &mut seats);
+            seats[0].standing
+        };
+        assert!(winner(365).rating.rating > winner(0).rating.rating + 50.0);
+        assert_eq!(winner(365).rated_at, Some(365 * DAY_MS));
+    }
+
+    fn is_sound(Rating { rating, deviation, volatility }: Rating) -> bool {
+        let newcomers = Rating::default().deviation;
+        rating.is_finite() && volatility.is_finite() && deviation > 0.0 && deviation <= newcomers
+    }
+
+    /// Plain Glicko-2 runs away on this: each upset raises volatility, and that the next swing.
+    #[test]
+    fn two_players_who_trade_long_runs_of_wins_keep_sound_ratings() {
+        let mut seats = seated([Standing::default(); 2]);
+        for played in 0..100_000 {
+            let rank = played / 20 % 2;
+            settle(PLAYED, &[stayed(1, rank), stayed(2, 1 - rank)], &mut seats);
+            let rating = seats[0].standing.rating;
+            assert!(is_sound(rating) && (rating.rating - 1500.0).abs() < 1000.0, "{rating:?}");
+        }
+    }
+
+    /// A newcomer's, a likely one, or anything that a database could hold.
+    fn any_rating() -> impl Strategy<Value = Rating> {
+        let rating = |(rating, deviation, volatility)| Rating { rating, deviation, volatility };
+        let anything = proptest::num::f64::ANY;
+        prop_oneof![
+            Just(Rating::default()),
+            (-3_000.0..6_000.0, 20.0..350.0, 0.03..0.2).prop_map(rating),
+            (anything, anything, anything).prop_map(rating),
+        ]
+    }
+
+    /// The days since the last match, how often this one is repeated, and who finishes how.
+    fn any_match() -> impl Strategy<Value = (i64, u32, Vec<(usize, Finish)>)> {
+        let finish = (0..8_u32, 1..9_u32, any::<bool>())
+            .prop_map(|(team, rank, left)| Finish { left, ..stayed(team, rank) });
+        let players = Just((0..8).collect::<Vec<usize>>()).prop_shuffle();
+        let finishes = prop_oneof![Just(2), 3..9_usize]
+            .prop_flat_map(move |seats| proptest::collection::vec(finish.clone(), seats));
+        let seats = (players, finishes).prop_map(|(who, how)| who.into_iter().zip(how).collect());
+        (prop_oneof![5 => Just(0), 1 => 0..2_000_i64], 1..20_u32, seats)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 100,
+            rng_seed: RngSeed::Fixed(2011),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn after_any_history_a_deviation_is_within_a_newcomers_and_grows_with_time_away(
+            ratings in proptest::array::uniform8(any_rating()),
+            history in proptest::collection::vec(any_match(), 1..40),
+        ) {
+            let mut standings = ratings.map(|rating| Standing { rating, ..Standing::default() });
+            let mut now = 0;
+            for (days, repeats, seats) in history {
+                now += days * DAY_MS;
+                let (players, finishes): (Vec<usize>, Vec<Finish>) = seats.into_iter().unzip();
+                let mut seats = seated(players.iter().map(|&player| standings[player]));
+                for _ in 0..repeats {
+                    settle(Played { at: Some(now) }, &finishes, &mut seats);
+                }
+                for (player, SeatStanding { standing, .. }) in players.into_iter().zip(seats) {
+                    standings[player] = standing;
+                    if standing.matches > 0 {
+                        let [today, later] = [now, now + DAY_MS].map(|at| standing.rating_at(at));
+                        prop_assert!(is_sound(standing.rating) && is_sound(later), "{standing:?}");
+                        prop_assert!(later.deviation > today.deviation || today.deviation == 350.0);
+                    }
+                }
+            }
+        }
     }
 }

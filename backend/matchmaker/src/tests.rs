@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::{History, Pass, Place, Policy, Ticket, pair};
 
-fn linked(player: u128, rtt_ms: u32) -> Ticket {
+pub fn linked(player: u128, rtt_ms: u32) -> Ticket {
     Ticket::new(player, 0, rtt_ms)
 }
 
@@ -13,11 +13,11 @@ fn with(player: u128, history: History) -> Ticket {
     Ticket { history, ..linked(player, 30) }
 }
 
-fn rated(player: u128, rating: f64) -> Ticket {
+pub fn rated(player: u128, rating: f64) -> Ticket {
     with(player, History { rating, ..History::default() })
 }
 
-fn from(player: u128, network: u32, country: &[u8; 2], continent: &[u8; 2]) -> Ticket {
+pub fn from(player: u128, network: u32, country: &[u8; 2], continent: &[u8; 2]) -> Ticket {
     let place =
         Place { network: Some(network), country: Some(*country), continent: Some(*continent) };
     Ticket { place, ..linked(player, 30) }
@@ -138,7 +138,7 @@ fn a_player_on_two_devices_never_meets_themself() {
     assert_eq!(pass, Pass { duplicates: vec![0], ..Pass::default() });
 }
 
-fn any_ticket() -> impl Strategy<Value = Ticket> {
+pub fn any_ticket() -> impl Strategy<Value = Ticket> {
     let queued_at = prop_oneof![9 => -60_000..1_000_i64, 1 => any::<i64>()];
     let rating = prop_oneof![9 => 0.0..3_000.0, 1 => Just(f64::NAN)];
     let network = proptest::option::of(0..3_u32);

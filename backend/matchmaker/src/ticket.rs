@@ -18,18 +18,34 @@ pub struct Ticket {
     /// Whether the last opponent did not show up. Such a ticket chooses before all others. Keep its
     /// first `queued_at` too, so that its filters stay as wide as they had become.
     pub returned: bool,
+    /// The party that the player waits with, if any.
+    pub party: Option<Party>,
+}
+
+/// What the members of a party have agreed on. Tickets that differ in either are of different parties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Party {
+    /// A number that stands for the party's code among the tickets of one pass.
+    pub code: u32,
+    /// How many members it has.
+    pub size: usize,
 }
 
 impl Ticket {
     /// The ticket of a newcomer from nowhere in particular.
     pub fn new(player: u128, queued_at: i64, rtt_ms: u32) -> Self {
         let (place, history) = (Place::default(), History::default());
-        Self { player, queued_at, rtt_ms, place, history, returned: false }
+        Self { player, queued_at, rtt_ms, place, history, returned: false, party: None }
     }
 
     /// How long it has waited. One stamped by a node whose clock is ahead has not waited at all.
     pub fn waited_ms(&self, now: i64) -> u32 {
         now.saturating_sub(self.queued_at).clamp(0, u32::MAX.into()) as u32
+    }
+
+    /// Tickets with a lower key are nearer the front of the queue.
+    pub(crate) fn queue_order(&self) -> (bool, i64, u128) {
+        (!self.returned, self.queued_at, self.player)
     }
 
     /// The round trip to expect in a match: one measurement may be lucky, so the past counts too.

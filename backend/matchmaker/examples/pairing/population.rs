@@ -1,6 +1,6 @@
 //! Seeded, made-up players.
 
-use carom_matchmaker::{History, Place, Ticket};
+use carom_matchmaker::{History, Party, Place, Ticket};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -52,4 +52,28 @@ pub fn arrivals(count: usize, per_second: f64, seed: u64) -> Vec<Ticket> {
         Ticket { place, history, ..Ticket::new(player as u128, now as i64, rtt_ms as u32) }
     };
     (0..count).map(arrival).collect()
+}
+
+/// The same players, of whom some come in parties of up to `largest`: a quarter of the arrivals
+/// are parties. Friends come within three seconds, from one place, and have like ratings.
+pub fn with_parties(mut players: Vec<Ticket>, largest: usize, seed: u64) -> Vec<Ticket> {
+    let mut dice = Dice(ChaCha8Rng::seed_from_u64(seed));
+    let mut next = 0;
+    while next + largest <= players.len() {
+        let is_party = largest > 1 && dice.uniform() < 0.25;
+        let size = if is_party { 2 + usize::from(dice.skewed(largest as u8 - 1)) } else { 1 };
+        if is_party {
+            let first = players[next];
+            for member in &mut players[next..next + size] {
+                member.party = Some(Party { code: next as u32, size });
+                member.queued_at = first.queued_at + (3_000.0 * dice.uniform()) as i64;
+                member.history.rating = first.history.rating + 100.0 * dice.normal();
+                member.history.past_rtt_ms = first.history.past_rtt_ms;
+                (member.place, member.rtt_ms) = (first.place, first.rtt_ms);
+            }
+        }
+        next += size;
+    }
+    players.sort_by_key(|ticket| ticket.queued_at);
+    players
 }

@@ -3,9 +3,9 @@
 use carom_matchmaker::{Policy, Ticket};
 use serde::Serialize;
 
-const PASS_EVERY_MS: i64 = 250;
+pub const PASS_EVERY_MS: i64 = 250;
 /// A player who waits for twice the policy's patience, while others wait too, has starved.
-const STARVED_AFTER_MS: u32 = 60_000;
+pub const STARVED_AFTER_MS: u32 = 60_000;
 
 /// Gaps are means over matches, and waits are over players.
 #[derive(Debug, Serialize)]
@@ -69,7 +69,7 @@ pub fn simulate(arrivals: &[Ticket], pair: impl Fn(&[Ticket], i64) -> Vec<[usize
 }
 
 /// To one decimal place.
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
+pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     (sum / count * 10.0).round() / 10.0
 }
