@@ -34,6 +34,7 @@ pub(crate) struct Batches {
     listings: Batcher<Uuid, Option<MatchListing>>,
     offers: Batcher<String, Offer>,
     no_shows: Batcher<(Uuid, String), Option<NoShowMatch>>,
+    missing_members: Batcher<Uuid, u32>,
     /// All writes share one line, so that parking a ticket cannot overtake storing it.
     writes: Batcher<(TicketHandle, TicketWrite), Option<i64>>,
 }
@@ -47,6 +48,7 @@ impl Batches {
             listings: Batcher::new(TICKETS_PER_BATCH),
             offers: Batcher::new(TICKETS_PER_BATCH),
             no_shows: Batcher::new(TICKETS_PER_BATCH),
+            missing_members: Batcher::new(TICKETS_PER_BATCH),
             writes: Batcher::keyed(TICKETS_PER_BATCH, |(handle, _)| Some(handle.player_id)),
         }
     }
@@ -70,6 +72,12 @@ impl Batches {
             store.recent_no_shows(&all, RETURN_WITHIN_MS).await
         };
         patiently(|| self.no_shows.call(&self.store, (player_id, queue.to_owned()), read)).await
+    }
+
+    /// How many members the player's party still lacks.
+    pub async fn missing_members(&self, player_id: Uuid) -> BatchResult<u32> {
+        let read = |store: Store, all: Vec<_>| async move { store.missing_members(&all).await };
+        patiently(|| self.missing_members.call(&self.store, player_id, read)).await
     }
 
     /// For `Enqueue`, this gives what [`Store::enqueue`] does.

@@ -18,6 +18,12 @@ pub type Queues = BTreeMap<String, QueueSettings>;
 pub struct QueueSettings {
     /// By default, the game with the queue's name.
     pub ruleset: Option<String>,
+    /// The number of seats, in the game's first seating with that many. By default, its first of all.
+    pub seats: Option<u32>,
+    /// In place of `seats`: the size of each team.
+    pub teams: Option<Vec<u32>>,
+    /// What becomes of a seat whose player leaves: "eliminate", the default, or "bot".
+    pub on_leave: Option<String>,
     pub clocks: wire::Clocks,
     pub pairing: Policy,
     /// Only decks that the studio has signed may enter.
@@ -35,6 +41,30 @@ impl QueueSettings {
     pub(crate) fn bot_name(&self) -> &str {
         self.bot.as_deref().unwrap_or("lookahead")
     }
+
+    pub(crate) fn leaves_seats_to_bots(&self) -> bool {
+        self.on_leave.as_deref() == Some("bot")
+    }
+
+    /// What is wrong with the seating for any game. Each fault begins with its key.
+    fn seating_fault(&self) -> Option<String> {
+        let most = wire::Placings::MAX;
+        let is_table = |seats: u64| (1..=most as u64).contains(&seats);
+        match (self.seats, &self.teams) {
+            (Some(_), Some(_)) => Some("seats and teams are both set; keep one".into()),
+            (Some(seats), None) if !is_table(seats.into()) => {
+                Some(format!("seats is {seats}, but a match has 1 to {most}"))
+            }
+            (None, Some(sizes))
+                if sizes.contains(&0) || !is_table(sizes.iter().copied().map(u64::from).sum()) =>
+            {
+                Some(format!(
+                    "teams is {sizes:?}, but a match has 1 to {most} seats, and a team at least 1"
+                ))
+            }
+            _ => None,
+        }
+    }
 }
 
 /// What is wrong with the queues' settings, a line each.
@@ -46,6 +76,14 @@ pub fn queue_faults(queues: &Queues, has_loadout_secrets: bool) -> Vec<String> {
             faults.push(format!(
                 "queues has {name:?}, but a name is 1 to {MAX_QUEUE_NAME_BYTES} letters, digits, - and _"
             ));
+        }
+        if let Some(fault) = queue.seating_fault() {
+            faults.push(format!("queues.{name}.{fault}"));
+        }
+        if let Some(on_leave) = &queue.on_leave
+            && !["eliminate", "bot"].contains(&on_leave.as_str())
+        {
+            faults.push(format!("queues.{name}.on_leave is {on_leave:?}, not eliminate or bot"));
         }
         if let Err(error) = queue.pairing.check() {
             faults.push(format!("queues.{name}.pairing: {error}"));
@@ -69,4 +107,20 @@ pub fn queue_faults(queues: &Queues, has_loadout_secrets: bool) -> Vec<String> {
         }
     }
     faults
+}
+
+#[test]
+fn a_seating_that_no_game_could_have_is_named() {
+    let faults = |seats, teams: Option<&[u32]>, on_leave: &str| {
+        let (teams, on_leave) = (teams.map(Vec::from), Some(on_leave.into()));
+        let queue = QueueSettings { seats, teams, on_leave, ..QueueSettings::default() };
+        queue_faults(&[("q".into(), queue)].into(), false).concat()
+    };
+    assert_eq!(faults(Some(8), None, "bot") + &faults(None, Some(&[1, 3]), "eliminate"), "");
+    assert_eq!(faults(Some(9), None, "bot"), "queues.q.seats is 9, but a match has 1 to 8");
+    assert!(faults(Some(4), Some(&[2, 2]), "bot").contains("both set"));
+    assert!(faults(None, None, "stay").starts_with("queues.q.on_leave is \"stay\""));
+    for teams in [&[][..], &[2, 0], &[5, 4], &[u32::MAX, 2]] {
+        assert!(faults(None, Some(teams), "bot").starts_with("queues.q.teams is"));
+    }
 }

@@ -1,6 +1,8 @@
 //! A whole queue, from the side of the node that pairs it.
 
-use carom_matchmaker::{History, Place, Ticket};
+use std::collections::HashMap;
+
+use carom_matchmaker::{History, Party, Place, Ticket};
 use sqlx::FromRow;
 use uuid::Uuid;
 
@@ -46,14 +48,21 @@ struct TicketRow {
     network: Option<i64>,
     country: Option<[u8; 2]>,
     continent: Option<[u8; 2]>,
+    party: Option<String>,
+    party_size: Option<i16>,
     rating: Option<f64>,
     completed: Option<i32>,
     abandoned: Option<i32>,
     past_rtt_ms: Option<i32>,
 }
 
-impl From<TicketRow> for PairableTicket {
-    fn from(row: TicketRow) -> Self {
+impl PairableTicket {
+    /// `codes` numbers the parties' codes that the pass has met so far.
+    fn new(row: TicketRow, codes: &mut HashMap<String, u32>) -> Self {
+        let party = row.party.zip(row.party_size).map(|(code, size)| {
+            let next = codes.len() as u32;
+            Party { code: *codes.entry(code).or_insert(next), size: size.unsigned_abs().into() }
+        });
         let ticket = Ticket {
             player: row.player_id.as_u128(),
             queued_at: row.queued_at,
@@ -70,6 +79,7 @@ impl From<TicketRow> for PairableTicket {
                 past_rtt_ms: row.past_rtt_ms.map(i32::unsigned_abs),
             },
             returned: row.returned,
+            party,
         };
         Self { ticket_id: row.id, ticket }
     }
@@ -116,7 +126,7 @@ impl Store {
     ) -> Result<Vec<PairableTicket>, StoreError> {
         let query = sqlx::query_as::<_, TicketRow>(
             "SELECT t.id, t.player_id, queued_at, returned, rtt_ms, network, country, continent,
-                    rating, completed, abandoned, past_rtt_ms
+                    party, party_size, rating, completed, abandoned, past_rtt_ms
              FROM tickets t
              JOIN nodes n ON n.id = t.holder AND n.lease_until > now()
              LEFT JOIN ratings r USING (player_id, queue)
@@ -125,7 +135,8 @@ impl Store {
              ORDER BY returned DESC, queued_at LIMIT $2",
         );
         let rows = timed(query.bind(queue).bind(i64::from(limit)).fetch_all(&self.pool)).await?;
-        Ok(rows.into_iter().map(PairableTicket::from).collect())
+        let mut codes = HashMap::new();
+        Ok(rows.into_iter().map(|row| PairableTicket::new(row, &mut codes)).collect())
     }
 
     /// The entrant of each of these players whose ticket a node still holds.

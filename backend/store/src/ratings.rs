@@ -22,6 +22,16 @@ pub struct PlayerStanding {
     pub queue: String,
     #[sqlx(flatten, try_from = "StandingRow")]
     pub standing: Standing,
+    /// Postgres's time when this was read, in Unix milliseconds.
+    pub read_at: i64,
+}
+
+/// The two ends of a match's log.
+#[derive(Clone, Debug)]
+pub struct LogEnds {
+    /// The payload of its start entry.
+    pub start: Vec<u8>,
+    pub last: Entry,
 }
 
 /// What a match did to one seat's rating.
@@ -40,6 +50,7 @@ struct StandingRow {
     rating: f64,
     deviation: f64,
     volatility: f64,
+    rated_at: Option<i64>,
     matches: i32,
     completed: i32,
     abandoned: i32,
@@ -54,6 +65,7 @@ impl From<StandingRow> for Standing {
                 deviation: row.deviation,
                 volatility: row.volatility,
             },
+            rated_at: row.rated_at,
             matches: row.matches,
             completed: row.completed,
             abandoned: row.abandoned,
@@ -79,19 +91,19 @@ type Standings<'q> = HashMap<(Uuid, &'q str), Standing>;
 impl Store {
     /// Settles each of these matches that is not settled already, in their order, and all or none.
     ///
-    /// `change` alters the standings of one match's players. It gets the match's id and last entry,
-    /// and the players in the order of their seats, without bots and erased players.
+    /// `change` alters the standings of one match's players. It gets the match's id, the ends of its
+    /// log, and the players in the order of their seats, without bots and erased players.
     pub async fn settle_matches(
         &self,
         jobs: &[UnsettledMatch],
-        mut change: impl FnMut(Uuid, Option<&Entry>, &mut [SeatStanding]),
+        mut change: impl FnMut(Uuid, Option<&LogEnds>, &mut [SeatStanding]),
     ) -> Result<(), StoreError> {
         timed(async {
             let begin = format!("BEGIN; SET LOCAL lock_timeout = {RATING_LOCK_TIMEOUT_MS}");
             let mut transaction = self.pool.begin_with(AssertSqlSafe(begin)).await?;
-            let last_entries = claim_jobs(&mut transaction, jobs).await?;
+            let logs = claim_jobs(&mut transaction, jobs).await?;
             let jobs: Vec<_> =
-                jobs.iter().filter(|job| last_entries.contains_key(&job.match_id)).collect();
+                jobs.iter().filter(|job| logs.contains_key(&job.match_id)).collect();
             if jobs.is_empty() {
                 return transaction.commit().await;
             }
@@ -106,7 +118,7 @@ impl Store {
                     standing: *standings.get(&(row.player_id, queue)).unwrap_or(&row.standing),
                 });
                 let mut after = before.clone();
-                change(*match_id, last_entries[match_id].as_ref(), &mut after);
+                change(*match_id, logs[match_id].as_ref(), &mut after);
                 for ((row, before), after) in rows.iter().zip(before).zip(after) {
                     standings.insert((row.player_id, queue), after.standing);
                     if after.standing.matches > before.standing.matches {
@@ -124,7 +136,7 @@ impl Store {
     /// These players' standings in the queues where they have a rated match.
     pub async fn ratings_of(&self, player_ids: &[Uuid]) -> Result<Vec<PlayerStanding>, StoreError> {
         let query = sqlx::query_as(
-            "SELECT r.*, p.name FROM ratings r JOIN players p ON p.id = r.player_id
+            "SELECT r.*, p.name, carom_now_ms() AS read_at FROM ratings r JOIN players p ON p.id = r.player_id
              WHERE player_id = ANY ($1) AND matches > 0 ORDER BY queue",
         );
         timed(query.bind(player_ids).fetch_all(&self.confirmed)).await
@@ -139,7 +151,7 @@ impl Store {
     ) -> Result<Vec<PlayerStanding>, StoreError> {
         let (rating, player_id) = below.unwrap_or((f64::INFINITY, Uuid::max()));
         let query = sqlx::query_as(
-            "SELECT r.*, p.name FROM ratings r JOIN players p ON p.id = r.player_id
+            "SELECT r.*, p.name, carom_now_ms() AS read_at FROM ratings r JOIN players p ON p.id = r.player_id
              WHERE queue = $1 AND matches > 0 AND (rating, player_id) < ($2, $3)
                  AND banned_until <= carom_now_ms()
              ORDER BY rating DESC, player_id DESC LIMIT $4",
@@ -158,22 +170,27 @@ impl Store {
     }
 }
 
-/// Marks as settled the jobs that no other node has taken, and gives the last entry of each.
+/// Marks as settled the jobs that no other node has taken, and gives the ends of their logs.
 async fn claim_jobs(
     connection: &mut PgConnection,
     jobs: &[UnsettledMatch],
-) -> sqlx::Result<HashMap<Uuid, Option<Entry>>> {
+) -> sqlx::Result<HashMap<Uuid, Option<LogEnds>>> {
     let claimed = sqlx::query(
         "WITH claimed AS (
              UPDATE match_jobs SET settled = true, attempts = 0 WHERE match_id = ANY (ARRAY (
                  SELECT match_id FROM match_jobs WHERE match_id = ANY ($1) AND NOT settled FOR UPDATE SKIP LOCKED))
              RETURNING match_id AS id
          )
-         SELECT id, l.* FROM claimed
+         SELECT id, l.*, (SELECT payload FROM match_log WHERE match_id = id AND seq = 1) AS start
+         FROM claimed
          LEFT JOIN LATERAL (SELECT * FROM match_log WHERE match_id = id ORDER BY seq DESC LIMIT 1) l ON true",
     )
     .bind(column(jobs, |job| job.match_id))
-    .try_map(|row: PgRow| Ok((row.try_get("id")?, read_joined_entry(&row)?)));
+    .try_map(|row: PgRow| {
+        let start: Option<Vec<u8>> = row.try_get("start")?;
+        let log = start.zip(read_joined_entry(&row)?).map(|(start, last)| LogEnds { start, last });
+        Ok((row.try_get("id")?, log))
+    });
     Ok(claimed.fetch_all(connection).await?.into_iter().collect())
 }
 
@@ -225,10 +242,10 @@ async fn write_standings(
          )
          UPDATE ratings r
          SET rating = n.rating, deviation = n.deviation, volatility = n.volatility, matches = n.matches,
-             completed = n.completed, abandoned = n.abandoned, past_rtt_ms = n.past_rtt_ms
+             completed = n.completed, abandoned = n.abandoned, past_rtt_ms = n.past_rtt_ms, rated_at = n.rated_at
          FROM unnest($5::uuid[], $6::text[], $7::float8[], $8::float8[], $9::float8[], $10::integer[],
-                     $11::integer[], $12::integer[], $13::integer[])
-             AS n (player_id, queue, rating, deviation, volatility, matches, completed, abandoned, past_rtt_ms)
+                     $11::integer[], $12::integer[], $13::integer[], $14::bigint[])
+             AS n (player_id, queue, rating, deviation, volatility, matches, completed, abandoned, past_rtt_ms, rated_at)
          WHERE r.player_id = n.player_id AND r.queue = n.queue",
     )
     .bind(column(changes, |(match_id, _)| *match_id))
@@ -244,6 +261,7 @@ async fn write_standings(
     .bind(column(&standings, |standing| standing.completed))
     .bind(column(&standings, |standing| standing.abandoned))
     .bind(column(&standings, |standing| standing.past_rtt_ms))
+    .bind(column(&standings, |standing| standing.rated_at))
     .execute(connection)
     .await
     .map(drop)

@@ -37,6 +37,14 @@ pub struct NewTicket {
     pub seat: Vec<u8>,
     /// How long the player had waited for an opponent who then never came.
     pub returned_after_ms: Option<i64>,
+    pub party: Option<TicketParty>,
+}
+
+/// What the members of a party have agreed on. Tickets that differ in either are of different parties.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TicketParty {
+    pub code: String,
+    pub size: u32,
 }
 
 /// What has become of a socket's ticket.
@@ -85,31 +93,36 @@ struct NoShowRow<'r> {
 impl Store {
     /// Puts each player in a queue, replacing any ticket that they had, and returns how long each has
     /// waited. That is `None` if a later attempt of the same client came first, or if the player is
-    /// banned or erased.
+    /// banned or erased. A player keeps their place only in the same queue and party, so that nobody
+    /// can come late to a party and displace one of its members.
     pub async fn enqueue(
         &self,
         tickets: &[(TicketHandle, &NewTicket)],
     ) -> Result<Vec<Option<i64>>, StoreError> {
         let query = sqlx::query_as(
             "INSERT INTO tickets AS t (player_id, id, instance_id, attempt, holder, queue, queued_at,
-                                       returned, rtt_ms, network, country, continent, build, seat)
+                                       returned, rtt_ms, network, country, continent, build, seat,
+                                       party, party_size)
              SELECT player_id, n.id, instance_id, attempt, holder, queue,
                     carom_now_ms() - coalesce(returned_after_ms, 0), returned_after_ms IS NOT NULL,
-                    rtt_ms, network, country, continent, build, seat
+                    rtt_ms, network, country, continent, build, seat, party, party_size
              FROM unnest($1::uuid[], $2::uuid[], $3::bigint[], $4::bigint[], $5::uuid[], $6::text[], $7::bigint[],
-                         $8::integer[], $9::bigint[], $10::bytea[], $11::bytea[], $12::bigint[], $13::bytea[])
+                         $8::integer[], $9::bigint[], $10::bytea[], $11::bytea[], $12::bigint[], $13::bytea[],
+                         $14::text[], $15::smallint[])
                  AS n (player_id, id, instance_id, attempt, holder, queue, returned_after_ms,
-                       rtt_ms, network, country, continent, build, seat)
+                       rtt_ms, network, country, continent, build, seat, party, party_size)
              JOIN players p ON p.id = player_id AND banned_until <= carom_now_ms()
              ORDER BY player_id FOR KEY SHARE OF p
              ON CONFLICT (player_id) DO UPDATE
              SET id = excluded.id, instance_id = excluded.instance_id, attempt = excluded.attempt,
                  holder = excluded.holder, touched_at = carom_now_ms(),
-                 queued_at = CASE WHEN t.queue = excluded.queue THEN t.queued_at ELSE excluded.queued_at END,
+                 queued_at = CASE WHEN (t.queue, t.party, t.party_size)
+                                      IS NOT DISTINCT FROM (excluded.queue, excluded.party, excluded.party_size)
+                                  THEN t.queued_at ELSE excluded.queued_at END,
                  returned = excluded.returned OR (t.queue = excluded.queue AND t.returned) IS TRUE,
                  queue = excluded.queue, rtt_ms = excluded.rtt_ms, network = excluded.network,
                  country = excluded.country, continent = excluded.continent, build = excluded.build,
-                 seat = excluded.seat
+                 seat = excluded.seat, party = excluded.party, party_size = excluded.party_size
              WHERE t.instance_id <> excluded.instance_id OR t.attempt <= excluded.attempt
              RETURNING id, carom_now_ms() - queued_at",
         )
@@ -125,7 +138,9 @@ impl Store {
         .bind(column(tickets, |(_, new)| new.place.country))
         .bind(column(tickets, |(_, new)| new.place.continent))
         .bind(column(tickets, |(_, new)| i64::from(new.build)))
-        .bind(column(tickets, |(_, new)| &new.seat[..]));
+        .bind(column(tickets, |(_, new)| &new.seat[..]))
+        .bind(column(tickets, |(_, new)| new.party.as_ref().map(|party| party.code.as_str())))
+        .bind(column(tickets, |(_, new)| new.party.as_ref().map(|party| party.size as i16)));
         let waits_ms: HashMap<Uuid, i64> =
             timed(query.fetch_all(&self.pool)).await?.into_iter().collect();
         Ok(column(tickets, |(handle, _)| waits_ms.get(&handle.ticket_id).copied()))
@@ -144,7 +159,8 @@ impl Store {
              SET id = excluded.id, instance_id = excluded.instance_id,
                  attempt = greatest(excluded.attempt, CASE WHEN t.instance_id = excluded.instance_id THEN t.attempt END),
                  holder = NULL, touched_at = carom_now_ms(), queue = NULL, queued_at = NULL, returned = NULL,
-                 rtt_ms = NULL, network = NULL, country = NULL, continent = NULL, build = NULL, seat = NULL
+                 rtt_ms = NULL, network = NULL, country = NULL, continent = NULL, build = NULL, seat = NULL,
+                 party = NULL, party_size = NULL
              WHERE t.instance_id = excluded.instance_id OR t.holder IS NULL",
         )
         .bind(column(handles, |handle| handle.player_id))
@@ -213,6 +229,25 @@ impl Store {
                 (None, None) => TicketStatus::Dropped,
             };
         Ok(rows.into_iter().zip(handles).map(status).collect())
+    }
+
+    /// For each of these players, how many members their party still lacks. That is 0 for a player
+    /// who waits alone, or not at all. As in pairing, those who gave a code first are its party, and
+    /// any more begin another.
+    pub async fn missing_members(&self, player_ids: &[Uuid]) -> Result<Vec<u32>, StoreError> {
+        let query = sqlx::query_scalar(
+            "SELECT coalesce(greatest(0, (ahead / own.party_size + 1) * own.party_size - waiting), 0)
+             FROM unnest($1::uuid[]) WITH ORDINALITY AS p (id, place)
+             LEFT JOIN tickets own ON own.player_id = p.id AND own.holder IS NOT NULL, LATERAL (
+                 SELECT count(*) AS waiting,
+                        count(*) FILTER (WHERE (t.queued_at, t.player_id) < (own.queued_at, own.player_id)) AS ahead
+                 FROM tickets t JOIN nodes n ON n.id = t.holder AND n.lease_until > now()
+                 WHERE t.party = own.party AND t.party_size = own.party_size AND t.queue = own.queue
+             ) members
+             ORDER BY place",
+        );
+        let missing: Vec<i64> = timed(query.bind(player_ids).fetch_all(&self.pool)).await?;
+        Ok(column(&missing, |&missing| missing as u32))
     }
 
     /// The tickets whose sockets are on this node.

@@ -1,18 +1,19 @@
 //! One player's stay in a queue, through one socket: from the checks to the ticket to a match.
 
-use std::{convert::Infallible, sync::Arc, time::Instant};
+use std::{convert::Infallible, sync::Arc, time::{Duration, Instant}};
 
 use carom_matchmaker::{Place, Policy, TooSlow};
 use carom_protocol::{self as wire, Level};
 use carom_referee::limits::PING_BURST;
 use carom_store::{NewTicket, StoreError, TicketHandle, TicketStatus};
 use carom_system::{Clock, random};
-use tokio::sync::watch;
+use tokio::{sync::watch, time::{self, Interval, MissedTickBehavior}};
 use uuid::Uuid;
 
+use super::{party, seating::Seating};
 use crate::{
     batches::TicketWrite,
-    creation, decks,
+    creation, decks, engine_version,
     error::LobbyError,
     limits::{CROWD_RTT_SAMPLES, MIN_RTT_SAMPLES, RTT_STEP_MS},
     lobby::Lobby,
@@ -112,6 +113,7 @@ impl<'a> QueueEntry<'a> {
         // This comes before any check, so that nothing keeps a player from a match that they have.
         self.status_unless_seated().await?;
         let (policy, ticket) = self.new_ticket(queue, place, hello).await?;
+        let mut roll_calls = roll_calls(&policy);
         loop {
             let SocketState { rtt_ms, samples, wants_to_leave } = *socket.borrow_and_update();
             if wants_to_leave {
@@ -142,6 +144,13 @@ impl<'a> QueueEntry<'a> {
                     TicketStatus::Dropped => return Err(QueueExit::Lapsed),
                     TicketStatus::Held | TicketStatus::Seated(_) => {}
                 },
+                _ = roll_calls.tick(), if ticket.party.is_some() => {
+                    let missing = self.lobby.batches.missing_members(self.handle.player_id).await?;
+                    if missing > 0 {
+                        let error = LobbyError::PartyNotWhole { missing };
+                        return Err(self.leave_with(error.into()).await);
+                    }
+                }
             }
         }
     }
@@ -185,6 +194,15 @@ impl<'a> QueueEntry<'a> {
         let (lobby, player_id) = (self.lobby, self.handle.player_id);
         let (queue, ruleset) = lobby.batches.offer(name).await?.open(name)?;
         decks::check_client(&ruleset, self.level, hello.build)?;
+        let party = party::party_of(&hello)?;
+        if party.is_some() || queue.leaves_seats_to_bots() {
+            let what = if party.is_some() { "A party" } else { "A queue with on_leave = \"bot\"" };
+            engine_version::require(&lobby.store, 2, what).await.map_err(LobbyError::from)?;
+        }
+        let seating = Seating::of(name, &queue, &ruleset)?;
+        if let Some(party) = &party {
+            party::check_room(party, &seating)?;
+        }
         if queue.require_loadout && hello.loadout.is_empty() {
             let detail = "This queue takes only a loadout that the studio has signed.";
             return Err(LobbyError::BadDeck(detail.into()).into());
@@ -202,6 +220,7 @@ impl<'a> QueueEntry<'a> {
             build: hello.build,
             seat: WaitingSeat { seat, level: self.level }.encode(),
             returned_after_ms: by_opponent.map(|no_show| no_show.waited_ms),
+            party,
         };
         Ok((queue.pairing, ticket))
     }
@@ -249,4 +268,12 @@ impl<'a> QueueEntry<'a> {
             own.unwrap_or(0) as u32,
         ))))
     }
+}
+
+/// When a member of a party asks whether the others have come.
+fn roll_calls(policy: &Policy) -> Interval {
+    let period = Duration::from_millis(policy.party_wait_ms.into());
+    let mut calls = time::interval_at(time::Instant::now() + period, period);
+    calls.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    calls
 }

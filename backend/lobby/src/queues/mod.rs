@@ -5,6 +5,8 @@
 
 mod entry;
 mod pairer;
+mod party;
+mod seating;
 mod watcher;
 
 pub use entry::{QueueEntry, QueueExit, SocketState, Wait};

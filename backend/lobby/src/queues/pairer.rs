@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use carom_matchmaker::fill_tables;
 use carom_protocol as wire;
 use carom_rules::Ruleset;
 use carom_store::{Entrant, PairedMatch};
@@ -9,12 +10,13 @@ use futures_util::future::try_join_all;
 use tokio::time::Instant;
 use uuid::Uuid;
 
+use super::seating::Seating;
 use crate::{
     decks,
     error::LobbyError,
     limits::{
         MATCHES_PER_INSERT, MAX_GROUPS_PER_PASS, MAX_TICKETS_PER_PASS, PASS_BUDGET, PASS_HOLD_MS,
-        PASS_REST_MS, QUEUE_TICK,
+        PASS_REST_MS, QUEUE_TICK, TICKETS_PER_BATCH,
     },
     lobby::Lobby,
     new_match,
@@ -53,39 +55,53 @@ async fn pass(lobby: &Lobby, name: &str, now: i64) -> Result<(), LobbyError> {
     let began = Instant::now();
     let queue = lobby.queue(name).await?;
     let waiting = lobby.store.pairable_tickets(name, MAX_TICKETS_PER_PASS).await?;
+    if waiting.is_empty() {
+        return Ok(());
+    }
+    let ruleset = lobby.rulesets.named(queue.ruleset_name(name)).await?;
+    let seating = Seating::of(name, &queue, &ruleset);
+    // The game may have been published again with other seats. Each client that no longer has room
+    // reconnects, and is then told what is wrong.
+    let room = seating.as_ref().map_or(0, Seating::largest_team);
+    let misfits: Vec<_> = (waiting.iter())
+        .filter(|row| row.ticket.party.map_or(1, |party| party.size) > room)
+        .map(|row| (Uuid::from_u128(row.ticket.player), row.ticket_id))
+        .collect();
+    for misfits in misfits.chunks(TICKETS_PER_BATCH) {
+        lobby.store.park_tickets(misfits).await?;
+    }
+    let seating = seating?;
+
     let (ticket_ids, tickets): (Vec<Uuid>, Vec<_>) =
         waiting.into_iter().map(|row| (row.ticket_id, row.ticket)).unzip();
-    // The rest of the pass is not needed: a player whose link is too slow is told by their own socket,
-    // and the table's key allows no player two tickets.
-    let carom_matchmaker::Pass { pairs, bots, .. } =
-        carom_matchmaker::pair(&queue.pairing, &tickets, now);
-    let alone = bots.into_iter().map(|index| vec![index]);
-    let groups: Vec<Vec<usize>> =
-        pairs.into_iter().map(Vec::from).chain(alone).take(MAX_GROUPS_PER_PASS).collect();
-    if groups.is_empty() {
+    let mut tables = fill_tables(&queue.pairing, seating.team_sizes(), &tickets, now);
+    tables.truncate(MAX_GROUPS_PER_PASS);
+    if tables.is_empty() {
         return Ok(());
     }
 
-    let ruleset = lobby.rulesets.named(queue.ruleset_name(name)).await?;
-    let players: Vec<Uuid> =
-        groups.iter().flatten().map(|&index| Uuid::from_u128(tickets[index].player)).collect();
+    let seated = tables.iter().flat_map(|table| table.teams.iter().flatten());
+    let players: Vec<Uuid> = seated.map(|&index| Uuid::from_u128(tickets[index].player)).collect();
     let entrants = lobby.store.entrants(&players).await?;
     let mut entrants: HashMap<Uuid, Entrant> =
         entrants.into_iter().map(|entrant| (entrant.ticket_id, entrant)).collect();
-    let groups: Vec<Vec<Entrant>> = groups
-        .iter()
-        .filter_map(|group| {
-            group.iter().map(|&index| entrants.remove(&ticket_ids[index])).collect()
-        })
-        .collect();
+    let mut team_of = |indexes: &Vec<usize>| -> Option<Vec<Entrant>> {
+        indexes.iter().map(|&index| entrants.remove(&ticket_ids[index])).collect()
+    };
+    let tables: Vec<Teams> =
+        tables.iter().filter_map(|table| table.teams.iter().map(&mut team_of).collect()).collect();
 
     let engine_version = lobby.store.engine_version().await?;
-    let pairing = Pairing { lobby, name, queue: &queue, ruleset: &ruleset, engine_version };
-    for groups in groups.chunks(MATCHES_PER_INSERT) {
-        pairing.make_matches(groups, began + PASS_BUDGET).await?;
+    let pairing = Pairing {
+        lobby, name, queue: &queue, ruleset: &ruleset, seating: &seating, engine_version };
+    for tables in tables.chunks(MATCHES_PER_INSERT) {
+        pairing.make_matches(tables, began + PASS_BUDGET).await?;
     }
     Ok(())
 }
+
+/// The players of each team of one match.
+type Teams = Vec<Vec<Entrant>>;
 
 /// What the matches of one pass have in common.
 #[derive(Clone, Copy)]
@@ -94,25 +110,26 @@ struct Pairing<'a> {
     name: &'a str,
     queue: &'a QueueSettings,
     ruleset: &'a Arc<Ruleset>,
+    seating: &'a Seating,
     engine_version: u32,
 }
 
 impl Pairing<'_> {
-    /// Stores, in one statement, a match for each of the groups that it gets to before `deadline`.
+    /// Stores, in one statement, a match for each of the tables that it gets to before `deadline`.
     async fn make_matches(
         self,
-        groups: &[Vec<Entrant>],
+        tables: &[Teams],
         deadline: Instant,
     ) -> Result<(), LobbyError> {
         let Self { lobby, name, .. } = self;
         let (mut matches, mut barred) = (Vec::new(), Vec::new());
-        for group in groups {
+        for teams in tables {
             if Instant::now() >= deadline {
                 break;
             }
-            let seats = group.iter().map(async |it| self.still_allowed(it).await.ok_or(it));
+            let seats = teams.iter().flatten().map(async |it| self.still_allowed(it).await.ok_or(it));
             match try_join_all(seats).await {
-                Ok(seats) => match self.prepare(group, seats).await {
+                Ok(seats) => match self.prepare(teams, seats).await {
                     Ok(paired) => matches.push(paired),
                     Err(error) => tracing::warn!(queue = name, %error, "cannot make a match"),
                 },
@@ -131,24 +148,25 @@ impl Pairing<'_> {
         Ok(())
     }
 
-    /// A match for two entrants, or for one and a bot.
+    /// A match for these teams, whose players have these `seats`, one team after another.
     async fn prepare(
         self,
-        group: &[Entrant],
-        mut seats: Vec<wire::NewSeat>,
+        teams: &Teams,
+        seats: Vec<wire::NewSeat>,
     ) -> Result<PairedMatch, LobbyError> {
-        let Self { lobby, name, queue, ruleset, engine_version } = self;
-        seats.resize(2, decks::bot_seat(queue.bot_name()));
-        new_match::draw_for_seats(&mut seats);
+        let Self { lobby, name, queue, ruleset, seating, engine_version } = self;
+        let mut seats = seats.into_iter();
+        let by_team = teams.iter().map(|team| seats.by_ref().take(team.len()).collect()).collect();
         let asked = wire::NewMatch {
-            seats,
+            seats: seating.draw(by_team, &decks::bot_seat(queue.bot_name())),
+            on_leave: queue.on_leave.clone(),
             clocks: Some(queue.clocks),
             allow_spectators: queue.allow_spectators,
             ..wire::NewMatch::default()
         };
         let mut new = new_match::prepare(lobby, ruleset, asked, engine_version).await?;
         name.clone_into(&mut new.start.queue);
-        let tickets = group.iter().map(|entrant| (entrant.player_id, entrant.ticket_id)).collect();
+        let tickets = teams.iter().flatten().map(|it| (it.player_id, it.ticket_id)).collect();
         Ok(PairedMatch { new, tickets })
     }
 

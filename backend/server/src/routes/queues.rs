@@ -88,11 +88,12 @@ pub(super) async fn list(
     Ok(Reply(wire::QueueList { queues: queues.collect() }))
 }
 
-pub(super) fn rating(PlayerStanding { queue, standing, .. }: &PlayerStanding) -> wire::Rating {
+pub(super) fn rating(rated: &PlayerStanding) -> wire::Rating {
+    let PlayerStanding { queue, standing, read_at, .. } = rated;
     wire::Rating {
         queue: queue.clone(),
         rating: standing.rating.rating.round() as i32,
-        deviation: standing.rating.deviation.round() as u32,
+        deviation: standing.rating_at(*read_at).deviation.round() as u32,
         matches: standing.matches.unsigned_abs(),
     }
 }
