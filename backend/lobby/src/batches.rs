@@ -35,6 +35,7 @@ pub(crate) struct Batches {
     offers: Batcher<String, Offer>,
     no_shows: Batcher<(Uuid, String), Option<NoShowMatch>>,
     missing_members: Batcher<Uuid, u32>,
+    engine_versions: Batcher<(), u32>,
     /// All writes share one line, so that parking a ticket cannot overtake storing it.
     writes: Batcher<(TicketHandle, TicketWrite), Option<i64>>,
 }
@@ -49,6 +50,7 @@ impl Batches {
             offers: Batcher::new(TICKETS_PER_BATCH),
             no_shows: Batcher::new(TICKETS_PER_BATCH),
             missing_members: Batcher::new(TICKETS_PER_BATCH),
+            engine_versions: Batcher::new(TICKETS_PER_BATCH),
             writes: Batcher::keyed(TICKETS_PER_BATCH, |(handle, _)| Some(handle.player_id)),
         }
     }
@@ -78,6 +80,13 @@ impl Batches {
     pub async fn missing_members(&self, player_id: Uuid) -> BatchResult<u32> {
         let read = |store: Store, all: Vec<_>| async move { store.missing_members(&all).await };
         patiently(|| self.missing_members.call(&self.store, player_id, read)).await
+    }
+
+    pub async fn engine_version(&self) -> BatchResult<u32> {
+        let read = |store: Store, all: Vec<()>| async move {
+            Ok(vec![store.engine_version().await?; all.len()])
+        };
+        patiently(|| self.engine_versions.call(&self.store, (), read)).await
     }
 
     /// For `Enqueue`, this gives what [`Store::enqueue`] does.

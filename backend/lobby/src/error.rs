@@ -22,6 +22,15 @@ pub enum LobbyError {
     NoSuchScenario { name: String, known: String },
     #[error("There is no queue {name:?}; there are: {known}.")]
     NoSuchQueue { name: String, known: String },
+    /// The queue's settings do not suit its game.
+    #[error("The queue {name:?} is set up wrongly: {why}.")]
+    QueueMisfit { name: String, why: String },
+    #[error("A party of {size} does not fit in a team of this queue, whose matches have {shape}.")]
+    PartyTooLarge { size: u32, shape: String },
+    #[error(
+        "The party still lacks {missing} of its members. All must give the same queue, code and party_size."
+    )]
+    PartyNotWhole { missing: u32 },
     #[error("There is no match {0}.")]
     NoSuchMatch(Uuid),
     #[error("That code is mistyped, used or expired.")]

@@ -1,6 +1,6 @@
 //! Every bound on making matches, on queues, and on the jobs that follow a match.
 
-use std::time::Duration;
+use std::{ops::RangeInclusive, time::Duration};
 
 /// Each of the two texts of a match's or a seat's metadata.
 pub const MAX_METADATA_BYTES: usize = 1024;
@@ -33,6 +33,8 @@ pub const MAX_HOLDS: usize = 10_000;
 pub const MAX_HOLDS_PER_PLAYER: usize = 4;
 
 pub const MAX_QUEUE_NAME_BYTES: usize = 64;
+/// A shorter code would be too easy for a stranger to guess.
+pub const PARTY_CODE_CHARS: RangeInclusive<usize> = 6..=64;
 /// Players who wait on one node, in all queues.
 pub const MAX_WAITERS: usize = 20_000;
 /// Round trips that are measured before a ticket is stored.

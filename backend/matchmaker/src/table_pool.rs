@@ -71,7 +71,7 @@ impl<'a> TablePool<'a> {
         let (mut table, mut sizes) = (vec![rank], vec![self.groups[rank].members.len()]);
         for other in self.open_scopes(rank).flat_map(|scope| self.acceptable(rank, scope)) {
             if !table.contains(&other.rank)
-                && self.shares_a_link(&table, other.rank)
+                && self.suits(&table, other.rank)
                 && self.teams.have_room_for(&[&sizes[..], &[other.size]].concat())
             {
                 table.push(other.rank);
@@ -105,16 +105,19 @@ impl<'a> TablePool<'a> {
             .take(self.policy.place_steps(seeker.waited_ms).saturating_add(1))
     }
 
-    /// Every seat waits for the slowest link, so all must have come to accept it.
-    fn shares_a_link(&self, table: &[usize], other: usize) -> bool {
-        table.iter().all(|&rank| self.seekers[rank].shares_a_link_with(&self.seekers[other]))
+    /// Whether a group gets through the filters with everyone at the table, whose first is the
+    /// chooser. Every seat waits for the slowest link, so all must have come to accept that.
+    fn suits(&self, table: &[usize], other: usize) -> bool {
+        let gap_limit = self.policy.gap_limit(self.seekers[table[0]].waited_ms) as f32;
+        let other = &self.seekers[other];
+        (table.iter().map(|&rank| &self.seekers[rank]))
+            .all(|seated| seated.gap_to(other) <= gap_limit && seated.shares_a_link_with(other))
     }
 
     /// The neighbours that are within the group's limits of history and latency.
     fn acceptable(&self, rank: usize, scope: usize) -> Vec<Candidate> {
-        let gap_limit = self.policy.gap_limit(self.seekers[rank].waited_ms) as f32;
         let mut found = self.neighbours(rank, scope);
-        found.retain(|other| other.gap <= gap_limit && self.shares_a_link(&[rank], other.rank));
+        found.retain(|other| self.suits(&[rank], other.rank));
         found
     }
 
@@ -140,7 +143,7 @@ impl<'a> TablePool<'a> {
         &self,
         chooser: usize,
         candidates: &[Candidate],
-        minds_links: bool,
+        is_filtered: bool,
     ) -> Option<Vec<usize>> {
         let own_size = self.groups[chooser].members.len();
         if own_size + candidates.iter().map(|it| it.size).sum::<usize>() < self.teams.seats() {
@@ -152,7 +155,7 @@ impl<'a> TablePool<'a> {
             let (mut table, mut total_gap) = (vec![chooser], 0.0);
             for other in candidates {
                 if let Some(slot) = wanted.iter().position(|&size| size == other.size)
-                    && (!minds_links || self.shares_a_link(&table, other.rank))
+                    && (!is_filtered || self.suits(&table, other.rank))
                 {
                     wanted.swap_remove(slot);
                     table.push(other.rank);

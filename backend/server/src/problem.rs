@@ -175,6 +175,9 @@ impl From<LobbyError> for Problem {
         match error {
             BadField(_) => Self::bad_request(detail),
             BadDeck(_) => Self::new(StatusCode::BAD_REQUEST, "bad_deck", detail),
+            QueueMisfit { .. } | PartyTooLarge { .. } | PartyNotWhole { .. } => {
+                Self::forbidden(detail)
+            }
             PlayerBarred => Self::bad_token(detail),
             NoSuchScenario { .. }
             | NoSuchQueue { .. }

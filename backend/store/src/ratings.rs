@@ -102,8 +102,7 @@ impl Store {
             let begin = format!("BEGIN; SET LOCAL lock_timeout = {RATING_LOCK_TIMEOUT_MS}");
             let mut transaction = self.pool.begin_with(AssertSqlSafe(begin)).await?;
             let logs = claim_jobs(&mut transaction, jobs).await?;
-            let jobs: Vec<_> =
-                jobs.iter().filter(|job| logs.contains_key(&job.match_id)).collect();
+            let jobs: Vec<_> = jobs.iter().filter(|job| logs.contains_key(&job.match_id)).collect();
             if jobs.is_empty() {
                 return transaction.commit().await;
             }

@@ -1,13 +1,20 @@
 //! One player's stay in a queue, through one socket: from the checks to the ticket to a match.
 
-use std::{convert::Infallible, sync::Arc, time::{Duration, Instant}};
+use std::{
+    convert::Infallible,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use carom_matchmaker::{Place, Policy, TooSlow};
 use carom_protocol::{self as wire, Level};
 use carom_referee::limits::PING_BURST;
 use carom_store::{NewTicket, StoreError, TicketHandle, TicketStatus};
 use carom_system::{Clock, random};
-use tokio::{sync::watch, time::{self, Interval, MissedTickBehavior}};
+use tokio::{
+    sync::watch,
+    time::{self, Interval, MissedTickBehavior},
+};
 use uuid::Uuid;
 
 use super::{party, seating::Seating};
@@ -197,7 +204,8 @@ impl<'a> QueueEntry<'a> {
         let party = party::party_of(&hello)?;
         if party.is_some() || queue.leaves_seats_to_bots() {
             let what = if party.is_some() { "A party" } else { "A queue with on_leave = \"bot\"" };
-            engine_version::require(&lobby.store, 2, what).await.map_err(LobbyError::from)?;
+            let database = lobby.batches.engine_version().await?;
+            engine_version::check(database, 2, what).map_err(LobbyError::from)?;
         }
         let seating = Seating::of(name, &queue, &ruleset)?;
         if let Some(party) = &party {
@@ -212,6 +220,9 @@ impl<'a> QueueEntry<'a> {
         let no_show = lobby.batches.no_show(player_id, name).await?;
         let by_opponent =
             no_show.filter(|it| it.end.end().is_some_and(|end| !end.at_fault.contains(&it.seat)));
+        // Members belong to a party in the order that they came, so none of them is backdated.
+        let returned_after_ms =
+            by_opponent.map(|no_show| if party.is_some() { 0 } else { no_show.waited_ms });
         let ticket = NewTicket {
             queue: name.to_owned(),
             node_id: lobby.node.id(),
@@ -219,7 +230,7 @@ impl<'a> QueueEntry<'a> {
             place,
             build: hello.build,
             seat: WaitingSeat { seat, level: self.level }.encode(),
-            returned_after_ms: by_opponent.map(|no_show| no_show.waited_ms),
+            returned_after_ms,
             party,
         };
         Ok((queue.pairing, ticket))

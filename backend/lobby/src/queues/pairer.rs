@@ -93,7 +93,13 @@ async fn pass(lobby: &Lobby, name: &str, now: i64) -> Result<(), LobbyError> {
 
     let engine_version = lobby.store.engine_version().await?;
     let pairing = Pairing {
-        lobby, name, queue: &queue, ruleset: &ruleset, seating: &seating, engine_version };
+        lobby,
+        name,
+        queue: &queue,
+        ruleset: &ruleset,
+        seating: &seating,
+        engine_version,
+    };
     for tables in tables.chunks(MATCHES_PER_INSERT) {
         pairing.make_matches(tables, began + PASS_BUDGET).await?;
     }
@@ -116,18 +122,15 @@ struct Pairing<'a> {
 
 impl Pairing<'_> {
     /// Stores, in one statement, a match for each of the tables that it gets to before `deadline`.
-    async fn make_matches(
-        self,
-        tables: &[Teams],
-        deadline: Instant,
-    ) -> Result<(), LobbyError> {
+    async fn make_matches(self, tables: &[Teams], deadline: Instant) -> Result<(), LobbyError> {
         let Self { lobby, name, .. } = self;
         let (mut matches, mut barred) = (Vec::new(), Vec::new());
         for teams in tables {
             if Instant::now() >= deadline {
                 break;
             }
-            let seats = teams.iter().flatten().map(async |it| self.still_allowed(it).await.ok_or(it));
+            let seats =
+                teams.iter().flatten().map(async |it| self.still_allowed(it).await.ok_or(it));
             match try_join_all(seats).await {
                 Ok(seats) => match self.prepare(teams, seats).await {
                     Ok(paired) => matches.push(paired),

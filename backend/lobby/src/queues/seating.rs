@@ -41,7 +41,11 @@ impl Seating {
 
     /// The seats of a match, from each team's players. `bot` takes those that are left. Partners
     /// sit apart, and the rest is drawn, since a game may favour a seat.
-    pub fn draw(&self, mut teams: Vec<Vec<wire::NewSeat>>, bot: &wire::NewSeat) -> Vec<wire::NewSeat> {
+    pub fn draw(
+        &self,
+        mut teams: Vec<Vec<wire::NewSeat>>,
+        bot: &wire::NewSeat,
+    ) -> Vec<wire::NewSeat> {
         for (team, &size) in teams.iter_mut().zip(&self.0) {
             team.resize(size, bot.clone());
             team.sort_by_cached_key(|_| random::bytes::<8>());
