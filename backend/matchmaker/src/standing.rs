@@ -189,12 +189,12 @@ mod tests {
         rating.is_finite() && volatility.is_finite() && deviation > 0.0 && deviation <= newcomers
     }
 
-    /// Plain Glicko-2 runs away on this: each upset raises volatility, and that the next swing.
+    /// Without limits, volatility creeps up here until the deviation runs away, at about match 209,000.
     #[test]
-    fn two_players_who_trade_long_runs_of_wins_keep_sound_ratings() {
+    fn two_players_who_take_turns_to_win_keep_sound_ratings() {
         let mut seats = seated([Standing::default(); 2]);
-        for played in 0..100_000 {
-            let rank = played / 20 % 2;
+        for played in 0..250_000 {
+            let rank = played % 2;
             settle(PLAYED, &[stayed(1, rank), stayed(2, 1 - rank)], &mut seats);
             let rating = seats[0].standing.rating;
             assert!(is_sound(rating) && (rating.rating - 1500.0).abs() < 1000.0, "{rating:?}");
