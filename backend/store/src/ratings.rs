@@ -44,7 +44,7 @@ pub struct RatingChange {
     pub after: f64,
 }
 
-/// A row of `ratings`, without its key.
+/// A row of `ratings` with its time, and without its key.
 #[derive(FromRow)]
 struct StandingRow {
     rating: f64,
@@ -135,7 +135,8 @@ impl Store {
     /// These players' standings in the queues where they have a rated match.
     pub async fn ratings_of(&self, player_ids: &[Uuid]) -> Result<Vec<PlayerStanding>, StoreError> {
         let query = sqlx::query_as(
-            "SELECT r.*, p.name, carom_now_ms() AS read_at FROM ratings r JOIN players p ON p.id = r.player_id
+            "SELECT r.*, p.name, rated_at, carom_now_ms() AS read_at
+             FROM ratings r LEFT JOIN rating_times USING (player_id, queue) JOIN players p ON p.id = r.player_id
              WHERE player_id = ANY ($1) AND matches > 0 ORDER BY queue",
         );
         timed(query.bind(player_ids).fetch_all(&self.confirmed)).await
@@ -150,7 +151,8 @@ impl Store {
     ) -> Result<Vec<PlayerStanding>, StoreError> {
         let (rating, player_id) = below.unwrap_or((f64::INFINITY, Uuid::max()));
         let query = sqlx::query_as(
-            "SELECT r.*, p.name, carom_now_ms() AS read_at FROM ratings r JOIN players p ON p.id = r.player_id
+            "SELECT r.*, p.name, rated_at, carom_now_ms() AS read_at
+             FROM ratings r LEFT JOIN rating_times USING (player_id, queue) JOIN players p ON p.id = r.player_id
              WHERE queue = $1 AND matches > 0 AND (rating, player_id) < ($2, $3)
                  AND banned_until <= carom_now_ms()
              ORDER BY rating DESC, player_id DESC LIMIT $4",
@@ -212,7 +214,8 @@ async fn lock_standings(
              ON CONFLICT (player_id, queue) DO UPDATE SET matches = r.matches
              RETURNING *
          )
-         SELECT * FROM seats JOIN locked USING (player_id, queue) ORDER BY seat",
+         SELECT * FROM seats JOIN locked USING (player_id, queue) LEFT JOIN rating_times USING (player_id, queue)
+         ORDER BY seat",
     )
     .bind(column(jobs, |job| job.match_id))
     .bind(column(jobs, |job| job.queue.as_str()))
@@ -238,13 +241,18 @@ async fn write_standings(
              UPDATE match_seats s SET rating_before = c.before, rating_after = c.after
              FROM unnest($1::uuid[], $2::smallint[], $3::float8[], $4::float8[]) AS c (match_id, seat, before, after)
              WHERE s.match_id = c.match_id AND s.seat = c.seat
+         ), timed AS (
+             INSERT INTO rating_times AS t (player_id, queue, rated_at)
+             SELECT * FROM unnest($5::uuid[], $6::text[], $14::bigint[]) AS n (player_id, queue, rated_at)
+             WHERE rated_at IS NOT NULL
+             ON CONFLICT (player_id, queue) DO UPDATE SET rated_at = greatest(t.rated_at, excluded.rated_at)
          )
          UPDATE ratings r
          SET rating = n.rating, deviation = n.deviation, volatility = n.volatility, matches = n.matches,
-             completed = n.completed, abandoned = n.abandoned, past_rtt_ms = n.past_rtt_ms, rated_at = n.rated_at
+             completed = n.completed, abandoned = n.abandoned, past_rtt_ms = n.past_rtt_ms
          FROM unnest($5::uuid[], $6::text[], $7::float8[], $8::float8[], $9::float8[], $10::integer[],
-                     $11::integer[], $12::integer[], $13::integer[], $14::bigint[])
-             AS n (player_id, queue, rating, deviation, volatility, matches, completed, abandoned, past_rtt_ms, rated_at)
+                     $11::integer[], $12::integer[], $13::integer[])
+             AS n (player_id, queue, rating, deviation, volatility, matches, completed, abandoned, past_rtt_ms)
          WHERE r.player_id = n.player_id AND r.queue = n.queue",
     )
     .bind(column(changes, |(match_id, _)| *match_id))

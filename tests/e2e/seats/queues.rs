@@ -123,7 +123,7 @@ async fn four_players_on_two_nodes_share_a_table_and_are_rated_by_rank() {
     assert_eq!(points(&nodes[0], &four).await, [1383, 1850, 1150, 1617]);
 
     let fresh = rating(&nodes[1], &four[1]).await;
-    let away = "UPDATE ratings SET rated_at = rated_at - $1 * 86400000";
+    let away = "UPDATE rating_times SET rated_at = rated_at - $1 * 86400000";
     for (days, deviations) in [(30_i64, fresh.deviation + 1..350), (5_000, 350..351)] {
         sqlx::query(away).bind(days).execute(&mut stack.sql().await).await.unwrap();
         let later = rating(&nodes[1], &four[1]).await;
@@ -230,7 +230,7 @@ async fn a_member_whose_party_does_not_gather_is_told_and_a_whole_party_waits_on
 }
 
 #[tokio::test]
-async fn before_the_upgrade_a_party_is_refused_and_no_new_column_is_filled() {
+async fn before_the_upgrade_a_party_is_refused_and_no_time_away_is_kept() {
     let stack = Stack::with_settings(&format!(
         "[queues.q]\nruleset = 'duel'\n{EAGER_PAIRING}\n[queues.bots]\nruleset = 'duel'\non_leave = 'bot'"
     ));
@@ -243,5 +243,5 @@ async fn before_the_upgrade_a_party_is_refused_and_no_new_column_is_filled() {
 
     node.concede(&node.pair("q", [&ada, &bob]).await, &bob).await;
     assert_eq!(rating(&node, &ada).await.rating, 1662);
-    assert_eq!(stack.count("SELECT count(rated_at) FROM ratings").await, 0);
+    assert_eq!(stack.count("SELECT count(*) FROM rating_times").await, 0);
 }
