@@ -8,7 +8,7 @@ const MELEE: &str = r#"
 name = "melee"
 stats = ["health"]
 life = "health"
-end.lose = "me.hero.health <= 0"
+end = { lose = "me.hero.health <= 0", turn_limit = 5 }
 deck = { size = 10, copies = 10 }
 seats = { count = [3, 4], teams = [[2, 2]] }
 kinds = { hero.zone = "hero", unit.zone = "board" }
