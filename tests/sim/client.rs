@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use carom_bots::{RandomBot, SeatKnowledge};
-use carom_protocol::{ByeReason, Cancel, CommandAction, Hello, Outcome, StepResult, View};
+use carom_protocol::{ByeReason, Cancel, CommandAction, Concede, Hello, Outcome, StepResult, View};
 use carom_rules::Seat;
 use carom_sdk::{
     CommandHandle, Event, Fate, Scene,
@@ -13,6 +13,7 @@ use uuid::Uuid;
 
 use crate::{
     dice::Dice,
+    leaving::{Exit, WindowKind, until_replaced},
     promises::{AT_MOST_ONCE, GOES_BACK, REJOINS},
     world::{Happening, World},
 };
@@ -49,8 +50,11 @@ pub struct Client {
     born_at: i64,
     wake_at: i64,
     acts_at: Option<i64>,
-    /// The client was told that its match was aborted with no end entry.
+    /// The client was told that its match was aborted with no end entry, or that a bot has its seat.
     pub is_turned_away: bool,
+    pub exit: Option<Exit>,
+    /// The player never came, or has vanished for good.
+    pub is_gone: bool,
     pub submitted: BTreeMap<(usize, CommandHandle), Submitted>,
     pub results: Vec<StepResult>,
     pub views: Vec<(u32, View)>,
@@ -73,6 +77,8 @@ impl Client {
             wake_at: now,
             acts_at: None,
             is_turned_away: false,
+            exit: None,
+            is_gone: false,
             submitted: BTreeMap::new(),
             results: Vec::new(),
             views: Vec::new(),
@@ -92,7 +98,7 @@ impl Client {
     }
 
     pub fn is_done(&self) -> bool {
-        self.outcome().is_some() || self.is_turned_away
+        self.outcome().is_some() || self.is_turned_away || self.is_gone
     }
 
     fn unanswered(&self) -> usize {
@@ -100,6 +106,26 @@ impl Client {
             .iter()
             .filter(|((life, _), sent)| *life == self.life && !sent.planned && sent.fate.is_none())
             .count()
+    }
+
+    /// Takes the player's exit, if its moment has come.
+    fn take_due_exit(&mut self) -> Option<Exit> {
+        let has_choice = self.scene.options.as_ref()?.choice.is_some();
+        let (open, is_awaited) =
+            (WindowKind::of(self.scene.view.window, has_choice), self.can_act());
+        self.exit.take_if(|exit| match *exit {
+            Exit::Concedes(kind) | Exit::Vanishes(kind) => kind == open && is_awaited,
+            Exit::ConcedesOutOfTurn(kind) => kind == open,
+            Exit::NeverComes => false,
+        })
+    }
+
+    fn submit(&mut self, now_ms: u64, action: CommandAction) {
+        let (turn, window) = (self.scene.view.turn, self.scene.view.window_id());
+        let handle = self.core.submit(now_ms, turn, window, action.clone());
+        let submitted =
+            Submitted { turn, window, action, sequence_id: None, planned: false, fate: None };
+        self.submitted.insert((self.life, handle), submitted);
     }
 
     fn can_act(&self) -> bool {
@@ -170,15 +196,23 @@ impl World {
 
     fn play(&mut self, index: usize, now_ms: u64) {
         let client = &mut self.clients[index];
+        match client.take_due_exit() {
+            Some(Exit::Vanishes(_)) => {
+                client.is_gone = true;
+                return self.cut(index, true);
+            }
+            Some(_) => client.submit(now_ms, Concede {}.into()),
+            None => {}
+        }
         client.acts_at = client
             .can_act()
             .then(|| client.acts_at.unwrap_or(self.now + self.dice.between(0, 400)));
         if client.acts_at.take_if(|at| self.now >= *at).is_none() {
             return;
         }
-        let (view, options) = (&client.scene.view, client.scene.options.as_ref().unwrap());
         // An impatient player presses twice before the first is answered.
         for _ in 0..if self.dice.percent(15) { 2 } else { 1 } {
+            let (view, options) = (&client.scene.view, client.scene.options.as_ref().unwrap());
             let action = match options.plan.last() {
                 Some(planned) if self.dice.percent(10) => {
                     Cancel { sequence_id: planned.sequence_id }.into()
@@ -191,16 +225,7 @@ impl World {
                     )
                     .unwrap(),
             };
-            let handle = client.core.submit(now_ms, view.turn, view.window_id(), action.clone());
-            let submitted = Submitted {
-                turn: view.turn,
-                window: view.window_id(),
-                action,
-                sequence_id: None,
-                planned: false,
-                fate: None,
-            };
-            client.submitted.insert((client.life, handle), submitted);
+            client.submit(now_ms, action);
         }
     }
 
@@ -249,6 +274,17 @@ impl World {
                 Event::Closed(bye)
                     if bye.reason() == ByeReason::NotFound
                         && (self.database.matches[&client.match_id].is_force_aborted
+                            || self.shortened_matches.contains(&client.match_id)) =>
+                {
+                    client.is_turned_away = true;
+                }
+                Event::Closed(bye)
+                    if bye.reason() == ByeReason::Forbidden
+                        && (until_replaced(
+                            &self.database.matches[&client.match_id].entries,
+                            client.seat,
+                        )
+                        .is_some()
                             || self.shortened_matches.contains(&client.match_id)) =>
                 {
                     client.is_turned_away = true;

@@ -2,7 +2,7 @@
 
 use carom_protocol::server_frame::Kind::{Ack, Awaited, Refused};
 use carom_referee::{Computed, Output, Referee};
-use carom_rules::Meter;
+use carom_rules::{Meter, limits::MAX_SEATS};
 use uuid::Uuid;
 
 use crate::{
@@ -16,7 +16,8 @@ pub struct HostedMatch {
     /// The length of the log that this copy was loaded from.
     pub loaded_entries: usize,
     /// For each seat, the last sequence id that this copy has acknowledged.
-    pub acked: [u32; 2],
+    pub acked: [u32; MAX_SEATS],
+    pub bots_are_thinking: bool,
     /// Whether the database has failed over since this copy's entries were read.
     pub predates_failover: bool,
     /// What the jobs that are out will bring back, and when.
@@ -29,7 +30,8 @@ impl HostedMatch {
             referee,
             is_listed: false,
             loaded_entries,
-            acked: [0; 2],
+            acked: [0; MAX_SEATS],
+            bots_are_thinking: false,
             predates_failover,
             jobs: Vec::new(),
         }
@@ -69,9 +71,15 @@ impl World {
             hosted.jobs.push((self.now + takes_ms, job.run(&Meter::unlimited()).unwrap()));
             jobs_ms.push(takes_ms);
         }
+        let bots_start = !hosted.referee.bots_to_move().is_empty()
+            && !std::mem::replace(&mut hosted.bots_are_thinking, true);
         if hosted.referee.is_closed() {
             this.hosting.handle_match_closed(match_id);
             this.matches.remove(&match_id);
+        }
+        if bots_start {
+            let thinks_ms = self.dice.between(1, 300);
+            self.after(thinks_ms, Happening::BotsMove(node_id, match_id));
         }
         for takes_ms in jobs_ms {
             self.count("jobs");

@@ -1,11 +1,11 @@
 //! What must hold of hosting, checked at the moment when it could be broken.
 
 use carom_hosting::limits::{LEASE_MS, MAX_STRIKES, RENEW_EVERY_MS};
-use carom_rules::Seat;
 use uuid::Uuid;
 
 use crate::{
     hosted_match::HostedMatch,
+    leaving::until_replaced,
     promises::{DRAINS, NO_STAMPEDE, ONLY_BROKEN_ABORT, UP_TO_DATE, stored_commands},
     world::World,
 };
@@ -50,8 +50,12 @@ impl World {
             !has_ended
                 && hosted.referee.is_caught_up()
                 && !hosted.predates_failover
-                && Seat::PAIR
-                    .into_iter()
+                && hosted
+                    .referee
+                    .seats()
+                    .iter()
+                    // So is one that comes just after its player has left the seat to a bot.
+                    .filter(|&seat| until_replaced(entries, seat).is_none())
                     .any(|seat| stored_commands(entries, seat) < hosted.acked[seat.index()])
         });
         if lacks_commands {

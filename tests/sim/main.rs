@@ -11,6 +11,7 @@ mod dice;
 mod failover;
 mod hosted_match;
 mod hosting_checks;
+mod leaving;
 mod network;
 mod node;
 mod promises;
@@ -22,12 +23,15 @@ mod world;
 
 use std::{ops::Range, panic};
 
+use carom_log::payload::OnLeave;
+use carom_protocol::EndReason;
+use leaving::{Seating, WindowKind};
 use rayon::prelude::*;
 use trouble::Planted;
 use world::{Tally, World};
 
 fn run(seed: u64, planted: Option<Planted>, tell: bool) -> Result<Tally, String> {
-    panic::catch_unwind(|| World::new(seed, planted, tell).run())
+    panic::catch_unwind(|| World::new(seed, None, planted, tell).run())
         .unwrap_or_else(|_| Err("it panicked".into()))
 }
 
@@ -56,6 +60,46 @@ fn every_promise_holds_whatever_goes_wrong() {
         let missing: Vec<_> =
             world::COUNTED.iter().filter(|name| !tally.counts.contains_key(*name)).collect();
         assert!(missing.is_empty(), "no seed had any of {missing:?}");
+    }
+}
+
+#[test]
+fn seats_leave_in_every_kind_of_window_and_no_match_hangs() {
+    let seeds = seeds();
+    let count = seeds.end - seeds.start;
+    let runs = seeds.into_par_iter().map(|seed| {
+        let seating = Seating::of_seed(seed);
+        panic::catch_unwind(|| World::new(seed, Some(seating), None, count == 1).run())
+            .unwrap_or_else(|_| Err("it panicked".into()))
+            .map_err(|why| format!("{seating:?}: {why}\nrepeat it with CAROM_SIM_SEEDS={seed}"))
+    });
+    let tally =
+        runs.try_reduce(Tally::default, |a, b| Ok(a.plus(b))).unwrap_or_else(|why| panic!("{why}"));
+
+    println!("{count} seeds: {:?}", tally.counts);
+    if count < 500 {
+        return;
+    }
+    let mut missing = Vec::new();
+    for seating in (0..8).map(Seating::of_seed) {
+        let kinds =
+            WindowKind::ALL.into_iter().map(Some).chain((seating.seats > 1).then_some(None));
+        let concessions = kinds.map(|kind| (seating, EndReason::Conceded, kind));
+        missing.extend(concessions.filter(|leaving| !tally.leavings.contains(leaving)));
+    }
+    assert!(missing.is_empty(), "no seed had any of {missing:?}");
+    for on_leave in [OnLeave::Eliminate, OnLeave::Bot] {
+        let had = |wanted, kind: Option<WindowKind>| {
+            tally.leavings.iter().any(|&(seating, reason, window)| {
+                (seating.on_leave, reason) == (on_leave, wanted)
+                    && seating.seats > 1
+                    && kind.is_none_or(|kind| window == Some(kind))
+            })
+        };
+        assert!(had(EndReason::NoShow, None), "{on_leave:?}");
+        for kind in WindowKind::ALL {
+            assert!(had(EndReason::Forfeited, Some(kind)), "no forfeit in {kind:?}, {on_leave:?}");
+        }
     }
 }
 

@@ -13,6 +13,7 @@ use prost::Message;
 use crate::{
     client::{Client, Submitted},
     database::Row,
+    leaving::until_replaced,
     world::World,
 };
 
@@ -33,13 +34,15 @@ pub const ONE_HOP: &str = "a socket is relayed once at most";
 pub const DRAINS: &str = "a node that stops in good order loses nothing";
 pub const ONLY_BROKEN_ABORT: &str = "only a match that is itself broken is aborted";
 pub const GOES_BACK: &str = "a client goes back exactly when its server has";
+pub const LEAVERS_LOSE: &str = "a player who leaves has lost";
 pub const TOO_NEW_IS_LEFT: &str = "a match that is too new for a node is left alone";
 
 pub fn stored_commands(entries: &[Entry], seat: Seat) -> u32 {
-    entries.iter().filter(|entry| entry.seat == Some(seat.index() as i16)).count() as u32
+    let commands = entries.iter().filter(|entry| entry.kind == Kind::Command);
+    commands.filter(|entry| entry.seat == Some(seat.index() as i16)).count() as u32
 }
 
-fn ensure(holds: bool, promise: &str, detail: impl FnOnce() -> String) -> Result<(), String> {
+pub fn ensure(holds: bool, promise: &str, detail: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(format!("{promise}: {}", detail())) }
 }
 
@@ -89,13 +92,26 @@ impl World {
             let entries = &self.database.matches[&match_id].entries;
             let replay = replay_for(self.ruleset.clone(), entries, Viewer::Seat(seat))
                 .map_err(|bad| format!("{REPLAYS}: {bad}"))?;
-            let logged = logged_commands(client, entries)?;
+            let own_entries = until_replaced(entries, seat);
+            let logged = logged_commands(client, own_entries.unwrap_or(entries))?;
             if self.is_shortened(match_id) {
                 let saw_a_lost_end = self.matches_that_lost_their_end.contains(&match_id);
                 check_last_view(client, &replay, saw_a_lost_end)?;
             } else {
                 check_what_was_seen(client, &replay)?;
-                check_fates(client, &logged, &replay)?;
+                check_fates(client, &logged, &replay, own_entries.is_some())?;
+                if let Some(own_entries) = own_entries {
+                    let steps = own_entries.iter().filter(|it| it.kind == Kind::Step).count();
+                    let seen = client
+                        .results
+                        .iter()
+                        .map(|it| it.revision)
+                        .chain(client.views.iter().map(|it| it.0))
+                        .max();
+                    ensure(seen <= Some(steps as u32), SECRET, || {
+                        format!("a replaced player saw revision {seen:?}")
+                    })?;
+                }
             }
         }
         for (match_id, row) in std::mem::take(&mut self.database.matches) {
@@ -109,18 +125,35 @@ impl World {
                 self.audit(&row)?;
             }
             self.check_windows(&row.entries)?;
+            self.check_leavers(&row.entries)?;
             if reason == EndReason::Aborted {
                 self.check_abort(match_id)?;
             }
-            let timeouts = payloads::<payload::Step>(&row.entries, Kind::Step)
-                .filter(|(_, step)| !step.at_fault.is_empty())
-                .count();
-            ensure(
-                !all_ours
-                    || (timeouts == 0 && matches!(reason, EndReason::Rules | EndReason::Aborted)),
-                NOT_CHARGED,
-                || format!("{timeouts} timeouts, and it ended as {reason:?}"),
-            )?;
+            // A player who was sent away by a departure that a failover lost is gone too.
+            let stayed = self.clients.iter().filter(|it| {
+                it.place().0 == match_id
+                    && !(it.is_gone
+                        || (it.is_turned_away
+                            && self.seating.is_some()
+                            && self.is_shortened(match_id)))
+            });
+            let stayed: Vec<u32> = stayed.map(|it| it.place().1.number()).collect();
+            let is_charged = |seat: &u32| {
+                let departure = payloads::<payload::Departure>(&row.entries, Kind::Departure)
+                    .find(|(_, it)| it.seat == *seat);
+                let has_conceded =
+                    departure.is_some_and(|(_, it)| it.reason() == EndReason::Conceded);
+                stayed.contains(seat) && !has_conceded
+            };
+            let steps =
+                payloads::<payload::Step>(&row.entries, Kind::Step).map(|(_, it)| it.at_fault);
+            let timeouts = steps.filter(|at_fault| at_fault.iter().any(is_charged)).count();
+            let is_blamed = last.end().is_some_and(|end| end.at_fault.iter().any(is_charged));
+            let may_end_so =
+                self.seating.is_some() || matches!(reason, EndReason::Rules | EndReason::Aborted);
+            ensure(!all_ours || (timeouts == 0 && !is_blamed && may_end_so), NOT_CHARGED, || {
+                format!("{timeouts} timeouts, and it ended as {reason:?}")
+            })?;
             for (entry, command) in payloads::<payload::Command>(&row.entries, Kind::Command) {
                 ensure((0..=120).contains(&(entry.server_timestamp - command.sent)), FAIR, || {
                     format!("entry {}", entry.seq)
@@ -209,9 +242,11 @@ fn check_last_view(
     let (scene, last) = (client.scene(), replay.results.last());
     let logged = last.map(|last| (last.revision, last.view_hash, last.outcome));
     let is_at_the_end = logged == Some((scene.revision, scene.view.view_hash(), scene.outcome));
-    ensure(is_at_the_end || saw_a_lost_end || client.is_turned_away, GOES_BACK, || {
-        format!("it ended at revision {}, and the log at {logged:?}", scene.revision)
-    })
+    ensure(
+        is_at_the_end || saw_a_lost_end || client.is_turned_away || client.is_gone,
+        GOES_BACK,
+        || format!("it ended at revision {}, and the log at {logged:?}", scene.revision),
+    )
 }
 
 fn check_what_was_seen(client: &Client, replay: &MatchReplay) -> Result<(), String> {
@@ -268,6 +303,7 @@ fn check_fates(
     client: &Client,
     logged: &[payload::Command],
     replay: &MatchReplay,
+    is_replaced: bool,
 ) -> Result<(), String> {
     for ((life, handle), sent) in &client.submitted {
         let command = sent
@@ -281,7 +317,10 @@ fn check_fates(
                 .find(|named| command.is_some() && Some(named.sequence_id) == sent.sequence_id)?;
             Some((result.revision, named.fizzled))
         });
+        let concedes = matches!(sent.action.kind, Some(Action::Concede(_)));
         let is_true = match sent.fate {
+            // A concession that hands the seat to a bot runs in no step.
+            Some(Fate::Ran { .. }) if is_replaced && concedes => command.is_some(),
             Some(Fate::Ran { revision }) => ran == Some((revision, false)),
             Some(Fate::Fizzled { revision }) => ran == Some((revision, true)),
             Some(Fate::Rejected { code, .. }) => {

@@ -12,7 +12,7 @@ use carom_log::{
     payload::{Clocks, FORMAT, Occupant, Start},
 };
 use carom_protocol::{ClientFrame, Deck, ServerFrame};
-use carom_rules::{Ruleset, Seat};
+use carom_rules::{Ruleset, SeatSet};
 use carom_sdk::sans_io::Input;
 use uuid::Uuid;
 
@@ -22,6 +22,7 @@ use crate::{
     client::Client,
     database::{Database, Row},
     dice::Dice,
+    leaving::{self, Exit, Leaving, Seating},
     network::Socket,
     node::Node,
     promises::REJOINS,
@@ -106,6 +107,8 @@ pub enum Happening {
     WakeNode(Uuid),
     /// A node's id, and that of one of its matches.
     JobReturns(Uuid, Uuid),
+    /// Likewise.
+    BotsMove(Uuid, Uuid),
     WakeClient(usize),
     CallRuns {
         node: usize,
@@ -123,6 +126,7 @@ pub enum Happening {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub counts: BTreeMap<&'static str, u64>,
+    pub leavings: BTreeSet<Leaving>,
     /// Of every log's last chain.
     pub digest: u64,
 }
@@ -133,6 +137,7 @@ impl Tally {
             .counts
             .into_iter()
             .for_each(|(name, count)| *self.counts.entry(name).or_default() += count);
+        self.leavings.extend(other.leavings);
         Self { digest: self.digest ^ other.digest, ..self }
     }
 }
@@ -142,6 +147,8 @@ pub struct World {
     pub dice: Dice,
     pub trouble: Trouble,
     pub planted: Option<Planted>,
+    /// `None` in a run of two opponents, who both mean to play to the end.
+    pub seating: Option<Seating>,
     pub ruleset: Arc<Ruleset>,
     pub signer: Arc<Signer>,
     pub database: Database,
@@ -164,13 +171,19 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(seed: u64, planted: Option<Planted>, telling: bool) -> Self {
+    pub fn new(
+        seed: u64,
+        seating: Option<Seating>,
+        planted: Option<Planted>,
+        telling: bool,
+    ) -> Self {
         let mut dice = Dice::new(seed);
         let mut world = Self {
             now: EPOCH,
             trouble: Trouble::draw(&mut dice),
             planted,
-            ruleset: dice.pick(&GAMES),
+            seating,
+            ruleset: if seating.is_some() { leaving::GAME.clone() } else { dice.pick(&GAMES) },
             signer: Arc::new(Signer::from_secret("the simulator's")),
             database: Database::new(planted == Some(Planted::IgnoresFence)),
             nodes: Vec::new(),
@@ -257,13 +270,21 @@ impl World {
         if self.trouble.mixes_versions && self.dice.percent(30) {
             self.matches_with_new_rulesets.insert(match_id);
         }
-        let clients = Seat::PAIR.map(|seat| Client::new(&mut self.dice, match_id, seat, self.now));
         let deck = Some(self.ruleset.check_deck(&Deck::default()).unwrap());
-        let occupant = |client: &Client| Occupant {
-            player_id: client.player.as_bytes().to_vec(),
-            deck: deck.clone(),
-            ..Occupant::default()
-        };
+        let (mut clients, mut seats) = (Vec::new(), Vec::new());
+        for seat in SeatSet::of_match(self.seating.map_or(2, |it| it.seats)).unwrap() {
+            let mut occupant = Occupant { deck: deck.clone(), ..Occupant::default() };
+            if self.seating.is_some() && seat.index() > 0 && self.dice.percent(15) {
+                occupant.bot = "random".into();
+            } else {
+                let mut client = Client::new(&mut self.dice, match_id, seat, self.now);
+                client.exit = self.seating.and_then(|_| Exit::draw(&mut self.dice));
+                client.is_gone = client.exit == Some(Exit::NeverComes);
+                occupant.player_id = client.player.as_bytes().to_vec();
+                clients.push(client);
+            }
+            seats.push(occupant);
+        }
         let start = Start {
             format: FORMAT,
             engine_version,
@@ -271,7 +292,9 @@ impl World {
             ruleset: self.ruleset.name().into(),
             ruleset_hash: self.ruleset.hash().to_vec(),
             seed: self.dice.bytes().to_vec(),
-            seats: clients.iter().map(occupant).collect(),
+            seats,
+            teams: self.seating.map(|it| it.draw_teams(&mut self.dice)).unwrap_or_default(),
+            on_leave: self.seating.map(|it| it.on_leave).unwrap_or_default().into(),
             clocks: Clocks::STANDARD,
             ..Start::default()
         };
@@ -299,6 +322,7 @@ impl World {
             WakeNode(node_id)
             | CallReturns(node_id, _)
             | Stop(node_id)
+            | BotsMove(node_id, _)
             | JobReturns(node_id, _) => node_id,
             ToClient(socket, _) => {
                 return self.happen_to_client(self.sockets[socket].client, happening);
@@ -331,6 +355,7 @@ impl World {
             Happening::WakeRelay(socket) => self.wake_relay(node, socket),
             Happening::CallReturns(_, result) => self.handle_call_result(node, result),
             Happening::JobReturns(_, match_id) => self.return_job(node, match_id),
+            Happening::BotsMove(_, match_id) => self.move_bots(node, match_id),
             Happening::Stop(_) => {
                 let now = self.nodes[node].clock(self.now);
                 self.nodes[node].hosting.handle_stop(now);
@@ -343,6 +368,7 @@ impl World {
     fn happen_to_client(&mut self, client: usize, happening: Happening) {
         let asleep_for_ms = self.clients[client].asleep_until - self.now;
         match happening {
+            _ if self.clients[client].is_gone => {}
             _ if asleep_for_ms > 0 => self.after(asleep_for_ms, happening),
             Happening::ToClient(socket, input) => {
                 if self.clients[client].life == self.sockets[socket].life {

@@ -48,7 +48,7 @@ fn cause(code: &str) -> String {
         "replaced" => "a newer connection took the seat".into(),
         "clock_skew" => "its stamp was too far from server time".into(),
         "sequence_conflict" => "it used one sequence_id for two actions".into(),
-        "match_over" => "the match had ended, or the seat was out of it".into(),
+        "match_over" => "the match had ended".into(),
         other => other.replace('_', " "),
     }
 }

@@ -2,6 +2,7 @@
 
 mod diffs;
 mod forgery;
+mod seats;
 mod stories;
 mod table;
 mod tampering;

@@ -1,4 +1,4 @@
-//! Two players at a referee, on a clock that the test moves, with a database that commits at once.
+//! Players at a referee, on a clock that the test moves, with a database that commits at once.
 
 use std::sync::Arc;
 
@@ -40,6 +40,13 @@ pub fn windows_with(edits: &[(&str, &str)]) -> Arc<Ruleset> {
     let mut sources = Sources::default();
     sources.insert("ruleset.toml", include_str!("../../../referee/src/tests/windows.toml"));
     edited(&sources, edits)
+}
+
+/// The referee's own small game for one to eight seats.
+pub fn seats_game() -> Arc<Ruleset> {
+    let mut sources = Sources::default();
+    sources.insert("ruleset.toml", include_str!("../../../referee/src/tests/seats.toml"));
+    edited(&sources, &[])
 }
 
 fn edited(original: &Sources, edits: &[(&str, &str)]) -> Arc<Ruleset> {
@@ -109,11 +116,11 @@ impl Table {
         self.wait_ms(0);
     }
 
-    /// Time passes, with both players there.
+    /// Time passes, with every player there.
     pub fn wait_ms(&mut self, ms: i64) -> &mut Self {
         let until = self.now + ms;
         loop {
-            for seat in Seat::PAIR {
+            for seat in self.referee.seats() {
                 self.referee.handle_frame(socket(seat), wire::Ready {}.into(), self.now);
             }
             self.referee.handle_wake(self.now);
@@ -161,7 +168,11 @@ impl Table {
             window,
             action: Some(action.into()),
         };
-        self.referee.handle_frame(socket(Seat::PAIR[seat]), command.into(), self.now);
+        self.referee.handle_frame(
+            socket(Seat::new(seat as u32).unwrap()),
+            command.into(),
+            self.now,
+        );
         self.commit();
         self
     }
@@ -234,9 +245,10 @@ impl Table {
             ended_at: None,
             outcome: None,
         };
-        let seats = Seat::PAIR
-            .map(|seat| SeatedPlayer { seat: seat.number() as i16, player_id: player(seat) })
-            .into();
+        let occupants = (0..).zip(carom_referee::read_start(&self.entries).unwrap().seats);
+        let seats = occupants
+            .filter_map(|(seat, it)| Some(SeatedPlayer { seat, player_id: it.player()? }))
+            .collect();
         let record = MatchRecord { summary, seats, entries: self.entries.clone() };
         let mut played = Played { record, rules: self.rules.clone() };
         played.update_row();
@@ -244,7 +256,10 @@ impl Table {
     }
 
     fn snapshot(&self, seat: usize) -> wire::Snapshot {
-        self.referee.state_for(Viewer::Seat(Seat::PAIR[seat]), None, self.now).snapshot.unwrap()
+        self.referee
+            .state_for(Viewer::Seat(Seat::new(seat as u32).unwrap()), None, self.now)
+            .snapshot
+            .unwrap()
     }
 
     fn commit(&mut self) {
@@ -256,7 +271,7 @@ impl Table {
     }
 }
 
-fn player(seat: Seat) -> Uuid {
+pub fn player(seat: Seat) -> Uuid {
     Uuid::from_u128(100 + u128::from(seat.number()))
 }
 
@@ -271,7 +286,7 @@ fn open(rules: &Arc<Ruleset>, entries: &[Entry], now: i64) -> Referee {
         entropy: [0; 32],
     };
     let mut referee = Referee::open(rules.clone(), entries, host, now).unwrap();
-    for seat in Seat::PAIR {
+    for seat in referee.seats() {
         referee.handle_join(
             socket(seat),
             player(seat),

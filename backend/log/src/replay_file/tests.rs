@@ -13,7 +13,11 @@ fn small() -> ReplayFile {
         queue: None,
         started_at: 6,
         ended_at: Some(7),
-        outcome: Some(wire::Outcome { winner: Some(0), reason: wire::EndReason::Conceded.into() }),
+        outcome: Some(wire::Outcome {
+            winner: Some(0),
+            reason: wire::EndReason::Conceded.into(),
+            placings: None,
+        }),
     };
     let entry = Entry {
         match_id,
@@ -71,11 +75,18 @@ fn a_file_cut_at_any_byte_says_that_it_is_cut() {
 
 #[test]
 fn no_changed_bit_reads_as_the_same_file() {
-    let bytes = small().encode().unwrap();
-    for bit in 0..bytes.len() * 8 {
-        let mut changed = bytes.clone();
-        changed[bit / 8] ^= 1 << (bit % 8);
-        assert_ne!(ReplayFile::parse(&changed), Ok(small()), "bit {bit}");
+    let mut placed = small();
+    let placings =
+        [3, 1, 2].map(|rank| wire::Placing { rank, result: wire::SeatResult::Lost.into() });
+    placed.record.summary.outcome.as_mut().unwrap().placings = wire::Placings::new(placings).ok();
+    for (file, format) in [(small(), 1), (placed, 2)] {
+        let bytes = file.encode().unwrap();
+        assert_eq!((bytes[MAGIC.len()], ReplayFile::parse(&bytes).as_ref()), (format, Ok(&file)));
+        for bit in 0..bytes.len() * 8 {
+            let mut changed = bytes.clone();
+            changed[bit / 8] ^= 1 << (bit % 8);
+            assert_ne!(ReplayFile::parse(&changed).as_ref(), Ok(&file), "bit {bit}");
+        }
     }
 }
 
@@ -84,7 +95,7 @@ fn a_newer_longer_oversized_or_foreign_file_is_told_apart() {
     let mut bytes = small().encode().unwrap();
     let says = bytes.len();
 
-    assert_eq!(ReplayFile::parse(b"CAROMRPL\x02\0\0\0"), Err(FileError::Newer(2)));
+    assert_eq!(ReplayFile::parse(b"CAROMRPL\x03\0\0\0"), Err(FileError::Newer(3)));
     assert_eq!(ReplayFile::parse(b"{\"match_id\": 1}"), Err(FileError::Foreign));
     bytes.push(0);
     assert_eq!(ReplayFile::parse(&bytes), Err(FileError::Padded { has: says + 1, says }));

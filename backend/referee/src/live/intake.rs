@@ -30,10 +30,6 @@ impl Referee {
         command: wire::Command,
     ) -> Result<(), Refusal> {
         let sequence_id = command.sequence_id;
-        // The socket is about to be closed. A refusal would reveal a departure that is not stored.
-        if self.is_replaced(seat) {
-            return Ok(());
-        }
         if let Some(earlier) = self.earlier_command(seat, sequence_id) {
             let action = command.action.unwrap_or_default();
             if earlier.digest != CommandDigest::new(command.turn, command.window, &action) {
@@ -49,7 +45,13 @@ impl Referee {
             return Err(Refusal::new(RefusalCode::MatchOver, 0, "The match has ended."));
         }
         if self.presence.is_watching(seat) {
-            return Err(Refusal::new(RefusalCode::MatchOver, 0, "This seat is out of the match."));
+            return Err(Refusal::unexpected("This seat is out of the match, and can only watch."));
+        }
+        if self.is_replaced(seat) {
+            // The command is dropped with no refusal, which would reveal a departure that is not
+            // stored. The socket is closed once it is.
+            self.acknowledge(seat, sequence_id, self.time.now(), self.time.now());
+            return Ok(());
         }
 
         let next_id = self.next_sequence_id(seat);

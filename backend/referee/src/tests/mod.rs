@@ -5,6 +5,7 @@ mod commits;
 mod edges;
 mod failover;
 mod jobs;
+mod leaving;
 mod order;
 mod replays;
 mod secrets;

@@ -86,3 +86,39 @@ fn allowances_are_fixed_for_the_turn() {
         .collect();
     assert_eq!(waits, [100, 100, 100, 30], "the new, faster link counts from the next turn");
 }
+
+#[test]
+fn four_seats_that_press_30_ms_apart_run_in_that_order_whatever_it_is() {
+    let digits = |number: usize| [0, 2, 4, 6].map(|shift| number >> shift & 3);
+    let is_an_order = |seats: &[usize; 4]| (0..4).all(|seat| seats.contains(&seat));
+    let orders: Vec<[usize; 4]> = (0..256).map(digits).filter(is_an_order).collect();
+    assert_eq!(orders.len(), 24);
+
+    let pass = |table: &mut Table| {
+        (0..4).for_each(|seat| _ = table.act(seat, EndTurn {}));
+        table.wait_ms(500);
+    };
+    for (order, is_secret) in orders.iter().flat_map(|order| [(order, false), (order, true)]) {
+        let mut table = Table::of_seats(4, |_| {}).seated([20, 60, 120, 200]);
+        if is_secret {
+            pass(&mut table);
+        }
+        assert_eq!(table.view(NORTH).window.unwrap().secret, is_secret);
+        let pressed = order.map(|seat| table.wait_ms(30).play(seat, "ember"));
+        pass(&mut table);
+
+        assert_eq!(table.order(), pressed, "secret: {is_secret}");
+    }
+}
+
+#[test]
+fn nobody_waits_for_the_link_of_a_seat_that_is_out() {
+    let mut table = Table::of_seats(3, |_| {}).seated([20, 60, 200]);
+    table.play(NORTH, "ember");
+    table.act(2, Concede {});
+    table.wait_ms(500).end_turn().wait_ms(7_000).play(NORTH, "ember");
+    table.wait_ms(100);
+
+    let wait = |ack: &Ack| ack.predicted_execution_time - ack.server_timestamp + 10;
+    assert_eq!(got!(table, NORTH, Ack).iter().map(wait).collect::<Vec<_>>(), [100, 100, 30]);
+}

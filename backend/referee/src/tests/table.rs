@@ -1,4 +1,4 @@
-//! A referee with two links, a database and a clock, all of them values.
+//! A referee with its links, a database and a clock, all of them values.
 
 use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 
@@ -13,6 +13,8 @@ use crate::{Computed, Host, Output, Referee, SocketId};
 
 pub const NORTH: usize = 0;
 pub const SOUTH: usize = 1;
+/// Room for eight seats and a spectator.
+const CLIENTS: usize = 9;
 pub const EPOCH: i64 = 1_800_000_000_000;
 
 /// The messages of one kind that a seat has received.
@@ -76,9 +78,9 @@ pub struct Table {
     pub ruleset: Arc<Ruleset>,
     pub now: i64,
     /// Each seat's frames, then a spectator's.
-    pub inbox: [Vec<ServerFrame>; 3],
+    pub inbox: [Vec<ServerFrame>; CLIENTS],
     /// For each inbox, how many of its frames [`Self::view`] has read, and the view that they gave.
-    views: RefCell<[(usize, View); 3]>,
+    views: RefCell<[(usize, View); CLIENTS]>,
     pub log: Vec<Entry>,
     /// While this is false, entries wait in `unstored`.
     pub storing: bool,
@@ -88,16 +90,18 @@ pub struct Table {
     job_ms: i64,
     /// How much of a job's time is put down to other matches.
     pub job_delay_ms: i64,
-    pub one_way_ms: [i64; 3],
+    pub one_way_ms: [i64; CLIENTS],
     /// How long each client sits on a ping; `None` never answers.
-    pub pong_delay_ms: [Option<i64>; 3],
-    pub sockets: [SocketId; 3],
+    pub pong_delay_ms: [Option<i64>; CLIENTS],
+    pub sockets: [SocketId; CLIENTS],
     /// The level of the clients that join from now on.
     pub level: Level,
     owners: Vec<usize>,
     travelling: BTreeMap<(i64, u64), Travel>,
     sends: u64,
-    pub sent: [Vec<Command>; 2],
+    /// How often the referee has asked for a rematch.
+    pub rematches: u32,
+    pub sent: [Vec<Command>; CLIENTS],
 }
 
 impl Table {
@@ -108,6 +112,19 @@ impl Table {
 
     pub fn styled(who: &str, resolve: &str) -> Self {
         Self::open(ruleset(who, resolve), |_| {}).seated([0, 0])
+    }
+
+    /// A match of `seats.toml` among this many players, none of whom has joined.
+    pub fn of_seats(count: usize, change: impl FnOnce(&mut payload::Start)) -> Self {
+        Self::open(compile(include_str!("seats.toml").into()), |start| {
+            let first = start.seats[NORTH].clone();
+            let occupant = |seat| payload::Occupant {
+                player_id: player(seat).as_bytes().to_vec(),
+                ..first.clone()
+            };
+            start.seats = (0..count).map(occupant).collect();
+            change(start);
+        })
     }
 
     /// Nobody has joined yet.
@@ -127,27 +144,27 @@ impl Table {
             unstored: Vec::new(),
             job_ms: 0,
             job_delay_ms: 0,
-            one_way_ms: [0; 3],
-            pong_delay_ms: [Some(0); 3],
-            sockets: [SocketId(u64::MAX); 3],
+            one_way_ms: [0; CLIENTS],
+            pong_delay_ms: [Some(0); CLIENTS],
+            sockets: [SocketId(u64::MAX); CLIENTS],
             level: Level::NEWEST,
             owners: Vec::new(),
             travelling: BTreeMap::new(),
             sends: 0,
+            rematches: 0,
             sent: Default::default(),
         }
     }
 
-    /// Both join, are measured, and are ready a second later.
-    pub fn seated(mut self, rtt_ms: [i64; 2]) -> Self {
-        for seat in [NORTH, SOUTH] {
-            self.one_way_ms[seat] = rtt_ms[seat] / 2;
+    /// These first seats join, are measured, and are ready a second later.
+    pub fn seated<const N: usize>(mut self, rtt_ms: [i64; N]) -> Self {
+        for (seat, rtt_ms) in rtt_ms.into_iter().enumerate() {
+            self.one_way_ms[seat] = rtt_ms / 2;
             self.join(seat, Hello::default());
         }
         self.wait_ms(1_000);
-        self.send(NORTH, Ready {});
-        self.send(SOUTH, Ready {});
-        self.wait_ms(rtt_ms[0].max(rtt_ms[1]));
+        (0..N).for_each(|seat| self.send(seat, Ready {}));
+        self.wait_ms(rtt_ms.into_iter().fold(0, i64::max));
         self
     }
 
@@ -385,6 +402,10 @@ impl Table {
             let (socket, frame) = match output {
                 Output::Send { socket, frame } => (socket, frame.decode()),
                 Output::Close { socket, bye } => (socket, bye.into()),
+                Output::Rematch => {
+                    self.rematches += 1;
+                    continue;
+                }
                 _ => continue,
             };
             let seat = self.owners[socket.0 as usize];
@@ -407,7 +428,7 @@ impl Table {
 }
 
 pub fn seat(index: usize) -> Seat {
-    Seat::PAIR[index]
+    Seat::new(index as u32).unwrap()
 }
 
 fn host() -> Host {

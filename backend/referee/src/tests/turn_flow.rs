@@ -15,7 +15,7 @@ use super::table::*;
 /// The seed and decks of [`start_entry`].
 fn setup() -> Setup {
     let decks = vec![Deck::default(); 2];
-    Setup { engine_version: ENGINE_VERSION, seed: [7; 32], decks, scenario: None }
+    Setup { engine_version: ENGINE_VERSION, seed: [7; 32], decks, ..Setup::default() }
 }
 
 struct Game {
