@@ -1,12 +1,13 @@
 //! Which players are still in the match, and which departure entries its log must or may have next.
 
 use carom_log::payload::{Departure, OnLeave, Start};
-use carom_protocol::EndReason;
+use carom_protocol::{EndReason, Outcome};
 use carom_rules::{
     Seat, SeatSet, State,
     turn_flow::{StepCause, StepRequest},
 };
 
+use super::{CommandStatus, Ledger, TimeoutStreak};
 use crate::{Fault, limits::STAND_IN_BOT, replaced::Replaced};
 
 pub(crate) struct Departures {
@@ -36,24 +37,12 @@ impl Departures {
         })
     }
 
-    pub fn players(&self, state: &State) -> SeatSet {
+    fn players(&self, state: &State) -> SeatSet {
         self.players.intersection(state.remaining_seats())
     }
 
-    pub fn replaced(&self) -> Replaced {
-        self.replaced
-    }
-
-    pub fn logged(&self) -> &[Departure] {
-        &self.logged
-    }
-
-    pub fn owed(&self) -> Option<&Departure> {
-        self.owed.first()
-    }
-
     /// Those of `leaving` that bots would take. No bot takes a seat if it would play on for nobody.
-    pub fn seats_for_bots(&self, state: &State, leaving: SeatSet) -> SeatSet {
+    fn seats_for_bots(&self, state: &State, leaving: SeatSet) -> SeatSet {
         if self.on_leave != OnLeave::Bot || self.players(state).is_subset(leaving) {
             return SeatSet::EMPTY;
         }
@@ -82,7 +71,7 @@ impl Departures {
     }
 
     /// Takes in the log's next departure. Whether a forfeit or a no-show is earned is left to an audit.
-    pub fn follow(&mut self, departure: &Departure, state: &State) -> Result<Seat, Fault> {
+    fn follow(&mut self, departure: &Departure, state: &State) -> Result<Seat, Fault> {
         let misfit = Fault::Departure(departure.seat);
         let seat = self.players.get(departure.seat).ok_or(misfit.clone())?;
         let fits = match self.owed.first() {
@@ -119,6 +108,65 @@ impl Departures {
         let is_at_fault =
             |it: &&Departure| matches!(it.reason(), EndReason::Forfeited | EndReason::NoShow);
         self.logged.iter().filter(is_at_fault).filter_map(|it| Seat::new(it.seat)).collect()
+    }
+}
+
+impl Ledger {
+    /// The state's outcome, with each player whose seat a bot has taken placed as having lost.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.replaced().outcome_of(self.state())
+    }
+
+    /// The seats whose players are still in the match.
+    pub fn players(&self) -> SeatSet {
+        self.departures.players(self.state())
+    }
+
+    /// The seats that bots have taken from their players.
+    pub fn replaced_seats(&self) -> SeatSet {
+        self.replaced().seats()
+    }
+
+    /// Those of these seats that bots would take, if all of them were to leave now.
+    pub fn seats_for_bots(&self, leaving: SeatSet) -> SeatSet {
+        self.departures.seats_for_bots(self.state(), leaving)
+    }
+
+    /// Whether the match goes on although the last of its players is out.
+    pub fn has_only_bots_left(&self) -> bool {
+        !self.departures().is_empty() && self.players().is_empty() && !self.has_ended()
+    }
+
+    pub(crate) fn replaced(&self) -> Replaced {
+        self.departures.replaced
+    }
+
+    pub(crate) fn departures(&self) -> &[Departure] {
+        &self.departures.logged
+    }
+
+    /// The departure that must be the log's next entry, if there is one.
+    pub(crate) fn owed_departure(&self) -> Option<&Departure> {
+        self.departures.owed.first()
+    }
+
+    /// Takes in a departure entry. A bot that takes a seat starts with no timeouts and no commands.
+    pub(crate) fn follow_departure(&mut self, entry: &Departure) -> Result<Seat, Fault> {
+        let seat = self.departures.follow(entry, self.flow.state())?;
+        if !entry.bot.is_empty() {
+            let (revision, commands) = (self.flow.revision(), &mut self.commands[seat]);
+            if entry.reason() == EndReason::Conceded {
+                commands.get_mut(self.flow.command_counts()[seat]).status =
+                    CommandStatus::Resolved { revision, fizzled: false };
+            }
+            (commands.counted, commands.sent_this_window) = (0, 0);
+            self.timeouts[seat] = TimeoutStreak::default();
+        }
+        Ok(seat)
+    }
+
+    pub(crate) fn leaves_to_bot(&self, seat: Seat) -> bool {
+        !self.seats_for_bots(SeatSet::only(seat)).is_empty()
     }
 }
 

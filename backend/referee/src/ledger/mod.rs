@@ -10,9 +10,7 @@ mod timeouts;
 use std::sync::Arc;
 
 use carom_log::payload::{self, CommandRef, Limits};
-use carom_protocol::{
-    CommandAction, EndReason, Outcome, RejectionCode, Resolved, command_action::Kind,
-};
+use carom_protocol::{CommandAction, RejectionCode, Resolved, command_action::Kind};
 use carom_rules::{
     GivenNumber, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
     turn_flow::{Admission, StepCause, StepError, StepOutput, StepRequest, Submission, TurnFlow},
@@ -26,7 +24,6 @@ use timeouts::{Timeout, TimeoutStreak};
 use crate::{
     Fault, Stamp,
     match_limits::limits_of,
-    replaced::Replaced,
     rules_work,
     window::{WHOLE_CLOCK, WindowKey},
 };
@@ -111,63 +108,6 @@ impl Ledger {
     /// The whole state, hidden cards included.
     pub fn state(&self) -> &State {
         self.flow.state()
-    }
-
-    /// The state's outcome, with each player whose seat a bot has taken placed as having lost.
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.replaced().outcome_of(self.state())
-    }
-
-    /// The seats whose players are still in the match.
-    pub fn players(&self) -> SeatSet {
-        self.departures.players(self.state())
-    }
-
-    /// The seats that bots have taken from their players.
-    pub fn replaced_seats(&self) -> SeatSet {
-        self.replaced().seats()
-    }
-
-    /// Those of these seats that bots would take, if all of them were to leave now.
-    pub fn seats_for_bots(&self, leaving: SeatSet) -> SeatSet {
-        self.departures.seats_for_bots(self.state(), leaving)
-    }
-
-    /// Whether the match goes on although the last of its players is out.
-    pub fn has_only_bots_left(&self) -> bool {
-        !self.departures().is_empty() && self.players().is_empty() && !self.has_ended()
-    }
-
-    pub(crate) fn replaced(&self) -> Replaced {
-        self.departures.replaced()
-    }
-
-    pub(crate) fn departures(&self) -> &[payload::Departure] {
-        self.departures.logged()
-    }
-
-    /// The departure that must be the log's next entry, if there is one.
-    pub(crate) fn owed_departure(&self) -> Option<&payload::Departure> {
-        self.departures.owed()
-    }
-
-    /// Takes in a departure entry. A bot that takes a seat starts with no timeouts and no commands.
-    pub(crate) fn follow_departure(&mut self, entry: &payload::Departure) -> Result<Seat, Fault> {
-        let seat = self.departures.follow(entry, self.flow.state())?;
-        if !entry.bot.is_empty() {
-            let (revision, commands) = (self.flow.revision(), &mut self.commands[seat]);
-            if entry.reason() == EndReason::Conceded {
-                commands.get_mut(self.flow.command_counts()[seat]).status =
-                    CommandStatus::Resolved { revision, fizzled: false };
-            }
-            (commands.counted, commands.sent_this_window) = (0, 0);
-            self.timeouts[seat] = TimeoutStreak::default();
-        }
-        Ok(seat)
-    }
-
-    pub(crate) fn leaves_to_bot(&self, seat: Seat) -> bool {
-        !self.seats_for_bots(SeatSet::only(seat)).is_empty()
     }
 
     pub fn revision(&self) -> u32 {
