@@ -10,7 +10,8 @@ async fn create(node: &Node, players: &[Session], on_leave: &str) -> Result<Stri
     let seats: Vec<Value> = players.iter().map(|it| json!({"player_id": it.player_id})).collect();
     let clocks = json!({"turn_ms": 0, "ready_ms": 600_000, "grace_ms": 600_000});
     let new = json!({"ruleset": "seats", "seats": seats, "clocks": clocks, "on_leave": on_leave});
-    let (new, key) = (serde_json::from_value(new).unwrap(), carom_system::random::id().to_string());
+    let new: NewMatch = serde_json::from_value(new).unwrap();
+    let key = format!("{}-{}", players[0].player_id, players.len());
     match node.client().admin(ADMIN_TOKEN).create_match(&new, &key).await {
         Ok(made) => Ok(made.match_id),
         Err(error) => Err(problem_code::<()>(Err(error))),

@@ -66,7 +66,7 @@ fn in_alternate_turns_only_one_seat_acts_and_nothing_waits() {
         let mut table = Table::open(ruleset("alternate", resolve), |_| {}).seated([200, 200]);
         let first = table.view(NORTH).seats.iter().position(|seat| seat.acts).unwrap();
         let second = 1 - first;
-        table.one_way_ms = [0; 3];
+        table.one_way_ms.fill(0);
         table.play(first, "ember");
         table.play(second, "ember");
         assert_eq!(table.results(second).len(), results_before_the_end);
