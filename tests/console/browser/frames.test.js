@@ -93,7 +93,10 @@ test("a phase demands plays in slots, and then come modes, targets, an amount an
   await press(page, "No more targets");
   assert.deepEqual(await trees(page), ["6", "9", "8"]);
 
-  const shelves = () => texts(page, ".shelf:is(.neutral, .near):visible h3");
+  const shelves = async () => [
+    ...(await texts(page, ".shelf.neutral:visible h3")),
+    ...(await texts(page, ".shelf.near:visible h3")),
+  ];
   assert.deepEqual((await shelves()).slice(0, 3), ["<i>Market</i> 4", "Vault 7", "Ada: Bag 0"]);
   await pick(page, "Nail");
   await press(page, "Use");
