@@ -42,7 +42,7 @@ impl LookaheadBot {
             (i64::MIN, self.random.any_play(rules.catalogue(), known))
         } else {
             // A play that seems to change nothing beats passing: it may do what a view cannot show.
-            (worth_at_turn_end(rules, seat, saved.clone(), meter) - 1, None)
+            (worth_at_turn_end(rules, seat, known.view, saved.clone(), meter) - 1, None)
         };
         for play in candidates(&mut self.random.rng, rules.catalogue(), known) {
             if !meter.charge(saved.view_work(rules)) {
@@ -50,7 +50,7 @@ impl LookaheadBot {
             }
             let mut state = saved.clone();
             if advance(rules, &mut state, Input::Play { seat, sequence_id: 0, play }, meter) {
-                let worth = worth_at_turn_end(rules, seat, state, meter);
+                let worth = worth_at_turn_end(rules, seat, known.view, state, meter);
                 if worth > best.0 && !meter.is_exhausted() {
                     best = (worth, Some(play));
                 }
@@ -82,7 +82,13 @@ fn finish_turn(rules: &Ruleset, state: &mut State, meter: &Meter) {
     }
 }
 
-fn worth_at_turn_end(rules: &Ruleset, seat: Seat, mut state: State, meter: &Meter) -> i64 {
+fn worth_at_turn_end(
+    rules: &Ruleset,
+    seat: Seat,
+    before: &wire::View,
+    mut state: State,
+    meter: &Meter,
+) -> i64 {
     const WIN: i64 = 1 << 50;
     const ELIMINATION: i64 = 1 << 44;
     finish_turn(rules, &mut state, meter);
@@ -105,10 +111,16 @@ fn worth_at_turn_end(rules: &Ruleset, seat: Seat, mut state: State, meter: &Mete
         team.intersection(remaining).iter().map(of).sum()
     };
     let own = worth(team);
-    // With no other team, the bot plays against the game, whose pieces are neutral.
     let best_rival = rival_teams(&state, seat).map(worth).max();
     let has_rivals = team != state.seats();
-    let against = if has_rivals { best_rival.unwrap_or(0) } else { board(&view, |it| it.neutral) };
+    // With no other team, the bot plays against the game, whose pieces are neutral. Newcomers do not
+    // count, or the bot would spare the last monster of a room so as not to meet those of the next.
+    let was_on_board = |id| before.entity(id).is_some_and(|it| it.zone() == wire::Zone::Board);
+    let against = if has_rivals {
+        best_rival.unwrap_or(0)
+    } else {
+        board(&view, |it| it.neutral && was_on_board(it.id))
+    };
     let fallen = |seats: SeatSet| seats.minus(remaining).len() as i64;
     verdict + own - against + ELIMINATION * (fallen(state.seats().minus(team)) - fallen(team))
 }
