@@ -9,8 +9,8 @@ use carom_rules::{
 };
 use prost::Message;
 
-const NORTH: Seat = Seat::ALL[0];
-const SOUTH: Seat = Seat::ALL[1];
+const NORTH: Seat = Seat::PAIR[0];
+const SOUTH: Seat = Seat::PAIR[1];
 
 /// A hundred units a seat, with no arena and no abilities.
 const CROWD: &str = r#"
@@ -61,7 +61,7 @@ fn crowd(plain: usize, more: &str) -> Ruleset {
 
 fn setup(engine: Engine) -> Setup {
     let decks = vec![wire::Deck::default(); 2];
-    Setup { engine_version: engine.version(), seed: [9; 32], decks, scenario: None }
+    Setup { engine_version: engine.version(), seed: [9; 32], decks, ..Setup::default() }
 }
 
 fn play_of(option: &wire::PlayOption) -> wire::Play {
@@ -287,7 +287,7 @@ fn a_lookahead_that_runs_out_of_work_plays_the_best_that_it_has_tried() {
 fn an_allowance_either_gives_the_bots_own_move_or_none() {
     let (_, sources) = shipped().find(|(name, _)| *name == "duel").unwrap();
     let rules = &compile(&sources).unwrap();
-    let (table, seat) = (Table::new(rules, &setup(Engine::LATEST)).unwrap(), Seat::ALL[1]);
+    let (table, seat) = (Table::new(rules, &setup(Engine::LATEST)).unwrap(), Seat::PAIR[1]);
     let (view, options) = (table.state().view(rules, Viewer::Seat(seat)), table.options(seat));
     let known = SeatKnowledge { seat: seat.number(), view: &view, options: &options };
     let mut bot = Bot::named("lookahead", 5, None).unwrap();

@@ -2,7 +2,7 @@
 
 use carom_bots::{Bot, Table};
 use carom_compiler::{Sources, compile};
-use carom_rules::{ENGINE_VERSION, PerSeat, Setup};
+use carom_rules::{ENGINE_VERSION, PerSeat, SeatSet, Setup};
 
 /// The arena holds one boulder, and each seat has two.
 const CRAMPED: &str = r#"
@@ -24,11 +24,18 @@ fn every_bot_gives_up_on_a_body_that_finds_no_room_and_ends_its_turn() {
     sources.insert("ruleset.toml", CRAMPED);
     let rules = compile(&sources).unwrap();
     let scenario = Some("pile".to_owned());
-    let setup = Setup { engine_version: ENGINE_VERSION, seed: [1; 32], decks: vec![], scenario };
+    let setup = Setup {
+        engine_version: ENGINE_VERSION,
+        seed: [1; 32],
+        decks: vec![],
+        scenario,
+        ..Setup::default()
+    };
 
     for (name, fizzles) in [("random", 127), ("scripted", 127), ("lookahead", 0)] {
-        let mut bots =
-            PerSeat::from_fn(|seat| Bot::named(name, seat.number().into(), Some("pile")).unwrap());
+        let mut bots = PerSeat::from_fn(SeatSet::PAIR, |seat| {
+            Bot::named(name, seat.number().into(), Some("pile")).unwrap()
+        });
         let mut table = Table::new(&rules, &setup).unwrap();
         let mut fates = Vec::new();
         while table.state().outcome().is_none() {

@@ -4,7 +4,7 @@ use carom_bots::{RandomBot, SeatKnowledge};
 use carom_compiler::{compile, shipped};
 use carom_protocol::{self as wire, command_action::Kind};
 use carom_rules::{
-    Engine, Meter, PerSeat, Ruleset, Setup, Viewer, preview_metered,
+    Engine, Meter, PerSeat, Ruleset, SeatSet, Setup, Viewer, preview_metered,
     turn_flow::{Submission, TurnFlow},
 };
 use rand_chacha::{
@@ -41,11 +41,13 @@ fn under_allowances<T: PartialEq + std::fmt::Debug>(
 fn play_a_match(rules: &Ruleset, engine: Engine, seed: u8) {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed.into());
     let decks = vec![wire::Deck::default(); 2];
-    let setup = Setup { engine_version: engine.version(), seed: [seed; 32], decks, scenario: None };
+    let setup =
+        Setup { engine_version: engine.version(), seed: [seed; 32], decks, ..Setup::default() };
     under_allowances(rng, |it| TurnFlow::start_metered(rules, &setup, it).unwrap().state().hash());
     let mut flow = TurnFlow::start(rules, &setup).unwrap();
-    let mut bots =
-        PerSeat::from_fn(|seat| RandomBot::new(u64::from(seed) + u64::from(seat.number())));
+    let mut bots = PerSeat::from_fn(SeatSet::PAIR, |seat| {
+        RandomBot::new(u64::from(seed) + u64::from(seat.number()))
+    });
 
     while let Some(seat) = flow.awaiting().seats().iter().next() {
         let view = flow.state().view(rules, Viewer::Seat(seat));

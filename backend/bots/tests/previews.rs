@@ -54,7 +54,7 @@ fn compare_previews(rules: &Ruleset, matches: u8) -> Vec<&'static str> {
     for seed in 0..matches {
         let decks = vec![starters[usize::from(seed) % starters.len()].clone(); 2];
         let setup =
-            Setup { engine_version: ENGINE_VERSION, seed: [seed; 32], decks, scenario: None };
+            Setup { engine_version: ENGINE_VERSION, seed: [seed; 32], decks, ..Setup::default() };
         let (mut table, mut bot) =
             (Table::new(rules, &setup).unwrap(), RandomBot::new(seed.into()));
         while let Some(seat) = table.awaited().iter().next() {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use carom_bots::{Bot, MatchSummary, Table, self_play};
 use carom_compiler::{compile, shipped, shipped_ruleset};
 use carom_protocol as wire;
-use carom_rules::{ENGINE_VERSION, Engine, PerSeat, Ruleset, Seat, Setup, Viewer};
+use carom_rules::{ENGINE_VERSION, Engine, PerSeat, Ruleset, Seat, SeatSet, Setup, Viewer};
 use prost::Message;
 
 fn games() -> impl Iterator<Item = Ruleset> {
@@ -16,7 +16,7 @@ fn games() -> impl Iterator<Item = Ruleset> {
 const PLAIN_GAMES: [&str; 3] = ["classic", "duel", "lanes"];
 
 fn bots(names: [&str; 2], seed: u64) -> PerSeat<Bot> {
-    PerSeat::from_fn(|seat| {
+    PerSeat::from_fn(SeatSet::PAIR, |seat| {
         Bot::named(names[seat.index()], 2 * seed + u64::from(seat.number()), None).unwrap()
     })
 }
@@ -29,7 +29,7 @@ fn mirror_match(rules: &Ruleset, names: [&str; 2], seed: u64) -> MatchSummary {
         rules,
         Engine::LATEST,
         seed,
-        Some(PerSeat::from_fn(|_| deck.clone())),
+        Some(PerSeat::from_fn(SeatSet::PAIR, |_| deck.clone())),
         bots(names, seed),
     )
     .unwrap()
@@ -37,7 +37,7 @@ fn mirror_match(rules: &Ruleset, names: [&str; 2], seed: u64) -> MatchSummary {
 
 fn setup(seed: u8, scenario: Option<&str>) -> Setup {
     let (decks, scenario) = (vec![wire::Deck::default(); 2], scenario.map(str::to_owned));
-    Setup { engine_version: ENGINE_VERSION, seed: [seed; 32], decks, scenario }
+    Setup { engine_version: ENGINE_VERSION, seed: [seed; 32], decks, scenario, ..Setup::default() }
 }
 
 #[test]
@@ -62,8 +62,8 @@ fn random_bots_end_each_plain_match_in_time_play_every_card_and_favour_no_seat()
                 card.name
             );
         }
-        for seat in Seat::ALL {
-            let wins = matches.iter().filter(|played| played.winner == Some(seat)).count();
+        for seat in Seat::PAIR {
+            let wins = matches.iter().filter(|played| played.has_won(seat)).count();
             println!("{name}: seat {} wins {wins} of {MATCHES}", seat.number());
             assert!(wins * 100 <= MATCHES * 60, "{name}: {seat:?} wins {wins} of {MATCHES}");
         }
@@ -73,15 +73,42 @@ fn random_bots_end_each_plain_match_in_time_play_every_card_and_favour_no_seat()
 #[test]
 fn the_lookahead_bot_wins_seven_in_ten_against_the_random_one() {
     const MATCHES: u64 = 60;
-    for rules in games() {
+    // Two seats of `delve` are partners.
+    for rules in games().filter(|rules| rules.name() != "delve") {
         let won = |&seed: &u64| {
-            let seat = Seat::ALL[usize::from(seed >= MATCHES / 2)];
-            let names = Seat::ALL.map(|other| if other == seat { "lookahead" } else { "random" });
-            mirror_match(&rules, names, seed).winner == Some(seat)
+            let seat = Seat::PAIR[usize::from(seed >= MATCHES / 2)];
+            let names = Seat::PAIR.map(|other| if other == seat { "lookahead" } else { "random" });
+            mirror_match(&rules, names, seed).has_won(seat)
         };
         let wins = (0..MATCHES).filter(won).count() as u64;
         println!("{}: looking ahead wins {wins} of {MATCHES}", rules.name());
         assert!(wins * 100 >= MATCHES * 70, "{}: {wins} of {MATCHES}", rules.name());
+    }
+}
+
+/// In how many matches seat 0 wins. Its team has this bot, and every other seat plays at random.
+fn wins_of_a_team(rules: &Ruleset, seats: usize, bot: &str, matches: u64) -> usize {
+    let (teams, seats) = (rules.teams_for(seats, &[]).unwrap(), SeatSet::of_match(seats).unwrap());
+    let won = |&seed: &u64| {
+        let bots = PerSeat::from_fn(seats, |seat| {
+            let name = if teams[seat.index()] == teams[0] { bot } else { "random" };
+            Bot::named(name, 8 * seed + u64::from(seat.number()), None).unwrap()
+        });
+        self_play(rules, Engine::LATEST, seed, None, bots).unwrap().has_won(Seat::PAIR[0])
+    };
+    (0..matches).filter(won).count()
+}
+
+#[test]
+fn the_lookahead_bot_does_better_than_the_random_one_in_a_crowd_in_a_team_and_against_the_game() {
+    for (game, seats, matches) in [("delve", 1, 20), ("carrom", 4, 5), ("bazaar", 4, 5)] {
+        let rules = &shipped_ruleset(game).unwrap();
+        let [careful, random] =
+            ["lookahead", "random"].map(|bot| wins_of_a_team(rules, seats, bot, matches));
+        let told =
+            format!("{game} for {seats}: {careful} wins of {matches}, and {random} at random");
+        println!("{told}");
+        assert!(careful > random + matches as usize / 10, "{told}");
     }
 }
 
@@ -146,7 +173,7 @@ fn duel_fits_its_budgets_on_the_wire() {
     for seed in 0..40 {
         let (mut table, mut players) =
             (Table::new(&rules, &setup(seed, None)).unwrap(), bots(["random"; 2], seed.into()));
-        let (seat, viewer) = (Seat::ALL[0], Viewer::Seat(Seat::ALL[0]));
+        let (seat, viewer) = (Seat::PAIR[0], Viewer::Seat(Seat::PAIR[0]));
         while table.state().outcome().is_none() {
             let before = table.state().view(&rules, viewer);
             snapshots.push(before.encoded_len() + table.options(seat).encoded_len());
@@ -173,7 +200,7 @@ fn the_tutorial_can_be_won_against_its_script() {
         Some((false, Seat::new(1)))
     );
     let mut table = Table::new(&rules, &setup(0, Some("tutorial"))).unwrap();
-    let mut players = PerSeat::from_fn(|seat| {
+    let mut players = PerSeat::from_fn(SeatSet::PAIR, |seat| {
         Bot::named(["lookahead", "scripted"][seat.index()], 1, Some("tutorial")).unwrap()
     });
     let mut played = Vec::new();

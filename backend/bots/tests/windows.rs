@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use carom_bots::{Bot, RandomBot, SeatKnowledge, Table, self_play};
 use carom_compiler::{Sources, compile};
 use carom_protocol::{self as wire, command_action::Kind};
-use carom_rules::{ENGINE_VERSION, Engine, PerSeat, Ruleset, Seat, Setup, Viewer};
+use carom_rules::{ENGINE_VERSION, Engine, PerSeat, Ruleset, Seat, SeatSet, Setup, Viewer};
 
 /// Each seat must take one card of four, and the higher wins.
 const PICK: &str = r#"
@@ -38,7 +38,7 @@ fn random_commands(rules: &Ruleset) -> Vec<(wire::View, wire::Options, Kind)> {
     for seed in 0..20 {
         let decks = vec![wire::Deck::default(); 2];
         let setup =
-            Setup { engine_version: ENGINE_VERSION, seed: [seed; 32], decks, scenario: None };
+            Setup { engine_version: ENGINE_VERSION, seed: [seed; 32], decks, ..Setup::default() };
         let (mut table, mut bot) =
             (Table::new(rules, &setup).unwrap(), RandomBot::new(seed.into()));
         while let Some(seat) = table.awaited().iter().next() {
@@ -57,10 +57,10 @@ fn random_commands(rules: &Ruleset) -> Vec<(wire::View, wire::Options, Kind)> {
 fn a_bot_that_must_play_does_although_every_play_is_worse_than_none() {
     let rules = &compiled(PICK);
     for (name, expected) in [("lookahead", ["fine", "loan"]), ("scripted", ["debt", "loan"])] {
-        let bots = PerSeat::from_fn(|_| Bot::named(name, 3, Some("idle")).unwrap());
+        let bots = PerSeat::from_fn(SeatSet::PAIR, |_| Bot::named(name, 3, Some("idle")).unwrap());
         let played = self_play(rules, Engine::LATEST, 3, None, bots).unwrap().cards_played;
         let name_of = |card: u32| rules.catalogue().cards[card as usize].name.as_str();
-        assert_eq!(Seat::ALL.map(|seat| name_of(played[seat][0])), expected, "{name}");
+        assert_eq!(Seat::PAIR.map(|seat| name_of(played[seat][0])), expected, "{name}");
     }
 }
 
