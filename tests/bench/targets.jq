@@ -30,6 +30,7 @@ def rest: [
       [$run + ".join_after_vs_before", 2]),
   ["delta_bytes", 284],
   ["rules.tactics_vs_classic", 5],
+  ["rules.eight_seats_vs_two", 5],
   ["verify.verify_time_ratio", 11],
   ["verify.verify_memory_ratio", 1.2],
   ["growth.append_ratio", 2],

@@ -9,7 +9,7 @@ use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Setup, Viewer};
 
 use crate::{ROUNDS, cpu_time, median};
 
-const MATCHES: u8 = 60;
+pub const MATCHES: u8 = 60;
 
 pub struct Figures {
     pub microseconds: BTreeMap<&'static str, f64>,
@@ -17,15 +17,15 @@ pub struct Figures {
 }
 
 /// A match between random bots. It is recorded first, so that neither they nor its setup are timed.
-struct Recording<'a> {
-    start: Table<'a>,
-    commands: Vec<(Seat, wire::CommandAction)>,
+pub struct Recording<'a> {
+    pub start: Table<'a>,
+    pub commands: Vec<(Seat, wire::CommandAction)>,
 }
 
 pub fn measure() -> Figures {
     let games: Vec<_> = shipped().map(|(name, files)| (name, compile(&files).unwrap())).collect();
     let recorded: Vec<Vec<_>> = (games.iter())
-        .map(|(_, rules)| (0..MATCHES).map(|seed| record(rules, seed)).collect())
+        .map(|(_, rules)| (0..MATCHES).map(|seed| record(rules, 2, seed)).collect())
         .collect();
     // The games take turns, so that a slow spell of the machine falls on all of them.
     let rounds: [BTreeMap<_, _>; ROUNDS] = std::array::from_fn(|_| {
@@ -40,13 +40,15 @@ pub fn measure() -> Figures {
     }
 }
 
-fn record(rules: &Ruleset, seed: u8) -> Recording<'_> {
+pub fn record(rules: &Ruleset, seats: u8, seed: u8) -> Recording<'_> {
     let starters = &rules.catalogue().starter_decks;
-    let decks = [usize::from(seed), usize::from(seed) / starters.len()];
-    let decks = decks.map(|at| starters[at % starters.len()].clone()).into();
-    let setup = Setup { engine_version: ENGINE_VERSION, seed: [seed; 32], decks, scenario: None };
+    let decks = (0..seats).map(|seat| usize::from(seed) / starters.len().pow(seat.into()));
+    let decks = decks.map(|at| starters[at % starters.len()].clone()).collect();
+    let setup =
+        Setup { engine_version: ENGINE_VERSION, seed: [seed; 32], decks, ..Setup::default() };
     let start = Table::new(rules, &setup).unwrap();
-    let mut bots = Seat::ALL.map(|seat| RandomBot::new(2 * u64::from(seed) + seat.index() as u64));
+    let bot = |seat| RandomBot::new(u64::from(seats) * u64::from(seed) + u64::from(seat));
+    let mut bots: Vec<_> = (0..seats).map(bot).collect();
     let (mut table, mut commands) = (start.clone(), Vec::new());
     while let Some(seat) = table.awaited().iter().next() {
         let (view, options) = (table.state().view(rules, Viewer::Seat(seat)), table.options(seat));
@@ -58,9 +60,9 @@ fn record(rules: &Ruleset, seed: u8) -> Recording<'_> {
     Recording { start, commands }
 }
 
-/// Runs each command, and works out what a server would then send: both seats' events, views and
+/// Runs each command, and works out what a server would then send: every seat's events, views and
 /// options after a step, and otherwise the options of the seat that sent it.
-fn microseconds_a_command(rules: &Ruleset, matches: &[Recording]) -> f64 {
+pub fn microseconds_a_command(rules: &Ruleset, matches: &[Recording]) -> f64 {
     let time = cpu_time(|| {
         for Recording { start, commands } in matches {
             let mut table = start.clone();
@@ -69,7 +71,7 @@ fn microseconds_a_command(rules: &Ruleset, matches: &[Recording]) -> f64 {
                     black_box(table.options(*sender));
                     continue;
                 };
-                for seat in Seat::ALL {
+                for seat in table.state().seats() {
                     let viewer = Viewer::Seat(seat);
                     let view = table.state().view(rules, viewer);
                     black_box((step.events_for(viewer), view, table.options(seat)));

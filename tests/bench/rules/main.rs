@@ -1,9 +1,10 @@
 //! Benchmarks of the rules alone, with no server. docs/benchmarks.md has the method.
 //!
-//! It prints its figures as one JSON object, and exits 1 if `tactics` misses its target.
+//! It prints its figures as one JSON object, and exits 1 if one misses its target.
 
 mod commands;
 mod heavy;
+mod seats;
 
 use std::{process::ExitCode, time::Duration};
 
@@ -13,21 +14,31 @@ use serde_json::{Map, Value, json};
 
 /// The most that a command of `tactics` may cost, in commands of `classic`.
 const MAX_TACTICS_VS_CLASSIC: f64 = 5.0;
+/// The most that a step with eight seats may cost, in steps with two.
+const MAX_EIGHT_SEATS_VS_TWO: f64 = 5.0;
 const ROUNDS: usize = 7;
 
 fn main() -> ExitCode {
-    let commands = commands::measure();
+    let (commands, seats) = (commands::measure(), seats::measure());
     let figures = json!({
         "tactics_vs_classic": commands.tactics_vs_classic,
+        "eight_seats_vs_two": seats.step,
+        "eight_seats_vs_two_served": seats.served,
         "command_us": commands.microseconds,
         "heavy": heavy_figures(),
     });
     println!("{figures:#}");
-    if commands.tactics_vs_classic > MAX_TACTICS_VS_CLASSIC {
-        eprintln!("tactics_vs_classic is over its target of {MAX_TACTICS_VS_CLASSIC}");
-        return ExitCode::FAILURE;
+    let mut verdict = ExitCode::SUCCESS;
+    for (name, figure, target) in [
+        ("tactics_vs_classic", commands.tactics_vs_classic, MAX_TACTICS_VS_CLASSIC),
+        ("eight_seats_vs_two", seats.step, MAX_EIGHT_SEATS_VS_TWO),
+    ] {
+        if figure > target {
+            eprintln!("{name} is over its target of {target}");
+            verdict = ExitCode::FAILURE;
+        }
     }
-    ExitCode::SUCCESS
+    verdict
 }
 
 /// For each heavy game, the work that a turn is charged, and the time that a unit of it really takes.

@@ -31,7 +31,7 @@ pub fn games() -> impl Iterator<Item = (&'static str, Ruleset)> {
 
 pub fn start(rules: &Ruleset) -> TurnFlow {
     let decks = vec![wire::Deck::default(); 2];
-    let setup = Setup { engine_version: ENGINE_VERSION, seed: [6; 32], decks, scenario: None };
+    let setup = Setup { engine_version: ENGINE_VERSION, seed: [6; 32], decks, ..Setup::default() };
     TurnFlow::start(rules, &setup).unwrap()
 }
 
