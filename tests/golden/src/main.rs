@@ -14,7 +14,7 @@ mod recording;
 use std::{env::consts::ARCH, process::ExitCode};
 
 /// Each file, with its game and its engine version. They are embedded because wasm32 has no files.
-const FILES: [(&str, u32, &[u8]); 15] = [
+const FILES: [(&str, u32, &[u8]); 17] = [
     ("classic", 1, include_bytes!("../matches/classic.binpb")),
     ("corrections", 1, include_bytes!("../matches/version_1/corrections.binpb")),
     ("duel", 1, include_bytes!("../matches/duel.binpb")),
@@ -24,9 +24,11 @@ const FILES: [(&str, u32, &[u8]); 15] = [
     ("carrom", 2, include_bytes!("../matches/version_2/carrom.binpb")),
     ("classic", 2, include_bytes!("../matches/version_2/classic.binpb")),
     ("corrections", 2, include_bytes!("../matches/version_2/corrections.binpb")),
+    ("delve", 2, include_bytes!("../matches/version_2/delve.binpb")),
     ("duel", 2, include_bytes!("../matches/version_2/duel.binpb")),
     ("duel_with_gravity", 2, include_bytes!("../matches/version_2/duel_with_gravity.binpb")),
     ("lanes", 2, include_bytes!("../matches/version_2/lanes.binpb")),
+    ("melee", 2, include_bytes!("../matches/version_2/melee.binpb")),
     ("riposte", 2, include_bytes!("../matches/version_2/riposte.binpb")),
     ("tactics", 2, include_bytes!("../matches/version_2/tactics.binpb")),
     ("walls", 2, include_bytes!("../matches/version_2/walls.binpb")),

@@ -2,7 +2,7 @@
 
 use carom_bots::Table;
 use carom_protocol::{self as wire, CommandAction};
-use carom_rules::{Ruleset, Seat, Setup};
+use carom_rules::{Ruleset, Setup};
 use prost::Message;
 
 #[derive(Message)]
@@ -45,7 +45,7 @@ impl Match {
             engine_version: self.engine_version,
             seed: blake3::hash(&self.seed.to_le_bytes()).into(),
             decks: self.decks.clone(),
-            scenario: None,
+            ..Setup::default()
         };
         Table::new(rules, &setup).map_err(|cause| cause.to_string())
     }
@@ -78,7 +78,7 @@ impl Match {
 impl Command {
     /// Gives a hash of the state that it leaves, and of the paths that bodies took to get there.
     pub fn run(&self, table: &mut Table) -> Result<u64, String> {
-        let seat = Seat::new(self.seat).ok_or("there is no such seat")?;
+        let seat = table.state().seats().get(self.seat).ok_or("there is no such seat")?;
         let step = table.command(seat, &self.action).map_err(|cause| cause.to_string())?;
         let mut hasher = blake3::Hasher::new();
         hasher.update(&table.state().hash().to_le_bytes());
