@@ -7,7 +7,7 @@ use carom_protocol::{ChangeLobby, Done, JoinLobby, LobbyInfo, NewLobby, change_l
 use crate::{Error, Player, limits::HELD_HTTP_MS};
 
 impl Player {
-    /// Opens a lobby with this player in seat 0, giving the client's build. Its match starts once
+    /// Opens a lobby with this player as its host, giving the client's build. Its match starts once
     /// every seat is taken and every player is ready.
     pub async fn open_lobby(&self, new: NewLobby) -> Result<LobbyInfo, Error> {
         self.call(self.http().post(&["lobbies"], &NewLobby { build: self.build, ..new })).await
@@ -19,7 +19,7 @@ impl Player {
         self.call(self.http().post(&["lobbies", code, "join"], &join)).await
     }
 
-    /// A lobby as it stands. With `after`, a member's call waits until the lobby has a later revision
+    /// A lobby as it stands. With `after`, the call waits until the lobby has a later revision
     /// than that, or for 20 s. Cancelling the wait loses nothing.
     pub async fn lobby(&self, code: &str, after: Option<u32>) -> Result<LobbyInfo, Error> {
         let request = self.http().get(&["lobbies", code]).query(&[("after", after)]);

@@ -7,7 +7,7 @@ namespace Carom
     // The ways into a lobby.
     public sealed partial class CaromClient
     {
-        /// <summary>Opens a lobby with the player in seat 0. Give its code to the others.</summary>
+        /// <summary>Opens a lobby with the player as its host. Give its code to the others.</summary>
         /// <param name="seating">One of <see cref="Catalogue.Seatings"/>; null for the scenario's, or else the first.</param>
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
         /// <param name="scenario">One of <see cref="Catalogue.Scenarios"/>, or null for a normal match.</param>

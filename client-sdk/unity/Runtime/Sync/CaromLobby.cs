@@ -40,7 +40,7 @@ namespace Carom
         public Task SetReadyAsync(bool ready = true, CancellationToken cancellation = default) =>
             PostAsync("change", new ChangeLobby { Ready = ready }, cancellation);
 
-        /// <summary>Changes the player's deck. Null is the ruleset's first starter deck.</summary>
+        /// <summary>Changes the player's deck, and clears their ready mark. Null is the ruleset's first starter deck.</summary>
         public Task SetDeckAsync(Deck deck, CancellationToken cancellation = default) =>
             PostAsync("join", _client.NewJoinLobby(deck), cancellation);
 
