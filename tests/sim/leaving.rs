@@ -19,10 +19,15 @@ use crate::{
     world::World,
 };
 
-pub static GAME: LazyLock<Arc<Ruleset>> = LazyLock::new(|| {
-    let mut sources = carom_compiler::Sources::default();
-    sources.insert("ruleset.toml", include_str!("../../backend/referee/src/tests/seats.toml"));
-    Arc::new(carom_compiler::compile(&sources).unwrap())
+/// The game, and the same for a seat that is alone. That one's cards hit its own hero, which needs more
+/// health to reach every phase.
+static GAMES: LazyLock<[Arc<Ruleset>; 2]> = LazyLock::new(|| {
+    let text = include_str!("../../backend/referee/src/tests/seats.toml");
+    [text.to_owned(), text.replace("health = 14", "health = 100")].map(|text| {
+        let mut sources = carom_compiler::Sources::default();
+        sources.insert("ruleset.toml", text.into_bytes());
+        Arc::new(carom_compiler::compile(&sources).unwrap())
+    })
 });
 
 /// The matches of a run in which players leave.
@@ -39,6 +44,10 @@ impl Seating {
             seats: [1, 3, 4, 8][seed as usize % 4],
             on_leave: [OnLeave::Eliminate, OnLeave::Bot][seed as usize / 4 % 2],
         }
+    }
+
+    pub fn game(self) -> Arc<Ruleset> {
+        Arc::clone(&GAMES[usize::from(self.seats == 1)])
     }
 
     pub fn draw_teams(self, dice: &mut Dice) -> Vec<u32> {
@@ -88,8 +97,12 @@ pub enum Exit {
 }
 
 impl Exit {
-    pub fn draw(dice: &mut Dice) -> Option<Self> {
+    pub fn draw(dice: &mut Dice, seating: Seating) -> Option<Self> {
         let kind = dice.pick(&WindowKind::ALL);
+        // One seat has few chances to leave, so it is given more of those that are counted.
+        if seating.seats == 1 && dice.percent(70) {
+            return Some(Self::Concedes(kind));
+        }
         match dice.index(12) {
             0 => Some(Self::NeverComes),
             1..5 => Some(Self::Concedes(kind)),

@@ -25,7 +25,7 @@ use std::{ops::Range, panic};
 
 use carom_log::payload::OnLeave;
 use carom_protocol::EndReason;
-use leaving::{Seating, WindowKind};
+use leaving::{Leaving, Seating, WindowKind};
 use rayon::prelude::*;
 use trouble::Planted;
 use world::{Tally, World};
@@ -80,27 +80,31 @@ fn seats_leave_in_every_kind_of_window_and_no_match_hangs() {
     if count < 500 {
         return;
     }
+    let had = |test: &dyn Fn(&Leaving) -> bool| tally.leavings.iter().any(test);
     let mut missing = Vec::new();
     for seating in (0..8).map(Seating::of_seed) {
-        let kinds =
-            WindowKind::ALL.into_iter().map(Some).chain((seating.seats > 1).then_some(None));
-        let concessions = kinds.map(|kind| (seating, EndReason::Conceded, kind));
-        missing.extend(concessions.filter(|leaving| !tally.leavings.contains(leaving)));
-    }
-    assert!(missing.is_empty(), "no seed had any of {missing:?}");
-    for on_leave in [OnLeave::Eliminate, OnLeave::Bot] {
-        let had = |wanted, kind: Option<WindowKind>| {
-            tally.leavings.iter().any(|&(seating, reason, window)| {
-                (seating.on_leave, reason) == (on_leave, wanted)
-                    && seating.seats > 1
-                    && kind.is_none_or(|kind| window == Some(kind))
-            })
+        // A seat that is alone is always awaited, and has no other's play to respond to.
+        let is_possible = |kind: &Option<WindowKind>| {
+            seating.seats > 1 || !matches!(kind, None | Some(WindowKind::Response))
         };
-        assert!(had(EndReason::NoShow, None), "{on_leave:?}");
-        for kind in WindowKind::ALL {
-            assert!(had(EndReason::Forfeited, Some(kind)), "no forfeit in {kind:?}, {on_leave:?}");
+        for kind in WindowKind::ALL.into_iter().map(Some).chain([None]).filter(is_possible) {
+            if !tally.leavings.contains(&(seating, EndReason::Conceded, kind)) {
+                missing.push(format!("a concession in {kind:?} with {seating:?}"));
+            }
+        }
+        if seating.seats > 1 && !had(&|it| (it.0, it.1) == (seating, EndReason::NoShow)) {
+            missing.push(format!("a no-show with {seating:?}"));
         }
     }
+    for on_leave in [OnLeave::Eliminate, OnLeave::Bot] {
+        for kind in WindowKind::ALL {
+            let wanted = (on_leave, EndReason::Forfeited, Some(kind));
+            if !had(&|it| it.0.seats > 1 && (it.0.on_leave, it.1, it.2) == wanted) {
+                missing.push(format!("a forfeit in {kind:?} with {on_leave:?}"));
+            }
+        }
+    }
+    assert!(missing.is_empty(), "no seed had any of {missing:?}");
 }
 
 #[test]

@@ -22,7 +22,7 @@ use crate::{
     client::Client,
     database::{Database, Row},
     dice::Dice,
-    leaving::{self, Exit, Leaving, Seating},
+    leaving::{Exit, Leaving, Seating},
     network::Socket,
     node::Node,
     promises::REJOINS,
@@ -183,7 +183,7 @@ impl World {
             trouble: Trouble::draw(&mut dice),
             planted,
             seating,
-            ruleset: if seating.is_some() { leaving::GAME.clone() } else { dice.pick(&GAMES) },
+            ruleset: seating.map_or_else(|| dice.pick(&GAMES), Seating::game),
             signer: Arc::new(Signer::from_secret("the simulator's")),
             database: Database::new(planted == Some(Planted::IgnoresFence)),
             nodes: Vec::new(),
@@ -278,14 +278,14 @@ impl World {
                 occupant.bot = "random".into();
             } else {
                 let mut client = Client::new(&mut self.dice, match_id, seat, self.now);
-                client.exit = self.seating.and_then(|_| Exit::draw(&mut self.dice));
+                client.exit = self.seating.and_then(|it| Exit::draw(&mut self.dice, it));
                 client.is_gone = client.exit == Some(Exit::NeverComes);
                 occupant.player_id = client.player.as_bytes().to_vec();
                 clients.push(client);
             }
             seats.push(occupant);
         }
-        let start = Start {
+        let mut start = Start {
             format: FORMAT,
             engine_version,
             limits: carom_referee::start_limits(engine_version, &self.ruleset),
@@ -298,6 +298,11 @@ impl World {
             clocks: Clocks::STANDARD,
             ..Start::default()
         };
+        // Then a player who vanishes forfeits in that very window, even if it is a choice.
+        if self.seating.is_some() && self.dice.percent(60) {
+            start.clocks.grace_ms = 20_000;
+            start.limits.as_mut().unwrap().timeouts_to_forfeit = 1;
+        }
         self.database.matches.insert(
             match_id,
             Row {
