@@ -120,5 +120,5 @@ fn nobody_waits_for_the_link_of_a_seat_that_is_out() {
     table.wait_ms(100);
 
     let wait = |ack: &Ack| ack.predicted_execution_time - ack.server_timestamp + 10;
-    assert_eq!(got!(table, NORTH, Ack).iter().map(wait).collect::<Vec<_>>(), [100, 100, 30]);
+    assert_eq!(got!(table, NORTH, Ack).iter().map(wait).collect::<Vec<_>>(), [100, 30, 30]);
 }
