@@ -58,8 +58,6 @@ pub const TIMEOUTS_TO_FORFEIT: u32 = 3;
 pub const WINDOW_TIMEOUTS_TO_FORFEIT: u32 = 10;
 /// How long bots may play on once a match's last player is out. Then they all forfeit.
 pub const BOTS_ALONE_MS: u32 = 30_000;
-/// The bot that takes the seat of a player who has left.
-pub const STAND_IN_BOT: &str = "lookahead";
 /// A socket that repeats its Hello this often from a revision that the match lacks is stuck there.
 pub const STRANDED_HELLOS: u8 = 3;
 /// Repeats that come this soon after the socket has joined are not counted.

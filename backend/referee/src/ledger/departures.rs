@@ -8,7 +8,10 @@ use carom_rules::{
 };
 
 use super::{CommandStatus, Ledger, TimeoutStreak};
-use crate::{Fault, limits::STAND_IN_BOT, replaced::Replaced};
+use crate::{Fault, replaced::Replaced};
+
+/// The bot that takes the seat of a player who has left.
+const STAND_IN_BOT: &str = "lookahead";
 
 pub(crate) struct Departures {
     on_leave: OnLeave,
