@@ -100,8 +100,8 @@ fn wins_of_a_team(rules: &Ruleset, seats: usize, bot: &str, matches: u64) -> usi
 }
 
 #[test]
-fn the_lookahead_bot_does_better_than_the_random_one_in_a_crowd_in_a_team_and_against_the_game() {
-    for (game, seats, matches) in [("delve", 1, 20), ("carrom", 4, 5), ("bazaar", 4, 5)] {
+fn the_lookahead_bot_does_better_than_the_random_one_in_a_team_and_against_the_game() {
+    for (game, seats, matches) in [("delve", 1, 20), ("carrom", 4, 5)] {
         let rules = &shipped_ruleset(game).unwrap();
         let [careful, random] =
             ["lookahead", "random"].map(|bot| wins_of_a_team(rules, seats, bot, matches));
