@@ -1,4 +1,4 @@
-// Matches of more or fewer seats than two, and the client's lobbies.
+// Matches of more or fewer seats than two, and the client's lobbies and parties.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -9,7 +9,7 @@ import { assertFitsWidth, PHONE, startStack } from "./stack.js";
 
 /** @import { Page } from "playwright-core" */
 
-const stack = await startStack();
+const stack = await startStack('[queues.pairs]\nruleset = "carrom"\nteams = [2, 2]');
 after(stack.stop);
 stack.publish("council", readFileSync(new URL("rulesets/council.toml", import.meta.url), "utf8"));
 
@@ -144,4 +144,35 @@ test("a lobby's host is told of each change, until its match starts", async (t) 
     "changed Host,random!,Guest!,random!",
     "started Host!,random!,Guest!,random!",
   ]);
+});
+
+test("a party that waits in a queue is paired on one team", async (t) => {
+  const page = await stack.open(t);
+  await page.goto(`${stack.url}/healthz`);
+  const teams = await page.evaluate(async (server) => {
+    const { Player } = await import(`${server}/console/client/index.js`);
+    const signIn = (/** @type {string} */ name) =>
+      Player.signIn(server, { device_secret: crypto.randomUUID(), name });
+    const players = await Promise.all(["A", "B", "C", "D"].map(signIn));
+    const paired = await Promise.all(
+      players.map(
+        (player, at) =>
+          new Promise((resolve, reject) => {
+            const party = at < 2 ? { party: "old-friends", party_size: 2 } : {};
+            player.queue(
+              "pairs",
+              (/** @type {any} */ { paired, bye }) =>
+                bye ? reject(new Error(bye.message)) : paired && resolve(paired),
+              party,
+            );
+          }),
+      ),
+    );
+    const { seats } = await players[0].matchInfo(paired[0].match_id);
+    return paired.map(({ seat }) => seats[seat].team);
+  }, stack.url);
+  assert.deepEqual(
+    teams.map((team) => team === teams[0]),
+    [true, true, false, false],
+  );
 });
