@@ -13,6 +13,7 @@ mod engine_version;
 mod error;
 mod expiry;
 mod friend_code;
+mod holds;
 pub mod limits;
 mod lobby;
 mod new_match;

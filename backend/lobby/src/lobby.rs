@@ -7,7 +7,7 @@ use carom_store::Store;
 use uuid::Uuid;
 
 use crate::{
-    arrivals::Arrivals, batches::Batches, rulesets::Rulesets, settings::Queues, tables::Holds,
+    arrivals::Arrivals, batches::Batches, holds::Holds, rulesets::Rulesets, settings::Queues,
     waiters::Waiters,
 };
 

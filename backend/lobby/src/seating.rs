@@ -3,7 +3,7 @@
 use carom_protocol::{self as wire, Placings, new_seat::Occupant};
 use carom_rules::{Ruleset, SeatingError, dealt_round, team_sizes};
 
-use crate::{decks, error::LobbyError};
+use crate::error::LobbyError;
 
 /// The bot that follows a scenario's script.
 pub(crate) const SCRIPTED: &str = "scripted";
@@ -90,7 +90,8 @@ pub(crate) fn arrange(
         let has_teams = seats.iter().any(|seat| seat.team.is_some());
         bots.extend(named.iter().map(|(seat, name)| wire::NewSeat {
             team: fixed.get(*seat).copied().filter(|_| has_teams),
-            ..decks::bot_seat(name)
+            occupant: Some(Occupant::Bot(name.clone())),
+            ..wire::NewSeat::default()
         }));
     } else if !are_placed(seats) {
         while bots.len() < named.len()

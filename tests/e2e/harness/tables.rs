@@ -22,7 +22,7 @@ cards.dragon = { kind = "hero", health = 90, bots_only = true }
 cards.wolf = { kind = "unit", health = 2 }
 cards.bear = { kind = "unit", health = 5 }
 cards.whelp = { kind = "unit", health = 7, collectible = false }
-scenarios.race = { deal = true, backend_only = true, takes.glory = [0, 9] }
+scenarios.race = { deal = true, clock = true, backend_only = true, takes.glory = [0, 9] }
 
 [scenarios.lair]
 deal = true

@@ -58,9 +58,9 @@ async fn reports_history_and_search_go_by_each_seats_result() {
     let (drawn, mut socket) = race(&node, &player, [4, 4]).await;
 
     let own = format!("player={}&outcome", player.player_id);
-    assert_eq!(found(&node, &format!("{own}=won")).await, [won.clone()]);
+    assert_eq!(found(&node, &format!("{own}=won")).await, std::slice::from_ref(&won));
     assert_eq!(found(&node, &format!("{own}=lost")).await, [lost]);
-    assert_eq!(found(&node, &format!("{own}=draw")).await, [drawn.clone()]);
+    assert_eq!(found(&node, &format!("{own}=draw")).await, std::slice::from_ref(&drawn));
     assert_eq!(found(&node, "outcome=draw").await, [drawn]);
 
     let report = eventually("the win is reported", async || {
@@ -129,7 +129,7 @@ async fn a_player_who_has_left_is_free_at_once_and_still_watches() {
     let stack = Stack::start();
     let node = raid(&stack).await;
     let [leaver, one, other] = [node.player().await, node.player().await, node.player().await];
-    let seats = [&leaver, &one, &other].map(seat);
+    let seats = [&one, &leaver, &other].map(seat);
     let clocks = json!({"turn_ms": 0, "ready_ms": 600_000, "grace_ms": 600_000});
     let asked = json!({"ruleset": "raid", "seats": seats, "clocks": clocks});
     let first = &node.admin("POST", "/v1/admin/matches", asked).await["match_id"];
@@ -147,7 +147,7 @@ async fn a_player_who_has_left_is_free_at_once_and_still_watches() {
     assert_eq!(of_seats(&node.match_info(second).await, "team"), json!([1, 2, 2]));
 
     let (mut watching, snapshot) = node.sit(first, &leaver).await;
-    assert!(snapshot.view.unwrap().seats[0].eliminated);
+    assert!(snapshot.view.unwrap().seats[1].eliminated);
     let (mut socket, _) = node.sit(first, &one).await;
     socket.act(1, Concede {});
     assert_eq!(outcome(&mut watching).await.winner, Some(2));

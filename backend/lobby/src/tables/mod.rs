@@ -3,8 +3,6 @@
 //! Each lives in Postgres, so its members may be on any nodes.
 
 mod changes;
-mod holds;
 mod requests;
 mod starting;
-
-pub(crate) use holds::Holds;
+mod watcher;

@@ -1,6 +1,6 @@
-//! The requests that this node holds until a lobby changes, and the task that lets them go.
+//! The requests that this node holds until a lobby changes.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
@@ -8,8 +8,7 @@ use uuid::Uuid;
 
 use crate::{
     error::LobbyError,
-    limits::{LOBBY_HOLD, LOBBY_TICK, MAX_HOLDS, MAX_HOLDS_PER_PLAYER},
-    lobby::Lobby,
+    limits::{LOBBY_HOLD, MAX_HOLDS, MAX_HOLDS_PER_PLAYER},
 };
 
 #[derive(Default)]
@@ -55,13 +54,25 @@ impl Holds {
     }
 
     /// The lobbies that are waited for, and the number that the next hold will have.
-    fn codes(&self) -> (Vec<String>, u64) {
+    pub fn codes(&self) -> (Vec<String>, u64) {
         let state = self.0.lock();
         let mut codes: Vec<_> =
             state.by_player.values().flatten().map(|hold| hold.code.clone()).collect();
         codes.sort_unstable();
         codes.dedup();
         (codes, state.made)
+    }
+
+    /// Lets go of the holds whose lobbies have changed, or are not among `revisions`. Those say
+    /// nothing of the holds from `next_number` on, which came after [`Self::codes`] was asked.
+    pub fn release_changed(&self, revisions: &HashMap<String, i32>, next_number: u64) {
+        self.keep(|hold| {
+            hold.number >= next_number || revisions.get(&hold.code) == Some(&hold.revision)
+        });
+    }
+
+    pub fn forget_ended(&self) {
+        self.keep(|_| true);
     }
 
     /// Lets go of every other hold, and forgets those whose requests have ended.
@@ -72,34 +83,6 @@ impl Holds {
             !own.is_empty()
         });
         state.count = state.by_player.values().map(Vec::len).sum();
-    }
-}
-
-impl Lobby {
-    /// One query stands in for all of the node's held requests. It never ends.
-    pub async fn watch_lobbies(self: Arc<Self>) {
-        loop {
-            tokio::time::sleep(LOBBY_TICK).await;
-            let (codes, next_number) = self.holds.codes();
-            if codes.is_empty() || !self.node.is_serving() {
-                self.holds.keep(|hold| hold.number >= next_number);
-                continue;
-            }
-            match self.store.lobby_revisions(&codes).await {
-                Ok(revisions) => {
-                    let revisions: HashMap<_, _> = revisions.into_iter().collect();
-                    // The query says nothing of a hold that came after its codes were gathered.
-                    self.holds.keep(|hold| {
-                        hold.number >= next_number
-                            || revisions.get(&hold.code) == Some(&hold.revision)
-                    });
-                }
-                Err(error) => {
-                    tracing::debug!(%error, "cannot read the lobbies' revisions");
-                    self.holds.keep(|_| true);
-                }
-            }
-        }
     }
 }
 
@@ -121,7 +104,7 @@ mod tests {
         assert!(matches!(held.remove(0).now_or_never(), Some(Ok(()))));
         assert!(matches!(hold(7).now_or_never(), Some(Err(LobbyError::TooManyHolds))));
         held.pop();
-        holds.keep(|_| true);
+        holds.forget_ended();
         assert!(hold(7).now_or_never().is_none());
     }
 }
