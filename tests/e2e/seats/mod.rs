@@ -5,3 +5,4 @@ mod encounters;
 mod leaving;
 mod lobbies;
 mod queues;
+mod rust_sdk;

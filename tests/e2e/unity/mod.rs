@@ -25,6 +25,12 @@ fn total(lines: &[String], key: &str) -> u32 {
     lines.iter().map(|line| field(line, key).parse::<u32>().unwrap()).sum()
 }
 
+fn publish(stack: &Stack, url: &str, folder: &str) {
+    let folder = format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"));
+    let (code, said) = stack.json(&["ruleset", "publish", &folder, "--url", url]);
+    assert_eq!(code, 0, "{said}");
+}
+
 /// Runs the C# checks whose names start so.
 fn check(name: &str) {
     let stack =
@@ -132,15 +138,23 @@ fn rejoins_leave_nothing_behind() {
 fn games_with_phases_zones_and_grids_are_played_with_rejoins() {
     let stack = Stack::start();
     let node = stack.node();
-    let shipped = ["riposte", "bazaar", "tactics", "carrom"];
-    let folders = shipped.map(|game| format!("backend/rulesets/{game}"));
-    for folder in folders.iter().map(String::as_str).chain(["tests/e2e/unity/sampler"]) {
-        let folder = format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"));
-        let (code, said) = stack.json(&["ruleset", "publish", &folder, "--url", &node.url]);
-        assert_eq!(code, 0, "{said}");
+    for game in ["riposte", "bazaar", "tactics", "carrom"] {
+        publish(&stack, &node.url, &format!("backend/rulesets/{game}"));
     }
+    publish(&stack, &node.url, "tests/e2e/unity/sampler");
     Running::start(&mut script("check", &["Frame", &node.url])).finish();
     Running::start(&mut script("play", &["--mono-aot", &node.url, "--game", "sampler"])).finish();
+}
+
+#[test]
+fn tables_of_one_to_four_are_played_from_lobbies_and_parties() {
+    let doubles = "[queues.doubles]\nruleset = \"carrom\"\nteams = [2, 2]";
+    let stack = Stack::with_settings(&format!("{doubles}\n{EAGER_PAIRING}"));
+    let node = stack.node();
+    for game in ["bazaar", "carrom", "delve"] {
+        publish(&stack, &node.url, &format!("backend/rulesets/{game}"));
+    }
+    Running::start(&mut script("check", &["Table", &node.url])).finish();
 }
 
 #[test]
