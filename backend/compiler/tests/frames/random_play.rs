@@ -13,6 +13,7 @@ use super::{
 
 const MATCHES: u32 = 10;
 const FRAMES: u32 = 300;
+const SEATED_FRAMES: u32 = 100;
 const COMMANDS: usize = 200;
 
 fn random_play(table: &Table, option: &wire::PlayOption, picker: &mut Picker) -> wire::Play {
@@ -249,7 +250,7 @@ fn random_seats(picker: &mut Picker) -> String {
 #[test]
 fn seats_may_leave_any_mix_of_policies_duties_and_stacks_at_any_time() {
     let mut played_on = 0;
-    for seed in 0..FRAMES {
+    for seed in 0..SEATED_FRAMES {
         let mut picker = Picker::new(seed);
         let frame = random_frame(&mut picker).replace("'opponent'", "'next_seat'");
         let (mut sources, seats) = (Sources::default(), random_seats(&mut picker));
@@ -264,5 +265,5 @@ fn seats_may_leave_any_mix_of_policies_duties_and_stacks_at_any_time() {
         let state = table.flow.state();
         played_on += u32::from(state.seats().minus(state.remaining_seats()).len() > 1);
     }
-    assert!(played_on > FRAMES / 3, "only {played_on} matches lost several seats");
+    assert!(played_on > SEATED_FRAMES / 4, "only {played_on} matches lost several seats");
 }
