@@ -3,7 +3,7 @@
 Usage: compare.py GAME < records.json
 
 The records come from backend/compiler/tests/frames/open_spiel.rs. Each has its `seed`, its `winner`
-(null for a draw) and its `moves`. A move has these keys, with actions as OpenSpiel numbers them:
+(null if the best score is shared) and its `moves`. A move has these keys, with actions as OpenSpiel numbers them:
 
   chance    what Carom dealt before the move
   legal     for each seat, the actions that its options offered
@@ -41,11 +41,20 @@ def goofspiel_moves(moves):
     return [*earlier, {**twelfth, "position": last["position"]}]
 
 
+def hearts_points(state):
+    """OpenSpiel shows no points until the first card is played. Its returns are 26 less the points."""
+    if state.is_terminal():
+        return [26 - gain for gain in state.returns()]
+    _, _, lines = str(state).partition("Points:")
+    return [int(points) for points in lines.split()[1::2]] or [0] * 4
+
+
 Game = collections.namedtuple("Game", "name position moves")
 
 GAMES = {
     "goofspiel": Game("goofspiel(num_cards=13,imp_info=True)", goofspiel_points, goofspiel_moves),
     "four_in_a_row": Game("connect_four", lambda state: str(state).split(), list),
+    "hearts": Game("hearts", hearts_points, list),
 }
 
 
@@ -68,8 +77,8 @@ def replay(game, state, record):
     for move in game.moves(record["moves"]):
         replay_move(game, state, move)
     expect("whether the game is over", True, state.is_terminal())
-    winners = [seat for seat, gain in enumerate(state.returns()) if gain > 0]
-    expect("the winner", record["winner"], winners[0] if winners else None)
+    best = [seat for seat, gain in enumerate(state.returns()) if gain == max(state.returns())]
+    expect("the winner", record["winner"], best[0] if len(best) == 1 else None)
 
 
 def main(name):
@@ -84,9 +93,10 @@ def main(name):
             return 1
     moves = sum(len(record["moves"]) for record in records)
     wins = collections.Counter(record["winner"] for record in records)
+    by_seat = [wins[seat] for seat in range(loaded.num_players())]
     print(
         f"{name}: {len(records)} games and {moves} moves agree. "
-        f"Seat 0 won {wins[0]}, seat 1 won {wins[1]}, and {wins[None]} were drawn."
+        f"The seats won {by_seat}, and {wins[None]} were drawn."
     )
     return 0
 
