@@ -163,7 +163,8 @@ fn a_match_that_reaches_its_budget_ends_by_score_in_that_step() {
 
     assert_eq!(limits_told(&step), [LimitKind::Match]);
     assert_eq!(fizzles(&step), [(1, false), (2, true), (3, true)]);
-    let won = wire::Outcome { winner: Some(0), reason: wire::EndReason::Rules.into() };
+    let won =
+        wire::Outcome { winner: Some(0), reason: wire::EndReason::Rules.into(), placings: None };
     assert_eq!((state.outcome, state.turn), (Some(won), 1));
 }
 
