@@ -58,7 +58,7 @@ async fn an_export_verifies_in_an_empty_folder_and_a_bad_file_says_what_is_wrong
         (whole[..whole.len() / 2].to_vec(), "it is cut off"),
         (Vec::new(), "it is cut off"),
         ([whole.clone(), vec![0; ReplayFile::MAX_BYTES]].concat(), "it is over 32 MiB"),
-        (changed(8, 3), "it has format 2, and this release reads format 1; upgrade Carom"),
+        (changed(8, 2), "it has format 3, and this release reads formats up to 2; upgrade Carom"),
         (b"hello".to_vec(), "it is not a Carom replay file"),
         (changed(whole.len() - 1, 1), "the chain does not match"),
         (fs::read(dir.join("live.carom")).unwrap(), "has no signed end"),
