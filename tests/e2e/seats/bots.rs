@@ -17,12 +17,21 @@ fn stack_with_queue(game: &str, seats: u32) -> Stack {
     ))
 }
 
+/// `carom serve` offers only the three oldest of the shipped games by itself.
+fn publish_shipped(stack: &Stack, node: &Node, game: &str) {
+    assert_eq!(stack.json(&["ruleset", "new", game, "--from", game]).0, 0);
+    assert_eq!(stack.json(&["ruleset", "publish", game, "--url", &node.url]).0, 0);
+}
+
 async fn forgetful_bots_finish_and_verify(game: &str, seats: u32) {
     let matches = env::var("CAROM_MATCHES")
         .map_or(USUAL_MATCHES, |count| count.parse().expect("CAROM_MATCHES should be a number"));
     let stack = stack_with_queue(game, seats);
     let (near, far) = (stack.node(), stack.node());
-    near.publish(MELEE).await;
+    match game {
+        "melee" => near.publish(MELEE).await,
+        _ => publish_shipped(&stack, &near, game),
+    }
     let load = format!(
         "bots --url {} --url {} --seats {seats} --matches {matches} --forget-every 3",
         near.url, far.url
@@ -76,6 +85,8 @@ fn told(stack: &Stack, line: &str) -> (i32, String) {
 fn a_wrong_number_of_seats_is_refused_with_the_right_ones() {
     let stack = stack_with_queue("delve", 1);
     let node = stack.node();
+    publish_shipped(&stack, &node, "carrom");
+    publish_shipped(&stack, &node, "delve");
     let bots = format!("bots --url {} --matches 1", node.url);
     let shapes = "2 seats each alone, or 2 against 2";
 
@@ -99,6 +110,7 @@ fn reports_name_teams_and_the_seats_that_won() {
     assert!(code == 0 && said.contains("lookahead and random against random and random"), "{said}");
     assert!(said.contains("seat_3"), "{said}");
 
+    publish_shipped(&stack, &node, "delve");
     let (code, said) =
         told(&stack, &format!("bots --url {} --matches 1 --ruleset delve --seats 2", node.url));
     assert_eq!(code, 0, "{said}");
