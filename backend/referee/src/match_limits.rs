@@ -2,7 +2,8 @@
 //! may change those of new matches, and old logs still verify.
 
 use carom_log::payload::{Limits, Start};
-use carom_rules::{Engine, Ruleset, limits::USUAL_MAX_PLAYS};
+use carom_protocol::{CommandAction, command_action::Kind};
+use carom_rules::{Engine, Ruleset, State, limits::USUAL_MAX_PLAYS};
 
 use crate::{
     Fault,
@@ -57,4 +58,10 @@ pub(crate) fn limits_of(start: &Start, engine: Engine) -> Result<Limits, Fault> 
     };
     let missing = || Fault::Setup("its start entry lacks the limits that its version needs".into());
     start.limits.filter(are_set).ok_or_else(missing)
+}
+
+/// Whether a command counts towards its seat's limit for the match. The ruleset, and not the seat,
+/// decides how many windows there are to pass in.
+pub(crate) fn counts_towards_limit(state: &State, action: &CommandAction, accepted: bool) -> bool {
+    !(state.has_phases() && accepted && matches!(action.kind, Some(Kind::EndTurn(_))))
 }

@@ -10,7 +10,7 @@ use carom_rules::{
 };
 
 use crate::{
-    ledger::counts_towards_limit,
+    match_limits::counts_towards_limit,
     replaced::Replaced,
     results::{EncodedOptions, StepResults},
     viewers::PerViewer,

@@ -30,8 +30,8 @@ pub const MESSAGE_BYTES: usize = 16 << 20;
 pub const READ_BUFFER_BYTES: usize = 4 << 10;
 /// How long an HTTP call may take.
 pub const HTTP_MS: u64 = 15_000;
-/// How long a call may take that the server holds for up to 20 s.
-pub const HELD_HTTP_MS: u64 = 20_000 + HTTP_MS;
+/// How long a call may take that the server holds for up to 20 s: that, and [`HTTP_MS`].
+pub const HELD_HTTP_MS: u64 = 35_000;
 /// How long an idle HTTP connection is kept. Some balancers close it after 5 s, and a call that
 /// crossed that close would fail.
 pub const HTTP_IDLE_MS: u64 = 4_000;

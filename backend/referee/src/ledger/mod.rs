@@ -10,7 +10,7 @@ mod timeouts;
 use std::sync::Arc;
 
 use carom_log::payload::{self, CommandRef, Limits};
-use carom_protocol::{CommandAction, RejectionCode, Resolved, command_action::Kind};
+use carom_protocol::{RejectionCode, Resolved};
 use carom_rules::{
     GivenNumber, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
     turn_flow::{Admission, StepCause, StepError, StepOutput, StepRequest, Submission, TurnFlow},
@@ -23,7 +23,7 @@ use timeouts::{Timeout, TimeoutStreak};
 
 use crate::{
     Fault, Stamp,
-    match_limits::limits_of,
+    match_limits::{counts_towards_limit, limits_of},
     rules_work,
     window::{WHOLE_CLOCK, WindowKey},
 };
@@ -400,12 +400,6 @@ fn given_numbers(start: &payload::Start) -> Vec<GivenNumber> {
         }));
     }
     given
-}
-
-/// Whether a command counts towards its seat's limit for the match. The ruleset, and not the seat,
-/// decides how many windows there are to pass in.
-pub(crate) fn counts_towards_limit(state: &State, action: &CommandAction, accepted: bool) -> bool {
-    !(state.has_phases() && accepted && matches!(action.kind, Some(Kind::EndTurn(_))))
 }
 
 /// How long after the clock's deadline the command was sent.
