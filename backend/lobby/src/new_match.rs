@@ -50,7 +50,12 @@ fn start_entry(
     if let Some(name) = scenario_name {
         let staged =
             ruleset.scenario(name).ok_or_else(|| LobbyError::no_such_scenario(ruleset, name))?;
-        if !staged.has_clock {
+        // With no clock, a partner who had gone would hold the others up for good.
+        let is_player = |seat: &&wire::NewSeat| {
+            matches!(seat.occupant, Some(wire::new_seat::Occupant::PlayerId(_)))
+        };
+        let has_company = ruleset.has_seatings() && seats.iter().filter(is_player).count() > 1;
+        if !staged.has_clock && !has_company {
             clocks.turn_ms = 0;
         }
     }

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Every table that a node writes to as it serves.
-const GUARDED_TABLES: [&str; 19] = [
+const GUARDED_TABLES: [&str; 20] = [
     "nodes",
     "rulesets",
     "current_rulesets",
@@ -32,6 +32,7 @@ const GUARDED_TABLES: [&str; 19] = [
     "tickets",
     "queue_passes",
     "ratings",
+    "rating_times",
 ];
 
 /// What an upgrade did, or would do.

@@ -125,6 +125,23 @@ async fn an_encounter_takes_the_players_own_deck_and_seats_its_own_bot() {
 }
 
 #[tokio::test]
+async fn an_untimed_encounter_has_a_clock_once_it_has_two_players() {
+    let stack = Stack::start();
+    let node = raid(&stack).await;
+    let [one, other] = [node.player().await, node.player().await];
+    let asked = json!({
+        "ruleset": "raid", "scenario": "lair", "clocks": {"turn_ms": 100, "reserve_ms": 0},
+        "seats": [seat(&one), seat(&other)],
+    });
+    let match_id = &node.admin("POST", "/v1/admin/matches", asked).await["match_id"];
+    let mut sockets = [node.sit(match_id, &one).await.0, node.sit(match_id, &other).await.0];
+    sockets.iter_mut().for_each(|socket| socket.send(Ready::default()));
+
+    // Neither player moves, so only the clock can end the match.
+    assert!(outcome(&mut sockets[0]).await.placings.is_some());
+}
+
+#[tokio::test]
 async fn a_player_who_has_left_is_free_at_once_and_still_watches() {
     let stack = Stack::start();
     let node = raid(&stack).await;

@@ -74,12 +74,15 @@ pub(super) async fn state(
     match share.locate(match_id).await? {
         Located::There(owner) => forward(&request, &owner).await,
         Located::Here(hosted) => {
-            let viewer = hosted.read(|referee| viewer(referee.start_entry(), bearer.player_id))?;
+            let viewer_in = |referee: &Referee| viewer(referee.start_entry(), bearer.player_id);
+            let viewer = hosted.read(viewer_in)?;
             hosted.read(|referee| check_level(referee.ruleset(), client_level(&request)))?;
             hosted.drive(&hosting, |referee, now| referee.handle_state_read(viewer, now));
             let (opening, ruleset) = hosted.read(|referee| {
-                (referee.opening_for(viewer, since, hosting.clock.now()), referee.ruleset().clone())
-            });
+                // A bot may have taken the seat since the last look.
+                let opening = referee.opening_for(viewer_in(referee)?, since, hosting.clock.now());
+                Ok::<_, Problem>((opening, referee.ruleset().clone()))
+            })?;
             let encoding = accepted_encoding(&request);
             let state = long_requests.state(bearer.player_id, &ruleset, opening, encoding);
             Ok(state.await?.respond_to(&request))
