@@ -50,7 +50,9 @@ impl Evaluator<'_> {
             NumberNode::Sum { set, value } => {
                 self.valued(set, value).iter().map(|&(value, _)| i64::from(value)).sum()
             }
-            NumberNode::Round if let Some(phases) = &state.phases => phases.round.into(),
+            NumberNode::Round if state.has_phases() => {
+                state.phases.as_ref().map_or(0, |phases| phases.round.into())
+            }
             NumberNode::Round if self.rules.catalogue().alternate_turns => {
                 state.turn.div_ceil(state.seats.seat_count() as u32).into()
             }
