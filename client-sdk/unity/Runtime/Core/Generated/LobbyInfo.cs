@@ -5,8 +5,8 @@ using Carom.Wire;
 namespace Carom
 {
     /// <summary>
-    /// GET /v1/lobbies/{code}, for any player who has the code. With `?after=REVISION`, a member's request
-    /// is held until the lobby has a later revision, or for 20 s.
+    /// GET /v1/lobbies/{code}, for any player who has the code. With `?after=REVISION`, the request is
+    /// held until the lobby has a later revision, or for 20 s.
     /// </summary>
     public sealed partial class LobbyInfo : IMessage
     {

@@ -3,8 +3,8 @@
 namespace Carom.Wire
 {
     /// <summary>
-    /// POST /v1/lobbies opens a lobby with the caller in seat 0, and answers with LobbyInfo. Its match
-    /// starts by itself once every seat is taken and every player is ready. Lobbies need level 2.
+    /// POST /v1/lobbies opens a lobby with the caller in its first seat, and answers with LobbyInfo. Its match
+    /// starts by itself once every seat is taken and every player is ready.
     /// </summary>
     internal sealed partial class NewLobby : IMessage
     {
