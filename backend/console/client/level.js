@@ -13,11 +13,14 @@ const LEVEL_2_KEYS = ["window", "mode", "further_targets", "paid", "slot", "cell
 
 /**
  * A frame as text. A server of level 1 refuses keys that it does not know, even at their defaults,
- * and has no match in which they would mean anything.
+ * and has no match in which they would mean anything. Defaults are left out at level 2 as well, since
+ * a node of that level may relay the socket to one of level 1.
  * @param {object} frame
  * @param {string} subprotocol The one that the server named.
  */
 export function encodeFrame(frame, subprotocol) {
-  if (subprotocol === SUBPROTOCOLS[0]) return JSON.stringify(frame);
-  return JSON.stringify(frame, (key, value) => (LEVEL_2_KEYS.includes(key) ? undefined : value));
+  const isLevel2 = subprotocol === SUBPROTOCOLS[0];
+  return JSON.stringify(frame, (key, value) =>
+    LEVEL_2_KEYS.includes(key) && !(isLevel2 && value) ? undefined : value,
+  );
 }

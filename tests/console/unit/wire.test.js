@@ -29,10 +29,11 @@ test("the extended hash matches the vectors that every SDK shares", () => {
 
 test("only a server that has named level 2 is sent its fields", () => {
   const first = { entity: 4, ability: 1, target: 2, lane: 3, aim: { x: 5, y: 6 }, end_turn: true };
-  const play = wire.Play({ ...first, mode: 2, further_targets: { ids: [7] }, place: { x: 8 } });
+  const later = { mode: 2, further_targets: { ids: [7] }, paid: 3, slot: 1, cell: 9 };
+  const play = wire.Play({ ...first, ...later, place: { x: 8 } });
   for (const [frame, atLevel1] of [
     [
-      { command: { turn: 3, window: 0, action: { play } } },
+      { command: { turn: 3, window: 6, action: { play } } },
       { command: { turn: 3, action: { play: first } } },
     ],
     [{ preview: { id: 9, play } }, { preview: { id: 9, play: first } }],
@@ -40,6 +41,14 @@ test("only a server that has named level 2 is sent its fields", () => {
     assert.deepEqual(JSON.parse(encodeFrame(frame, "carom.v1.json")), atLevel1);
     assert.deepEqual(JSON.parse(encodeFrame(frame, "carom.v1.json.level2")), frame);
   }
+});
+
+test("a plain command has no key of level 2, for a relay may pass it to an older node", () => {
+  const play = { entity: 4, ability: 0, target: 0, lane: 0, aim: { x: 5, y: 6 }, end_turn: false };
+  const frame = { command: { turn: 3, window: 0, action: { play: wire.Play(play) } } };
+  assert.deepEqual(JSON.parse(encodeFrame(frame, "carom.v1.json.level2")), {
+    command: { turn: 3, action: { play } },
+  });
 });
 
 test("every field that the client reads is in the .proto files", () => {
