@@ -14,6 +14,7 @@ macro_rules! envelope {
 
 envelope!(CommandAction, command_action:
     Play(Play), Cancel(Cancel), EndTurn(EndTurn), Answer(Answer), Concede(Concede),
+    StandingPass(StandingPass),
 );
 envelope!(ClientFrame, client_frame:
     Hello(Hello), Ready(Ready), Command(Command), Pong(Pong), Resync(Resync), Signal(Signal),

@@ -14,6 +14,8 @@ impl Level {
     /// The level of this release. A client of this level goes back when its server has, and knows
     /// phases, declared zones, grids and all else that the .proto files mark as level 2.
     pub const NEWEST: Self = Self(2);
+    /// The lowest level that can play a slow match.
+    pub const FOR_SLOW_PACE: Self = Self(2);
     /// The HTTP header in which a request offers a level, and its response names one back.
     pub const HEADER: &str = "carom-level";
 

@@ -19,6 +19,7 @@ pub fn match_page(listings: Vec<MatchListing>, next_cursor: Option<Uuid>) -> wir
 pub fn story(record: &MatchRecord, story: Story) -> wire::MatchStory {
     let start = record.entries.first().filter(|entry| entry.seq == 1);
     let listing = MatchListing {
+        wait: None,
         summary: record.summary.clone(),
         start: start.map(|entry| entry.payload.clone()).unwrap_or_default(),
         names: story.header.seats.into_iter().map(|seat| seat.name).collect(),

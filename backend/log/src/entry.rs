@@ -19,6 +19,7 @@ pub enum Kind {
     Command,
     Step,
     Departure,
+    Extension,
     Takeover,
     End,
     /// A kind that this release does not know: the log is damaged, or a later release wrote it.
@@ -34,6 +35,7 @@ impl Kind {
             Self::Command => "command",
             Self::Step => "step",
             Self::Departure => "departure",
+            Self::Extension => "extension",
             Self::Takeover => "takeover",
             Self::End => "end",
             Self::Unknown => "unknown",
@@ -41,8 +43,8 @@ impl Kind {
     }
 
     pub fn from_name(name: &str) -> Self {
-        use Kind::{Arrival, Command, Departure, End, Start, Step, Takeover};
-        [Start, Arrival, Command, Step, Departure, Takeover, End]
+        use Kind::{Arrival, Command, Departure, End, Extension, Start, Step, Takeover};
+        [Start, Arrival, Command, Step, Departure, Extension, Takeover, End]
             .into_iter()
             .find(|kind| kind.name() == name)
             .unwrap_or(Self::Unknown)

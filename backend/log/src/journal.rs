@@ -3,20 +3,28 @@
 use prost::Message;
 use uuid::Uuid;
 
-use crate::{CommandColumns, Entry, Head, Kind, Signer, command_id, payload};
+use crate::{CommandColumns, Entry, Head, Kind, Signer, SlowState, command_id, payload};
 
 /// Entries to store together, and the head that they follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Append {
     pub match_id: Uuid,
     pub after: Head,
+    /// Empty only if there is a `slow` to store.
     pub entries: Vec<Entry>,
+    /// How a slow match stands after these entries.
+    pub slow: Option<Box<SlowState>>,
 }
 
 impl Append {
     /// The log's head once these entries are stored.
     pub fn head(&self) -> Head {
         self.entries.last().map_or(self.after, Entry::head)
+    }
+
+    /// Whether storing this gives the match up.
+    pub fn parks(&self) -> bool {
+        self.slow.as_ref().is_some_and(|slow| slow.parks)
     }
 }
 
@@ -34,7 +42,7 @@ impl Journal {
 
     /// A journal that continues a stored log.
     pub fn after(match_id: Uuid, head: Head) -> Self {
-        Self(Append { match_id, after: head, entries: Vec::new() })
+        Self(Append { match_id, after: head, entries: Vec::new(), slow: None })
     }
 
     pub fn arrival(&mut self, now: i64, seat: u32) -> Head {
@@ -66,6 +74,10 @@ impl Journal {
         self.push(Entry { seat, ..self.draft(Kind::Departure, now, departure) })
     }
 
+    pub fn extension(&mut self, now: i64, extension: &payload::Extension) -> Head {
+        self.push(self.draft(Kind::Extension, now, extension))
+    }
+
     pub fn takeover(&mut self, now: i64, node_id: Uuid) -> Head {
         let takeover = payload::Takeover { node_id: node_id.as_bytes().to_vec() };
         self.push(self.draft(Kind::Takeover, now, &takeover))
@@ -77,6 +89,10 @@ impl Journal {
         self.push(entry)
     }
 
+    pub fn head(&self) -> Head {
+        self.0.head()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.entries.is_empty()
     }
@@ -85,6 +101,12 @@ impl Journal {
     pub fn take(&mut self) -> Option<Append> {
         let rest = Self::after(self.0.match_id, self.0.head());
         (!self.is_empty()).then(|| std::mem::replace(self, rest).0)
+    }
+
+    /// Takes the entries that were written since the last call, even none, to be stored with `slow`.
+    pub fn take_with(&mut self, slow: SlowState) -> Append {
+        let rest = Self::after(self.0.match_id, self.0.head());
+        Append { slow: Some(Box::new(slow)), ..std::mem::replace(self, rest).0 }
     }
 
     fn draft(&self, kind: Kind, now: i64, payload: &impl Message) -> Entry {

@@ -8,22 +8,24 @@
 mod entry;
 mod incident;
 mod journal;
-mod limits;
+pub mod limits;
 mod listing;
 mod match_info;
 pub mod payload;
 mod record;
 mod replay_file;
 mod signature;
+mod slow;
 mod summary;
 pub mod writer;
 
 pub use entry::{Chain, CommandColumns, Entry, Head, Kind, command_id};
 pub use incident::IncidentRow;
 pub use journal::{Append, Journal};
-pub use listing::MatchListing;
+pub use listing::{MatchListing, SlowWait};
 pub use match_info::InfoAudience;
 pub use record::{MatchRecord, SeatedPlayer};
 pub use replay_file::{FileError, ReplayFile};
 pub use signature::{KeyError, Keyring, PublicKey, SignatureError, Signer};
+pub use slow::{Outage, PARKED_OWNER, SlowDeadline, SlowRecord, SlowSeat, SlowState};
 pub use summary::Summary;

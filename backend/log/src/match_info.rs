@@ -19,9 +19,10 @@ pub enum InfoAudience {
 impl MatchListing {
     /// A damaged start entry leaves the seats without occupants, so that the match can still be found.
     pub fn into_info(self, audience: InfoAudience) -> wire::MatchInfo {
-        let Self { summary, start, names } = self;
+        let Self { summary, start, names, wait } = self;
         let mut start = Start::decode(&start[..]).unwrap_or_default();
         start.seats.resize_with(names.len(), Default::default);
+        let pace = start.pace();
         let shown = |metadata: Option<wire::Metadata>, owner: Option<Uuid>| match audience {
             InfoAudience::Player(player_id) if owner != Some(player_id) => {
                 metadata.map(|texts| wire::Metadata { private_text: String::new(), ..texts })
@@ -38,6 +39,7 @@ impl MatchListing {
                 metadata: shown(seat.metadata, player),
                 team: start.teams.get(number as usize).copied().unwrap_or(number + 1),
                 placing: summary.outcome.and_then(|outcome| outcome.placing(number)),
+                awaited: wait.as_ref().is_some_and(|wait| wait.awaited.contains(&number)),
             }
         });
         wire::MatchInfo {
@@ -51,6 +53,8 @@ impl MatchListing {
             ended_at: summary.ended_at.unwrap_or(0),
             outcome: summary.outcome,
             scenario: start.scenario,
+            pace: pace.name().into(),
+            deadline: wait.map_or(0, |wait| wait.deadline),
         }
     }
 }

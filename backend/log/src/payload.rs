@@ -28,6 +28,24 @@ impl Clocks {
         grace_ms: 90_000,
         max_command_delay_ms: 120,
     };
+
+    /// A slow match waits for nobody to be ready, and has no grace.
+    pub const SLOW: Self =
+        Self { turn_ms: 86_400_000, reserve_ms: 0, ready_ms: 0, grace_ms: 0, ..Self::STANDARD };
+}
+
+impl Pace {
+    /// The word for it in requests, settings and answers.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Live => "live",
+            Self::Slow => "slow",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Live, Self::Slow].into_iter().find(|pace| pace.name() == name)
+    }
 }
 
 /// The text in `matches.end_reason`, such as `conceded`.

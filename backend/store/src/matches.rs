@@ -72,7 +72,7 @@ impl ListingRow {
             _ => names.len().max(2),
         };
         names.resize(seats, String::new());
-        MatchListing { summary: summary.into(), start: payload, names }
+        MatchListing { summary: summary.into(), start: payload, names, wait: None }
     }
 }
 

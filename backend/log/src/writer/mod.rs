@@ -54,8 +54,9 @@ pub enum CommitOutcome {
 enum PendingRequest {
     Append(Arc<[Append]>),
     /// Reads the heads of the matches that an append left out. Each comes with the head that it has
-    /// if an earlier try of that append was stored.
-    Heads(Vec<(Uuid, Head)>),
+    /// if an earlier try of that append was stored, or with none if such a try would not have
+    /// changed what the fence checks.
+    Heads(Vec<(Uuid, Option<Head>)>),
 }
 
 #[derive(Debug)]
@@ -88,7 +89,8 @@ impl Writer {
     pub fn push(&mut self, append: Append) {
         match self.waiting.get_mut(&append.match_id) {
             Some(earlier) if earlier.head() == append.after => {
-                earlier.entries.extend(append.entries)
+                earlier.entries.extend(append.entries);
+                earlier.slow = append.slow;
             }
             // Waiting entries that the new ones do not follow are from before this node reloaded
             // the match, so they are replaced.
@@ -138,13 +140,17 @@ impl Writer {
         let outcomes = match (request, reply) {
             (PendingRequest::Append(batch), Reply::Appended(ids)) => {
                 let stored: BTreeSet<Uuid> = ids.into_iter().collect();
-                let heads = batch.iter().map(|append| (append.match_id, append.head()));
-                let (landed, left_out): (Vec<_>, Vec<_>) =
-                    heads.partition(|(id, _)| stored.contains(id));
+                let (landed, left_out): (Vec<&Append>, Vec<_>) =
+                    batch.iter().partition(|append| stored.contains(&append.match_id));
                 if !left_out.is_empty() {
-                    self.pending.push_front(PendingRequest::Heads(left_out));
+                    let expected = left_out.into_iter().map(|append| {
+                        let moves_the_fence = !append.entries.is_empty() || append.parks();
+                        (append.match_id, moves_the_fence.then(|| append.head()))
+                    });
+                    self.pending.push_front(PendingRequest::Heads(expected.collect()));
                 }
-                landed.into_iter().map(|(id, head)| (id, CommitOutcome::Committed(head))).collect()
+                let committed = |append: &Append| CommitOutcome::Committed(append.head());
+                landed.into_iter().map(|append| (append.match_id, committed(append))).collect()
             }
             (PendingRequest::Append(batch), Reply::BadData) if batch.len() == 1 => {
                 vec![(batch[0].match_id, CommitOutcome::BadData)]
@@ -159,7 +165,7 @@ impl Writer {
             (PendingRequest::Heads(expected), Reply::Heads(found)) => {
                 let found: BTreeMap<Uuid, Head> = found.into_iter().collect();
                 let outcome = |id, head| match found.get(&id) {
-                    Some(found) if *found == head => CommitOutcome::Committed(head),
+                    Some(&found) if Some(found) == head => CommitOutcome::Committed(found),
                     _ => CommitOutcome::Fenced,
                 };
                 expected.into_iter().map(|(id, head)| (id, outcome(id, head))).collect()
@@ -187,7 +193,7 @@ impl Writer {
             let Some(&id) = next.map(|(id, _)| id) else { break };
             self.resume_from = Uuid::from_u128(id.as_u128().wrapping_add(1));
             if let Some(append) = self.waiting.remove(&id) {
-                entries += append.entries.len();
+                entries += append.entries.len().max(1);
                 batch.push(append);
             }
         }
