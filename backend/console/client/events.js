@@ -5,16 +5,18 @@
 
 /**
  * How a command ended. `took_back` is a Cancel that worked, and `cancelled` the play that it took
- * back. A `failed` command never ran; an `unknown` one may have.
+ * back. `applied` is a standing pass that now holds. A `failed` command never ran; an `unknown` one
+ * may have.
  * @typedef {{ kind: "ran" | "fizzled", revision: number }
  *   | { kind: "rejected", code: string, message: string }
  *   | { kind: "failed", code: string }
- *   | { kind: "cancelled" | "took_back" | "unknown" }} Fate
+ *   | { kind: "cancelled" | "took_back" | "applied" | "unknown" }} Fate
  */
 
 /**
- * `view` is to be drawn afresh, and `result` animated. `command` counts the game's commands from 1,
- * and with them each pass that `passed_by_default` reports.
+ * `view` is to be drawn afresh, and `result` animated. `command` counts the game's commands from 1.
+ * In a slow match, a seat's first `view` is the one that its player last saw, and every result since
+ * then comes before `joined`.
  * `rewound` says that the server has lost results or commands that it had reported: the open commands
  * that it lacks fail, and a `view` follows. `closed` is the last event.
  * @typedef {{ type: "config", config: wire.PreSyncConfig }
@@ -25,7 +27,6 @@
  *   | { type: "status", status: wire.Status }
  *   | { type: "joined" }
  *   | { type: "disconnected" }
- *   | { type: "passed_by_default", command: number }
  *   | { type: "acked", command: number, ack: wire.Ack | undefined }
  *   | { type: "planned", command: number }
  *   | { type: "settled", command: number, fate: Fate }

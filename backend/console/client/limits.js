@@ -19,6 +19,10 @@ export const CLOCK_SAMPLES = 16;
 export const COMMANDS_IN_FLIGHT = 8;
 /** Commands whose fate is open. One more fails at once. */
 export const OPEN_COMMANDS = 256;
+/** The most matches that the server lists in one page. */
+export const PAGE_ROWS = 100;
+/** Enough pages for a player's 100 slow matches and their live one. */
+export const OPEN_MATCH_PAGES = 2;
 export const HTTP_MS = 15_000;
 /** For a request that the server holds until a lobby changes, which it does for up to 20 s. */
 export const HELD_HTTP_MS = 35_000;

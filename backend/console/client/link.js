@@ -59,6 +59,10 @@ export class Link {
     this.#downSinceMs = undefined;
   }
 
+  get isWelcome() {
+    return this.phase === "open" && !this.#isGreeting;
+  }
+
   /** @param {object} frame */
   send(frame) {
     this.requests.push({ send: frame });

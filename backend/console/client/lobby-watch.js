@@ -11,7 +11,7 @@ const isFinal = (error) =>
   error instanceof Problem && error.status >= 400 && error.status < 500 && error.status !== 429;
 
 /**
- * Reports the lobby as it stands and then each later revision, until a last event or the signal.
+ * Reports the lobby as it stands and then each other revision, until a last event or the signal.
  * @param {(after: number) => Promise<LobbyInfo>} fetchAfter
  * @param {string} playerId
  * @param {(event: LobbyEvent) => void} listener
@@ -35,7 +35,8 @@ export async function watchLobby(fetchAfter, playerId, listener, signal) {
     if (lobby && !lobby.seats.some(({ player_id }) => player_id === playerId))
       return tell({ type: "removed", lobby });
     if (lobby?.match_id) return tell({ type: "started", lobby });
-    if (lobby && lobby.revision > revision) {
+    // A lower revision shows that the server has gone back, since one request is out at a time.
+    if (lobby && lobby.revision !== revision) {
       revision = lobby.revision;
       tell({ type: "changed", lobby });
     } else await new Promise((resolve) => setTimeout(resolve, LOBBY_RETRY_MS));

@@ -1,10 +1,9 @@
 // The client's side of a match socket, with no I/O, clock or randomness of its own.
 
-import { DefaultPass } from "./default-pass.js";
 import { Link } from "./link.js";
 import { Outbox } from "./outbox.js";
 import { Repeat } from "./repeat.js";
-import { Replica } from "./replica.js";
+import { Replica, serverRevision, startsFromLastSeen } from "./replica.js";
 import { Bye } from "./wire.js";
 
 /** @import { CommandAction, Hello, Options, Refused, ServerFrame, Snapshot, Status } from "./wire.js" */
@@ -21,7 +20,6 @@ export class MatchCore {
   loaded = false;
   /** While set, no socket is opened. The view and the commands are kept. */
   suspended = false;
-  defaultPass = new DefaultPass();
   #outbox = new Outbox(this.events);
   #ready = new Repeat();
   #resync = new Repeat();
@@ -76,7 +74,6 @@ export class MatchCore {
       link.send({ resync: { since: replica.since, mismatch_revision: replica.mismatchRevision } });
     }
     if (this.#ready.fire(this.#needsReady, now, link.clock.rttMs)) link.send({ ready: {} });
-    if (this.#joined && !this.#ended) this.#passIfDue();
     if (this.#joined) this.#outbox.send(now, link);
   }
 
@@ -163,7 +160,12 @@ export class MatchCore {
     this.#checkHistory(snapshot);
     /** @type {Progress} */
     const progress = { resolved: [], skipped: false };
-    const caughtUp = this.replica.catchUp(snapshot, progress);
+    const isLastPage = snapshot.results_left === 0;
+    // Another Hello would bring these missed results again, so Resync asks for what is lacking.
+    if (!isLastPage || startsFromLastSeen(snapshot)) this.link.welcome();
+    const since = this.replica.since ?? -1;
+    const caughtUp = this.replica.catchUp(snapshot, progress) && isLastPage;
+    if (!isLastPage && (this.replica.since ?? -1) > since) this.#resync.reset();
     const first = caughtUp && !this.#joined;
     if (caughtUp) this.#offer(snapshot, first);
     this.#settle(progress);
@@ -188,14 +190,13 @@ export class MatchCore {
   #checkHistory(snapshot) {
     if (this.#historyChecked) return;
     this.#historyChecked = true;
-    const { revision, next_sequence_id } = snapshot;
+    const { next_sequence_id } = snapshot;
     if (
       this.replica.isContradictedBy(snapshot) ||
       this.#outbox.isContradictedBy(next_sequence_id)
     ) {
       this.#isRewinding = true;
-      this.replica.rewind(revision);
-      this.defaultPass.rewind();
+      this.replica.rewind(serverRevision(snapshot));
       this.#outbox.rewind(next_sequence_id);
     }
   }
@@ -210,13 +211,6 @@ export class MatchCore {
   #settle({ resolved, skipped }) {
     for (const ran of resolved) this.#outbox.resolved(ran);
     if (skipped) this.#outbox.markInDoubt(this.replica.options?.plan ?? []);
-  }
-
-  #passIfDue() {
-    const due = this.defaultPass.takeDue(this.replica, this.#outbox);
-    if (!due) return;
-    const command = this.submit(due.turn, due.window, { end_turn: {} });
-    this.events.push({ type: "passed_by_default", command });
   }
 
   #noticeEnd() {
@@ -280,7 +274,7 @@ export class MatchCore {
   }
 
   get #needsResync() {
-    return this.#joined && !this.#ended && this.replica.isBehind;
+    return this.link.isWelcome && !this.#ended && (!this.#joined || this.replica.isBehind);
   }
 
   get #needsReady() {

@@ -63,16 +63,6 @@ export class Match {
   }
 
   /**
-   * While this is on, the client passes in each window that opens with nothing to play. That is
-   * quicker, but the other seats can tell that there was nothing.
-   * @param {boolean} enabled
-   */
-  setPassByDefault(enabled) {
-    this.#core.defaultPass.enabled = enabled;
-    this.#driver.run();
-  }
-
-  /**
    * Asks once where a play would go; a `preview` event brings `id` back. False with no link.
    * @param {number} id
    * @param {Partial<Play>} play
@@ -98,7 +88,7 @@ export class Match {
     this.#driver.run();
   }
 
-  /** Stops for good. The seat stays the player's, who can join again. */
+  /** Stops for good, and does not concede. The seat stays the player's, who can join again. */
   close() {
     if (this.#core.link.phase === "stopped") return;
     this.#core.stop(Bye({ message: "The game closed the match." }));

@@ -91,11 +91,6 @@ export class Outbox {
     }
   }
 
-  /** @param {number} window */
-  hasOpenIn(window) {
-    return this.#entries.some(({ command }) => command.window === window);
-  }
-
   get wakeAtMs() {
     return Math.min(...this.#entries.filter(isRepeated).map((entry) => entry.repeat.dueMs));
   }
@@ -167,6 +162,8 @@ export class Outbox {
     if (cancel) {
       this.settle(cancel.sequence_id, { kind: "cancelled" });
       this.settle(sequenceId, { kind: "took_back" });
+    } else if (entry?.command.action.standing_pass) {
+      this.settle(sequenceId, { kind: "applied" });
     } else if (entry && entry.stage !== "planned") {
       entry.stage = "planned";
       this.#events.push({ type: "planned", command: entry.handle });

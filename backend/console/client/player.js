@@ -3,7 +3,7 @@
 import { call, Problem } from "./http.js";
 import { Match } from "./match.js";
 import { Driver } from "./driver.js";
-import { HELD_HTTP_MS } from "./limits.js";
+import { HELD_HTTP_MS, OPEN_MATCH_PAGES, PAGE_ROWS } from "./limits.js";
 import { watchLobby } from "./lobby-watch.js";
 import { QueueCore } from "./queue-core.js";
 import * as wire from "./wire.js";
@@ -11,15 +11,27 @@ import * as wire from "./wire.js";
 /** @import { LobbyEvent, MatchEvent, QueueEvent } from "./events.js" */
 /** @import { CallOptions } from "./http.js" */
 /** @typedef {{ deck?: Partial<wire.Deck>, loadout?: string }} Brings */
+/** @typedef {{ turn_ms?: number, reserve_ms?: number }} SlowClocks */
+/** @typedef {{ pace?: "live" | "slow", clocks?: SlowClocks }} Paced Only a slow match takes clocks. */
+/** @typedef {{ party?: string, party_size?: number }} Party */
 
 /** @param {string} code */
 const lobbyPath = (code) => `/v1/lobbies/${encodeURIComponent(code)}`;
+/** @param {string} id */
+const challengePath = (id) => `/v1/challenges/${encodeURIComponent(id)}`;
+/** @param {string} name */
+const queuePath = (name) => `/v1/queues/${encodeURIComponent(name)}`;
 
 export class Player {
   /** Keep its `refresh_token` to sign in again after a reload. */
   session;
   #server;
   #build;
+  /**
+   * The renewal of the session that is under way, which every socket and request shares.
+   * @type {Promise<void> | undefined}
+   */
+  #renewal;
 
   /**
    * @param {string} server Such as "https://play.example.com".
@@ -43,13 +55,27 @@ export class Player {
     return player;
   }
 
-  /** The player's name and ratings, and the match or lobby to go back to. */
+  /** The player's name and ratings, the live match or lobby to go back to, and their slow tickets. */
   async me() {
     return wire.Me(await this.#call("/v1/me"));
   }
 
+  /** The matches that the player is still in, newest first. The slow ones say whose move it is. */
+  async openMatches() {
+    const open = [];
+    const query = new URLSearchParams({ state: "open", limit: String(PAGE_ROWS) });
+    for (let pages = 0; pages < OPEN_MATCH_PAGES; pages++) {
+      const { matches, next_cursor } = wire.MatchPage(await this.#call(`/v1/me/matches?${query}`));
+      // A server of release 0.1.0 lists finished matches too.
+      open.push(...matches.filter(({ ended_at }) => ended_at === 0));
+      if (!next_cursor) break;
+      query.set("cursor", next_cursor);
+    }
+    return open;
+  }
+
   /**
-   * @param {{ ruleset?: string, deck?: Partial<wire.Deck>, loadout?: string, bot?: string,
+   * @param {Brings & Paced & { ruleset?: string, bot?: string,
    *   scenario?: string, invite?: boolean, code?: string, seating?: wire.Seating }} request
    */
   async startMatch(request) {
@@ -78,19 +104,19 @@ export class Player {
    */
   join(matchId, listener, { watch = false } = {}) {
     const url = this.#socketUrl("matches", matchId);
-    return new Match(url, this.#hello({ watch }), () => this.#renew(), listener);
+    return new Match(url, this.#hello({ watch }), this.#renewer(), listener);
   }
 
   /**
    * Waits for a match. After `leave`, the last event tells whether pairing came first.
    * @param {string} name
    * @param {(event: QueueEvent) => void} listener
-   * @param {Brings & { party?: string, party_size?: number }} [brings] The members of a party give
-   *   the same code and size, and are put on one team.
+   * @param {Brings & Party} [brings] The members of a party give the same
+   *   code and size, and are put on one team.
    */
   queue(name, listener, brings = {}) {
     const core = new QueueCore(this.#hello(brings));
-    const driver = new Driver(core, this.#socketUrl("queues", name), () => this.#renew(), listener);
+    const driver = new Driver(core, this.#socketUrl("queues", name), this.#renewer(), listener);
     return {
       leave() {
         core.leaving = true;
@@ -100,8 +126,54 @@ export class Player {
   }
 
   /**
+   * Takes a place in a slow queue, which needs no socket. Once it is paired, it is gone from `me()`,
+   * and the match is among `openMatches()`.
+   * @param {string} name
+   * @param {Brings & Party} [brings]
+   */
+  async joinQueue(name, brings = {}) {
+    const body = { ...brings, build: this.#build };
+    return wire.Ticket(await this.#call(`${queuePath(name)}/join`, body));
+  }
+
+  /** @param {string} name */
+  async leaveQueue(name) {
+    await this.#call(`${queuePath(name)}/leave`, undefined, { method: "POST" });
+  }
+
+  /**
+   * Offers another player a slow match of two, which they accept or decline later.
+   * @param {Brings & { player_id: string, ruleset: string, clocks?: SlowClocks }} request
+   */
+  async challenge(request) {
+    return wire.Challenge(await this.#call("/v1/challenges", { ...request, build: this.#build }));
+  }
+
+  /** Those that the player has sent or got and that have not expired, newest first. */
+  async challenges() {
+    return wire.ChallengeList(await this.#call("/v1/challenges")).challenges;
+  }
+
+  /**
+   * @param {string} id
+   * @param {Brings} [brings]
+   */
+  async acceptChallenge(id, brings = {}) {
+    const body = { ...brings, build: this.#build };
+    return wire.MatchStarted(await this.#call(`${challengePath(id)}/accept`, body));
+  }
+
+  /**
+   * Declines a challenge, or withdraws one of the player's own.
+   * @param {string} id
+   */
+  async declineChallenge(id) {
+    await this.#call(`${challengePath(id)}/decline`, undefined, { method: "POST" });
+  }
+
+  /**
    * Opens a lobby, whose `code` lets others join. Its match starts when all seats are ready.
-   * @param {Brings & { ruleset: string, seating?: wire.Seating, scenario?: string,
+   * @param {Brings & Paced & { ruleset: string, seating?: wire.Seating, scenario?: string,
    *   on_leave?: "eliminate" | "bot" }} request
    */
   async openLobby(request) {
@@ -172,9 +244,23 @@ export class Player {
     this.session = wire.Session(await response.json());
   }
 
-  async #renew() {
-    await this.#open({ refresh_token: this.session.refresh_token });
+  /**
+   * Replaces a token that the server called expired, once however many ask.
+   * @param {string} expired
+   */
+  async #renew(expired) {
+    if (this.session.token === expired) {
+      const proof = { refresh_token: this.session.refresh_token };
+      this.#renewal ??= this.#open(proof).finally(() => (this.#renewal = undefined));
+      await this.#renewal;
+    }
     return this.session.token;
+  }
+
+  /** Renews the token of one socket, which starts with the present one. */
+  #renewer() {
+    let { token } = this.session;
+    return async () => (token = await this.#renew(token));
   }
 
   /**
@@ -185,9 +271,10 @@ export class Player {
   async #call(path, body, options) {
     const send = (/** @type {string} */ token) =>
       call(this.#server, path, { ...options, token, body });
-    const response = await send(this.session.token).catch(async (error) => {
+    const { token } = this.session;
+    const response = await send(token).catch(async (error) => {
       if (error instanceof Problem && error.code === "token_expired")
-        return send(await this.#renew());
+        return send(await this.#renew(token));
       throw error;
     });
     return response.json();

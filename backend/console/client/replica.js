@@ -1,6 +1,6 @@
 // The client's copy of its view, options and status, and whether it has fallen behind.
 
-import { applyDelta, hasHashes } from "./view.js";
+import { applyDelta, extendedHash, hasHashes, viewHash } from "./view.js";
 import { Status } from "./wire.js";
 
 /** @import { Options, Outcome, Resolved, Snapshot, StepResult, View } from "./wire.js" */
@@ -20,6 +20,18 @@ function viewAfter(before, result) {
   const view = applyDelta(before, result.delta);
   return view && hasHashes(view, result) ? view : undefined;
 }
+
+/**
+ * How far the server had got. The snapshot may be only one page of what was missed.
+ * @param {Snapshot} snapshot
+ */
+export const serverRevision = ({ revision, results_left }) => revision + results_left;
+
+/**
+ * Whether the snapshot's view is the one before its results, which its player last saw.
+ * @param {Snapshot} snapshot
+ */
+export const startsFromLastSeen = ({ view, results }) => view !== undefined && results.length > 0;
 
 export class Replica {
   revision = 0;
@@ -75,10 +87,12 @@ export class Replica {
    * the game was last given. A whole view of a later revision shows nothing either way.
    * @param {Snapshot} snapshot
    */
-  isContradictedBy({ revision, view_hash, extended_hash, results: [next] }) {
+  isContradictedBy(snapshot) {
+    const { revision, view_hash, extended_hash } = snapshot;
+    const next = snapshot.results[0];
     const held = this.#serverHashes;
     if (!held) return false;
-    if (revision < this.revision) return true;
+    if (revision < this.revision) return serverRevision(snapshot) < this.revision;
     if (revision === this.revision)
       return view_hash !== held.view_hash || extended_hash !== held.extended_hash;
     if (!this.view || next?.revision !== this.revision + 1) return false;
@@ -113,27 +127,24 @@ export class Replica {
   }
 
   /**
-   * Takes a snapshot's view or results. Returns whether the view is now the snapshot's.
+   * Takes a snapshot's view, its results or both. Returns whether the view is now the snapshot's.
    * @param {Snapshot} snapshot
    * @param {Progress} progress
    */
   catchUp(snapshot, progress) {
-    const { seat, revision, view, results, outcome } = snapshot;
+    const { revision, view, results, outcome } = snapshot;
     if (revision < this.revision) return false;
-    this.noteServerPosition(revision);
+    this.noteServerPosition(serverRevision(snapshot));
+    if (view && startsFromLastSeen(snapshot)) this.#takeLastSeen(snapshot, view, progress);
     for (const result of results) this.step(result, progress);
     if (this.view && this.revision === revision && !hasHashes(this.view, snapshot)) {
       this.#mismatch(revision);
     }
     if (this.since !== revision) {
-      if (!view) return false;
+      if (!view || startsFromLastSeen(snapshot)) return false;
       // Asking again would bring the same view, so it is reported and kept.
       if (!hasHashes(view, snapshot)) this.#events.push({ type: "mismatch", revision });
-      progress.skipped = revision > this.revision;
-      this.seat = seat;
-      this.mismatchRevision = 0;
-      this.#hold(revision, view, snapshot);
-      this.#events.push({ type: "view", seat, revision, view });
+      this.#replaceView(snapshot, view, progress);
     }
     this.outcome ??= outcome;
     return true;
@@ -158,6 +169,33 @@ export class Replica {
       this.status = status;
       this.#events.push({ type: "status", status });
     }
+  }
+
+  /**
+   * @param {Snapshot} snapshot
+   * @param {View} view The one before the snapshot's results.
+   * @param {Progress} progress
+   */
+  #takeLastSeen({ seat, results, extended_hash: extended }, view, progress) {
+    const revision = results[0].revision - 1;
+    // Going back to that view would report results twice.
+    if (revision < this.revision || this.since === revision) return;
+    const extended_hash = extended === undefined ? undefined : extendedHash(view);
+    this.#replaceView({ seat, revision, view_hash: viewHash(view), extended_hash }, view, progress);
+  }
+
+  /**
+   * @param {Hashes & { seat?: number, revision: number }} about
+   * @param {View} view
+   * @param {Progress} progress
+   */
+  #replaceView(about, view, progress) {
+    const { seat, revision } = about;
+    progress.skipped = revision > this.revision;
+    this.seat = seat;
+    this.mismatchRevision = 0;
+    this.#hold(revision, view, about);
+    this.#events.push({ type: "view", seat, revision, view });
   }
 
   /**

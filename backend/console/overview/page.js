@@ -23,6 +23,7 @@ const QueueList = message({
     message({
       name: text,
       ruleset: text,
+      pace: text,
       waiting: number,
       longest_wait_ms: number,
       median_rtt_ms: number,
@@ -52,11 +53,11 @@ function part(title, load, draw) {
 const drawQueues = ({ queues }) =>
   table(
     ["Queue", "Waiting", "Longest wait", "Median round trip"],
-    queues.map(({ name, waiting, longest_wait_ms, median_rtt_ms }) => [
-      words(name),
+    queues.map(({ name, pace, waiting, longest_wait_ms, median_rtt_ms }) => [
+      pace === "slow" ? `${words(name)}, slow` : words(name),
       waiting,
       waiting ? duration(longest_wait_ms) : "–",
-      waiting ? duration(median_rtt_ms) : "–",
+      waiting && pace !== "slow" ? duration(median_rtt_ms) : "–",
     ]),
     "No queue is set up.",
   );
@@ -138,7 +139,7 @@ export async function overviewPage({ query, signal }) {
     rows = [
       [nodes, queues],
       [latencies()],
-      [matches("Live matches", { outcome: "live" }, "Nobody is playing.")],
+      [matches("Unfinished matches", { outcome: "live" }, "Nobody is playing.")],
       [recent],
     ];
   }

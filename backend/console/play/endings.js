@@ -40,6 +40,15 @@ export function outcomePanel({ roster, near }, outcome, matchId) {
 /** @param {Bye} bye */
 export function closedPanel({ reason, message }) {
   const replaced = reason === "BYE_REASON_REPLACED";
+  // As when a bot has taken the seat: another try would be refused too.
+  if (reason === "BYE_REASON_FORBIDDEN") {
+    return h(
+      "section",
+      { class: "question", role: "alert" },
+      h("h2", {}, "You have no seat in this match"),
+      h("p", { class: "muted" }, message),
+    );
+  }
   return h(
     "section",
     { class: "question", role: "alert" },

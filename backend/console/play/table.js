@@ -15,12 +15,12 @@ import { panel } from "../shell/widgets.js";
 import { ChoicePanel } from "./choice.js";
 import { TurnClock } from "./clock.js";
 import { Composer } from "./composer.js";
-import { defaultPassSwitch } from "./default-pass-switch.js";
 import { closedPanel, outcomePanel } from "./endings.js";
 import { listenForGestures } from "./gestures.js";
 import { LinkPanel } from "./link-panel.js";
 import { playAnimation } from "./playback.js";
 import { keepSeat, takeSeat } from "./seats.js";
+import { StandingPassMenu } from "./standing-pass.js";
 
 /** @import { CommandAction, Options, Play, Status, View } from "../client/wire.js" */
 /** @import { MatchEvent } from "../client/events.js" */
@@ -73,6 +73,7 @@ class Table {
   #link;
   #signal;
   #clock = new TurnClock();
+  #standingPass = new StandingPassMenu((action) => this.#send(action));
   #log = h("ol", { class: "log", tabindex: 0, "aria-label": "What has happened" });
   #plan = h("ol", { class: "plan", "aria-label": "Your plan" });
   #invitation = h("div", { class: "invitation", hidden: true });
@@ -161,7 +162,7 @@ class Table {
     );
     if (board.catalogue.phases.length) {
       this.#endTurn.textContent = "Pass";
-      this.#link.element.append(defaultPassSwitch(this.#match));
+      this.#link.element.append(this.#standingPass.element);
     }
 
     const timer = setInterval(() => this.#drawTimes(), CLOCK_REDRAW_MS);
@@ -176,8 +177,6 @@ class Table {
   #handleEvent(event) {
     if (this.#signal.aborted) return;
     this.#link.notice(event);
-    // The client's own pass takes a number at once, however long the results before it are shown.
-    if (event.type === "passed_by_default") this.#sent = event.command;
     if (event.type === "preview") this.#composer.aim?.showPreview(event.preview);
     else if (event.type === "signal" && event.signal.text) toast(event.signal.text);
     else if (event.type === "status") this.#status = event.status;
@@ -225,8 +224,6 @@ class Table {
   #take(event) {
     if (event.type === "config") this.#tickMs = event.config.fixed_timestep;
     else if (event.type === "options") this.#options = event.options;
-    else if (event.type === "passed_by_default")
-      this.#unanswered.set(event.command, { end_turn: {} });
     else if (event.type === "planned") this.#unanswered.delete(event.command);
     else if (event.type === "rewound") {
       this.#options = undefined;
@@ -343,6 +340,7 @@ class Table {
     this.#endTurn.hidden = this.#animating;
     this.#skip.hidden = !this.#animating;
     this.#concede.disabled = this.#over || this.#isOut;
+    this.#standingPass.show(options, [...this.#unanswered.values()], !this.#concede.disabled);
     set(this.element, {
       "aria-busy": String(
         !this.#over &&

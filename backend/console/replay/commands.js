@@ -1,9 +1,9 @@
 // One turn's commands and incidents: when each was sent, and why it came where it did.
 
 import { h } from "../shell/dom.js";
-import { instant } from "../shell/format.js";
+import { datedInstant, instant } from "../shell/format.js";
 import { name } from "../shell/widgets.js";
-import { commandTrack } from "./timeline.js";
+import { commandTrack, extensionText } from "./timeline.js";
 
 /** @import { Roster } from "../board/roster.js" */
 /** @import { Command, Story } from "./records.js" */
@@ -13,20 +13,19 @@ import { commandTrack } from "./timeline.js";
  * @param {Story} story
  * @param {number} revision
  */
-function turnAround({ steps, commands, incidents, takeovers }, revision) {
+function turnAround({ steps, commands, incidents, takeovers, extensions }, revision) {
   const turn = (steps.find((step) => step.revision === revision) ?? steps[0])?.turn ?? 1;
   const [first, last] = [steps[0]?.turn ?? 1, steps.at(-1)?.turn ?? 1];
   const from = steps.findLast((step) => step.turn < turn)?.at ?? -Infinity;
   const to = turn < last ? (steps.findLast((step) => step.turn === turn)?.at ?? from) : Infinity;
-  const moves = takeovers.map(({ at }) => ({
-    at,
-    seat: null,
-    text: "Another node took the match over.",
-  }));
+  const ofServer = [
+    ...takeovers.map(({ at }) => ({ at, text: "Another node took the match over." })),
+    ...extensions.map((extension) => ({ at: extension.at, text: extensionText(extension) })),
+  ].map((incident) => ({ ...incident, seat: null }));
   return {
     turn,
     commands: commands.filter((command) => Math.min(last, Math.max(first, command.turn)) === turn),
-    incidents: [...incidents, ...moves].filter(({ at }) => from < at && at <= to),
+    incidents: [...incidents, ...ofServer].filter(({ at }) => from < at && at <= to),
   };
 }
 
@@ -38,6 +37,8 @@ function turnAround({ steps, commands, incidents, takeovers }, revision) {
  */
 export function turnCommands(story, revision, roster, seek) {
   const { turn, commands, incidents } = turnAround(story, revision);
+  // A slow match's turn may last for days.
+  const moment = story.info.pace === "slow" ? datedInstant : instant;
   const who = (/** @type {number} */ seat) => h("b", {}, name(roster.names[seat]), " ");
 
   /** @param {Command} command */
@@ -69,7 +70,7 @@ export function turnCommands(story, revision, roster, seek) {
       h(
         "dl",
         {},
-        time("Sent, UTC", instant(sent)),
+        time("Sent, UTC", moment(sent)),
         time("Arrived", `+${arrived - sent} ms`),
         time("Predicted", `+${predicted - sent} ms`),
       ),
@@ -90,7 +91,7 @@ export function turnCommands(story, revision, roster, seek) {
       item: h(
         "li",
         { class: "incident" },
-        h("time", {}, instant(at)),
+        h("time", {}, moment(at)),
         " ",
         seat !== null && who(seat),
         text,

@@ -2,17 +2,16 @@
 
 import { ending } from "../board/results.js";
 import { Roster } from "../board/roster.js";
-import { list, message, text } from "../client/shape.js";
-import { MatchInfo } from "../client/wire.js";
+import { MatchPage } from "../client/wire.js";
 import { json } from "../shell/admin.js";
 import { h } from "../shell/dom.js";
-import { dateTime, duration, words } from "../shell/format.js";
+import { dateTime, duration, listed, words } from "../shell/format.js";
 import { withQuery } from "../shell/route.js";
 import { name, table } from "../shell/widgets.js";
 
+/** @import { MatchInfo } from "../client/wire.js" */
 /** @import { Child } from "../shell/dom.js" */
 
-const MatchPage = message({ matches: list(MatchInfo), next_cursor: text });
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 /**
@@ -29,9 +28,18 @@ export async function findMatches({ search, ...filter }) {
   return MatchPage(await json(withQuery("/v1/admin/matches", { ...filter, player: search })));
 }
 
-/** @param {MatchInfo} match */
-export const resultOf = ({ seats, outcome }) =>
-  outcome ? ending(new Roster(seats).names, outcome) : "Live";
+/**
+ * How a match ended or, if it is slow and goes on, whose move it is and by when.
+ * @param {MatchInfo} match
+ */
+export function resultOf({ seats, outcome, pace, deadline }) {
+  const { names } = new Roster(seats);
+  if (outcome) return ending(names, outcome);
+  if (pace !== "slow") return "Live";
+  const awaited = names.filter((_, seat) => seats[seat].awaited);
+  const by = deadline ? ` by ${dateTime(deadline)}` : "";
+  return awaited.length ? `${listed(awaited)} to move${by}` : "Under way";
+}
 
 /**
  * Who played, team by team.
@@ -49,11 +57,11 @@ export function versus({ seats }) {
 }
 
 /**
- * The game, and the scenario if there is one.
+ * The game, the scenario if there is one, and the pace if it is slow.
  * @param {MatchInfo} match
  */
-export const gameOf = ({ ruleset, scenario }) =>
-  [ruleset, scenario].filter(Boolean).map(words).join(": ");
+export const gameOf = ({ ruleset, scenario, pace }) =>
+  [ruleset, scenario].filter(Boolean).map(words).join(": ") + (pace === "slow" ? ", slow" : "");
 
 /**
  * @param {MatchInfo[]} matches
@@ -76,7 +84,7 @@ export const matchTable = (matches, whenEmpty, actionOnLive) =>
         ? h(
             "span",
             { class: "spread" },
-            h("span", { class: "state good" }, "Live"),
+            h("span", { class: "state good" }, resultOf(match)),
             actionOnLive?.(match),
           )
         : resultOf(match),

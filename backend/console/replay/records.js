@@ -26,6 +26,7 @@ export const Story = message({
   commands: list(Command),
   steps: list(message({ revision: number, at: number, turn: number, text })),
   takeovers: list(message({ at: number })),
+  extensions: list(message({ at: number, from: number, until: number, deadline: number })),
   incidents: list(message({ at: number, seat: number, kind: text, text })),
 });
 

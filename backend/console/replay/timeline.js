@@ -1,7 +1,7 @@
 // Every seat's commands and drops on the server's clock.
 
 import { h, set } from "../shell/dom.js";
-import { duration, instant } from "../shell/format.js";
+import { datedInstant, duration, instant } from "../shell/format.js";
 
 /** @import { Roster } from "../board/roster.js" */
 /** @import { Command, Story } from "./records.js" */
@@ -33,13 +33,19 @@ function marks(command, place) {
   ];
 }
 
+/** @param {Story["extensions"][number]} extension */
+export const extensionText = ({ from, until, deadline }) =>
+  `The server could take no move for ${duration(until - from)}, so the deadline moved to ${datedInstant(deadline)}.`;
+
 /**
- * From each drop to that seat's next join, or else until it left the match or the match ended.
+ * From each drop to that seat's next join, or else until it left the match or the match ended. A
+ * slow match has none, since its players are meant to be away.
  * @param {Story} story
  * @param {number} seat
  * @param {number} matchEnd
  */
-function absences({ incidents }, seat, matchEnd) {
+function absences({ incidents, info }, seat, matchEnd) {
+  if (info.pace === "slow") return [];
   const own = incidents.filter((incident) => incident.seat === seat);
   const end = own.find(({ kind }) => kind === "departed")?.at ?? matchEnd;
   return own.flatMap(({ kind, at }, index) =>
@@ -56,10 +62,10 @@ function absences({ incidents }, seat, matchEnd) {
  * @param {(revision: number) => void} seek
  */
 export function matchTimeline(story, roster, seek) {
-  const { steps, commands, takeovers } = story;
+  const { steps, commands, takeovers, extensions } = story;
   const { started_at, ended_at } = story.info;
-  const end =
-    ended_at || Math.max(started_at, steps.at(-1)?.at ?? 0, commands.at(-1)?.predicted ?? 0);
+  const lastTimes = [steps.at(-1)?.at, commands.at(-1)?.predicted, extensions.at(-1)?.at];
+  const end = ended_at || Math.max(started_at, ...lastTimes.map((at) => at ?? 0));
   const place = scale(started_at, end);
   const head = h("i", { class: "playhead" });
   const turns = steps.filter((step, index) => step.turn !== steps[index + 1]?.turn);
@@ -80,6 +86,13 @@ export function matchTimeline(story, roster, seek) {
         class: "rule takeover",
         "--at": place(at),
         title: `Another node took over at ${instant(at)}`,
+      }),
+    ),
+    extensions.map((extension) =>
+      h("i", {
+        class: "rule extension",
+        "--at": place(extension.at),
+        title: extensionText(extension),
       }),
     ),
     seats.map((seat) =>

@@ -17,10 +17,14 @@ export function duration(ms) {
   return `${Math.floor(ms / DAY_MS)} days`;
 }
 
-/** @param {number} ms As minutes and seconds, rounded up. */
+/** @param {number} ms In its two largest units, as "2:05", "3 h 20 min" or "29 d 23 h". */
 export function countdown(ms) {
   const seconds = Math.ceil(ms / 1_000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 24) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  if (hours > 0) return `${hours} h ${minutes % 60} min`;
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 /** @param {number} at */
@@ -40,6 +44,9 @@ export const localDay = (date) => ["00:00", "24:00"].map((time) => Date.parse(`$
 
 /** @param {number} at In UTC, to the millisecond, as the log has it. */
 export const instant = (at) => new Date(at).toISOString().slice(11, 23);
+
+/** @param {number} at As `instant`, after its date. */
+export const datedInstant = (at) => `${new Date(at).toISOString().slice(0, 10)} ${instant(at)}`;
 
 /** @param {string[]} names As "Ada, Bo and Cy". */
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);

@@ -9,6 +9,7 @@ use crate::schema::{Enum, EnumValue, Field, Kind, Message, Schema};
 const ROOTS: &[&str] = &[
     "Ban",
     "Catalogue",
+    "Challenge",
     "Leaderboard",
     "LimitKind",
     "LobbyInfo",
@@ -37,11 +38,17 @@ const HIDDEN_FIELDS: &[(&str, &str)] = &[
     ("StepResult", "extended_hash"),
 ];
 
+/// Spans of up to 30 days, which is more than an `int` of milliseconds holds. Each is internal, with
+/// `Raw` before its name, and the package offers a `TimeSpan` for it.
+const LONG_SPANS: &[(&str, &str)] =
+    &[("SeatStatus", "reserve_ms"), ("SlowClocks", "reserve_ms"), ("SlowClocks", "turn_ms")];
+
 /// Names that .NET or Unity already use, or that say too little among a game's own types.
 const RENAMED: &[(&str, &str)] = &[
     ("Area", "ArenaArea"),
     ("Attribute", "CardAttribute"),
     ("Ban", "PlayerBan"),
+    ("Challenge", "MatchChallenge"),
     ("Entity", "GameEntity"),
     ("Grid", "BoardGrid"),
     ("Leaderboard", "LeaderboardPage"),
@@ -56,6 +63,7 @@ const RENAMED: &[(&str, &str)] = &[
     ("Preview", "PlayPreview"),
     ("Signal", "SeatSignal"),
     ("Status", "MatchStatus"),
+    ("Ticket", "QueueTicket"),
     ("View", "MatchView"),
     ("Window", "PlayWindow"),
     ("Zone", "CardZone"),
@@ -89,7 +97,8 @@ impl<'a> Surface<'a> {
     }
 
     pub fn shows(&self, message: &Message, field: &Field) -> bool {
-        self.is_public(&message.name) && !HIDDEN_FIELDS.contains(&(&message.name, &field.name))
+        let key = (message.name.as_str(), field.name.as_str());
+        self.is_public(&message.name) && !HIDDEN_FIELDS.contains(&key) && !LONG_SPANS.contains(&key)
     }
 
     pub fn is_read_only(&self, message: &Message) -> bool {
@@ -103,6 +112,9 @@ pub fn type_name(name: &str) -> &str {
 
 pub fn property_name(message: &Message, field: &Field) -> String {
     let name = pascal_case(&field.name);
+    if LONG_SPANS.contains(&(&message.name, &field.name)) {
+        return format!("Raw{name}");
+    }
     // C# allows no member the name of its class.
     if name == type_name(&message.name) { "Value".into() } else { name }
 }
@@ -132,7 +144,7 @@ mod tests {
         for name in ROOTS.iter().chain(BUILT_BY_GAMES).chain(renamed) {
             assert!(schema.message(name).is_some() || schema.enumeration(name).is_some(), "{name}");
         }
-        for (message, name) in HIDDEN_FIELDS {
+        for (message, name) in HIDDEN_FIELDS.iter().chain(LONG_SPANS) {
             let fields = &schema.message(message).unwrap().fields;
             assert!(fields.iter().any(|field| field.name == *name), "{message}.{name}");
         }

@@ -43,6 +43,18 @@ export async function startMatch(
 }
 
 /**
+ * Takes a player's seat by its link, as a second tab does.
+ * @param {Page} page
+ * @param {string} url The server's.
+ * @param {string} matchId
+ * @param {{ refresh_token: string }} session
+ */
+export async function openSeat(page, url, matchId, { refresh_token }) {
+  await page.goto(`${url}/console#/play/${matchId}?session=${encodeURIComponent(refresh_token)}`);
+  await page.locator(".stage[aria-busy=false]").waitFor();
+}
+
+/**
  * Waits until the page wants something of the player, and says what.
  * @param {Page} page
  * @returns {Promise<string>} "over", "choice" or "turn".

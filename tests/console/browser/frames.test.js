@@ -124,7 +124,7 @@ test("a phone chooses a number, an answer, a seat and an order", async (t) => {
   assert.deepEqual(await trees(page), ["9", "8", "4"]);
 });
 
-test("a play waits on the stack for a player and a watcher, until the client passes by default", async (t) => {
+test("a play waits on the stack for a player and a watcher, until the seat leaves a standing pass", async (t) => {
   const { page, id } = await start(t, "workshop");
   await hire(page);
   await pick(page, "Slow", "Elm");
@@ -138,7 +138,7 @@ test("a play waits on the stack for a player and a watcher, until the client pas
   await watcher.locator(".waiting li").waitFor();
   assert.deepEqual(await readBoard(watcher), await readBoard(page));
 
-  await page.getByLabel("Pass when I have nothing to play").check();
+  await page.getByLabel("Pass for me").selectOption("When I have no play");
   await page.locator(".waiting li").waitFor({ state: "detached" });
   assert.deepEqual(await trees(page), ["9", "5", "9"]);
   const log = await texts(page, ".log li");

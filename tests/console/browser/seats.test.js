@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { concede, nextDemand, press, startMatch } from "./clicks.js";
+import { concede, nextDemand, openSeat, press, startMatch } from "./clicks.js";
 import { assertFitsWidth, PHONE, startStack } from "./stack.js";
 
 /** @import { Page } from "playwright-core" */
@@ -175,4 +175,36 @@ test("a party that waits in a queue is paired on one team", async (t) => {
     teams.map((team) => team === teams[0]),
     [true, true, false, false],
   );
+});
+
+test("a bot takes the seat of a player who concedes, and both tabs and the replay say so", async (t) => {
+  const players = await Promise.all(
+    ["Ada", "Bo"].map((name) => stack.admin("/v1/admin/players", { name })),
+  );
+  const { match_id } = await stack.admin("/v1/admin/matches", {
+    ruleset: "council",
+    seats: [...players.map(({ player_id }) => ({ player_id })), { bot: "random" }],
+    clocks: { turn_ms: 0 },
+    on_leave: "bot",
+  });
+  const [ada, bo] = [await stack.open(t), await stack.open(t)];
+  for (const [seat, page] of [ada, bo].entries())
+    await openSeat(page, stack.url, match_id, players[seat]);
+
+  await concede(bo);
+  await bo.getByRole("alert").getByText("a bot has taken the seat").waitFor();
+  assert.equal(await bo.getByRole("button", { name: "Try again" }).count(), 0);
+  await barOf(ada, 1).getByText("Left, and a bot plays on").waitFor();
+  await bo.reload();
+  await bo.getByRole("heading", { name: "You have no seat in this match" }).waitFor();
+
+  await press(ada, "Pass");
+  await ada.locator(".outcome").waitFor();
+  const staff = await stack.open(t);
+  await staff.goto(stack.link);
+  await staff.getByRole("heading", { name: "Play" }).waitFor();
+  await staff.goto(`${stack.url}/console#/replay/${match_id}?revision=99`);
+  await staff.getByText("Verified", { exact: true }).waitFor();
+  await staff.locator(".commands .incident", { hasText: /Bo .*bot/ }).waitFor();
+  await staff.locator(".standings li", { hasText: /Bo.*Lost/ }).waitFor();
 });

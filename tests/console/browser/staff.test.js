@@ -188,7 +188,10 @@ test("an operator sees the node and its latency, aborts a match and bans a playe
       .first()
       .waitFor();
 
-  await region("Live matches").getByRole("row", { name: "Mallory" }).getByRole("button").click();
+  await region("Unfinished matches")
+    .getByRole("row", { name: "Mallory" })
+    .getByRole("button")
+    .click();
   await confirm("Abort");
   await region("Recent matches")
     .getByRole("row", { name: "Mallory" })

@@ -75,7 +75,6 @@ function give(core, { at, input, socket }) {
   else if (input.ready) core.loaded = true;
   else if (input.submit)
     core.submit(input.submit.turn, input.submit.window ?? 0, input.submit.action);
-  else if ("pass_by_default" in input) core.defaultPass.enabled = input.pass_by_default;
   else if (input.signal || input.preview) core.sendOnce(input);
   core.handle(at, { ...input, socket, frame: input.frame && ServerFrame(input.frame) });
 }
@@ -90,8 +89,6 @@ function converse({ socket, hello, steps }) {
     const requests = canonical(core.link.requests.splice(0));
     const events = core.events
       .splice(0)
-      // Only this SDK reports such a pass, since its games count their commands themselves.
-      .filter(({ type }) => type !== "passed_by_default")
       .map((event) => [event.type, ...detailsOf(event)].join(" "));
     assert.deepEqual(
       { place, requests, events },

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { localDay } from "../../../backend/console/shell/format.js";
+import { countdown, localDay } from "../../../backend/console/shell/format.js";
 
 test("a day ends at the next local midnight, also when the clocks change", () => {
   process.env.TZ = "Europe/Berlin";
@@ -12,4 +12,17 @@ test("a day ends at the next local midnight, also when the clocks change", () =>
   ])
     assert.deepEqual(localDay(date), [from, to].map(Date.parse));
   assert.deepEqual(localDay(""), [NaN, NaN]);
+});
+
+test("a clock reads in its two largest units, up to 30 days", () => {
+  const clocks = [0, 59_001, 3_599_000, 3_599_001, 86_399_000, 90_000_000, 2_592_000_000];
+  assert.deepEqual(clocks.map(countdown), [
+    "0:00",
+    "1:00",
+    "59:59",
+    "1 h 0 min",
+    "23 h 59 min",
+    "1 d 1 h",
+    "30 d 0 h",
+  ]);
 });

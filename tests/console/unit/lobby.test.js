@@ -46,3 +46,8 @@ test("a lobby's watch ends when the lobby is gone, or the player's seat is", asy
   assert.deepEqual((await watch({ revision: 1, seats })).told, ["changed", "closed"]);
   assert.deepEqual((await watch({ revision: 3, seats: [{}] })).told, ["removed"]);
 });
+
+test("a lobby's watch follows a server that has gone back", async () => {
+  const { asked } = await watch(...[5, 3, 4].map((revision) => ({ revision, seats })));
+  assert.deepEqual(asked, [0, 5, 3, 4]);
+});

@@ -1,8 +1,9 @@
 //! The Unity package's C#, against a real node. The programs are in `client-sdk/unity/Tests~`.
 
 mod relay;
+mod slow;
 
-use std::{fs, time::Duration};
+use std::{fs, path::Path, time::Duration};
 
 use relay::Relay;
 
@@ -25,8 +26,8 @@ fn total(lines: &[String], key: &str) -> u32 {
     lines.iter().map(|line| field(line, key).parse::<u32>().unwrap()).sum()
 }
 
-fn publish(stack: &Stack, url: &str, folder: &str) {
-    let folder = format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"));
+fn publish(stack: &Stack, url: &str, folder: impl AsRef<Path>) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).display().to_string();
     let (code, said) = stack.json(&["ruleset", "publish", &folder, "--url", url]);
     assert_eq!(code, 0, "{said}");
 }
@@ -139,7 +140,7 @@ fn games_with_phases_zones_and_grids_are_played_with_rejoins() {
     let stack = Stack::start();
     let node = stack.node();
     for game in ["riposte", "bazaar", "tactics", "carrom"] {
-        publish(&stack, &node.url, &format!("backend/rulesets/{game}"));
+        publish(&stack, &node.url, format!("backend/rulesets/{game}"));
     }
     publish(&stack, &node.url, "tests/e2e/unity/sampler");
     Running::start(&mut script("check", &["Frame", &node.url])).finish();
@@ -152,8 +153,13 @@ fn tables_of_one_to_four_are_played_from_lobbies_and_parties() {
     let stack = Stack::with_settings(&format!("{doubles}\n{EAGER_PAIRING}"));
     let node = stack.node();
     for game in ["bazaar", "carrom", "delve"] {
-        publish(&stack, &node.url, &format!("backend/rulesets/{game}"));
+        publish(&stack, &node.url, format!("backend/rulesets/{game}"));
     }
+    let council = stack.dir.path().join("council");
+    fs::create_dir(&council).unwrap();
+    let rules = include_str!("../../console/browser/rulesets/council.toml");
+    fs::write(council.join("ruleset.toml"), rules).unwrap();
+    publish(&stack, &node.url, council);
     Running::start(&mut script("check", &["Table", &node.url])).finish();
 }
 

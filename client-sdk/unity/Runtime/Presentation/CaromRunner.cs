@@ -17,7 +17,7 @@ namespace Carom
         private DateTime _lastFrame = DateTime.UtcNow;
 
         /// <summary>
-        /// The player was in a match when the app last stopped, and is back in it. Subscribe in the
+        /// The player was in a live match when the app last stopped, and is back in it. Subscribe in the
         /// frame that creates the runner; with no subscriber, nothing is rejoined.
         /// </summary>
         public event Action<CaromMatch> Rejoined;
@@ -74,14 +74,15 @@ namespace Carom
             }
         }
 
-        // An app may start before its network does, so this goes on until the game opens a socket itself.
+        // An app may start before its network does, so this goes on until the server answers or the game joins a queue.
+        // That the game has opened a match is no reason to stop, since that may be a slow one.
         private async Task<CaromMatch> LookForMatchAsync()
         {
-            while (Client.IsSignedIn && Client.Drivers.Count == 0)
+            while (Client.IsSignedIn && !Client.IsQueuing)
             {
                 try
                 {
-                    return await Client.RejoinAsync();
+                    return await Client.RejoinUnlessOpenAsync();
                 }
                 catch (CaromException error) when (error.IsTransient)
                 {

@@ -10,12 +10,13 @@ namespace Carom
     /// </summary>
     public sealed class ResultTimeline : IDisposable
     {
-        private readonly Queue<(MatchView After, StepResult Result)> _queue = new();
+        private readonly Queue<(MatchView After, StepResult Result, bool WasMissed)> _queue = new();
         private readonly List<BodyPath> _unfinished = new();
         private readonly CaromMatch _match;
         private readonly Catalogue _catalogue;
         private readonly GameCallbacks _callbacks;
         private readonly int _tickMs;
+        private int _missedInQueue;
         private int _toSkip;
         private bool _advancing;
 
@@ -26,8 +27,11 @@ namespace Carom
         private double _tick;
         private double _cueLeftMs;
 
-        /// <summary>Follows a live match, from its present view.</summary>
-        public ResultTimeline(CaromMatch match) : this(match.Config, match.Catalogue, match.View, match.Callbacks)
+        /// <summary>
+        /// Follows a match from its present view. Made before <see cref="CaromMatch.Ready"/>, it starts from the view
+        /// that the player of a slow match last saw, and plays all that they missed.
+        /// </summary>
+        public ResultTimeline(CaromMatch match) : this(match.Config, match.Catalogue, match.FirstView, match.Callbacks)
         {
             _match = match;
             match.ViewChanged += Enqueue;
@@ -44,7 +48,7 @@ namespace Carom
             {
                 view = view.After(result)
                     ?? throw new CaromException("bad_answer", $"The replay is damaged at revision {result.Revision}.");
-                _queue.Enqueue((view, result));
+                _queue.Enqueue((view, result, false));
             }
         }
 
@@ -53,7 +57,7 @@ namespace Carom
             _tickMs = Math.Max(1, config.FixedTimestep);
             _catalogue = catalogue;
             _callbacks = callbacks;
-            _queue.Enqueue((first, null));
+            _queue.Enqueue((first, null, false));
         }
 
         /// <summary>
@@ -128,14 +132,15 @@ namespace Carom
 
         private void Enqueue(StepResult result)
         {
-            _queue.Enqueue((_match.View, result));
-            if (_queue.Count > Limits.TimelineResults) Skip();
+            _queue.Enqueue((_match.View, result, _match.IsCatchingUp));
+            if (_match.IsCatchingUp) _missedInQueue++;
+            if (_queue.Count - _missedInQueue > Limits.TimelineResults) Skip();
         }
 
         /// <summary>Spends time on the result at the head of the queue, and says whether it is over.</summary>
         private bool PlayHead(ref double budgetMs)
         {
-            (MatchView after, StepResult result) = _queue.Peek();
+            (MatchView after, StepResult result, _) = _queue.Peek();
             if (result == null) return true;
             if (!_begun) Begin(result);
             while (_queue.Count > 0)
@@ -207,7 +212,8 @@ namespace Carom
 
         private void FinishHead()
         {
-            (MatchView after, StepResult result) = _queue.Dequeue();
+            (MatchView after, StepResult result, bool wasMissed) = _queue.Dequeue();
+            if (wasMissed) _missedInQueue--;
             MatchView before = View;
             (View, _begun) = (after, false);
             if (result != null && _toSkip > 0) _toSkip--;

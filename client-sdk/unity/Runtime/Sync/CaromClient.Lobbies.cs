@@ -12,9 +12,10 @@ namespace Carom
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
         /// <param name="scenario">One of <see cref="Catalogue.Scenarios"/>, or null for a normal match.</param>
         /// <param name="botsTakeOver">A bot plays on for a player who leaves the match. Otherwise that seat is out.</param>
+        /// <param name="slow">The clocks of a slow match; null for a live one.</param>
         public async Task<CaromLobby> OpenLobbyAsync(
             string ruleset, Seating seating = null, Deck deck = null, string scenario = null, bool botsTakeOver = false,
-            CancellationToken cancellation = default)
+            SlowClocks slow = null, CancellationToken cancellation = default)
         {
             var request = new NewLobby
             {
@@ -23,6 +24,8 @@ namespace Carom
                 Scenario = scenario,
                 OnLeave = botsTakeOver ? "bot" : null,
                 Build = _build,
+                Pace = await PaceOfAsync(slow, cancellation),
+                Clocks = slow,
             };
             (request.Deck, request.Loadout) = Deck.Split(deck);
             return new CaromLobby(this, await Account.CallAsync("POST", "lobbies", request, new LobbyInfo(), cancellation));

@@ -13,8 +13,10 @@ namespace Carom
         private readonly List<CaromMatch> _matches = new();
 
         internal CaromMatch LatestMatch => _matches.Count == 0 ? null : _matches[^1];
+        internal bool IsQueuing => Drivers.Exists(driver => driver.IsForQueue);
 
         /// <summary>Goes back into the player's live match; gives null if there is none.</summary>
+        /// <remarks>Slow matches are found with <see cref="GetOpenMatchesAsync"/>.</remarks>
         public async Task<CaromMatch> RejoinAsync(CancellationToken cancellation = default)
         {
             PlayerProfile profile = await GetProfileAsync(cancellation);
@@ -35,67 +37,39 @@ namespace Carom
         /// <summary>Starts a match against a bot.</summary>
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
         /// <param name="bot">"random" or "lookahead".</param>
+        /// <param name="slow">The clocks of a slow match; null for a live one.</param>
         public Task<CaromMatch> PlayBotAsync(
-            string ruleset, Deck deck = null, string bot = "random", CancellationToken cancellation = default) =>
-            StartAsync(new StartMatch { Ruleset = ruleset, Deck = deck, Bot = bot }, cancellation);
+            string ruleset, Deck deck = null, string bot = "random", SlowClocks slow = null,
+            CancellationToken cancellation = default) =>
+            PlayBotsAsync(ruleset, null, deck, bot, slow, cancellation);
 
         /// <summary>Starts a match with a bot in each of the other seats. The player is in the first team.</summary>
         /// <param name="seating">One of <see cref="Catalogue.Seatings"/>.</param>
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
         /// <param name="bot">"random" or "lookahead".</param>
+        /// <param name="slow">The clocks of a slow match; null for a live one.</param>
         public Task<CaromMatch> PlayBotsAsync(
-            string ruleset, Seating seating, Deck deck = null, string bot = "random",
+            string ruleset, Seating seating, Deck deck = null, string bot = "random", SlowClocks slow = null,
             CancellationToken cancellation = default) =>
-            StartAsync(new StartMatch { Ruleset = ruleset, Seating = seating, Deck = deck, Bot = bot }, cancellation);
+            StartAsync(
+                new StartMatch { Ruleset = ruleset, Seating = seating, Deck = deck, Bot = bot, Clocks = slow }, cancellation);
 
         /// <summary>Starts a scenario that <see cref="ScenarioInfo.Deals"/>, and so takes the player's own deck.</summary>
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
         /// <param name="seating">Null for the scenario's own, or else the first of <see cref="Catalogue.Seatings"/>.</param>
+        /// <param name="slow">The clocks of a slow match; null for a live one.</param>
         public Task<CaromMatch> PlayEncounterAsync(
-            string ruleset, string scenario, Deck deck = null, Seating seating = null,
+            string ruleset, string scenario, Deck deck = null, Seating seating = null, SlowClocks slow = null,
             CancellationToken cancellation = default) =>
-            StartAsync(new StartMatch { Ruleset = ruleset, Scenario = scenario, Deck = deck, Seating = seating }, cancellation);
+            StartAsync(
+                new StartMatch { Ruleset = ruleset, Scenario = scenario, Deck = deck, Seating = seating, Clocks = slow },
+                cancellation);
 
         /// <summary>Starts one of <see cref="Catalogue.Scenarios"/>, such as a tutorial.</summary>
+        /// <param name="slow">The clocks of a slow match; null for a live one.</param>
         public Task<CaromMatch> PlayScenarioAsync(
-            string ruleset, string scenario, CancellationToken cancellation = default) =>
-            StartAsync(new StartMatch { Ruleset = ruleset, Scenario = scenario }, cancellation);
-
-        /// <summary>Gets a code to give to a friend. Then call <see cref="WaitForFriendAsync"/>.</summary>
-        public async Task<Invitation> InviteAsync(
-            string ruleset, Deck deck = null, CancellationToken cancellation = default)
-        {
-            MatchStarted started =
-                await AskAsync(new StartMatch { Ruleset = ruleset, Deck = deck, Invite = true }, cancellation);
-            return new Invitation(started.Code, started.CodeExpiresAt);
-        }
-
-        /// <summary>Joins the match once the friend has used the code; gives null if it expires first.</summary>
-        public async Task<CaromMatch> WaitForFriendAsync(
-            Invitation invitation, CancellationToken cancellation = default)
-        {
-            double leftMs = (invitation.ExpiresAt - DateTimeOffset.UtcNow).TotalMilliseconds;
-            double giveUp = Loop.NowMs + Math.Max(leftMs, Limits.ShortestInvitationMs);
-            for (bool last = false; !last;)
-            {
-                await Loop.Delay(Limits.AskAgainMs, cancellation);
-                last = Loop.NowMs >= giveUp;
-                try
-                {
-                    if (await RejoinAsync(cancellation) is CaromMatch match) return match;
-                }
-                catch (CaromException error) when (error.IsTransient && !last)
-                {
-                    // The player is likely in another app, passing the code on.
-                }
-            }
-            return null;
-        }
-
-        /// <summary>Starts the match that a friend's code stands for.</summary>
-        public Task<CaromMatch> AcceptInvitationAsync(
-            string code, Deck deck = null, CancellationToken cancellation = default) =>
-            StartAsync(new StartMatch { Code = code, Deck = deck }, cancellation);
+            string ruleset, string scenario, SlowClocks slow = null, CancellationToken cancellation = default) =>
+            PlayEncounterAsync(ruleset, scenario, null, null, slow, cancellation);
 
         /// <summary>
         /// Waits in a queue for a match. Cancelling leaves the queue, unless pairing came first:
@@ -148,6 +122,14 @@ namespace Carom
                 "unreachable", $"Lost the queue, and perhaps a pairing, so try RejoinAsync first: {driver.Trouble}");
         }
 
+        /// <summary>As <see cref="RejoinAsync"/>, but gives null if the game has opened that match itself.</summary>
+        internal async Task<CaromMatch> RejoinUnlessOpenAsync()
+        {
+            List<string> open = _matches.ConvertAll(match => match.Id);
+            string live = (await GetProfileAsync()).MatchId;
+            return live == "" || open.Contains(live) ? null : await JoinAsync(live);
+        }
+
         internal void Forget(CaromMatch match) => _matches.Remove(match);
 
         private Hello NewHello()
@@ -161,11 +143,12 @@ namespace Carom
             };
         }
 
-        private Task<MatchStarted> AskAsync(StartMatch request, CancellationToken cancellation)
+        private async Task<MatchStarted> AskAsync(StartMatch request, CancellationToken cancellation)
         {
             request.Build = _build;
             (request.Deck, request.Loadout) = Deck.Split(request.Deck);
-            return Account.CallAsync("POST", "matches", request, new MatchStarted(), cancellation);
+            request.Pace = await PaceOfAsync(request.Clocks, cancellation);
+            return await Account.CallAsync("POST", "matches", request, new MatchStarted(), cancellation);
         }
 
         private async Task<CaromMatch> StartAsync(StartMatch request, CancellationToken cancellation) =>
@@ -192,9 +175,16 @@ namespace Carom
 
         private async Task LoadAsync(CaromMatch match, CancellationToken cancellation)
         {
-            long giveUp = Loop.AwakeMs + Limits.JoinMs;
-            await Loop.Until(
-                () => match.HasJoined || match.Connection == MatchConnection.Closed || Loop.AwakeMs >= giveUp, cancellation);
+            long giveUp;
+            MatchView reached;
+            bool IsSettled() => match.HasJoined || match.Connection == MatchConnection.Closed;
+            // Missed results come in pages, and each page that moves the view starts the wait again.
+            do
+            {
+                (reached, giveUp) = (match.View, Loop.AwakeMs + Limits.JoinMs);
+                await Loop.Until(() => IsSettled() || match.View != reached || Loop.AwakeMs >= giveUp, cancellation);
+            }
+            while (!IsSettled() && match.View != reached);
             if (match.Error != null) throw match.Error;
             if (match.Connection == MatchConnection.Closed && match.Outcome == null) throw new OperationCanceledException();
             if (!match.HasJoined)

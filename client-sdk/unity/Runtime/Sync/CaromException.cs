@@ -8,8 +8,9 @@ namespace Carom
         internal CaromException(string code, string message) : base(message) => Code = code;
 
         /// <summary>
-        /// The cause, for programs: "unreachable", "signed_out", "bad_answer", or one of the server's,
-        /// such as "banned", "not_found", "bad_deck", "player_busy", "update_required" or "replaced".
+        /// The cause, for programs: "unreachable", "signed_out", "bad_answer", "server_too_old", or one of the
+        /// server's, such as "banned", "not_found", "bad_deck", "player_busy", "too_many_matches", "update_required"
+        /// or "replaced".
         /// </summary>
         public string Code { get; }
 

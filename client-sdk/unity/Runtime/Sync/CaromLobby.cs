@@ -41,8 +41,16 @@ namespace Carom
             PostAsync("change", new ChangeLobby { Ready = ready }, cancellation);
 
         /// <summary>Changes the player's deck, and clears their ready mark. Null is the ruleset's first starter deck.</summary>
-        public Task SetDeckAsync(Deck deck, CancellationToken cancellation = default) =>
-            PostAsync("join", _client.NewJoinLobby(deck), cancellation);
+        /// <exception cref="InvalidOperationException">The player has lost their seat, or the updates have stopped.</exception>
+        public Task SetDeckAsync(Deck deck, CancellationToken cancellation = default)
+        {
+            // The request would seat the player again, in a lobby that this object no longer follows.
+            if (_stopped || Seat == null)
+            {
+                throw new InvalidOperationException("This lobby is no longer followed. Call JoinLobbyAsync for a seat in it.");
+            }
+            return PostAsync("join", _client.NewJoinLobby(deck), cancellation);
+        }
 
         /// <summary>Moves the player to an empty seat, and so to its team.</summary>
         public Task MoveToAsync(int seat, CancellationToken cancellation = default) =>

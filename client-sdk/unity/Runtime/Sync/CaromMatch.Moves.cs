@@ -22,22 +22,6 @@ namespace Carom
             Connection == MatchConnection.Connected && Outcome == null && (Options.CanEndTurn || Options.Choice != null)
                 && !_core.Outbox.IsBusy;
 
-        /// <summary>
-        /// In a game with phases, passes at once whenever a window opens in which the seat has no open play. It is
-        /// off at first, because a quick pass shows the others that there was none.
-        /// </summary>
-        public bool PassByDefault
-        {
-            get => _core.DefaultPass.NewHandle != null;
-            set
-            {
-                Loop.CheckUsable();
-                _core.DefaultPass.NewHandle = value ? () => new CommandHandle(Loop) : null;
-                _core.Tick(Loop.NowMs);
-                _driver.ExecuteRequests();
-            }
-        }
-
         private bool IsOver => Outcome != null || Connection == MatchConnection.Closed;
 
         /// <summary>
@@ -86,6 +70,13 @@ namespace Carom
             shown ??= View;
             return Submit(new CommandAction { EndTurn = new EndTurn() }, shown.Turn, shown.WindowId);
         }
+
+        /// <summary>
+        /// In a game with phases, has the server pass for the seat from now on, even while the player is away.
+        /// <see cref="SeatOptions.StandingPass"/> shows what holds.
+        /// </summary>
+        public CommandHandle SetStandingPass(StandingPassKind kind) =>
+            Submit(new CommandAction { StandingPass = new StandingPass { Kind = kind } });
 
         /// <summary>
         /// Answers <see cref="SeatOptions.Choice"/> with indexes into its candidates, in the player's order.

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using Carom.Protocol;
 using Carom.Wire;
 
@@ -15,6 +16,8 @@ namespace Carom
         private readonly CaromClient _client;
         private readonly MatchCore _core;
         private readonly SocketDriver _driver;
+        // Until Ready: the view that the player of a slow match last saw, and each one since. Otherwise empty.
+        private readonly List<Notice.NewView> _unseen = new();
         private MatchDiagnostics _counts;
         private bool _ready;
 
@@ -34,7 +37,9 @@ namespace Carom
         /// <summary>An entity left the view.</summary>
         public event Action<GameEntity> EntityRemoved;
 
-        /// <summary>Something happened. After a long absence, events are left out and the view jumps.</summary>
+        /// <summary>
+        /// Something happened. After a long absence from a live match, events are left out and the view jumps.
+        /// </summary>
         public event Action<GameEvent> EventHappened;
 
         /// <summary>
@@ -135,6 +140,12 @@ namespace Carom
         internal string Trouble => _driver.Trouble;
         internal GameCallbacks Callbacks => Loop.Callbacks;
 
+        /// <summary>The view that <see cref="Ready"/> begins with; after that, the present one.</summary>
+        internal MatchView FirstView => _unseen.Count > 0 ? _unseen[0].View : View;
+
+        /// <summary>Whether the view that is being announced is one that the player missed.</summary>
+        internal bool IsCatchingUp { get; private set; }
+
         /// <summary>Calls that wait to be given this match.</summary>
         internal int Joiners { get; set; }
 
@@ -143,7 +154,8 @@ namespace Carom
 
         /// <summary>
         /// Says that the scene is loaded, so that the first clock may start. No event is raised before
-        /// this; it raises them at once for all that is already there, beginning with each entity.
+        /// this; it raises them at once for all that is already there, beginning with each entity. In a slow
+        /// match it begins with the view that the player last saw, and goes through every result since.
         /// </summary>
         public void Ready()
         {
@@ -152,7 +164,8 @@ namespace Carom
             _ready = true;
             _core.Ready(Loop.NowMs);
             _driver.ExecuteRequests();
-            AnnounceView(MatchView.Empty, null);
+            if (_unseen.Count > 0) AnnounceUnseen();
+            else AnnounceView(MatchView.Empty, null, wasMissed: false);
             Announce(OptionsChanged, Options);
             Announce(StatusChanged, Status);
             if (Outcome != null) Announce(Ended, Outcome);
@@ -177,10 +190,12 @@ namespace Carom
                 case Notice.NewView next:
                     MatchView before = View;
                     (View, Options) = (next.View, NoOptions);
-                    if (_ready) AnnounceView(before, next.Result);
+                    if (_ready) AnnounceView(before, next.Result, next.IsFromThePast);
+                    else if (_unseen.Count > 0 || next is { IsFromThePast: true, Result: null }) _unseen.Add(next);
                     break;
                 case Notice.Rewound:
                     Options = NoOptions;
+                    _unseen.Clear();
                     Announce(Rewound, View);
                     break;
                 case SeatOptions options:
@@ -208,8 +223,23 @@ namespace Carom
             }
         }
 
-        private void AnnounceView(MatchView before, StepResult result)
+        private void AnnounceUnseen()
         {
+            (Notice.NewView[] views, SeatOptions options) = (_unseen.ToArray(), Options);
+            _unseen.Clear();
+            (View, Options) = (MatchView.Empty, NoOptions);
+            foreach (Notice.NewView next in views)
+            {
+                MatchView before = View;
+                View = next.View;
+                AnnounceView(before, next.Result, wasMissed: true);
+            }
+            Options = options;
+        }
+
+        private void AnnounceView(MatchView before, StepResult result, bool wasMissed)
+        {
+            IsCatchingUp = wasMissed;
             for (int i = 0; i < result?.Events.Count; i++) Announce(EventHappened, result.Events[i]);
             Callbacks.RaiseDifferences(before, View, () => (EntityAdded, EntityChanged, EntityRemoved));
             Announce(ViewChanged, result);

@@ -5,9 +5,9 @@ namespace Carom
     /// <summary>A code that lets one friend start a match with this player.</summary>
     public sealed class Invitation
     {
-        internal Invitation(string code, long expiresAt)
+        internal Invitation(string code, long expiresAt, bool isSlow)
         {
-            Code = code;
+            (Code, IsSlow) = (code, isSlow);
             ExpiresAt = DateTimeOffset.FromUnixTimeMilliseconds(expiresAt);
         }
 
@@ -16,5 +16,7 @@ namespace Carom
 
         /// <summary>When the code stops working.</summary>
         public DateTimeOffset ExpiresAt { get; }
+
+        internal bool IsSlow { get; }
     }
 }

@@ -34,7 +34,8 @@ namespace Carom
         /// <summary>For a request that the server holds for up to 20 s.</summary>
         public const int HeldRequestMs = 20_000 + RequestMs;
         /// <summary>
-        /// For a match's first snapshot and catalogue, or for a queue to be heard from. Rejoining has no limit.
+        /// For each page of a match's first snapshot, for its catalogue, or for a queue to be heard from. Rejoining has
+        /// no limit.
         /// </summary>
         public const int JoinMs = 30_000;
         /// <summary>A longer frame counts as this long towards the three above.</summary>
@@ -48,7 +49,14 @@ namespace Carom
         public const int PreviewGapMs = 100;
         public const int PreviewMs = 2_000;
         public const int Catalogues = 8;
-        /// <summary>Results that wait in a live timeline. One more skips the oldest.</summary>
+        /// <summary>The most matches that the server lists in one page.</summary>
+        public const int PageRows = 100;
+        /// <summary>Enough pages for a player's 100 slow matches and their live one.</summary>
+        public const int OpenMatchPages = 2;
+        /// <summary>
+        /// Results that wait in a match's timeline. One more skips the oldest. Those that the player missed while away
+        /// do not count, so only the match's length bounds them.
+        /// </summary>
         public const int TimelineResults = 64;
     }
 }

@@ -31,6 +31,7 @@ namespace Carom
             client.Drivers.Add(this);
         }
 
+        public bool IsForQueue => _core is QueueCore;
         public long BytesSent { get; private set; }
         public long BytesReceived { get; private set; }
 

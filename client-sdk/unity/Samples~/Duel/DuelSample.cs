@@ -1,13 +1,21 @@
 using System;
+using System.Linq;
+using System.Threading.Tasks;
 using UnityEngine;
 
 namespace Carom.Samples
 {
-    /// <summary>Plays <c>duel</c> against a bot. Add it to any object in an empty scene; it builds the rest.</summary>
+    /// <summary>
+    /// Plays <c>duel</c> against a bot. Add it to any object in an empty scene; it builds the rest. The match is slow and
+    /// has no clock, so the app can be killed and go on with it days later.
+    /// </summary>
     public sealed class DuelSample : MonoBehaviour
     {
         /// <summary>Where <c>carom dev</c> listens.</summary>
         public string server = "http://127.0.0.1:7700";
+
+        /// <summary>One of the game's scenarios, such as "tutorial"; empty for a normal match.</summary>
+        public string scenario = "";
 
         private readonly DuelPointer _pointer = new();
         private CaromRunner _runner;
@@ -33,7 +41,7 @@ namespace Carom.Samples
             {
                 CaromClient client = _runner.Client;
                 await client.SignInAsGuestAsync();
-                _match = await client.RejoinAsync() ?? await client.PlayBotAsync("duel");
+                _match = await ResumeOrStartAsync(client);
                 _timeline = new ResultTimeline(_match);
                 _arena = new DuelArena(_match, _timeline);
                 _hand = new DuelHand(_match, _arena);
@@ -48,6 +56,15 @@ namespace Carom.Samples
                 // Play mode ended.
             }
             _joining = false;
+        }
+
+        private async Task<CaromMatch> ResumeOrStartAsync(CaromClient client)
+        {
+            MatchInfo open = (await client.GetOpenMatchesAsync())
+                .FirstOrDefault(info => info.Ruleset == "duel" && info.Scenario == scenario);
+            if (open != null) return await client.JoinAsync(open.MatchId);
+            if (scenario != "") return await client.PlayScenarioAsync("duel", scenario, SlowClocks.Untimed);
+            return await client.PlayBotAsync("duel", slow: SlowClocks.Untimed);
         }
 
         private void Update()
@@ -87,8 +104,7 @@ namespace Carom.Samples
             }
             if (_match.Error != null) return _match.Error.Message;
             if (_match.Connection == MatchConnection.Reconnecting) return "Reconnecting...";
-            string clock = _match.TimeLeft is TimeSpan left ? $", {left.TotalSeconds:0} s left" : "";
-            return $"Turn {_timeline.View.Turn}{clock}\n{_hand.Hint}";
+            return $"Turn {_timeline.View.Turn}\n{_hand.Hint}";
         }
 
         private void Leave()

@@ -4,11 +4,11 @@ using UnityEngine;
 
 public class QuickStart : MonoBehaviour {
     public string server = "http://127.0.0.1:7700";
-
     async void Start() {
         var client = CaromRunner.Create(server).Client;
         await client.SignInAsGuestAsync();
-        using var match = await client.RejoinAsync() ?? await client.PlayBotAsync("duel");
+        var open = (await client.GetOpenMatchesAsync()).FirstOrDefault(info => info.Ruleset == "duel");
+        using var match = await (open == null ? client.PlayBotAsync("duel", slow: SlowClocks.Untimed) : client.JoinAsync(open.MatchId));
         match.EventHappened += e => Debug.Log($"{e.Kind} {e.Amount}");
         match.Ended += end => Debug.Log(end.PlacingOf(match.Seat)?.Result == SeatResult.Won ? "You won" : "You did not win");
         match.Ready();

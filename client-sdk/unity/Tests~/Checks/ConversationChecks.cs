@@ -1,6 +1,7 @@
 using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
 using Carom.Protocol;
+using Commands = System.Collections.Generic.List<(Carom.CommandHandle Handle, Carom.Wire.CommandAction Action)>;
 
 namespace Carom.Checks;
 
@@ -25,21 +26,21 @@ internal static class ConversationChecks
     {
         var hello = ProtoJson.Parse<Hello>(conversation["hello"]);
         LinkCore core = (string)conversation["socket"] == "queue" ? new QueueCore(hello) : new MatchCore(hello);
-        var handles = new List<CommandHandle>();
+        var commands = new Commands();
         foreach (JsonNode step in conversation["steps"].AsArray())
         {
-            Give(core, step, handles);
+            Give(core, step, commands);
             IEnumerable<string> wanted = (step["requests"]?.AsArray() ?? []).Select(Request)
                 .Concat((step["events"]?.AsArray() ?? []).Select(words => (string)words));
             IEnumerable<string> found =
-                core.Requests.Select(Request).Concat(core.Notices.Select(notice => Words(notice, handles)));
+                core.Requests.Select(Request).Concat(core.Notices.Select(notice => Words(notice, commands)));
             Expect.Same(string.Join("; ", wanted), string.Join("; ", found), $"{name}, at {step["at"]}");
             core.Requests.Clear();
             core.Notices.Clear();
         }
     }
 
-    private static void Give(LinkCore core, JsonNode step, List<CommandHandle> handles)
+    private static void Give(LinkCore core, JsonNode step, Commands commands)
     {
         long now = (long)step["at"];
         (string input, JsonNode value) = step["input"].AsObject().Single();
@@ -56,21 +57,10 @@ internal static class ConversationChecks
             case "ready": match.Ready(now); break;
             case "signal" or "preview": match.SendOnce(ProtoJson.Parse<ClientFrame>(step["input"])); break;
             case "submit":
-                match.Submit(
-                    now, NewHandle(), (int)value["turn"], (int?)value["window"] ?? 0,
-                    ProtoJson.Parse<CommandAction>(value["action"]));
-                break;
-            case "pass_by_default":
-                match.DefaultPass.NewHandle = (bool)value ? NewHandle : null;
-                match.Tick(now);
+                commands.Add((new CommandHandle(null), ProtoJson.Parse<CommandAction>(value["action"])));
+                match.Submit(now, commands[^1].Handle, (int)value["turn"], (int?)value["window"] ?? 0, commands[^1].Action);
                 break;
             default: throw new Exception($"There is no input called {input}.");
-        }
-
-        CommandHandle NewHandle()
-        {
-            handles.Add(new CommandHandle(null));
-            return handles[^1];
         }
     }
 
@@ -92,7 +82,7 @@ internal static class ConversationChecks
             ? $"{request.Kind} {request.Attempt}"
             : $"{request.Frame.Kind.GetType().Name} {ProtoJson.Hex(request.Frame)}";
 
-    private static string Words(object notice, List<CommandHandle> handles) => notice switch
+    private static string Words(object notice, Commands commands) => notice switch
     {
         PreSyncConfig => "config",
         Notice.NewView next => $"{(next.Result == null ? "view" : "result")} {next.Revision} turn {next.View.Turn}",
@@ -100,7 +90,7 @@ internal static class ConversationChecks
         SeatOptions options => $"options {options.Revision} {options.SequenceId}",
         MatchStatus status => $"status {status.Serial}",
         Notice.Presence presence => presence.Joined ? "joined" : "disconnected",
-        Notice.Progress progress => Words(progress, handles.IndexOf(progress.Handle) + 1),
+        Notice.Progress progress => Words(progress, commands.FindIndex(it => it.Handle == progress.Handle) + 1, commands),
         Notice.Mismatch mismatch => $"mismatch {mismatch.Revision}",
         SeatSignal signal => $"signal {signal.Text}",
         PlayPreview preview => $"preview {preview.Id}",
@@ -112,10 +102,11 @@ internal static class ConversationChecks
         _ => throw new Exception($"There are no words for {notice}."),
     };
 
-    private static string Words(Notice.Progress progress, int number) => progress.State switch
+    private static string Words(Notice.Progress progress, int number, Commands commands) => progress.State switch
     {
         CommandState.Acked => $"acked {number}",
         CommandState.Planned => $"planned {number}",
+        CommandState.Resolved when commands[number - 1].Action.StandingPass != null => $"settled {number} applied",
         CommandState.Resolved when progress.Revision == 0 => $"settled {number} took_back",
         CommandState.Resolved => $"settled {number} ran {progress.Revision}",
         CommandState.Fizzled => $"settled {number} fizzled {progress.Revision}",

@@ -3,7 +3,7 @@ using Carom.Checks;
 
 const string Usage = """
     Usage: check                  every check that needs no server
-           check NAME [URL]       those whose Class.Method starts with NAME; with URL, those that need a server
+           check NAME [URL...]    those whose Class.Method starts with NAME, and that take these arguments
            check --benchmark      what a frame costs
 
     Example: client-sdk/unity/Tests~/check Timeline
@@ -17,7 +17,7 @@ if (args is ["--help" or "-h"])
 }
 
 // NuGet may be out of reach, so there is no framework: a check is a public method of a class
-// named ...Checks, and one that needs a server takes its address.
+// named ...Checks, and one that needs a server takes its address first.
 object[] server = args.Skip(1).ToArray<object>();
 var checks = (
     from type in Assembly.GetExecutingAssembly().GetTypes()

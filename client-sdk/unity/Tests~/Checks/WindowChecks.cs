@@ -20,21 +20,6 @@ internal static class WindowChecks
         Expect.Same("7 7 8 8", WindowsNamed(server));
     }
 
-    public static void AGameThatPassesByDefaultIsAskedOnlyWhenItHasAPlay()
-    {
-        var server = new ScriptedServer();
-        CaromClient client = server.SignedIn();
-        CaromMatch match = server.Join(client);
-        Open(server, client, revision: 1, window: 7, "{'entity': 1, 'why_not': 99}");
-        Expect.Same((true, ""), (match.CanMove, WindowsNamed(server)));
-
-        match.PassByDefault = true;
-        Expect.Same((false, "7"), (match.CanMove, WindowsNamed(server)));
-        server.Live.Say("{'resolved': {'sequence_id': 1, 'revision': 1}}");
-        Open(server, client, revision: 2, window: 8, "{'entity': 1}");
-        Expect.Same((true, "7"), (match.CanMove, WindowsNamed(server)));
-    }
-
     public static void ASeatThatOwesAPlayOrAnAnswerCannotPass()
     {
         static bool CanPass(string more) => ProtoJson.Parse<SeatOptions>($"{{'can_end_turn': true{more}}}").CanPass;

@@ -25,7 +25,7 @@ namespace Carom.Wire
         NotFound = 8,
         /// <summary>
         /// Stay away: <c>Hello.Build</c> is below <c>Figure</c> or, if that is 0, the client's level is below
-        /// <c>Catalogue.LowestLevel</c>.
+        /// <c>Catalogue.LowestLevel</c>, or too low for a slow match.
         /// </summary>
         UpdateRequired = 9,
         /// <summary>Stay away: a frame was garbage, or over <c>Figure</c> bytes.</summary>

@@ -38,6 +38,12 @@ namespace Carom.Wire
             set => (_kindCase, Kind) = (5, value);
         }
 
+        internal StandingPass StandingPass
+        {
+            get => _kindCase == 6 ? (StandingPass)Kind : null;
+            set => (_kindCase, Kind) = (6, value);
+        }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Play != null) writer.Key(1, WireType.Sized).Message(Play);
@@ -45,6 +51,7 @@ namespace Carom.Wire
             if (EndTurn != null) writer.Key(3, WireType.Sized).Message(EndTurn);
             if (Answer != null) writer.Key(4, WireType.Sized).Message(Answer);
             if (Concede != null) writer.Key(5, WireType.Sized).Message(Concede);
+            if (StandingPass != null) writer.Key(6, WireType.Sized).Message(StandingPass);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -56,6 +63,7 @@ namespace Carom.Wire
                 case 3: EndTurn = reader.Expect(WireType.Sized).Message(EndTurn ?? new EndTurn()); break;
                 case 4: Answer = reader.Expect(WireType.Sized).Message(Answer ?? new Answer()); break;
                 case 5: Concede = reader.Expect(WireType.Sized).Message(Concede ?? new Concede()); break;
+                case 6: StandingPass = reader.Expect(WireType.Sized).Message(StandingPass ?? new StandingPass()); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -40,6 +40,12 @@ namespace Carom
         /// <summary>Empty until the match has started.</summary>
         public string MatchId { get; internal set; } = "";
 
+        /// <summary>"live" or "slow".</summary>
+        public string Pace { get; internal set; } = "";
+
+        /// <summary>Present at the slow pace.</summary>
+        public SlowClocks Clocks { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Code)) writer.Key(1, WireType.Sized).Text(Code);
@@ -51,6 +57,8 @@ namespace Carom
             foreach (var item in SeatsList) writer.Key(7, WireType.Sized).Message(item);
             if (ExpiresAt != 0) writer.Key(8, WireType.Varint).Int64(ExpiresAt);
             if (!string.IsNullOrEmpty(MatchId)) writer.Key(9, WireType.Sized).Text(MatchId);
+            if (!string.IsNullOrEmpty(Pace)) writer.Key(10, WireType.Sized).Text(Pace);
+            if (Clocks != null) writer.Key(11, WireType.Sized).Message(Clocks);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -66,6 +74,8 @@ namespace Carom
                 case 7: SeatsList.Add(reader.Expect(WireType.Sized).Message(new LobbySeat())); break;
                 case 8: ExpiresAt = reader.Expect(WireType.Varint).Int64(); break;
                 case 9: MatchId = reader.Expect(WireType.Sized).Text(); break;
+                case 10: Pace = reader.Expect(WireType.Sized).Text(); break;
+                case 11: Clocks = reader.Expect(WireType.Sized).Message(Clocks ?? new SlowClocks()); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -31,7 +31,7 @@ namespace Carom
         /// <summary>Its started at.</summary>
         public long StartedAt { get; internal set; }
 
-        /// <summary>0 while it is live.</summary>
+        /// <summary>0 until it has ended.</summary>
         public long EndedAt { get; internal set; }
 
         /// <summary>Its outcome.</summary>
@@ -39,6 +39,12 @@ namespace Carom
 
         /// <summary>Empty unless it is one of <c>Catalogue.Scenarios</c>.</summary>
         public string Scenario { get; internal set; } = "";
+
+        /// <summary>"live" or "slow".</summary>
+        public string Pace { get; internal set; } = "";
+
+        /// <summary>As <c>MatchStatus.Deadline</c>, while a slow match with a clock goes on; else 0.</summary>
+        public long Deadline { get; internal set; }
 
         void IMessage.Write(WireWriter writer)
         {
@@ -52,6 +58,8 @@ namespace Carom
             if (EndedAt != 0) writer.Key(8, WireType.Varint).Int64(EndedAt);
             if (Outcome != null) writer.Key(9, WireType.Sized).Message(Outcome);
             if (!string.IsNullOrEmpty(Scenario)) writer.Key(10, WireType.Sized).Text(Scenario);
+            if (!string.IsNullOrEmpty(Pace)) writer.Key(11, WireType.Sized).Text(Pace);
+            if (Deadline != 0) writer.Key(12, WireType.Varint).Int64(Deadline);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -68,6 +76,8 @@ namespace Carom
                 case 8: EndedAt = reader.Expect(WireType.Varint).Int64(); break;
                 case 9: Outcome = reader.Expect(WireType.Sized).Message(Outcome ?? new Outcome()); break;
                 case 10: Scenario = reader.Expect(WireType.Sized).Text(); break;
+                case 11: Pace = reader.Expect(WireType.Sized).Text(); break;
+                case 12: Deadline = reader.Expect(WireType.Varint).Int64(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -5,8 +5,8 @@ using Carom.Wire;
 namespace Carom
 {
     /// <summary>
-    /// GET /v1/me/matches?limit=&amp;cursor=: the player's matches, newest first. GET /v1/admin/matches
-    /// gives the same of anybody's.
+    /// GET /v1/me/matches?state=&amp;limit=&amp;cursor=: the player's matches, newest first. With `state=open`, only
+    /// those that they are still in. GET /v1/admin/matches gives a page of anybody's.
     /// </summary>
     public sealed partial class MatchPage : IMessage
     {

@@ -20,12 +20,16 @@ namespace Carom.Wire
         /// <summary>What becomes of a seat whose player leaves the match: "eliminate" (the default) or "bot".</summary>
         internal string OnLeave { get; set; } = "";
 
-        /// <summary>These three are as in StartMatch.</summary>
+        /// <summary>These five are as in StartMatch.</summary>
         internal Deck Deck { get; set; }
 
         internal int Build { get; set; }
 
         internal string Loadout { get; set; } = "";
+
+        internal string Pace { get; set; }
+
+        internal SlowClocks Clocks { get; set; }
 
         void IMessage.Write(WireWriter writer)
         {
@@ -36,6 +40,8 @@ namespace Carom.Wire
             if (Deck != null) writer.Key(5, WireType.Sized).Message(Deck);
             if (Build != 0) writer.Key(6, WireType.Varint).UInt32(Build);
             if (!string.IsNullOrEmpty(Loadout)) writer.Key(7, WireType.Sized).Text(Loadout);
+            if (Pace != null) writer.Key(8, WireType.Sized).Text(Pace);
+            if (Clocks != null) writer.Key(9, WireType.Sized).Message(Clocks);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -49,6 +55,8 @@ namespace Carom.Wire
                 case 5: Deck = reader.Expect(WireType.Sized).Message(Deck ?? new Deck()); break;
                 case 6: Build = reader.Expect(WireType.Varint).UInt32(); break;
                 case 7: Loadout = reader.Expect(WireType.Sized).Text(); break;
+                case 8: Pace = reader.Expect(WireType.Sized).Text(); break;
+                case 9: Clocks = reader.Expect(WireType.Sized).Message(Clocks ?? new SlowClocks()); break;
                 default: reader.Skip(field); break;
             }
         }

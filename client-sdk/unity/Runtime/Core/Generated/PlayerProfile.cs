@@ -19,11 +19,18 @@ namespace Carom
         public IReadOnlyList<Rating> Ratings => RatingsList;
         internal readonly List<Rating> RatingsList = new();
 
-        /// <summary>The match to rejoin, or empty. It is empty once the player's seat has left a match that goes on.</summary>
+        /// <summary>
+        /// The live match to rejoin, or empty. It is empty once the player's seat has left a match that goes
+        /// on. GET /v1/me/matches?state=open lists slow matches too.
+        /// </summary>
         public string MatchId { get; internal set; } = "";
 
         /// <summary>The code of the lobby in which the player waits, or empty.</summary>
         public string Lobby { get; internal set; } = "";
+
+        /// <summary>The player's places in slow queues.</summary>
+        public IReadOnlyList<QueueTicket> Tickets => TicketsList;
+        internal readonly List<QueueTicket> TicketsList = new();
 
         void IMessage.Write(WireWriter writer)
         {
@@ -32,6 +39,7 @@ namespace Carom
             foreach (var item in RatingsList) writer.Key(3, WireType.Sized).Message(item);
             if (!string.IsNullOrEmpty(MatchId)) writer.Key(4, WireType.Sized).Text(MatchId);
             if (!string.IsNullOrEmpty(Lobby)) writer.Key(5, WireType.Sized).Text(Lobby);
+            foreach (var item in TicketsList) writer.Key(6, WireType.Sized).Message(item);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -43,6 +51,7 @@ namespace Carom
                 case 3: RatingsList.Add(reader.Expect(WireType.Sized).Message(new Rating())); break;
                 case 4: MatchId = reader.Expect(WireType.Sized).Text(); break;
                 case 5: Lobby = reader.Expect(WireType.Sized).Text(); break;
+                case 6: TicketsList.Add(reader.Expect(WireType.Sized).Message(new QueueTicket())); break;
                 default: reader.Skip(field); break;
             }
         }

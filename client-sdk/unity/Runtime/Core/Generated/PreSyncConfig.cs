@@ -17,7 +17,7 @@ namespace Carom
         /// <summary>The most that a command waits for the other seat's slower link, in milliseconds.</summary>
         public int MaxCommandDelay { get; internal set; }
 
-        /// <summary>How many missed results a Snapshot can carry.</summary>
+        /// <summary>How many missed results a Snapshot can carry. For a seat of a slow match there is no such limit.</summary>
         public int RollbackWindow { get; internal set; }
 
         /// <summary>For GET /v1/rulesets/{hash}.</summary>

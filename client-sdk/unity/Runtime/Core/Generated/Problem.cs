@@ -14,8 +14,8 @@ namespace Carom.Wire
 
         /// <summary>
         /// For programs, such as "token_expired", "bad_token", "forbidden", "not_found", "bad_request",
-        /// "bad_jwt", "banned", "bad_deck", "player_busy", "lobby_full", "update_required",
-        /// "rate_limited" or "unavailable".
+        /// "bad_jwt", "banned", "bad_deck", "player_busy", "lobby_full", "too_many_matches",
+        /// "update_required", "rate_limited" or "unavailable".
         /// </summary>
         internal string Code { get; set; } = "";
 

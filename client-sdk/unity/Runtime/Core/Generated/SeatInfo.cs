@@ -23,8 +23,11 @@ namespace Carom
         /// <summary>From 1. Seats of one team have the same.</summary>
         public int Team { get; internal set; }
 
-        /// <summary>Absent while the match is live, and after an end with no result.</summary>
+        /// <summary>Absent until the match has ended, and after an end with no result.</summary>
         public Placing Placing { get; internal set; }
+
+        /// <summary>A slow match waits for this seat. It is never set in a live one.</summary>
+        public bool Awaited { get; internal set; }
 
         void IMessage.Write(WireWriter writer)
         {
@@ -34,6 +37,7 @@ namespace Carom
             if (Metadata != null) writer.Key(4, WireType.Sized).Message(Metadata);
             if (Team != 0) writer.Key(5, WireType.Varint).UInt32(Team);
             if (Placing != null) writer.Key(6, WireType.Sized).Message(Placing);
+            if (Awaited) writer.Key(7, WireType.Varint).Bool(Awaited);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -46,6 +50,7 @@ namespace Carom
                 case 4: Metadata = reader.Expect(WireType.Sized).Message(Metadata ?? new StudioMetadata()); break;
                 case 5: Team = reader.Expect(WireType.Varint).UInt32(); break;
                 case 6: Placing = reader.Expect(WireType.Sized).Message(Placing ?? new Placing()); break;
+                case 7: Awaited = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }
         }

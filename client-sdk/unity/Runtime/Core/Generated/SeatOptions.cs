@@ -44,6 +44,9 @@ namespace Carom
         /// <summary>What a tutorial tells the player to do in this turn, or empty.</summary>
         public string Instruction { get; internal set; } = "";
 
+        /// <summary>The standing pass that the seat has left.</summary>
+        public StandingPassKind StandingPass { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Revision != 0) writer.Key(1, WireType.Varint).UInt32(Revision);
@@ -55,6 +58,7 @@ namespace Carom
             if (CanEndTurn) writer.Key(7, WireType.Varint).Bool(CanEndTurn);
             if (MustPlay) writer.Key(8, WireType.Varint).Bool(MustPlay);
             if (!string.IsNullOrEmpty(Instruction)) writer.Key(9, WireType.Sized).Text(Instruction);
+            if (StandingPass != 0) writer.Key(10, WireType.Varint).Int32((int)StandingPass);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -70,6 +74,7 @@ namespace Carom
                 case 7: CanEndTurn = reader.Expect(WireType.Varint).Bool(); break;
                 case 8: MustPlay = reader.Expect(WireType.Varint).Bool(); break;
                 case 9: Instruction = reader.Expect(WireType.Sized).Text(); break;
+                case 10: StandingPass = (StandingPassKind)reader.Expect(WireType.Varint).Int32(); break;
                 default: reader.Skip(field); break;
             }
         }

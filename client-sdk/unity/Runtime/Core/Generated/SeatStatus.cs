@@ -18,7 +18,7 @@ namespace Carom
         public bool TurnEnded { get; internal set; }
 
         /// <summary>Time that it may take beyond <c>MatchStatus.Deadline</c>, over the rest of the match.</summary>
-        public int ReserveMs { get; internal set; }
+        internal int RawReserveMs { get; set; }
 
         /// <summary>The seat's player has left the match, and a bot plays on in their place.</summary>
         public bool TakenByBot { get; internal set; }
@@ -28,7 +28,7 @@ namespace Carom
             if (Present) writer.Key(1, WireType.Varint).Bool(Present);
             if (Ready) writer.Key(2, WireType.Varint).Bool(Ready);
             if (TurnEnded) writer.Key(3, WireType.Varint).Bool(TurnEnded);
-            if (ReserveMs != 0) writer.Key(4, WireType.Varint).UInt32(ReserveMs);
+            if (RawReserveMs != 0) writer.Key(4, WireType.Varint).UInt32(RawReserveMs);
             if (TakenByBot) writer.Key(5, WireType.Varint).Bool(TakenByBot);
         }
 
@@ -39,7 +39,7 @@ namespace Carom
                 case 1: Present = reader.Expect(WireType.Varint).Bool(); break;
                 case 2: Ready = reader.Expect(WireType.Varint).Bool(); break;
                 case 3: TurnEnded = reader.Expect(WireType.Varint).Bool(); break;
-                case 4: ReserveMs = reader.Expect(WireType.Varint).UInt32(); break;
+                case 4: RawReserveMs = reader.Expect(WireType.Varint).UInt32(); break;
                 case 5: TakenByBot = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }

@@ -43,6 +43,12 @@ namespace Carom.Wire
         /// <summary>As <c>StepResult.ExtendedHash</c>, of the view at <c>Revision</c>.</summary>
         internal uint? ExtendedHash { get; set; }
 
+        /// <summary>
+        /// How many more results a seat of a slow match has missed. If it is not 0, <c>Revision</c> is that of
+        /// the last result here, and there are no options and no outcome: send Resync for the rest.
+        /// </summary>
+        internal int ResultsLeft { get; set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Seat != null) writer.Key(1, WireType.Varint).UInt32(Seat.Value);
@@ -56,6 +62,7 @@ namespace Carom.Wire
             if (Outcome != null) writer.Key(9, WireType.Sized).Message(Outcome);
             if (ServerTimestamp != 0) writer.Key(10, WireType.Varint).Int64(ServerTimestamp);
             if (ExtendedHash != null) writer.Key(11, WireType.Fixed32).Fixed32(ExtendedHash.Value);
+            if (ResultsLeft != 0) writer.Key(12, WireType.Varint).UInt32(ResultsLeft);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -73,6 +80,7 @@ namespace Carom.Wire
                 case 9: Outcome = reader.Expect(WireType.Sized).Message(Outcome ?? new Outcome()); break;
                 case 10: ServerTimestamp = reader.Expect(WireType.Varint).Int64(); break;
                 case 11: ExtendedHash = reader.Expect(WireType.Fixed32).Fixed32(); break;
+                case 12: ResultsLeft = reader.Expect(WireType.Varint).UInt32(); break;
                 default: reader.Skip(field); break;
             }
         }

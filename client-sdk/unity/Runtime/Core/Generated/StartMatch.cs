@@ -53,6 +53,12 @@ namespace Carom.Wire
         /// </summary>
         internal Seating Seating { get; set; }
 
+        /// <summary>"live" (the default) or "slow". A friend who joins by code leaves it out.</summary>
+        internal string Pace { get; set; }
+
+        /// <summary>Only at the slow pace.</summary>
+        internal SlowClocks Clocks { get; set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Ruleset)) writer.Key(1, WireType.Sized).Text(Ruleset);
@@ -64,6 +70,8 @@ namespace Carom.Wire
             if (Build != 0) writer.Key(7, WireType.Varint).UInt32(Build);
             if (!string.IsNullOrEmpty(Loadout)) writer.Key(8, WireType.Sized).Text(Loadout);
             if (Seating != null) writer.Key(9, WireType.Sized).Message(Seating);
+            if (Pace != null) writer.Key(10, WireType.Sized).Text(Pace);
+            if (Clocks != null) writer.Key(11, WireType.Sized).Message(Clocks);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -79,6 +87,8 @@ namespace Carom.Wire
                 case 7: Build = reader.Expect(WireType.Varint).UInt32(); break;
                 case 8: Loadout = reader.Expect(WireType.Sized).Text(); break;
                 case 9: Seating = reader.Expect(WireType.Sized).Message(Seating ?? new Seating()); break;
+                case 10: Pace = reader.Expect(WireType.Sized).Text(); break;
+                case 11: Clocks = reader.Expect(WireType.Sized).Message(Clocks ?? new SlowClocks()); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -25,7 +25,6 @@ namespace Carom.Protocol
 
         public Replica Replica { get; }
         public Outbox Outbox { get; }
-        public DefaultPass DefaultPass { get; } = new();
 
         protected override int? Since => Replica.Since;
 
@@ -85,7 +84,7 @@ namespace Carom.Protocol
         protected override void SendDue(long nowMs)
         {
             bool playing = _joined && !_ended;
-            if (_resync.FireIf(playing && Replica.IsBehind, nowMs, Clock.RttMs))
+            if (_resync.FireIf(IsWelcome && !_ended && (!_joined || Replica.IsBehind), nowMs, Clock.RttMs))
             {
                 Send(new ClientFrame { Resync = Replica.Resync() });
             }
@@ -95,7 +94,6 @@ namespace Carom.Protocol
             {
                 Send(new ClientFrame { Ready = new Ready() });
             }
-            if (playing) DefaultPass.SubmitIfDue(Replica, Outbox);
             if (_joined) Outbox.SendDue(nowMs);
         }
 
@@ -152,7 +150,12 @@ namespace Carom.Protocol
         {
             Clock.Observe(nowMs, snapshot.ServerTimestamp);
             CheckHistory(snapshot);
-            bool caughtUp = Replica.CatchUp(snapshot), first = caughtUp && !_joined;
+            bool isLastPage = snapshot.ResultsLeft == 0;
+            // Another Hello would bring these missed results again, so Resync asks for what is lacking.
+            if (!isLastPage || snapshot.StartsFromLastSeen) Welcome();
+            int since = Replica.Since ?? -1;
+            bool caughtUp = Replica.CatchUp(snapshot) && isLastPage, first = caughtUp && !_joined;
+            if (!isLastPage && Replica.Since > since) _resync = default;
             if (caughtUp) Offer(snapshot.Options, snapshot.Status, first);
             SettleCommands();
             if (first)
@@ -175,8 +178,7 @@ namespace Carom.Protocol
             _historyChecked = true;
             if (!Replica.IsContradictedBy(snapshot) && !Outbox.IsContradictedBy(snapshot.NextSequenceId)) return;
             _isRewinding = true;
-            DefaultPass.Rewind();
-            Replica.Rewind(snapshot.Revision);
+            Replica.Rewind(snapshot.ServerRevision);
             Outbox.Rewind(snapshot.NextSequenceId);
         }
 

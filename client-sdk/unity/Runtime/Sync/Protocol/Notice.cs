@@ -20,6 +20,12 @@ namespace Carom.Protocol
             public int Revision;
             public MatchView View;
             public StepResult Result;
+
+            /// <summary>
+            /// The result came in a snapshot. With no result: this is the view that the player of a slow match last
+            /// saw, and the results that they missed follow.
+            /// </summary>
+            public bool IsFromThePast;
         }
 
         /// <summary>A socket is caught up, or one that was is lost.</summary>

@@ -20,9 +20,6 @@ namespace Carom.Protocol
         /// <summary>Whether a command is not yet stored, so that the options do not take it into account.</summary>
         public bool IsBusy => _entries.Exists(entry => entry.State != CommandState.Planned);
 
-        /// <summary>Whether a command that is meant for this window is not yet done.</summary>
-        public bool HasOpenIn(int window) => _entries.Exists(entry => entry.Window == window);
-
         public void Submit(CommandHandle handle, int turn, int window, CommandAction action, bool over)
         {
             var entry = new Entry { Handle = handle, Turn = turn, Window = window, Action = action };
@@ -112,6 +109,10 @@ namespace Carom.Protocol
             if (entry.Action.Cancel is Cancel cancel)
             {
                 Settle(cancel.SequenceId, new Notice.Progress { State = CommandState.Cancelled });
+                Settle(sequenceId, new Notice.Progress { State = CommandState.Resolved });
+            }
+            else if (entry.Action.StandingPass != null)
+            {
                 Settle(sequenceId, new Notice.Progress { State = CommandState.Resolved });
             }
             else if (entry.State != CommandState.Planned)

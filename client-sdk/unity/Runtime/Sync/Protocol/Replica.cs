@@ -53,7 +53,7 @@ namespace Carom.Protocol
         public bool IsContradictedBy(Snapshot snapshot)
         {
             if (_serverHashes == null) return false;
-            if (snapshot.Revision < Revision) return true;
+            if (snapshot.Revision < Revision) return snapshot.ServerRevision < Revision;
             if (snapshot.Revision == Revision) return (snapshot.ViewHash, snapshot.ExtendedHash) != _serverHashes;
             return snapshot.Results.Count > 0 && Since == snapshot.Results[0].Revision - 1
                 && _view.After(snapshot.Results[0]) == null;
@@ -67,7 +67,7 @@ namespace Carom.Protocol
         }
 
         /// <summary>Moves on by this result if it is the next one.</summary>
-        public void Step(StepResult result)
+        public void Step(StepResult result, bool wasMissed = false)
         {
             NoteServerPosition(result.Revision);
             if (Since != result.Revision - 1) return;
@@ -80,26 +80,26 @@ namespace Carom.Protocol
             (Revision, _serverHashes, Options) = (result.Revision, (result.ViewHash, result.ExtendedHash), null);
             Outcome ??= result.Outcome;
             Taken.Add(result);
-            _notices.Enqueue(new Notice.NewView { Revision = Revision, View = _view, Result = result });
+            _notices.Enqueue(
+                new Notice.NewView { Revision = Revision, View = _view, Result = result, IsFromThePast = wasMissed });
         }
 
-        /// <summary>Takes a snapshot's view or results, and says whether the view is now the snapshot's.</summary>
+        /// <summary>Takes a snapshot's view, its results or both, and says whether the view is now the snapshot's.</summary>
         public bool CatchUp(Snapshot snapshot)
         {
             int revision = snapshot.Revision;
             if (revision < Revision) return false;
-            NoteServerPosition(revision);
-            foreach (StepResult result in snapshot.Results) Step(result);
+            NoteServerPosition(snapshot.ServerRevision);
+            if (snapshot.StartsFromLastSeen) TakeLastSeen(snapshot);
+            foreach (StepResult result in snapshot.Results) Step(result, wasMissed: true);
             if (Since == revision && !ViewHash.Fits(_view, snapshot.ViewHash, snapshot.ExtendedHash)) Mismatch(revision);
             if (Since != revision)
             {
-                if (snapshot.View == null) return false;
+                if (snapshot.View == null || snapshot.StartsFromLastSeen) return false;
                 // Asking again would bring the same view, so it is reported and kept.
                 if (!ViewHash.Fits(snapshot.View, snapshot.ViewHash, snapshot.ExtendedHash)) Mismatch(revision);
-                SkippedResults = revision > Revision;
-                (Seat, Revision, Options, _view, _mismatchRevision) = (snapshot.Seat, revision, null, snapshot.View, 0);
                 _serverHashes = (snapshot.ViewHash, snapshot.ExtendedHash);
-                _notices.Enqueue(new Notice.NewView { Revision = revision, View = _view });
+                ReplaceView(snapshot, revision);
             }
             Outcome ??= snapshot.Outcome;
             return true;
@@ -121,6 +121,24 @@ namespace Carom.Protocol
             {
                 _notices.Enqueue(Status = status);
             }
+        }
+
+        private void TakeLastSeen(Snapshot snapshot)
+        {
+            int seen = snapshot.Results[0].Revision - 1;
+            // Going back to that view would report results twice.
+            if (seen < Revision || Since == seen) return;
+            uint? extended = snapshot.ExtendedHash == null ? null : ViewHash.Extended(snapshot.View);
+            _serverHashes = (ViewHash.Of(snapshot.View), extended);
+            ReplaceView(snapshot, seen);
+        }
+
+        private void ReplaceView(Snapshot snapshot, int revision)
+        {
+            SkippedResults = revision > Revision;
+            (Seat, Revision, Options, _view, _mismatchRevision) = (snapshot.Seat, revision, null, snapshot.View, 0);
+            _notices.Enqueue(
+                new Notice.NewView { Revision = revision, View = _view, IsFromThePast = snapshot.StartsFromLastSeen });
         }
 
         private void Mismatch(int revision)

@@ -27,7 +27,7 @@ internal static class FrameChecks
         using var restless = new RejoiningSeat(ada, steady.Id, moves);
         var player = new RandomPlayer(steady, moves);
         using var timeline = new ResultTimeline(steady);
-        steady.PassByDefault = true;
+        if (steady.View.Window != null) steady.SetStandingPass(StandingPassKind.WhenIdle);
         steady.Ready();
 
         Game.Until(() =>

@@ -28,6 +28,8 @@ internal static class Game
         return task;
     }
 
+    public static void Done(Task task) => Finished(task).GetAwaiter().GetResult();
+
     public static T Await<T>(Task<T> task) => ((Task<T>)Finished(task)).GetAwaiter().GetResult();
 
     /// <summary>The same name is the same guest, within one check.</summary>
@@ -36,7 +38,7 @@ internal static class Game
         settings ??= new CaromSettings();
         settings.Tokens = new PlayerPrefsTokenStore(name);
         CaromClient client = CaromRunner.Create(url, settings).Client;
-        Finished(client.SignInAsGuestAsync(name)).GetAwaiter().GetResult();
+        Done(client.SignInAsGuestAsync(name));
         return client;
     }
 

@@ -1,3 +1,4 @@
+using System.Text.Json;
 using Carom.Samples;
 using UnityEngine;
 
@@ -37,6 +38,47 @@ internal static class SampleChecks
         Expect.Same("", string.Join(" ", Sights.Except(seen)));
         UnityEngine.Object.Destroy(holder);
         Expect.Same(0, Engine.Objects.Count);
+    }
+
+    /// <summary>Plays a turn, saves the app's preferences in the file, and waits to be killed.</summary>
+    public static void TheDuelIsLeftInItsSecondTurn(string url, string scenario, string prefsFile)
+    {
+        StartDuel(url, scenario);
+        Game.Until(() => Find("End turn") != null);
+        Click(Find("End turn").Value);
+        Game.Until(() => Headline().StartsWith("Turn 2") && Find("Skip") == null);
+        File.WriteAllText(prefsFile, JsonSerializer.Serialize(Engine.SavedPrefs));
+        Console.WriteLine("holding");
+        Game.Until(() => false, "this process is killed");
+    }
+
+    public static void TheDuelGoesOnFromItsSecondTurn(string url, string scenario, string prefsFile)
+    {
+        foreach ((string key, string value) in JsonSerializer.Deserialize<Dictionary<string, string>>(File.ReadAllText(prefsFile)))
+        {
+            Engine.SavedPrefs[key] = value;
+        }
+        Expect.Same(scenario, Game.Await(CaromRunner.Create(url).Client.GetOpenMatchesAsync()).Single().Scenario);
+
+        StartDuel(url, scenario);
+        Game.Until(() => Find("End turn") != null);
+        Expect.That(Headline().StartsWith("Turn 2"), Headline());
+        PlayOneMatch([]);
+        Expect.That(Headline() is "You won" or "You lost" or "A draw", Headline());
+    }
+
+    /// <summary>The server refuses slow matches, and its reason has these words.</summary>
+    public static void TheDuelShowsWhyItCannotStart(string url, string words)
+    {
+        StartDuel(url, "");
+        Game.Until(() => Find("Play again") != null);
+        Expect.That(Headline().Contains(words), Headline());
+    }
+
+    private static void StartDuel(string url, string scenario)
+    {
+        var sample = new GameObject("Sample").AddComponent<DuelSample>();
+        (sample.server, sample.scenario) = (url, scenario);
     }
 
     private static void PlayOneMatch(HashSet<string> seen)

@@ -41,18 +41,19 @@ internal static class TableChecks
         CaromLobby bo = Join(1), cy = Join(2), di = Join(3);
         Game.Until(() => heard == "Ada,Bo,Cy,Di");
 
-        Done(di.LeaveAsync());
+        Game.Done(di.LeaveAsync());
         Expect.Fails("forbidden", Game.Finished(bo.ClearSeatAsync(2)));
-        Done(ada.ClearSeatAsync(2));
+        Game.Done(ada.ClearSeatAsync(2));
         Expect.That(Game.Await(cy.WaitForMatchAsync()) == null && cy.Seat == null);
+        Expect.Throws<InvalidOperationException>(() => cy.SetDeckAsync(null));
         int partner = Enumerable.Range(1, 3).First(seat => ada.Info.Seats[seat].Team == ada.Info.Seats[0].Team);
-        if (bo.Seat != partner) Done(bo.MoveToAsync(partner));
-        foreach (int seat in Enumerable.Range(1, 3).Where(seat => seat != partner)) Done(ada.AddBotAsync(seat));
+        if (bo.Seat != partner) Game.Done(bo.MoveToAsync(partner));
+        foreach (int seat in Enumerable.Range(1, 3).Where(seat => seat != partner)) Game.Done(ada.AddBotAsync(seat));
         Expect.Fails("lobby_full", Game.Finished(clients[3].JoinLobbyAsync(ada.Info.Code)));
 
         bo.Dispose();
         bo = Game.Await(clients[1].RejoinLobbyAsync());
-        Done(bo.SetDeckAsync(null));
+        Game.Done(bo.SetDeckAsync(null));
         CaromMatch[] seats = Start(ada, bo);
         Expect.Same((partner, partner), (seats[1].Seat, seats[0].View.TeammatesOf(0).Single()));
         Console.WriteLine($"        {Game.PlayOut(seats)}");
@@ -91,13 +92,56 @@ internal static class TableChecks
         Expect.That(Game.Await(tutorial.NextMoveAsync()) && tutorial.Options.Instruction != "");
     }
 
+    public static void ABotTakesTheSeatOfAPlayerWhoConcedes(string url)
+    {
+        CaromClient[] clients = Guests(url);
+        CaromLobby host = Game.Await(clients[0].OpenLobbyAsync("bazaar", new Seating(1, 1, 1), botsTakeOver: true));
+        CaromMatch[] seats = Start([host, .. clients[1..3].Select(it => Game.Await(it.JoinLobbyAsync(host.Info.Code)))]);
+        CaromMatch quitter = seats[2];
+        RandomPlayer[] players = [new(seats[0]), new(seats[1])];
+        foreach (CaromMatch seat in seats) seat.Ready();
+        Game.Until(() => seats.Any(seat => seat.CanMove));
+
+        CommandHandle concession = quitter.Concede();
+        Game.Until(() => quitter.Connection == MatchConnection.Closed && seats[0].Status.Seats[2].TakenByBot);
+        Expect.Same((CommandState.Resolved, "forbidden"), (concession.State, quitter.Error.Code));
+        Expect.That(!seats[0].View.Seats[2].Eliminated && !Game.Await(quitter.NextMoveAsync()));
+        Expect.Fails("forbidden", Game.Finished(clients[2].JoinAsync(quitter.Id)));
+        Expect.That(Game.Await(clients[2].RejoinAsync()) == null);
+
+        Console.WriteLine($"        {Game.PlayOut(seats[..2], players)}");
+        Expect.Same(SeatResult.Lost, seats[0].Outcome.PlacingOf(2).Result);
+    }
+
+    // The ruleset is tests/console/browser/rulesets/council.toml.
+    public static void ASeatIsTargetedAndChosen(string url)
+    {
+        CaromMatch match = Game.Await(Game.Guest(url, "Ada").PlayBotsAsync("council", new Seating(2, 2)));
+        match.Ready();
+        PlayOption Card(string name)
+        {
+            Game.Await(match.NextMoveAsync());
+            return match.Options.Plays.Single(play => match.Catalogue.CardOf(match.View.Find(play.Entity)).Name == name);
+        }
+
+        PlayOption banish = Card("banish");
+        GameEntity[] targets = [.. banish.Targets.Select(match.View.Find)];
+        Expect.Same("Seat 1, Seat 3", string.Join(", ", targets.Select(target => $"{target.Zone} {target.Owner}")));
+        Game.Await(match.Play(banish, targets[1].Id).DoneAsync());
+        Expect.That(match.View.Seats[3].Eliminated);
+
+        Game.Await(match.Play(Card("bribe")).DoneAsync());
+        Game.Await(match.NextMoveAsync());
+        Expect.Same("0 1 2", string.Join(' ', match.Options.Choice.Candidates.Select(candidate => candidate.Seat)));
+        Game.Await(match.Answer(2).DoneAsync());
+        Expect.Same("3 3 33", string.Join(' ', match.View.Seats.Take(3).Select(seat => seat.Resources[0])));
+    }
+
     private static CaromClient[] Guests(string url) => [.. new[] { "Ada", "Bo", "Cy", "Di" }.Select(name => Game.Guest(url, name))];
 
     private static CaromMatch[] Start(params CaromLobby[] members)
     {
-        foreach (CaromLobby member in members) Done(member.SetReadyAsync());
+        foreach (CaromLobby member in members) Game.Done(member.SetReadyAsync());
         return [.. members.Select(member => Game.Await(member.WaitForMatchAsync()))];
     }
-
-    private static void Done(Task task) => Game.Finished(task).GetAwaiter().GetResult();
 }

@@ -29,7 +29,8 @@ internal static class ProtoJson
         {
             string name = key.Replace("_", "");
             PropertyInfo property =
-                type.GetProperty(name.Equals(type.Name, StringComparison.OrdinalIgnoreCase) ? "Value" : name, Members)
+                type.GetProperty($"Raw{name}", Members)
+                ?? type.GetProperty(name.Equals(type.Name, StringComparison.OrdinalIgnoreCase) ? "Value" : name, Members)
                 ?? throw new Exception($"{type.Name} has no {key}.");
             if (value is JsonArray items)
             {
