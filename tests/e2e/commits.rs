@@ -163,7 +163,7 @@ async fn an_append_reads_only_its_own_match_though_the_table_was_empty_when_last
     run("ALTER TABLE matches SET (autovacuum_enabled = off)").await;
     run("VACUUM ANALYZE matches").await;
     let (node_id, match_id) = (Uuid::nil(), Uuid::from_u128(7));
-    let batch = [Append { match_id, after: Head::default(), entries: Vec::new() }];
+    let batch = [Append { match_id, after: Head::default(), entries: Vec::new(), slow: None }];
     let mut connection = store.log_connection(node_id);
     assert!(connection.append(&batch).await.unwrap().is_empty());
 

@@ -220,7 +220,7 @@ impl World {
             load.open(
                 self.ruleset.clone(),
                 entries,
-                timeline_changed_at,
+                &carom_hosting::LoadFacts { timeline_changed_at, ..Default::default() },
                 host,
                 now,
                 &Meter::unlimited(),

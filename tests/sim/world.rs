@@ -288,7 +288,12 @@ impl World {
         let mut start = Start {
             format: FORMAT,
             engine_version,
-            limits: carom_referee::start_limits(engine_version, &self.ruleset),
+            limits: carom_referee::start_limits(
+                engine_version,
+                &self.ruleset,
+                carom_log::payload::Pace::Live,
+                &carom_log::payload::Clocks::STANDARD,
+            ),
             ruleset: self.ruleset.name().into(),
             ruleset_hash: self.ruleset.hash().to_vec(),
             seed: self.dice.bytes().to_vec(),

@@ -46,7 +46,7 @@ pub enum Event {
     DatabaseBack,
     /// Other nodes still have the database, so this node gives its players up to them.
     CutOff,
-    /// A match was loaded in mid-play, from this many entries.
+    /// A live match was loaded in mid-play, from this many entries.
     TakenOver {
         match_id: Uuid,
         entries: usize,

@@ -21,7 +21,7 @@ mod tests;
 mod writer_queue;
 
 pub use action::{Action, Event};
-pub use load::{Load, LoadError, LoadPurpose, LoadedMatch};
+pub use load::{Load, LoadError, LoadFacts, LoadPurpose, LoadedMatch};
 pub use location::{LocateError, Location, Owner};
 pub use node::{Hosting, NodeConfig, NotReady, Stage, stopping_bye};
 pub use relay::Relay;

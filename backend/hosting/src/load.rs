@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carom_log::Entry;
+use carom_log::{Entry, SlowRecord};
 use carom_referee::{Host, Referee, read_start};
 use carom_rules::{Meter, Ruleset};
 use uuid::Uuid;
@@ -23,6 +23,15 @@ pub enum LoadPurpose {
     Abort,
     /// The match has ended. It needs no owner, since nothing more is written to it.
     ShowEnded,
+}
+
+/// What the driver reads for a load besides the log.
+#[derive(Clone, Debug, Default)]
+pub struct LoadFacts {
+    /// When the database last failed over, if it ever has.
+    pub timeline_changed_at: Option<i64>,
+    /// The default, for a live match.
+    pub slow: SlowRecord,
 }
 
 pub struct LoadedMatch {
@@ -60,19 +69,18 @@ impl Load {
 
     /// Replays the whole log, which can take long. If this panics, the log does not replay. If the
     /// meter runs out, the answer means nothing.
-    /// `timeline_changed_at` is when the database last failed over, if it ever has.
     pub fn open(
         self,
         ruleset: Arc<Ruleset>,
         entries: &[Entry],
-        timeline_changed_at: Option<i64>,
+        facts: &LoadFacts,
         host: Host,
         now: i64,
         meter: &Meter,
     ) -> Result<LoadedMatch, LoadError> {
-        let mut referee = Referee::open_metered(ruleset, entries, host, now, meter)
+        let mut referee = Referee::open_metered(ruleset, entries, &facts.slow, host, now, meter)
             .map_err(|bad| LoadError::DoesNotReplay(bad.to_string()))?;
-        if let Some(changed_at) = timeline_changed_at
+        if let Some(changed_at) = facts.timeline_changed_at
             && entries[0].server_timestamp < changed_at
         {
             referee.note_timeline_change(changed_at);

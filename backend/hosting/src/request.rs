@@ -26,7 +26,7 @@ pub enum Request {
     ForceAbort(Uuid),
     /// List the live matches that the database gives to this node. See [`Reply::Owned`].
     ListOwned,
-    /// List live matches that no node runs. See [`Reply::Vacant`].
+    /// List unfinished matches that no node runs, but of the parked ones only those that are due. See [`Reply::Vacant`].
     ListVacant { engine_version: u32, limit: u32 },
     /// Wait until `WriterQueue::is_flushed`. See [`Reply::Flushed`].
     Flush,

@@ -160,7 +160,7 @@ impl Node {
             load.open(
                 Arc::new(ruleset),
                 &entries,
-                None,
+                &crate::LoadFacts::default(),
                 host,
                 self.now,
                 &carom_rules::Meter::unlimited(),

@@ -46,7 +46,7 @@ pub(crate) fn bot_seat(bot: &str) -> wire::NewSeat {
 
 /// Refuses a client that is too old for a ruleset.
 pub(crate) fn check_client(ruleset: &Ruleset, level: Level, build: u32) -> Result<(), LobbyError> {
-    check_level(ruleset, level)?;
+    check_level(ruleset, carom_log::payload::Pace::Live, level)?;
     let lowest = ruleset.catalogue().lowest_build;
     if build < lowest { Err(LobbyError::UpdateRequired { lowest, build }) } else { Ok(()) }
 }

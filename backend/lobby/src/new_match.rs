@@ -44,6 +44,7 @@ fn start_entry(
         scenario,
         metadata,
         on_leave,
+        pace: _,
     } = request;
     let scenario_name = Some(scenario.as_str()).filter(|name| !name.is_empty());
     let mut clocks = check_clocks(clocks.unwrap_or_default())?;
@@ -101,7 +102,13 @@ fn start_entry(
         scenario,
         queue: String::new(),
         metadata: check_metadata("The match", metadata)?,
-        limits: start_limits(setup.engine_version, ruleset),
+        limits: start_limits(
+            setup.engine_version,
+            ruleset,
+            carom_log::payload::Pace::Live,
+            &carom_log::payload::Clocks::STANDARD,
+        ),
+        pace: 0,
         teams: setup.teams,
         on_leave: on_leave.into(),
     })

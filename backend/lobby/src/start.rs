@@ -113,7 +113,8 @@ impl Lobby {
         let (ruleset, own) = self.own_seat(&facts, player_id, level, asked).await?;
         let hosts = WaitingSeat::decode(&invitation.seat).ok_or(LobbyError::NoSuchCode)?;
         // A code is as good as expired once the game has outgrown its host's client.
-        check_level(&ruleset, hosts.level).map_err(|_| LobbyError::NoSuchCode)?;
+        check_level(&ruleset, carom_log::payload::Pace::Live, hosts.level)
+            .map_err(|_| LobbyError::NoSuchCode)?;
         let mut seats = vec![hosts.seat, own];
         new_match::draw_for_seats(&mut seats);
         self.create_from(&facts, &ruleset, wire::NewMatch { seats, ..Default::default() }, None)

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use carom_log::{CommandColumns, payload};
+use carom_log::{CommandColumns, Outage, payload};
 use carom_rules::{PerSeat, Seat, SeatSet};
 
 /// A command that has been acknowledged, and not yet judged.
@@ -25,6 +25,11 @@ pub(crate) enum Input {
         at: i64,
     },
     Abort {
+        at: i64,
+    },
+    /// A slow match is owed this span.
+    Outage {
+        outage: Outage,
         at: i64,
     },
 }
@@ -80,8 +85,13 @@ impl Backlog {
         self.waiting.front().map(|input| match *input {
             Input::Command(StampedCommand { arrival: at, .. })
             | Input::Arrival { at, .. }
-            | Input::Abort { at } => at,
+            | Input::Abort { at }
+            | Input::Outage { at, .. } => at,
         })
+    }
+
+    pub fn is_outage_next(&self) -> bool {
+        matches!(self.waiting.front(), Some(Input::Outage { .. }))
     }
 
     pub fn pop(&mut self) -> Option<Input> {

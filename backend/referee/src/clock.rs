@@ -1,11 +1,9 @@
 //! The clock of a turn, a window or a choice.
 
-use carom_rules::{PerSeat, State};
+use carom_log::payload::Limits;
+use carom_rules::{PerSeat, Ruleset, State};
 
-use crate::{
-    Ledger,
-    window::{WindowKey, window_ms},
-};
+use crate::window::{WindowKey, window_ms};
 
 /// The times of a running clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,13 +49,13 @@ pub(crate) struct TurnClock {
 
 impl TurnClock {
     /// A stopped clock. With a `turn_ms` of 0 it never starts.
-    pub fn new(turn_ms: u32, ledger: &Ledger) -> Self {
-        let window_ms = window_ms(ledger.ruleset(), ledger.state(), turn_ms);
+    pub fn new(turn_ms: u32, limits: &Limits, rules: &Ruleset, state: &State) -> Self {
+        let window_ms = window_ms(rules, state, turn_ms);
         Self {
             turn_ms,
-            min_resumed_turn_ms: ledger.limits().min_resumed_turn_ms,
-            adds_up_playback: ledger.state().engine().adds_up_playback(),
-            subject: ClockSubject::of(ledger.state()),
+            min_resumed_turn_ms: limits.min_resumed_turn_ms,
+            adds_up_playback: state.engine().adds_up_playback(),
+            subject: ClockSubject::of(state),
             window_ms,
             window_left_ms: window_ms,
             playback_until: i64::MIN,
@@ -80,14 +78,14 @@ impl TurnClock {
         if self.subject.is_choice() { self.turn_ms } else { self.window_ms }
     }
 
-    /// The ledger has taken a step. The clock stops if there is now something else to time.
-    pub fn handle_step(&mut self, ledger: &Ledger, now: i64) {
-        let last = std::mem::replace(&mut self.subject, ClockSubject::of(ledger.state()));
+    /// The ledger has taken a step. The clock stops if there is now something else to time, and says so.
+    pub fn handle_step(&mut self, rules: &Ruleset, state: &State, now: i64) -> bool {
+        let last = std::mem::replace(&mut self.subject, ClockSubject::of(state));
         let next = &self.subject;
         let new_choice =
             next.choices.iter().any(|(seat, id)| id.is_some() && *id != last.choices[seat]);
         if next.window != last.window {
-            self.window_ms = window_ms(ledger.ruleset(), ledger.state(), self.turn_ms);
+            self.window_ms = window_ms(rules, state, self.turn_ms);
             self.window_left_ms = self.window_ms;
         } else if new_choice
             && !last.is_choice()
@@ -95,17 +93,20 @@ impl TurnClock {
         {
             let least = self.min_resumed_turn_ms.min(self.window_ms);
             self.window_left_ms =
-                (span.deadline - now).clamp(least.into(), self.window_ms.into()) as u32;
+                span.deadline.saturating_sub(now).clamp(least.into(), self.window_ms.into()) as u32;
         }
-        if next.window != last.window || new_choice || next.is_choice() != last.is_choice() {
+        let is_new =
+            next.window != last.window || new_choice || next.is_choice() != last.is_choice();
+        if is_new {
             self.span = None;
         }
+        is_new
     }
 
     /// A result has been sent, which clients need `playback_ms` to show.
     pub fn handle_result_sent(&mut self, playback_ms: u32, now: i64) {
         let begins = if self.adds_up_playback { self.playback_until.max(now) } else { now };
-        self.playback_until = self.playback_until.max(begins + i64::from(playback_ms));
+        self.playback_until = self.playback_until.max(begins.saturating_add(playback_ms.into()));
     }
 
     /// Stops the clock through no fault of a player, who gets the full time when it starts again.
@@ -116,7 +117,7 @@ impl TurnClock {
     /// Gives back time that the node has taken, if the clock is running.
     pub fn extend(&mut self, ms: i64) {
         if let Some(span) = &mut self.span {
-            span.deadline += ms;
+            span.deadline = span.deadline.saturating_add(ms);
         }
     }
 
@@ -126,7 +127,8 @@ impl TurnClock {
             let starts = now.max(self.playback_until);
             let length_ms =
                 if self.subject.is_choice() { self.turn_ms } else { self.window_left_ms };
-            self.span = Some(ClockSpan { starts, deadline: starts + i64::from(length_ms) });
+            self.span =
+                Some(ClockSpan { starts, deadline: starts.saturating_add(length_ms.into()) });
         }
     }
 }

@@ -39,6 +39,10 @@ pub enum Fault {
     Departure(u32),
     #[error("the departure of seat {0}, which follows from the entries before, is missing")]
     DepartureMissing(u32),
+    #[error(
+        "the extension is not for a past span that the clock ran through, or has the wrong deadline"
+    )]
+    Extension,
     #[error("the end entry does not say what the replay ends with")]
     Ending,
     /// This is no fault of the log. A caller that gives a limited meter tries again with more.

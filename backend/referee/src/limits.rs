@@ -77,3 +77,18 @@ pub const LINGER_MS: i64 = 30_000;
 pub const EMPTY_LINGER_MS: i64 = 1_000;
 /// How long the steps that a command makes due may wait for the node to fetch its entry.
 pub const MAX_STEP_DEFERRAL_MS: i64 = 100;
+
+/// A slow match is parked this long after its last socket or read.
+pub const PARK_AFTER_MS: i64 = 2_000;
+/// A slow match with no clock is abandoned this long after its last command or step.
+pub const MAX_IDLE_MS: i64 = 30 * 24 * 60 * 60 * 1_000;
+/// A slow turn that resumes after a choice has at least `turn_ms` divided by this.
+pub const SLOW_RESUMED_SHARE: u32 = 4;
+/// A slow match's deadline is near once the clock's length divided by this is left.
+pub const NEAR_DEADLINE_SHARE: i64 = 4;
+/// A bot in a slow match is moved for this long after the last step, however long the clock is.
+pub const SLOW_BOT_MS: i64 = 15_000;
+/// A snapshot takes no further missed result once it has this many bytes of them.
+pub const MISSED_PAGE_BYTES: usize = 128 * 1024;
+/// The missed results that are kept for one seat. A player who has missed more gets the present view.
+pub const MAX_MISSED_BYTES: usize = 16 * 1024 * 1024;

@@ -70,6 +70,11 @@ impl Link {
         Some(wire::Ping { nonce, server_timestamp: now, rtt_ms, ..wire::Ping::default() })
     }
 
+    /// Makes the next ping due.
+    pub(crate) fn ping_at_once(&mut self, now: i64) {
+        self.next_ping_at = self.next_ping_at.min(now);
+    }
+
     /// A frame of any kind has arrived.
     pub fn handle_heard(&mut self, now: i64) {
         self.heard_at = now;

@@ -56,6 +56,12 @@ impl Links {
         self.links.retain(|(other, _)| *other != socket);
     }
 
+    pub fn ping_at_once(&mut self, socket: SocketId, now: i64) {
+        if let Some(link) = self.link_mut(socket) {
+            link.ping_at_once(now);
+        }
+    }
+
     /// Any frame arrived on the socket.
     pub fn handle_heard(&mut self, socket: SocketId, now: i64) {
         if let Some(link) = self.link_mut(socket) {

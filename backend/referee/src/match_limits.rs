@@ -1,7 +1,7 @@
 //! The limits that a match pins when it is made, because its audit depends on them. A later release
 //! may change those of new matches, and old logs still verify.
 
-use carom_log::payload::{Limits, Start};
+use carom_log::payload::{Clocks, Limits, Pace, Start};
 use carom_protocol::{CommandAction, command_action::Kind};
 use carom_rules::{Engine, Ruleset, State, limits::USUAL_MAX_PLAYS};
 
@@ -9,8 +9,8 @@ use crate::{
     Fault,
     limits::{
         BOTS_ALONE_MS, COMMANDS_PER_PLAY, MAX_COMMANDS_PER_LONG_MATCH, MAX_COMMANDS_PER_MATCH,
-        MAX_COMMANDS_PER_WINDOW, MAX_MATCH_MS, MIN_RESUMED_TURN_MS, TIMEOUTS_TO_FORFEIT,
-        WINDOW_TIMEOUTS_TO_FORFEIT,
+        MAX_COMMANDS_PER_WINDOW, MAX_IDLE_MS, MAX_MATCH_MS, MIN_RESUMED_TURN_MS,
+        SLOW_RESUMED_SHARE, TIMEOUTS_TO_FORFEIT, WINDOW_TIMEOUTS_TO_FORFEIT,
     },
 };
 
@@ -26,18 +26,27 @@ const UNLOGGED: Limits = Limits {
     bots_alone_ms: 0,
 };
 
-/// The `limits` of a new start entry that pins `engine_version` and `ruleset`.
-pub fn start_limits(engine_version: u32, ruleset: &Ruleset) -> Option<Limits> {
+/// The `limits` of a new start entry that pins these.
+pub fn start_limits(
+    engine_version: u32,
+    ruleset: &Ruleset,
+    pace: Pace,
+    clocks: &Clocks,
+) -> Option<Limits> {
+    let (min_resumed_turn_ms, max_match_ms) = match pace {
+        Pace::Live => (MIN_RESUMED_TURN_MS, MAX_MATCH_MS),
+        Pace::Slow => (MIN_RESUMED_TURN_MS.max(clocks.turn_ms / SLOW_RESUMED_SHARE), MAX_IDLE_MS),
+    };
     let plays = ruleset.max_plays();
     Engine::new(engine_version).is_some_and(Engine::logs_limits).then_some(Limits {
         timeouts_to_forfeit: TIMEOUTS_TO_FORFEIT,
-        min_resumed_turn_ms: MIN_RESUMED_TURN_MS,
+        min_resumed_turn_ms,
         max_commands_per_match: if plays > USUAL_MAX_PLAYS {
             MAX_COMMANDS_PER_LONG_MATCH
         } else {
             MAX_COMMANDS_PER_MATCH
         },
-        max_match_ms: MAX_MATCH_MS,
+        max_match_ms,
         max_commands_per_window: MAX_COMMANDS_PER_WINDOW.max(plays * COMMANDS_PER_PLAY),
         window_timeouts_to_forfeit: WINDOW_TIMEOUTS_TO_FORFEIT,
         bots_alone_ms: if ruleset.has_seatings() { BOTS_ALONE_MS } else { 0 },

@@ -38,7 +38,11 @@ impl MatchTime {
 
     /// Whether the alarm is so far overdue that the node itself must have stood still.
     pub fn has_stalled(&self) -> bool {
-        self.now - self.wake_at >= STALL_MS
+        self.overdue_ms() >= STALL_MS
+    }
+
+    pub fn overdue_ms(&self) -> i64 {
+        self.now - self.wake_at
     }
 
     /// Sets the alarm for the earliest of these match times that is still to come. One that is past

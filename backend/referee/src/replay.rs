@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use carom_log::{CommandColumns, Entry, Head, Kind, command_id, payload};
+use carom_log::{CommandColumns, Entry, Head, Kind, SlowRecord, command_id, payload};
 use carom_protocol as wire;
 use carom_rules::{Meter, Ruleset, Seat, SeatSet, limits::MAX_SEATS, turn_flow::StepOutput};
 use prost::Message;
@@ -33,6 +33,7 @@ pub enum Applied {
     Command { seat: Seat, columns: CommandColumns, command: payload::Command },
     Step { entry: payload::Step, output: StepOutput },
     Departure { seat: Seat, entry: payload::Departure },
+    Extension(payload::Extension),
     Takeover(payload::Takeover),
     End(payload::End),
 }
@@ -85,9 +86,9 @@ impl Replay {
         meter: &Meter,
     ) -> Result<Self, BadEntry> {
         let start = read_start(entries)?;
-        let ledger =
-            Ledger::open(ruleset, &start, meter).map_err(|fault| BadEntry { seq: 1, fault })?;
         let Entry { match_id, server_timestamp: at, .. } = entries[0];
+        let ledger =
+            Ledger::open(ruleset, &start, at, meter).map_err(|fault| BadEntry { seq: 1, fault })?;
         Ok(Self {
             match_id,
             start,
@@ -153,24 +154,51 @@ impl Replay {
     }
 
     /// Applies the rest of a stored log, and returns what viewers may be told. Results are made only
-    /// for the last steps, which a client may have missed.
+    /// for the last steps, which a client may have missed, and in a slow match for all that a player has not seen.
     pub(crate) fn apply_all(
         &mut self,
         entries: &[Entry],
+        record: &SlowRecord,
         meter: &Meter,
     ) -> Result<Committed, BadEntry> {
-        let steps = entries.iter().enumerate().rev().filter(|(_, entry)| entry.kind == Kind::Step);
-        let tail_starts = steps.map(|(index, _)| index + 1).nth(KEPT_RESULTS as usize);
-        let (early, tail) = entries.split_at(tail_starts.unwrap_or(0));
-        for entry in early {
+        let is_slow = self.ledger.slow_clock().is_some();
+        let players = if is_slow { self.ledger.players() } else { SeatSet::EMPTY };
+        let steps = entries.iter().filter(|entry| entry.kind == Kind::Step).count() as u32;
+        let seen = |seat: Seat| {
+            let mark = record.seen.iter().find(|(number, _)| *number == seat.number());
+            mark.map(|&(_, revision)| revision.min(steps))
+        };
+        let oldest = players.iter().map(|seat| seen(seat).unwrap_or(0)).fold(steps, u32::min);
+        let mut entries = entries.iter();
+        while self.ledger.revision() + KEPT_RESULTS < oldest
+            && let Some(entry) = entries.next()
+        {
             self.apply_metered(entry, meter)?;
         }
+
         let mut committed = Committed::new(&self.ledger, self.start.allow_spectators);
-        for entry in tail {
+        if is_slow {
+            committed.keep_missed_results(players);
+        }
+        let mark_seen = |committed: &mut Committed| {
+            for seat in players {
+                let view = committed.view_at(seat);
+                if let Some(missed) = committed.missed_mut(seat)
+                    && seen(seat) == Some(view.revision)
+                {
+                    missed.mark_seen(view);
+                    missed.start_from_seen();
+                }
+            }
+        };
+        mark_seen(&mut committed);
+        for entry in entries {
             if let Applied::Step { output, .. } = self.apply_metered(entry, meter)? {
                 let (rules, flow) = (self.ledger.ruleset(), self.ledger.flow());
                 let (views, replaced) = (committed.views(), self.ledger.replaced());
+                meter.charge(flow.state().view_work(rules) * players.len() as u64);
                 committed.apply(StepResults::new(rules, flow, &output, &views, replaced));
+                mark_seen(&mut committed);
             }
         }
         self.finish()?;
@@ -194,14 +222,15 @@ impl Replay {
         {
             return Err(Fault::DepartureMissing(owed.seat));
         }
-        let over = self.ledger.has_ended();
+        let (over, is_slow) = (self.ledger.has_ended(), self.ledger.slow_clock().is_some());
         match entry.kind {
             Kind::Departure if !over => self.apply_departure(entry),
             Kind::Arrival if self.ledger.takes_arrivals() => self.apply_arrival(entry),
             Kind::Command if !over => self.apply_command(entry, meter),
             Kind::Step if !over => {
                 let step: payload::Step = decode(entry)?;
-                let output = self.ledger.run(&step_request(&step)?, meter)?;
+                let output =
+                    self.ledger.run(&step_request(&step)?, entry.server_timestamp, meter)?;
                 if !meter.charge(self.ledger.state().view_work(self.ledger.ruleset())) {
                     return Err(Fault::OutOfWork);
                 }
@@ -211,7 +240,12 @@ impl Replay {
                 }
                 Ok(Applied::Step { entry: step, output })
             }
-            Kind::Takeover if !over => Ok(Applied::Takeover(decode(entry)?)),
+            Kind::Extension if !over && is_slow => {
+                let extension = decode(entry)?;
+                self.ledger.follow_extension(&extension, entry.server_timestamp)?;
+                Ok(Applied::Extension(extension))
+            }
+            Kind::Takeover if !over && !is_slow => Ok(Applied::Takeover(decode(entry)?)),
             Kind::End if over && !self.ended => {
                 self.ended = true;
                 let end = entry.end().filter(|end| Some(end) == self.ledger.end_entry().as_ref());

@@ -35,6 +35,10 @@ impl Sockets {
         self.open.get_mut(&id).map(Box::as_mut)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.open.is_empty()
+    }
+
     /// Each open socket with its viewer, in order of id.
     pub fn viewers(&self) -> impl Iterator<Item = (SocketId, Viewer)> {
         self.open.iter().map(|(&id, socket)| (id, socket.viewer))

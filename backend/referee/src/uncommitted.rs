@@ -33,6 +33,8 @@ pub(crate) enum Announcement {
         seat: Seat,
         entry: Box<Departure>,
     },
+    /// The append that parks the match, which has no entry.
+    Parked,
 }
 
 /// In the order of the log.

@@ -77,6 +77,7 @@ fn assert_payload_described(protos: &DescriptorPool, kind: Kind, payload: &[u8])
         Kind::Step => ("Step", encoded_again::<Step>(bytes)),
         Kind::Arrival => ("Arrival", encoded_again::<Arrival>(bytes)),
         Kind::Departure => ("Departure", encoded_again::<Departure>(bytes)),
+        Kind::Extension => ("Extension", encoded_again::<carom_log::payload::Extension>(bytes)),
         Kind::Takeover => ("Takeover", encoded_again::<Takeover>(bytes)),
         Kind::End => ("End", encoded_again::<End>(bytes)),
         Kind::Unknown => panic!("an entry of an unknown kind"),

@@ -53,7 +53,12 @@ impl Table {
         let start = payload::Start {
             format: payload::FORMAT,
             engine_version: ENGINE_VERSION,
-            limits: carom_referee::start_limits(ENGINE_VERSION, &ruleset),
+            limits: carom_referee::start_limits(
+                ENGINE_VERSION,
+                &ruleset,
+                carom_log::payload::Pace::Live,
+                &carom_log::payload::Clocks::STANDARD,
+            ),
             ruleset: ruleset.name().into(),
             ruleset_hash: ruleset.hash().to_vec(),
             seed: vec![game; 32],

@@ -97,7 +97,7 @@ fn payload_fields(entry: &Entry) -> Value {
         }),
         Kind::Arrival => payload::Arrival::decode(bytes).ok().map(|it| json!({ "seat": it.seat })),
         Kind::Departure => payload::Departure::decode(bytes).ok().as_ref().map(departure_fields),
-        Kind::Takeover | Kind::Unknown => None,
+        Kind::Extension | Kind::Takeover | Kind::Unknown => None,
     };
     fields.unwrap_or_default()
 }

@@ -75,6 +75,7 @@ impl Command {
             }
             Some(Kind::EndTurn(_)) => ("end_turn", describe_end(context.ledger).into()),
             Some(Kind::Answer(answer)) => ("answer", describe_answer(context.ledger, seat, answer)),
+            Some(Kind::StandingPass(_)) => ("standing_pass", "leaves a standing pass".into()),
             Some(Kind::Concede(_)) => ("concede", "concedes".into()),
             None => ("unknown", "sends an action that the server does not know".into()),
         };

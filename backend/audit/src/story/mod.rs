@@ -154,6 +154,7 @@ impl Story {
                     let place = self.incidents.partition_point(|earlier| earlier.at < at);
                     self.incidents.insert(place, Incident::of_departure(at, &departure));
                 }
+                Applied::Extension(_) => {}
                 Applied::Takeover(takeover) => {
                     let node_id = Uuid::from_slice(&takeover.node_id).unwrap_or_default();
                     self.takeovers.push(Takeover {

@@ -61,7 +61,12 @@ fn edited(original: &Sources, edits: &[(&str, &str)]) -> Arc<Ruleset> {
 
 /// Makes a start entry pin this engine version, with that version's limits.
 pub fn under(version: u32, rules: &Ruleset) -> impl Fn(&mut Start) + use<> {
-    let limits = carom_referee::start_limits(version, rules);
+    let limits = carom_referee::start_limits(
+        version,
+        rules,
+        carom_log::payload::Pace::Live,
+        &carom_log::payload::Clocks::STANDARD,
+    );
     move |start| (start.engine_version, start.limits) = (version, limits)
 }
 
@@ -94,7 +99,12 @@ impl Table {
         let mut start = Start {
             format: FORMAT,
             engine_version: ENGINE_VERSION,
-            limits: carom_referee::start_limits(ENGINE_VERSION, &rules),
+            limits: carom_referee::start_limits(
+                ENGINE_VERSION,
+                &rules,
+                carom_log::payload::Pace::Live,
+                &carom_log::payload::Clocks::STANDARD,
+            ),
             ruleset: rules.name().into(),
             ruleset_hash: rules.hash().to_vec(),
             seed: vec![seed; 32],

@@ -68,7 +68,10 @@ fn check(
         match applied {
             Applied::Command { .. } => passed.commands += 1,
             Applied::Step { .. } => passed.steps += 1,
-            Applied::Arrival(_) | Applied::Departure { .. } | Applied::Takeover(_) => {}
+            Applied::Arrival(_)
+            | Applied::Departure { .. }
+            | Applied::Extension(_)
+            | Applied::Takeover(_) => {}
             Applied::End(_) => {
                 keys.verify(entry, &previous.chain)
                     .map_err(Flaw::Signature)

@@ -96,7 +96,7 @@ impl Times {
                 self.shown_at = at;
                 self.earliest_deadline = after(at, self.timed.clock_ms(self.clocks.turn_ms));
             }
-            Applied::End(_) => {}
+            Applied::Extension(_) | Applied::End(_) => {}
         }
     }
 

@@ -16,6 +16,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use carom_log::payload::Pace;
 use uuid::Uuid;
 
 use super::{Hosting, RunningMatch, Stage};
@@ -287,7 +288,10 @@ impl<C> Hosting<C> {
                 let has_ended = referee.outcome().is_some();
                 if matches!(phase, Phase::Loading(LoadPurpose::Abort)) {
                     self.report(Event::Aborted(match_id));
-                } else if entry_count > 1 && !has_ended {
+                } else if entry_count > 1
+                    && !has_ended
+                    && referee.start_entry().pace() == Pace::Live
+                {
                     self.report(Event::TakenOver { match_id, entries: entry_count });
                 }
                 self.running.insert(match_id, RunningMatch { owned_in: streak, has_ended });

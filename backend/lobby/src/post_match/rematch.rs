@@ -22,7 +22,7 @@ impl Lobby {
         // Only the stored start entry has the decks: a referee drops them from its copy.
         let start = self.stored_start(match_id).await?;
         let ruleset = self.rulesets.named(&start.ruleset).await?;
-        check_level(&ruleset, level)?;
+        check_level(&ruleset, carom_log::payload::Pace::Live, level)?;
         check_scenario_is_open(&ruleset, &start.scenario)?;
         let on_leave = (start.on_leave() == OnLeave::Bot).then(|| "bot".to_owned());
         let seats = start.seats.into_iter().enumerate();

@@ -66,6 +66,8 @@ pub(super) fn info(lobby: &StoredLobby) -> wire::LobbyInfo {
         ready: is_ready(lobby, seat),
     };
     wire::LobbyInfo {
+        pace: "live".into(),
+        clocks: None,
         code: lobby.code.clone(),
         revision: lobby.revision.cast_unsigned(),
         ruleset: lobby.ruleset.clone(),

@@ -31,7 +31,8 @@ impl Lobby {
         level: Level,
         asked: wire::NewLobby,
     ) -> Result<wire::LobbyInfo, LobbyError> {
-        let wire::NewLobby { ruleset, seating, scenario, on_leave, deck, build, loadout } = asked;
+        let wire::NewLobby { ruleset, seating, scenario, on_leave, deck, build, loadout, .. } =
+            asked;
         let facts = self.store.match_facts(&[host]).await?;
         engine_version::check(facts.engine_version, LOBBIES_SINCE, "A lobby")?;
         let ruleset = self.rulesets.named_in(&facts, &ruleset).await?;

@@ -11,8 +11,8 @@ use carom_rules::Rejection;
 pub(crate) enum CommandStatus {
     /// It waits in the queue, or behind a choice inside the rules.
     Pending,
-    /// A cancel, or the play that it took back.
-    Withdrawn,
+    /// It will be in no step: a standing pass, a cancel, or the play that the cancel took back.
+    NeedsNoStep,
     Rejected(Box<Rejection>),
     Resolved {
         revision: u32,

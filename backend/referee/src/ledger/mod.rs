@@ -4,12 +4,13 @@
 
 mod commands;
 mod departures;
+mod slow_clock;
 mod step_entry;
 mod timeouts;
 
 use std::sync::Arc;
 
-use carom_log::payload::{self, CommandRef, Limits};
+use carom_log::payload::{self, CommandRef, Limits, Pace};
 use carom_protocol::{RejectionCode, Resolved};
 use carom_rules::{
     GivenNumber, Meter, PerSeat, Rejection, Ruleset, Seat, SeatSet, Setup, State,
@@ -18,6 +19,7 @@ use carom_rules::{
 pub(crate) use commands::{CommandDigest, CommandStatus, LoggedCommand, SeatCommands};
 use departures::Departures;
 pub(crate) use departures::to_bot;
+use slow_clock::SlowClock;
 pub(crate) use step_entry::{step_entry, step_request};
 use timeouts::{Timeout, TimeoutStreak};
 
@@ -51,12 +53,14 @@ pub struct Ledger {
     /// The seats at fault in the last step.
     at_fault: SeatSet,
     departures: Departures,
+    slow_clock: Option<Box<SlowClock>>,
 }
 
 impl Ledger {
     pub(crate) fn open(
         ruleset: Arc<Ruleset>,
         start: &payload::Start,
+        started_at: i64,
         meter: &Meter,
     ) -> Result<Self, Fault> {
         if start.ruleset_hash != ruleset.hash() {
@@ -81,10 +85,19 @@ impl Ledger {
         if seats.len() != start.seats.len() {
             return Err(Fault::Setup(format!("its scenario has {} seats", seats.len())));
         }
+        let limits = limits_of(start, flow.state().engine())?;
+        let is_slow = start.pace() == Pace::Slow;
+        if Pace::try_from(start.pace).is_err() || (is_slow && !flow.state().engine().logs_limits())
+        {
+            return Err(Fault::Setup("its engine version has no such pace".into()));
+        }
         Ok(Self {
+            slow_clock: is_slow.then(|| {
+                Box::new(SlowClock::new(start, &limits, &ruleset, flow.state(), started_at))
+            }),
             departures: Departures::new(start, flow.state(), ruleset.has_seatings())?,
             ruleset,
-            limits: limits_of(start, flow.state().engine())?,
+            limits,
             flow,
             commands: PerSeat::defaults(seats),
             reserves_ms: PerSeat::from_fn(seats, |_| start.clocks.reserve_ms),
@@ -126,6 +139,13 @@ impl Ledger {
 
     pub fn reserve_ms(&self, seat: Seat) -> u32 {
         self.reserves_ms[seat]
+    }
+
+    /// The first moment at which no awaited seat's command could still have been sent by `deadline`.
+    pub(crate) fn timeout_at(&self, deadline: i64, max_command_delay_ms: u32) -> Option<i64> {
+        let awaited = self.flow.awaiting().seats();
+        let reserve_ms = awaited.iter().map(|seat| self.reserve_ms(seat)).max()?;
+        Some(deadline.saturating_add(i64::from(reserve_ms) + i64::from(max_command_delay_ms) + 1))
     }
 
     /// The allowances of this window, once a command has fixed them.
@@ -185,9 +205,13 @@ impl Ledger {
             && !self.state().is_eliminated(seat)
     }
 
-    /// Whether the log may have an arrival entry next. After the first step nobody can be a no-show.
+    /// Whether the log may have an arrival entry next. After the first step nobody can be a no-show,
+    /// nor ever in a slow match.
     pub(crate) fn takes_arrivals(&self) -> bool {
-        self.state().engine().logs_arrivals() && self.revision() == 0 && !self.has_ended()
+        self.state().engine().logs_arrivals()
+            && self.slow_clock.is_none()
+            && self.revision() == 0
+            && !self.has_ended()
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -258,14 +282,27 @@ impl Ledger {
             && let Ok(admission) = verdict
         {
             self.timeouts[seat] = TimeoutStreak::default();
-            self.overdue_plays_ms[seat] =
-                if admission == Admission::Play { overdue_ms(command) } else { 0 };
+            match admission {
+                Admission::Play => self.overdue_plays_ms[seat] = overdue_ms(command),
+                Admission::StandingPass { has_passed: false } => {}
+                _ => self.overdue_plays_ms[seat] = 0,
+            }
+        }
+        if let Some(slow) = &mut self.slow_clock {
+            slow.note_activity(arrival);
         }
         let status = match verdict {
             Err(rejection) => CommandStatus::Rejected(Box::new(rejection)),
             Ok(Admission::Cancel(sequence_id)) => {
-                self.commands[seat].get_mut(sequence_id).status = CommandStatus::Withdrawn;
-                CommandStatus::Withdrawn
+                self.commands[seat].get_mut(sequence_id).status = CommandStatus::NeedsNoStep;
+                CommandStatus::NeedsNoStep
+            }
+            Ok(Admission::StandingPass { has_passed }) => {
+                if has_passed {
+                    self.reserves_ms[seat] =
+                        self.reserves_ms[seat].saturating_sub(overdue_ms(command));
+                }
+                CommandStatus::NeedsNoStep
             }
             // The reserve is charged once for each clock, by the command that stops it.
             Ok(Admission::EndTurn | Admission::Answer) => {
@@ -283,12 +320,14 @@ impl Ledger {
     pub(crate) fn run(
         &mut self,
         request: &StepRequest,
+        at: i64,
         meter: &Meter,
     ) -> Result<StepOutput, StepError> {
         let before = self.before_step();
         let output = self.flow.run_metered(&self.ruleset, request, meter)?;
         if !meter.is_exhausted() {
             self.note_step(request, &output.resolved, before);
+            self.move_slow_clock(at, output.step.playback_ms());
         }
         Ok(output)
     }
@@ -299,10 +338,13 @@ impl Ledger {
         flow: TurnFlow,
         request: &StepRequest,
         resolved: &PerSeat<Vec<Resolved>>,
+        at: i64,
+        playback_ms: u32,
     ) {
         let before = self.before_step();
         self.flow = flow;
         self.note_step(request, resolved, before);
+        self.move_slow_clock(at, playback_ms);
     }
 
     fn before_step(&self) -> BeforeStep {

@@ -4,7 +4,11 @@ use carom_protocol as wire;
 use carom_rules::{Seat, SeatSet, first_play};
 
 use super::Referee;
-use crate::{SeatPrompt, ledger::CommandStatus, limits::STALL_MS};
+use crate::{
+    SeatPrompt,
+    ledger::CommandStatus,
+    limits::{SLOW_BOT_MS, STALL_MS},
+};
 
 /// What a bot is asked to move from.
 pub struct BotPrompt {
@@ -54,9 +58,15 @@ impl Referee {
     /// When the bots that are still awaited are moved for. An alarm that is later than the margin
     /// left here restarts the clock, so a bot never times out.
     pub(super) fn hurry_bots_at(&self) -> Option<i64> {
-        let deadline = self.clock.span()?.deadline;
-        let margin_ms = STALL_MS.min(i64::from(self.clock.full_ms() / 2));
-        self.bots_to_hurry().next().map(|_| deadline - margin_ms)
+        self.bots_to_hurry().next().and_then(|_| self.bots_due_at())
+    }
+
+    fn bots_due_at(&self) -> Option<i64> {
+        let margin_ms = STALL_MS.min(i64::from(self.clock().full_ms() / 2));
+        let by_clock = self.clock().span().map(|span| span.deadline - margin_ms);
+        // A slow match stays in memory while it waits for a bot.
+        let by_pace = self.parking.is_some().then_some(self.stepped_at + SLOW_BOT_MS);
+        by_clock.into_iter().chain(by_pace).min()
     }
 
     /// Makes the least move for each awaited bot. This does not wait for the ledger, so the command
@@ -66,7 +76,7 @@ impl Referee {
             return;
         }
         let seats: Vec<Seat> = self.bots_to_hurry().collect();
-        self.hurried_for = self.clock.logged_deadline();
+        self.hurried_for = self.bots_due_at();
         for seat in seats {
             self.send_for_bot(seat, self.least_move(seat));
         }
@@ -75,7 +85,7 @@ impl Referee {
     /// A bot is moved for once on each clock, and again only if that move was taken and it still
     /// owes a play.
     fn bots_to_hurry(&self) -> impl Iterator<Item = Seat> {
-        let is_new_clock = self.hurried_for != self.clock.logged_deadline();
+        let is_new_clock = self.hurried_for != self.bots_due_at();
         self.awaited_bots().filter(move |&seat| {
             let last = self.ledger.commands(seat).last();
             let was_rejected =

@@ -4,7 +4,7 @@ use carom_log::Head;
 use carom_protocol as wire;
 use carom_rules::{Seat, Viewer};
 
-use super::Referee;
+use super::{Referee, parking::gone_from_node};
 use crate::{
     Frame, Output,
     ledger::CommandStatus,
@@ -31,6 +31,7 @@ impl Referee {
         let now = self.time.now();
         match entry.announcement {
             Announcement::Nothing => {}
+            Announcement::Parked => self.close(&gone_from_node()),
             Announcement::Commands { seat, through, summary } => {
                 if let Some(summary) = summary {
                     self.committed.summaries[seat] = *summary;
@@ -39,7 +40,7 @@ impl Referee {
             }
             Announcement::Departure { seat, entry } => self.apply_departure(seat, &entry),
             Announcement::Step { results, summaries, command_counts } => {
-                self.clock.handle_result_sent(results.playback_ms, now);
+                self.live_clock.handle_result_sent(results.playback_ms, now);
                 self.committed.summaries = *summaries;
                 self.committed.apply(*results);
                 self.update_clock();
@@ -80,6 +81,10 @@ impl Referee {
             let frame =
                 if is_shared { shared.get_or_insert_with(update).clone() } else { update() };
             self.outbox.send(socket, frame);
+            if self.parking.is_some() && !is_shared {
+                // The answer shows that the player has the result.
+                self.links.ping_at_once(socket, self.time.now());
+            }
         }
     }
 

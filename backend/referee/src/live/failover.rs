@@ -104,7 +104,9 @@ impl Referee {
     fn may_be_stranded(&self, seat: Seat) -> bool {
         let Some(changed_at) = self.failover.timeline_changed_at else { return false };
         let last_command = self.ledger.commands(seat).last();
-        self.ledger.players().contains(seat)
+        // Only a client that can go back is let into a slow match.
+        self.parking.is_none()
+            && self.ledger.players().contains(seat)
             && !self.can_rewind(seat)
             && last_command.is_none_or(|command| command.arrival < changed_at)
     }

@@ -5,7 +5,8 @@ use carom_rules::{Seat, Viewer};
 
 use super::Referee;
 use crate::{
-    Frame, Incident, Output, SocketId, limits::MAX_SIGNAL_BYTES, refusal::Refusal, viewers::seat_of,
+    Frame, Incident, Output, SocketId, committed::SnapshotAsked, limits::MAX_SIGNAL_BYTES,
+    refusal::Refusal, viewers::seat_of,
 };
 
 impl Referee {
@@ -49,7 +50,12 @@ impl Referee {
             socket.snapshot_rate.check("snapshots", now)?;
         }
         match (frame.kind, seat_of(viewer)) {
-            (Some(Kind::Pong(pong)), seat) => self.links.handle_pong(id, seat, pong.nonce, now),
+            (Some(Kind::Pong(pong)), seat) => {
+                self.links.handle_pong(id, seat, pong.nonce, now);
+                if let Some(missed) = seat.and_then(|seat| self.committed.missed_mut(seat)) {
+                    missed.handle_pong(pong.nonce);
+                }
+            }
             (Some(Kind::Hello(hello)), seat) => {
                 self.send_opening(id, viewer, hello.since);
                 if let Some(seat) = seat {
@@ -60,7 +66,11 @@ impl Referee {
                 if let (Some(seat), revision @ 1..) = (seat, resync.mismatch_revision) {
                     self.report(seat, Incident::Mismatch { revision });
                 }
-                self.send_snapshot(id, viewer, resync.since);
+                self.send_snapshot(
+                    id,
+                    viewer,
+                    SnapshotAsked { since: resync.since, is_opening: false },
+                );
             }
             (Some(Kind::Ready(_)), Some(seat)) if !self.presence.is_ready(seat) => {
                 self.presence.mark_ready(seat);

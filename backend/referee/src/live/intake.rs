@@ -138,6 +138,7 @@ impl Referee {
             client_timestamp,
             predicted_execution_time: predicted,
         };
+        self.give_back_pause_so_far();
         self.submit(Input::Command(StampedCommand { seat, arrival, columns, entry }));
     }
 

@@ -5,11 +5,13 @@ use carom_protocol::{self as wire, Bye, ByeReason, Level};
 use carom_rules::{Seat, Viewer};
 use uuid::Uuid;
 
-use super::{Referee, leaving::taken_by_bot};
+use super::{Referee, leaving::taken_by_bot, parking::gone_from_node};
 use crate::{
     Incident, Output, SocketId,
     backlog::Input,
-    check_level, config_of,
+    check_level,
+    committed::SnapshotAsked,
+    config_of,
     limits::{MAX_SPECTATORS, MAX_SPECTATORS_PER_PLAYER, SNAPSHOT_BYTES_COUNTED},
     viewers::seat_of,
 };
@@ -34,9 +36,9 @@ impl Referee {
         hello: &wire::Hello,
         now: i64,
     ) {
-        if self.closed {
-            let bye = Bye::new(ByeReason::Reconnect, "The match has just left this node.");
-            self.outbox.push(Output::Close { socket, bye });
+        self.run_deferred_steps();
+        if self.closed || self.is_parking() {
+            return self.outbox.push(Output::Close { socket, bye: gone_from_node() });
         }
         self.handle(now, |referee| match referee.check_join(player, level, hello) {
             Ok(viewer) => {
@@ -51,8 +53,13 @@ impl Referee {
 
     /// A viewer was given [`Self::state_for`], so its seat can no longer be a no-show.
     pub fn handle_state_read(&mut self, viewer: Viewer, now: i64) {
-        if let Some(seat) = seat_of(viewer) {
-            self.handle(now, |referee| referee.note_arrival(seat));
+        if seat_of(viewer).is_some() || self.parking.is_some() {
+            self.handle(now, |referee| {
+                referee.put_off_parking();
+                if let Some(seat) = seat_of(viewer) {
+                    referee.note_arrival(seat);
+                }
+            });
         }
     }
 
@@ -70,7 +77,7 @@ impl Referee {
             let why = if hello.watch { "" } else { "This player has no seat here. " };
             Bye::new(ByeReason::Forbidden, format!("{why}The match allows no spectators."))
         })?;
-        check_level(self.ruleset(), level)
+        check_level(self.ruleset(), self.start.pace(), level)
             .map_err(|low| Bye::new(ByeReason::UpdateRequired, low.to_string()))?;
         let seat = seat_of(viewer);
         let lowest = self.ruleset().catalogue().lowest_build;
@@ -105,6 +112,9 @@ impl Referee {
                 let bye = Bye::new(ByeReason::Replaced, "A newer socket has taken this seat.");
                 self.close_socket(older, bye);
             }
+            if let Some(missed) = self.committed.missed_mut(seat) {
+                missed.start_from_seen();
+            }
             self.note_arrival(seat);
             self.report(seat, Incident::Joined);
         } else if let Some(oldest) = self.spectator_to_replace(player) {
@@ -131,11 +141,15 @@ impl Referee {
 
     pub(super) fn send_opening(&mut self, socket: SocketId, viewer: Viewer, since: Option<u32>) {
         self.outbox.send(socket, config_of(&self.start));
-        self.send_snapshot(socket, viewer, since);
+        self.send_snapshot(socket, viewer, SnapshotAsked { since, is_opening: true });
     }
 
-    pub(super) fn send_snapshot(&mut self, id: SocketId, viewer: Viewer, since: Option<u32>) {
-        let snapshot = self.snapshot(viewer, since, self.time.now());
+    pub(super) fn send_snapshot(&mut self, id: SocketId, viewer: Viewer, asked: SnapshotAsked) {
+        let (snapshot, leaves_results) = self.snapshot(viewer, asked, self.time.now());
+        if let Some(missed) = seat_of(viewer).and_then(|seat| self.committed.missed_mut(seat)) {
+            missed.is_catching_up = leaves_results;
+            self.links.ping_at_once(id, self.time.now());
+        }
         if let Some(socket) = self.sockets.get_mut(id) {
             socket.snapshot_rate.add(snapshot.bytes().len() / SNAPSHOT_BYTES_COUNTED);
         }
@@ -150,6 +164,7 @@ impl Referee {
     fn remove_socket(&mut self, socket: SocketId, reason: Option<ByeReason>) {
         let now = self.time.now();
         self.links.close(socket);
+        self.put_off_parking();
         if let Some(seat) = self.sockets.remove(socket, now).and_then(seat_of) {
             self.presence.leave(seat, socket, now);
             self.report(seat, Incident::Dropped(reason));

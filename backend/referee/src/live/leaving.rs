@@ -26,7 +26,7 @@ impl Referee {
         }
         let (reason, deadline) = match cause {
             StepCause::NoShow => (EndReason::NoShow, 0),
-            _ => (EndReason::Forfeited, self.clock.logged_deadline()),
+            _ => (EndReason::Forfeited, self.clock().logged_deadline()),
         };
         for seat in for_bots {
             self.record_departure(to_bot(seat, reason, deadline), at);

@@ -11,6 +11,8 @@ mod frames;
 mod intake;
 mod joining;
 mod leaving;
+mod outages;
+mod parking;
 mod previews;
 mod recording;
 mod schedule;
@@ -18,7 +20,7 @@ mod status;
 
 use std::sync::Arc;
 
-use carom_log::{Append, Entry, Journal, Signer, payload};
+use carom_log::{Append, Entry, Journal, Signer, SlowRecord, payload};
 use carom_protocol as wire;
 use carom_rules::{Meter, PerSeat, Ruleset, Seat, SeatSet, Viewer};
 use uuid::Uuid;
@@ -28,10 +30,10 @@ use crate::{
     BadEntry, Frame, Incident, Ledger, Opening, Output, Replay, SeatIncident,
     backlog::{Backlog, Input},
     clock::TurnClock,
-    committed::Committed,
+    committed::{Committed, SnapshotAsked},
     config_of,
     job::WorkCredit,
-    limits::SIGNALS_PER_SECOND,
+    limits::{SIGNALS_PER_SECOND, SLOW_COMMIT_MS},
     links::Links,
     match_time::MatchTime,
     output::Outbox,
@@ -75,13 +77,18 @@ pub struct Referee {
     time: MatchTime,
     /// When this node took the match on.
     opened_at: i64,
-    clock: TurnClock,
-    /// The last deadline ahead of which the bots were moved for.
-    hurried_for: i64,
+    /// When the last step ran, or else the match was taken on.
+    stepped_at: i64,
+    /// It never starts in a slow match, whose clock is the ledger's. [`Self::clock`] gives the right one.
+    live_clock: TurnClock,
+    /// The last time at which the bots were due to be moved for, and were.
+    hurried_for: Option<i64>,
     /// The node cannot reach its database.
     outage: bool,
-    /// The clocks stand still, because of an outage or a slow commit.
-    paused: bool,
+    /// Since when the clocks have stood still, because of an outage or a slow commit.
+    paused_since: Option<i64>,
+    /// Present in a slow match.
+    parking: Option<Box<parking::Parking>>,
     /// The status that was last sent.
     status: wire::Status,
 
@@ -103,19 +110,21 @@ impl Referee {
         host: Host,
         now: i64,
     ) -> Result<Self, BadEntry> {
-        Self::open_metered(ruleset, entries, host, now, &Meter::unlimited())
+        Self::open_metered(ruleset, entries, &SlowRecord::default(), host, now, &Meter::unlimited())
     }
 
-    /// As [`Self::open`]. It fails with [`crate::Fault::OutOfWork`] once the meter has run out.
+    /// As [`Self::open`], with what is stored beside a slow match's log. It fails with
+    /// [`crate::Fault::OutOfWork`] once the meter has run out.
     pub fn open_metered(
         ruleset: Arc<Ruleset>,
         entries: &[Entry],
+        record: &SlowRecord,
         host: Host,
         now: i64,
         meter: &Meter,
     ) -> Result<Self, BadEntry> {
         let mut replay = Replay::start_metered(ruleset, entries, meter)?;
-        let committed = replay.apply_all(&entries[1..], meter)?;
+        let committed = replay.apply_all(&entries[1..], record, meter)?;
         let Replay { match_id, mut start, ledger, head, last_at, arrived, .. } = replay;
         start.seed = Vec::new();
         for occupant in &mut start.seats {
@@ -134,6 +143,8 @@ impl Referee {
             have_played: ledger.flow().command_counts().seats_where(|&count| count > 0),
             has_begun: ledger.revision() > 0,
         };
+        let is_slow = ledger.slow_clock().is_some();
+        let live_turn_ms = if is_slow { 0 } else { start.clocks.turn_ms };
         let mut referee = Self {
             match_id,
             signer: host.signer,
@@ -145,12 +156,19 @@ impl Referee {
             backlog: Backlog::default(),
             unannounced: SeatSet::EMPTY,
             preview_lines: PerSeat::defaults(seats),
-            hurried_for: 0,
+            hurried_for: None,
             time,
             opened_at: now,
-            clock: TurnClock::new(start.clocks.turn_ms, &ledger),
+            stepped_at: now,
+            live_clock: TurnClock::new(
+                live_turn_ms,
+                ledger.limits(),
+                ledger.ruleset(),
+                ledger.state(),
+            ),
             outage: false,
-            paused: false,
+            paused_since: None,
+            parking: is_slow.then(|| Box::new(parking::Parking::new(ledger.revision(), now))),
             status: wire::Status::default(),
             presence: Presence::new(seats, logged, &start.clocks, now),
             failover: failover::Failover::new(seats),
@@ -170,6 +188,11 @@ impl Referee {
         }
         if referee.ledger.has_ended() {
             referee.sockets.start_lingering(now);
+        } else if is_slow {
+            referee.presence.end_ready_wait();
+            let mut outages = record.outages.clone();
+            outages.sort_unstable();
+            outages.into_iter().for_each(|outage| referee.give_back(outage));
         } else if head.seq > 1 {
             let head = referee.journal.takeover(now, host.node_id);
             referee.uncommitted.push(head, Announcement::Nothing, now);
@@ -212,7 +235,8 @@ impl Referee {
 
     /// As [`Self::state_for`], but still encoded, which costs no more than a copy.
     pub fn opening_for(&self, viewer: Viewer, since: Option<u32>, now: i64) -> Opening {
-        let snapshot = self.snapshot(viewer, since, self.time.at(now));
+        let asked = SnapshotAsked { since, is_opening: false };
+        let (snapshot, _) = self.snapshot(viewer, asked, self.time.at(now));
         Opening { config: config_of(&self.start), snapshot }
     }
 
@@ -233,13 +257,14 @@ impl Referee {
 
     /// Whether [`Self::run_steps_and_take_append`] has to be called before the next commit.
     pub fn has_entries(&self) -> bool {
-        !self.closed && (self.steps_deferred || !self.journal.is_empty())
+        let is_state_due = self.parking.as_ref().is_some_and(|parking| parking.is_state_due);
+        !self.closed && (self.steps_deferred || is_state_due || !self.journal.is_empty())
     }
 
     /// Entries to store. Once they are stored, report their head to [`Self::handle_committed`].
     pub fn run_steps_and_take_append(&mut self) -> Option<Append> {
         self.run_deferred_steps();
-        self.journal.take()
+        if self.parking.is_some() { self.take_slow_append() } else { self.journal.take() }
     }
 
     /// When to call [`Self::handle_wake`], by the node's clock.
@@ -262,9 +287,11 @@ impl Referee {
         self.handle(now, |referee| referee.outage = outage);
     }
 
-    /// The studio stops the match.
+    /// The studio stops the match. One that [is parking](Self::is_parking) has to be loaded again first.
     pub fn handle_abort(&mut self, now: i64) {
-        self.handle(now, |referee| referee.submit(Input::Abort { at: referee.time.now() }));
+        if !self.is_parking() {
+            self.handle(now, |referee| referee.submit(Input::Abort { at: referee.time.now() }));
+        }
     }
 
     /// Sends a frame, if the seat is connected.
@@ -289,22 +316,35 @@ impl Referee {
         if self.closed {
             return;
         }
+        let last_input_at = self.time.now();
         self.time.advance(now);
         if self.time.has_stalled() {
             self.restart_clocks();
+        }
+        if self.time.overdue_ms() >= SLOW_COMMIT_MS {
+            self.give_back_since(self.paused_since.unwrap_or(last_input_at));
         }
         input(self);
         self.finish_input();
     }
 
-    fn snapshot(&self, viewer: Viewer, since: Option<u32>, now: i64) -> Frame {
+    /// Also says whether the snapshot leaves results over.
+    fn snapshot(&self, viewer: Viewer, asked: SnapshotAsked, now: i64) -> (Frame, bool) {
         let rest = wire::Snapshot {
             next_sequence_id: seat_of(viewer).map_or(0, |seat| self.next_sequence_id(seat)),
             status: Some(self.status.clone()),
             server_timestamp: now,
             ..wire::Snapshot::default()
         };
-        self.committed.snapshot(viewer, since, rest)
+        self.committed.snapshot(viewer, asked, rest)
+    }
+
+    fn clock(&self) -> &TurnClock {
+        self.ledger.slow_clock().map_or(&self.live_clock, |slow| &slow.turn)
+    }
+
+    fn is_paused(&self) -> bool {
+        self.paused_since.is_some()
     }
 
     fn has_uncommitted_steps(&self) -> bool {

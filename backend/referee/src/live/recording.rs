@@ -38,10 +38,13 @@ impl Referee {
             }
             // A shorter wait may have been behind the match's own previews.
             if delayed_ms >= STALL_MS {
-                referee.clock.extend(delayed_ms);
+                referee.live_clock.extend(delayed_ms);
             }
             let running = referee.backlog.finish().expect("a job comes back once");
             referee.record(running, computed);
+            if delayed_ms >= STALL_MS {
+                referee.give_back_since(referee.time.now() - delayed_ms);
+            }
             referee.take_backlog();
         });
     }
@@ -55,7 +58,7 @@ impl Referee {
     pub(super) fn run_step(&mut self, request: StepRequest, at: i64) {
         let request = self.excuse(&request).unwrap_or(request);
         let basis = self.result_basis();
-        let deadline = self.clock.logged_deadline();
+        let deadline = self.clock().logged_deadline();
         self.work_on_ledger(Running::Step { at, deadline }, move |rules, flow, meter| {
             rules_work::step(rules, flow, &request, &basis, meter).map(Product::Stepped)
         });
@@ -87,7 +90,9 @@ impl Referee {
     fn take_backlog(&mut self) {
         while let Some(at) = self.backlog.next_at() {
             self.run_due_step(at);
-            self.enforce_deadlines(at);
+            if !self.backlog.is_outage_next() {
+                self.enforce_deadlines(at);
+            }
             if self.backlog.is_running() {
                 return;
             }
@@ -107,6 +112,7 @@ impl Referee {
             _ if self.ledger.has_ended() => {}
             Input::Command(command) => self.judge(command),
             Input::Arrival { seat, at } => self.record_arrival(seat, at),
+            Input::Outage { outage, at } => self.record_extension(outage, at),
             Input::Abort { at } => {
                 self.run_step(StepRequest::new(StepCause::Abort, SeatSet::EMPTY), at)
             }
@@ -120,7 +126,7 @@ impl Referee {
             PerSeat::from_fn(self.ledger.flow().seats(), |seat| entry.allowances_ms[seat.index()]);
         let stamp = self.ledger.stamp(seat, columns.client_timestamp, arrival, &allowances_ms);
         columns.predicted_execution_time = stamp.predicted;
-        entry.deadline = self.clock.logged_deadline();
+        entry.deadline = self.clock().logged_deadline();
 
         let (turn, window, action) = (entry.turn, entry.window, entry.action.clone());
         let order_key = stamp.predicted;
@@ -213,13 +219,14 @@ impl Referee {
 
     fn record_step(&mut self, stepped: Stepped, at: i64, deadline: i64) {
         let Stepped { flow, request, resolved, state_hash, results, options } = stepped;
-        self.ledger.follow_step(flow, &request, &resolved);
+        self.ledger.follow_step(flow, &request, &resolved, at, results.playback_ms);
+        self.stepped_at = self.time.now();
         let deadline = if request.at_fault.is_empty() { 0 } else { deadline };
         let mut head = self.journal.step(at, &step_entry(&request, deadline, state_hash));
         if let Some(end) = self.ledger.end_entry() {
             head = self.journal.end(at, &end, &self.signer);
         }
-        self.clock.handle_step(&self.ledger, self.time.now());
+        self.live_clock.handle_step(self.ledger.ruleset(), self.ledger.state(), self.time.now());
         let summaries = options.map(|seat, it| SeatSummary::new(&self.ledger, seat, it.clone()));
         let (summaries, command_counts) =
             (Box::new(summaries), self.ledger.flow().command_counts().clone());

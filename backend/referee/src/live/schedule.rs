@@ -7,7 +7,10 @@ use carom_rules::{
 };
 
 use super::Referee;
-use crate::limits::{MAX_STEP_DEFERRAL_MS, SILENCE_MS, SLOW_COMMIT_MS};
+use crate::{
+    limits::{MAX_STEP_DEFERRAL_MS, SILENCE_MS, SLOW_COMMIT_MS},
+    viewers::seat_of,
+};
 
 impl Referee {
     /// Ends every input: does all that is due, unless that is deferred, and sets the next alarm.
@@ -18,7 +21,7 @@ impl Referee {
         let deadlines = [
             self.steps_deferred.then_some(self.time.now() + MAX_STEP_DEFERRAL_MS),
             self.sockets.closes_at(),
-            if self.paused { None } else { self.commit_is_slow_at() },
+            if self.is_paused() { None } else { self.commit_is_slow_at() },
             self.ledger.flow().next_order_key(self.ruleset()).map(|predicted| predicted + 1),
             self.presence.ready_by(),
             Some(self.abandon_at()),
@@ -26,7 +29,8 @@ impl Referee {
             self.hurry_bots_at(),
             self.timeout_at(),
         ];
-        self.time.set_alarm(self.links.wake_times().chain(deadlines.into_iter().flatten()));
+        let deadlines = deadlines.into_iter().chain(self.parking_times()).flatten();
+        self.time.set_alarm(self.links.wake_times().chain(deadlines));
     }
 
     /// Does what was due when the last command arrived, at that match time. Every input begins with
@@ -38,6 +42,9 @@ impl Referee {
     }
 
     fn do_what_is_due(&mut self) {
+        if self.is_parking() {
+            return;
+        }
         if self.has_passed(self.sockets.closes_at()) {
             return self.close(&Bye::new(ByeReason::MatchOver, "The match has ended."));
         }
@@ -49,11 +56,12 @@ impl Referee {
         self.poll_links();
         self.update_clock();
         self.broadcast_status();
+        self.store_state_or_park();
     }
 
     /// Gives every player their full time again, because the node or its database stood still.
     pub(super) fn restart_clocks(&mut self) {
-        self.clock.reset();
+        self.live_clock.reset();
         self.presence.restart_clocks(self.time.now());
         self.links.restart_clocks(self.time.now());
     }
@@ -62,15 +70,18 @@ impl Referee {
     pub(super) fn update_clock(&mut self) {
         let database_is_late = self.outage || self.has_passed(self.commit_is_slow_at());
         let paused = database_is_late && self.committed.outcome.is_none();
-        if std::mem::replace(&mut self.paused, paused) != paused {
+        if paused != self.is_paused() {
+            self.give_back_pause_so_far();
+            let since = self.uncommitted.oldest_at().unwrap_or(self.time.now());
+            self.paused_since = paused.then_some(since);
             self.restart_clocks();
         }
         self.presence.end_ready_wait_if_all_ready();
         // With nobody here, timeouts would only play out a match that is to be abandoned.
         if paused || self.presence.is_deserted() {
-            self.clock.reset();
+            self.live_clock.reset();
         } else if self.presence.ready_by().is_none() && !self.has_uncommitted_steps() {
-            self.clock.start(self.time.now());
+            self.live_clock.start(self.time.now());
         }
     }
 
@@ -95,7 +106,7 @@ impl Referee {
 
     /// Runs the step for a deadline that had passed by the time `at`, if one had.
     pub(super) fn enforce_deadlines(&mut self, at: i64) {
-        if self.paused || self.ledger.has_ended() || self.backlog.is_running() {
+        if self.is_paused() || self.ledger.has_ended() || self.backlog.is_running() {
             return;
         }
         if self.presence.ready_by().is_some_and(|ready_by| at >= ready_by) {
@@ -144,16 +155,15 @@ impl Referee {
         self.ledger.forfeits_on_timeout(seat) && !self.presence.is_in_grace(seat, at)
     }
 
-    /// The first moment at which no awaited seat's command could still have been sent in time.
     fn timeout_at(&self) -> Option<i64> {
-        let deadline = self.clock.span()?.deadline;
-        let awaited = self.ledger.flow().awaiting().seats();
-        let reserve_ms = awaited.iter().map(|seat| self.ledger.reserve_ms(seat)).max()?;
-        let delay_ms = self.start.clocks.max_command_delay_ms;
-        Some(deadline + i64::from(reserve_ms) + i64::from(delay_ms) + 1)
+        let deadline = self.clock().span()?.deadline;
+        self.ledger.timeout_at(deadline, self.start.clocks.max_command_delay_ms)
     }
 
     fn abandon_at(&self) -> i64 {
+        if let Some(deadline) = self.ledger.slow_deadline() {
+            return if self.clock().span().is_some() { i64::MAX } else { deadline.at };
+        }
         let too_old_at = self.opened_at.saturating_add(self.ledger.limits().max_match_ms);
         self.presence.abandon_at().map_or(too_old_at, |at| at.min(too_old_at))
     }
@@ -170,6 +180,9 @@ impl Referee {
     fn poll_links(&mut self) {
         let (revision, status_serial) = (self.committed.revision, self.status.serial);
         let silent = self.links.poll(self.time.now(), |socket, ping| {
+            if let Some(seat) = self.sockets.get_mut(socket).and_then(|it| seat_of(it.viewer)) {
+                self.committed.handle_ping(seat, ping.nonce);
+            }
             self.outbox.send(socket, wire::Ping { revision, status_serial, ..ping });
         });
         for socket in silent {

@@ -24,17 +24,21 @@ impl Referee {
             taken_by_bot: self.presence.is_taken_by_bot(seat),
         });
         let old = &self.status;
-        let (clock_starts, deadline) = match self.clock.span() {
+        let (clock_starts, deadline) = match self.clock().span() {
+            // A slow match's next clock starts with its step, which must not show before it is stored.
+            _ if self.parking.is_some() && self.has_uncommitted_steps() => {
+                (old.clock_starts, old.deadline)
+            }
             Some(span) if self.committed.outcome.is_none() => (span.starts, span.deadline),
             // If an uncommitted step has stopped the clock, it must seem to run on. Otherwise the
             // status would reveal that step.
-            None if !self.paused && self.has_uncommitted_steps() => {
+            None if !self.is_paused() && self.has_uncommitted_steps() => {
                 (old.clock_starts, old.deadline)
             }
             _ => (0, 0),
         };
         let changed = !old.seats.iter().eq(seats.values())
-            || old.paused != self.paused
+            || old.paused != self.is_paused()
             || (old.clock_starts, old.deadline) != (clock_starts, deadline);
         if changed {
             self.status = wire::Status {
@@ -42,7 +46,7 @@ impl Referee {
                 clock_starts,
                 deadline,
                 seats: seats.into_values().collect(),
-                paused: self.paused,
+                paused: self.is_paused(),
             };
         }
         changed

@@ -57,7 +57,12 @@ pub fn start_entry(ruleset: &Ruleset) -> payload::Start {
     payload::Start {
         format: payload::FORMAT,
         engine_version: ENGINE_VERSION,
-        limits: crate::start_limits(ENGINE_VERSION, ruleset),
+        limits: crate::start_limits(
+            ENGINE_VERSION,
+            ruleset,
+            payload::Pace::Live,
+            &payload::Clocks::STANDARD,
+        ),
         ruleset: ruleset.name().into(),
         ruleset_hash: ruleset.hash().to_vec(),
         seed: vec![7; 32],

@@ -9,7 +9,10 @@ use crate::{BadEntry, Fault, Replay, start_limits};
 fn open(version: u32, who: &str, resolve: &str) -> Table {
     let rules = ruleset(who, resolve);
     Table::open(rules.clone(), |start| {
-        (start.engine_version, start.limits) = (version, start_limits(version, &rules));
+        (start.engine_version, start.limits) = (
+            version,
+            start_limits(version, &rules, payload::Pace::Live, &payload::Clocks::STANDARD),
+        );
     })
 }
 
@@ -141,7 +144,15 @@ fn a_match_keeps_the_limits_of_its_start_entry() {
 
 #[test]
 fn version_1_has_fixed_limits_and_version_2_must_state_its_own() {
-    assert_eq!(start_limits(1, &ruleset("both", "at_end")), None);
+    assert_eq!(
+        start_limits(
+            1,
+            &ruleset("both", "at_end"),
+            payload::Pace::Live,
+            &payload::Clocks::STANDARD
+        ),
+        None
+    );
     let mut table = with_limits(1, |limits| limits.max_match_ms = 7_000);
     assert_eq!(table.at_ms(8_000).ending(), None);
 

@@ -216,7 +216,13 @@ fn the_limit_of_commands_is_for_each_window_and_grows_with_the_rulesets_plays() 
     );
 
     let limits = |rules: Arc<Ruleset>| {
-        let limits = start_limits(2, &rules).unwrap();
+        let limits = start_limits(
+            2,
+            &rules,
+            carom_log::payload::Pace::Live,
+            &carom_log::payload::Clocks::STANDARD,
+        )
+        .unwrap();
         (limits.max_commands_per_window, limits.max_commands_per_match)
     };
     assert_eq!(limits(game(&[])), (128, 8_192));

@@ -17,7 +17,8 @@ pub struct Submission<'a> {
     /// Among plays of equal rank, a lower key runs first. It must not be lower than that of the
     /// seat's previous command. The referee gives the predicted execution time.
     pub order_key: i64,
-    /// Set if the command was sent after time ran out. A concession is admitted all the same.
+    /// Set if the command was sent after time ran out. A concession and a standing pass are admitted all
+    /// the same.
     pub too_late: Option<Rejection>,
 }
 
@@ -32,6 +33,11 @@ pub enum Admission {
     Cancel(u32),
     Answer,
     Concede,
+    /// The seat's standing pass is changed, and may have passed in the open window. The command will be
+    /// in no step.
+    StandingPass {
+        has_passed: bool,
+    },
 }
 
 impl TurnFlow {
@@ -50,7 +56,11 @@ impl TurnFlow {
     ) -> Result<Admission, Rejection> {
         let Submission { seat, order_key, .. } = command;
         self.command_counts[seat] += 1;
-        let Some(action) = &command.action.kind else {
+        // Release 0.1.0 takes a standing pass for an unknown action, and must replay its matches alike.
+        let is_known = |action: &&Kind| {
+            self.state.engine.has_declared_frames() || !matches!(action, Kind::StandingPass(_))
+        };
+        let Some(action) = command.action.kind.as_ref().filter(is_known) else {
             return reject(
                 Code::UnknownAction,
                 "The command has no action that this server knows.",
@@ -58,12 +68,22 @@ impl TurnFlow {
         };
         let action = self.as_the_engine_reads_it(action);
         let began_at = meter.spent();
-        let verdict = self.judge(rules, &action, command, meter);
+        let is_in_time = command.too_late.is_none();
+        let mut verdict = self.judge(rules, &action, command, meter);
+        if let (Ok(Admission::StandingPass { has_passed }), Kind::StandingPass(pass)) =
+            (&mut verdict, &action)
+        {
+            self.standing_passes[seat] = pass.kind();
+            *has_passed = is_in_time && self.make_standing_pass(rules, seat, meter);
+        }
         self.admission_work[seat] =
             self.admission_work[seat].saturating_add(meter.spent() - began_at);
         let admission = verdict?;
         if let Admission::Cancel(sequence_id) = admission {
             self.queue.retain(|queued| queued.key != CommandKey { seat, sequence_id });
+            return Ok(admission);
+        }
+        if matches!(admission, Admission::StandingPass { .. }) {
             return Ok(admission);
         }
         if admission == Admission::EndTurn {
@@ -123,7 +143,7 @@ impl TurnFlow {
         if self.state.is_eliminated(seat) {
             return reject(Code::NotYourTurn, "The seat is out of the match.");
         }
-        if !matches!(action, Kind::Concede(_)) {
+        if !matches!(action, Kind::Concede(_) | Kind::StandingPass(_)) {
             self.check_turn(turn)?;
             // An answer names its choice, and one choice may stay open while another's answer runs.
             if !matches!(action, Kind::Answer(_)) {
@@ -133,6 +153,16 @@ impl TurnFlow {
         }
         match action {
             Kind::Concede(_) => Ok(Admission::Concede),
+            Kind::StandingPass(_) if !self.state.has_phases() => {
+                reject(Code::NotAllowed, "A game with no phases has no windows to pass in.")
+            }
+            Kind::StandingPass(pass) if wire::StandingPassKind::try_from(pass.kind).is_err() => {
+                reject(Code::UnknownAction, "The standing pass is of an unknown kind.")
+            }
+            Kind::StandingPass(_) if self.is_out_of_admissions(seat) => {
+                reject(Code::OverBudget, "Checking this seat's commands has used up its budget.")
+            }
+            Kind::StandingPass(_) => Ok(Admission::StandingPass { has_passed: false }),
             Kind::Answer(answer) => {
                 self.state.check_answer(rules, seat, answer)?;
                 Ok(Admission::Answer)
@@ -203,7 +233,7 @@ impl TurnFlow {
         if owes { Err(Code::MustPlay) } else { Ok(()) }
     }
 
-    fn check_may_play(&self, seat: Seat) -> Result<(), Rejection> {
+    pub(super) fn check_may_play(&self, seat: Seat) -> Result<(), Rejection> {
         if self.state.has_phases() && self.is_choice_open() {
             reject(Code::ChoiceOpen, "A choice has to be answered first.")
         } else if self.state.has_phases() && !self.state.acts(seat) {

@@ -14,6 +14,7 @@
 mod admit;
 mod due;
 mod run;
+mod standing_pass;
 
 use std::sync::Arc;
 
@@ -77,6 +78,9 @@ pub struct TurnFlow {
     turn_is_closing: bool,
     /// The work of checking each seat's commands, which a replay repeats.
     admission_work: PerSeat<u64>,
+    standing_passes: PerSeat<wire::StandingPassKind>,
+    /// The last window for which the standing passes were made.
+    window_looked_at: u32,
 }
 
 impl TurnFlow {
@@ -93,6 +97,8 @@ impl TurnFlow {
         let state = State::start_metered(rules, setup, meter)?;
         let seats = state.seats();
         Ok(Self {
+            standing_passes: PerSeat::defaults(seats),
+            window_looked_at: 0,
             state: Arc::new(state),
             revision: 0,
             command_counts: PerSeat::defaults(seats),
@@ -189,6 +195,7 @@ impl TurnFlow {
             }
             options.must_play = false;
         }
+        options.set_standing_pass(self.standing_passes[seat]);
         options.revision = self.revision;
         options.sequence_id = self.command_counts[seat];
         options.plan = self

@@ -106,6 +106,9 @@ impl TurnFlow {
         }
         let is_out = |queued: &mut Queued| self.state.is_eliminated(queued.key.seat);
         self.queue.extract_if(.., is_out).for_each(|left| resolve(left.key, true));
+        if !meter.is_exhausted() {
+            self.make_standing_passes(rules, meter);
+        }
         Ok(StepOutput { inputs, step, resolved })
     }
 

@@ -87,8 +87,14 @@ impl Requests {
             // correction moves its deadlines.
             let (lag_ms, meter) = (clock.lag_ms(), Meter::new(allowance));
             let now = clock.now() + lag_ms;
-            let mut loaded =
-                load.open(Arc::clone(&rules), &entries, timeline_changed_at, host, now, &meter);
+            let mut loaded = load.open(
+                Arc::clone(&rules),
+                &entries,
+                &carom_hosting::LoadFacts { timeline_changed_at, ..Default::default() },
+                host,
+                now,
+                &meter,
+            );
             if let Ok(loaded) = &mut loaded {
                 loaded.switch_clock(lag_ms);
             }

@@ -76,7 +76,9 @@ pub(super) async fn state(
         Located::Here(hosted) => {
             let viewer_in = |referee: &Referee| viewer(referee.start_entry(), bearer.player_id);
             let viewer = hosted.read(viewer_in)?;
-            hosted.read(|referee| check_level(referee.ruleset(), client_level(&request)))?;
+            hosted.read(|referee| {
+                check_level(referee.ruleset(), referee.start_entry().pace(), client_level(&request))
+            })?;
             hosted.drive(&hosting, |referee, now| referee.handle_state_read(viewer, now));
             let (opening, ruleset) = hosted.read(|referee| {
                 // A bot may have taken the seat since the last look.

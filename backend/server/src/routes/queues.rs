@@ -78,6 +78,8 @@ pub(super) async fn list(
     let queues = lobby.queues().await?.into_iter().map(|(name, queue)| {
         let load = loads.iter().find(|load| load.queue == name).cloned().unwrap_or_default();
         wire::QueueInfo {
+            seating: None,
+            pace: "live".into(),
             ruleset: queue.ruleset_name(&name).to_owned(),
             name,
             waiting: figure(load.waiting),

@@ -45,7 +45,7 @@ pub(super) async fn replay(
         ));
     }
     let ruleset = rulesets.with_hash(&start.ruleset_hash).await?;
-    check_level(&ruleset, client_level(&request))?;
+    check_level(&ruleset, carom_log::payload::Pace::Live, client_level(&request))?;
     let encoding = accepted_encoding(&request);
     let work = move |allowance| {
         let (_turn, meter) = (&turn, Meter::new(allowance));

@@ -34,7 +34,7 @@ pub(super) async fn me(
     let wire::PlayerInfo { player_id, name, ratings, match_id, .. } =
         describe_one(&store, auth.player_of(bearer).await?).await?;
     let lobby = store.lobby_of(bearer.player_id).await?.unwrap_or_default();
-    Ok(Reply(wire::Me { player_id, name, ratings, match_id, lobby }))
+    Ok(Reply(wire::Me { player_id, name, ratings, match_id, lobby, tickets: Vec::new() }))
 }
 
 pub(super) async fn role(Staff(staff): Staff) -> Reply<wire::Role> {
