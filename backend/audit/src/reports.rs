@@ -25,6 +25,7 @@ pub fn story(record: &MatchRecord, story: Story) -> wire::MatchStory {
         names: story.header.seats.into_iter().map(|seat| seat.name).collect(),
     };
     wire::MatchStory {
+        extensions: Vec::new(),
         info: Some(listing.into_info(InfoAudience::Studio)),
         turns: story.turns,
         clocks: read_start(&record.entries).ok().map(|start| start.clocks.into()),
@@ -95,6 +96,7 @@ fn step(source: Step) -> wire::StoryStep {
         .into_iter()
         .map(|event| wire::StoryEvent { tick: event.tick, text: event.text });
     wire::StoryStep {
+        next_deadline: 0,
         seq: narrow(source.seq),
         revision: source.revision,
         at: source.at,

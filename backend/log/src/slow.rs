@@ -26,33 +26,29 @@ pub struct SlowDeadline {
 }
 
 impl SlowDeadline {
-    /// How much of the outage the clock has run through.
-    pub fn lost_ms(self, outage: Outage) -> i64 {
-        if outage.from >= self.runs_out_at {
-            return 0;
+    /// The deadline once it has got back all of the outage that it ran through, if it ran through any. It
+    /// leaves the player time to reconnect.
+    pub fn extended_by(self, outage: Outage) -> Option<Self> {
+        let lost_ms = outage.until.saturating_sub(outage.from.max(self.owed_from));
+        if lost_ms <= 0 || outage.from >= self.runs_out_at {
+            return None;
         }
-        outage.until.saturating_sub(outage.from.max(self.owed_from)).max(0)
+        let at = self.at.saturating_add(lost_ms).max(outage.until.saturating_add(RECONNECT_MS));
+        let runs_out_at = at.saturating_add(self.runs_out_at.saturating_sub(self.at));
+        Some(Self { at, runs_out_at, owed_from: outage.until })
     }
 
-    /// Whether the outage moves the deadline. A short one does so only where it could cost a seat its
+    /// Whether the outage is to be given back. A short one is only where it could cost a seat its
     /// move, so that a deploy changes no deadline.
-    pub fn is_moved_by(self, outage: Outage) -> bool {
-        let is_long = outage.until - outage.from > LONG_OUTAGE_MS;
-        self.lost_ms(outage) > 0 && (is_long || outage.until + RECONNECT_MS >= self.at)
+    pub fn is_owed(self, outage: Outage) -> bool {
+        outage.until - outage.from > LONG_OUTAGE_MS || outage.until + RECONNECT_MS > self.at
     }
 
-    /// The deadline once it has been given these outages, which are in order of their start.
+    /// The deadline once it has been given what it is owed of these outages, which are in order of their start.
     pub fn after(self, outages: &[Outage]) -> Self {
-        outages.iter().fold(self, |deadline, &outage| {
-            if !deadline.is_moved_by(outage) {
-                return deadline;
-            }
-            let lost_ms = deadline.lost_ms(outage);
-            Self {
-                at: deadline.at + lost_ms,
-                runs_out_at: deadline.runs_out_at + lost_ms,
-                owed_from: outage.until,
-            }
+        outages.iter().fold(self, |deadline, &outage| match deadline.extended_by(outage) {
+            Some(extended) if deadline.is_owed(outage) => extended,
+            _ => deadline,
         })
     }
 }
@@ -114,14 +110,15 @@ mod tests {
         assert_eq!(moved_ms(&[(200_000, 260_001)]), 60_001);
         assert_eq!(moved_ms(&[(10_000, 107_000)]), 7_000);
         assert_eq!(moved_ms(&[(10_000, 100_000)]), 0);
-        assert_eq!(moved_ms(&[(499_000, 9_000_000)]), 8_501_000);
+        assert_eq!(moved_ms(&[(490_000, 9_000_000)]), 8_510_000);
     }
 
     #[test]
     fn a_short_outage_is_given_back_only_if_it_could_cost_the_move() {
-        assert_eq!(moved_ms(&[(490_000, 496_999)]), 0);
-        assert_eq!(moved_ms(&[(490_000, 497_000)]), 7_000);
-        assert_eq!(moved_ms(&[(519_000, 523_000)]), 4_000);
+        assert_eq!(moved_ms(&[(490_000, 497_000)]), 0);
+        assert_eq!(moved_ms(&[(490_000, 497_001)]), 7_001);
+        assert_eq!(moved_ms(&[(499_900, 510_000)]), 13_000, "time to reconnect");
+        assert_eq!(moved_ms(&[(519_000, 523_000)]), 26_000);
         assert_eq!(moved_ms(&[(520_000, 900_000)]), 0);
     }
 

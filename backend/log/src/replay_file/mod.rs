@@ -44,8 +44,9 @@ pub enum FileError {
 }
 
 impl ReplayFile {
-    /// Room for the largest ruleset and the longest match.
-    pub const MAX_BYTES: usize = 32 << 20;
+    /// Room for the largest ruleset and the longest match: eight seats, and then their bots, at every
+    /// limit on commands, come to about 160 MiB.
+    pub const MAX_BYTES: usize = 192 << 20;
 
     /// Whether these bytes start as a replay file does.
     pub fn is_one(bytes: &[u8]) -> bool {

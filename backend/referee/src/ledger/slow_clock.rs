@@ -83,14 +83,8 @@ impl Ledger {
 
     /// The entry that gives the clock what it has lost in an outage, if it has lost any.
     pub(crate) fn extension_for(&self, outage: Outage) -> Option<Extension> {
-        let deadline = self.slow_deadline()?;
-        let lost_ms = deadline.lost_ms(outage);
-        let Outage { from, until } = outage;
-        (lost_ms > 0).then(|| Extension {
-            from,
-            until,
-            deadline: deadline.at.saturating_add(lost_ms),
-        })
+        let extended = self.slow_deadline()?.extended_by(outage)?;
+        Some(Extension { from: outage.from, until: outage.until, deadline: extended.at })
     }
 
     pub(crate) fn follow_extension(&mut self, entry: &Extension, at: i64) -> Result<(), Fault> {

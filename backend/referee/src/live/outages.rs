@@ -30,7 +30,7 @@ impl Referee {
     }
 
     pub(super) fn record_extension(&mut self, outage: Outage, at: i64) {
-        if self.ledger.slow_deadline().is_some_and(|deadline| deadline.is_moved_by(outage))
+        if self.ledger.slow_deadline().is_some_and(|deadline| deadline.is_owed(outage))
             && let Some(extension) = self.ledger.extension_for(outage)
         {
             self.ledger.follow_extension(&extension, at).expect("the ledger made the extension");
