@@ -1,6 +1,8 @@
 //! The calls by which a studio's own backend makes players and matches.
 
-use carom_protocol::{MatchInfo, NewMatch, NewPlayer, PublishRuleset, RulesetInfo, Session};
+use carom_protocol::{
+    MatchInfo, NewMatch, NewPlayer, PublishRuleset, QueueList, RulesetInfo, Session,
+};
 
 use crate::{Error, http::Http};
 
@@ -28,8 +30,14 @@ impl Admin {
         new: &NewMatch,
         idempotency_key: &str,
     ) -> Result<MatchInfo, Error> {
+        self.http.check_pace(new.pace()).await?;
         let request = self.http.post(&["admin", "matches"], new).bearer_auth(&self.token);
         self.http.call(request.header("Idempotency-Key", idempotency_key)).await
+    }
+
+    /// Each queue, with its seating, its pace and how many wait in it.
+    pub async fn queues(&self) -> Result<QueueList, Error> {
+        self.http.call(self.http.get(&["admin", "queues"]).bearer_auth(&self.token)).await
     }
 
     /// Makes a compiled ruleset the current one of its name, on every node.

@@ -24,6 +24,9 @@ pub enum Error {
     /// The answer was not the message that the route returns.
     #[error("the answer from {url} is not Carom's: {cause}")]
     BadAnswer { url: String, cause: String },
+    /// The server is of release 0.1.0, which would have made a live match. Nothing was made.
+    #[error("the server is too old for slow matches: it needs a release after 0.1.0")]
+    NoSlowPace,
 }
 
 impl Error {

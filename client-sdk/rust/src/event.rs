@@ -23,6 +23,8 @@ pub enum Fate {
     Cancelled,
     /// It was a `Cancel`, and took its play back.
     TookBack,
+    /// It was a `StandingPass`, which now holds.
+    Applied,
     /// It will never run. After `SequenceConflict`, another client has played this seat or the
     /// server has [gone back](Event::Rewound), and only the options say what stands.
     Failed(RefusalCode),
@@ -38,7 +40,8 @@ pub enum Event {
     /// The first event: what is needed to load the scene.
     Config(PreSyncConfig),
     /// A whole view to draw from scratch. It is the first view, or the results that led to it
-    /// cannot be fetched, or it follows `Rewound`. A spectator has no seat.
+    /// cannot be fetched, or it follows `Rewound`. A spectator has no seat. In a slow match, a seat's
+    /// first view is the one that its player last saw, and every result since then follows.
     View { seat: Option<u32>, revision: u32, view: View },
     /// A result to animate, which follows the last one reported, and the view after it.
     Result { result: StepResult, view: View },

@@ -1,12 +1,16 @@
 //! A match, as a game's code holds it.
 
-use carom_protocol::{CommandAction, Hello, Play, PreviewRequest, Signal, SignalKind};
+use carom_protocol::{
+    CommandAction, Hello, Play, PreviewRequest, Signal, SignalKind, StandingPass, StandingPassKind,
+};
 
 use crate::{
     CommandHandle, Event, Scene, driver::Driver, sans_io::MatchCore, session::SharedSession,
 };
 
 /// A seat in a match, or a place among its spectators. It reconnects by itself until it is dropped.
+///
+/// Dropping it closes the socket, and concedes nothing. A player may hold several at once.
 pub struct Match {
     id: String,
     driver: Driver<MatchCore>,
@@ -52,11 +56,10 @@ impl Match {
         self.driver.update(|core, now_ms| core.submit(now_ms, turn, window, action.into()))
     }
 
-    /// In a game with phases, passes at once whenever a window opens in which the seat has no open
-    /// play. It is off at first, because a quick pass shows the others that there was none. Each
-    /// such pass is a command, with a handle and events of its own.
-    pub fn set_pass_by_default(&self, enabled: bool) {
-        self.driver.update(|core, now_ms| core.set_pass_by_default(now_ms, enabled));
+    /// In a game with phases, has the server pass for this seat until it is told otherwise, whether
+    /// or not the player is connected. `Unspecified` ends that. It is a command, whose fate is `Applied`.
+    pub fn set_standing_pass(&self, kind: StandingPassKind) -> CommandHandle {
+        self.submit(StandingPass { kind: kind.into() })
     }
 
     /// Closes the socket, as for an app that goes to the background. The match's clock runs on.

@@ -1,8 +1,14 @@
 //! HTTP calls to one server: its routes' URLs, protobuf bodies, and errors.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
-use carom_protocol::{Encoding, Level, Problem, Session, SignIn, sign_in::Proof};
+use carom_protocol::{Encoding, Level, Problem, RulesetList, Session, SignIn, sign_in::Proof};
 use prost::Message;
 use reqwest::{
     Method, RequestBuilder, StatusCode,
@@ -25,6 +31,8 @@ pub(crate) struct Http {
     base: Arc<Url>,
     client: reqwest::Client,
     pub(crate) tls: Arc<rustls::ClientConfig>,
+    /// Whether the last call that succeeded named a level with slow matches.
+    knows_slow_pace: Arc<AtomicBool>,
 }
 
 impl Http {
@@ -43,11 +51,31 @@ impl Http {
             .no_proxy()
             .build()
             .map_err(|error| Error::BadCertificate(error.to_string()))?;
-        Ok(Self { base: Arc::new(base), client, tls: Arc::new(tls) })
+        Ok(Self {
+            base: Arc::new(base),
+            client,
+            tls: Arc::new(tls),
+            knows_slow_pace: Arc::default(),
+        })
     }
 
     pub(crate) async fn sign_in(&self, proof: Proof, name: &str) -> Result<Session, Error> {
         self.call(self.post(&["sessions"], &SignIn { proof: Some(proof), name: name.into() })).await
+    }
+
+    pub(crate) fn knows_slow_pace(&self) -> bool {
+        self.knows_slow_pace.load(Relaxed)
+    }
+
+    /// Fails if the server would drop this `pace` from a request, and so make a live match of it.
+    pub(crate) async fn check_pace(&self, pace: &str) -> Result<(), Error> {
+        if pace != "slow" {
+            return Ok(());
+        }
+        if !self.knows_slow_pace() {
+            self.call::<RulesetList>(self.get(&["rulesets"])).await?;
+        }
+        if self.knows_slow_pace() { Ok(()) } else { Err(Error::NoSlowPace) }
     }
 
     pub(crate) fn socket_url(&self, route: &[&str]) -> Url {
@@ -94,6 +122,9 @@ impl Http {
         if !response.status().is_success() {
             Err(Error::Problem(problem(response.status(), is_protobuf, &body)))
         } else if is_protobuf {
+            let named = response.headers().get(Level::HEADER).and_then(|value| value.to_str().ok());
+            let level = named.and_then(Level::answer_header).unwrap_or(Level::FIRST);
+            self.knows_slow_pace.store(level >= Level::FOR_SLOW_PACE, Relaxed);
             M::decode(body.as_slice()).map_err(|error| bad_answer(error.to_string()))
         } else {
             Err(bad_answer(format!("its type is {}", media_type.unwrap_or("not given"))))
@@ -130,6 +161,11 @@ fn root_cause(error: &dyn std::error::Error) -> String {
 
 #[cfg(test)]
 mod tests {
+    use std::{
+        io::{BufRead, BufReader, Write},
+        net::TcpListener,
+    };
+
     use super::*;
 
     #[test]
@@ -139,6 +175,23 @@ mod tests {
 
         assert_eq!(url("a/b?c#d"), "wss://games.example/carom/v1/queues/a%2Fb%3Fc%23d/socket");
         assert_eq!(url(".."), "wss://games.example/carom/v1/queues/%25/socket");
+    }
+
+    #[tokio::test]
+    async fn a_server_that_names_no_level_is_not_asked_for_a_slow_match() {
+        for (level, verdict) in [("", Err(Error::NoSlowPace)), ("Carom-Level: 2\r\n", Ok(()))] {
+            let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+            let url = format!("http://{}", listener.local_addr().unwrap());
+            let server = std::thread::spawn(move || {
+                let (stream, _) = listener.accept().unwrap();
+                BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
+                let head = format!("Content-Type: {PROTOBUF}\r\nContent-Length: 0\r\n{level}");
+                write!(&stream, "HTTP/1.1 200 OK\r\n{head}\r\n").unwrap();
+            });
+
+            assert_eq!(Http::new(&url, None).unwrap().check_pace("slow").await, verdict);
+            server.join().unwrap();
+        }
     }
 
     #[test]

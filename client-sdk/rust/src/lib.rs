@@ -36,6 +36,7 @@ mod queue;
 pub mod sans_io;
 mod scene;
 mod session;
+mod slow;
 mod tls;
 
 pub use admin::Admin;

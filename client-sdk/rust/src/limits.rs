@@ -28,6 +28,10 @@ pub const UNREAD_EVENTS: usize = 1_024;
 pub const MESSAGE_BYTES: usize = 16 << 20;
 /// A socket's read buffer, which grows only for a larger frame.
 pub const READ_BUFFER_BYTES: usize = 4 << 10;
+/// The rows that are asked for in each page of a player's open matches.
+pub const PAGE_ROWS: u32 = 100;
+/// How many of those pages are read. Two hold all that a server lets a player have open.
+pub const OPEN_MATCH_PAGES: u32 = 16;
 /// How long an HTTP call may take.
 pub const HTTP_MS: u64 = 15_000;
 /// How long a call may take that the server holds for up to 20 s: that, and [`HTTP_MS`].

@@ -14,7 +14,7 @@ pub struct Player {
     session: SharedSession,
     pub(crate) build: u32,
     /// The code and the size of the party in which the player queues.
-    party: Option<(String, u32)>,
+    pub(crate) party: Option<(String, u32)>,
 }
 
 impl Player {
@@ -27,7 +27,7 @@ impl Player {
         self.session.current()
     }
 
-    /// The player, their ratings, and the match to rejoin.
+    /// The player, their ratings, the live match to rejoin, and their places in slow queues.
     pub async fn me(&self) -> Result<Me, Error> {
         self.call(self.http().get(&["me"])).await
     }
@@ -44,16 +44,17 @@ impl Player {
 
     /// Starts a match against bots, from a scenario or with a friend, giving the client's build.
     pub async fn start_match(&self, start: StartMatch) -> Result<MatchStarted, Error> {
+        self.http().check_pace(start.pace()).await?;
         let start = StartMatch { build: self.build, ..start };
         self.call(self.http().post(&["matches"], &start)).await
     }
 
-    /// Waits in a queue with a deck. The default deck is the ruleset's first starter deck.
+    /// Waits in a live queue with a deck. The default deck is the ruleset's first starter deck.
     pub fn queue(&self, name: &str, deck: Deck) -> Queue {
         Queue::open(&self.session, name, Hello { deck: Some(deck), ..self.queue_hello() })
     }
 
-    /// Waits in a queue with a deck that the studio has signed.
+    /// Waits in a live queue with a deck that the studio has signed.
     pub fn queue_with_loadout(&self, name: &str, loadout: &str) -> Queue {
         Queue::open(&self.session, name, Hello { loadout: loadout.into(), ..self.queue_hello() })
     }
@@ -69,7 +70,8 @@ impl Player {
         Match::open(&self.session, match_id, self.hello())
     }
 
-    /// Takes this player's seat in the match that they are in, if there is one.
+    /// Takes this player's seat in the live match that they are in, if there is one.
+    /// [`Self::open_matches`] lists slow ones too.
     pub async fn rejoin(&self) -> Result<Option<Match>, Error> {
         let Me { match_id, .. } = self.me().await?;
         Ok((!match_id.is_empty()).then(|| self.join(&match_id)))
@@ -86,7 +88,7 @@ impl Player {
     }
 
     /// The snapshot that a socket would open with, for a client that holds the view of revision
-    /// `since`, or holds no view.
+    /// `since`. Without `since` it has the present view, even in a slow match.
     pub async fn state(&self, match_id: &str, since: Option<u32>) -> Result<MatchState, Error> {
         self.call(self.http().get(&["matches", match_id, "state"]).query(&[("since", since)])).await
     }
@@ -144,6 +146,6 @@ impl Player {
     }
 }
 
-fn page(request: RequestBuilder, limit: u32, cursor: &str) -> RequestBuilder {
+pub(crate) fn page(request: RequestBuilder, limit: u32, cursor: &str) -> RequestBuilder {
     request.query(&[("limit", limit)]).query(&[("cursor", (!cursor.is_empty()).then_some(cursor))])
 }

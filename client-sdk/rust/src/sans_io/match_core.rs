@@ -9,9 +9,8 @@ use super::{
     Core, Input, Request,
     link::{Link, LinkEvent},
     outbox::Outbox,
-    passing::DefaultPass,
     repeat::Repeat,
-    replica::{Progress, Replica},
+    replica::{Progress, Replica, server_revision},
 };
 use crate::{CommandHandle, Event, Fate, limits::UNREAD_EVENTS};
 
@@ -20,7 +19,6 @@ pub struct MatchCore {
     link: Link,
     replica: Replica,
     outbox: Outbox,
-    default_pass: DefaultPass,
     events: VecDeque<Event>,
     /// The size of the config's frame, once it has come.
     config_bytes: Option<usize>,
@@ -46,7 +44,6 @@ impl MatchCore {
             link: Link::new(hello),
             replica: Replica::default(),
             outbox: Outbox::default(),
-            default_pass: DefaultPass::default(),
             events: VecDeque::new(),
             config_bytes: None,
             joined: false,
@@ -81,12 +78,6 @@ impl MatchCore {
         let handle = self.outbox.submit(command, over, &mut self.events);
         self.handle(now_ms, Input::Tick);
         handle
-    }
-
-    /// Sets whether the core passes in each window that opens with no open play for the seat.
-    pub fn set_pass_by_default(&mut self, now_ms: u64, enabled: bool) {
-        self.default_pass.enabled = enabled;
-        self.handle(now_ms, Input::Tick);
     }
 
     /// Closes the socket and opens none while `suspended`. The view and the commands are kept.
@@ -189,8 +180,17 @@ impl MatchCore {
         let Some(config_bytes) = self.config_bytes else { return };
         self.link.clock.observe(now_ms, snapshot.server_timestamp);
         self.check_history(&snapshot);
-        let mut progress = Progress::default();
-        let caught_up = self.replica.catch_up(&mut snapshot, &mut progress, &mut self.events);
+        let is_last_page = snapshot.results_left == 0;
+        if !is_last_page || (snapshot.view.is_some() && !snapshot.results.is_empty()) {
+            // Another Hello would bring these missed results again, so Resync asks for what is lacking.
+            self.link.welcome();
+        }
+        let (mut progress, since) = (Progress::default(), self.replica.since());
+        let caught_up =
+            self.replica.catch_up(&mut snapshot, &mut progress, &mut self.events) && is_last_page;
+        if !is_last_page && self.replica.since() > since {
+            self.resync = Repeat::default();
+        }
         let first = caught_up && !self.joined;
         if caught_up {
             self.take_options_and_status(snapshot.options, snapshot.status, first);
@@ -222,8 +222,7 @@ impl MatchCore {
             || self.outbox.is_contradicted_by(snapshot.next_sequence_id)
         {
             self.is_rewinding = true;
-            self.default_pass.rewind();
-            self.replica.rewind(snapshot.revision, &mut self.events);
+            self.replica.rewind(server_revision(snapshot), &mut self.events);
             self.outbox.rewind(snapshot.next_sequence_id, &mut self.events);
         }
     }
@@ -314,7 +313,7 @@ impl MatchCore {
     }
 
     fn needs_resync(&self) -> bool {
-        self.joined && !self.ended && self.replica.is_behind()
+        self.link.is_welcome() && !self.ended && (!self.joined || self.replica.is_behind())
     }
 
     fn needs_ready(&self) -> bool {
@@ -347,11 +346,6 @@ impl Core for MatchCore {
             self.link.send(Ready {});
         }
         if self.joined {
-            if !self.ended
-                && let Some(pass) = self.default_pass.take_due(&self.replica, &self.outbox)
-            {
-                self.outbox.submit(pass, false, &mut self.events);
-            }
             self.outbox.send(now_ms, &mut self.link);
         }
     }

@@ -8,7 +8,6 @@ mod clock;
 mod link;
 mod match_core;
 mod outbox;
-mod passing;
 mod queue_core;
 mod repeat;
 mod replica;

@@ -106,11 +106,6 @@ impl Outbox {
         }
     }
 
-    /// Whether a command that is meant for this window has no fate yet.
-    pub(super) fn has_open_in(&self, window: u32) -> bool {
-        self.entries.iter().any(|entry| entry.command.window == window)
-    }
-
     pub(super) fn wake_at_ms(&self) -> Option<u64> {
         let repeated = self.entries.iter().filter(|entry| entry.is_repeated());
         repeated.map(|entry| entry.repeat.due_ms()).min()
@@ -173,6 +168,8 @@ impl Outbox {
         if let Some(&Kind::Cancel(cancel)) = entry.action() {
             self.finish(cancel.sequence_id, Fate::Cancelled, events);
             self.finish(sequence_id, Fate::TookBack, events);
+        } else if let Some(Kind::StandingPass(_)) = entry.action() {
+            self.finish(sequence_id, Fate::Applied, events);
         } else if entry.stage < Stage::Planned {
             entry.stage = Stage::Planned;
             events.push_back(Event::Planned { command: entry.handle });

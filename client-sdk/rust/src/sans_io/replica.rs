@@ -55,10 +55,6 @@ pub(super) struct Replica {
 }
 
 impl Replica {
-    pub(super) fn view(&self) -> Option<&View> {
-        self.view.as_ref()
-    }
-
     pub(super) fn since(&self) -> Option<u32> {
         self.view.as_ref().map(|_| self.revision)
     }
@@ -87,7 +83,7 @@ impl Replica {
     pub(super) fn is_contradicted_by(&self, snapshot: &Snapshot) -> bool {
         let Some(server_hashes) = self.server_hashes else { return false };
         match snapshot.revision.cmp(&self.revision) {
-            Ordering::Less => true,
+            Ordering::Less => server_revision(snapshot) < self.revision,
             Ordering::Equal => Hashes::of_snapshot(snapshot) != server_hashes,
             Ordering::Greater => match (self.view.clone(), snapshot.results.first()) {
                 (Some(mut view), Some(next)) if self.is_next(next) => !apply(next, &mut view),
@@ -126,7 +122,7 @@ impl Replica {
         events.push_back(Event::Result { result, view: view.clone() });
     }
 
-    /// Takes a snapshot's view or results. Returns whether the view is now the snapshot's.
+    /// Takes a snapshot's view, its results, or both. Returns whether the view is now the snapshot's.
     pub(super) fn catch_up(
         &mut self,
         snapshot: &mut Snapshot,
@@ -138,7 +134,18 @@ impl Replica {
         if revision < self.revision {
             return false;
         }
-        self.note_server_position(revision, 0);
+        self.note_server_position(server_revision(snapshot), 0);
+        if let Some(first) = snapshot.results.first()
+            && let Some(view) = snapshot.view.take()
+        {
+            // The view is the one before the results. Going back to it would report results twice.
+            let before = first.revision.saturating_sub(1);
+            if before >= self.revision && self.since() != Some(before) {
+                let extended = hashes.extended.map(|_| view.extended_hash());
+                self.server_hashes = Some(Hashes { view: view.view_hash(), extended });
+                self.replace_view(seat, before, view, progress, events);
+            }
+        }
         for result in snapshot.results.drain(..) {
             self.step(result, progress, events);
         }
@@ -152,11 +159,8 @@ impl Replica {
             if !hashes.fit(&view) {
                 events.push_back(Event::Mismatch { revision });
             }
-            progress.skipped_results = revision > self.revision;
-            (self.seat, self.revision, self.options) = (seat, revision, None);
-            (self.view, self.mismatch_revision) = (Some(view.clone()), 0);
             self.server_hashes = Some(hashes);
-            events.push_back(Event::View { seat, revision, view });
+            self.replace_view(seat, revision, view, progress, events);
         }
         self.outcome = self.outcome.or(snapshot.outcome);
         true
@@ -184,6 +188,20 @@ impl Replica {
         }
     }
 
+    fn replace_view(
+        &mut self,
+        seat: Option<u32>,
+        revision: u32,
+        view: View,
+        progress: &mut Progress,
+        events: &mut Events,
+    ) {
+        progress.skipped_results = revision > self.revision;
+        (self.seat, self.revision, self.options) = (seat, revision, None);
+        (self.view, self.mismatch_revision) = (Some(view.clone()), 0);
+        events.push_back(Event::View { seat, revision, view });
+    }
+
     fn is_next(&self, result: &StepResult) -> bool {
         result.revision.checked_sub(1) == Some(self.revision)
     }
@@ -192,6 +210,11 @@ impl Replica {
         (self.view, self.mismatch_revision) = (None, revision);
         events.push_back(Event::Mismatch { revision });
     }
+}
+
+/// How far the server had got when it sent the snapshot, which may be only one page of what was missed.
+pub(super) fn server_revision(snapshot: &Snapshot) -> u32 {
+    snapshot.revision.saturating_add(snapshot.results_left)
 }
 
 /// Applies a result's delta, and returns whether the view then has the result's hashes.

@@ -22,7 +22,6 @@ impl Speaker for MatchCore {
                 let window = argument.get("window").map_or(0, read);
                 self.submit(now_ms, read(&argument["turn"]), window, read(&argument["action"]));
             }
-            "pass_by_default" => self.set_pass_by_default(now_ms, read(argument)),
             "signal" => _ = self.signal(read(argument)),
             "preview" => _ = self.preview(read(argument)),
             _ => panic!("a match has no input called {call}"),
@@ -80,6 +79,7 @@ fn name(fate: Fate) -> String {
         Fate::Rejected { code, .. } => format!("rejected {}", code.as_str_name()),
         Fate::Cancelled => "cancelled".to_owned(),
         Fate::TookBack => "took_back".to_owned(),
+        Fate::Applied => "applied".to_owned(),
         Fate::Failed(code) => format!("failed {}", code.as_str_name()),
         Fate::Unknown => "unknown".to_owned(),
     }
