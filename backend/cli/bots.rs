@@ -38,6 +38,9 @@ pub struct Args {
     /// How many seats a match has. With --queue, give the queue's number
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(1..=MAX_SEATS as i64))]
     seats: u32,
+    /// The pace of the matches. With --queue, give the queue's
+    #[arg(long, value_name = "PACE", default_value = "live", value_parser = ["live", "slow"])]
+    pace: String,
     /// Wait this long before each command
     #[arg(long, value_name = "N", default_value_t = 0)]
     think_ms: u32,
@@ -64,6 +67,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         concurrent: args.concurrent,
         ruleset: args.ruleset,
         seats: args.seats,
+        is_slow: args.pace == "slow",
         clocks: None,
         think_ms: args.think_ms,
         seed: args.seed,

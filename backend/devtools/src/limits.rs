@@ -36,5 +36,7 @@ pub const FIRST_CALL_PATIENCE: Duration = Duration::from_secs(5);
 pub const BOT_PATIENCE: Duration = Duration::from_secs(120);
 /// The pause before a bot repeats a call, or acts again after a rejection.
 pub const BOT_PAUSE: Duration = Duration::from_millis(100);
+/// How often a bot with a ticket in a slow queue looks for its match.
+pub const BOT_TICKET_PAUSE: Duration = Duration::from_millis(500);
 /// How long a bot stays away in order to miss a result, well within a turn's clock.
 pub const BOT_ABSENCE: Duration = Duration::from_secs(2);

@@ -184,7 +184,13 @@ impl<'r> Bot<'r> {
 
         let token = Session { token: self.player.session().token, ..Session::default() };
         let stranger = self.run.calls.client(self.number).resume(token);
-        match retrying_call("find the match to rejoin", || stranger.rejoin()).await {
+        let rejoin = || async {
+            if !self.run.plan.is_slow {
+                return stranger.rejoin().await;
+            }
+            Ok(stranger.open_matches().await?.first().map(|info| stranger.join(&info.match_id)))
+        };
+        match retrying_call("find the match to rejoin", rejoin).await {
             Ok(Some(game)) if game.id() == self.game.id() => self.game = game,
             Ok(Some(other)) => self.recorder.fail(format!("/v1/me named match {}", other.id())),
             // Another seat may have ended the match meanwhile, or eliminated this one.
@@ -195,7 +201,7 @@ impl<'r> Bot<'r> {
                     .map(|state| state.snapshot.is_some_and(|it| is_over_for(seat, &it)))
                 {
                     Ok(true) => self.game = stranger.join(self.game.id()),
-                    Ok(false) => self.recorder.fail("/v1/me did not name the live match".into()),
+                    Ok(false) => self.recorder.fail("/v1/me did not name the open match".into()),
                     Err(error) => self.recorder.fail(error.to_string()),
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use carom_protocol::{Catalogue, MatchInfo, NewMatch};
+use carom_protocol::{Catalogue, MatchInfo, NewMatch, QueueInfo};
 use carom_sdk::{Client, Error, Player};
 use tokio::{
     sync::Mutex,
@@ -63,6 +63,11 @@ impl Calls {
         let admin = self.client(job).admin(&self.admin_token);
         let key = format!("bots-{:x}-{job}", self.run_id);
         retrying_call("make a match", || admin.create_match(new, &key)).await
+    }
+
+    pub(super) async fn queues(&self) -> Result<Vec<QueueInfo>, BotsError> {
+        let admin = self.client(0).admin(&self.admin_token);
+        Ok(retrying_call("list the queues", || admin.queues()).await?.queues)
     }
 
     pub(super) async fn catalogue(&self, hash: &str) -> Result<Arc<Catalogue>, BotsError> {

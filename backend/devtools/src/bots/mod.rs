@@ -40,6 +40,8 @@ pub enum BotsError {
     NeverPaired,
     #[error("the queue has a seat count of {actual}, and not {planned}")]
     WrongSeats { planned: u32, actual: u32 },
+    #[error("the queue's pace is {actual}, and not {planned}")]
+    WrongPace { planned: &'static str, actual: String },
 }
 
 impl BotsError {
@@ -48,7 +50,10 @@ impl BotsError {
         match self {
             Self::Call { cause, .. } => cause.is_transient(),
             Self::NeverPaired => true,
-            Self::NoUrl | Self::TurnedAway(_) | Self::WrongSeats { .. } => false,
+            Self::NoUrl
+            | Self::TurnedAway(_)
+            | Self::WrongSeats { .. }
+            | Self::WrongPace { .. } => false,
         }
     }
 }
@@ -84,6 +89,9 @@ pub async fn run(
     watch: impl Fn(BotEvent<'_>) + Send + Sync + 'static,
 ) -> Result<Report, BotsError> {
     let calls = Calls::reach(&plan).await?;
+    if let Some(queueing) = &plan.queue {
+        seating::check_queue(&plan, &calls, &queueing.name).await?;
+    }
     // A queue decides who meets whom, so with a queue each bot is a job of its own.
     let jobs_per_match = if plan.queue.is_some() { plan.seats } else { 1 };
     let jobs = plan.matches.saturating_mul(jobs_per_match);
@@ -113,6 +121,7 @@ async fn work(run: Arc<Run>, first_job: u32, jobs: u32) -> Vec<SeatRecord> {
             Vec::new()
         });
         join_all(bots.iter_mut().map(Bot::connect)).await;
+        // A server of release 0.1.0 has not said how many seats its queue has.
         let planned = run.plan.seats;
         if let Some(actual) = bots.iter().filter_map(Bot::seat_count).find(|&it| it != planned) {
             run.stopped.get_or_init(|| BotsError::WrongSeats { planned, actual });

@@ -18,6 +18,8 @@ pub struct Plan {
     pub ruleset: String,
     /// How many seats a match has. With a queue, this must be the queue's number.
     pub seats: u32,
+    /// Whether the matches are slow. With a queue, this must be the queue's pace.
+    pub is_slow: bool,
     /// The matches' clocks. They are ignored with a queue, which has its own.
     pub clocks: Option<Clocks>,
     /// The wait before each command.
@@ -40,12 +42,17 @@ impl Plan {
             concurrent: 1,
             ruleset: "duel".to_owned(),
             seats: 2,
+            is_slow: false,
             clocks: None,
             think_ms: 0,
             seed: 0,
             forget: Forget::Never,
             queue: None,
         }
+    }
+
+    pub(super) fn pace(&self) -> &'static str {
+        if self.is_slow { "slow" } else { "live" }
     }
 }
 
@@ -63,7 +70,7 @@ pub enum Forget {
     },
 }
 
-/// How bots wait in a queue. After a cancel or a drop, they queue again.
+/// How bots wait in a queue. After a cancel or a drop, they queue again. In a slow queue they do neither.
 #[derive(Clone, Debug, Default)]
 pub struct Queueing {
     pub name: String,

@@ -241,6 +241,11 @@ impl SeatRecorder {
         if self.record.view_hashes.insert(scene.revision, hash).is_some_and(|held| held != hash) {
             self.record.view_mismatches += 1;
         }
+        // A slow match may show a returning bot some results again.
+        if self.record.view_hashes.last_key_value().is_some_and(|(&last, _)| last > scene.revision)
+        {
+            return;
+        }
         if std::mem::take(&mut self.has_rewound) {
             self.turns_to_end.retain(|&owed| owed < turn);
             self.record.turns = self.record.turns.min(turn.saturating_sub(1));
