@@ -46,7 +46,7 @@ fn new_match(number: u128, queue: &str, players: &[u128]) -> NewMatch {
     let seats = players.iter().map(seat).collect();
     let start =
         payload::Start { engine_version: 1, queue: queue.into(), seats, ..Default::default() };
-    NewMatch { match_id: id(number), started_at: 1, start, key: None }
+    NewMatch { match_id: id(number), started_at: 1, start, key: None, slow: None }
 }
 
 /// Matches with no players and no owner, numbered from 100.

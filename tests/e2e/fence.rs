@@ -30,7 +30,10 @@ async fn store(stack: &Stack) -> Store {
 async fn owned_match(store: &Store, id: u128) -> Journal {
     let match_id = Uuid::from_u128(id);
     let start = payload::Start { engine_version: 1, ..Default::default() };
-    store.create_match(&NewMatch { match_id, started_at: 1, start, key: None }).await.unwrap();
+    store
+        .create_match(&NewMatch { match_id, started_at: 1, start, key: None, slow: None })
+        .await
+        .unwrap();
     assert!(store.claim(match_id, claimant(OLD, None)).await.unwrap());
     Journal::after(match_id, store.entries(match_id).await.unwrap()[0].head())
 }

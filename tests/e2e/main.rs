@@ -38,6 +38,7 @@ mod sdk;
 mod seating;
 mod seats;
 mod secret;
+mod slow;
 mod starting;
 mod startup;
 mod time;

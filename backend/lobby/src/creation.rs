@@ -96,7 +96,9 @@ impl Lobby {
                 Ok(match_id)
             }
             CreationOutcome::KeyReused => Err(LobbyError::KeyReused),
-            CreationOutcome::PlayerBusy => Err(busy.unwrap_or(LobbyError::SomePlayerBusy)),
+            CreationOutcome::PlayerBusy | CreationOutcome::TooManyMatches { .. } => {
+                Err(busy.unwrap_or(LobbyError::SomePlayerBusy))
+            }
         }
     }
 

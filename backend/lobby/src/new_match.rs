@@ -27,7 +27,13 @@ pub(crate) async fn prepare(
         start_entry(rules, request.clone(), engine_version, meter)
     };
     let start = lobby.rulesets.check_decks(ruleset, check).await?;
-    Ok(NewMatch { match_id: random::id(), started_at: lobby.node.now(), start, key: None })
+    Ok(NewMatch {
+        match_id: random::id(),
+        started_at: lobby.node.now(),
+        start,
+        key: None,
+        slow: None,
+    })
 }
 
 fn start_entry(

@@ -1,6 +1,6 @@
 //! The fenced append: one autocommit statement for all of a node's matches.
 
-use std::time::Instant;
+use std::{sync::LazyLock, time::Instant};
 
 use carom_log::{Append, Entry, Head, payload::reason_name};
 use uuid::Uuid;
@@ -9,20 +9,30 @@ use crate::{
     Store, StoreError,
     connect::timed,
     limits::{CONFIRM_APPEND_AFTER, REPLAN_EVERY},
+    notice_types::WantedNotices,
     placings::PlacingRow,
     pool::Pool,
     rows::{HeadRow, column},
+    slow::append::{APPEND_WITH_SLOW, bind_slow},
 };
 
+/// For a batch of live matches alone.
+static APPEND: LazyLock<String> = LazyLock::new(|| append_sql("m.owner", ""));
+/// How many parameters [`append_sql`] has of its own.
+pub(crate) const APPEND_PARAMETERS: usize = 25;
+
+/// The append, with the owner that a match has afterwards if it goes on, and further `WITH` queries.
+///
 /// The `UPDATE` is the fence: it locks each row and then checks the latest version of it, which a
 /// plain read would not. No other statement waits while it holds two of these rows, so an append
 /// cannot deadlock. `unnest` is in a select list because there it yields one row at a time; in
 /// `FROM` it would copy each array first.
-const APPEND: &str = "
+pub(crate) fn append_sql(next_owner: &str, more_queries: &str) -> String {
+    format!("
     WITH moved AS (
         UPDATE matches m
         SET head = a.head, chain = a.chain, ended_at = a.ended_at, winner = a.winner,
-            end_reason = a.end_reason, owner = CASE WHEN a.ended_at IS NULL THEN m.owner END
+            end_reason = a.end_reason, owner = CASE WHEN a.ended_at IS NULL THEN {next_owner} END
         FROM (
             SELECT unnest($2::uuid[]), unnest($3::bytea[]), unnest($4::bigint[]), unnest($5::bytea[]),
                    unnest($6::bigint[]), unnest($7::smallint[]), unnest($8::text[])
@@ -55,8 +65,9 @@ const APPEND: &str = "
         WHERE (p.match_id IN (SELECT id FROM moved)) IS TRUE
     ), jobs AS (
         INSERT INTO match_jobs (match_id) SELECT id FROM moved WHERE ended_at IS NOT NULL
-    )
-    SELECT id FROM moved";
+    ){more_queries}
+    SELECT id FROM moved")
+}
 
 /// Planner settings for the log's connection. Many appends share one plan, and these make that plan
 /// look each match up by its id.
@@ -68,6 +79,7 @@ const SETTINGS: &str = "
 pub struct LogConnection {
     dedicated: Pool,
     node_id: Uuid,
+    wanted_notices: WantedNotices,
     planned_at: Instant,
 }
 
@@ -76,14 +88,15 @@ impl Store {
         LogConnection {
             dedicated: self.dedicated_connection(SETTINGS).confirming_after(CONFIRM_APPEND_AFTER),
             node_id,
+            wanted_notices: self.wanted_notices,
             planned_at: Instant::now(),
         }
     }
 }
 
 impl LogConnection {
-    /// Stores the entries of each match that this node owns and whose head is the expected one,
-    /// and returns those matches' ids.
+    /// Stores the entries and any slow state of each match that this node owns and whose head is the
+    /// expected one, and returns those matches' ids.
     pub async fn append(&mut self, batch: &[Append]) -> Result<Vec<Uuid>, StoreError> {
         let entries: Vec<&Entry> = batch.iter().flat_map(|append| &append.entries).collect();
         let ends = column(batch, |append| {
@@ -96,7 +109,9 @@ impl LogConnection {
             .filter_map(|(append, end)| Some(PlacingRow::all_of(append.match_id, end.as_ref()?.1)))
             .flatten()
             .collect();
-        let query = sqlx::query_scalar(APPEND)
+        let has_slow = batch.iter().any(|append| append.slow.is_some());
+        let sql = if has_slow { APPEND_WITH_SLOW.as_str() } else { APPEND.as_str() };
+        let query = sqlx::query_scalar(sql)
             .bind(self.node_id)
             .bind(column(batch, |append| append.match_id))
             .bind(column(batch, |append| append.after.chain))
@@ -124,6 +139,7 @@ impl LogConnection {
             .bind(column(&placings, |row| row.seat))
             .bind(column(&placings, |row| row.rank))
             .bind(column(&placings, |row| row.result.as_str()));
+        let query = if has_slow { bind_slow(query, batch, self.wanted_notices) } else { query };
         timed(async {
             // A plan that was made for a table of one page reads the whole table. Postgres would keep
             // it until its next analysis, however fast the table grew.

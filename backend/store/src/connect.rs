@@ -3,13 +3,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use sqlx::Connection as _;
+use sqlx::{AssertSqlSafe, Connection as _, FromRow, postgres::PgRow};
 
 use crate::{
     StoreError,
     connector::{Connector, Server},
     database_url,
     limits::{CALL_TIMEOUT, POOL_CONNECTIONS},
+    notice_types::WantedNotices,
     pool::{Pool, PoolHealth, WorkClass},
 };
 
@@ -19,6 +20,7 @@ pub struct Store {
     pub(crate) pool: Pool,
     /// The same pool, for reads that report an outcome. See [`Pool::confirming`].
     pub(crate) confirmed: Pool,
+    pub(crate) wanted_notices: WantedNotices,
     connector: Arc<Connector>,
 }
 
@@ -46,12 +48,12 @@ impl Store {
         // An audit must also read a primary whose replica is gone, and it shows players nothing.
         let confirmed =
             if connector.server == Server::Primary { pool.confirming() } else { pool.clone() };
-        Self { confirmed, pool, connector }
+        Self { confirmed, pool, wanted_notices: WantedNotices::default(), connector }
     }
 
     /// Replaces the pool with one of `size` connections. Call this before the handle is cloned.
     pub fn with_pool_size(self, size: u32) -> Self {
-        Self::new(self.connector, size)
+        Self { wanted_notices: self.wanted_notices, ..Self::new(self.connector, size) }
     }
 
     /// A handle to the same pool whose calls wait in the line of `class`. A new store's class is play.
@@ -78,6 +80,21 @@ impl Store {
     /// primary, all connections to the old one end, even though it still works.
     pub async fn look_up_primary(&self) -> Result<(), StoreError> {
         timed(async { self.connector.open("").await?.raw.close().await }).await
+    }
+
+    /// Runs a query that must read `matches` through its index of owners. Postgres takes "unfinished" and
+    /// "has no owner" for independent, so among many parked matches it would expect many rows, and read
+    /// the whole table. The settings travel with the query, which therefore takes no parameters.
+    pub(crate) async fn fetch_by_index<T>(&self, query: &str) -> Result<Vec<T>, StoreError>
+    where
+        T: for<'r> FromRow<'r, PgRow>,
+    {
+        let sql = format!(
+            "SET LOCAL enable_seqscan = off; SET LOCAL jit = off;
+             SET LOCAL max_parallel_workers_per_gather = 0; {query}"
+        );
+        let rows = timed(sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&self.pool)).await?;
+        Ok(rows.iter().map(T::from_row).collect::<Result<_, _>>()?)
     }
 
     /// One connection outside the pool, which runs `settings` whenever it is opened.

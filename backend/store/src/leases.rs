@@ -6,6 +6,7 @@ use carom_hosting::{
     Claimant, Owner, PrimaryId, RenewedLease, Whereabouts,
     limits::{LEASE_MS, PEER_MEMORY_MS},
 };
+use carom_log::PARKED_OWNER;
 use carom_rules::ENGINE_VERSION;
 use sqlx::{AssertSqlSafe, FromRow};
 use uuid::Uuid;
@@ -14,7 +15,8 @@ use crate::{
     Store, StoreError,
     connect::{timed, within},
     connector::PRIMARY_ID,
-    limits::{KNOWN_PEERS, NEW_MATCH_GRACE, RENEWAL_TIMEOUT},
+    limits::{KNOWN_PEERS, RENEWAL_TIMEOUT},
+    outages::{record_outage, renewed_at},
     pool::Pool,
     rows::column,
 };
@@ -38,12 +40,36 @@ struct OwnerRow {
     url: Option<String>,
 }
 
-/// The SQL for whether the match `m` may go to the claimant `c`.
-fn may_claim() -> String {
-    format!(
+/// Claims matches, and says of each whether it was granted and whether it could have been. `if_locked`
+/// is what it does about a row that another statement holds.
+///
+/// A slow match leaves the index of parked ones. If it is taken from a dead node, that node's last
+/// renewal is kept, since nobody could move from then on.
+fn claim_sql(if_locked: &str) -> String {
+    let may_claim = format!(
         "m.ended_at IS NULL AND m.engine_version <= c.engine_version AND (
-             m.owner IS NULL OR m.owner = c.node_id OR c.expired_on = {PRIMARY_ID} AND
+             m.owner IS NULL OR m.owner IN (c.node_id, '{PARKED_OWNER}') OR c.expired_on = {PRIMARY_ID} AND
              NOT EXISTS (SELECT FROM nodes WHERE id = m.owner AND lease_until > clock_timestamp()))"
+    );
+    let last_renewal = renewed_at("n.lease_until");
+    format!(
+        "WITH claims AS (
+             SELECT c.*,
+                    (SELECT {may_claim} FROM matches m WHERE m.id = c.match_id) IS TRUE AS is_claimable,
+                    (SELECT coalesce(m.owner, c.node_id) FROM matches m WHERE m.id = c.match_id AND {may_claim}
+                     FOR NO KEY UPDATE {if_locked}) AS taken_from
+             FROM unnest($1::uuid[], $2::uuid[], $3::integer[], $4::bigint[]) WITH ORDINALITY
+                 AS c (match_id, node_id, engine_version, expired_on, place)
+         ), claimed AS (
+             UPDATE matches SET owner = ($2)[array_position($1, id)]
+             WHERE id = ANY (ARRAY (SELECT match_id FROM claims WHERE taken_from IS NOT NULL))
+         ), woken AS (
+             UPDATE slow_matches w SET wake_at = NULL, unserved_since = coalesce(unserved_since, (
+                 SELECT min({last_renewal}) FROM claims c JOIN nodes n ON n.id = c.taken_from
+                 WHERE c.match_id = w.match_id))
+             WHERE match_id = ANY (ARRAY (SELECT match_id FROM claims WHERE taken_from <> node_id))
+         )
+         SELECT taken_from IS NOT NULL, is_claimable FROM claims ORDER BY place"
     )
 }
 
@@ -55,15 +81,18 @@ pub struct LeaseConnection {
 }
 
 impl LeaseConnection {
-    /// Renews the lease, which says what engine version this node knows.
+    /// Renews the lease, which says what engine version this node knows. If no node has served for a
+    /// while, this records that outage, so it is there before the node can claim a match.
     pub async fn renew(&mut self) -> Result<RenewedLease, StoreError> {
         let query = sqlx::query_as(AssertSqlSafe(format!(
-            "INSERT INTO nodes (id, url, lease_until, engine_version)
+            "WITH {}
+             INSERT INTO nodes (id, url, lease_until, engine_version)
              VALUES ($1, $2, clock_timestamp() + $3, $5)
              ON CONFLICT (id) DO UPDATE SET lease_until = excluded.lease_until
              RETURNING {PRIMARY_ID},
                  ARRAY (SELECT url FROM nodes WHERE id <> $1 AND lease_until > now() - $6
                         ORDER BY lease_until DESC LIMIT $4)",
+            record_outage()
         )))
         .bind(self.node_id)
         .bind(&self.url)
@@ -81,20 +110,10 @@ impl Store {
         LeaseConnection { dedicated: self.dedicated_connection("SET jit = off"), node_id, url }
     }
 
-    /// Makes the claimant the owner of a live match, if no other node has a right to it. Read the
+    /// Makes the claimant the owner of an unfinished match, if no other node has a right to it. Read the
     /// log only afterwards: the old owner may append until this commits.
     pub async fn claim(&self, match_id: Uuid, claimant: Claimant) -> Result<bool, StoreError> {
-        let query = sqlx::query(AssertSqlSafe(format!(
-            "UPDATE matches m SET owner = c.node_id
-             FROM (SELECT $2, $3, $4) AS c (node_id, engine_version, expired_on)
-             WHERE m.id = $1 AND {}",
-            may_claim()
-        )))
-        .bind(match_id)
-        .bind(claimant.node_id)
-        .bind(claimant.engine_version.cast_signed())
-        .bind(claimant.may_claim_expired_on.map(|primary| primary.0));
-        Ok(timed(query.execute(&self.pool)).await?.rows_affected() == 1)
+        Ok(self.run_claims(&[(match_id, claimant)], "").await? == [ClaimOutcome::Granted])
     }
 
     /// Does what [`Self::claim`] does for each of many matches, but waits for no row. An append locks
@@ -103,25 +122,21 @@ impl Store {
         &self,
         claims: &[(Uuid, Claimant)],
     ) -> Result<Vec<ClaimOutcome>, StoreError> {
-        let may_claim = may_claim();
-        let query = sqlx::query_as(AssertSqlSafe(format!(
-            "WITH claims AS (
-                 SELECT c.*,
-                        (SELECT {may_claim} FROM matches m WHERE m.id = c.match_id) IS TRUE AS is_claimable,
-                        (SELECT true FROM matches m WHERE m.id = c.match_id AND {may_claim}
-                         FOR NO KEY UPDATE SKIP LOCKED) IS TRUE AS is_granted
-                 FROM unnest($1::uuid[], $2::uuid[], $3::integer[], $4::bigint[]) WITH ORDINALITY
-                     AS c (match_id, node_id, engine_version, expired_on, place)
-             ), claimed AS (
-                 UPDATE matches SET owner = ($2)[array_position($1, id)]
-                 WHERE id = ANY (ARRAY (SELECT match_id FROM claims WHERE is_granted))
-             )
-             SELECT is_granted, is_claimable FROM claims ORDER BY place",
-        )))
-        .bind(column(claims, |(match_id, _)| *match_id))
-        .bind(column(claims, |(_, claimant)| claimant.node_id))
-        .bind(column(claims, |(_, claimant)| claimant.engine_version.cast_signed()))
-        .bind(column(claims, |(_, claimant)| claimant.may_claim_expired_on.map(|primary| primary.0)));
+        self.run_claims(claims, "SKIP LOCKED").await
+    }
+
+    async fn run_claims(
+        &self,
+        claims: &[(Uuid, Claimant)],
+        if_locked: &str,
+    ) -> Result<Vec<ClaimOutcome>, StoreError> {
+        let query = sqlx::query_as(AssertSqlSafe(claim_sql(if_locked)))
+            .bind(column(claims, |(match_id, _)| *match_id))
+            .bind(column(claims, |(_, claimant)| claimant.node_id))
+            .bind(column(claims, |(_, claimant)| claimant.engine_version.cast_signed()))
+            .bind(column(claims, |(_, claimant)| {
+                claimant.may_claim_expired_on.map(|primary| primary.0)
+            }));
         let outcome = |row: (bool, bool)| match row {
             (true, _) => ClaimOutcome::Granted,
             (false, true) => ClaimOutcome::Contended,
@@ -153,37 +168,7 @@ impl Store {
         Ok(timed(query.fetch_all(&self.pool)).await?.into_iter().map(whereabouts).collect())
     }
 
-    /// Live matches that no node runs, leaving out new ones that a player may be about to reach.
-    pub async fn vacant_matches(
-        &self,
-        engine_version: u32,
-        limit: u32,
-    ) -> Result<Vec<Uuid>, StoreError> {
-        // The recursive part skips from one owner to the next, so it reads a few index entries and
-        // not every live match.
-        let query = sqlx::query_scalar(
-            "WITH RECURSIVE owners (id) AS (
-                 (SELECT owner FROM matches WHERE ended_at IS NULL AND owner IS NOT NULL ORDER BY owner LIMIT 1)
-                 UNION ALL
-                 SELECT (SELECT owner FROM matches WHERE ended_at IS NULL AND owner > o.id ORDER BY owner LIMIT 1)
-                 FROM owners o WHERE o.id IS NOT NULL
-             ), vacant AS (
-                 SELECT id, engine_version FROM matches WHERE ended_at IS NULL AND owner = ANY (ARRAY (
-                     SELECT id FROM owners o
-                     WHERE NOT EXISTS (SELECT FROM nodes WHERE id = o.id AND lease_until > clock_timestamp())))
-                 UNION ALL
-                 SELECT id, engine_version FROM matches WHERE ended_at IS NULL AND owner IS NULL
-                     AND (head > 1 OR started_at < 1000 * extract(epoch FROM now() - $3))
-             )
-             SELECT id FROM vacant WHERE engine_version <= $1 ORDER BY random() LIMIT $2",
-        )
-        .bind(engine_version.cast_signed())
-        .bind(i64::from(limit))
-        .bind(NEW_MATCH_GRACE);
-        timed(query.fetch_all(&self.pool)).await
-    }
-
-    /// The live matches whose owner in the table is this node.
+    /// The unfinished matches whose owner in the table is this node.
     pub async fn owned_by(&self, node_id: Uuid) -> Result<Vec<Uuid>, StoreError> {
         let query =
             sqlx::query_scalar("SELECT id FROM matches WHERE ended_at IS NULL AND owner = $1");
@@ -196,12 +181,19 @@ impl Store {
         timed(query.bind(match_id).bind(node_id).execute(&self.pool)).await.map(drop)
     }
 
-    /// Gives up a stopping node's matches and its lease, and forgets nodes that are long dead.
+    /// Gives up a stopping node's matches and its lease, and forgets nodes that are long dead. It keeps
+    /// the last time at which any of them served, since an outage may begin there.
     pub async fn release(&self, node_id: Uuid) -> Result<(), StoreError> {
-        let query = sqlx::query(
-            "WITH released AS (UPDATE matches SET owner = NULL WHERE ended_at IS NULL AND owner = $1)
-             DELETE FROM nodes WHERE id = $1 OR lease_until < now() - interval '1 hour'",
-        );
+        let query = sqlx::query(AssertSqlSafe(format!(
+            "WITH released AS (
+                 UPDATE matches SET owner = NULL WHERE ended_at IS NULL AND owner = $1
+             ), gone AS (
+                 DELETE FROM nodes WHERE id = $1 OR lease_until < now() - interval '1 hour'
+                 RETURNING CASE WHEN lease_until > now() THEN carom_now_ms() ELSE {} END AS served_until
+             )
+             UPDATE departed_nodes SET served_until = greatest(served_until, (SELECT max(served_until) FROM gone))",
+            renewed_at("lease_until")
+        )));
         timed(query.bind(node_id).execute(&self.pool)).await.map(drop)
     }
 }

@@ -43,6 +43,11 @@ pub const KNOWN_PEERS: i64 = 8;
 /// claim it.
 pub const NEW_MATCH_GRACE: Duration = Duration::from_secs(10);
 
+/// Unfinished slow matches that one player may be in.
+pub const MAX_OPEN_SLOW_MATCHES: usize = 100;
+/// How many of the latest outages of over a minute are kept. As many shorter ones are kept too.
+pub const KEPT_OUTAGES: usize = 256;
+
 /// A migration or an upgrade waits this long for a table's lock, and writes wait behind it.
 pub const TABLE_LOCK_TIMEOUT: Duration = Duration::from_millis(200);
 /// The rest before it asks for that lock again.

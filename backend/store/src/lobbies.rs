@@ -4,9 +4,7 @@
 use sqlx::{FromRow, PgConnection};
 use uuid::Uuid;
 
-use crate::{
-    NewMatch, PairedMatch, Store, StoreError, connect::timed, matches::insert_matches, rows::column,
-};
+use crate::{NewMatch, Store, StoreError, connect::timed, rows::column};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, FromRow)]
 pub struct StoredLobby {
@@ -136,8 +134,7 @@ impl Store {
             }
             replace_members(&mut transaction, lobby).await?;
             if let Some(new) = starts {
-                let paired = [PairedMatch { new, tickets: Vec::new() }];
-                insert_matches(&mut *transaction, &paired).await?;
+                self.insert_match(&mut transaction, &new).await?;
             }
             transaction.commit().await.map(|()| SaveOutcome::Saved)
         });

@@ -1,12 +1,13 @@
 //! The nodes, with the engine version that each one knows and how many matches it runs.
 
+use carom_log::PARKED_OWNER;
 use carom_protocol::{NodeInfo, NodeList};
 use sqlx::FromRow;
 use uuid::Uuid;
 
-use crate::{Store, StoreError, connect::timed};
+use crate::{Store, StoreError};
 
-/// A node with its count of live matches. The node's columns are null for matches that have no
+/// A node with its count of unfinished matches. The node's columns are null for matches that have no
 /// owner, or whose owner has no row any more.
 #[derive(FromRow)]
 struct NodeRow {
@@ -20,16 +21,20 @@ struct NodeRow {
 
 impl Store {
     pub async fn nodes(&self) -> Result<NodeList, StoreError> {
-        let query = sqlx::query_as(
+        let query = format!(
             "SELECT n.id, n.url, (1000 * extract(epoch FROM n.started_at))::bigint AS started_at,
                     coalesce(n.lease_until > clock_timestamp(), false) AS alive, coalesce(m.matches, 0) AS matches,
                     coalesce(n.engine_version, 0) AS engine_version
              FROM nodes n
-             FULL JOIN (SELECT owner, count(*) AS matches FROM matches WHERE ended_at IS NULL GROUP BY owner) m
-                 ON m.owner = n.id
-             ORDER BY n.started_at",
+             FULL JOIN (
+                 SELECT owner, count(*) AS matches FROM matches
+                 WHERE ended_at IS NULL AND owner > '{PARKED_OWNER}' GROUP BY owner
+                 UNION ALL
+                 SELECT NULL, count(*) FROM matches WHERE ended_at IS NULL AND owner IS NULL
+             ) m ON m.owner = n.id
+             ORDER BY n.started_at"
         );
-        let rows: Vec<NodeRow> = timed(query.fetch_all(&self.pool)).await?;
+        let rows: Vec<NodeRow> = self.fetch_by_index(&query).await?;
         let mut list =
             NodeList { engine_version: self.engine_version().await?, ..NodeList::default() };
         for NodeRow { id, url, started_at, alive, engine_version, matches } in rows {

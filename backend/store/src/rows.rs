@@ -3,7 +3,11 @@
 
 use carom_log::{Chain, Entry, Head, Kind, Summary, payload::reason_from_name};
 use carom_protocol as wire;
-use sqlx::{FromRow, Row, postgres::PgRow};
+use sqlx::{
+    FromRow, Postgres, Row,
+    postgres::{PgArguments, PgRow},
+    query::QueryScalar,
+};
 use uuid::Uuid;
 
 /// A row of `match_log`. It borrows what an [`Entry`] does not keep, since a log has many rows.
@@ -98,6 +102,9 @@ impl From<MatchRow> for Summary {
         }
     }
 }
+
+/// A statement that returns the ids of the matches that it has written.
+pub(crate) type IdQuery<'q> = QueryScalar<'q, Postgres, Uuid, PgArguments>;
 
 /// One value of each row, to bind as an array.
 pub(crate) fn column<'a, R, T>(rows: &'a [R], value: impl Fn(&'a R) -> T) -> Vec<T> {

@@ -10,7 +10,7 @@ use carom_hosting::{
         SMALL_LOG_BYTES,
     },
 };
-use carom_log::Entry;
+use carom_log::{Entry, SlowRecord};
 use uuid::Uuid;
 
 use crate::{BatchResult, Batcher, ClaimOutcome, Store, StoreError};
@@ -25,6 +25,7 @@ pub struct Searcher {
     small_logs: Batcher<Uuid, Option<Log>>,
     /// These have a line of their own, so that no small log waits for them.
     large_logs: Batcher<Uuid, Option<Log>>,
+    slow_records: Batcher<Uuid, SlowRecord>,
 }
 
 impl Searcher {
@@ -36,6 +37,7 @@ impl Searcher {
             whereabouts: Batcher::new(PARALLEL_SEARCHES),
             small_logs: Batcher::new(LOGS_PER_BATCH),
             large_logs: Batcher::new(LARGE_LOGS_PER_BATCH),
+            slow_records: Batcher::new(LOGS_PER_BATCH),
         }
     }
 
@@ -70,6 +72,12 @@ impl Searcher {
         }
         let large = |store, all| read_logs(store, all, u32::MAX);
         Ok(self.large_logs.call(store, match_id, large).await?.unwrap_or_default())
+    }
+
+    /// See [`Store::slow_records`].
+    pub async fn slow_record(&self, store: &Store, match_id: Uuid) -> BatchResult<SlowRecord> {
+        let read = |store: Store, all: Vec<_>| async move { store.slow_records(&all).await };
+        self.slow_records.call(store, match_id, read).await
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Every table that a node writes to as it serves.
-const GUARDED_TABLES: [&str; 20] = [
+const GUARDED_TABLES: &[&str] = &[
     "nodes",
     "rulesets",
     "current_rulesets",
@@ -26,6 +26,11 @@ const GUARDED_TABLES: [&str; 20] = [
     "match_incidents",
     "match_jobs",
     "match_placings",
+    "slow_matches",
+    "slow_seats",
+    "outages",
+    "departed_nodes",
+    "notices",
     "invitations",
     "lobbies",
     "lobby_members",

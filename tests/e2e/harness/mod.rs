@@ -4,6 +4,7 @@ mod lobby;
 mod metrics;
 mod replica;
 pub mod script;
+mod slow;
 mod socket;
 mod stack;
 mod studio;
@@ -15,6 +16,7 @@ use std::time::Duration;
 
 pub use lobby::*;
 pub use replica::Replica;
+pub use slow::slow_duel;
 pub use socket::Socket;
 pub(crate) use socket::receive;
 pub use stack::*;

@@ -7,7 +7,7 @@ use futures_util::{SinkExt, StreamExt};
 use tokio::{sync::mpsc, task::JoinHandle};
 use tokio_tungstenite::tungstenite::{ClientRequestBuilder, Message};
 
-use super::{PATIENCE, eventually};
+use super::{PATIENCE, eventually, hello};
 
 /// Waits for the socket's next frame of this kind, skipping others.
 macro_rules! receive {
@@ -124,8 +124,19 @@ impl Socket {
     /// Takes the player's seat, and goes on from its next sequence id. It tries again for as long
     /// as it is told to reconnect.
     pub async fn join(url: &str, match_id: &str, player: &Session) -> (Self, Snapshot) {
+        Self::join_at(Level::FIRST, url, match_id, player).await
+    }
+
+    /// The same, as a client of this level.
+    pub async fn join_at(
+        level: Level,
+        url: &str,
+        match_id: &str,
+        player: &Session,
+    ) -> (Self, Snapshot) {
+        let path = format!("/v1/matches/{match_id}/socket");
         eventually("the player has joined", async || {
-            let mut socket = Self::hello(url, match_id, &player.token).await;
+            let mut socket = Self::greet(level, url, &path, hello(player)).await;
             loop {
                 match socket.next().await? {
                     Kind::Snapshot(snapshot) => {

@@ -72,8 +72,13 @@ async fn the_store_takes_no_match_that_is_newer_than_the_database() {
     let store = Store::connect(stack.postgres.url()).await.unwrap();
     store.migrate().await.unwrap();
     let start = Start { engine_version: 2, ..Start::default() };
-    let new =
-        carom_store::NewMatch { match_id: Uuid::from_u128(9), started_at: 1, start, key: None };
+    let new = carom_store::NewMatch {
+        match_id: Uuid::from_u128(9),
+        started_at: 1,
+        start,
+        key: None,
+        slow: None,
+    };
 
     assert!(store.create_match(&new).await.is_err());
     upgrade(&stack);

@@ -4,6 +4,9 @@
 //! It counts only while it is **unattended**, which means that it has no socket open. A match that
 //! was made here and is not in memory counts until a sweep has had time to load it. If a socket or a
 //! request finds it on another node before then, it is that node's to count.
+//!
+//! A slow match is made parked, and no sweep loads it until it is due. So it counts only while it is in
+//! memory. Since reads keep it there, one that a sweep has woken counts against the first address to ask.
 
 use std::{
     collections::HashMap,
@@ -48,6 +51,8 @@ struct Counted {
     sockets: u32,
     /// When it was made here, until it is seen in memory.
     unloaded_since: Option<Instant>,
+    /// It was made parked, and has not been seen in memory. Its address is kept in case it soon is.
+    is_parked: bool,
 }
 
 impl MatchShares {
@@ -75,8 +80,8 @@ impl Tally {
         if let Some(address) = after.unattended_for() {
             *self.unattended.entry(address).or_default() += 1;
         }
-        self.unloaded += usize::from(after.unloaded_since.is_some());
-        self.unloaded -= usize::from(before.unloaded_since.is_some());
+        self.unloaded += usize::from(after.awaits_sweep());
+        self.unloaded -= usize::from(before.awaits_sweep());
         if after.address.is_some() || after.sockets > 0 {
             self.matches.insert(match_id, after);
         }
@@ -90,7 +95,7 @@ impl Tally {
         self.recounted_at = now;
         let changes = self.matches.iter().filter_map(|(&id, counted)| {
             let change: fn(&mut Counted) = match (is_in_memory(id), counted.unloaded_since) {
-                (true, Some(_)) => |counted| counted.unloaded_since = None,
+                (true, Some(_)) => Counted::note_loaded,
                 (true, None) => return None,
                 (false, Some(since)) if now < since + UNLOADED_MATCH_COUNTED => return None,
                 (false, _) => Counted::forget,
@@ -105,11 +110,19 @@ impl Tally {
 
 impl Counted {
     fn unattended_for(&self) -> Option<Slot> {
-        if self.sockets == 0 { self.address } else { None }
+        if self.sockets == 0 && !self.is_parked { self.address } else { None }
+    }
+
+    fn awaits_sweep(&self) -> bool {
+        self.unloaded_since.is_some() && !self.is_parked
+    }
+
+    fn note_loaded(&mut self) {
+        (self.unloaded_since, self.is_parked) = (None, false);
     }
 
     fn forget(&mut self) {
-        (self.address, self.unloaded_since) = (None, None);
+        *self = Self { sockets: self.sockets, ..Self::default() };
     }
 }
 
@@ -162,10 +175,12 @@ impl MatchShare {
         Ok(())
     }
 
-    /// Like [`Self::check`], for a request that would load this match and open no socket.
+    /// Like [`Self::check`], for a request that would load this match, or keep it in memory, and
+    /// open no socket.
     pub fn check_load(&self, match_id: Uuid) -> Result<(), Problem> {
-        let is_counted = self.tally().matches.contains_key(&match_id);
-        if is_counted || self.hosting.in_memory(match_id).is_some() { Ok(()) } else { self.check() }
+        let is_counted = self.tally().matches.get(&match_id).is_some_and(|it| !it.is_parked);
+        let stays_anyway = self.hosting.in_memory(match_id).is_some_and(|hosted| !hosted.is_slow);
+        if is_counted || stays_anyway { Ok(()) } else { self.check() }
     }
 
     /// Checks the share, and counts the match that `making` makes, if `match_id` finds one in its answer.
@@ -197,16 +212,24 @@ impl MatchShare {
         });
     }
 
-    /// [`HostingDriver::locate`], and then counts the match if that has loaded it.
+    /// The match that [`Self::make`] has just counted is slow, and so is parked. An empty id does nothing.
+    pub fn note_parked(&self, match_id: &str) {
+        if let Ok(match_id) = match_id.parse() {
+            let unless_loaded = |it: &mut Counted| it.is_parked = it.unloaded_since.is_some();
+            self.tally().change(match_id, unless_loaded);
+        }
+    }
+
+    /// [`HostingDriver::locate`], and then counts the match if that has loaded it, or if it is slow.
     pub async fn locate(&self, match_id: Uuid) -> Result<Located, LocateError> {
         let was_in_memory = self.hosting.in_memory(match_id).is_some();
         let located = self.hosting.locate(match_id, self.address.is_none()).await?;
-        self.tally().change(match_id, |counted| match located {
+        self.tally().change(match_id, |counted| match &located {
             Located::There(_) => counted.forget(),
-            Located::Here(_) if was_in_memory => {}
+            Located::Here(hosted) if was_in_memory && !hosted.is_slow => {}
             Located::Here(_) => {
-                (counted.address, counted.unloaded_since) =
-                    (counted.address.or(self.address), None);
+                counted.address = counted.address.or(self.address);
+                counted.note_loaded();
             }
         });
         Ok(located)
@@ -235,7 +258,8 @@ fn a_match_counts_while_it_is_in_memory_or_a_sweep_may_still_load_it() {
     let mut tally = MatchShares::new(1, 10).tally.into_inner();
     let (made_at, [swept, elsewhere]) = (tally.recounted_at, [1, 2].map(Uuid::from_u128));
     for id in [swept, elsewhere] {
-        let made = Counted { address: Some(7), sockets: 0, unloaded_since: Some(made_at) };
+        let made =
+            Counted { address: Some(7), unloaded_since: Some(made_at), ..Counted::default() };
         tally.change(id, |counted| *counted = made);
     }
     let mut after = |wait, in_memory: &[Uuid]| {
@@ -247,4 +271,28 @@ fn a_match_counts_while_it_is_in_memory_or_a_sweep_may_still_load_it() {
     assert_eq!(after(2 * RECOUNT_MATCHES_EVERY, &[swept]), (2, 1, 2));
     assert_eq!(after(UNLOADED_MATCH_COUNTED, &[swept]), (1, 0, 1));
     assert_eq!(after(2 * UNLOADED_MATCH_COUNTED, &[]), (0, 0, 0));
+}
+
+#[test]
+fn a_match_that_was_made_parked_counts_only_while_it_is_in_memory() {
+    let mut tally = MatchShares::new(1, 10).tally.into_inner();
+    let (made_at, [woken, parked]) = (tally.recounted_at, [1, 2].map(Uuid::from_u128));
+    for id in [woken, parked] {
+        let made = Counted {
+            address: Some(7),
+            sockets: 0,
+            unloaded_since: Some(made_at),
+            is_parked: true,
+        };
+        tally.change(id, |counted| *counted = made);
+    }
+    let mut after = |wait, in_memory: &[Uuid]| {
+        tally.recount(made_at + wait, |id| in_memory.contains(&id));
+        (tally.unattended.get(&7).copied().unwrap_or(0), tally.unloaded, tally.matches.len())
+    };
+
+    assert_eq!(after(RECOUNT_MATCHES_EVERY, &[]), (0, 0, 2));
+    assert_eq!(after(2 * RECOUNT_MATCHES_EVERY, &[woken]), (1, 0, 2));
+    assert_eq!(after(3 * RECOUNT_MATCHES_EVERY, &[]), (0, 0, 1));
+    assert_eq!(after(UNLOADED_MATCH_COUNTED, &[]), (0, 0, 0));
 }

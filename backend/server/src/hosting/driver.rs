@@ -41,6 +41,17 @@ pub(crate) enum Located {
     There(Owner),
 }
 
+/// For a request that no SDK repeats. A match that parks between a refused claim and the look at its
+/// owner seems to be moving, and a second search then claims it.
+pub(crate) async fn again_if_moving(
+    locate: impl AsyncFn() -> Result<Located, LocateError>,
+) -> Result<Located, LocateError> {
+    match locate().await {
+        Err(LocateError::Moving) => locate().await,
+        located => located,
+    }
+}
+
 /// How [`HostingDriver::locate`] gets its answer.
 pub(super) type AnswerSender = oneshot::Sender<Result<Located, LocateError>>;
 

@@ -11,7 +11,7 @@ use std::{
 
 use carom_hosting::{Hosting, limits::END_COMMIT_WAIT_MS};
 use carom_lobby::LocalNode;
-use carom_log::Head;
+use carom_log::{Head, payload::Pace};
 use carom_protocol::{self as wire, Bye};
 use carom_referee::{Computed, Referee, SocketId};
 use parking_lot::Mutex;
@@ -25,6 +25,7 @@ use crate::websocket::SocketWriter;
 
 pub(crate) struct HostedMatch {
     pub id: Uuid,
+    pub is_slow: bool,
     this: Weak<Self>,
     state: Mutex<MatchState>,
     /// Wakes the task that plays the match's bots.
@@ -34,9 +35,14 @@ pub(crate) struct HostedMatch {
 impl HostedMatch {
     pub(super) fn start(driver: &Arc<HostingDriver>, id: Uuid, referee: Referee) {
         let may_have_bots = bots::may_have_bots(referee.start_entry());
+        let is_slow = referee.start_entry().pace() == Pace::Slow;
+        if is_slow && referee.outcome().is_none() {
+            driver.metrics.wakes.inc();
+        }
         let state = MatchState::new(referee);
         let hosted = Arc::new_cyclic(|this| Self {
             id,
+            is_slow,
             this: this.clone(),
             state: Mutex::new(state),
             bot_may_move: Notify::new(),
@@ -87,8 +93,17 @@ impl HostedMatch {
 
     /// Waits a bounded time for the outcome to be stored, and says whether it is.
     pub async fn wait_for_end(&self) -> bool {
+        self.wait_for_commit(|referee| referee.outcome().is_some()).await
+    }
+
+    /// Waits a bounded time for a match that is parking to leave this node.
+    pub async fn wait_until_parked(&self) {
+        self.wait_for_commit(Referee::is_closed).await;
+    }
+
+    async fn wait_for_commit(&self, is_stored: fn(&Referee) -> bool) -> bool {
         let stored = async {
-            while self.read(|referee| referee.outcome().is_none()) {
+            while !self.read(is_stored) {
                 tokio::time::sleep(Duration::from_millis(10)).await;
             }
         };

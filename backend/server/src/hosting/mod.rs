@@ -13,6 +13,6 @@ mod outgoing;
 mod registry;
 mod requests;
 
-pub(crate) use driver::{DriverParts, HostingDriver, Located};
+pub(crate) use driver::{DriverParts, HostingDriver, Located, again_if_moving};
 pub(crate) use events::log_does_not_replay;
 pub(crate) use hosted_match::HostedMatch;

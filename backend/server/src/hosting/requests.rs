@@ -2,10 +2,12 @@
 
 use std::{fmt::Display, panic::AssertUnwindSafe, sync::Arc};
 
-use carom_hosting::{DatabaseError, Load, LoadError, LoadPurpose, LoadedMatch, Reply, Request};
+use carom_hosting::{
+    DatabaseError, Load, LoadError, LoadFacts, LoadPurpose, LoadedMatch, Reply, Request,
+};
 use carom_lobby::{RulesetError, Rulesets};
-use carom_log::Signer;
-use carom_referee::Host;
+use carom_log::{Signer, payload::Pace};
+use carom_referee::{Host, read_start};
 use carom_rules::Meter;
 use carom_store::{LeaseConnection, Searcher, Store};
 use carom_system::{ComputeKind, random, shared_ms};
@@ -71,7 +73,13 @@ impl Requests {
         let read = self.searcher.log(&self.store, load.match_id).await;
         let (entries, timeline_changed_at) =
             read.map_err(|error| LoadError::Database(error.to_string()))?;
-        let ruleset = match self.rulesets.with_hash(&load.ruleset_hash(&entries)?).await {
+        let ruleset_hash = load.ruleset_hash(&entries)?;
+        let mut facts = LoadFacts { timeline_changed_at, ..LoadFacts::default() };
+        if read_start(&entries).is_ok_and(|start| start.pace() == Pace::Slow) {
+            let read = self.searcher.slow_record(&self.store, load.match_id).await;
+            facts.slow = read.map_err(|error| LoadError::Database(error.to_string()))?;
+        }
+        let ruleset = match self.rulesets.with_hash(&ruleset_hash).await {
             Ok(ruleset) => ruleset,
             Err(RulesetError::Database(cause)) => return Err(LoadError::Database(cause)),
             Err(error @ RulesetError::TooNew { .. }) => {
@@ -87,14 +95,7 @@ impl Requests {
             // correction moves its deadlines.
             let (lag_ms, meter) = (clock.lag_ms(), Meter::new(allowance));
             let now = clock.now() + lag_ms;
-            let mut loaded = load.open(
-                Arc::clone(&rules),
-                &entries,
-                &carom_hosting::LoadFacts { timeline_changed_at, ..Default::default() },
-                host,
-                now,
-                &meter,
-            );
+            let mut loaded = load.open(Arc::clone(&rules), &entries, &facts, host, now, &meter);
             if let Ok(loaded) = &mut loaded {
                 loaded.switch_clock(lag_ms);
             }

@@ -8,12 +8,13 @@ use carom_audit::reports;
 use carom_lobby::Lobby;
 use carom_log::InfoAudience;
 use carom_protocol as wire;
+use carom_referee::Referee;
 use carom_store::{MatchKey, MatchSearch, SearchError, Store};
 use prost::Message;
 use uuid::Uuid;
 
 use crate::{
-    hosting::{HostingDriver, Located},
+    hosting::{HostingDriver, Located, again_if_moving},
     http::{Admin, Body, Page, Reply, Staff, forward, parse_id, query, was_relayed},
     limits::MAX_IDEMPOTENCY_KEY_BYTES,
     problem::Problem,
@@ -71,16 +72,24 @@ pub(super) async fn abort(
     request: HttpRequest,
 ) -> Result<HttpResponse, Problem> {
     let match_id = parse_id("match id", &id)?;
-    match hosting.locate(match_id, was_relayed(&request)?).await? {
-        Located::There(owner) => forward(&request, &owner).await,
-        Located::Here(hosted) => {
-            hosted.drive(&hosting, |referee, now| referee.handle_abort(now));
-            if !hosted.wait_for_end().await {
-                return Err(Problem::unavailable("The abort is not stored yet; send it again."));
-            }
-            Ok(describe(&lobby, match_id).await?.respond_to(&request))
+    let was_relayed = was_relayed(&request)?;
+    // A match that is parking takes no input, so it is loaded again once it has left.
+    for _ in 0..2 {
+        let hosted =
+            match again_if_moving(async || hosting.locate(match_id, was_relayed).await).await? {
+                Located::There(owner) => return forward(&request, &owner).await,
+                Located::Here(hosted) => hosted,
+            };
+        hosted.drive(&hosting, |referee, now| referee.handle_abort(now));
+        if hosted.read(Referee::is_parking) {
+            hosted.wait_until_parked().await;
+        } else if hosted.wait_for_end().await {
+            return Ok(describe(&lobby, match_id).await?.respond_to(&request));
+        } else {
+            break;
         }
     }
+    Err(Problem::unavailable("The abort is not stored yet; send it again."))
 }
 
 async fn describe(lobby: &Lobby, match_id: Uuid) -> Result<Reply<wire::MatchInfo>, Problem> {

@@ -1,11 +1,16 @@
 //! A player starts and reads matches over plain HTTP.
 
+use std::str::FromStr;
+
 use actix_web::{
     HttpRequest, HttpResponse, Responder,
     web::{self, Data},
 };
 use carom_lobby::{Lobby, start_of};
-use carom_log::{InfoAudience, payload::Start};
+use carom_log::{
+    InfoAudience,
+    payload::{Pace, Start},
+};
 use carom_protocol::{self as wire, start_match::Opponent};
 use carom_referee::{Referee, check_level};
 use carom_rules::Viewer;
@@ -14,7 +19,7 @@ use uuid::Uuid;
 
 use crate::{
     admission::MatchShare,
-    hosting::{HostingDriver, Located},
+    hosting::{HostingDriver, Located, again_if_moving},
     http::{Body, Page, Player, Reply, accepted_encoding, client_level, forward, parse_id, query},
     long_requests::LongRequests,
     problem::Problem,
@@ -28,12 +33,32 @@ pub(super) async fn start(
     Body(asked): Body<wire::StartMatch>,
 ) -> Result<Reply<wire::MatchStarted>, Problem> {
     let makes_match = !matches!(asked.opponent, Some(Opponent::Invite(_)));
+    let is_slow = asked.pace.as_deref() == Some(Pace::Slow.name());
     let starting = lobby.start_match(bearer.player_id, client_level(&request), asked);
-    Ok(Reply(if makes_match {
-        share.make(starting, |made| &made.match_id).await?
-    } else {
-        starting.await?
-    }))
+    if !makes_match {
+        return Ok(Reply(starting.await?));
+    }
+    let started = share.make(starting, |made| &made.match_id).await?;
+    if is_slow {
+        share.note_parked(&started.match_id);
+    }
+    Ok(Reply(started))
+}
+
+/// What `?state=` can be.
+enum StateFilter {
+    Open,
+}
+
+impl FromStr for StateFilter {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "open" => Ok(Self::Open),
+            _ => Err("give \"open\", or leave it out for all of the player's matches"),
+        }
+    }
 }
 
 pub(super) async fn history(
@@ -42,7 +67,11 @@ pub(super) async fn history(
     request: HttpRequest,
 ) -> Result<Reply<wire::MatchPage>, Problem> {
     let (player_id, page) = (bearer.player_id, Page::of(&request)?);
-    let mut ids = store.matches_of(player_id, page.cursor, page.rows_to_fetch()).await?;
+    let (cursor, rows) = (page.cursor, page.rows_to_fetch());
+    let mut ids = match query(&request, "state")? {
+        Some(StateFilter::Open) => store.open_matches_of(player_id, cursor, rows).await?,
+        None => store.matches_of(player_id, cursor, rows).await?,
+    };
     let next_cursor = page.cut(&mut ids, |&id| id);
     let listings = store.match_listings(&ids).await?.into_iter();
     let matches =
@@ -71,7 +100,7 @@ pub(super) async fn state(
     let since = query(&request, "since")?;
     let match_id = parse_id("match id", &id)?;
     share.check_load(match_id)?;
-    match share.locate(match_id).await? {
+    match again_if_moving(async || share.locate(match_id).await).await? {
         Located::There(owner) => forward(&request, &owner).await,
         Located::Here(hosted) => {
             let viewer_in = |referee: &Referee| viewer(referee.start_entry(), bearer.player_id);

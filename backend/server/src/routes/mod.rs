@@ -40,7 +40,7 @@ fn table() -> Vec<Route> {
         route(M::DELETE, "/v1/me/session", Player, sessions::sign_out, "Sign out")
             .work(Work::Joining).gives::<wire::Done>(),
         route(M::GET, "/v1/me/matches", Player, matches::history, "The player's matches, newest first")
-            .query(PAGED).gives::<wire::MatchPage>(),
+            .query(&["state", "limit", "cursor"]).gives::<wire::MatchPage>(),
         route(M::GET, "/v1/queues/{name}/socket", Socket, sockets::wait, "Wait for a match")
             .work(Work::Queue),
         route(M::GET, "/v1/queues/{name}/leaderboard", Player, queues::leaderboard, "A queue's players, best first")

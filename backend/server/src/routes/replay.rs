@@ -8,6 +8,7 @@ use actix_web::{
 };
 use carom_hosting::LocateError;
 use carom_lobby::{LobbyError, Rulesets};
+use carom_log::payload::Pace;
 use carom_referee::{BadEntry, Fault, check_level, read_start, replay_within};
 use carom_rules::Meter;
 use carom_store::Store;
@@ -45,7 +46,8 @@ pub(super) async fn replay(
         ));
     }
     let ruleset = rulesets.with_hash(&start.ruleset_hash).await?;
-    check_level(&ruleset, carom_log::payload::Pace::Live, client_level(&request))?;
+    // A replay is the same at either pace, so it asks only for the level that its game does.
+    check_level(&ruleset, Pace::Live, client_level(&request))?;
     let encoding = accepted_encoding(&request);
     let work = move |allowance| {
         let (_turn, meter) = (&turn, Meter::new(allowance));

@@ -1,0 +1,1 @@
+//! Challenges to a slow match.

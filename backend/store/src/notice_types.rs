@@ -1,0 +1,53 @@
+//! The types of notice, and which of them a node stores.
+
+use crate::Store;
+
+/// A webhook that is sent only if a setting lists it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoticeType {
+    MatchStarted,
+    SeatAwaited,
+    DeadlineNear,
+    ChallengeReceived,
+}
+
+impl NoticeType {
+    pub const ALL: [Self; 4] =
+        [Self::MatchStarted, Self::SeatAwaited, Self::DeadlineNear, Self::ChallengeReceived];
+
+    /// As in the setting, the table and the webhook's body.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::MatchStarted => "match.started",
+            Self::SeatAwaited => "seat.awaited",
+            Self::DeadlineNear => "seat.deadline_near",
+            Self::ChallengeReceived => "challenge.received",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|it| it.name() == name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct WantedNotices([bool; NoticeType::ALL.len()]);
+
+impl WantedNotices {
+    pub fn has(self, notice_type: NoticeType) -> bool {
+        self.0[notice_type as usize]
+    }
+}
+
+impl Store {
+    /// Has the statements that cause notices of these types store them. A new store stores none. Call
+    /// this before the handle is cloned.
+    pub fn with_notices(mut self, types: &[NoticeType]) -> Self {
+        self.wanted_notices = WantedNotices(NoticeType::ALL.map(|it| types.contains(&it)));
+        self
+    }
+
+    pub fn wants_notice(&self, notice_type: NoticeType) -> bool {
+        self.wanted_notices.has(notice_type)
+    }
+}

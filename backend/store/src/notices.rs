@@ -1,0 +1,1 @@
+//! The notices that wait to be delivered.

@@ -1,0 +1,1 @@
+//! Players' places in slow queues.

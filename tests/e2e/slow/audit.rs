@@ -1,0 +1,1 @@
+//! Auditing slow matches.

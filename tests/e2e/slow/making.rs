@@ -1,0 +1,1 @@
+//! Making slow matches.

@@ -1,0 +1,1 @@
+//! The webhooks that a setting lists.

@@ -1,0 +1,1 @@
+//! The Rust SDK in slow matches.
