@@ -35,6 +35,8 @@ pub enum Flaw {
     Order { logged: String, follows: String },
     #[error("the deadline is {0} ms earlier than the match's clocks allow")]
     ShortClock(i64),
+    #[error("the deadline is {logged}, but the entries before it give {follows}")]
+    SlowDeadline { logged: i64, follows: i64 },
     #[error("{what} came {early_ms} ms before the logged times allow it")]
     TooEarly { what: &'static str, early_ms: i64 },
     #[error("{0}")]

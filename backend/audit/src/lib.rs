@@ -19,6 +19,9 @@ pub use diff::{Differences, Divergence, Field, Side, diff_dumps, diff_replays, d
 pub use failure::{Failure, Flaw};
 pub use moment::{DumpError, Line, Moment, MomentError, state_at};
 pub use pinned::{Pinned, Stored, load_ruleset, pinned_hash};
-pub use story::{Command, CommandFate, Event, Header, Incident, Occupant, Step, Story, Takeover};
+pub use story::{
+    Command, CommandFate, Event, Extension, Header, Incident, Occupant, Step, Story, Takeover,
+    Wait, span,
+};
 pub use verify::{Verified, verify};
 pub use watch::replay_all_seeing;

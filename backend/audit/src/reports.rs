@@ -1,11 +1,13 @@
 //! What an audit finds, as the messages that the admin routes and `carom audit --json` give.
 
-use carom_log::{InfoAudience, MatchListing, MatchRecord};
+use carom_log::{InfoAudience, MatchListing, MatchRecord, SlowWait};
 use carom_protocol as wire;
 use carom_referee::read_start;
 use uuid::Uuid;
 
-use crate::{Command, CommandFate, Failure, Incident, Moment, Step, Story, Takeover, Verified};
+use crate::{
+    Command, CommandFate, Extension, Failure, Incident, Moment, Step, Story, Takeover, Verified,
+};
 
 /// One page of what a search found.
 pub fn match_page(listings: Vec<MatchListing>, next_cursor: Option<Uuid>) -> wire::MatchPage {
@@ -18,19 +20,26 @@ pub fn match_page(listings: Vec<MatchListing>, next_cursor: Option<Uuid>) -> wir
 /// `story` is the story of `record`, or a part of that story.
 pub fn story(record: &MatchRecord, story: Story) -> wire::MatchStory {
     let start = record.entries.first().filter(|entry| entry.seq == 1);
+    let has_clock = story.clocks.is_some_and(|clocks| clocks.turn_ms > 0);
+    let on_clock = |deadline: i64| if has_clock { deadline } else { 0 };
+    let next_deadline = |seq: i64| {
+        let found = story.waits.binary_search_by_key(&seq, |wait| wait.seq);
+        found.map_or(0, |index| on_clock(story.waits[index].deadline))
+    };
     let listing = MatchListing {
-        wait: None,
+        wait: (story.open_wait)
+            .map(|wait| SlowWait { awaited: wait.seats, deadline: on_clock(wait.deadline) }),
         summary: record.summary.clone(),
         start: start.map(|entry| entry.payload.clone()).unwrap_or_default(),
         names: story.header.seats.into_iter().map(|seat| seat.name).collect(),
     };
     wire::MatchStory {
-        extensions: Vec::new(),
         info: Some(listing.into_info(InfoAudience::Studio)),
         turns: story.turns,
         clocks: read_start(&record.entries).ok().map(|start| start.clocks.into()),
         commands: story.commands.into_iter().map(command).collect(),
-        steps: story.steps.into_iter().map(step).collect(),
+        steps: story.steps.into_iter().map(|it| step(next_deadline(it.seq), it)).collect(),
+        extensions: story.extensions.into_iter().map(extension).collect(),
         takeovers: story.takeovers.into_iter().map(takeover).collect(),
         incidents: story.incidents.into_iter().map(incident).collect(),
         damage: story.damage.as_ref().map(damage),
@@ -88,7 +97,7 @@ fn command(source: Command) -> wire::StoryCommand {
     }
 }
 
-fn step(source: Step) -> wire::StoryStep {
+fn step(next_deadline: i64, source: Step) -> wire::StoryStep {
     let commands = (source.commands.iter())
         .map(|named| wire::CommandRef { seat: named.seat, sequence_id: named.sequence_id });
     let events = source
@@ -96,7 +105,6 @@ fn step(source: Step) -> wire::StoryStep {
         .into_iter()
         .map(|event| wire::StoryEvent { tick: event.tick, text: event.text });
     wire::StoryStep {
-        next_deadline: 0,
         seq: narrow(source.seq),
         revision: source.revision,
         at: source.at,
@@ -107,10 +115,15 @@ fn step(source: Step) -> wire::StoryStep {
         commands: commands.collect(),
         at_fault: source.at_fault,
         deadline: source.deadline.unwrap_or(0),
+        next_deadline,
         ticks: source.ticks,
         state_hash: source.state_hash,
         events: events.collect(),
     }
+}
+
+fn extension(Extension { seq, at, from, until, deadline, .. }: Extension) -> wire::StoryExtension {
+    wire::StoryExtension { seq: narrow(seq), at, from, until, deadline }
 }
 
 fn takeover(Takeover { seq, at, node_id }: Takeover) -> wire::StoryTakeover {

@@ -54,10 +54,11 @@ async fn an_export_verifies_in_an_empty_folder_and_a_bad_file_says_what_is_wrong
     let whole = fs::read(dir.join("match.carom")).unwrap();
     let changed =
         |at: usize, bits: u8| [&whole[..at], &[whole[at] ^ bits], &whole[at + 1..]].concat();
+    let too_large = format!("it is over {} MiB", ReplayFile::MAX_BYTES >> 20);
     for (bytes, words) in [
         (whole[..whole.len() / 2].to_vec(), "it is cut off"),
         (Vec::new(), "it is cut off"),
-        ([whole.clone(), vec![0; ReplayFile::MAX_BYTES]].concat(), "it is over 32 MiB"),
+        ([whole.clone(), vec![0; ReplayFile::MAX_BYTES]].concat(), too_large.as_str()),
         (changed(8, 2), "it has format 3, and this release reads formats up to 2; upgrade Carom"),
         (b"hello".to_vec(), "it is not a Carom replay file"),
         (changed(whole.len() - 1, 1), "the chain does not match"),

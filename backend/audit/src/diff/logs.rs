@@ -97,7 +97,10 @@ fn payload_fields(entry: &Entry) -> Value {
         }),
         Kind::Arrival => payload::Arrival::decode(bytes).ok().map(|it| json!({ "seat": it.seat })),
         Kind::Departure => payload::Departure::decode(bytes).ok().as_ref().map(departure_fields),
-        Kind::Extension | Kind::Takeover | Kind::Unknown => None,
+        Kind::Extension => payload::Extension::decode(bytes)
+            .ok()
+            .map(|it| json!({ "from": it.from, "until": it.until, "deadline": it.deadline })),
+        Kind::Takeover | Kind::Unknown => None,
     };
     fields.unwrap_or_default()
 }
@@ -134,6 +137,7 @@ fn start_fields(start: payload::Start) -> Value {
         },
         "allow_spectators": start.allow_spectators, "scenario": start.scenario, "queue": start.queue,
         "metadata": start.metadata, "limits": limits, "teams": start.teams, "on_leave": start.on_leave,
+        "pace": start.pace,
     })
 }
 

@@ -46,6 +46,10 @@ impl<'a> Rerun<'a> {
     /// `None` once the log has no more steps.
     pub fn next_revision(&mut self) -> Result<Option<Revision>, BadEntry> {
         while let Some(entry) = self.rest.next().filter(|entry| entry.kind != Kind::End) {
+            // An extension changes no state, and would not fit a clock that other rules have moved.
+            if entry.kind == Kind::Extension {
+                continue;
+            }
             let (queue, before) = (self.replay.ledger().queue(), self.state().clone());
             let entry = relinked(entry.clone(), self.replay.head());
             if let Applied::Step { output, .. } = self.replay.apply(&entry)? {

@@ -9,6 +9,8 @@ use uuid::Uuid;
 use super::{
     Step,
     actions::{describe_answer, describe_end, describe_play},
+    span,
+    standing_passes::describe_standing_pass,
 };
 
 #[derive(Clone, Debug)]
@@ -75,8 +77,10 @@ impl Command {
             }
             Some(Kind::EndTurn(_)) => ("end_turn", describe_end(context.ledger).into()),
             Some(Kind::Answer(answer)) => ("answer", describe_answer(context.ledger, seat, answer)),
-            Some(Kind::StandingPass(_)) => ("standing_pass", "leaves a standing pass".into()),
             Some(Kind::Concede(_)) => ("concede", "concedes".into()),
+            Some(Kind::StandingPass(pass)) => {
+                ("standing_pass", describe_standing_pass(*pass).into())
+            }
             None => ("unknown", "sends an action that the server does not know".into()),
         };
         let mut command = Self {
@@ -94,7 +98,7 @@ impl Command {
             predicted: columns.predicted_execution_time,
             allowances_ms: logged.allowances_ms.clone(),
             deadline: Some(logged.deadline).filter(|&deadline| deadline != 0),
-            fate: if taken_back(logged).is_some() {
+            fate: if taken_back(logged).is_some() || action == "standing_pass" {
                 CommandFate::Ran
             } else {
                 CommandFate::Waiting
@@ -164,13 +168,12 @@ impl Command {
             && self.turn == state.turn()
             && (self.window == state.window() || self.action == "answer")
         {
-            let (gap, reserve) = (deadline.abs_diff(self.sent), context.reserves_ms[seat]);
+            let (gap, reserve) =
+                (span(deadline.abs_diff(self.sent)), span(context.reserves_ms[seat].into()));
             self.why.push(if self.sent <= deadline {
-                format!("It was sent with {gap} ms left on the clock.")
+                format!("It was sent with {gap} left on the clock.")
             } else {
-                format!(
-                    "It was sent {gap} ms after the clock ran out, with {reserve} ms in reserve."
-                )
+                format!("It was sent {gap} after the clock ran out, with {reserve} in reserve.")
             });
         }
     }
@@ -184,8 +187,8 @@ impl Command {
             }
             (Code::WrongTurn, Some(step)) => {
                 format!(
-                    "it arrived {} ms after turn {meant}, for which it was meant, had ended",
-                    self.arrived.abs_diff(step.at)
+                    "it arrived {} after turn {meant}, for which it was meant, had ended",
+                    span(self.arrived.abs_diff(step.at))
                 )
             }
             (Code::WrongTurn, None) => {
@@ -193,6 +196,9 @@ impl Command {
             }
             (Code::NotYourTurn, _) if context.ledger.state().is_eliminated(seat) => {
                 "the seat was out of the match".into()
+            }
+            (Code::NotAllowed, _) if self.action == "standing_pass" => {
+                "the game has no windows to pass in".into()
             }
             (Code::WrongWindow, _) => self.wrong_window(context),
             (code, _) => rule_broken(code, context.ledger.state().has_phases()).into(),
@@ -203,8 +209,8 @@ impl Command {
         let (meant, open) = (self.window, context.ledger.state().window());
         match context.steps.iter().rev().find(|step| step.window == meant) {
             Some(step) if meant != 0 => format!(
-                "it arrived {} ms after window {meant}, for which it was meant, had closed",
-                self.arrived.abs_diff(step.at)
+                "it arrived {} after window {meant}, for which it was meant, had closed",
+                span(self.arrived.abs_diff(step.at))
             ),
             _ => format!("it was meant for window {meant}, but arrived in window {open}"),
         }

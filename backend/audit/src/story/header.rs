@@ -2,7 +2,7 @@
 
 use carom_log::{
     Summary,
-    payload::{Start, reason_name},
+    payload::{Pace, Start, reason_name},
 };
 use carom_protocol::Placing;
 use carom_rules::limits::MAX_SEATS;
@@ -15,6 +15,7 @@ pub struct Header {
     pub ruleset: String,
     pub ruleset_hash: String,
     pub queue: Option<String>,
+    pub pace: Pace,
     pub seats: Vec<Occupant>,
     pub started_at: i64,
     pub ended_at: Option<i64>,
@@ -30,7 +31,7 @@ pub struct Occupant {
     pub bot: Option<String>,
     /// From 1. `None` in a game with no seatings.
     pub team: Option<u32>,
-    /// `None` while the match is live, and after an end with no result.
+    /// `None` until the match has ended, and after an end with no result.
     pub placing: Option<Placing>,
 }
 
@@ -58,6 +59,7 @@ impl Header {
             ruleset: summary.ruleset.clone(),
             ruleset_hash: hex::encode(&summary.ruleset_hash),
             queue: summary.queue.clone(),
+            pace: start.pace(),
             seats: (0..count).map(occupant).collect(),
             started_at: summary.started_at,
             ended_at: summary.ended_at,

@@ -7,7 +7,10 @@ mod header;
 mod incidents;
 mod names;
 mod order;
+mod spans;
+mod standing_passes;
 mod steps;
+mod waits;
 
 use carom_log::{IncidentRow, MatchRecord};
 use carom_protocol::EndReason;
@@ -18,8 +21,11 @@ pub use events::Event;
 pub(crate) use events::describe_events;
 pub use header::{Header, Occupant};
 pub use incidents::Incident;
+pub use spans::span;
+use standing_passes::StandingPasses;
 pub use steps::Step;
 use uuid::Uuid;
+pub use waits::{Extension, Wait};
 
 use crate::{Failure, Pinned, pinned::start_replay};
 
@@ -32,6 +38,11 @@ pub struct Story {
     pub commands: Vec<Command>,
     pub steps: Vec<Step>,
     pub takeovers: Vec<Takeover>,
+    /// In a slow match, the first wait and each one that a step began.
+    pub waits: Vec<Wait>,
+    pub extensions: Vec<Extension>,
+    /// What an unfinished slow match waits for at the end of its log.
+    pub open_wait: Option<Wait>,
     pub incidents: Vec<Incident>,
     /// The entry at which the replay failed, if it did. The story ends there.
     pub damage: Option<Failure>,
@@ -78,6 +89,9 @@ impl Story {
             commands: Vec::new(),
             steps: Vec::new(),
             takeovers: Vec::new(),
+            waits: Vec::new(),
+            extensions: Vec::new(),
+            open_wait: None,
             incidents: incidents.iter().map(Incident::describe).collect(),
             damage: None,
         };
@@ -100,8 +114,13 @@ impl Story {
         self.clocks = Some(Clocks { turn_ms, reserve_ms, max_command_delay_ms });
         let mut view = replay.ledger().state().view_all(replay.ledger().ruleset());
         self.turns = view.turn;
+        self.waits.extend(Wait::after(replay.ledger(), &record.entries[0]));
+        let mut standing_passes = StandingPasses::default();
 
         for entry in &record.entries[1..] {
+            let old_deadline = replay.ledger().slow_deadline().map_or(0, |deadline| deadline.at);
+            let state = replay.ledger().state();
+            let acting = state.seats().iter().filter(|&seat| state.acts(seat)).collect();
             let reserves_ms = &PerSeat::from_fn(replay.ledger().state().seats(), |seat| {
                 replay.ledger().reserve_ms(seat)
             });
@@ -118,6 +137,7 @@ impl Story {
                         self.commands[indexes.of(seat.number(), sequence_id)]
                             .cancel(columns.sequence_id);
                     }
+                    standing_passes.follow_command(seat, &command);
                     indexes.0[seat.index()].push(self.commands.len());
                     self.commands.push(described);
                 }
@@ -126,8 +146,18 @@ impl Story {
                     let before =
                         std::mem::replace(&mut view, ledger.state().view_all(ledger.ruleset()));
                     let events = describe_events(ledger.ruleset(), &before, &view, &output.step);
-                    let context =
-                        steps::StepContext { ledger, before: &before, had_only_bots, reserves_ms };
+                    let context = steps::StepContext {
+                        ledger,
+                        before: &before,
+                        had_only_bots,
+                        reserves_ms,
+                        passed_by_standing: standing_passes.passed_in(acting, &logged),
+                    };
+                    if view.window_id() != before.window_id() {
+                        standing_passes.open_window();
+                    }
+                    let wait = Wait::after(ledger, entry);
+                    self.waits.extend(wait.filter(|wait| wait.deadline != old_deadline));
                     self.steps.push(Step::describe(
                         &context,
                         entry,
@@ -154,7 +184,9 @@ impl Story {
                     let place = self.incidents.partition_point(|earlier| earlier.at < at);
                     self.incidents.insert(place, Incident::of_departure(at, &departure));
                 }
-                Applied::Extension(_) => {}
+                Applied::Extension(logged) => {
+                    self.extensions.push(Extension::describe(entry, logged, old_deadline));
+                }
                 Applied::Takeover(takeover) => {
                     let node_id = Uuid::from_slice(&takeover.node_id).unwrap_or_default();
                     self.takeovers.push(Takeover {
@@ -166,6 +198,7 @@ impl Story {
                 Applied::Arrival(_) | Applied::End(_) => {}
             }
         }
+        self.open_wait = record.entries.last().and_then(|last| Wait::after(replay.ledger(), last));
         crate::verify::check_whole(record, &replay)
     }
 }

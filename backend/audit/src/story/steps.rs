@@ -8,7 +8,7 @@ use carom_protocol as wire;
 use carom_referee::Ledger;
 use carom_rules::PerSeat;
 
-use super::{Event, names::phase};
+use super::{Event, names::phase, span};
 
 #[derive(Clone, Debug)]
 pub struct Step {
@@ -43,6 +43,8 @@ pub(super) struct StepContext<'a> {
     pub before: &'a wire::View,
     pub had_only_bots: bool,
     pub reserves_ms: &'a PerSeat<u32>,
+    /// The seats for which a standing pass passed in the window that the step closes.
+    pub passed_by_standing: Vec<u32>,
 }
 
 impl StepContext<'_> {
@@ -81,9 +83,9 @@ impl Step {
             .filter(|(seat, _)| logged.at_fault.contains(&seat.number()))
             .map(|(_, &ms)| ms);
         let waited = format!(
-            "The server waited until {} ms after the clock ran out, for {} ms of reserve and anything on its way.",
-            at.saturating_sub(logged.deadline),
-            reserves.max().unwrap_or_default()
+            "The server waited until {} after the clock ran out, for {} of reserve and anything on its way.",
+            span(at.abs_diff(logged.deadline)),
+            span(reserves.max().unwrap_or_default().into())
         );
         let (cause, mut text) = match logged.cause() {
             Cause::Due => ("due", "The time has come for a play.".into()),
@@ -105,12 +107,21 @@ impl Step {
                 "forfeit",
                 format!("{who} forfeits, for too many timeouts in a row or too many commands."),
             ),
+            Cause::Abandon if context.ledger.slow_deadline().is_some() => {
+                let idle = span(context.ledger.limits().max_match_ms.unsigned_abs());
+                ("abandon", format!("The match is abandoned: nobody has moved for {idle}."))
+            }
             Cause::Abandon => {
                 ("abandon", "The match is abandoned: nobody came back, or it lasted a day.".into())
             }
             Cause::NoShow => ("no_show", format!("{who} failed to come.")),
             Cause::Abort | Cause::Unknown => ("abort", "The studio stops the match.".into()),
         };
+        match &context.passed_by_standing[..] {
+            [] => {}
+            [seat] => text += &format!(" A standing pass ended the part of seat {seat}."),
+            seats => text += &format!(" Standing passes ended the parts of seats {}.", list(seats)),
+        }
         if let Some(outcome) = context.ledger.outcome() {
             text += &describe_outcome(outcome);
         }

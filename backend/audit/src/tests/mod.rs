@@ -3,6 +3,7 @@
 mod diffs;
 mod forgery;
 mod seats;
+mod slow;
 mod stories;
 mod table;
 mod tampering;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use carom_bots::{Bot, SeatKnowledge};
 use carom_compiler::Sources;
 use carom_log::{
-    Entry, Head, Journal, Keyring, Kind, MatchRecord, SeatedPlayer, Signer, Summary,
-    payload::{Clocks, FORMAT, Occupant, Start},
+    Entry, Head, Journal, Keyring, Kind, MatchRecord, Outage, SeatedPlayer, Signer, SlowRecord,
+    Summary,
+    payload::{Clocks, FORMAT, Occupant, Pace, Start},
 };
 use carom_protocol as wire;
 use carom_referee::{Host, Referee, SocketId};
-use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Viewer};
+use carom_rules::{ENGINE_VERSION, Meter, Ruleset, Seat, Viewer};
 use prost::Message;
 use uuid::Uuid;
 
@@ -18,7 +19,7 @@ use crate::{Failure, Story, Verified, verify};
 
 pub const SECRET: &str = "the studio's secret";
 const MATCH_ID: Uuid = Uuid::from_u128(7);
-const STARTED_AT: i64 = 1_800_000_000_000;
+pub const STARTED_AT: i64 = 1_800_000_000_000;
 
 pub fn keys() -> Keyring {
     Keyring(vec![Signer::from_secret(SECRET).public_key()])
@@ -61,12 +62,7 @@ fn edited(original: &Sources, edits: &[(&str, &str)]) -> Arc<Ruleset> {
 
 /// Makes a start entry pin this engine version, with that version's limits.
 pub fn under(version: u32, rules: &Ruleset) -> impl Fn(&mut Start) + use<> {
-    let limits = carom_referee::start_limits(
-        version,
-        rules,
-        carom_log::payload::Pace::Live,
-        &carom_log::payload::Clocks::STANDARD,
-    );
+    let limits = carom_referee::start_limits(version, rules, Pace::Live, &Clocks::STANDARD);
     move |start| (start.engine_version, start.limits) = (version, limits)
 }
 
@@ -102,8 +98,8 @@ impl Table {
             limits: carom_referee::start_limits(
                 ENGINE_VERSION,
                 &rules,
-                carom_log::payload::Pace::Live,
-                &carom_log::payload::Clocks::STANDARD,
+                Pace::Live,
+                &Clocks::STANDARD,
             ),
             ruleset: rules.name().into(),
             ruleset_hash: rules.hash().to_vec(),
@@ -114,16 +110,28 @@ impl Table {
         };
         change(&mut start);
         let entries = vec![Journal::start(MATCH_ID, STARTED_AT, &start)];
-        let mut table =
-            Self { referee: open(&rules, &entries, STARTED_AT), rules, entries, now: STARTED_AT };
+        let mut table = Self {
+            referee: open(&rules, &entries, Vec::new(), STARTED_AT),
+            rules,
+            entries,
+            now: STARTED_AT,
+        };
         table.wait_ms(0);
         table
     }
 
     /// Another node goes on from the log.
     pub fn take_over(&mut self) {
-        self.referee = open(&self.rules, &self.entries, self.now);
-        self.wait_ms(0);
+        self.park_for(0, &[]);
+    }
+
+    /// No node has the match for this long, and then one loads it. The outages count from now.
+    pub fn park_for(&mut self, ms: i64, outages: &[(i64, i64)]) -> &mut Self {
+        let outage = |&(from, until)| Outage { from: self.now + from, until: self.now + until };
+        let outages = outages.iter().map(outage).collect();
+        self.now += ms;
+        self.referee = open(&self.rules, &self.entries, outages, self.now);
+        self.wait_ms(0)
     }
 
     /// Time passes, with every player there.
@@ -223,6 +231,9 @@ impl Table {
             let [seat, pause, age, trouble, ..] =
                 *blake3::hash(&(seed << 32 | round).to_le_bytes()).as_bytes();
             match trouble {
+                0..4 if self.referee.start_entry().pace() == Pace::Slow => {
+                    self.park_for(3_000, &[(500, 2_900)]);
+                }
                 0..4 => self.take_over(),
                 4..12 => _ = self.wait_ms(i64::from(age) * 50),
                 _ => _ = self.wait_ms(pause.into()),
@@ -289,13 +300,15 @@ fn socket(seat: Seat) -> SocketId {
     SocketId(seat.number().into())
 }
 
-fn open(rules: &Arc<Ruleset>, entries: &[Entry], now: i64) -> Referee {
+fn open(rules: &Arc<Ruleset>, entries: &[Entry], outages: Vec<Outage>, now: i64) -> Referee {
     let host = Host {
         node_id: Uuid::from_u128(9),
         signer: Signer::from_secret(SECRET).into(),
         entropy: [0; 32],
     };
-    let mut referee = Referee::open(rules.clone(), entries, host, now).unwrap();
+    let (record, meter) = (SlowRecord { seen: Vec::new(), outages }, Meter::unlimited());
+    let mut referee =
+        Referee::open_metered(rules.clone(), entries, &record, host, now, &meter).unwrap();
     for seat in referee.seats() {
         referee.handle_join(
             socket(seat),

@@ -4,13 +4,14 @@
 
 mod forfeits;
 mod rows;
+mod slow_clock;
 mod timed;
 mod times;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use carom_log::{Keyring, MatchRecord};
-use carom_referee::{Applied, Replay};
+use carom_referee::{Applied, Fault, Replay};
 pub(crate) use rows::placings;
 use serde::Serialize;
 use times::Times;
@@ -23,7 +24,7 @@ pub struct Verified {
     pub entries: u32,
     pub commands: u32,
     pub steps: u32,
-    /// False for a live match. Until it is signed, whoever can write to the database could have
+    /// False for an unfinished match. Until it is signed, whoever can write to the database could have
     /// written it.
     pub signed: bool,
 }
@@ -62,7 +63,11 @@ fn check(
         // The times are checked before the entry is applied, since they depend on the match as it
         // stood. They are reported afterwards, since a broken chain is the more useful reason.
         let timely = times.judge(replay.ledger(), entry);
-        let applied = replay.apply(entry).map_err(|bad| Failure::of(match_id, bad))?;
+        let applied = replay.apply(entry).map_err(|bad| match (&bad.fault, &timely) {
+            // Both refuse a bad extension, and the check of times says more of why.
+            (Fault::Extension, Err(flaw)) => at(entry.seq)(flaw.clone()),
+            _ => Failure::of(match_id, bad),
+        })?;
         timely.map_err(at(entry.seq))?;
         times.follow(replay.ledger(), entry.server_timestamp, &applied);
         match applied {

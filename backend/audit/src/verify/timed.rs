@@ -37,14 +37,22 @@ impl Timed {
 
     /// The length of a whole clock for this.
     pub fn clock_ms(&self, turn_ms: u32) -> u32 {
-        let ms = (u64::from(turn_ms) * u64::from(self.clock_share())).div_ceil(WHOLE_CLOCK.into());
+        if self.is_choice() { turn_ms } else { self.window_ms(turn_ms) }
+    }
+
+    /// The length of a whole clock for the window itself.
+    pub fn window_ms(&self, turn_ms: u32) -> u32 {
+        let ms = (u64::from(turn_ms) * u64::from(self.window_share)).div_ceil(WHOLE_CLOCK.into());
         ms.try_into().unwrap_or(u32::MAX)
+    }
+
+    pub fn is_in_window_of(&self, other: &Self) -> bool {
+        (self.turn, self.window) == (other.turn, other.window)
     }
 
     /// Whether this has a window or a choice that `last` did not have, and so gets a whole clock.
     pub fn is_new_after(&self, last: &Self) -> bool {
         let mut choices = self.choices.values().zip(last.choices.values());
-        (self.turn, self.window) != (last.turn, last.window)
-            || choices.any(|(now, last)| now.is_some() && now != last)
+        !self.is_in_window_of(last) || choices.any(|(now, last)| now.is_some() && now != last)
     }
 }

@@ -1,19 +1,19 @@
 //! Whether stamps, order and timeouts follow from the logged times.
 //!
-//! A signature shows who wrote a log; these checks show that the writer kept the rules of time. The
-//! log does not say when a clock was paused for a player's sake, so a deadline may be later than
-//! expected, but never earlier.
+//! A signature shows who wrote a log; these checks show that the writer kept the rules of time. A
+//! live match's log does not say when a clock was paused for a player's sake, so its deadline may be
+//! later than expected, but never earlier. A slow match's deadline must be exactly the one expected.
 
 use carom_log::{
     CommandColumns, Entry, Kind,
-    payload::{self, Cause, Clocks, CommandRef, Limits},
+    payload::{self, Cause, Clocks, CommandRef, Limits, Pace},
 };
 use carom_protocol::EndReason;
 use carom_referee::{Applied, Ledger, Replay};
 use carom_rules::{PerSeat, SeatSet};
 use prost::Message;
 
-use super::{forfeits::Forfeits, timed::Timed};
+use super::{forfeits::Forfeits, slow_clock::SlowClock, timed::Timed};
 use crate::Flaw;
 
 pub(super) struct Times {
@@ -31,6 +31,8 @@ pub(super) struct Times {
     /// The earliest time at which clients can have shown every result that this node sent.
     shown_at: i64,
     earliest_deadline: i64,
+    /// `None` in a live match.
+    slow: Option<SlowClock>,
 }
 
 impl Times {
@@ -48,6 +50,8 @@ impl Times {
             forfeits: Forfeits::new(seats, *ledger.limits(), ledger.state().has_phases()),
             shown_at: started_at,
             earliest_deadline: after(started_at, timed.clock_ms(terms.clocks.turn_ms)),
+            slow: (terms.pace() == Pace::Slow)
+                .then(|| SlowClock::new(terms.clocks, *ledger.limits(), &timed, started_at)),
             timed,
         }
     }
@@ -63,6 +67,8 @@ impl Times {
                 .map_or(Ok(()), |step| self.judge_step(ledger, at, &step)),
             (Kind::Departure, _) => payload::Departure::decode(bytes)
                 .map_or(Ok(()), |departure| self.judge_departure(ledger, at, &departure)),
+            (Kind::Extension, _) => payload::Extension::decode(bytes)
+                .map_or(Ok(()), |extension| self.judge_extension(ledger, at, &extension)),
             _ => Ok(()),
         }
     }
@@ -77,6 +83,14 @@ impl Times {
                 if ledger.players().contains(*seat) {
                     self.last_player_seen = at;
                 }
+                if let Some(slow) = &mut self.slow {
+                    slow.follow_command(&self.timed, at);
+                }
+            }
+            Applied::Extension(extension) => {
+                if let Some(slow) = &mut self.slow {
+                    slow.follow_extension(extension);
+                }
             }
             Applied::Arrival(seat) => self.arrived.insert(*seat),
             Applied::Departure { seat, .. } => {
@@ -90,19 +104,22 @@ impl Times {
                 } else {
                     at
                 };
-                self.follow_step(ledger, entry);
+                self.follow_step(ledger, at, entry);
             }
             Applied::Takeover(_) => {
                 self.shown_at = at;
                 self.earliest_deadline = after(at, self.timed.clock_ms(self.clocks.turn_ms));
             }
-            Applied::Extension(_) | Applied::End(_) => {}
+            Applied::End(_) => {}
         }
     }
 
-    fn follow_step(&mut self, ledger: &Ledger, step: &payload::Step) {
+    fn follow_step(&mut self, ledger: &Ledger, at: i64, step: &payload::Step) {
         let last = std::mem::replace(&mut self.timed, Timed::of(ledger));
         self.forfeits.follow_step(&last, step);
+        if let Some(slow) = &mut self.slow {
+            return slow.follow_step(&last, &self.timed, at, self.shown_at);
+        }
         let whole_ms = self.timed.clock_ms(self.clocks.turn_ms);
         if self.timed.is_new_after(&last) {
             self.earliest_deadline = after(self.shown_at, whole_ms);
@@ -140,11 +157,18 @@ impl Times {
                 return Err(Flaw::Stamp { what, logged, follows });
             }
         }
-        if command.deadline == 0 { Ok(()) } else { self.judge_deadline(command.deadline) }
+        // Only a live match's clock is ever stopped.
+        if command.deadline == 0 && self.slow.is_none() {
+            return Ok(());
+        }
+        self.judge_deadline(command.deadline)
     }
 
     fn judge_step(&self, ledger: &Ledger, at: i64, step: &payload::Step) -> Result<(), Flaw> {
         let at_fault = seats_of(ledger, &step.at_fault);
+        if self.slow.is_some() && step.deadline != 0 {
+            self.judge_deadline(step.deadline)?;
+        }
         match step.cause() {
             Cause::Due if ledger.state().plans_in_secret(ledger.ruleset()) => {
                 Err(Flaw::Unfounded("plays that are planned in secret ran before all had ended"))
@@ -175,16 +199,33 @@ impl Times {
             }
             Cause::Forfeit => self.judge_forfeit(ledger, at, at_fault, step.deadline),
             Cause::NoShow => self.judge_no_show(at, at_fault),
-            Cause::Abandon => {
-                let too_old = self.started_at.saturating_add(self.limits.max_match_ms);
-                not_before(
-                    "the abandonment",
-                    at,
-                    after(self.last_player_seen, self.clocks.grace_ms).min(too_old),
-                )
-            }
+            Cause::Abandon => self.judge_abandonment(at),
             Cause::Answer | Cause::Concede | Cause::Abort | Cause::Unknown => Ok(()),
         }
+    }
+
+    fn judge_abandonment(&self, at: i64) -> Result<(), Flaw> {
+        let earliest = match &self.slow {
+            Some(slow) => (slow.abandon_at())
+                .ok_or(Flaw::Unfounded("a slow match that has a clock is abandoned"))?,
+            None => {
+                let too_old = self.started_at.saturating_add(self.limits.max_match_ms);
+                after(self.last_player_seen, self.clocks.grace_ms).min(too_old)
+            }
+        };
+        not_before("the abandonment", at, earliest)
+    }
+
+    /// An extension in a live match fails in the replay.
+    fn judge_extension(
+        &self,
+        ledger: &Ledger,
+        at: i64,
+        entry: &payload::Extension,
+    ) -> Result<(), Flaw> {
+        let Some(slow) = &self.slow else { return Ok(()) };
+        let awaited = ledger.state().seats().iter().filter(|&seat| ledger.awaits(seat));
+        slow.judge_extension(at, entry, self.spare_ms(ledger, awaited.collect()))
     }
 
     /// The replay checks every departure but that of a forfeit or a no-show for which no step runs.
@@ -222,7 +263,9 @@ impl Times {
     }
 
     fn judge_no_show(&self, at: i64, seats: SeatSet) -> Result<(), Flaw> {
-        if seats.iter().any(|seat| !self.predicted[seat].is_empty()) {
+        if self.slow.is_some() {
+            Err(Flaw::Unfounded("a seat of a slow match is said never to have come"))
+        } else if seats.iter().any(|seat| !self.predicted[seat].is_empty()) {
             Err(Flaw::Unfounded("a seat that has sent a command is said never to have come"))
         } else if !seats.intersection(self.arrived).is_empty() {
             Err(Flaw::Unfounded("a seat that was shown its hand is said never to have come"))
@@ -257,12 +300,19 @@ impl Times {
             return Err(Flaw::Unfounded("a seat timed out while no clock was running"));
         }
         self.judge_deadline(deadline)?;
-        let reserve_ms = late.iter().map(|seat| ledger.reserve_ms(seat)).max().unwrap_or(0);
-        let last_arrival = after(after(deadline, reserve_ms), self.clocks.max_command_delay_ms);
-        not_before("the timeout", at, after(last_arrival, 1))
+        not_before("the timeout", at, deadline.saturating_add(self.spare_ms(ledger, late)))
+    }
+
+    /// From a deadline to the first moment at which no command of these seats could still be in time.
+    fn spare_ms(&self, ledger: &Ledger, seats: SeatSet) -> i64 {
+        let reserve_ms = seats.iter().map(|seat| ledger.reserve_ms(seat)).max().unwrap_or(0);
+        i64::from(reserve_ms) + i64::from(self.clocks.max_command_delay_ms) + 1
     }
 
     fn judge_deadline(&self, deadline: i64) -> Result<(), Flaw> {
+        if let Some(slow) = &self.slow {
+            return slow.judge_deadline(deadline);
+        }
         match self.earliest_deadline.saturating_sub(deadline) {
             _ if self.clocks.turn_ms == 0 => {
                 Err(Flaw::Unfounded("there is a deadline in a match with no clock"))
