@@ -1,5 +1,5 @@
 use super::*;
-use crate::Journal;
+use crate::{Journal, SlowDeadline, SlowState};
 
 const A: Uuid = Uuid::from_u128(1);
 const B: Uuid = Uuid::from_u128(2);
@@ -100,4 +100,43 @@ fn a_match_that_fills_every_batch_starves_no_other() {
 
     flood(&mut writer);
     assert!(sizes(writer.next_request(10)).contains(&(B, 1)));
+}
+
+fn slow_state(parks: bool) -> SlowState {
+    SlowState {
+        has_clock: true,
+        deadline: SlowDeadline { at: 9, runs_out_at: 9, owed_from: 0 },
+        near_at: None,
+        wake_at: 9,
+        awaited: vec![1],
+        awaited_since: 0,
+        seats: Vec::new(),
+        parks,
+    }
+}
+
+#[test]
+fn an_append_with_no_entries_that_was_left_out_has_landed_only_if_it_parks() {
+    let mut writer = Writer::new(10);
+    writer.push(journal(A).take_with(slow_state(true)));
+    writer.push(journal(B).take_with(slow_state(false)));
+    assert_eq!(sizes(writer.next_request(0)), [(A, 0), (B, 0)]);
+    assert_eq!(writer.handle_reply(Reply::Appended(Vec::new()), 1), []);
+
+    assert_eq!(writer.next_request(1), Some(Request::Heads(vec![A, B])));
+    let unchanged = Head::default();
+    assert_eq!(
+        writer.handle_reply(Reply::Heads(vec![(A, unchanged), (B, unchanged)]), 2),
+        [(A, CommitOutcome::Committed(unchanged)), (B, CommitOutcome::Fenced)]
+    );
+}
+
+#[test]
+fn appends_that_are_joined_store_the_later_state() {
+    let (mut writer, mut a) = (Writer::new(10), journal(A));
+    writer.push(a.take_with(slow_state(true)));
+    writer.push(a.take_with(slow_state(false)));
+
+    let Some(Request::Append(batch)) = writer.next_request(0) else { panic!("no append") };
+    assert!(!batch[0].parks());
 }

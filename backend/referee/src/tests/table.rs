@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::BTreeMap, sync::Arc};
 
 use carom_compiler::Sources;
-use carom_log::{Entry, Journal, Kind, Signer, payload};
+use carom_log::{Append, Entry, Journal, Kind, Outage, Signer, SlowRecord, SlowState, payload};
 pub use carom_protocol::{server_frame::Kind as Got, *};
 use carom_rules::{ENGINE_VERSION, Meter, Ruleset, Seat};
 use prost::Message;
@@ -91,7 +91,10 @@ pub struct Table {
     pub storing: bool,
     /// While this is false, the referee keeps its entries and defers its steps.
     pub fetching: bool,
-    unstored: Vec<Entry>,
+    unstored: Vec<Append>,
+    slow_state: Option<SlowState>,
+    /// What the next load of a slow match is told.
+    pub outages: Vec<Outage>,
     job_ms: i64,
     /// How much of a job's time is put down to other matches.
     pub job_delay_ms: i64,
@@ -147,6 +150,8 @@ impl Table {
             storing: true,
             fetching: true,
             unstored: Vec::new(),
+            slow_state: None,
+            outages: Vec::new(),
             job_ms: 0,
             job_delay_ms: 0,
             one_way_ms: [0; CLIENTS],
@@ -206,10 +211,26 @@ impl Table {
     /// The node dies, and another opens the match from what was stored, by a clock this far off.
     pub fn take_over(&mut self, clock_error_ms: i64) {
         self.now += clock_error_ms;
-        self.referee = Referee::open(self.ruleset.clone(), &self.log, host(), self.now).unwrap();
+        let seats = self.slow_state.iter().flat_map(|state| &state.seats);
+        let seen = seats.filter_map(|it| Some((it.seat, it.seen?))).collect();
+        let record = SlowRecord { seen, outages: self.outages.clone() };
+        let (rules, meter) = (self.ruleset.clone(), &Meter::unlimited());
+        self.referee =
+            Referee::open_metered(rules, &self.log, &record, host(), self.now, meter).unwrap();
         (self.storing, self.unstored, self.travelling) = (true, Vec::new(), BTreeMap::new());
         (self.inbox, self.views) = Default::default();
         self.wait_ms(0);
+    }
+
+    /// A node loads the slow match at this time.
+    pub fn wake_at(&mut self, at: i64) -> &mut Self {
+        self.take_over(at - self.now);
+        self
+    }
+
+    /// What is stored beside a slow match's log.
+    pub fn stored(&self) -> SlowState {
+        self.slow_state.clone().expect("the match has made an append")
     }
 
     pub fn send(&mut self, seat: usize, frame: impl Into<ClientFrame>) {
@@ -271,7 +292,10 @@ impl Table {
         let (read, view) = &mut self.views.borrow_mut()[seat];
         for frame in &self.inbox[seat][std::mem::replace(read, self.inbox[seat].len())..] {
             match &frame.kind {
-                Some(Got::Snapshot(Snapshot { view: Some(whole), .. })) => *view = whole.clone(),
+                Some(Got::Snapshot(Snapshot { view: Some(first), results, .. })) => {
+                    *view = first.clone();
+                    results.iter().for_each(|it| view.apply(it.delta.as_ref().unwrap()).unwrap());
+                }
                 Some(Got::Update(Update { result: Some(result), .. })) => {
                     view.apply(result.delta.as_ref().unwrap()).unwrap();
                     assert_eq!(view.view_hash(), result.view_hash);
@@ -391,12 +415,15 @@ impl Table {
         if self.fetching
             && let Some(append) = self.referee.run_steps_and_take_append()
         {
-            self.unstored.extend(append.entries);
+            self.unstored.push(append);
         }
         if self.storing
-            && let Some(head) = self.unstored.last().map(Entry::head)
+            && let Some(head) = self.unstored.last().map(Append::head)
         {
-            self.log.append(&mut self.unstored);
+            for append in self.unstored.drain(..) {
+                self.log.extend(append.entries);
+                self.slow_state = append.slow.map(|state| *state);
+            }
             self.referee.handle_committed(head, self.now);
             return self.drain();
         }
@@ -436,7 +463,7 @@ pub fn seat(index: usize) -> Seat {
     Seat::new(index as u32).unwrap()
 }
 
-fn host() -> Host {
+pub fn host() -> Host {
     Host {
         node_id: Uuid::from_u128(9),
         signer: Arc::new(Signer::from_secret("secret")),
