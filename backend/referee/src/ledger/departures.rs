@@ -164,6 +164,7 @@ impl Ledger {
             }
             (commands.counted, commands.sent_this_window) = (0, 0);
             self.timeouts[seat] = TimeoutStreak::default();
+            self.flow.clear_standing_pass(seat);
         }
         Ok(seat)
     }

@@ -318,6 +318,10 @@ impl Referee {
         }
         let last_input_at = self.time.now();
         self.time.advance(now);
+        if last_input_at == self.opened_at {
+            // The load may have taken long, and the socket that waits for it has yet to join.
+            self.put_off_parking();
+        }
         if self.time.has_stalled() {
             self.restart_clocks();
         }

@@ -317,3 +317,11 @@ fn a_client_of_the_first_level_is_told_to_update() {
     table.join(NORTH, Hello::default());
     assert_eq!(table.byes(NORTH), [ByeReason::UpdateRequired]);
 }
+
+#[test]
+fn a_match_that_took_long_to_load_waits_for_the_socket_that_asked_for_it() {
+    let mut table = slow(TURN_MS);
+    table.now += 5 * PARK_AFTER_MS;
+    table.wait_ms(PARK_AFTER_MS - 1).join(NORTH, Hello::default());
+    assert_eq!((table.byes(NORTH), table.stored().parks), (vec![], false));
+}

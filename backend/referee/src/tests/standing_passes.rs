@@ -1,5 +1,6 @@
 //! The server's passing for a seat that has asked for it.
 
+use carom_log::payload::{OnLeave, Start};
 use carom_rules::Viewer;
 
 use super::{slow::make_slow, table::*};
@@ -78,9 +79,20 @@ fn a_standing_pass_is_rejected_in_a_game_with_no_phases_and_if_its_kind_is_unkno
     assert_eq!(plain.rejections(SOUTH), [(1, RejectionCode::NotAllowed)]);
     assert_eq!(phased.rejections(SOUTH), [(2, RejectionCode::UnknownAction)]);
 
-    let first =
-        |start: &mut carom_log::payload::Start| (start.engine_version, start.limits) = (1, None);
+    let first = |start: &mut Start| (start.engine_version, start.limits) = (1, None);
     let mut old = Table::open(ruleset("both", "at_end"), first).seated([0, 0]);
     old.act(SOUTH, StandingPass { kind: 1 });
     assert_eq!(old.rejections(SOUTH), [(1, RejectionCode::UnknownAction)], "as in release 0.1.0");
+}
+
+#[test]
+fn a_bot_that_takes_a_seat_is_not_bound_by_its_standing_pass() {
+    let to_bot = |start: &mut Start| start.set_on_leave(OnLeave::Bot);
+    let mut table = Table::of_seats(3, to_bot).seated([0; 3]);
+    leave_pass(&mut table, StandingPassKind::AllResponses);
+    table.act(SOUTH, Concede {});
+    table.take_over(0);
+
+    let prompt = table.referee.bot_prompt(seat(SOUTH)).unwrap();
+    assert_eq!(prompt.known.options().standing_pass(), StandingPassKind::Unspecified);
 }

@@ -6,6 +6,11 @@ use super::{Awaiting, TurnFlow};
 use crate::{Meter, Ruleset, Seat};
 
 impl TurnFlow {
+    /// A bot has taken the seat, and decides for itself.
+    pub fn clear_standing_pass(&mut self, seat: Seat) {
+        self.standing_passes[seat] = StandingPassKind::Unspecified;
+    }
+
     /// Passes for each seat whose standing pass covers the window, if that has just opened for plays.
     /// Each window is looked at once, so a seat that has used up its plays still ends it by hand.
     pub(super) fn make_standing_passes(&mut self, rules: &Ruleset, meter: &Meter) {
