@@ -318,9 +318,8 @@ impl Referee {
         }
         let last_input_at = self.time.now();
         self.time.advance(now);
-        if last_input_at == self.opened_at {
-            // The load may have taken long, and the socket that waits for it has yet to join.
-            self.put_off_parking();
+        if let Some(parking) = &mut self.parking {
+            parking.note_input(self.time.now());
         }
         if self.time.has_stalled() {
             self.restart_clocks();

@@ -15,8 +15,10 @@ use crate::{
 };
 
 pub(super) struct Parking {
-    /// When a socket last left, the state was last read, or else the match was loaded.
+    /// When a socket last left, the state was last read, or else the match had its first input.
     looked_at: i64,
+    /// When it had that input. Its load may have taken long, and a socket may be waiting to join.
+    running_since: Option<i64>,
     /// The revision at which the match was loaded.
     loaded_revision: u32,
     /// The wait and the seats that needed a notice, in the last append. `None` before the first.
@@ -31,11 +33,23 @@ impl Parking {
     pub fn new(loaded_revision: u32, now: i64) -> Self {
         Self {
             looked_at: now,
+            running_since: None,
             loaded_revision,
             stored_notices: None,
             is_state_due: false,
             has_begun: false,
         }
+    }
+
+    pub fn note_input(&mut self, now: i64) {
+        if self.running_since.is_none() {
+            (self.running_since, self.looked_at) = (Some(now), now);
+        }
+    }
+
+    /// From when a player who was waiting for the load has had time to join.
+    fn settled_at(&self) -> Option<i64> {
+        Some(self.running_since? + PARK_AFTER_MS)
     }
 }
 
@@ -58,7 +72,7 @@ impl Referee {
     /// When [`Self::store_state_or_park`] may next have something to do, other than after an input.
     pub(super) fn parking_times(&self) -> [Option<i64>; 2] {
         let Some(parking) = &self.parking else { return [None; 2] };
-        [parking.looked_at, self.opened_at].map(|at| Some(at + PARK_AFTER_MS))
+        [Some(parking.looked_at + PARK_AFTER_MS), parking.settled_at()]
     }
 
     /// The first append tells the store which node holds the match, and shows that this node still does.
@@ -105,8 +119,10 @@ impl Referee {
     fn notices(&self) -> (u32, SeatSet) {
         let wait = self.ledger.slow_clock().map_or(0, |clock| clock.awaited_since);
         // The player for whom the match was loaded has yet to join it.
-        let is_old_wait = self.parking.as_ref().is_some_and(|it| wait <= it.loaded_revision);
-        if is_old_wait && !self.has_passed(Some(self.opened_at + PARK_AFTER_MS)) {
+        if let Some(parking) = &self.parking
+            && wait <= parking.loaded_revision
+            && !self.has_passed(parking.settled_at())
+        {
             return (wait, SeatSet::EMPTY);
         }
         let needs_notice = |&seat: &Seat| {

@@ -266,12 +266,13 @@ fn results_that_went_to_a_suspended_app_are_not_seen_and_its_player_needs_a_noti
 fn a_long_absence_is_told_in_pages_and_the_outcome_comes_with_the_last() {
     let text =
         include_str!("ruleset.toml").replace("WHO", "alternate").replace("RESOLVE", "when_due");
-    let noisy = r#"on.play = { repeat = 2, do = { repeat = 600, do = [{ damage = 1, to = "me.hero" }, { heal = 1, to = "me.hero" }, { cue = "slow" }] } }"#;
+    let noisy = r#"on.play = { repeat = 500, do = [{ damage = 1, to = "me.hero" }, { heal = 1, to = "me.hero" }] }"#;
     let text =
         text.replace(r#"on.play = { damage = 1, to = "opponent.hero", cue = "slow" }"#, noisy);
+    let text = text.replace(" = 10\n", " = 30\n").replace("ember = 8", "ember = 28");
     let mut table = Table::open(compile(text), |start| make_slow(start, TURN_MS));
     table.join(NORTH, Hello::default());
-    for _ in 0..8 {
+    for _ in 0..28 {
         table.play(NORTH, "ember");
         table.wait_ms(200);
     }
