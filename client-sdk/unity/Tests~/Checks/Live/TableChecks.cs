@@ -134,7 +134,7 @@ internal static class TableChecks
         Game.Await(match.NextMoveAsync());
         Expect.Same("0 1 2", string.Join(' ', match.Options.Choice.Candidates.Select(candidate => candidate.Seat)));
         Game.Await(match.Answer(2).DoneAsync());
-        Expect.Same("3 3 33", string.Join(' ', match.View.Seats.Take(3).Select(seat => seat.Resources[0])));
+        Expect.Same("3 3 33", string.Join(' ', match.View.Seats.Take(3).Select(seat => match.Catalogue.ResourceOf(seat.Resources, "gold"))));
     }
 
     private static CaromClient[] Guests(string url) => [.. new[] { "Ada", "Bo", "Cy", "Di" }.Select(name => Game.Guest(url, name))];
