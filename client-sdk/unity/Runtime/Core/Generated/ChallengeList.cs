@@ -3,7 +3,10 @@ using System.Collections.Generic;
 
 namespace Carom.Wire
 {
-    /// <summary>GET /v1/challenges: those that the player has sent or got and that have not expired, newest first.</summary>
+    /// <summary>
+    /// GET /v1/challenges: those that the player has sent or got and that have not expired or been
+    /// withdrawn, newest first.
+    /// </summary>
     internal sealed partial class ChallengeList : IMessage
     {
         internal List<MatchChallenge> Challenges { get; } = new();

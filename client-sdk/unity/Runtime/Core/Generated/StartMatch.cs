@@ -34,7 +34,10 @@ namespace Carom.Wire
             set => (_opponentCase, Opponent) = (5, value);
         }
 
-        /// <summary>Join the friend who gave this code.</summary>
+        /// <summary>
+        /// Join the friend who gave this code. The host of a slow code may send it too, and gets its match,
+        /// or the code again while it is unused.
+        /// </summary>
         internal string Code
         {
             get => _opponentCase == 6 ? (string)Opponent : null;
