@@ -2,21 +2,19 @@
 //!
 //! Making a match takes two round trips: one reads its [`MatchFacts`], and one stores it.
 
-use std::sync::Arc;
-
 use carom_auth::Auth;
 use carom_log::{
     MatchListing,
-    payload::{Occupant, Start},
+    payload::{Occupant, Pace, Start},
 };
 use carom_protocol::{self as wire, new_seat};
 use carom_referee::config_of;
-use carom_rules::{Ruleset, SeatSet};
-use carom_store::{CreationOutcome, MatchFacts, MatchKey, NewMatch};
+use carom_rules::SeatSet;
+use carom_store::{CreationOutcome, MatchFacts, MatchKey, NewMatch, limits::MAX_OPEN_SLOW_MATCHES};
 use prost::Message;
 use uuid::Uuid;
 
-use crate::{error::LobbyError, lobby::Lobby, new_match};
+use crate::{clocks::check_pace, engine_version, error::LobbyError, lobby::Lobby, new_match};
 
 impl Lobby {
     /// Makes a match that the studio's backend asks for, and gives its id. If `key` has made a match
@@ -27,9 +25,11 @@ impl Lobby {
         key: Option<MatchKey>,
     ) -> Result<Uuid, LobbyError> {
         let making = async {
-            let facts = self.facts_for_match(&players_of(&asked)).await?;
+            let pace = check_pace(asked.pace.as_deref())?;
+            let facts = self.facts_for_match(&players_of(&asked), pace).await?;
             let ruleset = self.rulesets.with_name_or_hash(&facts, &asked.ruleset).await?;
-            self.create_from(&facts, &ruleset, asked, key.clone()).await
+            let new = new_match::prepare(self, &ruleset, asked, facts.engine_version).await?;
+            self.create(&facts, NewMatch { key: key.clone(), ..new }).await
         };
         match (making.await, &key) {
             (Err(error @ LobbyError::Store(_)), _) => Err(error),
@@ -48,39 +48,45 @@ impl Lobby {
         listing.ok_or(LobbyError::NoSuchMatch(match_id))
     }
 
-    pub(crate) async fn create(
+    /// A pace that cannot be played is refused here, before the request has cost anything. A slow match
+    /// needs no room on the node, since it is made parked.
+    pub(crate) async fn facts_for_match(
         &self,
-        ruleset: &Arc<Ruleset>,
-        asked: wire::NewMatch,
-        key: Option<MatchKey>,
-    ) -> Result<Uuid, LobbyError> {
-        let facts = self.facts_for_match(&players_of(&asked)).await?;
-        self.create_from(&facts, ruleset, asked, key).await
-    }
-
-    /// A full node refuses here, before the request has cost anything.
-    pub(crate) async fn facts_for_match(&self, players: &[Uuid]) -> Result<MatchFacts, LobbyError> {
-        if !self.node.has_room() {
+        players: &[Uuid],
+        pace: Pace,
+    ) -> Result<MatchFacts, LobbyError> {
+        if pace == Pace::Live && !self.node.has_room() {
             self.node.report_full();
             return Err(LobbyError::NodeFull);
         }
-        Ok(self.store.match_facts(players).await?)
+        let facts = self.store.match_facts(players).await?;
+        engine_version::check_pace(facts.engine_version, pace)?;
+        Ok(facts)
     }
 
-    /// Checks and stores a match. Every match comes through here, apart from those of queues and
-    /// lobbies, which must take their tickets or change their lobby in the same commit.
-    pub(crate) async fn create_from(
+    /// Refuses a player early. The limit itself is kept by the statement that stores a match.
+    pub(crate) async fn check_room_for_slow_match(
+        &self,
+        player_id: Uuid,
+    ) -> Result<(), LobbyError> {
+        if self.store.count_open_slow_matches(player_id).await? >= MAX_OPEN_SLOW_MATCHES {
+            return Err(LobbyError::TooManyMatches(player_id));
+        }
+        Ok(())
+    }
+
+    /// Checks a match's players, and stores it. Every match comes through here, apart from those that
+    /// must take tickets, change a lobby or close a proposal in the same commit.
+    pub(crate) async fn create(
         &self,
         facts: &MatchFacts,
-        ruleset: &Arc<Ruleset>,
-        asked: wire::NewMatch,
-        key: Option<MatchKey>,
+        new: NewMatch,
     ) -> Result<Uuid, LobbyError> {
-        let new = new_match::prepare(self, ruleset, asked, facts.engine_version).await?;
-        let new = NewMatch { key, ..new };
         let mut busy = None;
         for player_id in new.start.seats.iter().filter_map(Occupant::player) {
-            if let Some(match_id) = Auth::unbanned(&facts.players, player_id)?.live_match {
+            if let Some(match_id) = Auth::unbanned(&facts.players, player_id)?.live_match
+                && new.start.pace() == Pace::Live
+            {
                 busy = Some(LobbyError::PlayerBusy { player_id, match_id });
             }
         }
@@ -96,8 +102,9 @@ impl Lobby {
                 Ok(match_id)
             }
             CreationOutcome::KeyReused => Err(LobbyError::KeyReused),
-            CreationOutcome::PlayerBusy | CreationOutcome::TooManyMatches { .. } => {
-                Err(busy.unwrap_or(LobbyError::SomePlayerBusy))
+            CreationOutcome::PlayerBusy => Err(busy.unwrap_or(LobbyError::SomePlayerBusy)),
+            CreationOutcome::TooManyMatches { player_id } => {
+                Err(LobbyError::TooManyMatches(player_id))
             }
         }
     }
@@ -122,6 +129,10 @@ pub fn start_of(listing: &MatchListing) -> Result<Start, LobbyError> {
         Ok(start) if SeatSet::of_match(start.seats.len()).is_some() => Ok(start),
         _ => Err(LobbyError::DamagedLog(listing.summary.match_id)),
     }
+}
+
+pub(crate) fn started(match_id: Uuid) -> wire::MatchStarted {
+    wire::MatchStarted { match_id: match_id.to_string(), ..Default::default() }
 }
 
 /// The frame that tells a player of a match whose id they do not know yet.

@@ -3,12 +3,35 @@
 use std::sync::Arc;
 
 use carom_auth::{Auth, Loadout};
+use carom_log::payload::Pace;
 use carom_protocol::{self as wire, Level, new_seat::Occupant};
 use carom_referee::check_level;
 use carom_rules::{DeckError, Ruleset};
 use uuid::Uuid;
 
 use crate::{error::LobbyError, lobby::Lobby, new_match::check_metadata};
+
+/// A player's client, and the deck or loadout in its request.
+pub(crate) struct Brought {
+    pub level: Level,
+    pub build: u32,
+    pub deck: Option<wire::Deck>,
+    pub loadout: String,
+}
+
+impl Brought {
+    /// The player's seat, if the ruleset allows all of this.
+    pub async fn seat(
+        self,
+        lobby: &Lobby,
+        ruleset: &Arc<Ruleset>,
+        pace: Pace,
+        player_id: Uuid,
+    ) -> Result<wire::NewSeat, LobbyError> {
+        check_client(ruleset, pace, self.level, self.build)?;
+        player_seat(lobby, ruleset, player_id, self.deck, &self.loadout).await
+    }
+}
 
 /// The player's seat, with a deck that the ruleset allows. An empty `loadout` means that there is none.
 pub(crate) async fn player_seat(
@@ -44,9 +67,14 @@ pub(crate) fn bot_seat(bot: &str) -> wire::NewSeat {
     wire::NewSeat { occupant: Some(Occupant::Bot(bot.to_owned())), ..wire::NewSeat::default() }
 }
 
-/// Refuses a client that is too old for a ruleset.
-pub(crate) fn check_client(ruleset: &Ruleset, level: Level, build: u32) -> Result<(), LobbyError> {
-    check_level(ruleset, carom_log::payload::Pace::Live, level)?;
+/// Refuses a client that is too old for a ruleset or a pace.
+pub(crate) fn check_client(
+    ruleset: &Ruleset,
+    pace: Pace,
+    level: Level,
+    build: u32,
+) -> Result<(), LobbyError> {
+    check_level(ruleset, pace, level)?;
     let lowest = ruleset.catalogue().lowest_build;
     if build < lowest { Err(LobbyError::UpdateRequired { lowest, build }) } else { Ok(()) }
 }

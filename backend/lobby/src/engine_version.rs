@@ -3,9 +3,13 @@
 //! Until `carom upgrade`, an older release must be able to take the database back, so nothing may
 //! be stored that it would mishandle.
 
+use carom_log::payload::Pace;
 use carom_store::Store;
 
 use crate::error::VersionError;
+
+/// The first engine version that has slow matches.
+const SLOW_PACE_SINCE: u32 = 2;
 
 /// Fails unless the database is at engine version `needed` or later. `what` begins the error's
 /// sentence, as in "A party".
@@ -27,4 +31,11 @@ pub(crate) fn check(database: u32, needed: u32, what: &str) -> Result<(), Versio
         return Err(VersionError::UpgradeNeeded { what: what.to_owned(), needed, database });
     }
     Ok(())
+}
+
+pub(crate) fn check_pace(database: u32, pace: Pace) -> Result<(), VersionError> {
+    match pace {
+        Pace::Live => Ok(()),
+        Pace::Slow => check(database, SLOW_PACE_SINCE, "A slow match"),
+    }
 }

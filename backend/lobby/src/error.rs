@@ -3,7 +3,7 @@
 use carom_auth::AuthError;
 use carom_referee::LevelTooLow;
 use carom_rules::Ruleset;
-use carom_store::StoreError;
+use carom_store::{StoreError, limits::MAX_OPEN_SLOW_MATCHES};
 use uuid::Uuid;
 
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +22,12 @@ pub enum LobbyError {
     NoSuchScenario { name: String, known: String },
     #[error("There is no queue {name:?}; there are: {known}.")]
     NoSuchQueue { name: String, known: String },
+    #[error("The queue {0:?} is slow, and has no socket. Use POST /v1/queues/{0}/join.")]
+    QueueIsSlow(String),
+    #[error("The queue {0:?} is live. Wait on its socket, GET /v1/queues/{0}/socket.")]
+    QueueIsLive(String),
+    #[error("It is too late to leave: the ticket has been paired, into the match {0}.")]
+    AlreadyPaired(Uuid),
     /// The queue's settings do not suit its game.
     #[error("The queue {name:?} is set up wrongly: {why}.")]
     QueueMisfit { name: String, why: String },
@@ -50,11 +56,44 @@ pub enum LobbyError {
     TooManyHolds,
     #[error("Only the game's backend can start the scenario {0:?}.")]
     BackendOnly(String),
+    /// The text says what the first match had.
+    #[error("Only the game's backend can give {0}.")]
+    GivenByBackend(String),
     #[error("Player {player_id} is in the live match {match_id}, which has to end first.")]
     PlayerBusy { player_id: Uuid, match_id: Uuid },
     /// A player was seated elsewhere between the check and the insert.
     #[error("A player is in a live match, which has to end first.")]
     SomePlayerBusy,
+    #[error(
+        "Player {0} has {MAX_OPEN_SLOW_MATCHES} open slow matches, which is the limit; one has to end first."
+    )]
+    TooManyMatches(Uuid),
+    /// The same, as the match's other players are told it.
+    #[error(
+        "One of the players can take no more slow matches now; the limit is {MAX_OPEN_SLOW_MATCHES} open ones each."
+    )]
+    SomePlayerHasTooMany,
+    /// It does not say whether that player is banned, erased or has never existed.
+    #[error("There is no player {0} who can be challenged.")]
+    NobodyToChallenge(Uuid),
+    #[error("The player has no challenge {0}. It may have been withdrawn, or have expired.")]
+    NoSuchChallenge(Uuid),
+    #[error(
+        "The two players have an open challenge, {0}, which has to be answered or withdrawn first."
+    )]
+    AlreadyChallenged(Uuid),
+    #[error("{0}")]
+    TooManyChallenges(String),
+    #[error("Only the player who was challenged can accept.")]
+    NotChallenged,
+    #[error("The challenge has been accepted, and its match is {0}.")]
+    ChallengeAccepted(Uuid),
+    #[error("The challenge has been declined.")]
+    ChallengeDeclined,
+    #[error(
+        "The game has changed, and no longer allows the challenge as it was sent. It is withdrawn, and either player can send a new one."
+    )]
+    ChallengeOutgrown,
     #[error("This Idempotency-Key was used for another request.")]
     KeyReused,
     #[error("The player is banned or erased.")]

@@ -1,4 +1,4 @@
-//! The task that removes old sessions, tickets, invitations, lobbies, revocations and jobs.
+//! The task that removes old sessions, tickets, invitations, challenges, lobbies, revocations and jobs.
 
 use std::sync::Arc;
 

@@ -1,11 +1,12 @@
 //! How a match comes to be, and what follows it: the games on offer, decks, queues, friend codes,
-//! tables that friends fill, rematches, ratings and the studio's webhook.
+//! challenges, tables that friends fill, rematches, ratings and the studio's webhook.
 //!
 //! The lobby ends at a stored start entry, and begins again at a stored end entry. It never runs a
 //! match, and knows nothing of sockets or HTTP statuses.
 
 mod arrivals;
 mod batches;
+mod challenges;
 mod clocks;
 mod creation;
 mod decks;
@@ -14,12 +15,15 @@ mod error;
 mod expiry;
 mod friend_code;
 mod holds;
+mod invitations;
 pub mod limits;
 mod lobby;
 mod new_match;
+mod notices;
 mod offers;
 mod places;
 mod post_match;
+mod proposals;
 mod queues;
 mod rulesets;
 mod seating;

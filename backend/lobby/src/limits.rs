@@ -4,21 +4,27 @@ use std::{ops::RangeInclusive, time::Duration};
 
 /// Each of the two texts of a match's or a seat's metadata.
 pub const MAX_METADATA_BYTES: usize = 1024;
-/// Any of a match's clocks.
+/// Any of a live match's clocks.
 pub const MAX_CLOCK_MS: u32 = 60 * 60 * 1_000;
+/// Either of a slow match's clocks.
+pub const MAX_SLOW_CLOCK_MS: u32 = 30 * 24 * 60 * 60 * 1_000;
 /// The shortest turn, unless there is no clock at all.
 pub const MIN_TURN_MS: u32 = 100;
 /// Compiled rulesets kept in memory, besides those that live matches hold.
 pub const CACHED_RULESETS: u64 = 64;
-/// How often old tickets, invitations, lobbies, revocations and jobs are removed.
+/// How often old tickets, invitations, challenges, lobbies, revocations and jobs are removed.
 pub const EXPIRE_EVERY: Duration = Duration::from_secs(10);
 
 pub const CODE_CHARS: usize = 6;
 pub const CODE_LIFETIME_MS: i64 = 10 * 60 * 1_000;
+/// A code for a slow match or lobby is longer, since a stranger has days in which to guess it.
+pub const SLOW_CODE_CHARS: usize = 8;
+/// Of a friend code or a lobby for a slow match.
+pub const SLOW_CODE_LIFETIME_MS: i64 = 7 * 24 * 60 * 60 * 1_000;
 /// Tries at a friend code that nobody else holds.
 pub const CODE_DRAWS: u32 = 3;
 
-/// From when a lobby is opened.
+/// From when a lobby for a live match is opened.
 pub const LOBBY_LIFETIME_MS: i64 = 30 * 60 * 1_000;
 /// How long a lobby goes on naming its match.
 pub const STARTED_LOBBY_KEPT_MS: i64 = 2 * 60 * 1_000;

@@ -1,18 +1,23 @@
 //! From what a caller asks for to a match's start entry. Every way of starting a match comes through here.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, fmt::Display, sync::Arc};
 
 use carom_bots::Bot;
-use carom_log::payload::{FORMAT, Number, Occupant, OnLeave, Start};
+use carom_log::payload::{FORMAT, Number, Occupant, OnLeave, Pace, Start};
 use carom_protocol::{self as wire, new_seat};
-use carom_referee::start_limits;
+use carom_referee::{first_slow_state, start_limits};
 use carom_rules::{GivenNumber, Meter, Ruleset, Seat, Setup, State};
 use carom_store::NewMatch;
 use carom_system::random;
 use uuid::Uuid;
 
 use crate::{
-    clocks::check_clocks, error::LobbyError, limits::MAX_METADATA_BYTES, lobby::Lobby, seating,
+    clocks::{check_clocks, check_pace},
+    engine_version,
+    error::LobbyError,
+    limits::MAX_METADATA_BYTES,
+    lobby::Lobby,
+    seating,
 };
 
 /// Checks a request against its ruleset, and draws the match's id and seeds. `engine_version` is the
@@ -27,13 +32,25 @@ pub(crate) async fn prepare(
         start_entry(rules, request.clone(), engine_version, meter)
     };
     let start = lobby.rulesets.check_decks(ruleset, check).await?;
-    Ok(NewMatch {
-        match_id: random::id(),
-        started_at: lobby.node.now(),
-        start,
-        key: None,
-        slow: None,
-    })
+    let started_at = lobby.node.now();
+    let mut slow = None;
+    if start.pace() == Pace::Slow {
+        let (rules, start) = (Arc::clone(ruleset), start.clone());
+        let set_up = move |_: &Ruleset, meter: &Meter| {
+            first_slow_state(Arc::clone(&rules), &start, started_at, meter)
+        };
+        slow = Some(lobby.rulesets.check_decks(ruleset, set_up).await.map_err(cannot_start)?);
+    }
+    Ok(NewMatch { match_id: random::id(), started_at, start, key: None, slow })
+}
+
+/// A player who is told of a slow match in the answer to their request needs no notice of it.
+pub(crate) fn spare_notice(new: &mut NewMatch, player_id: Uuid) {
+    for slow_seat in new.slow.iter_mut().flat_map(|slow| &mut slow.seats) {
+        if new.start.seats[slow_seat.seat as usize].player() == Some(player_id) {
+            slow_seat.needs_notice = false;
+        }
+    }
 }
 
 fn start_entry(
@@ -50,10 +67,12 @@ fn start_entry(
         scenario,
         metadata,
         on_leave,
-        pace: _,
+        pace,
     } = request;
     let scenario_name = Some(scenario.as_str()).filter(|name| !name.is_empty());
-    let mut clocks = check_clocks(clocks.unwrap_or_default())?;
+    let pace = check_pace(pace.as_deref())?;
+    engine_version::check_pace(engine_version, pace)?;
+    let mut clocks = check_clocks(pace, clocks.unwrap_or_default())?;
     if let Some(name) = scenario_name {
         let staged =
             ruleset.scenario(name).ok_or_else(|| LobbyError::no_such_scenario(ruleset, name))?;
@@ -108,15 +127,10 @@ fn start_entry(
         scenario,
         queue: String::new(),
         metadata: check_metadata("The match", metadata)?,
-        limits: start_limits(
-            setup.engine_version,
-            ruleset,
-            carom_log::payload::Pace::Live,
-            &carom_log::payload::Clocks::STANDARD,
-        ),
-        pace: 0,
+        limits: start_limits(setup.engine_version, ruleset, pace, &clocks),
         teams: setup.teams,
         on_leave: on_leave.into(),
+        pace: pace.into(),
     })
 }
 
@@ -134,7 +148,7 @@ pub(crate) fn check_on_leave(ruleset: &Ruleset, name: &str) -> Result<OnLeave, L
     }
 }
 
-fn numbered(seats: &[Occupant]) -> impl Iterator<Item = (Seat, &Occupant)> {
+pub(crate) fn numbered(seats: &[Occupant]) -> impl Iterator<Item = (Seat, &Occupant)> {
     (0..).map_while(Seat::new).zip(seats)
 }
 
@@ -152,17 +166,20 @@ fn check_each_sits_once(ruleset: &Ruleset, seats: &[Occupant]) -> Result<(), Lob
 
 /// Refuses a match that cannot start, since a stored one would hold its players.
 fn check_start(ruleset: &Ruleset, setup: &Setup, meter: &Meter) -> Result<(), LobbyError> {
-    let cannot_start = |why: String| LobbyError::BadField(format!("The match cannot start: {why}"));
     // A bad setup is found before any rule runs, so a game of plain turns is spared the work of a
     // deal. Phases in which nobody acts can play a whole match out, so they have to be run.
     let no_work = Meter::new(0);
     let has_phases = !ruleset.catalogue().phases.is_empty();
     let state = State::start_metered(ruleset, setup, if has_phases { meter } else { &no_work })
-        .map_err(|error| cannot_start(error.to_string()))?;
+        .map_err(cannot_start)?;
     if has_phases && state.outcome().is_some() {
-        return Err(cannot_start("by its rules it ends before any seat has acted.".into()));
+        return Err(cannot_start("by its rules it ends before any seat has acted."));
     }
     Ok(())
+}
+
+fn cannot_start(why: impl Display) -> LobbyError {
+    LobbyError::BadField(format!("The match cannot start: {why}"))
 }
 
 /// Puts two seats in a random order. A game may favour a seat, which must not go to whoever came first.

@@ -13,10 +13,15 @@ pub(crate) struct Table {
     pub teams: Vec<u32>,
     /// For each seat: the bot that the scenario puts there, or an empty text.
     pub bots: Vec<String>,
+    /// The seat of the player who asked for the table.
+    pub own_seat: usize,
 }
 
 impl Table {
     /// At least one seat is left for a player. An empty `scenario` means that there is none.
+    ///
+    /// Teams are numbered largest first, as in the catalogue, since a game may give each number its own
+    /// role. A `seating` that begins with a smaller team puts the player who asked for it in that team.
     pub fn new(
         ruleset: &Ruleset,
         scenario: &str,
@@ -27,7 +32,17 @@ impl Table {
         let has_room =
             |seats: usize| seats > named.len() && named.iter().all(|(seat, _)| *seat < seats);
         let fixed = fixed_teams(ruleset, scenario);
-        let teams = match seating.map(|seating| seating.team_sizes) {
+        let mut sizes = seating.map(|seating| seating.team_sizes);
+        let mut smaller_team = None;
+        if let Some(sizes) = &mut sizes
+            && let Some(&own_size) = sizes.first()
+        {
+            sizes.sort_unstable_by(|a, b| b.cmp(a));
+            if own_size < sizes[0] && fixed.is_empty() {
+                smaller_team = (1..).zip(&*sizes).find(|it| *it.1 == own_size).map(|it| it.0);
+            }
+        }
+        let teams = match sizes {
             Some(sizes) if fixed.is_empty() || team_sizes(fixed).as_ref() != Some(&sizes) => {
                 let seats = sizes.iter().fold(0, |sum: u32, &size| sum.saturating_add(size));
                 let teams =
@@ -47,12 +62,10 @@ impl Table {
         for (seat, name) in named {
             bots[seat] = name;
         }
-        Ok(Self { teams, bots })
-    }
-
-    /// The seat of the player who asked for the table.
-    pub fn first_free_seat(&self) -> usize {
-        self.bots.iter().position(String::is_empty).unwrap_or(0)
+        let free_seats = (0..teams.len()).filter(|&seat| bots[seat].is_empty());
+        let own_seat =
+            free_seats.min_by_key(|&seat| Some(teams[seat]) != smaller_team).unwrap_or(0);
+        Ok(Self { teams, bots, own_seat })
     }
 }
 

@@ -88,7 +88,7 @@ pub fn queue_faults(queues: &Queues, has_loadout_secrets: bool) -> Vec<String> {
         if let Err(error) = queue.pairing.check() {
             faults.push(format!("queues.{name}.pairing: {error}"));
         }
-        if let Err(error) = check_clocks(queue.clocks) {
+        if let Err(error) = check_clocks(carom_log::payload::Pace::Live, queue.clocks) {
             faults.push(format!("queues.{name}.clocks: {error}"));
         }
         if queue.clocks.turn_ms == Some(0) {

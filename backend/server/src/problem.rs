@@ -178,19 +178,31 @@ impl From<LobbyError> for Problem {
             QueueMisfit { .. } | PartyTooLarge { .. } | PartyNotWhole { .. } => {
                 Self::forbidden(detail)
             }
+            QueueIsSlow(_) | QueueIsLive(_) => Self::forbidden(detail),
+            AlreadyPaired(_) => Self::conflict("already_paired", detail),
             PlayerBarred => Self::bad_token(detail),
             NoSuchScenario { .. }
             | NoSuchQueue { .. }
             | NoSuchMatch(_)
             | NoSuchCode
+            | NobodyToChallenge(_)
+            | NoSuchChallenge(_)
             | NoSuchLobby => Self::not_found(detail),
             UpdateRequired { lowest, .. } => {
                 Self { lowest_build: Some(lowest), ..Self::conflict("update_required", detail) }
             }
             LevelTooLow(low) => low.into(),
             PlayerBusy { .. } | SomePlayerBusy => Self::conflict("player_busy", detail),
+            TooManyMatches(_) | SomePlayerHasTooMany => Self::conflict("too_many_matches", detail),
+            AlreadyChallenged(_) => Self::conflict("already_challenged", detail),
+            TooManyChallenges(_) => Self::conflict("too_many_challenges", detail),
+            ChallengeAccepted(_) | ChallengeDeclined | ChallengeOutgrown => {
+                Self::conflict("challenge_closed", detail)
+            }
             NoSeat(_) => Self::conflict("lobby_full", detail),
-            NotAMember | NotHost | BackendOnly(_) => Self::forbidden(detail),
+            NotAMember | NotHost | NotChallenged | BackendOnly(_) | GivenByBackend(_) => {
+                Self::forbidden(detail)
+            }
             KeyReused => Self::conflict("key_reused", detail),
             NodeFull | QueuesFull | NoFreeCode | LobbyContended | TooManyHolds | DamagedLog(_) => {
                 Self::unavailable(detail)

@@ -19,6 +19,18 @@ const EXPIRE: &str = "
         DELETE FROM invitations WHERE player_id = ANY (ARRAY (
             SELECT player_id FROM invitations WHERE expires_at < carom_now_ms()
             LIMIT $1 FOR UPDATE SKIP LOCKED))
+    ), slow_tickets AS (
+        DELETE FROM slow_tickets WHERE (player_id, queue) IN (
+            SELECT player_id, queue FROM slow_tickets WHERE expires_at < carom_now_ms()
+            LIMIT $1 FOR UPDATE SKIP LOCKED)
+    ), slow_invitations AS (
+        DELETE FROM slow_invitations WHERE code = ANY (ARRAY (
+            SELECT code FROM slow_invitations WHERE expires_at < carom_now_ms()
+            LIMIT $1 FOR UPDATE SKIP LOCKED))
+    ), challenges AS (
+        DELETE FROM challenges WHERE id = ANY (ARRAY (
+            SELECT id FROM challenges WHERE expires_at < carom_now_ms()
+            LIMIT $1 FOR UPDATE SKIP LOCKED))
     ), lobbies AS (
         DELETE FROM lobbies WHERE code = ANY (ARRAY (
             SELECT code FROM lobbies WHERE expires_at < carom_now_ms()
@@ -52,8 +64,8 @@ impl Store {
         Ok(timed(query.fetch_optional(&self.pool)).await?.unwrap_or_default())
     }
 
-    /// Removes expired tickets, invitations, lobbies and revocations. A node that sends no webhooks
-    /// also removes webhook jobs that have long been due, since no other node is sending them either.
+    /// Removes expired tickets, invitations, challenges, lobbies and revocations. A node that sends no
+    /// webhooks also removes webhook jobs that have long been due, since no other node is sending them either.
     pub async fn remove_expired(&self, sends_webhooks: bool) -> Result<(), StoreError> {
         let query = sqlx::query(EXPIRE)
             .bind(EXPIRED_ROWS_PER_CALL)

@@ -1,5 +1,5 @@
-//! Invitations, which a friend accepts by their code. Making any match that seats the host
-//! withdraws the host's invitation.
+//! Invitations to live matches, which a friend accepts by their code. Making any live match that seats
+//! the host withdraws the host's invitation.
 
 use sqlx::FromRow;
 use uuid::Uuid;

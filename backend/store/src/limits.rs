@@ -66,6 +66,21 @@ pub const PRUNE_BATCH: u32 = 100;
 /// The time allowed for counting all that a prune would delete.
 pub const COUNT_TIMEOUT: Duration = Duration::from_secs(120);
 
+/// Friend codes for slow matches that one host has at once.
+pub const MAX_SLOW_CODES_PER_PLAYER: i64 = 10;
+pub const CHALLENGE_LIFETIME_MS: i64 = 7 * 24 * 60 * 60 * 1_000;
+/// Open challenges that a player has sent, and has got.
+pub const MAX_SENT_CHALLENGES: i64 = 20;
+pub const MAX_RECEIVED_CHALLENGES: i64 = 50;
+/// For this long, a decline bars the challenger from that player, and the next two limits count a challenge.
+pub const CHALLENGE_MEMORY_MS: i64 = 24 * 60 * 60 * 1_000;
+/// Challenges that a player has lately sent, whatever has become of them.
+pub const MAX_RECENT_CHALLENGES: i64 = 100;
+/// Challenges to one player that another has lately withdrawn. Each may have cost a push notice.
+pub const MAX_RECENT_WITHDRAWALS: i64 = 3;
+/// Challenges in a player's list. There is room for all that can be open.
+pub const MAX_LISTED_CHALLENGES: i64 = 200;
+
 /// A revocation outlasts its tokens by this much, since their sockets may be open still.
 pub const REVOCATION_MARGIN_MS: i64 = 10 * 60 * 1_000;
 /// A ticket whose socket or node has gone keeps its place for at least this long.

@@ -4,7 +4,7 @@
 use sqlx::{FromRow, PgConnection};
 use uuid::Uuid;
 
-use crate::{NewMatch, Store, StoreError, connect::timed, rows::column};
+use crate::{CreationOutcome, NewMatch, Store, StoreError, connect::timed, rows::column};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, FromRow)]
 pub struct StoredLobby {
@@ -20,6 +20,9 @@ pub struct StoredLobby {
     pub teams: Vec<i32>,
     /// For each seat: its bot's name, or an empty text.
     pub bots: Vec<String>,
+    /// The match's clocks. Both are `None` at the live pace.
+    pub slow_turn_ms: Option<i64>,
+    pub slow_reserve_ms: Option<i64>,
     pub match_id: Option<Uuid>,
     pub expires_at: i64,
     #[sqlx(skip)]
@@ -46,7 +49,7 @@ pub enum SaveOutcome {
     Stale,
     /// One of the members waits in another lobby.
     InOtherLobby,
-    /// One of the new match's players is in a live match.
+    /// One of the new match's players is in a live match, or can hold no more slow ones.
     PlayerBusy,
 }
 
@@ -59,13 +62,14 @@ struct MemberRow {
 }
 
 const OPEN: &str = "
-    INSERT INTO lobbies (code, revision, host, bots, match_id, expires_at, ruleset, scenario, on_leave, teams)
-    VALUES ($1, $2 + 1, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING";
+    INSERT INTO lobbies (code, revision, host, bots, match_id, expires_at, ruleset, scenario, on_leave, teams,
+                         slow_turn_ms, slow_reserve_ms)
+    VALUES ($1, $2 + 1, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING";
 
 const CHANGE: &str = "
     UPDATE lobbies
-    SET (revision, host, bots, match_id, expires_at, ruleset, scenario, on_leave, teams)
-      = ($2 + 1, $3, $4, $5, $6, $7, $8, $9, $10)
+    SET (revision, host, bots, match_id, expires_at, ruleset, scenario, on_leave, teams, slow_turn_ms, slow_reserve_ms)
+      = ($2 + 1, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
     WHERE code = $1 AND revision = $2";
 
 impl Store {
@@ -73,7 +77,7 @@ impl Store {
     pub async fn lobby(&self, code: &str) -> Result<Option<StoredLobby>, StoreError> {
         let query = sqlx::query_as(
             "SELECT code, revision, ruleset, scenario, on_leave, host, teams, bots, match_id, expires_at,
-                    seat, player_id, p.name, ready, build, new_seat
+                    slow_turn_ms, slow_reserve_ms, seat, player_id, p.name, ready, build, new_seat
              FROM lobbies JOIN lobby_members USING (code) JOIN players p ON p.id = player_id
              WHERE code = $1 AND expires_at > carom_now_ms() ORDER BY seat",
         );
@@ -85,15 +89,6 @@ impl Store {
         }
         lobby.members = rows.into_iter().map(|row| row.member).collect();
         Ok(Some(lobby))
-    }
-
-    /// The code of the lobby in which the player waits.
-    pub async fn lobby_of(&self, player_id: Uuid) -> Result<Option<String>, StoreError> {
-        let query = sqlx::query_scalar(
-            "SELECT code FROM lobby_members JOIN lobbies USING (code)
-             WHERE player_id = $1 AND waiting AND expires_at > carom_now_ms()",
-        );
-        timed(query.bind(player_id).fetch_optional(&self.pool)).await
     }
 
     /// The code and revision of each of these lobbies that has not expired.
@@ -127,14 +122,19 @@ impl Store {
                 .bind(&lobby.scenario)
                 .bind(&lobby.on_leave)
                 .bind(&lobby.teams)
+                .bind(lobby.slow_turn_ms)
+                .bind(lobby.slow_reserve_ms)
                 .execute(&mut *transaction)
                 .await?;
             if written.rows_affected() == 0 {
                 return transaction.commit().await.map(|()| SaveOutcome::Stale);
             }
             replace_members(&mut transaction, lobby).await?;
-            if let Some(new) = starts {
-                self.insert_match(&mut transaction, &new).await?;
+            if let Some(new) = starts
+                && let CreationOutcome::TooManyMatches { .. } =
+                    self.insert_match(&mut transaction, &new).await?
+            {
+                return Ok(SaveOutcome::PlayerBusy);
             }
             transaction.commit().await.map(|()| SaveOutcome::Saved)
         });
@@ -150,6 +150,7 @@ impl Store {
     }
 
     /// Takes the player out of the lobby in which they wait. With a `code`, only out of that one.
+    /// A lobby that is left empty is deleted.
     pub async fn leave_lobby(&self, player_id: Uuid, code: Option<&str>) -> Result<(), StoreError> {
         timed(async {
             let mut transaction = self.pool.begin().await?;
@@ -194,6 +195,10 @@ pub(crate) async fn leave_lobby(
     let locked: Option<String> =
         lock.bind(player_id).bind(code).fetch_optional(&mut *transaction).await?;
     let Some(code) = locked else { return Ok(()) };
-    let delete = sqlx::query("DELETE FROM lobby_members WHERE code = $1 AND player_id = $2");
+    let delete = sqlx::query(
+        "WITH gone AS (DELETE FROM lobby_members WHERE code = $1 AND player_id = $2)
+         DELETE FROM lobbies
+         WHERE code = $1 AND NOT EXISTS (SELECT FROM lobby_members WHERE code = $1 AND player_id <> $2)",
+    );
     delete.bind(code).bind(player_id).execute(transaction).await.map(drop)
 }

@@ -1,6 +1,6 @@
 //! Players: making, finding, linking and naming them.
 
-use carom_protocol::Ban;
+use carom_protocol::{Ban, Ticket};
 use sqlx::{FromRow, Row};
 use uuid::Uuid;
 
@@ -16,6 +16,16 @@ pub struct Player {
     pub live_match: Option<Uuid>,
     /// The player's ban, while it is in force.
     pub ban: Option<Ban>,
+}
+
+/// A player, and the places in which they wait for a match with no socket.
+#[derive(Clone, Debug)]
+pub struct WaitingPlayer {
+    pub player: Player,
+    /// The lobby's code.
+    pub lobby: Option<String>,
+    /// In order of their queues' names.
+    pub tickets: Vec<Ticket>,
 }
 
 /// Who a player is to the studio's identity provider.
@@ -146,6 +156,33 @@ impl Store {
         let query =
             sqlx::query_as::<_, PlayerRow>(select_players!("WHERE id = $1")).bind(player_id);
         Ok(timed(query.fetch_optional(&self.pool)).await?.map(Player::from))
+    }
+
+    pub async fn waiting_player(
+        &self,
+        player_id: Uuid,
+    ) -> Result<Option<WaitingPlayer>, StoreError> {
+        let query = sqlx::query(concat!(
+            "SELECT p.*,
+                 (SELECT code FROM lobby_members JOIN lobbies USING (code)
+                  WHERE player_id = $1 AND waiting AND expires_at > carom_now_ms()) AS lobby,
+                 ARRAY (SELECT (queue, queued_at, expires_at) FROM slow_tickets
+                        WHERE player_id = $1 AND match_id IS NULL AND expires_at > carom_now_ms()
+                        ORDER BY queue) AS tickets
+             FROM (",
+            select_players!("WHERE id = $1"),
+            ") p"
+        ));
+        let Some(row) = timed(query.bind(player_id).fetch_optional(&self.pool)).await? else {
+            return Ok(None);
+        };
+        let tickets: Vec<(String, i64, i64)> = row.try_get("tickets")?;
+        let ticket = |(queue, queued_at, expires_at)| Ticket { queue, queued_at, expires_at };
+        Ok(Some(WaitingPlayer {
+            player: PlayerRow::from_row(&row)?.into(),
+            lobby: row.try_get("lobby")?,
+            tickets: tickets.into_iter().map(ticket).collect(),
+        }))
     }
 
     pub async fn match_facts(&self, player_ids: &[Uuid]) -> Result<MatchFacts, StoreError> {

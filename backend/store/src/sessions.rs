@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::{
     Store, StoreError, connect::timed, interval::interval, limits::REVOCATION_MARGIN_MS,
-    lobbies::leave_lobby,
+    lobbies::leave_lobby, proposals::withdraw_proposals,
 };
 
 /// An action that the studio takes against a player. Each one ends all of the player's sessions.
@@ -104,6 +104,7 @@ impl Store {
             .bind(player_id)
             .execute(&mut *transaction)
             .await?;
+            withdraw_proposals(&mut transaction, player_id).await?;
             let last = match sanction {
                 // A guest keeps the device secret, which is a guest's only way to sign in.
                 Sanction::Revoke => sqlx::query(

@@ -32,6 +32,8 @@ const GUARDED_TABLES: &[&str] = &[
     "departed_nodes",
     "notices",
     "invitations",
+    "slow_invitations",
+    "challenges",
     "lobbies",
     "lobby_members",
     "tickets",

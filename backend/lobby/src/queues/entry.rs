@@ -200,7 +200,7 @@ impl<'a> QueueEntry<'a> {
     ) -> Result<(Policy, NewTicket), QueueExit> {
         let (lobby, player_id) = (self.lobby, self.handle.player_id);
         let (queue, ruleset) = lobby.batches.offer(name).await?.open(name)?;
-        decks::check_client(&ruleset, self.level, hello.build)?;
+        decks::check_client(&ruleset, carom_log::payload::Pace::Live, self.level, hello.build)?;
         let party = party::party_of(&hello)?;
         if party.is_some() || queue.leaves_seats_to_bots() {
             let what = if party.is_some() { "A party" } else { "A queue with on_leave = \"bot\"" };

@@ -198,7 +198,8 @@ impl Pairing<'_> {
     /// published during the wait.
     async fn still_allowed(self, entrant: &Entrant) -> Option<wire::NewSeat> {
         let WaitingSeat { seat, level } = WaitingSeat::decode(&entrant.seat)?;
-        decks::check_client(self.ruleset, level, entrant.build).ok()?;
+        decks::check_client(self.ruleset, carom_log::payload::Pace::Live, level, entrant.build)
+            .ok()?;
         self.lobby.rulesets.check_player_deck(self.ruleset, seat.deck.as_ref()?).await.ok()?;
         Some(seat)
     }

@@ -4,7 +4,7 @@ use carom_protocol::{self as wire, change_lobby::Change};
 use carom_store::{LobbyMember, StoredLobby};
 use uuid::Uuid;
 
-use crate::{error::LobbyError, new_match::check_bot};
+use crate::{clocks::Timing, error::LobbyError, new_match::check_bot};
 
 /// Gives a newcomer the first empty seat. A member keeps theirs, with the new deck.
 pub(super) fn join(lobby: &mut StoredLobby, newcomer: LobbyMember) -> Result<(), LobbyError> {
@@ -66,8 +66,6 @@ pub(super) fn info(lobby: &StoredLobby) -> wire::LobbyInfo {
         ready: is_ready(lobby, seat),
     };
     wire::LobbyInfo {
-        pace: "live".into(),
-        clocks: None,
         code: lobby.code.clone(),
         revision: lobby.revision.cast_unsigned(),
         ruleset: lobby.ruleset.clone(),
@@ -77,6 +75,17 @@ pub(super) fn info(lobby: &StoredLobby) -> wire::LobbyInfo {
         seats: (0..lobby.teams.len()).map(seat).collect(),
         expires_at: lobby.expires_at,
         match_id: lobby.match_id.map(|id| id.to_string()).unwrap_or_default(),
+        pace: timing(lobby).pace().name().into(),
+        clocks: timing(lobby).slow_clocks(),
+    }
+}
+
+pub(super) fn timing(lobby: &StoredLobby) -> Timing {
+    match lobby.slow_turn_ms.zip(lobby.slow_reserve_ms) {
+        Some((turn_ms, reserve_ms)) => {
+            Timing::Slow { turn_ms: turn_ms as u32, reserve_ms: reserve_ms as u32 }
+        }
+        None => Timing::Live,
     }
 }
 

@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use carom_auth::Auth;
+use carom_log::payload::Pace;
 use carom_protocol::{self as wire, Level, change_lobby::Change};
 use carom_rules::Ruleset;
-use carom_store::{LobbyMember, MatchFacts, SaveOutcome, StoredLobby};
+use carom_store::{LobbyMember, MatchFacts, Player, SaveOutcome, StoredLobby};
 use uuid::Uuid;
 
 use super::changes;
 use crate::{
-    decks, engine_version,
+    clocks::Timing,
+    decks::{self, Brought},
+    engine_version,
     error::LobbyError,
     friend_code,
-    limits::{LOBBY_LIFETIME_MS, LOBBY_SAVE_TRIES, STARTED_LOBBY_KEPT_MS},
+    limits::{LOBBY_LIFETIME_MS, LOBBY_SAVE_TRIES, SLOW_CODE_LIFETIME_MS, STARTED_LOBBY_KEPT_MS},
     lobby::Lobby,
     new_match::check_on_leave,
     seating::{Table, scenario_bots},
@@ -31,15 +34,28 @@ impl Lobby {
         level: Level,
         asked: wire::NewLobby,
     ) -> Result<wire::LobbyInfo, LobbyError> {
-        let wire::NewLobby { ruleset, seating, scenario, on_leave, deck, build, loadout, .. } =
-            asked;
+        let wire::NewLobby {
+            ruleset,
+            seating,
+            scenario,
+            on_leave,
+            deck,
+            build,
+            loadout,
+            pace,
+            clocks,
+        } = asked;
+        let timing = Timing::check(pace.as_deref(), clocks)?;
+        let (pace, clocks) = (timing.pace(), timing.slow_clocks().unwrap_or_default());
         let facts = self.store.match_facts(&[host]).await?;
         engine_version::check(facts.engine_version, LOBBIES_SINCE, "A lobby")?;
         let ruleset = self.rulesets.named_in(&facts, &ruleset).await?;
         let table = Table::new(&ruleset, &scenario, seating)?;
         check_on_leave(&ruleset, &on_leave)?;
-        let brought = wire::JoinLobby { deck, build, loadout };
-        let member = self.newcomer(&facts, &ruleset, host, level, brought).await?;
+        let brought = Brought { level, build, deck, loadout };
+        let member = self.newcomer(&facts, &ruleset, pace, host, brought).await?;
+        let lifetime_ms =
+            if pace == Pace::Slow { SLOW_CODE_LIFETIME_MS } else { LOBBY_LIFETIME_MS };
         let mut lobby = StoredLobby {
             ruleset: ruleset.name().to_owned(),
             scenario,
@@ -47,12 +63,14 @@ impl Lobby {
             host,
             teams: table.teams.into_iter().map(u32::cast_signed).collect(),
             bots: table.bots,
-            expires_at: self.node.now() + LOBBY_LIFETIME_MS,
+            slow_turn_ms: clocks.turn_ms.map(i64::from),
+            slow_reserve_ms: clocks.reserve_ms.map(i64::from),
+            expires_at: self.node.now() + lifetime_ms,
+            members: vec![LobbyMember { seat: table.own_seat as i16, ..member }],
             ..StoredLobby::default()
         };
-        changes::join(&mut lobby, member)?;
         for _ in 0..LOBBY_SAVE_TRIES {
-            lobby.code = friend_code::draw();
+            lobby.code = friend_code::draw(pace);
             if self.save(&mut lobby, host, None).await? {
                 return Ok(changes::info(&lobby));
             }
@@ -66,12 +84,14 @@ impl Lobby {
         player_id: Uuid,
         level: Level,
         typed_code: &str,
-        brought: wire::JoinLobby,
+        wire::JoinLobby { deck, build, loadout }: wire::JoinLobby,
     ) -> Result<wire::LobbyInfo, LobbyError> {
         let lobby = self.stored_lobby(typed_code).await?;
         let facts = self.store.match_facts(&[player_id]).await?;
         let ruleset = self.rulesets.named_in(&facts, &lobby.ruleset).await?;
-        let member = self.newcomer(&facts, &ruleset, player_id, level, brought).await?;
+        let (pace, brought) =
+            (changes::timing(&lobby).pace(), Brought { level, build, deck, loadout });
+        let member = self.newcomer(&facts, &ruleset, pace, player_id, brought).await?;
         self.edit(lobby, player_id, |lobby| changes::join(lobby, member.clone())).await
     }
 
@@ -95,7 +115,8 @@ impl Lobby {
                 return Ok(changes::info(&lobby));
             }
             Change::Ready(true) => {
-                free_player(&self.store.match_facts(&[player_id]).await?, player_id)?;
+                let facts = self.store.match_facts(&[player_id]).await?;
+                self.free_player(&facts, changes::timing(&lobby).pace(), player_id).await?;
             }
             Change::ClearSeat(_) => {
                 let ruleset = self.rulesets.named(&lobby.ruleset).await?;
@@ -137,15 +158,31 @@ impl Lobby {
         &self,
         facts: &MatchFacts,
         ruleset: &Arc<Ruleset>,
+        pace: Pace,
         player_id: Uuid,
-        level: Level,
-        wire::JoinLobby { deck, build, loadout }: wire::JoinLobby,
+        Brought { level, build, deck, loadout }: Brought,
     ) -> Result<LobbyMember, LobbyError> {
-        decks::check_client(ruleset, level, build)?;
-        let name = free_player(facts, player_id)?.name.clone();
+        decks::check_client(ruleset, pace, level, build)?;
+        let name = self.free_player(facts, pace, player_id).await?.name.clone();
         let seat = decks::player_seat(self, ruleset, player_id, deck, &loadout).await?;
         let new_seat = WaitingSeat { seat, level }.encode();
         Ok(LobbyMember { seat: 0, player_id, name, ready: false, build, new_seat })
+    }
+
+    /// The player, unless they are banned or can hold no more matches of this pace.
+    pub(super) async fn free_player<'a>(
+        &self,
+        facts: &'a MatchFacts,
+        pace: Pace,
+        player_id: Uuid,
+    ) -> Result<&'a Player, LobbyError> {
+        let player = Auth::unbanned(&facts.players, player_id)?;
+        if pace == Pace::Slow {
+            self.check_room_for_slow_match(player_id).await?;
+        } else if let Some(match_id) = player.live_match {
+            return Err(LobbyError::PlayerBusy { player_id, match_id });
+        }
+        Ok(player)
     }
 
     /// Makes a player's change to the lobby, and makes it afresh if somebody else's came first.
@@ -197,17 +234,5 @@ impl Lobby {
             tracing::info!(%match_id, "match made");
         }
         Ok(true)
-    }
-}
-
-/// The player, unless they are banned or in a live match.
-pub(super) fn free_player(
-    facts: &MatchFacts,
-    player_id: Uuid,
-) -> Result<&carom_store::Player, LobbyError> {
-    let player = Auth::unbanned(&facts.players, player_id)?;
-    match player.live_match {
-        Some(match_id) => Err(LobbyError::PlayerBusy { player_id, match_id }),
-        None => Ok(player),
     }
 }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use carom_log::payload::Pace;
 use carom_protocol as wire;
 use carom_rules::Ruleset;
 use carom_store::{LobbyMember, MatchFacts, NewMatch, StoredLobby};
 use uuid::Uuid;
 
-use super::requests::free_player;
+use super::changes;
 use crate::{
     decks, error::LobbyError, lobby::Lobby, new_match, seating::check_scenario_is_open,
     waiting_seat::WaitingSeat,
@@ -23,13 +24,15 @@ impl Lobby {
         caller: Uuid,
     ) -> Result<Option<NewMatch>, LobbyError> {
         let players: Vec<Uuid> = lobby.members.iter().map(|member| member.player_id).collect();
-        let facts = self.facts_for_match(&players).await?;
+        let timing = changes::timing(lobby);
+        let facts = self.facts_for_match(&players, timing.pace()).await?;
         let ruleset = self.rulesets.named_in(&facts, &lobby.ruleset).await?;
         check_scenario_is_open(&ruleset, &lobby.scenario)?;
         let mut seats: Vec<_> = lobby.bots.iter().map(|bot| decks::bot_seat(bot)).collect();
         for member in &mut lobby.members {
-            match self.seat_if_still_allowed(&facts, &ruleset, member).await {
+            match self.seat_if_still_allowed(&facts, &ruleset, timing.pace(), member).await {
                 Ok(seat) => seats[member.seat as usize] = seat,
+                Err(error @ LobbyError::Store(_)) => return Err(error),
                 Err(error) if member.player_id == caller => return Err(error),
                 Err(_) => member.ready = false,
             }
@@ -44,21 +47,24 @@ impl Lobby {
             seats,
             scenario: lobby.scenario.clone(),
             on_leave: Some(lobby.on_leave.clone()),
-            ..wire::NewMatch::default()
+            ..timing.new_match()
         };
-        new_match::prepare(self, &ruleset, asked, facts.engine_version).await.map(Some)
+        let mut new = new_match::prepare(self, &ruleset, asked, facts.engine_version).await?;
+        new_match::spare_notice(&mut new, caller);
+        Ok(Some(new))
     }
 
     async fn seat_if_still_allowed(
         &self,
         facts: &MatchFacts,
         ruleset: &Arc<Ruleset>,
+        pace: Pace,
         member: &LobbyMember,
     ) -> Result<wire::NewSeat, LobbyError> {
-        free_player(facts, member.player_id)?;
+        self.free_player(facts, pace, member.player_id).await?;
         let WaitingSeat { seat, level } =
             WaitingSeat::decode(&member.new_seat).ok_or(LobbyError::NotAMember)?;
-        decks::check_client(ruleset, level, member.build)?;
+        decks::check_client(ruleset, pace, level, member.build)?;
         let deck = seat.deck.clone().unwrap_or_default();
         self.rulesets.check_player_deck(ruleset, &deck).await.map_err(decks::not_allowed)?;
         Ok(seat)

@@ -5,6 +5,7 @@ use actix_web::{
     web::{Data, Path},
 };
 use carom_lobby::Lobby;
+use carom_log::payload::Pace;
 use carom_protocol::{self as wire, change_lobby::Change};
 
 use crate::{
@@ -50,11 +51,14 @@ pub(super) async fn change(
 ) -> Result<Reply<wire::LobbyInfo>, Problem> {
     let may_start = matches!(asked.change, Some(Change::Ready(true) | Change::AddBot(_)));
     let changing = lobby.change_lobby(bearer.player_id, &code, asked);
-    Ok(Reply(if may_start {
-        share.make(changing, |info| &info.match_id).await?
-    } else {
-        changing.await?
-    }))
+    if !may_start {
+        return Ok(Reply(changing.await?));
+    }
+    let info = share.make(changing, |info| &info.match_id).await?;
+    if info.pace == Pace::Slow.name() {
+        share.note_parked(&info.match_id);
+    }
+    Ok(Reply(info))
 }
 
 pub(super) async fn leave(

@@ -2,6 +2,7 @@
 
 mod admin;
 mod audit;
+mod challenges;
 mod console;
 mod entry;
 mod health;
@@ -56,6 +57,14 @@ fn table() -> Vec<Route> {
         route(M::POST, "/v1/lobbies/{code}/change", Player, lobbies::change, "Be ready, move, add a bot or clear a seat")
             .work(Work::Joining).takes::<wire::ChangeLobby>().gives::<wire::LobbyInfo>(),
         route(M::POST, "/v1/lobbies/{code}/leave", Player, lobbies::leave, "Leave a lobby")
+            .work(Work::Joining).gives::<wire::Done>(),
+        route(M::POST, "/v1/challenges", Player, challenges::send, "Challenge a player to a slow match")
+            .work(Work::Joining).takes::<wire::NewChallenge>().gives::<wire::Challenge>(),
+        route(M::GET, "/v1/challenges", Player, challenges::list, "The challenges that the player has sent or got")
+            .gives::<wire::ChallengeList>(),
+        route(M::POST, "/v1/challenges/{id}/accept", Player, challenges::accept, "Accept a challenge, which makes its match")
+            .work(Work::Joining).takes::<wire::AcceptChallenge>().gives::<wire::MatchStarted>(),
+        route(M::POST, "/v1/challenges/{id}/decline", Player, challenges::decline, "Decline or withdraw a challenge")
             .work(Work::Joining).gives::<wire::Done>(),
         route(M::GET, "/v1/matches/{id}", Player, matches::info, "Who plays a match, and how it ended")
             .gives::<wire::MatchInfo>(),

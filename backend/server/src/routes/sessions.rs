@@ -1,9 +1,9 @@
 //! Signing in and out, and what a caller sees of themself.
 
 use actix_web::web::Data;
-use carom_auth::Auth;
+use carom_auth::{Auth, TokenError};
 use carom_protocol as wire;
-use carom_store::Store;
+use carom_store::{Store, WaitingPlayer};
 
 use super::players::describe_one;
 use crate::{
@@ -27,14 +27,15 @@ pub(super) async fn sign_out(
 }
 
 pub(super) async fn me(
-    auth: Data<Auth>,
     store: Data<Store>,
     Player(bearer): Player,
 ) -> Result<Reply<wire::Me>, Problem> {
+    let found = store.waiting_player(bearer.player_id).await?;
+    let WaitingPlayer { player, lobby, tickets } = found.ok_or(TokenError::PlayerErased)?;
     let wire::PlayerInfo { player_id, name, ratings, match_id, .. } =
-        describe_one(&store, auth.player_of(bearer).await?).await?;
-    let lobby = store.lobby_of(bearer.player_id).await?.unwrap_or_default();
-    Ok(Reply(wire::Me { player_id, name, ratings, match_id, lobby, tickets: Vec::new() }))
+        describe_one(&store, player).await?;
+    let lobby = lobby.unwrap_or_default();
+    Ok(Reply(wire::Me { player_id, name, ratings, match_id, lobby, tickets }))
 }
 
 pub(super) async fn role(Staff(staff): Staff) -> Reply<wire::Role> {
@@ -52,5 +53,5 @@ pub(super) async fn link(
     Body(request): Body<wire::LinkAccount>,
 ) -> Result<Reply<wire::Me>, Problem> {
     auth.link_account(bearer.player_id, &request.jwt).await?;
-    me(auth, store, Player(bearer)).await
+    me(store, Player(bearer)).await
 }

@@ -1,0 +1,1 @@
+//! The webhooks from which a studio sends its own push notices.
