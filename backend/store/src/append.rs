@@ -13,13 +13,17 @@ use crate::{
     placings::PlacingRow,
     pool::Pool,
     rows::{HeadRow, column},
-    slow::append::{APPEND_WITH_SLOW, bind_slow},
+    slow::append::{bind_slow, slow_clauses},
 };
 
 /// For a batch of live matches alone.
 static APPEND: LazyLock<String> = LazyLock::new(|| append_sql("m.owner", ""));
+static APPEND_WITH_SLOW: LazyLock<String> = LazyLock::new(|| {
+    let (next_owner, more_queries) = slow_clauses(APPEND_PARAMETERS + 1);
+    append_sql(&next_owner, &more_queries)
+});
 /// How many parameters [`append_sql`] has of its own.
-pub(crate) const APPEND_PARAMETERS: usize = 25;
+const APPEND_PARAMETERS: usize = 25;
 
 /// The append, with the owner that a match has afterwards if it goes on, and further `WITH` queries.
 ///
@@ -27,7 +31,7 @@ pub(crate) const APPEND_PARAMETERS: usize = 25;
 /// plain read would not. No other statement waits while it holds two of these rows, so an append
 /// cannot deadlock. `unnest` is in a select list because there it yields one row at a time; in
 /// `FROM` it would copy each array first.
-pub(crate) fn append_sql(next_owner: &str, more_queries: &str) -> String {
+fn append_sql(next_owner: &str, more_queries: &str) -> String {
     format!("
     WITH moved AS (
         UPDATE matches m

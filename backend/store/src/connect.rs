@@ -10,7 +10,7 @@ use crate::{
     connector::{Connector, Server},
     database_url,
     limits::{CALL_TIMEOUT, POOL_CONNECTIONS},
-    notice_types::WantedNotices,
+    notice_types::{NoticeType, WantedNotices},
     pool::{Pool, PoolHealth, WorkClass},
 };
 
@@ -54,6 +54,16 @@ impl Store {
     /// Replaces the pool with one of `size` connections. Call this before the handle is cloned.
     pub fn with_pool_size(self, size: u32) -> Self {
         Self { wanted_notices: self.wanted_notices, ..Self::new(self.connector, size) }
+    }
+
+    /// Has the statements that cause notices of these types store them. A new store stores none. Call
+    /// this before the handle is cloned.
+    pub fn with_notices(self, types: &[NoticeType]) -> Self {
+        Self { wanted_notices: WantedNotices::new(types), ..self }
+    }
+
+    pub fn wants_notice(&self, notice_type: NoticeType) -> bool {
+        self.wanted_notices.has(notice_type)
     }
 
     /// A handle to the same pool whose calls wait in the line of `class`. A new store's class is play.

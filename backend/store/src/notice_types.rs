@@ -1,7 +1,5 @@
 //! The types of notice, and which of them a node stores.
 
-use crate::Store;
-
 /// A webhook that is sent only if a setting lists it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoticeType {
@@ -34,20 +32,11 @@ impl NoticeType {
 pub(crate) struct WantedNotices([bool; NoticeType::ALL.len()]);
 
 impl WantedNotices {
+    pub fn new(types: &[NoticeType]) -> Self {
+        Self(NoticeType::ALL.map(|it| types.contains(&it)))
+    }
+
     pub fn has(self, notice_type: NoticeType) -> bool {
         self.0[notice_type as usize]
-    }
-}
-
-impl Store {
-    /// Has the statements that cause notices of these types store them. A new store stores none. Call
-    /// this before the handle is cloned.
-    pub fn with_notices(mut self, types: &[NoticeType]) -> Self {
-        self.wanted_notices = WantedNotices(NoticeType::ALL.map(|it| types.contains(&it)));
-        self
-    }
-
-    pub fn wants_notice(&self, notice_type: NoticeType) -> bool {
-        self.wanted_notices.has(notice_type)
     }
 }

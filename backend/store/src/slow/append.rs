@@ -1,12 +1,9 @@
 //! What the append does besides, for a batch that has a slow match in it.
 
-use std::sync::LazyLock;
-
 use carom_log::{Append, Entry, PARKED_OWNER};
 
 use super::state_rows::{StateRow, bind_states, state_queries};
 use crate::{
-    append::{APPEND_PARAMETERS, append_sql},
     notice_types::WantedNotices,
     rows::{IdQuery, column},
 };
@@ -36,15 +33,15 @@ const WRITES: &str = "
         ON CONFLICT DO NOTHING
     )";
 
-pub(crate) static APPEND_WITH_SLOW: LazyLock<String> = LazyLock::new(|| {
-    let parks = APPEND_PARAMETERS + 1;
-    let owner = format!(
-        "CASE WHEN (m.id IN (SELECT unnest(${parks}::uuid[]))) IS TRUE THEN '{PARKED_OWNER}' ELSE m.owner END"
-    );
-    append_sql(&owner, &format!(", {}, {WRITES}", state_queries(parks + 1, "moved")))
-});
+/// The owner that a match `m` has after the append if it goes on, and the `WITH` queries that follow
+/// the fence `moved`. Their parameters are numbered from `first`.
+pub(crate) fn slow_clauses(first: usize) -> (String, String) {
+    let parks = format!("(m.id IN (SELECT unnest(${first}::uuid[]))) IS TRUE");
+    let next_owner = format!("CASE WHEN {parks} THEN '{PARKED_OWNER}' ELSE m.owner END");
+    (next_owner, format!(", {}, {WRITES}", state_queries(first + 1, "moved")))
+}
 
-/// Binds the parameters that [`APPEND_WITH_SLOW`] has after those of every append.
+/// Binds the parameters of [`slow_clauses`].
 pub(crate) fn bind_slow<'q>(
     query: IdQuery<'q>,
     batch: &[Append],
