@@ -40,7 +40,13 @@ async fn await_other_sessions(stack: &Stack) {
 }
 
 async fn work_among(parked: i64) {
-    let stack = Stack::start();
+    let mut studio = Studio::down();
+    studio.answer(204, "");
+    let stack = Stack::with_settings(&format!(
+        "webhook_url = '{}'\nwebhook_types = ['match.started', 'seat.awaited', 'seat.deadline_near']
+         webhook_secrets = ['whsec_dGhlIG9sZCBzZWNyZXQgb2YgdGhlIHRlc3Rz']",
+        studio.url
+    ));
     stack.node().stop();
     seed(&stack, parked).await;
     await_other_sessions(&stack).await;
@@ -74,12 +80,12 @@ async fn work_among(parked: i64) {
 
     let read = "SELECT relname::text, seq_tup_read + coalesce(
                     (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes i WHERE i.relid = t.relid), 0)::bigint
-                FROM pg_stat_user_tables t WHERE relname ~ '^(match|slow_)' ORDER BY 1";
+                FROM pg_stat_user_tables t
+                WHERE relname IN ('matches', 'match_log', 'match_seats', 'slow_matches', 'slow_seats') ORDER BY 1";
     let read: Vec<(String, i64)> =
         sqlx::query_as(read).fetch_all(&mut stack.sql().await).await.unwrap();
     println!("rows read among {parked} parked matches: {read:?}");
-    assert!(read.iter().all(|(_, rows)| *rows < 20_000), "{read:?}");
-    assert!(read.iter().any(|(table, rows)| table == "slow_matches" && *rows > 0), "{read:?}");
+    assert!(read.iter().all(|(_, rows)| (1..20_000).contains(rows)), "{read:?}");
 }
 
 #[tokio::test]
