@@ -1,10 +1,12 @@
 //! A node's calls to the database and to other nodes: how long each takes, and how it can fail.
 
-use carom_hosting::{DatabaseError, Load, LoadError, Reply, Request};
-use carom_log::{Entry, writer};
+use carom_hosting::{Claimant, DatabaseError, Load, LoadError, LoadFacts, Reply, Request};
+use carom_log::{Entry, PARKED_OWNER, writer};
 use uuid::Uuid;
 
 use crate::world::{Happening, World};
+
+pub const SLOWEST_CALL_MS: i64 = 600;
 
 pub enum Call {
     Log(writer::Request),
@@ -18,7 +20,8 @@ pub enum CallResult {
     Entries {
         load: Load,
         entries: Vec<Entry>,
-        timeline_changed_at: Option<i64>,
+        facts: LoadFacts,
+        read_at: i64,
     },
 }
 
@@ -55,7 +58,7 @@ impl World {
     pub fn call_database(&mut self, node: usize, call: Call) {
         let (node_id, weather) = (self.nodes[node].id, self.trouble.weather);
         let timeline = self.database.timeline;
-        let slowest_ms = if self.dice.percent(weather.slow_call) { 600 } else { 12 };
+        let slowest_ms = if self.dice.percent(weather.slow_call) { SLOWEST_CALL_MS } else { 12 };
         let takes_ms = self.dice.between(1, slowest_ms);
         if self.now < self.nodes[node].cut_off_until {
             return self.after(takes_ms, Happening::CallReturns(node_id, call.failure()));
@@ -96,15 +99,39 @@ impl World {
                 self.count("writes to a read-only primary");
                 call.failure()
             }
-            Call::Log(request) => {
-                CallResult::Log(self.database.write_log(node_id, &request, self.now))
-            }
+            Call::Log(request) => CallResult::Log(self.write_log(node_id, &request)),
             Call::Hosting(request) => self.run_statement(node, node_id, request),
         };
         self.note_database_change();
         if replies {
             self.after(1, Happening::CallReturns(node_id, result));
         }
+    }
+
+    fn write_log(&mut self, node_id: Uuid, request: &writer::Request) -> writer::Reply {
+        let reply = self.database.write_log(node_id, request, self.now);
+        if let (writer::Request::Append(batch), writer::Reply::Appended(ids)) = (request, &reply) {
+            for append in batch.iter().filter(|append| ids.contains(&append.match_id)) {
+                self.check_append(append);
+            }
+        }
+        reply
+    }
+
+    fn claim(&mut self, node_id: Uuid, match_id: Uuid, claimant: Claimant) -> bool {
+        let row = &self.database.matches[&match_id];
+        let old_owner = row.owner.filter(|&owner| owner != PARKED_OWNER);
+        let wake_at = row.slow.as_ref().and_then(|slow| slow.wake_at);
+        if !self.database.claim(match_id, claimant, self.now) {
+            return false;
+        }
+        self.check_claim(node_id, old_owner);
+        if let Some(wake_at) = wake_at {
+            self.note_wake(match_id, wake_at);
+        } else if self.is_slow(match_id) && old_owner.is_some_and(|owner| owner != node_id) {
+            self.count("claims from a dead owner");
+        }
+        true
     }
 
     fn run_statement(&mut self, node: usize, node_id: Uuid, request: Request) -> CallResult {
@@ -114,18 +141,14 @@ impl World {
                 Reply::Renewed(Ok(database.renew(node_id, node.to_string(), now)))
             }
             Request::Claim { match_id, claimant } => {
-                let old_owner = database.matches[&match_id].owner;
-                let is_granted = database.claim(match_id, claimant, now);
-                if is_granted {
-                    self.check_claim(node_id, old_owner);
-                }
-                Reply::Claimed(match_id, Ok(is_granted))
+                Reply::Claimed(match_id, Ok(self.claim(node_id, match_id, claimant)))
             }
             Request::Whereabouts(id) => Reply::Whereabouts(id, Ok(database.whereabouts(id, now))),
             Request::Load(load) => {
                 let entries = database.matches[&load.match_id].entries.clone();
-                let timeline_changed_at = database.timeline_changed_at;
-                return CallResult::Entries { load, entries, timeline_changed_at };
+                let slow = database.slow_record(load.match_id, now);
+                let facts = LoadFacts { timeline_changed_at: database.timeline_changed_at, slow };
+                return CallResult::Entries { load, entries, facts, read_at: now };
             }
             Request::Disown(id) => {
                 database.disown(id, node_id);
@@ -139,7 +162,7 @@ impl World {
                 Reply::Vacant(Ok(database.vacant(engine_version, now)))
             }
             Request::Release => {
-                database.release(node_id);
+                database.release(node_id, now);
                 Reply::Released(Ok(()))
             }
             Request::ProbePeers(_) | Request::Flush => unreachable!("these need no database"),
@@ -151,7 +174,8 @@ impl World {
         let is_ready = |url: &String| {
             let peer = &self.nodes[url.parse::<usize>().unwrap()];
             let now = peer.clock(self.now);
-            self.now >= peer.frozen_until
+            !peer.is_down
+                && self.now >= peer.frozen_until
                 && peer.hosting.readiness(peer.writer.is_stuck(now), now).is_ok()
         };
         let reply = Reply::AnyPeerReady(urls.iter().any(is_ready));

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use carom_bots::{RandomBot, SeatKnowledge};
-use carom_protocol::{ByeReason, Cancel, CommandAction, Concede, Hello, Outcome, StepResult, View};
+use carom_protocol::{
+    ByeReason, Cancel, CommandAction, Concede, Hello, Outcome, StandingPass, StepResult, View,
+};
 use carom_rules::Seat;
 use carom_sdk::{
     CommandHandle, Event, Fate, Scene,
@@ -58,6 +60,8 @@ pub struct Client {
     pub submitted: BTreeMap<(usize, CommandHandle), Submitted>,
     pub results: Vec<StepResult>,
     pub views: Vec<(u32, View)>,
+    /// The furthest that the player has been shown, in any life.
+    pub highest_revision: Option<u32>,
 }
 
 impl Client {
@@ -82,6 +86,7 @@ impl Client {
             submitted: BTreeMap::new(),
             results: Vec::new(),
             views: Vec::new(),
+            highest_revision: None,
         }
     }
 
@@ -210,6 +215,9 @@ impl World {
         if client.acts_at.take_if(|at| self.now >= *at).is_none() {
             return;
         }
+        if self.slow.is_some() && client.scene.view.window.is_some() && self.dice.percent(8) {
+            client.submit(now_ms, StandingPass { kind: self.dice.pick(&[0, 1, 2]) }.into());
+        }
         // An impatient player presses twice before the first is answered.
         for _ in 0..if self.dice.percent(15) { 2 } else { 1 } {
             let (view, options) = (&client.scene.view, client.scene.options.as_ref().unwrap());
@@ -234,9 +242,15 @@ impl World {
             if self.is_telling() {
                 self.tell(format_args!("client {index} learns {:.140}", format!("{event:?}")));
             }
+            if let Event::View { revision, .. } = event {
+                self.check_return(index, revision);
+            }
             let client = &mut self.clients[index];
             let revision = client.scene.revision;
             client.scene.absorb(&event);
+            if matches!(event, Event::View { .. } | Event::Result { .. }) {
+                client.highest_revision = client.highest_revision.max(Some(client.scene.revision));
+            }
             let life = client.life;
             match event {
                 Event::Config(_) => client.core.ready((self.now - client.born_at).unsigned_abs()),

@@ -11,10 +11,15 @@ use carom_hosting::{
     limits::{LEASE_MS, PEER_MEMORY_MS},
 };
 use carom_log::{
-    Append, Entry, Kind,
+    Append, Entry, Kind, PARKED_OWNER,
     writer::{Reply, Request},
 };
 use uuid::Uuid;
+
+use crate::{
+    slow::tables::{OutageTables, SlowRow},
+    trouble::Planted,
+};
 
 /// How long a new match is left for the node that a player reaches first.
 const NEW_MATCH_GRACE_MS: i64 = 10_000;
@@ -30,6 +35,8 @@ pub struct Row {
     pub is_force_aborted: bool,
     /// Until when the database refuses the match's entries.
     pub refused_until: i64,
+    /// Present for a slow match.
+    pub slow: Option<SlowRow>,
 }
 
 impl Row {
@@ -39,15 +46,16 @@ impl Row {
 }
 
 #[derive(Clone)]
-struct Lease {
+pub struct Lease {
     url: String,
-    until: i64,
+    pub until: i64,
 }
 
 #[derive(Default)]
 pub struct Database {
     pub matches: BTreeMap<Uuid, Row>,
-    leases: BTreeMap<Uuid, Lease>,
+    pub leases: BTreeMap<Uuid, Lease>,
+    pub outages: OutageTables,
     /// The latest outage.
     pub down: Range<i64>,
     /// Until when the primary answers reads, and refuses writes.
@@ -60,23 +68,26 @@ pub struct Database {
     pub timeline_changed_at: Option<i64>,
     /// The states that a replica may be at, oldest first.
     checkpoints: VecDeque<Checkpoint>,
-    ignores_fence: bool,
+    pub planted: Option<Planted>,
 }
 
 /// All that can change in the database, as it was from one moment on.
 struct Checkpoint {
     at: i64,
     leases: BTreeMap<Uuid, Lease>,
-    /// Each match's owner, the length of its log, and whether it was ended with no end entry.
-    matches: Vec<(Option<Uuid>, usize, bool)>,
+    outages: OutageTables,
+    /// Each match's owner, the length of its log, whether it was ended with no end entry, and its slow rows.
+    matches: Vec<(Option<Uuid>, usize, bool, Option<SlowRow>)>,
 }
 
 impl Database {
     /// Notes the present state, which a replica reaches some time later.
     pub fn checkpoint(&mut self, now: i64) {
-        let state = |row: &Row| (row.owner, row.entries.len(), row.is_force_aborted);
+        let state =
+            |row: &Row| (row.owner, row.entries.len(), row.is_force_aborted, row.slow.clone());
         let matches = self.matches.values().map(state).collect();
-        self.checkpoints.push_back(Checkpoint { at: now, leases: self.leases.clone(), matches });
+        let (leases, outages) = (self.leases.clone(), self.outages.clone());
+        self.checkpoints.push_back(Checkpoint { at: now, leases, outages, matches });
     }
 
     /// Promotes a replica that is `lag_ms` behind, and gives the matches that lose something.
@@ -85,14 +96,18 @@ impl Database {
         let reached = self.failed_over_at.unwrap_or(0).max(now - lag_ms);
         let kept = self.checkpoints.iter().rposition(|it| it.at <= reached).unwrap_or(0);
         self.checkpoints.truncate(kept + 1);
-        let Checkpoint { leases, matches, .. } = &self.checkpoints[kept];
+        let Checkpoint { leases, outages, matches, .. } = &self.checkpoints[kept];
         self.leases.clone_from(leases);
+        self.outages.clone_from(outages);
         let mut losers = Vec::new();
-        for ((id, row), &(owner, length, is_aborted)) in self.matches.iter_mut().zip(matches) {
+        for ((id, row), &(owner, length, is_aborted, ref slow)) in
+            self.matches.iter_mut().zip(matches)
+        {
             if (length, is_aborted) != (row.entries.len(), row.is_force_aborted) {
                 losers.push(*id);
             }
             (row.owner, row.is_force_aborted) = (owner, is_aborted);
+            row.slow.clone_from(slow);
             row.entries.truncate(length);
             row.writers.truncate(length - 1);
         }
@@ -103,8 +118,8 @@ impl Database {
         losers
     }
 
-    pub fn new(ignores_fence: bool) -> Self {
-        Self { ignores_fence, ..Self::default() }
+    pub fn new(planted: Option<Planted>) -> Self {
+        Self { planted, ..Self::default() }
     }
 
     pub fn write_log(&mut self, node_id: Uuid, request: &Request, now: i64) -> Reply {
@@ -128,7 +143,8 @@ impl Database {
     fn passes_fence(&self, node_id: Uuid, append: &Append) -> bool {
         let row = &self.matches[&append.match_id];
         let head = row.entries.last().unwrap().head();
-        (row.owner == Some(node_id) && head == append.after) || self.ignores_fence
+        (row.owner == Some(node_id) && head == append.after)
+            || self.planted == Some(Planted::IgnoresFence)
     }
 
     fn append(&mut self, node_id: Uuid, append: &Append) {
@@ -137,8 +153,13 @@ impl Database {
         // With the fence ignored, the primary key still keeps out a second entry with the same seq.
         row.entries.extend(append.entries.iter().filter(|entry| entry.seq > head.seq).cloned());
         row.writers.resize(row.entries.len() - 1, node_id);
+        if let (Some(slow), Some(state)) = (&mut row.slow, &append.slow) {
+            slow.store(state, self.planted);
+        }
         if row.has_ended() {
             row.owner = None;
+        } else if append.parks() {
+            row.owner = Some(PARKED_OWNER);
         }
     }
 
@@ -147,6 +168,7 @@ impl Database {
     }
 
     pub fn renew(&mut self, node_id: Uuid, url: String, now: i64) -> RenewedLease {
+        self.outages.spans.extend(self.open_outage(now));
         self.leases.insert(node_id, Lease { url, until: now + LEASE_MS });
         let others = self
             .leases
@@ -159,14 +181,20 @@ impl Database {
     pub fn claim(&mut self, match_id: Uuid, claimant: Claimant, now: i64) -> bool {
         let is_vacant = matches!(self.whereabouts(match_id, now), Whereabouts::Vacant { .. });
         let may_claim_expired = claimant.may_claim_expired_on == Some(self.primary());
+        let other_owner = self.matches[&match_id].owner.filter(|&owner| owner != claimant.node_id);
+        let last_renewal = other_owner.and_then(|owner| self.last_renewal(owner));
         let row = self.matches.get_mut(&match_id).unwrap();
         let may_claim = match row.owner {
             _ if row.has_ended() || row.engine_version > claimant.engine_version => false,
+            Some(PARKED_OWNER) => true,
             Some(owner) if owner != claimant.node_id => may_claim_expired && is_vacant,
             _ => true,
         };
         if may_claim {
             row.owner = Some(claimant.node_id);
+            if let Some(slow) = &mut row.slow {
+                (slow.wake_at, slow.unserved_since) = (None, slow.unserved_since.or(last_renewal));
+            }
         }
         may_claim
     }
@@ -190,6 +218,7 @@ impl Database {
         let vacant = |(id, row): &(&Uuid, &Row)| {
             matches!(self.whereabouts(**id, now), Whereabouts::Vacant { .. })
                 && !is_new(row)
+                && row.slow.as_ref().and_then(|slow| slow.wake_at).is_none_or(|at| at <= now)
                 && row.engine_version <= engine_version
         };
         self.matches.iter().filter(vacant).map(|(id, _)| *id).collect()
@@ -211,7 +240,8 @@ impl Database {
         was_ours
     }
 
-    pub fn release(&mut self, node_id: Uuid) {
+    pub fn release(&mut self, node_id: Uuid, now: i64) {
+        self.note_release(node_id, now);
         for match_id in self.owned_by(node_id) {
             self.disown(match_id, node_id);
         }

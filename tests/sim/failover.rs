@@ -10,6 +10,7 @@ impl World {
         if self.trouble.blows.contains(&Blow::Failover) {
             self.database.checkpoint(self.now);
         }
+        self.watch_slow_matches();
     }
 
     /// The primary is lost, and at `promoted_at` a replica takes its place.

@@ -15,7 +15,8 @@ impl World {
     pub fn check_up_to_date(&mut self, node: usize, match_id: Uuid) {
         let this = &self.nodes[node];
         let HostedMatch { loaded_entries, predates_failover, .. } = this.matches[&match_id];
-        if predates_failover {
+        // A match that is parking lets nobody join.
+        if predates_failover || this.matches[&match_id].referee.is_parking() {
             return;
         }
         let later_writers = &self.database.matches[&match_id].writers[loaded_entries - 1..];

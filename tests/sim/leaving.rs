@@ -134,6 +134,7 @@ impl World {
         let prompts: Vec<_> =
             referee.bots_to_move().iter().filter_map(|seat| referee.bot_prompt(seat)).collect();
         for prompt in prompts {
+            self.note_needed(match_id);
             let (view, options) = (&prompt.known.view, &prompt.known.options());
             let known = SeatKnowledge { seat: prompt.known.seat.number(), view, options };
             let action = RandomBot::new(self.dice.word()).act(self.ruleset.catalogue(), &known);

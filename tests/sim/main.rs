@@ -16,6 +16,7 @@ mod network;
 mod node;
 mod promises;
 mod relays;
+mod slow;
 mod sockets;
 mod trouble;
 mod versions;
@@ -23,7 +24,7 @@ mod world;
 
 use std::{ops::Range, panic};
 
-use carom_log::payload::OnLeave;
+use carom_log::payload::{OnLeave, Pace};
 use carom_protocol::EndReason;
 use leaving::{Leaving, Seating, WindowKind};
 use rayon::prelude::*;
@@ -31,12 +32,12 @@ use trouble::Planted;
 use world::{Tally, World};
 
 fn run(seed: u64, planted: Option<Planted>, tell: bool) -> Result<Tally, String> {
-    panic::catch_unwind(|| World::new(seed, None, planted, tell).run())
+    panic::catch_unwind(|| World::new(seed, Pace::Live, None, planted, tell).run())
         .unwrap_or_else(|_| Err("it panicked".into()))
 }
 
-fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("CAROM_SIM_SEEDS") else { return 0..500 };
+fn seeds_or(usual: Range<u64>) -> Range<u64> {
+    let Ok(text) = std::env::var("CAROM_SIM_SEEDS") else { return usual };
     let number = |text: &str| {
         text.parse::<u64>().expect("CAROM_SIM_SEEDS is a seed, or a range such as 0..1000")
     };
@@ -46,7 +47,7 @@ fn seeds() -> Range<u64> {
 
 #[test]
 fn every_promise_holds_whatever_goes_wrong() {
-    let seeds = seeds();
+    let seeds = seeds_or(0..500);
     let count = seeds.end - seeds.start;
     let runs = seeds.into_par_iter().map(|seed| {
         run(seed, None, count == 1)
@@ -65,11 +66,11 @@ fn every_promise_holds_whatever_goes_wrong() {
 
 #[test]
 fn seats_leave_in_every_kind_of_window_and_no_match_hangs() {
-    let seeds = seeds();
+    let seeds = seeds_or(0..500);
     let count = seeds.end - seeds.start;
     let runs = seeds.into_par_iter().map(|seed| {
         let seating = Seating::of_seed(seed);
-        panic::catch_unwind(|| World::new(seed, Some(seating), None, count == 1).run())
+        panic::catch_unwind(|| World::new(seed, Pace::Live, Some(seating), None, count == 1).run())
             .unwrap_or_else(|_| Err("it panicked".into()))
             .map_err(|why| format!("{seating:?}: {why}\nrepeat it with CAROM_SIM_SEEDS={seed}"))
     });

@@ -63,10 +63,10 @@ impl World {
             last_arrival: [0; 2],
         });
         let socket = self.sockets.len() - 1;
-        self.after(
-            4 * self.clients[client].one_way_ms,
-            Happening::ToClient(socket, Input::Opened { attempt }),
-        );
+        let is_refused = self.nodes[node].is_down;
+        self.sockets[socket].dead = is_refused;
+        let answer = if is_refused { Input::Closed { attempt } } else { Input::Opened { attempt } };
+        self.after(4 * self.clients[client].one_way_ms, Happening::ToClient(socket, answer));
         socket
     }
 

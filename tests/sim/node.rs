@@ -4,7 +4,8 @@
 use std::collections::BTreeMap;
 
 use carom_hosting::{
-    Action, Event, Hosting, Load, LoadError, LoadPurpose, NodeConfig, Reply, Request, WriterQueue,
+    Action, Event, Hosting, Load, LoadError, LoadFacts, LoadPurpose, NodeConfig, Reply, Request,
+    WriterQueue,
 };
 use carom_log::{Entry, writer};
 use carom_referee::{Host, Referee};
@@ -22,6 +23,8 @@ pub struct Node {
     pub id: Uuid,
     pub engine_version: u32,
     skew_ms: i64,
+    /// The process has ended, and none has taken its place yet.
+    pub is_down: bool,
     pub frozen_until: i64,
     /// Until when this node alone cannot reach the database.
     pub cut_off_until: i64,
@@ -29,8 +32,8 @@ pub struct Node {
     pub hosting: Hosting<usize>,
     pub writer: WriterQueue,
     pub matches: BTreeMap<Uuid, HostedMatch>,
-    /// For each match, the length of the log that its latest load read, and the last failover then.
-    latest_loads: BTreeMap<Uuid, (usize, Option<i64>)>,
+    /// For each match: the length of the log that its latest load read, the last failover then, and when.
+    latest_loads: BTreeMap<Uuid, (usize, Option<i64>, i64)>,
     awaits_flush: bool,
     has_given_up_flush: bool,
     wake_at: i64,
@@ -46,8 +49,9 @@ impl Node {
 impl World {
     /// Starts a node in the place `node`. One that was there is gone, with its memory and its sockets.
     pub fn start_node(&mut self, node: usize) {
+        let most_ms = self.slow.as_ref().map_or(3_000, |slow| slow.skew_ms);
         let (id, skew_ms) =
-            (Uuid::from_u128(self.dice.word().into()), self.dice.between(-3_000, 3_000));
+            (Uuid::from_u128(self.dice.word().into()), self.dice.between(-most_ms, most_ms));
         let (now, engine_version) = (self.now + skew_ms, self.draw_engine_version());
         let config = NodeConfig {
             node_id: id,
@@ -60,6 +64,7 @@ impl World {
             id,
             engine_version,
             skew_ms,
+            is_down: false,
             frozen_until: 0,
             cut_off_until: 0,
             hosting: Hosting::new(config, primary, now, now),
@@ -97,8 +102,8 @@ impl World {
         let reply = match result {
             CallResult::Log(reply) => return self.handle_commit_reply(node, reply),
             CallResult::Hosting(reply) => reply,
-            CallResult::Entries { load, entries, timeline_changed_at } => {
-                self.replay(node, load, &entries, timeline_changed_at)
+            CallResult::Entries { load, entries, facts, read_at } => {
+                self.replay(node, load, &entries, &facts, read_at)
             }
         };
         let now = self.nodes[node].clock(self.now);
@@ -109,7 +114,9 @@ impl World {
     pub fn run_node(&mut self, node: usize) {
         loop {
             let this = &mut self.nodes[node];
-            if let Some(action) = this.hosting.poll_action() {
+            if this.is_down {
+                return;
+            } else if let Some(action) = this.hosting.poll_action() {
                 self.carry_out(node, action);
             } else if this.awaits_flush && this.writer.is_flushed() {
                 this.awaits_flush = false;
@@ -146,8 +153,10 @@ impl World {
             Action::Start { match_id, referee } => {
                 self.tell(format_args!("node {node} starts match {}", match_id.as_u128()));
                 self.check_version(node, match_id);
+                let (length, timeline_changed_at, read_at) =
+                    self.nodes[node].latest_loads[&match_id];
+                self.note_match_moved(match_id, read_at);
                 let this = &mut self.nodes[node];
-                let (length, timeline_changed_at) = this.latest_loads[&match_id];
                 let predates_failover = timeline_changed_at != self.database.timeline_changed_at;
                 let mut hosted = HostedMatch::new(*referee, length, predates_failover);
                 if let Some(most) = self.trouble.direct_work {
@@ -178,7 +187,7 @@ impl World {
             self.carry_out(node, action);
         }
         self.stop_relays_of(self.nodes[node].id);
-        self.start_node(node);
+        self.replace_node(node);
     }
 
     fn note_event(&mut self, node: usize, event: &Event) {
@@ -202,7 +211,8 @@ impl World {
         node: usize,
         load: Load,
         entries: &[Entry],
-        timeline_changed_at: Option<i64>,
+        facts: &LoadFacts,
+        read_at: i64,
     ) -> Reply {
         let match_id = load.match_id;
         if let Err(too_new) = self.check_ruleset(node, match_id) {
@@ -212,19 +222,12 @@ impl World {
             return Reply::Loaded(match_id, Err(LoadError::DoesNotReplay("planted".into())));
         }
         let this = &mut self.nodes[node];
-        this.latest_loads.insert(match_id, (entries.len(), timeline_changed_at));
+        this.latest_loads.insert(match_id, (entries.len(), facts.timeline_changed_at, read_at));
         let host =
             Host { node_id: this.id, signer: self.signer.clone(), entropy: self.dice.bytes() };
         let now = this.clock(self.now);
         let loaded = load.ruleset_hash(entries).and_then(|_| {
-            load.open(
-                self.ruleset.clone(),
-                entries,
-                &carom_hosting::LoadFacts { timeline_changed_at, ..Default::default() },
-                host,
-                now,
-                &Meter::unlimited(),
-            )
+            load.open(self.ruleset.clone(), entries, facts, host, now, &Meter::unlimited())
         });
         if let Err(LoadError::DoesNotReplay(why)) = &loaded {
             self.fail(format!("{REPLAYS}: a takeover cannot replay the log: {why}"));

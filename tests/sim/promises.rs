@@ -14,6 +14,7 @@ use crate::{
     client::{Client, Submitted},
     database::Row,
     leaving::until_replaced,
+    trouble::Planted,
     world::World,
 };
 
@@ -67,7 +68,7 @@ impl World {
         let (revision, sequence_id) = match frame.kind.as_ref().unwrap() {
             Update(update) => (update.result.as_ref().unwrap().revision, 0),
             Snapshot(snapshot) => {
-                (snapshot.revision, snapshot.options.as_ref().unwrap().sequence_id)
+                (snapshot.revision, snapshot.options.as_ref().map_or(0, |it| it.sequence_id))
             }
             Resolved(resolved) => (resolved.revision, resolved.sequence_id),
             Planned(planned) => (0, planned.sequence_id),
@@ -121,6 +122,9 @@ impl World {
                 None if row.is_force_aborted => EndReason::Aborted,
                 None => return Err(format!("{STORED_FIRST}: a match has no end entry")),
             };
+            if row.slow.is_some() {
+                self.check_slow_log(&row.entries)?;
+            }
             if !row.is_force_aborted {
                 self.audit(&row)?;
             }
@@ -223,7 +227,10 @@ impl World {
         let seat =
             |it: &Client| SeatedPlayer { seat: it.place().1.index() as i16, player_id: it.player };
         let seats = players.map(seat).collect();
-        let record = MatchRecord { summary, seats, entries: row.entries.clone() };
+        let mut record = MatchRecord { summary, seats, entries: row.entries.clone() };
+        if self.planted == Some(Planted::HidesExtensions) {
+            record.entries.retain(|entry| entry.kind != Kind::Extension);
+        }
         let keys = Keyring(vec![self.signer.public_key()]);
         let verdict = carom_audit::verify(&record, &Ok(self.ruleset.clone()), &keys);
         verdict.map(drop).map_err(|bad| format!("{VERIFIES}: entry {}: {}", bad.seq, bad.flaw))
@@ -326,7 +333,7 @@ fn check_fates(
             Some(Fate::Rejected { code, .. }) => {
                 command.is_some_and(|command| command.rejection() == code)
             }
-            Some(Fate::Cancelled | Fate::TookBack) => {
+            Some(Fate::Cancelled | Fate::TookBack | Fate::Applied) => {
                 command.is_some_and(|command| command.rejection == 0) && ran.is_none()
             }
             // Its number passes to a later command, which may well be the same action.

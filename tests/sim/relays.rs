@@ -18,7 +18,10 @@ impl World {
         // A node that has taken over the owner's address refuses a relay that names another.
         let at_address = &self.nodes[owner.url.parse::<usize>().unwrap()];
         let answers_in_ms = at_address.frozen_until - self.now;
-        if at_address.id != owner.node_id || answers_in_ms >= RELAY_CONNECT_TIMEOUT_MS {
+        if at_address.is_down
+            || at_address.id != owner.node_id
+            || answers_in_ms >= RELAY_CONNECT_TIMEOUT_MS
+        {
             self.count("failed relays");
             let after_ms = answers_in_ms.clamp(RELAY_DELAY_MS, RELAY_CONNECT_TIMEOUT_MS);
             self.sockets[socket].role = Role::Over;
@@ -37,7 +40,12 @@ impl World {
     /// Now and then, a third node, which stands for one that has just given the match up.
     fn draw_stale_owner(&mut self, node: usize, owner: Uuid) -> Option<Uuid> {
         let ends = [self.nodes[node].id, owner];
-        let third = self.nodes.iter().map(|it| it.id).find(|id| !ends.contains(id))?;
+        let third = self
+            .nodes
+            .iter()
+            .filter(|it| !it.is_down)
+            .map(|it| it.id)
+            .find(|id| !ends.contains(id))?;
         self.dice.percent(self.trouble.weather.stale_relay).then(|| {
             self.count("stale relays");
             third

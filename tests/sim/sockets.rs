@@ -30,6 +30,9 @@ impl World {
             (Role::Joined, Some(frame)) => self.give_frame_to_match(node, socket, frame),
             (Role::Joined, None) => {
                 this.role = Role::Over;
+                if self.planted == Some(Planted::MissesCloses) {
+                    return;
+                }
                 let id = SocketId(socket as u64);
                 self.update(node, match_id, |referee, now| referee.handle_leave(id, now));
             }
@@ -71,6 +74,7 @@ impl World {
         }
         self.check_up_to_date(node, match_id);
         self.sockets[socket].role = Role::Joined;
+        self.note_join(socket);
         self.update(node, match_id, |referee, now| {
             referee.handle_join(SocketId(socket as u64), player, Level::NEWEST, hello, now);
         });

@@ -12,6 +12,17 @@ pub enum Planted {
     ShowsBeforeCommit,
     RunsRepeats,
     IgnoresFence,
+    /// This and the rest are bugs of slow matches.
+    ForgetsOutages,
+    ForgetsDeadOwner,
+    BackdatesOutages,
+    ClipsShortOutages,
+    InventsOutage,
+    WakesLate,
+    MissesCloses,
+    MarksUnseen,
+    DropsNotices,
+    HidesExtensions,
 }
 
 /// Percentages, all 0 once the trouble is over.
@@ -35,6 +46,8 @@ pub enum Blow {
     Crash,
     /// A node is stopped in good order and replaced, as in a deploy.
     Stop,
+    /// Every node is stopped or killed, and none starts for a time. Only slow matches meet this.
+    StopCluster,
     Freeze,
     Outage,
     /// The primary takes no writes for a time.
@@ -116,30 +129,40 @@ impl World {
     pub fn deal(&mut self, blow: Blow) {
         let (node, client) =
             (self.dice.index(self.nodes.len()), self.dice.index(self.clients.len()));
+        let node = self.slow_owner().unwrap_or(node);
         let for_ms = self.dice.pick(&[100, 1_000, 2_900, 3_500, 8_000, 25_000]);
+        let can_be_long = matches!(blow, Blow::StopCluster | Blow::Outage | Blow::ReadOnly);
+        let is_long = self.slow.is_some() && can_be_long && self.dice.percent(35);
+        let for_ms = if is_long { self.dice.between(61_000, 80_000) } else { for_ms };
         self.tell(format_args!("{blow:?}: node {node}, client {client}, {for_ms} ms"));
         let (match_id, until) = (self.clients[client].place().0, self.now + for_ms);
         // A broken match stays broken now and then, and hosting must end it.
         let broken_until = if self.dice.percent(20) { i64::MAX } else { until };
+        // The longest outlasts a turn and the grace, so players who stayed would be charged.
+        let until = match blow {
+            Blow::CutOff => self.now + for_ms * self.dice.pick(&[1, 5]),
+            Blow::Panic | Blow::BreakReplay => broken_until,
+            _ => until,
+        };
+        self.note_blow(blow, node, until);
         match blow {
             Blow::Crash => {
                 self.count("crashes");
-                self.start_node(node);
+                self.replace_node(node);
             }
             Blow::Stop => self.after(0, Happening::Stop(self.nodes[node].id)),
+            Blow::StopCluster => self.stop_cluster(until),
             Blow::Freeze => self.nodes[node].frozen_until = until,
             Blow::Outage => self.stop_database(until),
             Blow::ReadOnly => self.database.read_only_until = until,
             Blow::Failover => self.fail_over(until),
             Blow::CutOff => {
-                // The longest outlasts a turn and the grace, so players who stayed would be charged.
-                let until = self.now + for_ms * self.dice.pick(&[1, 5]);
                 self.nodes[node].cut_off_until = self.nodes[node].cut_off_until.max(until);
             }
-            Blow::Panic => self.breakages.entry(match_id).or_default().panics_until = broken_until,
+            Blow::Panic => self.breakages.entry(match_id).or_default().panics_until = until,
             Blow::BreakReplay => {
                 let on_node = self.dice.pick(&[None, Some(node)]);
-                self.breakages.entry(match_id).or_default().replay_fails = (broken_until, on_node);
+                self.breakages.entry(match_id).or_default().replay_fails = (until, on_node);
             }
             Blow::RefuseOneMatch => self.refuse_entries_of(match_id, until),
             Blow::RefuseAllMatches => self.refuse_all_entries(until),

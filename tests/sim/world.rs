@@ -9,7 +9,7 @@ use std::{
 use carom_hosting::Relay;
 use carom_log::{
     Journal, Signer,
-    payload::{Clocks, FORMAT, Occupant, Start},
+    payload::{Clocks, FORMAT, Occupant, Pace, Start},
 };
 use carom_protocol::{ClientFrame, Deck, ServerFrame};
 use carom_rules::{Ruleset, SeatSet};
@@ -26,6 +26,7 @@ use crate::{
     network::Socket,
     node::Node,
     promises::REJOINS,
+    slow::SlowRun,
     trouble::{Blow, Planted, Trouble, Weather},
 };
 
@@ -119,7 +120,13 @@ pub enum Happening {
     },
     CallReturns(Uuid, CallResult),
     Stop(Uuid),
+    /// For the node in this place, which is down.
+    TryToStart(usize),
+    /// A client of a slow match goes away for a time.
+    Leave(usize),
     Blow(Blow),
+    /// A blow that is to come just before a slow match's deadline.
+    Aim(Blow),
     Calm,
 }
 
@@ -149,6 +156,8 @@ pub struct World {
     pub planted: Option<Planted>,
     /// `None` in a run of two opponents, who both mean to play to the end.
     pub seating: Option<Seating>,
+    /// Present in a run of slow matches.
+    pub slow: Option<SlowRun>,
     pub ruleset: Arc<Ruleset>,
     pub signer: Arc<Signer>,
     pub database: Database,
@@ -173,19 +182,23 @@ pub struct World {
 impl World {
     pub fn new(
         seed: u64,
+        pace: Pace,
         seating: Option<Seating>,
         planted: Option<Planted>,
         telling: bool,
     ) -> Self {
         let mut dice = Dice::new(seed);
+        let mut trouble = Trouble::draw(&mut dice);
+        let slow = (pace == Pace::Slow).then(|| SlowRun::draw(&mut dice, &mut trouble, EPOCH));
         let mut world = Self {
             now: EPOCH,
-            trouble: Trouble::draw(&mut dice),
+            trouble,
+            slow,
             planted,
             seating,
             ruleset: seating.map_or_else(|| dice.pick(&GAMES), Seating::game),
             signer: Arc::new(Signer::from_secret("the simulator's")),
-            database: Database::new(planted == Some(Planted::IgnoresFence)),
+            database: Database::new(planted),
             nodes: Vec::new(),
             drained_nodes: BTreeSet::new(),
             breakages: BTreeMap::new(),
@@ -207,22 +220,22 @@ impl World {
         }
         // With two, a batch can land for one match and not for the other.
         for number in 0..world.dice.pick(&[1, 1, 2]) {
-            world.make_match(Uuid::from_u128(number));
+            let is_slow = pace == Pace::Slow && (number == 0 || world.dice.percent(70));
+            world.make_match(Uuid::from_u128(number), is_slow);
         }
         world.note_database_change();
-        let mut at_ms = 0;
-        while !world.trouble.blows.is_empty() && at_ms < world.trouble.lasts_ms {
-            at_ms += world.dice.between(1, 6_000);
-            let blow = world.dice.pick(&world.trouble.blows);
-            world.after(at_ms, Happening::Blow(blow));
+        match pace {
+            Pace::Live => world.plan_blows(),
+            Pace::Slow => world.plan_slow_run(),
         }
         world.after(world.trouble.lasts_ms, Happening::Calm);
         world
     }
 
     pub fn run(mut self) -> Result<Tally, String> {
-        let (all_ours, give_up_at) =
-            (self.trouble.is_all_ours(), EPOCH + self.trouble.lasts_ms + CALM_MS);
+        // The players of slow matches stay away by themselves.
+        let all_ours = self.trouble.is_all_ours() && self.slow.is_none();
+        let give_up_at = EPOCH + self.trouble.lasts_ms + CALM_MS;
         while self.failure.is_none() && !self.is_over() {
             let ((at, _), happening) =
                 self.queue.pop_first().expect("leases are always being renewed");
@@ -265,7 +278,16 @@ impl World {
             && self.database.matches.values().all(Row::has_ended)
     }
 
-    fn make_match(&mut self, match_id: Uuid) {
+    fn plan_blows(&mut self) {
+        let mut at_ms = 0;
+        while !self.trouble.blows.is_empty() && at_ms < self.trouble.lasts_ms {
+            at_ms += self.dice.between(1, 6_000);
+            let blow = self.dice.pick(&self.trouble.blows);
+            self.after(at_ms, Happening::Blow(blow));
+        }
+    }
+
+    fn make_match(&mut self, match_id: Uuid, is_slow: bool) {
         let engine_version = self.draw_engine_version().max(self.ruleset.engine_version());
         if self.trouble.mixes_versions && self.dice.percent(30) {
             self.matches_with_new_rulesets.insert(match_id);
@@ -274,7 +296,7 @@ impl World {
         let (mut clients, mut seats) = (Vec::new(), Vec::new());
         for seat in SeatSet::of_match(self.seating.map_or(2, |it| it.seats)).unwrap() {
             let mut occupant = Occupant { deck: deck.clone(), ..Occupant::default() };
-            if self.seating.is_some() && seat.index() > 0 && self.dice.percent(15) {
+            if (self.seating.is_some() || is_slow) && seat.index() > 0 && self.dice.percent(15) {
                 occupant.bot = "random".into();
             } else {
                 let mut client = Client::new(&mut self.dice, match_id, seat, self.now);
@@ -291,8 +313,8 @@ impl World {
             limits: carom_referee::start_limits(
                 engine_version,
                 &self.ruleset,
-                carom_log::payload::Pace::Live,
-                &carom_log::payload::Clocks::STANDARD,
+                Pace::Live,
+                &Clocks::STANDARD,
             ),
             ruleset: self.ruleset.name().into(),
             ruleset_hash: self.ruleset.hash().to_vec(),
@@ -303,8 +325,10 @@ impl World {
             clocks: Clocks::STANDARD,
             ..Start::default()
         };
-        // Then a player who vanishes forfeits in that very window, even if it is a choice.
-        if self.seating.is_some() && self.dice.percent(60) {
+        if is_slow {
+            self.make_start_slow(&mut start);
+        } else if self.seating.is_some() && self.dice.percent(60) {
+            // Then a player who vanishes forfeits in that very window, even if it is a choice.
             start.clocks.grace_ms = 20_000;
             start.limits.as_mut().unwrap().timeouts_to_forfeit = 1;
         }
@@ -316,6 +340,9 @@ impl World {
                 ..Row::default()
             },
         );
+        if is_slow {
+            self.park_new_match(match_id, &start);
+        }
         for client in clients {
             self.after(0, Happening::WakeClient(self.clients.len()));
             self.clients.push(client);
@@ -341,14 +368,17 @@ impl World {
             CallRuns { node, node_id, timeline, call, replies } => {
                 return self.run_call(node, node_id, timeline, call, replies);
             }
+            TryToStart(node) => return self.try_to_start(node),
+            Leave(client) => return self.leave(client),
             Blow(blow) => return self.deal(blow),
+            Aim(blow) => return self.aim(blow),
             Calm => {
                 self.trouble.weather = Weather::default();
                 return self.finish_deploy();
             }
         };
         // A node that has crashed or stopped hears nothing more.
-        if let Some(node) = self.nodes.iter().position(|node| node.id == node_id) {
+        if let Some(node) = self.nodes.iter().position(|node| node.id == node_id && !node.is_down) {
             self.happen_to_node(node, happening);
         }
     }
@@ -367,6 +397,7 @@ impl World {
             Happening::JobReturns(_, match_id) => self.return_job(node, match_id),
             Happening::BotsMove(_, match_id) => self.move_bots(node, match_id),
             Happening::Stop(_) => {
+                self.note_stop(node);
                 let now = self.nodes[node].clock(self.now);
                 self.nodes[node].hosting.handle_stop(now);
             }

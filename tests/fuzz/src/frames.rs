@@ -1,12 +1,12 @@
 //! Frames in either encoding, through a referee: it must not panic, and its log must verify.
 //!
-//! The first byte picks the game. Each move is then a control byte, a wait, a length and a frame.
+//! The first byte picks the game and the pace. Each move is then a control byte, a wait, a length and a frame.
 //! The length of a frame in JSON is in pairs of bytes, since a play is over 255 bytes long there.
 
 use carom_log::Keyring;
 use carom_protocol::{self as wire, ClientFrame, Encoding, client_frame::Kind};
 
-use super::table::{CLIENTS, GAMES, SIGNER, Table};
+use super::table::{CLIENTS, GAMES, SIGNER, SLOW, Table};
 
 const MAX_MOVES: usize = 96;
 
@@ -79,7 +79,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         wire::Command { sequence_id: 2, client_timestamp, turn: 1, window: 1, action: Some(action) }
             .into()
     };
-    let frames: [ClientFrame; 11] = [
+    let frames: [ClientFrame; 12] = [
         wire::Hello { since: Some(1), attempt: 2, ..Default::default() }.into(),
         wire::Ready {}.into(),
         wire::Resync { since: Some(0), mismatch_revision: 1 }.into(),
@@ -89,11 +89,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
         command(choosy.into()),
         command(wire::Cancel { sequence_id: 1 }.into()),
         command(wire::Answer { choice: 1, picks: vec![0] }.into()),
+        command(wire::StandingPass { kind: wire::StandingPassKind::WhenIdle.into() }.into()),
         command(wire::EndTurn {}.into()),
         command(wire::Concede {}.into()),
     ];
     let mut seeds = Vec::new();
-    for game in 0..GAMES.len() as u8 {
+    let games = GAMES.len() as u8;
+    // The last game has phases.
+    for game in (0..games).chain([SLOW, SLOW | (games - 1)]) {
         for (flag, encoding, operation) in
             [(0, Encoding::Protobuf, SEND_IN_ORDER), (JSON, Encoding::Json, SEND)]
         {

@@ -4,7 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use carom_bots::{RandomBot, SeatKnowledge};
 use carom_compiler::{compile, shipped};
-use carom_log::{Entry, Journal, MatchRecord, SeatedPlayer, Signer, Summary, payload};
+use carom_log::{
+    Append, Entry, Journal, MatchRecord, SeatedPlayer, Signer, Summary,
+    payload::{self, Clocks, Pace},
+};
 use carom_protocol::{self as wire, Encoding, Level};
 use carom_referee::{Host, Output, Referee, SocketId};
 use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Viewer};
@@ -27,6 +30,8 @@ pub static GAMES: LazyLock<Vec<Arc<Ruleset>>> = LazyLock::new(|| {
 
 pub static SIGNER: LazyLock<Arc<Signer>> = LazyLock::new(|| Arc::new(Signer::from_secret("fuzz")));
 
+pub const SLOW: u8 = 1 << 7;
+
 /// Two seats and a spectator.
 pub const CLIENTS: usize = 3;
 
@@ -36,15 +41,20 @@ pub struct Table {
     /// While this is false, the database is slow.
     pub storing: bool,
     referee: Referee,
-    unstored: Vec<Entry>,
+    unstored: Vec<Append>,
     now: i64,
     sockets: [SocketId; CLIENTS],
     joins: u64,
 }
 
 impl Table {
+    /// `game` picks one of [`GAMES`], and may have the bit [`SLOW`].
     pub fn new(game: u8) -> Self {
-        let ruleset = Arc::clone(&GAMES[usize::from(game) % GAMES.len()]);
+        let ruleset = Arc::clone(&GAMES[usize::from(game & !SLOW) % GAMES.len()]);
+        let (pace, clocks) = match game & SLOW {
+            0 => (Pace::Live, Clocks::STANDARD),
+            _ => (Pace::Slow, Clocks { turn_ms: 20_000, reserve_ms: 5_000, ..Clocks::SLOW }),
+        };
         let occupant = |client| payload::Occupant {
             player_id: player(client).as_bytes().to_vec(),
             deck: Some(ruleset.check_deck(&wire::Deck::default()).unwrap()),
@@ -53,17 +63,13 @@ impl Table {
         let start = payload::Start {
             format: payload::FORMAT,
             engine_version: ENGINE_VERSION,
-            limits: carom_referee::start_limits(
-                ENGINE_VERSION,
-                &ruleset,
-                carom_log::payload::Pace::Live,
-                &carom_log::payload::Clocks::STANDARD,
-            ),
+            limits: carom_referee::start_limits(ENGINE_VERSION, &ruleset, pace, &clocks),
             ruleset: ruleset.name().into(),
             ruleset_hash: ruleset.hash().to_vec(),
             seed: vec![game; 32],
             seats: vec![occupant(0), occupant(1)],
-            clocks: payload::Clocks::STANDARD,
+            pace: pace.into(),
+            clocks,
             allow_spectators: true,
             ..Default::default()
         };
@@ -134,6 +140,10 @@ impl Table {
             self.deliver_and_commit();
         }
         self.now = until;
+        // The players wake a match that has parked.
+        if self.referee.is_closed() && self.referee.outcome().is_none() {
+            self.take_over();
+        }
     }
 
     /// The match as the database would hold it.
@@ -166,9 +176,7 @@ impl Table {
                     pongs.push((socket, wire::Pong { nonce: ping.nonce }));
                 }
             }
-            self.unstored.extend(
-                self.referee.run_steps_and_take_append().into_iter().flat_map(|it| it.entries),
-            );
+            self.unstored.extend(self.referee.run_steps_and_take_append());
             if let Some(job) = self.referee.poll_job() {
                 let computed = job.run(&carom_rules::Meter::unlimited()).unwrap();
                 self.referee.handle_computed(computed, 0, self.now);
@@ -178,7 +186,7 @@ impl Table {
                 && let Some(last) = self.unstored.last()
             {
                 self.referee.handle_committed(last.head(), self.now);
-                self.log.append(&mut self.unstored);
+                self.log.extend(self.unstored.drain(..).flat_map(|append| append.entries));
             } else if pongs.is_empty() {
                 return;
             }
