@@ -116,7 +116,7 @@ async fn every_route_lets_in_those_whom_the_document_names_and_nobody_else() {
             walked += 1;
         }
     }
-    assert!(walked >= 38, "{walked}");
+    assert!(walked >= 42, "{walked}");
     println!("{walked} routes, each with 9 kinds of caller");
 }
 

@@ -161,7 +161,7 @@ async fn a_player_who_has_left_is_free_at_once_and_still_watches() {
 
     assert_eq!([live_match(&leaver).await, live_match(&one).await], [json!(""), first.clone()]);
     let second = &node.post("/v1/matches", &leaver, practice).await.1["match_id"];
-    assert_eq!(of_seats(&node.match_info(second).await, "team"), json!([1, 2, 2]));
+    assert_eq!(of_seats(&node.match_info(second).await, "team"), json!([1, 2, 1]));
 
     let (mut watching, snapshot) = node.sit(first, &leaver).await;
     assert!(snapshot.view.unwrap().seats[1].eliminated);

@@ -158,6 +158,7 @@ async fn the_next_member_takes_over_from_the_host_and_the_last_one_closes_the_lo
     heir.done("change", json!({"clear_seat": 0})).await;
     assert_eq!(host.me().await["lobby"], "");
     assert_eq!(host.sees(heir.done("leave", Value::Null)).await.0["code"], "not_found");
+    assert_eq!(stack.count("SELECT count(*) FROM lobbies").await, 1);
 
     let expire = sqlx::query("UPDATE lobbies SET expires_at = carom_now_ms() - 1");
     expire.execute(&mut stack.sql().await).await.unwrap();
@@ -165,6 +166,23 @@ async fn the_next_member_takes_over_from_the_host_and_the_last_one_closes_the_lo
     let store = carom_store::Store::connect(stack.postgres.url()).await.unwrap();
     store.remove_expired(false).await.unwrap();
     assert_eq!(stack.count("SELECT count(*) FROM lobbies").await, 0);
+}
+
+#[tokio::test]
+async fn the_order_of_a_seating_picks_the_players_side_and_never_renumbers_the_teams() {
+    let stack = Stack::start();
+    let node = stack.node();
+    node.publish(RAID).await;
+
+    for (sizes, own_seat) in [([2, 1], 0), ([1, 2], 1)] {
+        let host = Friend::host(&node, table(&sizes)).await;
+        let asked = json!({"ruleset": "raid", "bot": "random", "seating": {"team_sizes": sizes}});
+        let made = node.post("/v1/matches", &host.session, asked).await.1;
+        for seated in [host.look("").await.1, node.match_info(&made["match_id"]).await] {
+            assert_eq!(of_seats(&seated, "team"), json!([1, 2, 1]));
+            assert_eq!(of_seats(&seated, "player_id")[own_seat], host.id());
+        }
+    }
 }
 
 #[tokio::test]
