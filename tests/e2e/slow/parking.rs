@@ -276,6 +276,15 @@ async fn parked_matches_are_no_part_of_an_addresss_share_and_those_in_memory_are
         stack.await_parked(count).await;
     }
 
+    // These are never loaded. If they counted, the node would be nearly full, and refuse the last.
+    for _ in 0..5 {
+        let host = node.player().await;
+        let invite = json!({ "ruleset": "duel", "invite": true, "pace": "slow" });
+        let code = node.post("/v1/matches", &host, invite).await.1["code"].take();
+        let (status, started) = node.post("/v1/matches", &player, json!({ "code": code })).await;
+        assert_eq!(status, 200, "{started}");
+    }
+
     // A read keeps its match in memory for a while, so reads of all six would fill the node.
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
     eventually("a read is refused", async || {
@@ -291,6 +300,6 @@ async fn parked_matches_are_no_part_of_an_addresss_share_and_those_in_memory_are
     })
     .await;
     assert!(node.metric("carom_matches").await <= 4.0);
-    stack.await_parked(6).await;
+    stack.await_parked(11).await;
     eventually("it may start another", async || (start("live").await.0 == 200).then_some(())).await;
 }

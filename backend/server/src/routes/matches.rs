@@ -6,7 +6,7 @@ use actix_web::{
     HttpRequest, HttpResponse, Responder,
     web::{self, Data},
 };
-use carom_lobby::{Lobby, start_of};
+use carom_lobby::{Lobby, limits::SLOW_CODE_CHARS, start_of};
 use carom_log::{
     InfoAudience,
     payload::{Pace, Start},
@@ -33,7 +33,13 @@ pub(super) async fn start(
     Body(asked): Body<wire::StartMatch>,
 ) -> Result<Reply<wire::MatchStarted>, Problem> {
     let makes_match = !matches!(asked.opponent, Some(Opponent::Invite(_)));
-    let is_slow = asked.pace.as_deref() == Some(Pace::Slow.name());
+    let is_slow = match &asked.opponent {
+        // The friend does not name the pace, but a code's length shows it.
+        Some(Opponent::Code(code)) => {
+            code.bytes().filter(u8::is_ascii_alphanumeric).count() == SLOW_CODE_CHARS
+        }
+        _ => asked.pace.as_deref() == Some(Pace::Slow.name()),
+    };
     let starting = lobby.start_match(bearer.player_id, client_level(&request), asked);
     if !makes_match {
         return Ok(Reply(starting.await?));
