@@ -50,7 +50,7 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
             "Check it anywhere with: carom audit verify --file {path} --key {key}"
         )),
         None if live => output.note(
-            "The match is live: the file has no signature, and gives away every card to come.",
+            "The match has not ended: the file has no signature, and gives away every card to come.",
         ),
         None => {
             output.note("No key that is set here has signed it; `carom audit verify` says more.")

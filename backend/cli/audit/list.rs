@@ -2,12 +2,13 @@
 
 use carom_audit::Header;
 use carom_audit::reports;
+use carom_log::{SlowWait, payload::Pace};
 use carom_store::{MatchSearch, OutcomeFilter};
 use uuid::Uuid;
 
 use super::{
     source::{SourceArgs, connect},
-    text::{date, occupant, outcome, parse_time, say},
+    text::{date, occupant, outcome, parse_time, say, seats},
 };
 use crate::{
     line_up::line_up,
@@ -34,7 +35,7 @@ pub struct Args {
     /// Started before this time
     #[arg(long, value_name = "TIME", value_parser = parse_time)]
     started_before: Option<i64>,
-    /// live, ended or draw; won or lost, by --player; or why it ended: rules, conceded, forfeited,
+    /// live (unfinished, at either pace), ended or draw; won or lost, by --player; or why it ended: rules, conceded, forfeited,
     /// abandoned, no_show or aborted
     #[arg(long)]
     outcome: Option<OutcomeFilter>,
@@ -77,14 +78,18 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         .collect();
 
     let width = headers.iter().map(|header| header.ruleset.chars().count()).max().unwrap_or(0);
-    for header in &headers {
+    for (header, listing) in headers.iter().zip(&page.listings) {
         let Header { match_id, ruleset, .. } = header;
         let started = date(header.started_at);
+        let pace = pace_note(header.pace, listing.wait.as_ref());
         let seats = (1..).zip(&header.seats);
         let seats =
             line_up(seats.map(|(alone, seat)| (seat.team.unwrap_or(alone), occupant(seat))));
         let outcome = outcome(header);
-        say(output, format_args!("{match_id}  {started}  {ruleset:width$}  {outcome:22}  {seats}"));
+        say(
+            output,
+            format_args!("{match_id}  {started}  {ruleset:width$}  {outcome:22}  {seats}{pace}"),
+        );
     }
     match page.next_cursor {
         Some(cursor) => output.note(format_args!("There are more: add --cursor {cursor}")),
@@ -93,4 +98,17 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     }
     output.object(&reports::match_page(page.listings, page.next_cursor));
     Ok(Verdict::Passed)
+}
+
+fn pace_note(pace: Pace, wait: Option<&SlowWait>) -> String {
+    match (pace, wait) {
+        (Pace::Live, _) => String::new(),
+        (Pace::Slow, None) => "  (slow)".into(),
+        (Pace::Slow, Some(SlowWait { awaited, deadline: 0 })) => {
+            format!("  (slow, waits for {})", seats(awaited))
+        }
+        (Pace::Slow, Some(SlowWait { awaited, deadline })) => {
+            format!("  (slow, waits for {} until {})", seats(awaited), date(*deadline))
+        }
+    }
 }

@@ -7,6 +7,7 @@ mod prune;
 mod show;
 mod source;
 mod text;
+mod timeline;
 pub mod verify;
 
 pub use self::verify::verify_match;

@@ -8,8 +8,9 @@ use crate::output::{Output, Verdict};
 
 /// Delete the matches that ended before some time, with their logs
 ///
-/// Without --yes it only counts. Live matches, matches whose ratings or webhook are still to run,
-/// players, ratings and rulesets all stay. It is safe beside running nodes, and safe to interrupt.
+/// Without --yes it only counts. Unfinished matches, however long they have been parked, matches whose
+/// ratings or webhook are still to run, players, ratings and rulesets all stay. It is safe beside
+/// running nodes, and safe to interrupt.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  carom audit prune --before 90d --yes")]
 pub struct Args {

@@ -3,19 +3,22 @@
 use std::path::PathBuf;
 
 use carom_audit::reports;
-use carom_audit::{Command, CommandFate, MomentError, Step, Stored, Story, state_at};
+use carom_audit::{MomentError, Stored, Story, span, state_at};
+use carom_log::payload::Pace;
 use uuid::Uuid;
 
 use super::{
     source::{SourceArgs, connect, fetch, parse_file, read_file},
-    text::{count, date, occupant, offset, outcome, say},
+    text::{date, occupant, outcome, say},
+    timeline::timeline,
 };
 use crate::output::{Output, Verdict};
 
 /// Tell a match in plain words, or dump its state at any revision or tick
 ///
 /// Each command comes with its times and why it ran where it did; joins, drops and refusals stand
-/// between them. Times count from the match's start. It shows both hands, and checks no signature.
+/// between them. Times count from the match's start, or are in UTC in a slow match. It shows every
+/// hand, and checks no signature.
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("what").required(true),
@@ -104,6 +107,8 @@ fn keep_turn(story: &mut Story, turn: u32) {
     story.commands.retain(|command| command.turn == turn || seqs.contains(&command.seq));
     story.steps.retain(|step| step.turn == turn);
     story.takeovers.retain(|takeover| seqs.contains(&takeover.seq));
+    story.waits.retain(|wait| seqs.contains(&wait.seq));
+    story.extensions.retain(|extension| seqs.contains(&extension.seq));
     story.incidents.retain(|incident| times.contains(&incident.at));
 }
 
@@ -130,68 +135,20 @@ fn tell(story: &Story) -> Vec<String> {
     }
     lines.extend(story.clocks.map(|clocks| match clocks.turn_ms {
         0 => "No clock".into(),
-        turn_ms => format!("Clock: {turn_ms} ms a turn, and {} ms in reserve", clocks.reserve_ms),
+        turn_ms => {
+            let [turn, reserve] = [turn_ms, clocks.reserve_ms].map(|ms| span(ms.into()));
+            format!("Clock: {turn} a turn, and {reserve} in reserve")
+        }
     }));
+    if header.pace == Pace::Slow {
+        lines.push(
+            "Pace: slow, so the match goes on while nobody is connected. Times are in UTC.".into(),
+        );
+    }
     lines.extend([format!("Outcome: {}, in turn {}", outcome(header), story.turns), String::new()]);
 
-    // An incident has no place in the log, and goes before the entries of its millisecond.
-    let mut moments: Vec<((i64, i64), Vec<String>)> = Vec::new();
-    moments.extend(
-        story
-            .incidents
-            .iter()
-            .map(|it| ((it.at, 0), vec![format!("seat {} {}", it.seat, it.text)])),
-    );
-    moments
-        .extend(story.commands.iter().map(|it| ((it.arrived, it.seq), command_lines(it, start))));
-    moments.extend(story.steps.iter().map(|it| ((it.at, it.seq), step_lines(it))));
-    moments.extend(story.takeovers.iter().map(|it| {
-        (
-            (it.at, it.seq),
-            vec![format!("node {} takes the match over, and the clock starts again", it.node_id)],
-        )
-    }));
-    moments.sort_by_key(|(place, _)| *place);
-    for ((at, _), told) in moments {
-        for (index, line) in told.into_iter().enumerate() {
-            let (time, indent) =
-                if index == 0 { (offset(start, at), "") } else { (String::new(), "    ") };
-            lines.push(format!("{time:>9}  {indent}{line}"));
-        }
-    }
+    lines.extend(timeline(story));
     lines
         .extend(story.damage.iter().map(|damage| format!("FAILED {damage}; the story stops here")));
     lines
-}
-
-fn command_lines(command: &Command, start: i64) -> Vec<String> {
-    let Command { seat, text, sequence_id, seq, .. } = command;
-    let [stamped, sent, arrived, due] =
-        [command.client_timestamp, command.sent, command.arrived, command.predicted]
-            .map(|at| offset(start, at));
-    let fate = match (command.fate, command.revision) {
-        (CommandFate::Fizzled, Some(revision)) => format!("fizzled in revision {revision}"),
-        (_, Some(revision)) => format!("ran in revision {revision}"),
-        (CommandFate::Rejected, _) => "REJECTED".into(),
-        (CommandFate::Cancelled, _) => "taken back".into(),
-        (CommandFate::Waiting, _) => "has not run".into(),
-        (CommandFate::Ran | CommandFate::Fizzled, None) => "done".into(),
-    };
-    let mut lines = vec![
-        format!("seat {seat} {text} (command {sequence_id}, entry {seq}): {fate}"),
-        format!("stamped {stamped}, sent {sent}, arrived {arrived}, due {due}"),
-    ];
-    lines.extend(command.why.iter().cloned());
-    lines
-}
-
-fn step_lines(step: &Step) -> Vec<String> {
-    let ticks = count(step.ticks.into(), "tick", "ticks");
-    let events = step.events.iter().map(|event| match step.ticks {
-        0 => event.text.clone(),
-        _ => format!("tick {:>3}  {}", event.tick, event.text),
-    });
-    let heading =
-        format!("REVISION {} (entry {}, {ticks}): {}", step.revision, step.seq, step.text);
-    [heading].into_iter().chain(events).collect()
 }

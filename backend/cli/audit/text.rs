@@ -6,6 +6,7 @@ use std::{
 };
 
 use carom_audit::{Header, Occupant};
+use carom_log::payload::Pace;
 use carom_protocol::SeatResult;
 
 use crate::output::Output;
@@ -65,6 +66,26 @@ pub fn offset(start: i64, at: i64) -> String {
     format!("{sign}{}:{:02}.{:03}", ms / 60_000, ms / 1_000 % 60, ms % 1_000)
 }
 
+/// A time in UTC to the millisecond, as its day and its time of day.
+pub fn day_and_time(ms: i64) -> (String, String) {
+    match date(ms).split_once('T') {
+        Some((day, time)) => {
+            (day.into(), format!("{}.{:03}", time.trim_end_matches('Z'), ms % 1_000))
+        }
+        None => (String::new(), date(ms)),
+    }
+}
+
+/// Such as "seat 1" or "seats 0, 2 and 3".
+pub fn seats(numbers: &[u32]) -> String {
+    let words: Vec<String> = numbers.iter().map(u32::to_string).collect();
+    match words.as_slice() {
+        [] => "no seat".into(),
+        [seat] => format!("seat {seat}"),
+        [others @ .., last] => format!("seats {} and {last}", others.join(", ")),
+    }
+}
+
 pub fn count(number: u64, one: &str, many: &str) -> String {
     format!("{number} {}", if number == 1 { one } else { many })
 }
@@ -79,20 +100,21 @@ pub fn occupant(seat: &Occupant) -> String {
 }
 
 pub fn outcome(header: &Header) -> String {
-    let Some(reason) = header.end_reason.as_deref() else { return "live".into() };
+    let Some(reason) = header.end_reason.as_deref() else {
+        return if header.pace == Pace::Slow { "unfinished" } else { "live" }.into();
+    };
     let results: Vec<_> = header.seats.iter().map(|seat| Some(seat.placing?.result())).collect();
     ending(&results, reason)
 }
 
 fn ending(results: &[Option<SeatResult>], reason: &str) -> String {
     let winners = (0..).zip(results).filter(|(_, result)| **result == Some(SeatResult::Won));
-    let winners: Vec<_> = winners.map(|(seat, _): (u32, _)| seat.to_string()).collect();
+    let winners: Vec<u32> = winners.map(|(seat, _)| seat).collect();
     let won = match winners.as_slice() {
         [] if reason != "rules" => return reason.into(),
         [] if results.contains(&Some(SeatResult::Drew)) => return "draw".into(),
         [] => return "nobody won".into(),
-        [seat] => format!("seat {seat} won"),
-        [others @ .., last] => format!("seats {} and {last} won", others.join(", ")),
+        winners => format!("{} won", seats(winners)),
     };
     if reason == "rules" { won } else { format!("{won} ({reason})") }
 }
@@ -134,6 +156,8 @@ mod tests {
     #[test]
     fn a_forged_time_is_still_printed() {
         assert_eq!(date(i64::MAX), "9223372036854775807 ms");
+        assert_eq!(day_and_time(-1).1, "-1 ms");
+        assert_eq!(day_and_time(86_461_007), ("1970-01-02".into(), "00:01:01.007".into()));
         assert_eq!(offset(1_000, 62_345), "1:01.345");
         assert!(offset(i64::MAX, i64::MIN).starts_with('-'));
     }

@@ -28,8 +28,8 @@ const MAX_LISTED_FAILURES: usize = 10_000;
 /// Check that stored matches are untouched and were played by the rules
 ///
 /// It checks each entry's chain, each command's fields and times, the order and the timeouts, every
-/// state hash, the signature, the ruleset's hash, and the match's rows. A live match is checked as
-/// far as it goes, and counted as unsigned.
+/// state hash, the signature, the ruleset's hash, and the match's rows. An unfinished match is checked
+/// as far as it goes, and counted as unsigned.
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("what").required(true),
@@ -57,7 +57,7 @@ pub struct Args {
 #[derive(Default, Serialize)]
 struct Report {
     verified: u64,
-    /// Those of the verified that are still live.
+    /// Those of the verified that have not ended.
     unsigned: u64,
     entries: u64,
     failed_count: u64,
@@ -251,7 +251,7 @@ impl Report {
             (count(self.verified, "match", "matches"), count(self.entries, "entry", "entries"));
         let live = match self.unsigned {
             0 => String::new(),
-            unsigned => format!(", {unsigned} still live and so unsigned"),
+            unsigned => format!(", {unsigned} unfinished and so unsigned"),
         };
         format!("Verified {matches} ({entries}){live}; {} failed.", self.failed_count)
     }
