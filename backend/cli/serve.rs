@@ -98,7 +98,7 @@ pub struct Args {
         value_name = "SECRETS"
     )]
     loadout_secrets: Option<Vec<String>>,
-    /// Where to report each match that ends
+    /// Where to send webhooks
     #[arg(long, env = "CAROM_WEBHOOK_URL", hide_env_values = true, value_name = "URL")]
     webhook_url: Option<String>,
     /// Secrets that sign webhooks, each like whsec_BASE64, separated by commas
@@ -110,6 +110,10 @@ pub struct Args {
         value_name = "SECRETS"
     )]
     webhook_secrets: Option<Vec<String>>,
+    /// The webhooks to send, separated by commas: match.ended, match.started, seat.awaited,
+    /// seat.deadline_near, challenge.received [default: match.ended]
+    #[arg(long, env = "CAROM_WEBHOOK_TYPES", value_delimiter = ',', value_name = "TYPES")]
+    webhook_types: Option<Vec<String>>,
     /// The form of the log on stderr
     #[arg(long, env = "CAROM_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     log_format: LogFormat,
@@ -140,6 +144,7 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     overlay(&mut settings.loadout_secrets, args.loadout_secrets);
     overlay(&mut settings.webhook_url, args.webhook_url.map(Some));
     overlay(&mut settings.webhook_secrets, args.webhook_secrets);
+    overlay(&mut settings.webhook_types, args.webhook_types);
     logging::start(args.log_format, "warn,carom_server=info")?;
 
     tokio::runtime::Runtime::new()?.block_on(async {

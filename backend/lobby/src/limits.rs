@@ -82,7 +82,10 @@ pub const BUSY_RETRIES: u32 = 5;
 pub const JOBS_EVERY: Duration = Duration::from_millis(250);
 /// Matches that one transaction rates. After a full round, the next begins at once.
 pub const SETTLED_PER_ROUND: u32 = 500;
+/// Reports of ended matches that one node has in flight, and likewise notices.
 pub const PARALLEL_WEBHOOKS: usize = 16;
+/// Near deadlines that one statement makes notices of. After a full round, the next begins at once.
+pub const WARNINGS_PER_ROUND: usize = 500;
 /// In base64, so 24 bytes.
 pub const MIN_WEBHOOK_SECRET_CHARS: usize = 32;
 /// A webhook whose node dies while sending it is sent again after this long.

@@ -3,7 +3,7 @@
 use std::{net::SocketAddr, ops::RangeInclusive, path::PathBuf};
 
 use carom_auth::AuthSettings;
-use carom_lobby::{Queues, WebhookSettings, queue_faults};
+use carom_lobby::{MATCH_ENDED, Queues, WebhookSettings, queue_faults};
 use carom_log::{Keyring, Signer};
 use serde::Deserialize;
 
@@ -63,10 +63,12 @@ pub struct Settings {
     pub jwt_secrets: Vec<String>,
     /// Shared secrets that sign loadouts. Any one will do.
     pub loadout_secrets: Vec<String>,
-    /// Where each ended match is reported.
+    /// Where webhooks are sent.
     pub webhook_url: Option<String>,
     /// Every one of these signs every webhook.
     pub webhook_secrets: Vec<String>,
+    /// The webhooks to send. By default, only `match.ended`.
+    pub webhook_types: Vec<String>,
 }
 
 impl Default for Settings {
@@ -100,6 +102,7 @@ impl Default for Settings {
             loadout_secrets: Vec::new(),
             webhook_url: None,
             webhook_secrets: Vec::new(),
+            webhook_types: vec![MATCH_ENDED.into()],
         }
     }
 }
@@ -230,7 +233,11 @@ impl Settings {
     }
 
     pub(crate) fn webhook(&self) -> WebhookSettings<'_> {
-        WebhookSettings { url: self.webhook_url.as_deref(), secrets: &self.webhook_secrets }
+        WebhookSettings {
+            url: self.webhook_url.as_deref(),
+            secrets: &self.webhook_secrets,
+            types: &self.webhook_types,
+        }
     }
 }
 

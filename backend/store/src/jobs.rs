@@ -81,13 +81,14 @@ impl Store {
         timed(query.execute(&self.pool)).await.map(drop)
     }
 
-    /// A webhook counts from its second attempt, since its first may still be on its way.
+    /// A webhook of any type counts from its second attempt, since its first may still be on its way.
     pub async fn failing_jobs(&self) -> Result<FailingJobs, StoreError> {
         let query = sqlx::query_as(
             "SELECT (SELECT count(*) FROM (
                         SELECT FROM match_jobs WHERE NOT settled AND attempts > 0 LIMIT $1) j) AS ratings,
                     (SELECT count(*) FROM (
-                        SELECT FROM match_jobs WHERE settled AND attempts > 1 LIMIT $1) j) AS webhooks",
+                        SELECT FROM match_jobs WHERE settled AND attempts > 1
+                        UNION ALL SELECT FROM notices WHERE attempts > 1 LIMIT $1) j) AS webhooks",
         );
         timed(query.bind(MAX_COUNTED_JOBS).fetch_one(&self.pool)).await
     }

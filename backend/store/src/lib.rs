@@ -59,6 +59,7 @@ pub use leases::{ClaimOutcome, LeaseConnection};
 pub use lobbies::{LobbyMember, SaveOutcome, StoredLobby};
 pub use matches::{CreationOutcome, MatchKey, NewMatch, PairedMatch};
 pub use notice_types::NoticeType;
+pub use notices::{DueNotice, DueWarning};
 pub use players::{Account, LinkOutcome, MatchFacts, Player, WaitingPlayer};
 pub use pool::{PoolHealth, WorkClass};
 pub use proposals::{AcceptOutcome, Proposal};

@@ -87,6 +87,8 @@ pub const REVOCATION_MARGIN_MS: i64 = 10 * 60 * 1_000;
 pub const PLACE_KEPT_MS: i64 = 30_000;
 /// A webhook that is due waits this long for a node that has a URL.
 pub const UNSENT_JOB_KEPT: Duration = Duration::from_secs(10 * 60);
+/// A notice that has not been delivered this long after its cause is given up.
+pub const NOTICE_KEPT_MS: i64 = 24 * 60 * 60 * 1_000;
 /// How long a match's rating waits for a row that is locked, while later ratings wait behind it.
 pub const RATING_LOCK_TIMEOUT_MS: i64 = 500;
 /// The count of the jobs that keep failing stops here.

@@ -1,4 +1,4 @@
-//! What follows a match: ratings, the studio's webhook, and perhaps a rematch.
+//! What follows a match: ratings, the report for the studio's webhook, and perhaps a rematch.
 //!
 //! The statement that stores a match's end also leaves a row in `match_jobs`. Any node may pick that
 //! row up, first to settle the ratings and then to send the webhook.
@@ -7,6 +7,6 @@ mod ratings;
 mod rematch;
 mod report;
 mod retry;
-mod webhook;
 
-pub use webhook::{Webhook, WebhookSettings};
+pub(crate) use report::report;
+pub(crate) use retry::{backoff, retry_after};

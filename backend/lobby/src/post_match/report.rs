@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use crate::{error::LobbyError, lobby::Lobby};
 
-pub(super) async fn report(lobby: &Lobby, match_id: Uuid) -> Result<wire::MatchReport, LobbyError> {
+pub(crate) async fn report(lobby: &Lobby, match_id: Uuid) -> Result<wire::MatchReport, LobbyError> {
     let info = lobby.listing(match_id).await?.into_info(InfoAudience::Studio);
     let last = lobby.store.last_entry(match_id).await?.ok_or(LobbyError::DamagedLog(match_id))?;
     // A match that was force-aborted has no end entry, and the studio still has to hear of it.

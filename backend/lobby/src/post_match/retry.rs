@@ -7,7 +7,7 @@ use carom_system::random;
 use crate::limits::{JOB_FIRST_RETRY, JOB_LONGEST_RETRY, LONGEST_RETRY_AFTER};
 
 /// The wait after a job's failure number `attempt`, counted from 1.
-pub(super) fn backoff(attempt: i32) -> Duration {
+pub(crate) fn backoff(attempt: i32) -> Duration {
     doubled(attempt.unsigned_abs(), random::bytes::<1>()[0])
 }
 
@@ -19,7 +19,7 @@ fn doubled(attempt: u32, jitter: u8) -> Duration {
 
 /// The wait that a `Retry-After` header asks for, in seconds or as a date. It is zero if the header
 /// is neither.
-pub(super) fn retry_after(header: &str, now_ms: i64) -> Duration {
+pub(crate) fn retry_after(header: &str, now_ms: i64) -> Duration {
     let wait = if !header.is_empty() && header.bytes().all(|byte| byte.is_ascii_digit()) {
         Duration::from_secs(header.parse().unwrap_or(u64::MAX))
     } else {

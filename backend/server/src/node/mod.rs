@@ -4,20 +4,24 @@ mod addresses;
 mod checks;
 mod secret;
 mod time;
+mod webhooks;
 
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use actix_server::ServerHandle;
 use carom_auth::Auth;
 use carom_hosting::NodeConfig;
-use carom_lobby::{Lobby, Places, RulesetError, Rulesets, Webhook};
+use carom_lobby::{Lobby, Places, RulesetError, Rulesets, VersionError};
 use carom_log::Signer;
 use carom_rules::ENGINE_VERSION;
 use carom_store::{Store, StoreError, WorkClass};
 use carom_system::{ComputePool, random};
 use tokio::{sync::mpsc, task::JoinSet};
 
-use self::secret::{Keys, SecretError};
+use self::{
+    secret::{Keys, SecretError},
+    webhooks::WebhookTasks,
+};
 use crate::{
     address::TrustedProxies,
     admission::{Admission, FileBudget},
@@ -80,14 +84,18 @@ impl Node {
 
         let store = Store::connect_to_primary(&settings.database_url).await?;
         let store = store.with_pool_size(settings.pool_size);
+        let store = store.with_notices(&settings.webhook().notice_types());
         let joining = store.for_class(WorkClass::Joining);
         store.migrate().await?;
         time::set(&store).await?;
-        report_waiting_upgrade(store.engine_version().await?);
+        let database_version = store.engine_version().await?;
+        let too_old = |error: VersionError| SettingsError(vec![error.to_string()]);
+        settings.webhook().check_version(database_version).map_err(too_old)?;
+        report_waiting_upgrade(database_version);
         install_tls_provider();
         let file_limit = raise_file_limit(&settings)?;
         let places = Places::open(&settings.geoip_files).map_err(|why| SettingsError(vec![why]))?;
-        let webhook = Webhook::new(settings.webhook())?;
+        let webhooks = WebhookTasks::new(settings.webhook())?;
         let auth = Arc::new(Auth::new(&settings.auth(), joining.clone())?);
         let (node_id, keyring) = (random::id(), Arc::new(settings.keyring()?));
         let peers = Arc::new(Peers::new(&settings.secret, node_id)?);
@@ -169,7 +177,7 @@ impl Node {
             }
         });
         node.tasks.spawn(checks::run(node.parts.clone(), node_id));
-        node.spawn_background_tasks(rematch_receiver, webhook);
+        node.spawn_background_tasks(rematch_receiver, webhooks);
         tracing::info!(%node_id, %address, advertise = url, %public_key, engine_version = ENGINE_VERSION, "listening");
         Ok(node)
     }
@@ -178,7 +186,7 @@ impl Node {
     fn spawn_background_tasks(
         &mut self,
         rematches: mpsc::Receiver<uuid::Uuid>,
-        webhook: Option<Webhook>,
+        webhooks: WebhookTasks,
     ) {
         let (tasks, parts) = (&mut self.tasks, &self.parts);
         let (auth, store, incidents) =
@@ -193,11 +201,9 @@ impl Node {
         tasks.spawn(lobby().watch_tickets());
         tasks.spawn(lobby().watch_lobbies());
         tasks.spawn(WorkClass::Other.scope(lobby().settle_ended_matches()));
-        tasks.spawn(WorkClass::Other.scope(lobby().remove_expired_rows(webhook.is_some())));
+        tasks.spawn(WorkClass::Other.scope(lobby().remove_expired_rows(webhooks.sends_reports())));
         tasks.spawn(rematches::run(Arc::clone(&parts.hosting), lobby(), rematches));
-        if let Some(webhook) = webhook {
-            tasks.spawn(WorkClass::Other.scope(lobby().send_webhooks(webhook)));
-        }
+        webhooks.spawn(&parts.lobby, tasks);
     }
 
     /// Where the node listens, with the port filled in if the settings gave 0.

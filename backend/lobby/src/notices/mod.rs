@@ -1,1 +1,0 @@
-//! The webhooks from which a studio sends its own push notices.
