@@ -31,14 +31,18 @@ impl Ladder {
         Self { links }
     }
 
-    /// The nearest rungs in the same place, on both sides.
-    pub(crate) fn neighbours(&self, rung: usize) -> impl Iterator<Item = usize> {
+    /// The nearest rungs in the same place that `counts` accepts, on both sides.
+    pub(crate) fn neighbours(
+        &self,
+        rung: usize,
+        counts: impl Fn(&usize) -> bool + Copy,
+    ) -> impl Iterator<Item = usize> {
         let walk = move |side: usize| {
             let next = move |&at: &usize| {
                 let link = self.links[at][side];
                 (link != NOBODY).then_some(link as usize)
             };
-            iter::successors(next(&rung), next).take(NEIGHBOURS)
+            iter::successors(next(&rung), next).filter(counts).take(NEIGHBOURS)
         };
         walk(0).chain(walk(1))
     }

@@ -14,6 +14,7 @@
 //! assert_eq!(pass.too_slow[0].0, 1);
 //! ```
 
+mod kept_apart;
 mod ladder;
 mod limits;
 mod pairing;
@@ -22,6 +23,7 @@ mod policy;
 mod pool;
 mod rating;
 mod seeker;
+mod settings;
 mod standing;
 mod table_pool;
 #[cfg(test)]
@@ -32,9 +34,11 @@ mod teams;
 mod tests;
 mod ticket;
 
+pub use kept_apart::KeptApart;
 pub use pairing::{Pass, pair};
-pub use policy::{Policy, PolicyError, TooSlow};
+pub use policy::{Policy, TooSlow};
 pub use rating::Rating;
+pub use settings::{PolicyError, PolicySettings};
 pub use standing::{Finish, MatchEnd, SeatStanding, Standing, settle};
-pub use tables::{Table, fill_tables};
+pub use tables::{Table, fill_tables, fill_tables_apart};
 pub use ticket::{History, Party, Place, Ticket};

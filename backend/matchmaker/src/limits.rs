@@ -6,8 +6,10 @@ pub const NEIGHBOURS: usize = 8;
 pub const TABLE_NEIGHBOURS: usize = 16;
 /// The highest latency setting.
 pub const MAX_LATENCY_MS: u32 = 10_000;
-/// The longest wait that a setting may name: an hour.
+/// The longest wait that a live queue's settings may name: an hour.
 pub const MAX_WAIT_MS: u32 = 3_600_000;
+/// The same for a slow queue: the life of a ticket.
+pub const MAX_SLOW_WAIT_MS: u32 = 7 * 24 * 3_600_000;
 /// The highest weight or gap that a setting may name.
 pub const MAX_WEIGHT: f64 = 1_000_000.0;
 /// The shortest time that a setting may give a party to gather in.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::ladder::UnseededHasher;
 use crate::pool::Pool;
-use crate::{Policy, Ticket, TooSlow};
+use crate::{KeptApart, Policy, Ticket, TooSlow};
 
 /// What a pass decided, as indexes into its tickets. Each appears at most once; the rest wait on.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,10 +23,14 @@ pub struct Pass {
 ///
 /// It takes O(n log n), and who is paired does not depend on the order of `tickets`.
 pub fn pair(policy: &Policy, tickets: &[Ticket], now: i64) -> Pass {
+    pair_apart(policy, tickets, &KeptApart::default(), now)
+}
+
+pub(crate) fn pair_apart(policy: &Policy, tickets: &[Ticket], apart: &KeptApart, now: i64) -> Pass {
     let mut pass = Pass::default();
     let order = admitted(policy, tickets, &mut pass);
     let queue: Vec<&Ticket> = order.iter().map(|&index| &tickets[index]).collect();
-    let mut pool = Pool::new(policy, &queue, now);
+    let mut pool = Pool::new(policy, &queue, apart, now);
     for (rank, &index) in order.iter().enumerate() {
         pass.pairs.extend(pool.take_pair(rank).map(|opponent| [index, order[opponent]]));
     }

@@ -1,13 +1,9 @@
-//! A queue's settings, and how wide each filter is after a wait.
-
-use serde::{Deserialize, Serialize};
+//! How a queue pairs, and how wide each filter is after a wait.
 
 use crate::Place;
-use crate::limits::{MAX_LATENCY_MS, MAX_WAIT_MS, MAX_WEIGHT, MIN_PARTY_WAIT_MS};
 
-/// How a queue pairs. Every key is optional in settings; call [`Policy::check`] after reading.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
+/// How a queue pairs. The default is a live queue's.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Policy {
     /// The slowest round trip that is paired at once.
     pub latency_ms: u32,
@@ -58,16 +54,6 @@ impl Default for Policy {
     }
 }
 
-/// A setting that cannot be used.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("`{key}` is {value}, but must be from {min} to {max}")]
-pub struct PolicyError {
-    key: &'static str,
-    value: f64,
-    min: f64,
-    max: f64,
-}
-
 /// Why a player cannot wait in a queue, in words for that player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("your round trip is {rtt_ms} ms, and this queue allows at most {ceiling_ms} ms")]
@@ -79,32 +65,6 @@ pub struct TooSlow {
 }
 
 impl Policy {
-    /// Names the first setting that is out of range.
-    pub fn check(&self) -> Result<(), PolicyError> {
-        let whole =
-            |key, value: u32, min: u32, max: u32| (key, value.into(), min.into(), max.into());
-        let wait = |key, value| whole(key, value, 0, MAX_WAIT_MS);
-        let weight = |key, value| (key, value, 0.0, MAX_WEIGHT);
-        let ranges: [(&'static str, f64, f64, f64); _] = [
-            whole("latency_ms", self.latency_ms, 1, MAX_LATENCY_MS),
-            whole("latency_ceiling_ms", self.ceiling_ms(), self.latency_ms, MAX_LATENCY_MS),
-            wait("latency_widens_over_ms", self.latency_widens_over_ms),
-            wait("place_widens_every_ms", self.place_widens_every_ms),
-            wait("patience_ms", self.patience_ms),
-            wait("bot_after_ms", self.bot_after_ms.unwrap_or(0)),
-            whole("party_wait_ms", self.party_wait_ms, MIN_PARTY_WAIT_MS, MAX_WAIT_MS),
-            weight("gap", self.gap),
-            weight("gap_per_second", self.gap_per_second),
-            weight("rating_weight", self.rating_weight),
-            weight("completion_weight", self.completion_weight),
-            weight("latency_weight", self.latency_weight),
-        ];
-        match ranges.into_iter().find(|&(_, value, min, max)| !(min..=max).contains(&value)) {
-            Some((key, value, min, max)) => Err(PolicyError { key, value, min, max }),
-            None => Ok(()),
-        }
-    }
-
     /// Whether a player with this round trip could ever be paired.
     pub fn admit(&self, rtt_ms: u32) -> Result<(), TooSlow> {
         let ceiling_ms = self.ceiling_ms();
@@ -131,7 +91,7 @@ impl Policy {
         self.gap + self.gap_per_second * f64::from(waited_ms) / 1_000.0
     }
 
-    fn ceiling_ms(&self) -> u32 {
+    pub(crate) fn ceiling_ms(&self) -> u32 {
         if self.strict { self.latency_ms } else { self.latency_ceiling_ms }
     }
 }
@@ -139,38 +99,6 @@ impl Policy {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn complaint(settings: &str) -> String {
-        match toml::from_str::<Policy>(settings) {
-            Ok(policy) => policy.check().unwrap_err().to_string(),
-            Err(error) => error.to_string(),
-        }
-    }
-
-    #[test]
-    fn settings_name_only_what_differs_from_the_defaults() {
-        let policy: Policy = toml::from_str("strict = true\nlatency_ms = 300\ngap = 50").unwrap();
-
-        assert_eq!(
-            policy,
-            Policy { strict: true, latency_ms: 300, gap: 50.0, ..Policy::default() }
-        );
-        assert_eq!(policy.check(), Ok(()));
-        assert_eq!(toml::from_str::<Policy>("").unwrap().check(), Ok(()));
-    }
-
-    #[test]
-    fn a_bad_setting_is_named() {
-        assert_eq!(
-            complaint("latency_ms = 300"),
-            "`latency_ceiling_ms` is 240, but must be from 300 to 10000"
-        );
-        assert!(complaint("rating_weight = nan").starts_with("`rating_weight` is NaN"));
-        assert!(complaint("gap = -1").starts_with("`gap` is -1"));
-        assert!(complaint("bot_after_ms = 4000000").starts_with("`bot_after_ms`"));
-        assert!(complaint("party_wait_ms = 0").starts_with("`party_wait_ms` is 0"));
-        assert!(complaint("stritc = true").contains("unknown field `stritc`"));
-    }
 
     #[test]
     fn the_latency_limit_widens_evenly_to_the_ceiling_unless_strict() {

@@ -2,11 +2,13 @@
 
 use crate::ladder::Ladder;
 use crate::seeker::Seeker;
-use crate::{Place, Policy, Ticket};
+use crate::{KeptApart, Place, Policy, Ticket};
 
 /// A queue's tickets, known to the caller by rank and within by rung, their order by rating.
 pub(crate) struct Pool<'a> {
     policy: &'a Policy,
+    queue: &'a [&'a Ticket],
+    apart: &'a KeptApart,
     seekers: Vec<Seeker>,
     rung_of_rank: Vec<u32>,
     /// One for each scope of place, narrowest first.
@@ -15,7 +17,12 @@ pub(crate) struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     /// Takes the tickets from the front of the queue to the back.
-    pub(crate) fn new(policy: &'a Policy, queue: &[&Ticket], now: i64) -> Self {
+    pub(crate) fn new(
+        policy: &'a Policy,
+        queue: &'a [&'a Ticket],
+        apart: &'a KeptApart,
+        now: i64,
+    ) -> Self {
         let mut by_rating: Vec<(i32, u32)> = (0..)
             .zip(queue)
             .map(|(rank, ticket)| ((ticket.history.rating * 100.0) as i32, rank))
@@ -35,7 +42,7 @@ impl<'a> Pool<'a> {
         let ladders = std::array::from_fn(|scope| {
             Ladder::new(places.iter().map(|place| place.keys()[scope]))
         });
-        Self { policy, seekers, rung_of_rank, ladders }
+        Self { policy, queue, apart, seekers, rung_of_rank, ladders }
     }
 
     pub(crate) fn is_paired(&self, rank: usize) -> bool {
@@ -92,7 +99,12 @@ impl<'a> Pool<'a> {
             let merit = u64::from(gap.to_bits()) << 32 | u64::from(other.rank);
             if acceptable(other, gap) { merit } else { REFUSED }
         };
-        let best = ladder.neighbours(rung).map(merit).min().filter(|&best| best != REFUSED)?;
+        let player = |rung: usize| self.queue[self.seekers[rung].rank as usize].player;
+        let may_meet = |&other: &usize| {
+            self.apart.is_empty() || !self.apart.contains(player(rung), player(other))
+        };
+        let merits = ladder.neighbours(rung, may_meet).map(merit);
+        let best = merits.min().filter(|&best| best != REFUSED)?;
         Some(self.rung_of_rank[best as u32 as usize] as usize)
     }
 }

@@ -1,16 +1,18 @@
 //! Ratings: Glicko-2 for two seats and Weng-Lin for more, on one scale. Each match is a rating
 //! period of its own, and so is each day away.
 
-use std::f64::consts::SQRT_2;
+use std::{collections::BTreeMap, f64::consts::PI};
 
+use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
-use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
-use skillratings::{MultiTeamOutcome, Outcomes};
 
 use crate::limits::{MAX_RATED_GAP, MAX_RATING, MAX_VOLATILITY};
 
 /// The rating points in one unit of Glicko-2's own scale, in which volatility is given.
 const GLICKO_UNIT: f64 = 173.7178;
+/// All of a seat's results in one match come from one performance. Under logistic odds, knowing that
+/// performance exactly tells as much as this many even games, so the match counts for no more.
+const RESULTS_IN_A_PERFORMANCE: f64 = 4.0;
 
 /// A player's strength in one queue. The default is a newcomer's: 1500, 350 and 0.06.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,50 +45,61 @@ pub(crate) fn rate(seats: &[RankedSeat]) -> Vec<Rating> {
     (0..seats.len()).map(|index| after(index).bounded()).collect()
 }
 
-fn by_glicko(own: RankedSeat, other: RankedSeat) -> Rating {
-    let outcome = match own.rank.cmp(&other.rank) {
+fn outcome(own_rank: usize, other_rank: usize) -> Outcomes {
+    match own_rank.cmp(&other_rank) {
         std::cmp::Ordering::Less => Outcomes::WIN,
         std::cmp::Ordering::Equal => Outcomes::DRAW,
         std::cmp::Ordering::Greater => Outcomes::LOSS,
-    };
+    }
+}
+
+fn by_glicko(own: RankedSeat, other: RankedSeat) -> Rating {
     // Glicko-2 divides by the chance of an upset, which a wide enough gap rounds to 0.
     let points = own.rating.rating;
     let rating = other.rating.rating.clamp(points - MAX_RATED_GAP, points + MAX_RATED_GAP);
-    own.rating.after(&[(Rating { rating, ..other.rating }, outcome)])
+    own.rating.after(&[(Rating { rating, ..other.rating }, outcome(own.rank, other.rank))])
 }
 
 /// The rating of the seat at `index`. Its team counts as having that seat's rank, and each other
 /// team as having its best seat's. So a seat that left does not share in its team's win.
+///
+/// This is Weng and Lin's Bradley-Terry model, in which each two teams have a result. Their update,
+/// which `skillratings` has, overshoots at a large table, so this one differs as Glicko does: variances
+/// are put on the logistic scale, and a rating moves by its new variance and not its old one.
 fn by_weng_lin(seats: &[RankedSeat], index: usize) -> Rating {
     let own = seats[index];
-    // Weng-Lin adds up a team's ratings. Counted from the table's mean, they give a team no
-    // advantage for being larger, which is for the game's rules to make up for.
+    // Without this drift a deviation would only ever fall, until the rating could not move.
+    let variance_of = |seat: &RankedSeat| seat.rating.after_periods(1).deviation.powi(2);
+    // A team's ratings are added up. Counted from the table's mean, they give a team no advantage
+    // for being larger, which is for the game's rules to make up for.
     let mean = seats.iter().map(|seat| seat.rating.rating).sum::<f64>() / seats.len() as f64;
-    let for_library = |seat: &RankedSeat| WengLinRating {
-        rating: seat.rating.rating - mean,
-        // Weng-Lin alone only ever lowers a deviation, until the rating cannot move.
-        uncertainty: seat.rating.after_periods(1).deviation,
-    };
-    let mut teams = vec![(own.team, vec![for_library(&own)], own.rank)];
-    for seat in seats[..index].iter().chain(&seats[index + 1..]) {
-        match teams.iter_mut().find(|(team, ..)| *team == seat.team) {
-            Some((team, members, rank)) => {
-                members.push(for_library(seat));
-                if *team != own.team {
-                    *rank = seat.rank.min(*rank);
-                }
-            }
-            None => teams.push((seat.team, vec![for_library(seat)], seat.rank)),
-        }
+    let mut teams: BTreeMap<u32, Team> = BTreeMap::new();
+    for seat in seats {
+        let team = teams.entry(seat.team).or_insert(Team { rank: seat.rank, ..Team::default() });
+        team.strength += seat.rating.rating - mean;
+        team.variance += variance_of(seat);
+        team.rank = team.rank.min(seat.rank);
     }
-    let ranked: Vec<_> = teams
-        .iter()
-        .map(|(_, members, rank)| (&members[..], MultiTeamOutcome::new(*rank)))
-        .collect();
-    // With this beta, a gap between two sure ratings means the same odds as in Glicko-2.
-    let config = WengLinConfig { beta: GLICKO_UNIT / SQRT_2, ..WengLinConfig::new() };
-    let after = weng_lin_multi_team(&ranked, &config)[0][0];
-    Rating { rating: after.rating + mean, deviation: after.uncertainty, ..own.rating }
+    let own_team = teams.remove(&own.team).expect("the seat is in its own team");
+
+    let weight = (RESULTS_IN_A_PERFORMANCE / teams.len() as f64).min(1.0);
+    let (mut precision, mut surprise) = (1.0 / variance_of(&own), 0.0);
+    for other in teams.values() {
+        let variance = (own_team.variance + other.variance) * 3.0 / (PI * PI);
+        let scale = (GLICKO_UNIT * GLICKO_UNIT + variance).sqrt();
+        let expected = 1.0 / (1.0 + ((other.strength - own_team.strength) / scale).exp());
+        precision += weight * expected * (1.0 - expected) / (scale * scale);
+        surprise += weight * (outcome(own.rank, other.rank).to_chess_points() - expected) / scale;
+    }
+    let rating = own.rating.rating + surprise / precision;
+    Rating { rating, deviation: precision.sqrt().recip(), ..own.rating }
+}
+
+#[derive(Default)]
+struct Team {
+    strength: f64,
+    variance: f64,
+    rank: usize,
 }
 
 impl Default for Rating {
@@ -143,6 +156,9 @@ impl Rating {
 
 #[cfg(test)]
 mod tests {
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
+
     use super::*;
 
     fn rated(rating: f64, deviation: f64) -> Rating {
@@ -191,13 +207,56 @@ mod tests {
         assert!(drawn.iter().all(|seat| seat.deviation < 200.0));
     }
 
-    /// Each team beaten is worth σ² / 2c, where c² is 2β² and both teams' variances: 116.8 for
-    /// newcomers alone, and 84.9 in teams of two.
     #[test]
     fn a_table_is_rated_by_rank_and_a_team_together() {
-        assert_eq!(newcomers(&[1, 2, 3, 4], &[2, 4, 1, 3]), [1617.0, 1150.0, 1850.0, 1383.0]);
-        assert_eq!(newcomers(&[1, 2, 3], &[1, 1, 3]), [1617.0, 1617.0, 1266.0]);
-        assert_eq!(newcomers(&[1, 2, 1, 2], &[2, 1, 2, 1]), [1415.0, 1585.0, 1415.0, 1585.0]);
+        assert_eq!(newcomers(&[1, 2, 3, 4], &[2, 4, 1, 3]), [1601.0, 1198.0, 1802.0, 1399.0]);
+        assert_eq!(newcomers(&[1, 2, 3], &[1, 1, 3]), [1619.0, 1619.0, 1261.0]);
+        assert_eq!(newcomers(&[1, 2, 1, 2], &[2, 1, 2, 1]), [1376.0, 1624.0, 1376.0, 1624.0]);
+    }
+
+    #[test]
+    fn a_newcomer_who_beats_seven_veterans_is_still_unsure() {
+        let mut seats = vec![(Rating::default(), 1, 1)];
+        seats.extend((2..=8).map(|team| (rated(1500.0, 60.0), team, team as usize)));
+        let Rating { rating, deviation, .. } = after(&seats)[0];
+
+        assert!((1800.0..1950.0).contains(&rating) && deviation > 150.0, "{rating} {deviation}");
+    }
+
+    /// 4,000 newcomers of known strength play at random tables of eight, with Glicko-2's odds between
+    /// each two. Run it with `--nocapture` for the figures.
+    #[test]
+    fn ratings_from_tables_of_eight_follow_true_strengths() {
+        let mut dice = ChaCha8Rng::seed_from_u64(1952);
+        let mut uniform = || (f64::from(dice.next_u32()) + 0.5) / 2_f64.powi(32);
+        let mut newcomer = || {
+            let normal = (-2.0 * uniform().ln()).sqrt() * (std::f64::consts::TAU * uniform()).cos();
+            (1500.0 + 350.0 * normal, Rating::default())
+        };
+        let mut players: Vec<(f64, Rating)> = (0..4_000).map(|_| newcomer()).collect();
+        for played in 1..=10 {
+            players.sort_by_cached_key(|_| uniform().to_bits());
+            for table in players.chunks_mut(8) {
+                // Two draws from a Gumbel distribution differ by a logistic one.
+                table.sort_by_cached_key(|it| (GLICKO_UNIT * (-uniform().ln()).ln() - it.0) as i64);
+                let seats: Vec<_> =
+                    (1..).zip(&*table).map(|(n, it)| (it.1, n, n as usize)).collect();
+                for (player, rating) in table.iter_mut().zip(after(&seats)) {
+                    player.1 = rating;
+                }
+            }
+            let mean =
+                |of: fn(&(f64, Rating)) -> f64| players.iter().map(of).sum::<f64>() / 4_000.0;
+            let error = mean(|it| (it.1.rating - it.0).powi(2)).sqrt();
+            let deviation = mean(|it| it.1.deviation);
+            // Of each point that a rating is from 1500, how much is true.
+            let borne_out = mean(|it| (it.1.rating - 1500.0) * (it.0 - 1500.0))
+                / mean(|it| (it.1.rating - 1500.0).powi(2));
+            println!(
+                "{played}: error {error:.0}, deviation {deviation:.0}, borne out {borne_out:.2}"
+            );
+            assert!((0.9..1.2).contains(&borne_out) && error < 1.2 * deviation);
+        }
     }
 
     #[test]

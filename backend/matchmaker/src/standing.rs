@@ -38,12 +38,10 @@ pub struct SeatStanding {
 /// How a match ended, as far as standings care.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatchEnd {
-    /// By the rules, a concession or a forfeit, so that the seats have ranks. `at` is when, in Unix
-    /// milliseconds. With `None`, time away is not counted up to this match, nor from it.
-    Played {
-        at: Option<i64>,
-    },
+    /// By the rules, a concession or a forfeit.
+    Played,
     NoShow,
+    /// Everyone who was still in went away. They share rank 1, and only the other seats are rated.
     Abandoned,
     Aborted,
 }
@@ -54,21 +52,22 @@ pub struct Finish {
     pub team: u32,
     /// A seat with a lower rank did better.
     pub rank: u32,
-    /// The player conceded, forfeited or never came. They lose to a seat of equal rank that stayed.
+    /// The player conceded, forfeited or never came. They lose to a seat of equal rank that stayed,
+    /// and their rating cannot rise.
     pub left: bool,
     /// The player forfeited, never came or abandoned the match, and so did not complete it.
     pub at_fault: bool,
 }
 
-/// Changes the standings of a match's players. `finishes` has every seat, and `players` those that
-/// players hold, both in the order of the seats. Ratings change only if players hold them all, in
-/// two teams or more.
-pub fn settle(end: MatchEnd, finishes: &[Finish], players: &mut [SeatStanding]) {
+/// Changes the standings of the players of a match that ended `at` this time, in Unix milliseconds.
+/// `finishes` has every seat, and `players` those that players hold, both in the order of the seats.
+/// Ratings change only if players hold them all, in two teams or more.
+pub fn settle(end: MatchEnd, at: i64, finishes: &[Finish], players: &mut [SeatStanding]) {
     use MatchEnd::*;
     for SeatStanding { seat, rtt_ms, standing } in players.iter_mut() {
         match (end, finishes.get(*seat as usize).is_some_and(|finish| finish.at_fault)) {
-            (Played { .. } | NoShow | Abandoned, true) => standing.abandoned += 1,
-            (Played { .. } | Abandoned, false) => standing.completed += 1,
+            (Played | NoShow | Abandoned, true) => standing.abandoned += 1,
+            (Played | Abandoned, false) => standing.completed += 1,
             (NoShow | Aborted, _) => {}
         }
         if let Some(rtt_ms) = *rtt_ms {
@@ -76,21 +75,27 @@ pub fn settle(end: MatchEnd, finishes: &[Finish], players: &mut [SeatStanding]) 
             standing.past_rtt_ms = Some((3 * standing.past_rtt_ms.unwrap_or(rtt_ms) + rtt_ms) / 4);
         }
     }
-    let Played { at } = end else { return };
     let has_opponents = finishes.iter().any(|finish| finish.team != finishes[0].team);
-    if !has_opponents || players.len() != finishes.len() {
+    if matches!(end, NoShow | Aborted) || !has_opponents || players.len() != finishes.len() {
         return;
     }
     let ranked = |(SeatStanding { standing, .. }, finish): (&SeatStanding, &Finish)| RankedSeat {
-        rating: at.map_or(standing.rating, |at| standing.rating_at(at)),
+        rating: standing.rating_at(at),
         team: finish.team,
         rank: 2 * finish.rank as usize + usize::from(finish.left),
     };
     let ratings = rate(&players.iter().zip(finishes).map(ranked).collect::<Vec<_>>());
-    for (SeatStanding { standing, .. }, rating) in players.iter_mut().zip(ratings) {
+    for ((player, finish), mut rating) in players.iter_mut().zip(finishes).zip(ratings) {
+        let standing = &mut player.standing;
+        if end == Abandoned && finish.rank == 1 {
+            continue;
+        }
+        if finish.left {
+            rating.rating = rating.rating.min(standing.rating_at(at).rating);
+        }
         standing.rating = rating;
         // A match whose rating was put off may be settled after a later one.
-        standing.rated_at = standing.rated_at.max(at);
+        standing.rated_at = standing.rated_at.max(Some(at));
         standing.matches += 1;
     }
 }
@@ -101,8 +106,6 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::{MatchEnd::*, *};
-
-    const PLAYED: MatchEnd = Played { at: Some(0) };
 
     fn stayed(team: u32, rank: u32) -> Finish {
         Finish { team, rank, left: false, at_fault: false }
@@ -124,7 +127,7 @@ mod tests {
     /// Each newcomer's rating, and their rated, completed and abandoned matches.
     fn after(players: usize, end: MatchEnd, finishes: &[Finish]) -> Vec<[i32; 4]> {
         let mut seats = seated(vec![Standing::default(); players]);
-        settle(end, finishes, &mut seats);
+        settle(end, 0, finishes, &mut seats);
         let figures = |SeatStanding { standing: own, .. }| {
             [own.rating.rating.round() as i32, own.matches, own.completed, own.abandoned]
         };
@@ -134,7 +137,7 @@ mod tests {
     #[test]
     fn a_forfeit_is_a_rated_loss_and_a_mark_against_the_seat_at_fault() {
         assert_eq!(
-            after(2, PLAYED, &[forfeited(1, 2), stayed(2, 1)]),
+            after(2, Played, &[forfeited(1, 2), stayed(2, 1)]),
             [[1338, 1, 0, 1], [1662, 1, 1, 0]]
         );
     }
@@ -143,28 +146,48 @@ mod tests {
     fn a_seat_that_left_loses_though_its_team_wins() {
         for rank in [2, 3] {
             let finishes = [conceded(1, rank), stayed(2, 2), stayed(1, 1), stayed(2, 2)];
-            let points: Vec<_> = after(4, PLAYED, &finishes).iter().map(|seat| seat[0]).collect();
-            assert_eq!(points, [1415, 1415, 1585, 1415]);
+            let points: Vec<_> = after(4, Played, &finishes).iter().map(|seat| seat[0]).collect();
+            assert_eq!(points, [1376, 1376, 1624, 1376]);
         }
+    }
+
+    #[test]
+    fn a_player_who_leaves_gains_nothing_over_those_who_were_out_before() {
+        let points = |second: Finish| {
+            let finishes = [stayed(1, 1), second, stayed(3, 3), stayed(4, 4)];
+            after(4, Played, &finishes).iter().map(|seat| seat[0]).collect::<Vec<_>>()
+        };
+        assert_eq!(points(stayed(2, 2)), [1802, 1601, 1399, 1198]);
+        assert_eq!(points(conceded(2, 2)), [1802, 1500, 1399, 1198]);
+    }
+
+    #[test]
+    fn an_abandoned_match_is_rated_for_those_who_were_out_and_for_nobody_else() {
+        let away = |team| Finish { at_fault: true, ..stayed(team, 1) };
+        assert_eq!(
+            after(4, Abandoned, &[away(1), stayed(2, 2), away(3), conceded(4, 3)]),
+            [[1500, 0, 0, 1], [1399, 1, 1, 0], [1500, 0, 0, 1], [1198, 1, 1, 0]]
+        );
     }
 
     #[test]
     fn void_matches_and_those_with_a_bot_or_no_opponent_are_unrated() {
         let two = [stayed(1, 1), forfeited(2, 2)];
         assert_eq!(after(2, NoShow, &two), [[1500, 0, 0, 0], [1500, 0, 0, 1]]);
-        assert_eq!(after(2, Abandoned, &two), [[1500, 0, 1, 0], [1500, 0, 0, 1]]);
+        let both_away = [1, 2].map(|team| Finish { at_fault: true, ..stayed(team, 1) });
+        assert_eq!(after(2, Abandoned, &both_away), [[1500, 0, 0, 1]; 2]);
         assert_eq!(after(2, Aborted, &two), [[1500, 0, 0, 0]; 2]);
-        assert_eq!(after(1, PLAYED, &two), [[1500, 0, 1, 0]]);
+        assert_eq!(after(1, Played, &two), [[1500, 0, 1, 0]]);
         let three = [stayed(1, 1), stayed(2, 2), stayed(3, 3)];
-        assert_eq!(after(2, PLAYED, &three), [[1500, 0, 1, 0]; 2]);
-        assert_eq!(after(2, PLAYED, &[stayed(1, 1), conceded(1, 2)]), [[1500, 0, 1, 0]; 2]);
+        assert_eq!(after(2, Played, &three), [[1500, 0, 1, 0]; 2]);
+        assert_eq!(after(2, Played, &[stayed(1, 1), conceded(1, 2)]), [[1500, 0, 1, 0]; 2]);
     }
 
     #[test]
     fn the_past_round_trip_follows_the_new_one_slowly() {
         let standing = Standing { past_rtt_ms: Some(40), ..Standing::default() };
         let mut seats = [SeatStanding { seat: 0, rtt_ms: Some(200), standing }];
-        settle(Aborted, &[], &mut seats);
+        settle(Aborted, 0, &[], &mut seats);
         assert_eq!(seats[0].standing.past_rtt_ms, Some(80));
     }
 
@@ -177,7 +200,7 @@ mod tests {
 
         let winner = |days: i64| {
             let mut seats = seated([veteran; 2]);
-            settle(Played { at: Some(days * DAY_MS) }, &[stayed(1, 1), stayed(2, 2)], &mut seats);
+            settle(Played, days * DAY_MS, &[stayed(1, 1), stayed(2, 2)], &mut seats);
             seats[0].standing
         };
         assert!(winner(365).rating.rating > winner(0).rating.rating + 50.0);
@@ -195,7 +218,7 @@ mod tests {
         let mut seats = seated([Standing::default(); 2]);
         for played in 0..250_000 {
             let rank = played % 2;
-            settle(PLAYED, &[stayed(1, rank), stayed(2, 1 - rank)], &mut seats);
+            settle(Played, 0, &[stayed(1, rank), stayed(2, 1 - rank)], &mut seats);
             let rating = seats[0].standing.rating;
             assert!(is_sound(rating) && (rating.rating - 1500.0).abs() < 1000.0, "{rating:?}");
         }
@@ -243,7 +266,7 @@ mod tests {
                 let (players, finishes): (Vec<usize>, Vec<Finish>) = seats.into_iter().unzip();
                 let mut seats = seated(players.iter().map(|&player| standings[player]));
                 for _ in 0..repeats {
-                    settle(Played { at: Some(now) }, &finishes, &mut seats);
+                    settle(Played, now, &finishes, &mut seats);
                 }
                 for (player, SeatStanding { standing, .. }) in players.into_iter().zip(seats) {
                     standings[player] = standing;

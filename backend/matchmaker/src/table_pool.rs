@@ -6,7 +6,7 @@ use crate::limits::TABLE_NEIGHBOURS;
 use crate::parties::Group;
 use crate::seeker::Seeker;
 use crate::teams::Teams;
-use crate::{Place, Policy};
+use crate::{KeptApart, Place, Policy, Ticket};
 
 /// A place, a group's size, its rating in hundredths, and its rank in the queue.
 type Key = (u64, usize, i32, usize);
@@ -24,7 +24,9 @@ pub(crate) struct TablePool<'a> {
     policy: &'a Policy,
     teams: Teams<'a>,
     fillings: Vec<Vec<usize>>,
+    tickets: &'a [Ticket],
     groups: &'a [Group],
+    apart: &'a KeptApart,
     seekers: Vec<Seeker>,
     /// The free groups, for each scope of place, narrowest first. Those of each size are in a run
     /// of their own, so a party finds the players who complete its team however rare they are.
@@ -32,13 +34,20 @@ pub(crate) struct TablePool<'a> {
 }
 
 impl<'a> TablePool<'a> {
-    pub fn new(policy: &'a Policy, teams: Teams<'a>, groups: &'a [Group], now: i64) -> Self {
+    pub fn new(
+        policy: &'a Policy,
+        teams: Teams<'a>,
+        tickets: &'a [Ticket],
+        groups: &'a [Group],
+        apart: &'a KeptApart,
+        now: i64,
+    ) -> Self {
         let seeker = |(rank, group): (u32, &Group)| Seeker::new(policy, &group.ticket, rank, now);
         let seekers = (0..).zip(groups).map(seeker).collect();
         let free = std::array::from_fn(|scope| {
             (0..groups.len()).filter_map(|rank| key(groups, rank, scope)).collect()
         });
-        Self { policy, teams, fillings: teams.fillings(), groups, seekers, free }
+        Self { policy, teams, fillings: teams.fillings(), tickets, groups, apart, seekers, free }
     }
 
     /// Takes a free group and the best company that fills its table out of the pool.
@@ -71,6 +80,7 @@ impl<'a> TablePool<'a> {
         let (mut table, mut sizes) = (vec![rank], vec![self.groups[rank].members.len()]);
         for other in self.open_scopes(rank).flat_map(|scope| self.acceptable(rank, scope)) {
             if !table.contains(&other.rank)
+                && self.may_meet(&table, other.rank)
                 && self.suits(&table, other.rank)
                 && self.teams.have_room_for(&[&sizes[..], &[other.size]].concat())
             {
@@ -114,6 +124,15 @@ impl<'a> TablePool<'a> {
             .all(|seated| seated.gap_to(other) <= gap_limit && seated.shares_a_link_with(other))
     }
 
+    /// Whether none of a group's players is kept apart from anyone at the table.
+    fn may_meet(&self, table: &[usize], other: usize) -> bool {
+        let players =
+            |rank: usize| self.groups[rank].members.iter().map(|&it| self.tickets[it].player);
+        let mut seated = table.iter().flat_map(|&rank| players(rank));
+        self.apart.is_empty()
+            || !seated.any(|one| players(other).any(|other| self.apart.contains(one, other)))
+    }
+
     /// The neighbours that are within the group's limits of history and latency.
     fn acceptable(&self, rank: usize, scope: usize) -> Vec<Candidate> {
         let mut found = self.neighbours(rank, scope);
@@ -125,10 +144,12 @@ impl<'a> TablePool<'a> {
     fn neighbours(&self, rank: usize, scope: usize) -> Vec<Candidate> {
         let Some((place, _, rating, _)) = key(self.groups, rank, scope) else { return Vec::new() };
         let (free, mut found) = (&self.free[scope], Vec::new());
+        let may_meet = |&&(.., other): &&Key| self.may_meet(&[rank], other);
         for size in 1..=self.teams.largest() {
             let below = free.range((place, size, i32::MIN, 0)..(place, size, rating, rank)).rev();
             let above =
                 free.range((place, size, rating, rank + 1)..=(place, size, i32::MAX, usize::MAX));
+            let (below, above) = (below.filter(may_meet), above.filter(may_meet));
             for &(.., other) in below.take(TABLE_NEIGHBOURS).chain(above.take(TABLE_NEIGHBOURS)) {
                 let gap = self.seekers[rank].gap_to(&self.seekers[other]);
                 found.push(Candidate { rank: other, size, gap });
@@ -155,6 +176,7 @@ impl<'a> TablePool<'a> {
             let (mut table, mut total_gap) = (vec![chooser], 0.0);
             for other in candidates {
                 if let Some(slot) = wanted.iter().position(|&size| size == other.size)
+                    && self.may_meet(&table, other.rank)
                     && (!is_filtered || self.suits(&table, other.rank))
                 {
                     wanted.swap_remove(slot);

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::tests::{any_ticket, from, linked, rated};
-use crate::{Party, Policy, Ticket, fill_tables, pair};
+use crate::{KeptApart, Party, Policy, Ticket, fill_tables, fill_tables_apart, pair};
 
 fn in_party(code: u32, size: usize, ticket: Ticket) -> Ticket {
     Ticket { party: Some(Party { code, size }), ..ticket }
@@ -44,6 +44,43 @@ fn each_of_the_three_filters_holds_a_table_back_as_long_as_it_does_a_pair() {
     let with = |third| seconds_until_seated([french(1), french(2), third]);
     assert_eq!(with(french(3)), Some(0));
     assert_eq!(with(from(3, 7, b"DE", b"EU")), Some(4));
+}
+
+/// The players of each table, when those of each group of `apart` must not meet.
+fn seated_apart(sizes: &[usize], tickets: &[Ticket], apart: &[&[u128]]) -> Vec<Vec<u128>> {
+    let mut kept = KeptApart::default();
+    for players in apart {
+        kept.add(players);
+    }
+    let policy = Policy { bot_after_ms: Some(0), ..Policy::default() };
+    let players = |table: crate::Table| {
+        let mut players: Vec<_> =
+            table.teams.concat().iter().map(|&it| tickets[it].player).collect();
+        players.sort_unstable();
+        players
+    };
+    fill_tables_apart(&policy, sizes, tickets, &kept, 99_000).into_iter().map(players).collect()
+}
+
+#[test]
+fn players_who_are_kept_apart_never_share_a_table_unless_they_are_a_party() {
+    let four = [1, 2, 3, 4].map(|player| linked(player, 30));
+    assert_eq!(seated_apart(&[1, 1], &four[..2], &[&[2, 1]]), [[1], [2]]);
+    assert_eq!(seated_apart(&[1, 1], &four, &[&[1, 2]]), [[1, 3], [2, 4]]);
+    assert_eq!(seated_apart(&[1; 3], &four, &[&[2, 3]]), [vec![1, 2, 4], vec![3]]);
+    assert_eq!(seated_apart(&[1; 3], &four[..3], &[&[2, 3]]), [vec![1, 2], vec![3]]);
+
+    let with_party = [in_party(7, 2, four[0]), in_party(7, 2, four[1]), four[2], four[3]];
+    assert_eq!(seated_apart(&[2, 2], &with_party, &[&[1, 2]]), [[1, 2, 3, 4]]);
+    assert_eq!(seated_apart(&[2, 2], &with_party, &[&[2, 4]]), [vec![1, 2, 3], vec![4]]);
+}
+
+#[test]
+fn a_player_looks_past_any_number_of_neighbours_whom_they_must_not_meet() {
+    let tickets: Vec<_> = (1..=42).map(|player| rated(player, 1500.0 + player as f64)).collect();
+    let all_but_two: Vec<u128> = (1..=40).collect();
+    assert_eq!(seated_apart(&[1, 1], &tickets, &[&all_but_two])[0], [1, 41]);
+    assert_eq!(seated_apart(&[1; 3], &tickets, &[&all_but_two])[0], [1, 41, 42]);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! One pass over a queue of any seating: from the front, each player or party fills a table.
 
-use crate::pairing::admitted;
+use crate::pairing::{admitted, pair_apart};
 use crate::table_pool::TablePool;
 use crate::teams::Teams;
-use crate::{Pass, Policy, Ticket, pair, parties};
+use crate::{KeptApart, Pass, Policy, Ticket, parties};
 
 /// A match to make.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,14 +22,25 @@ pub fn fill_tables(
     tickets: &[Ticket],
     now: i64,
 ) -> Vec<Table> {
+    fill_tables_apart(policy, team_sizes, tickets, &KeptApart::default(), now)
+}
+
+/// As [`fill_tables`], but no table has two players who are kept `apart`.
+pub fn fill_tables_apart(
+    policy: &Policy,
+    team_sizes: &[usize],
+    tickets: &[Ticket],
+    apart: &KeptApart,
+    now: i64,
+) -> Vec<Table> {
     if team_sizes == [1, 1] {
-        return pairs(policy, tickets, now);
+        return pairs(policy, tickets, apart, now);
     }
     let teams = Teams(team_sizes);
     let mut groups = parties::groups(tickets, &admitted(policy, tickets, &mut Pass::default()));
     groups.retain(|group| group.members.len() <= teams.largest());
 
-    let mut pool = TablePool::new(policy, teams, &groups, now);
+    let mut pool = TablePool::new(policy, teams, tickets, &groups, apart, now);
     let mut tables: Vec<_> =
         (0..groups.len()).filter_map(|rank| pool.take_full_table(rank)).collect();
     if let Some(bot_after_ms) = policy.bot_after_ms {
@@ -44,11 +55,11 @@ pub fn fill_tables(
 }
 
 /// One against one, where no party has room.
-fn pairs(policy: &Policy, tickets: &[Ticket], now: i64) -> Vec<Table> {
+fn pairs(policy: &Policy, tickets: &[Ticket], apart: &KeptApart, now: i64) -> Vec<Table> {
     let is_alone = |(_, ticket): &(usize, Ticket)| ticket.party.is_none_or(|it| it.size <= 1);
     let (indexes, alone): (Vec<_>, Vec<_>) =
         tickets.iter().copied().enumerate().filter(is_alone).unzip();
-    let Pass { pairs, bots, .. } = pair(policy, &alone, now);
+    let Pass { pairs, bots, .. } = pair_apart(policy, &alone, apart, now);
     let pairs = pairs.into_iter().map(|pair| pair.map(|at| vec![indexes[at]]));
     let with_bots = bots.into_iter().map(|at| [vec![indexes[at]], Vec::new()]);
     pairs.chain(with_bots).map(|teams| Table { teams: teams.into() }).collect()
