@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use carom_store::{Store, StoreError, Upgrade};
 use serde_json::json;
 
@@ -29,6 +29,8 @@ pub struct Args {
 }
 
 const NO_WAY_BACK: &str = "There is no way back: an older release";
+const DATING_FAILED: &str =
+    "the version is raised, but older ratings are not all dated; run the upgrade again to go on";
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(Args { dry_run, shared }: Args, output: Output) -> anyhow::Result<Verdict> {
@@ -40,6 +42,12 @@ pub async fn run(Args { dry_run, shared }: Args, output: Output) -> anyhow::Resu
     let upgrade = if dry_run { store.plan_upgrade().await? } else { store.upgrade().await? };
 
     output.say(describe(&upgrade, dry_run));
+    if !dry_run && upgrade.older_nodes.is_empty() {
+        let dated = store.date_ratings().await.context(DATING_FAILED)?;
+        if dated > 0 {
+            output.say(format!("Ratings dated from their last matches: {dated}."));
+        }
+    }
     let older_nodes = upgrade.older_nodes.iter().map(|node| {
         json!({ "node_id": node.node_id, "url": node.url, "engine_version": node.engine_version })
     });
@@ -67,6 +75,9 @@ pub async fn upgrade_for_dev(database_url: &str, output: Output) -> anyhow::Resu
     if upgrade.from < upgrade.to {
         output.note(describe(&upgrade, false));
     }
+    if upgrade.raises_version() {
+        store.date_ratings().await?;
+    }
     Ok(())
 }
 
@@ -74,7 +85,7 @@ fn describe(upgrade: &Upgrade, dry_run: bool) -> String {
     let Upgrade { from, to, older_nodes } = upgrade;
     if from >= to {
         return format!(
-            "The database is at engine version {from} already. There is nothing to do."
+            "The database is at engine version {from} already."
         );
     }
     if !older_nodes.is_empty() {

@@ -36,10 +36,10 @@ pub struct PairableTicket {
     pub ticket: Ticket,
 }
 
-/// A row of `tickets` joined with `ratings`, whose columns are null for a player who is new to the
+/// A row of `tickets` or `slow_tickets`, joined with `ratings`, whose columns are null for a player who is new to the
 /// queue.
 #[derive(FromRow)]
-struct TicketRow {
+pub(crate) struct TicketRow {
     id: Uuid,
     player_id: Uuid,
     queued_at: i64,
@@ -57,6 +57,11 @@ struct TicketRow {
 }
 
 impl PairableTicket {
+    pub(crate) fn all_of(rows: Vec<TicketRow>) -> Vec<Self> {
+        let mut codes = HashMap::new();
+        rows.into_iter().map(|row| Self::new(row, &mut codes)).collect()
+    }
+
     /// `codes` numbers the parties' codes that the pass has met so far.
     fn new(row: TicketRow, codes: &mut HashMap<String, u32>) -> Self {
         let party = row.party.zip(row.party_size).map(|(code, size)| {
@@ -135,8 +140,7 @@ impl Store {
              ORDER BY returned DESC, queued_at LIMIT $2",
         );
         let rows = timed(query.bind(queue).bind(i64::from(limit)).fetch_all(&self.pool)).await?;
-        let mut codes = HashMap::new();
-        Ok(rows.into_iter().map(|row| PairableTicket::new(row, &mut codes)).collect())
+        Ok(PairableTicket::all_of(rows))
     }
 
     /// The entrant of each of these players whose ticket a node still holds.

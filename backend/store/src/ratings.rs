@@ -32,6 +32,8 @@ pub struct LogEnds {
     /// The payload of its start entry.
     pub start: Vec<u8>,
     pub last: Entry,
+    /// If the match was abandoned: the `seq` of each of its departure entries, in order.
+    pub departure_seqs: Vec<i64>,
 }
 
 /// What a match did to one seat's rating.
@@ -182,14 +184,20 @@ async fn claim_jobs(
                  SELECT match_id FROM match_jobs WHERE match_id = ANY ($1) AND NOT settled FOR UPDATE SKIP LOCKED))
              RETURNING match_id AS id
          )
-         SELECT id, l.*, (SELECT payload FROM match_log WHERE match_id = id AND seq = 1) AS start
+         SELECT id, l.*, (SELECT payload FROM match_log WHERE match_id = id AND seq = 1) AS start,
+                ARRAY (SELECT seq FROM match_log
+                       WHERE match_id = id AND kind = 'departure'
+                           AND (SELECT end_reason FROM matches m WHERE m.id = claimed.id) = 'abandoned'
+                       ORDER BY seq) AS departure_seqs
          FROM claimed
          LEFT JOIN LATERAL (SELECT * FROM match_log WHERE match_id = id ORDER BY seq DESC LIMIT 1) l ON true",
     )
     .bind(column(jobs, |job| job.match_id))
     .try_map(|row: PgRow| {
         let start: Option<Vec<u8>> = row.try_get("start")?;
-        let log = start.zip(read_joined_entry(&row)?).map(|(start, last)| LogEnds { start, last });
+        let departure_seqs = row.try_get("departure_seqs")?;
+        let ends = start.zip(read_joined_entry(&row)?);
+        let log = ends.map(|(start, last)| LogEnds { start, last, departure_seqs });
         Ok((row.try_get("id")?, log))
     });
     Ok(claimed.fetch_all(connection).await?.into_iter().collect())
@@ -230,6 +238,7 @@ async fn lock_standings(
     Ok(seats_of)
 }
 
+/// Release 0.1.0 rates a match without noting when, so until the upgrade no time is kept.
 async fn write_standings(
     connection: &mut PgConnection,
     standings: Standings<'_>,
@@ -244,7 +253,7 @@ async fn write_standings(
          ), timed AS (
              INSERT INTO rating_times AS t (player_id, queue, rated_at)
              SELECT * FROM unnest($5::uuid[], $6::text[], $14::bigint[]) AS n (player_id, queue, rated_at)
-             WHERE rated_at IS NOT NULL
+             WHERE rated_at IS NOT NULL AND (SELECT engine_version >= 2 FROM database_version)
              ON CONFLICT (player_id, queue) DO UPDATE SET rated_at = greatest(t.rated_at, excluded.rated_at)
          )
          UPDATE ratings r

@@ -1,15 +1,18 @@
 //! The task that **settles** each match of a queue: it changes the players' standings, once.
 
+mod finishes;
+
 use std::{panic::AssertUnwindSafe, sync::Arc};
 
-use carom_log::payload::{Departure, End, Start};
-use carom_matchmaker::{Finish, MatchEnd, SeatStanding, settle};
+use carom_log::payload::Start;
+use carom_matchmaker::{MatchEnd, SeatStanding, settle};
 use carom_protocol::EndReason;
 use carom_store::{DueRatings, LogEnds, StoreError, UnsettledMatch};
 use futures_util::FutureExt;
 use prost::Message;
 use uuid::Uuid;
 
+use self::finishes::finishes;
 use super::retry::backoff;
 use crate::{
     limits::{JOBS_EVERY, SETTLED_PER_ROUND},
@@ -89,55 +92,16 @@ enum Backlog {
 }
 
 fn change_standings(match_id: Uuid, log: Option<&LogEnds>, players: &mut [SeatStanding]) {
-    let decode = |log: &LogEnds| {
-        Some((Start::decode(&log.start[..]).ok()?, log.last.end()?, log.last.server_timestamp))
-    };
-    let Some((start, end, ended_at)) = log.and_then(decode) else {
+    let decode = |log: &LogEnds| Some((Start::decode(&log.start[..]).ok()?, log.last.end()?));
+    let (Some(log), Some((start, end))) = (log, log.and_then(decode)) else {
         return tracing::error!(%match_id, "the match's log has no end, so it is not rated");
     };
     let how = match end.outcome.reason() {
-        EndReason::Rules | EndReason::Conceded | EndReason::Forfeited => {
-            // Release 0.1.0 rates a match without noting when, so until the upgrade no time is kept.
-            MatchEnd::Played { at: (start.engine_version >= 2).then_some(ended_at) }
-        }
+        EndReason::Rules | EndReason::Conceded | EndReason::Forfeited => MatchEnd::Played,
         EndReason::NoShow => MatchEnd::NoShow,
         EndReason::Abandoned => MatchEnd::Abandoned,
         EndReason::Aborted | EndReason::Unspecified => MatchEnd::Aborted,
     };
-    let finishes: Vec<_> =
-        (0..start.seats.len() as u32).map(|seat| finish(&start, &end, seat)).collect();
-    settle(how, &finishes, players);
-}
-
-fn finish(start: &Start, end: &End, seat: u32) -> Finish {
-    let is_fault = |reason| matches!(reason, EndReason::Forfeited | EndReason::NoShow);
-    // A player who was out before the end is judged by how they went, and not by what came after.
-    let departed = end.departures.iter().find(|it| it.seat == seat).map(Departure::reason);
-    let at_fault = match (departed, end.outcome.reason()) {
-        (Some(reason), _) => is_fault(reason),
-        (None, EndReason::Abandoned) => true,
-        (None, reason) => is_fault(reason) && end.at_fault.contains(&seat),
-    };
-    Finish {
-        team: start.teams.get(seat as usize).copied().unwrap_or(seat + 1),
-        rank: end.outcome.placing(seat).map_or(1, |placing| placing.rank),
-        left: departed.is_some_and(|reason| reason != EndReason::Rules),
-        at_fault,
-    }
-}
-
-#[test]
-fn a_player_is_at_fault_for_how_they_went_and_not_for_a_last_timeout_or_what_came_after() {
-    use EndReason::*;
-    let at_fault = |reason: EndReason| {
-        let mut end = End { at_fault: vec![0, 1, 2], ..End::default() };
-        end.outcome.reason = reason.into();
-        for (seat, reason) in [(0, Conceded), (1, NoShow)] {
-            end.departures.push(Departure { seat, reason: reason.into(), ..Departure::default() });
-        }
-        [0, 1, 2, 3].map(|seat| finish(&Start::default(), &end, seat).at_fault)
-    };
-    assert_eq!(at_fault(Rules), [false, true, false, false]);
-    assert_eq!(at_fault(Forfeited), [false, true, true, false]);
-    assert_eq!(at_fault(Abandoned), [false, true, true, true]);
+    let finishes = finishes(&start, &end, &log.departure_seqs);
+    settle(how, log.last.server_timestamp, &finishes, players);
 }
