@@ -84,9 +84,7 @@ pub async fn upgrade_for_dev(database_url: &str, output: Output) -> anyhow::Resu
 fn describe(upgrade: &Upgrade, dry_run: bool) -> String {
     let Upgrade { from, to, older_nodes } = upgrade;
     if from >= to {
-        return format!(
-            "The database is at engine version {from} already."
-        );
+        return format!("The database is at engine version {from} already.");
     }
     if !older_nodes.is_empty() {
         let nodes = older_nodes.iter().map(|node| {

@@ -37,7 +37,7 @@ pub use creation::start_of;
 pub use error::{LobbyError, RulesetError, VersionError};
 pub use lobby::{JobOutcome, Lobby, LocalNode};
 pub use places::Places;
-pub use queues::{QueueEntry, QueueExit, SocketState, Wait};
+pub use queues::{QueueEntry, QueueExit, SocketState, Wait, queue_misfits};
 pub use rulesets::Rulesets;
 pub use settings::{QueueSettings, Queues, queue_faults};
 pub use webhooks::{MATCH_ENDED, Webhook, WebhookSettings};

@@ -77,6 +77,15 @@ pub const PARALLEL_REMATCHES: usize = 4;
 pub const TICKETS_PER_BATCH: usize = 500;
 /// How often a socket asks again, a [`QUEUE_TICK`] apart, when the pool is too busy for its batch.
 pub const BUSY_RETRIES: u32 = 5;
+pub const SLOW_TICKET_LIFETIME_MS: i64 = 7 * 24 * 60 * 60 * 1_000;
+/// How often a node asks whether a slow queue is due for a pass.
+pub const SLOW_QUEUE_TICK: Duration = Duration::from_secs(1);
+/// After a pass over a slow queue that has made no match, whichever node ran it.
+pub const SLOW_PASS_REST_MS: i64 = 3_000;
+/// Tickets that one pass over a slow queue reads, from the front.
+pub const MAX_SLOW_TICKETS_PER_PASS: u32 = 5_000;
+/// Slow matches that one transaction stores. It holds a lock for each of their players.
+pub const SLOW_MATCHES_PER_COMMIT: usize = 50;
 
 /// How often a node looks for matches that have ended.
 pub const JOBS_EVERY: Duration = Duration::from_millis(250);

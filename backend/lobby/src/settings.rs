@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use carom_bots::Bot;
-use carom_matchmaker::Policy;
+use carom_log::payload::Pace;
+use carom_matchmaker::{Policy, PolicySettings};
 use carom_protocol as wire;
 use serde::Deserialize;
 
-use crate::{clocks::check_clocks, limits::MAX_QUEUE_NAME_BYTES};
+use crate::{clocks::check_clocks, error::LobbyError, limits::MAX_QUEUE_NAME_BYTES};
 
 /// By name.
 pub type Queues = BTreeMap<String, QueueSettings>;
@@ -24,8 +25,10 @@ pub struct QueueSettings {
     pub teams: Option<Vec<u32>>,
     /// What becomes of a seat whose player leaves: "eliminate", the default, or "bot".
     pub on_leave: Option<String>,
+    /// "live", the default, or "slow".
+    pub pace: Option<String>,
     pub clocks: wire::Clocks,
-    pub pairing: Policy,
+    pub pairing: PolicySettings,
     /// Only decks that the studio has signed may enter.
     pub require_loadout: bool,
     pub allow_spectators: bool,
@@ -36,6 +39,26 @@ pub struct QueueSettings {
 impl QueueSettings {
     pub fn ruleset_name<'a>(&'a self, queue: &'a str) -> &'a str {
         self.ruleset.as_deref().unwrap_or(queue)
+    }
+
+    /// An unknown name is among the [`queue_faults`], with which no node starts.
+    pub fn pace(&self) -> Pace {
+        self.pace.as_deref().and_then(Pace::from_name).unwrap_or(Pace::Live)
+    }
+
+    pub(crate) fn policy(&self) -> Policy {
+        match self.pace() {
+            Pace::Live => self.pairing.live(),
+            Pace::Slow => self.pairing.slow(),
+        }
+    }
+
+    pub(crate) fn check_loadout_is_given(&self, loadout: &str) -> Result<(), LobbyError> {
+        if self.require_loadout && loadout.is_empty() {
+            let detail = "This queue takes only a loadout that the studio has signed.";
+            return Err(LobbyError::BadDeck(detail.into()));
+        }
+        Ok(())
     }
 
     pub(crate) fn bot_name(&self) -> &str {
@@ -85,10 +108,19 @@ pub fn queue_faults(queues: &Queues, has_loadout_secrets: bool) -> Vec<String> {
         {
             faults.push(format!("queues.{name}.on_leave is {on_leave:?}, not eliminate or bot"));
         }
-        if let Err(error) = queue.pairing.check() {
+        if let Some(pace) = &queue.pace
+            && Pace::from_name(pace).is_none()
+        {
+            faults.push(format!("queues.{name}.pace is {pace:?}, not live or slow"));
+        }
+        let pairing = match queue.pace() {
+            Pace::Live => queue.pairing.check_live(),
+            Pace::Slow => queue.pairing.check_slow(),
+        };
+        if let Err(error) = pairing {
             faults.push(format!("queues.{name}.pairing: {error}"));
         }
-        if let Err(error) = check_clocks(carom_log::payload::Pace::Live, queue.clocks) {
+        if let Err(error) = check_clocks(queue.pace(), queue.clocks) {
             faults.push(format!("queues.{name}.clocks: {error}"));
         }
         if queue.clocks.turn_ms == Some(0) {

@@ -91,6 +91,10 @@ pub const UNSENT_JOB_KEPT: Duration = Duration::from_secs(10 * 60);
 pub const NOTICE_KEPT_MS: i64 = 24 * 60 * 60 * 1_000;
 /// How long a match's rating waits for a row that is locked, while later ratings wait behind it.
 pub const RATING_LOCK_TIMEOUT_MS: i64 = 500;
+/// Ratings that one statement of an upgrade dates.
+pub const RATINGS_DATED_PER_BATCH: i64 = 200;
+/// How many of a player's latest matches an upgrade looks through for their last rated one.
+pub const MATCHES_SEARCHED_FOR_A_RATING: i64 = 1_000;
 /// The count of the jobs that keep failing stops here.
 pub const MAX_COUNTED_JOBS: i64 = 10_000;
 /// Expired rows that one call removes from each table.

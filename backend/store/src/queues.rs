@@ -36,8 +36,8 @@ pub struct PairableTicket {
     pub ticket: Ticket,
 }
 
-/// A row of `tickets` or `slow_tickets`, joined with `ratings`, whose columns are null for a player who is new to the
-/// queue.
+/// A row of `tickets` or `slow_tickets`, joined with `ratings`, whose columns are null for a player
+/// who is new to the queue.
 #[derive(FromRow)]
 pub(crate) struct TicketRow {
     id: Uuid,

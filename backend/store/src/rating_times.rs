@@ -48,7 +48,8 @@ impl Store {
                 .bind(after.1)
                 .bind(RATINGS_DATED_PER_BATCH)
                 .bind(MATCHES_SEARCHED_FOR_A_RATING);
-            let Some((player_id, queue, dated)) = timed(query.fetch_optional(&self.pool)).await? else {
+            let Some((player_id, queue, dated)) = timed(query.fetch_optional(&self.pool)).await?
+            else {
                 return Ok(total);
             };
             after = (player_id, queue);

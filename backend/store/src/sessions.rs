@@ -98,7 +98,8 @@ impl Store {
             let found = lock.fetch_optional(&mut *transaction).await?.is_some();
             revoke(&mut *transaction, player_id, None).await?;
             sqlx::query(
-                "WITH unqueued AS (DELETE FROM tickets WHERE player_id = $1)
+                "WITH unqueued AS (DELETE FROM tickets WHERE player_id = $1),
+                      unqueued_slow AS (DELETE FROM slow_tickets WHERE player_id = $1)
                  DELETE FROM invitations WHERE player_id = $1",
             )
             .bind(player_id)

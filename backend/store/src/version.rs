@@ -37,6 +37,7 @@ const GUARDED_TABLES: &[&str] = &[
     "lobbies",
     "lobby_members",
     "tickets",
+    "slow_tickets",
     "queue_passes",
     "ratings",
     "rating_times",

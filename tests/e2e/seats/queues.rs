@@ -120,14 +120,51 @@ async fn four_players_on_two_nodes_share_a_table_and_are_rated_by_rank() {
     assert_eq!(stack.count("SELECT count(*) FROM tickets").await, 0);
 
     concede(&nodes[1], &match_id, &four, &[2, 0, 3]).await;
-    assert_eq!(points(&nodes[0], &four).await, [1383, 1850, 1150, 1617]);
+    assert_eq!(points(&nodes[0], &four).await, [1399, 1802, 1198, 1500]);
 
     let fresh = rating(&nodes[1], &four[1]).await;
     let away = "UPDATE rating_times SET rated_at = rated_at - $1 * 86400000";
     for (days, deviations) in [(30_i64, fresh.deviation + 1..350), (5_000, 350..351)] {
         sqlx::query(away).bind(days).execute(&mut stack.sql().await).await.unwrap();
         let later = rating(&nodes[1], &four[1]).await;
-        assert!(later.rating == 1850 && deviations.contains(&later.deviation), "{later:?}");
+        assert!(later.rating == 1802 && deviations.contains(&later.deviation), "{later:?}");
+    }
+}
+
+#[tokio::test]
+async fn those_who_were_out_are_rated_though_the_last_players_abandon_the_match() {
+    let clocks = "clocks = { turn_ms = 3600000, ready_ms = 3600000, grace_ms = 5000 }";
+    let stack = Stack::with_settings(&format!(
+        "[queues.q]\nruleset = 'melee'\nseats = 4\n{clocks}\n{EAGER_PAIRING}"
+    ));
+    let nodes = [stack.node(), stack.node()];
+    nodes[0].publish(MELEE).await;
+    let four = players::<4>(&nodes[0]).await;
+    let (match_id, _) = seat_alone(&nodes, &four).await;
+
+    concede(&nodes[0], &match_id, &four, &[1, 0]).await;
+    assert_eq!(points(&nodes[0], &four[..2]).await, [1399, 1198]);
+    let unrated =
+        "SELECT count(*) FROM ratings WHERE matches = 0 AND abandoned = 1 AND rating = 1500";
+    assert_eq!(stack.count(unrated).await, 2);
+}
+
+#[tokio::test]
+async fn a_queue_lists_its_seating_and_no_node_starts_with_one_that_the_game_does_not_allow() {
+    let (stack, [node, _]) = two_nodes("teams = [2, 2]").await;
+    let listed = async || {
+        let list = node.admin("GET", "/v1/admin/queues", serde_json::Value::Null).await;
+        serde_json::from_value::<QueueList>(list).unwrap().queues.remove(0).seating
+    };
+    assert_eq!(listed().await.unwrap().team_sizes, [2, 2]);
+
+    node.publish(&MELEE.replace("[[2, 2]]", "[[2, 1]]")).await;
+    assert_eq!(listed().await, None);
+    let output = stack.command(&["serve", "--listen", "127.0.0.1:0"]).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(2));
+    for words in ["queues.q does not suit", "cannot have 2 against 2", "2 against 1"] {
+        assert!(said.contains(words), "{words}: {said}");
     }
 }
 
@@ -231,15 +268,11 @@ async fn a_member_whose_party_does_not_gather_is_told_and_a_whole_party_waits_on
 
 #[tokio::test]
 async fn before_the_upgrade_a_party_is_refused_and_no_time_away_is_kept() {
-    let stack = Stack::with_settings(&format!(
-        "[queues.q]\nruleset = 'duel'\n{EAGER_PAIRING}\n[queues.bots]\nruleset = 'duel'\non_leave = 'bot'"
-    ));
+    let stack = Stack::with_settings(&format!("[queues.q]\nruleset = 'duel'\n{EAGER_PAIRING}"));
     restore_first_release(stack.postgres.url()).await;
     let node = stack.node();
     assert!(refusal(&node, "too-early", 2).await.contains("`carom upgrade`"));
     let [ada, bob] = players(&node).await;
-    let told = Socket::queue(&node.url, "bots", hello(&ada)).await.verdict().await.unwrap_err();
-    assert!(told.message.contains("`carom upgrade`"), "{told:?}");
 
     node.concede(&node.pair("q", [&ada, &bob]).await, &bob).await;
     assert_eq!(rating(&node, &ada).await.rating, 1662);

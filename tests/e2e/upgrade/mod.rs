@@ -3,6 +3,7 @@
 
 mod command;
 mod new_matches;
+mod ratings;
 mod too_new;
 
 use crate::harness::*;

@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use carom_log::payload::Pace;
 use carom_matchmaker::{Place, Policy, TooSlow};
 use carom_protocol::{self as wire, Level};
 use carom_referee::limits::PING_BURST;
@@ -200,21 +201,20 @@ impl<'a> QueueEntry<'a> {
     ) -> Result<(Policy, NewTicket), QueueExit> {
         let (lobby, player_id) = (self.lobby, self.handle.player_id);
         let (queue, ruleset) = lobby.batches.offer(name).await?.open(name)?;
-        decks::check_client(&ruleset, carom_log::payload::Pace::Live, self.level, hello.build)?;
-        let party = party::party_of(&hello)?;
-        if party.is_some() || queue.leaves_seats_to_bots() {
-            let what = if party.is_some() { "A party" } else { "A queue with on_leave = \"bot\"" };
+        if queue.pace() == Pace::Slow {
+            return Err(LobbyError::QueueIsSlow(name.to_owned()).into());
+        }
+        decks::check_client(&ruleset, Pace::Live, self.level, hello.build)?;
+        let party = party::party_of(&hello.party, hello.party_size)?;
+        if party.is_some() {
             let database = lobby.batches.engine_version().await?;
-            engine_version::check(database, 2, what).map_err(LobbyError::from)?;
+            engine_version::check(database, 2, "A party").map_err(LobbyError::from)?;
         }
         let seating = Seating::of(name, &queue, &ruleset)?;
         if let Some(party) = &party {
             party::check_room(party, &seating)?;
         }
-        if queue.require_loadout && hello.loadout.is_empty() {
-            let detail = "This queue takes only a loadout that the studio has signed.";
-            return Err(LobbyError::BadDeck(detail.into()).into());
-        }
+        queue.check_loadout_is_given(&hello.loadout)?;
         let seat =
             decks::player_seat(lobby, &ruleset, player_id, hello.deck, &hello.loadout).await?;
         let no_show = lobby.batches.no_show(player_id, name).await?;
@@ -233,7 +233,7 @@ impl<'a> QueueEntry<'a> {
             returned_after_ms,
             party,
         };
-        Ok((queue.pairing, ticket))
+        Ok((queue.policy(), ticket))
     }
 
     async fn store(&mut self, ticket: NewTicket) -> Result<Wait, QueueExit> {

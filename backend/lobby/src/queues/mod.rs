@@ -1,4 +1,4 @@
-//! Queues: which there are, one player's stay in one, and the two tasks that serve them.
+//! Queues: which there are, one player's stay in one, and the tasks that serve them.
 //!
 //! Tickets are in Postgres, so players on different nodes meet. Who meets whom is decided in
 //! `carom_matchmaker`.
@@ -6,10 +6,14 @@
 mod entry;
 mod pairer;
 mod party;
+mod pass;
 mod seating;
+mod slow;
+mod tickets;
 mod watcher;
 
 pub use entry::{QueueEntry, QueueExit, SocketState, Wait};
+pub use seating::queue_misfits;
 
 use crate::{
     error::LobbyError,

@@ -1,14 +1,12 @@
 //! Checking the party that a player says they wait with.
 
-use carom_protocol as wire;
 use carom_store::TicketParty;
 
 use super::seating::Seating;
 use crate::{error::LobbyError, limits::PARTY_CODE_CHARS};
 
-/// The party that a `Hello` names. A party of one is a player alone.
-pub(super) fn party_of(hello: &wire::Hello) -> Result<Option<TicketParty>, LobbyError> {
-    let (code, size) = (&hello.party, hello.party_size);
+/// The party with this code and size. A party of one is a player alone.
+pub(super) fn party_of(code: &str, size: u32) -> Result<Option<TicketParty>, LobbyError> {
     if code.is_empty() && size <= 1 {
         return Ok(None);
     }
@@ -22,7 +20,7 @@ pub(super) fn party_of(hello: &wire::Hello) -> Result<Option<TicketParty>, Lobby
     match size {
         0 => Err(LobbyError::BadField("A party needs a party_size beside its code.".into())),
         1 => Ok(None),
-        _ => Ok(Some(TicketParty { code: code.clone(), size })),
+        _ => Ok(Some(TicketParty { code: code.to_owned(), size })),
     }
 }
 

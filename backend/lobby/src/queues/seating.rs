@@ -4,7 +4,36 @@ use carom_protocol as wire;
 use carom_rules::Ruleset;
 use carom_system::random;
 
-use crate::{error::LobbyError, settings::QueueSettings};
+use crate::{
+    error::LobbyError,
+    lobby::Lobby,
+    rulesets::Rulesets,
+    settings::{QueueSettings, Queues},
+};
+
+/// Each queue whose seating its game does not allow, a line each. A queue whose game cannot be had is
+/// passed over, since a game is published through a running node.
+pub async fn queue_misfits(queues: &Queues, rulesets: &Rulesets) -> Vec<String> {
+    let mut faults = Vec::new();
+    for (name, queue) in queues {
+        if let Ok(ruleset) = rulesets.named(queue.ruleset_name(name)).await
+            && let Err(LobbyError::QueueMisfit { why, .. }) = Seating::of(name, queue, &ruleset)
+        {
+            faults
+                .push(format!("queues.{name} does not suit the game {:?}: {why}", ruleset.name()));
+        }
+    }
+    faults
+}
+
+impl Lobby {
+    /// The teams of a queue's matches, unless its game cannot be had or does not allow them.
+    pub async fn queue_seating(&self, name: &str, queue: &QueueSettings) -> Option<wire::Seating> {
+        let ruleset = self.rulesets.named(queue.ruleset_name(name)).await.ok()?;
+        let Seating(sizes) = Seating::of(name, queue, &ruleset).ok()?;
+        Some(wire::Seating { team_sizes: sizes.into_iter().map(|size| size as u32).collect() })
+    }
+}
 
 /// The sizes of the teams, largest first.
 pub(super) struct Seating(Vec<usize>);

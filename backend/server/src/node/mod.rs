@@ -106,6 +106,12 @@ impl Node {
         let shipped_games = settings.offered_games();
         let rulesets = Arc::new(Rulesets::new(joining.clone(), compute.clone(), shipped_games));
         rulesets.publish_shipped().await?;
+        if let Some(queues) = &settings.queues {
+            let misfits = carom_lobby::queue_misfits(queues, &rulesets).await;
+            if !misfits.is_empty() {
+                return Err(SettingsError(misfits).into());
+            }
+        }
         auth.refresh_revocations().await?;
 
         let url = settings.advertise.as_deref().and_then(advertise::parse);

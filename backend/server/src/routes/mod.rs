@@ -46,6 +46,10 @@ fn table() -> Vec<Route> {
             .work(Work::Queue),
         route(M::GET, "/v1/queues/{name}/leaderboard", Player, queues::leaderboard, "A queue's players, best first")
             .query(PAGED).gives::<wire::Leaderboard>(),
+        route(M::POST, "/v1/queues/{name}/join", Player, queues::join, "Take a place in a slow queue")
+            .work(Work::Joining).takes::<wire::JoinQueue>().gives::<wire::Ticket>(),
+        route(M::POST, "/v1/queues/{name}/leave", Player, queues::leave, "Give up a place in a slow queue")
+            .work(Work::Joining).gives::<wire::Done>(),
         route(M::POST, "/v1/matches", Player, matches::start, "Play a bot, a scenario or a friend")
             .work(Work::Joining).takes::<wire::StartMatch>().gives::<wire::MatchStarted>(),
         route(M::POST, "/v1/lobbies", Player, lobbies::open, "Open a table for friends to fill")

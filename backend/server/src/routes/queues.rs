@@ -1,4 +1,4 @@
-//! Reading queues: who is best in one, and how many wait in each.
+//! Queues over HTTP: a place in a slow one, who is best in one, and how many wait in each.
 
 use std::{fmt, str::FromStr};
 
@@ -6,15 +6,38 @@ use actix_web::{
     HttpRequest,
     web::{self, Data},
 };
-use carom_lobby::Lobby;
+use carom_lobby::{Lobby, Places};
+use carom_log::payload::Pace;
 use carom_protocol as wire;
 use carom_store::{PlayerStanding, Store};
 use uuid::Uuid;
 
 use crate::{
-    http::{Page, Player, Reply, Staff},
+    http::{Body, Page, Player, Reply, Staff, client_address, client_level},
     problem::Problem,
 };
+
+pub(super) async fn join(
+    lobby: Data<Lobby>,
+    places: Data<Places>,
+    Player(bearer): Player,
+    name: web::Path<String>,
+    request: HttpRequest,
+    Body(asked): Body<wire::JoinQueue>,
+) -> Result<Reply<wire::Ticket>, Problem> {
+    let place = client_address(&request).map(|address| places.of(address)).unwrap_or_default();
+    let level = client_level(&request);
+    Ok(Reply(lobby.join_slow_queue(bearer.player_id, level, place, &name, asked).await?))
+}
+
+pub(super) async fn leave(
+    lobby: Data<Lobby>,
+    Player(bearer): Player,
+    name: web::Path<String>,
+) -> Result<Reply<wire::Done>, Problem> {
+    lobby.leave_slow_queue(bearer.player_id, &name).await?;
+    Ok(Reply(wire::Done {}))
+}
 
 /// The last row of a page. It carries the rank, so that no page has to count the rows above it.
 #[derive(Clone, Copy)]
@@ -73,21 +96,23 @@ pub(super) async fn list(
     store: Data<Store>,
     _: Staff,
 ) -> Result<Reply<wire::QueueList>, Problem> {
-    let loads = store.queue_loads().await?;
+    let (live_loads, slow_loads) = (store.queue_loads().await?, store.slow_queue_loads().await?);
     let figure = |value: i64| value.clamp(0, u32::MAX.into()) as u32;
-    let queues = lobby.queues().await?.into_iter().map(|(name, queue)| {
+    let mut queues = Vec::new();
+    for (name, queue) in lobby.queues().await? {
+        let loads = if queue.pace() == Pace::Slow { &slow_loads } else { &live_loads };
         let load = loads.iter().find(|load| load.queue == name).cloned().unwrap_or_default();
-        wire::QueueInfo {
-            seating: None,
-            pace: "live".into(),
+        queues.push(wire::QueueInfo {
             ruleset: queue.ruleset_name(&name).to_owned(),
+            seating: lobby.queue_seating(&name, &queue).await,
+            pace: queue.pace().name().to_owned(),
             name,
             waiting: figure(load.waiting),
             longest_wait_ms: figure(load.longest_wait_ms),
             median_rtt_ms: figure(load.median_rtt_ms.into()),
-        }
-    });
-    Ok(Reply(wire::QueueList { queues: queues.collect() }))
+        });
+    }
+    Ok(Reply(wire::QueueList { queues }))
 }
 
 pub(super) fn rating(rated: &PlayerStanding) -> wire::Rating {

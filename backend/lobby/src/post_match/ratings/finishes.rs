@@ -54,7 +54,8 @@ fn rank_by_departures(finishes: &mut [Finish], departures: &[Departure], seqs: &
         // The departures of one step are consecutive entries, so this is the same for all of them.
         let step = seq - earlier;
         if let Some(lasted) = seats.get_mut(departure.seat as usize) {
-            *lasted = if departure.bot.is_empty() { UntilEliminated(step) } else { UntilReplaced(step) };
+            *lasted =
+                if departure.bot.is_empty() { UntilEliminated(step) } else { UntilReplaced(step) };
         }
     }
     let team_of: Vec<u32> = finishes.iter().map(|finish| finish.team).collect();
@@ -121,7 +122,10 @@ mod tests {
         assert_eq!(ranks(&[1, 2], &[]), [1, 1]);
         let two_at_once = [(4, 3, Conceded, ""), (9, 0, Rules, ""), (10, 4, Rules, "")];
         assert_eq!(ranks(&alone, &two_at_once), [3, 1, 1, 5, 3]);
-        assert_eq!(ranks(&alone, &[(4, 0, Rules, ""), (9, 1, Conceded, "random")]), [4, 5, 1, 1, 1]);
+        assert_eq!(
+            ranks(&alone, &[(4, 0, Rules, ""), (9, 1, Conceded, "random")]),
+            [4, 5, 1, 1, 1]
+        );
 
         let pairs = [1, 2, 1, 2];
         assert_eq!(ranks(&pairs, &[(4, 0, Rules, ""), (9, 1, Forfeited, "")]), [1, 3, 1, 1]);
