@@ -38,10 +38,23 @@ def rest: [
   ["growth.list_ratio", 2]
 ];
 
+def parked: [
+  ["parked.matches", 1000000, "at least"],
+  ["parked.memory_ratio", 1.05],
+  ["parked.idle_cpu_ratio", 1.05],
+  ["parked.turn_cpu_ratio", 1.05],
+  ["parked.wake_time_ratio", 2],
+  ["parked.wake_cpu_ratio", 2],
+  ["parked.deadlines.matches", 10000, "at least"],
+  ["parked.deadlines.served_s", 60],
+  ["parked.deadlines.not_once", 0],
+  ["parked.deadlines.result_p99_ms", 100]
+];
+
 def pad($width): tostring | . + " " * ([$width - length, 1] | max);
 
 . as $figures
-| (quick + if $full == "" then [] else rest end)[] as [$key, $bound, $sense]
+| {quick: quick, parked: parked, all: (quick + rest + parked)}[$part][] as [$key, $bound, $sense]
 | ($figures | getpath($key | split(".")) // error("there is no figure called \($key)")) as $figure
-| ($key | pad(42)) + ($figure * 100 | round / 100 | pad(10)) + ("\($sense // "at most") \($bound)" | pad(16))
+| ($key | pad(42)) + ($figure * 100 | round / 100 | pad(10)) + ("\($sense // "at most") \($bound)" | pad(18))
   + if (if $sense then $figure >= $bound else $figure <= $bound end) then "met" else "MISSED" end

@@ -7,13 +7,7 @@ use carom_devtools::bots::{self, Plan};
 use carom_protocol::{Clocks, Concede, Deck};
 use carom_sdk::{Client, Event, Match, Player, QueueEvent};
 use futures_util::{StreamExt, TryStreamExt, stream};
-use nix::{
-    sys::{
-        resource::{Resource, getrlimit, setrlimit},
-        signal::{Signal, kill},
-    },
-    unistd::Pid,
-};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection};
 use tokio::{
@@ -21,10 +15,7 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-use crate::{
-    process::Process,
-    served::{ADMIN_TOKEN, Carom},
-};
+use crate::served::{ADMIN_TOKEN, Carom};
 
 const ROUND_TRIP: Duration = Duration::from_millis(20);
 const PLAYERS: usize = 10_000;
@@ -160,7 +151,7 @@ async fn takeovers() -> anyhow::Result<(Duration, Duration)> {
     until(&mut sql, "SELECT count(*) FROM match_log", 15 * all).await?;
     carom.set_round_trip(ROUND_TRIP);
 
-    terminate(&carom.node)?;
+    carom.node.terminate()?;
     while carom.node.read_line().is_ok() {}
     let address = carom.url.trim_start_matches("http://");
     let (successor, _) = carom.another_node(&[&FLAGS[..], &["--listen", address]].concat())?;
@@ -173,13 +164,9 @@ async fn takeovers() -> anyhow::Result<(Duration, Duration)> {
     // A node sweeps only once it has held a whole lease.
     sleep(Duration::from_millis(carom_hosting::limits::LEASE_MS.unsigned_abs())).await;
     let began = Instant::now();
-    terminate(&successor)?;
+    successor.terminate()?;
     until(&mut sql, TAKEOVERS, 2 * all).await?;
     Ok((asked, began.elapsed()))
-}
-
-fn terminate(node: &Process) -> nix::Result<()> {
-    kill(Pid::from_raw(node.id().cast_signed()), Signal::SIGTERM)
 }
 
 async fn count(sql: &mut PgConnection, query: &'static str) -> sqlx::Result<i64> {

@@ -4,10 +4,12 @@
 mod colyseus;
 mod delta;
 mod distant;
+mod figures;
 mod floor;
 mod heavy;
 mod neighbours;
 mod overload;
+mod parked;
 mod players;
 mod process;
 mod ratios;
@@ -31,6 +33,7 @@ fn main() -> anyhow::Result<()> {
         Some("distant") => runtime()?.block_on(distant::measure())?,
         Some("neighbours") => runtime()?.block_on(neighbours::measure())?,
         Some("overload") => runtime()?.block_on(overload::measure())?,
+        Some("parked") => runtime()?.block_on(parked::measure())?,
         Some("ratios") => runtime()?.block_on(ratios::measure())?,
         Some("scale") => runtime()?.block_on(scale::measure())?,
         _ => bail!("run this through tests/bench/run"),

@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, bail, ensure};
-use carom_protocol::{new_seat::Occupant, server_frame::Kind, start_match::Opponent, *};
+use carom_protocol::{Level, new_seat::Occupant, server_frame::Kind, start_match::Opponent, *};
 use carom_sdk::Client;
 use futures_util::{
     SinkExt, StreamExt, TryStreamExt,
@@ -272,7 +272,7 @@ async fn play(
         anyhow::Ok((id, [north.token, south.token]))
     };
     let made: Vec<_> = stream::iter(0..LIVE_MATCHES).map(make).buffered(4).try_collect().await?;
-    let seat = async |(id, tokens): (String, _)| Table::seat(url, &id, tokens, None, 0).await;
+    let seat = async |(id, tokens): (String, _)| Table::seat(url, &id, Level::FIRST, tokens, None, 0).await;
     let tables = try_join_all(made.into_iter().map(seat)).await?;
     let _ = seated.send(());
 

@@ -102,6 +102,7 @@ impl Table {
     pub async fn seat(
         url: &str,
         id: &str,
+        level: Level,
         tokens: [String; 2],
         catalogue: Option<Arc<Catalogue>>,
         seed: usize,
@@ -109,7 +110,10 @@ impl Table {
         let url = format!("{}/v1/matches/{id}/socket", url.replacen("http", "ws", 1));
         let [north, south] = tokens;
         let mut table = Self {
-            seats: [SeatClient::join(&url, north).await?, SeatClient::join(&url, south).await?],
+            seats: [
+                SeatClient::join(&url, level, north).await?,
+                SeatClient::join(&url, level, south).await?,
+            ],
             turn: 1,
             over: false,
             bot: catalogue.map(|catalogue| (RandomBot::new(seed as u64), catalogue)),
@@ -246,8 +250,9 @@ impl Table {
 }
 
 impl SeatClient {
-    async fn join(url: &str, token: String) -> anyhow::Result<Self> {
-        let request = ClientRequestBuilder::new(url.parse()?).with_sub_protocol("carom.v1");
+    async fn join(url: &str, level: Level, token: String) -> anyhow::Result<Self> {
+        let request = ClientRequestBuilder::new(url.parse()?)
+            .with_sub_protocol(level.subprotocol(Encoding::Protobuf));
         let config = WebSocketConfig::default().read_buffer_size(4 * 1024);
         let (socket, _) =
             tokio_tungstenite::connect_async_with_config(request, Some(config), true).await?;

@@ -9,6 +9,10 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
 
 /// It is killed when dropped.
 pub struct Process {
@@ -26,6 +30,19 @@ impl Process {
 
     pub fn id(&self) -> u32 {
         self.child.id()
+    }
+
+    /// Asks it to stop, with SIGTERM.
+    pub fn terminate(&self) -> nix::Result<()> {
+        kill(Pid::from_raw(self.id().cast_signed()), Signal::SIGTERM)
+    }
+
+    /// Asks it to stop, and waits until it has.
+    pub fn stop(&mut self) -> anyhow::Result<()> {
+        self.terminate()?;
+        let status = self.child.wait()?;
+        ensure!(status.success(), "process {} ended with {status}", self.id());
+        Ok(())
     }
 
     pub fn read_line(&mut self) -> anyhow::Result<String> {
@@ -48,11 +65,32 @@ impl Drop for Process {
 
 /// The CPU time, user and system, of a process's threads and of its children's, in microseconds.
 pub fn cpu_us(pid: u32) -> f64 {
-    let with_children = |thread: DirEntry| {
-        let children = read(&thread, "children");
-        own_us(&thread) + children.split_whitespace().flat_map(str::parse).map(cpu_us).sum::<f64>()
-    };
-    threads(pid).map(with_children).sum()
+    CpuReading::of(pid).us_by_thread.values().sum()
+}
+
+/// The CPU time that each thread of a process and of its children had used at one moment.
+pub struct CpuReading {
+    pid: u32,
+    us_by_thread: HashMap<OsString, f64>,
+}
+
+impl CpuReading {
+    pub fn of(pid: u32) -> Self {
+        let mut us_by_thread = HashMap::new();
+        for thread in threads(pid) {
+            us_by_thread.insert(thread.file_name(), own_us(&thread));
+            for child in read(&thread, "children").split_whitespace().flat_map(str::parse) {
+                us_by_thread.extend(Self::of(child).us_by_thread);
+            }
+        }
+        Self { pid, us_by_thread }
+    }
+
+    /// The microseconds used since the reading. A thread that has ended meanwhile is left out.
+    pub fn used_since_us(&self) -> f64 {
+        let since = |(id, us): (&OsString, &f64)| us - self.us_by_thread.get(id).unwrap_or(&0.0);
+        Self::of(self.pid).us_by_thread.iter().map(|thread| since(thread).max(0.0)).sum()
+    }
 }
 
 /// The CPU time of each of a process's threads whose name begins so, by thread id, in microseconds.

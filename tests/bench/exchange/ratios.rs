@@ -1,11 +1,10 @@
 //! The five ratios between the three servers. Each is the median over interleaved rounds.
 
-use std::collections::BTreeMap;
-
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::{
     colyseus::Colyseus,
+    figures::Figures,
     players::{Players, Samples, Window, quantile},
     process::{cpu_us, resident_kib},
     served::{Carom, Floor},
@@ -14,19 +13,10 @@ use crate::{
 const ROUNDS: usize = 5;
 const MATCHES: usize = 1_000;
 /// Three seconds, so that each window has one ping for each socket.
-const PACED: Window = Window { matches: MATCHES, turns: 3, pace_ms: 1_000 };
-const FLAT_OUT: Window = Window { matches: 200, turns: 60, pace_ms: 0 };
+pub const PACED: Window = Window { matches: MATCHES, turns: 3, pace_ms: 1_000 };
+pub const FLAT_OUT: Window = Window { matches: 200, turns: 60, pace_ms: 0 };
 /// Matches that are seated before memory is first read, so that what a server takes once is left out.
 pub const WARM_UP_MATCHES: usize = 100;
-
-#[derive(Default)]
-struct Figures(BTreeMap<String, Vec<f64>>);
-
-impl Figures {
-    fn add(&mut self, name: &str, value: f64) {
-        self.0.entry(name.into()).or_default().push(value);
-    }
-}
 
 pub async fn measure() -> anyhow::Result<Value> {
     let mut figures = Figures::default();
@@ -35,10 +25,7 @@ pub async fn measure() -> anyhow::Result<Value> {
         eprintln!("memory, round {round} of {ROUNDS}");
         measure_memory(&mut figures).await?;
     }
-    let median = |(name, values): (String, Vec<f64>)| {
-        (name, json!((quantile(values, 0.5) * 100.0).round() / 100.0))
-    };
-    Ok(Value::Object(figures.0.into_iter().map(median).collect()))
+    Ok(figures.medians())
 }
 
 /// Plays a window, and gives the CPU that `used` counts, for each turn.

@@ -7,7 +7,7 @@ use std::{
 use anyhow::Context;
 use carom_compiler::Sources;
 use carom_devtools::Postgres;
-use carom_protocol::{Clocks, NewMatch, NewSeat, new_seat::Occupant};
+use carom_protocol::{Clocks, Level, NewMatch, NewSeat, new_seat::Occupant};
 use carom_sdk::Client;
 use carom_store::Store;
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -16,7 +16,7 @@ use tempfile::TempDir;
 
 use crate::{
     players::{Players, Table},
-    process::{Process, cpu_us},
+    process::{CpuReading, Process, cpu_us},
     switch::Switch,
 };
 
@@ -76,6 +76,17 @@ impl Carom {
         start_node(through, self.dir.path(), flags)
     }
 
+    /// Stops the node, and starts a new one in its place. It has another URL.
+    pub fn restart_node(&mut self, flags: &[&str]) -> anyhow::Result<()> {
+        self.node.stop()?;
+        (self.node, self.url) = self.another_node(flags)?;
+        Ok(())
+    }
+
+    pub async fn connect(&self) -> sqlx::Result<PgConnection> {
+        PgConnection::connect(&self.database_url).await
+    }
+
     /// Publishes the ruleset that this `ruleset.toml` describes, under the name that it gives.
     pub async fn publish(&self, toml: &str) -> anyhow::Result<()> {
         let mut sources = Sources::default();
@@ -89,6 +100,11 @@ impl Carom {
     /// The node's, and that of all of Postgres's processes.
     pub fn cpu_us(&self) -> [f64; 2] {
         [cpu_us(self.node.id()), cpu_us(self.postmaster)]
+    }
+
+    /// The same two, for a span in which a thread or a connection may end.
+    pub fn read_cpu(&self) -> [CpuReading; 2] {
+        [self.node.id(), self.postmaster].map(CpuReading::of)
     }
 
     /// Seats matches of `exchange`, which repeat one command, or of a game that bots play.
@@ -115,6 +131,7 @@ impl Carom {
             Table::seat(
                 &self.url,
                 &id,
+                Level::FIRST,
                 sessions.map(|session| session.token),
                 catalogue.clone(),
                 index,
@@ -156,7 +173,15 @@ impl Floor {
 
     pub async fn seat(&self, ids: std::ops::Range<usize>) -> anyhow::Result<Players> {
         let seat = async |index: usize| {
-            Table::seat(&self.url, &index.to_string(), Default::default(), None, index).await
+            Table::seat(
+                &self.url,
+                &index.to_string(),
+                Level::FIRST,
+                Default::default(),
+                None,
+                index,
+            )
+            .await
         };
         stream::iter(ids).map(seat).buffered(8).try_collect().await.map(Players)
     }
