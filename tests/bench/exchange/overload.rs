@@ -272,7 +272,9 @@ async fn play(
         anyhow::Ok((id, [north.token, south.token]))
     };
     let made: Vec<_> = stream::iter(0..LIVE_MATCHES).map(make).buffered(4).try_collect().await?;
-    let seat = async |(id, tokens): (String, _)| Table::seat(url, &id, Level::FIRST, tokens, None, 0).await;
+    let seat = async |(id, tokens): (String, _)| {
+        Table::seat(url, &id, Level::FIRST, tokens, None, 0).await
+    };
     let tables = try_join_all(made.into_iter().map(seat)).await?;
     let _ = seated.send(());
 

@@ -252,7 +252,7 @@ impl Table {
 impl SeatClient {
     async fn join(url: &str, level: Level, token: String) -> anyhow::Result<Self> {
         let request = ClientRequestBuilder::new(url.parse()?)
-            .with_sub_protocol(level.subprotocol(Encoding::Protobuf));
+            .with_sub_protocol(level.offer(Encoding::Protobuf));
         let config = WebSocketConfig::default().read_buffer_size(4 * 1024);
         let (socket, _) =
             tokio_tungstenite::connect_async_with_config(request, Some(config), true).await?;

@@ -7,8 +7,8 @@ use std::{
 use anyhow::Context;
 use carom_compiler::Sources;
 use carom_devtools::Postgres;
-use carom_protocol::{Clocks, Level, NewMatch, NewSeat, new_seat::Occupant};
-use carom_sdk::Client;
+use carom_protocol::{Clocks, Level, NewMatch, NewSeat, Session, new_seat::Occupant};
+use carom_sdk::{Admin, Client};
 use carom_store::Store;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use sqlx::{Connection, PgConnection};
@@ -114,7 +114,7 @@ impl Carom {
         let catalogue = carom_compiler::shipped_ruleset(ruleset)
             .map(|ruleset| Arc::new(ruleset.catalogue().clone()));
         let seat = async |index: usize| {
-            let sessions = [admin.create_player("").await?, admin.create_player("").await?];
+            let sessions = [create_player(&admin).await?, create_player(&admin).await?];
             let seats = sessions.iter().map(|session| NewSeat {
                 occupant: Some(Occupant::PlayerId(session.player_id.clone())),
                 ..NewSeat::default()
@@ -127,7 +127,9 @@ impl Carom {
                 clocks,
                 ..NewMatch::default()
             };
-            let id = admin.create_match(&new, &sessions[0].player_id).await?.match_id;
+            let id = patiently(async || admin.create_match(&new, &sessions[0].player_id).await)
+                .await?
+                .match_id;
             Table::seat(
                 &self.url,
                 &id,
@@ -140,6 +142,21 @@ impl Carom {
         };
         stream::iter(0..matches).map(seat).buffered(8).try_collect().await.map(Players)
     }
+}
+
+pub async fn create_player(admin: &Admin) -> Result<Session, carom_sdk::Error> {
+    patiently(async || admin.create_player("").await).await
+}
+
+/// Repeats a call of the set-up, which a busy node may refuse, for up to five seconds of waiting.
+pub async fn patiently<T, E>(call: impl AsyncFn() -> Result<T, E>) -> Result<T, E> {
+    for _ in 0..100 {
+        if let Ok(answer) = call().await {
+            return Ok(answer);
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+    call().await
 }
 
 /// The node and its URL. It listens on a free port, unless `flags` has `--listen`.

@@ -20,7 +20,7 @@ use uuid::Uuid;
 use super::slow_matches::{Maker, PARALLEL, SlowMatch, ids, until_parked};
 use crate::{
     players::{Players, Window, quantile},
-    served::{ADMIN_TOKEN, Carom},
+    served::{ADMIN_TOKEN, Carom, patiently},
 };
 
 /// One second of live play.
@@ -152,8 +152,10 @@ async fn count_not_timed_out_once(
 async fn verify(carom: &Carom, matches: &[SlowMatch]) -> anyhow::Result<()> {
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
     let check = async |SlowMatch { id, .. }: &SlowMatch| {
-        let request = client.get(format!("{}/v1/admin/matches/{id}/verdict", carom.url));
-        let response = request.bearer_auth(ADMIN_TOKEN).send().await?.error_for_status()?;
+        let url = format!("{}/v1/admin/matches/{id}/verdict", carom.url);
+        let ask =
+            async || client.get(&url).bearer_auth(ADMIN_TOKEN).send().await?.error_for_status();
+        let response = patiently(ask).await?;
         let verdict: Verdict = response.json().await.context("the verdict is unreadable")?;
         ensure!(verdict.verified, "match {id} does not verify: {:?}", verdict.damage);
         Ok(())

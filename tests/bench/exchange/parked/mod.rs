@@ -49,7 +49,9 @@ pub async fn measure() -> anyhow::Result<Value> {
     ensure!(still_parked == parked, "{still_parked} of {parked} matches are still parked");
     report["matches"] = parked.into();
     report["database_bytes_per_match"] = (database_bytes / parked).into();
-    report["deadlines"] = deadlines::measure(&many, &live, due, real.time_per_match).await?;
+    let served = deadlines::measure(&many, &live, due, real.time_per_match).await;
+    report["deadlines"] =
+        served.with_context(|| format!("the deadlines failed, after {report}"))?;
     Ok(report)
 }
 

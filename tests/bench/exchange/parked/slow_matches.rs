@@ -12,13 +12,13 @@ use uuid::Uuid;
 
 use crate::{
     players::{Players, Table, Window},
-    served::{ADMIN_TOKEN, Carom},
+    served::{ADMIN_TOKEN, Carom, create_player, patiently},
 };
 
 /// With these a log has seven entries: the start, and two commands and a step for each turn.
 pub const TURNS_PLAYED: u32 = 2;
 /// Matches that are made and played at once.
-pub const PARALLEL: usize = 48;
+pub const PARALLEL: usize = 32;
 const MATCHES_PER_PAIR: usize = 10;
 const THREE_DAYS_MS: u32 = 3 * 86_400_000;
 const PARKING_PATIENCE: Duration = Duration::from_secs(60);
@@ -61,7 +61,7 @@ impl Maker {
         let client = Client::new(&carom.url)?;
         let admin = client.admin(ADMIN_TOKEN);
         let pair =
-            async |_| anyhow::Ok([admin.create_player("").await?, admin.create_player("").await?]);
+            async |_| anyhow::Ok([create_player(&admin).await?, create_player(&admin).await?]);
         let pairs = stream::iter(0..matches.div_ceil(MATCHES_PER_PAIR)).map(pair);
         let pairs = pairs.buffered(8).try_collect().await?;
         Ok(Self { url: carom.url.clone(), client, pairs })
@@ -82,13 +82,17 @@ impl Maker {
             ..NewMatch::default()
         };
         let key = format!("{}-{index}", pair[0].player_id);
-        let id = self.client.admin(ADMIN_TOKEN).create_match(&new, &key).await?.match_id;
+        let admin = self.client.admin(ADMIN_TOKEN);
+        let id = patiently(async || admin.create_match(&new, &key).await).await?.match_id;
 
         let tokens = pair.each_ref().map(|session| session.token.clone());
-        let table = Table::seat(&self.url, &id, Level::NEWEST, tokens, None, index).await?;
+        let seat =
+            async || Table::seat(&self.url, &id, Level::NEWEST, tokens.clone(), None, index).await;
+        let table = patiently(seat).await?;
         Players(vec![table]).play(Window { matches: 1, turns: TURNS_PLAYED, pace_ms: 0 }).await?;
         let session = pair[0].clone();
-        let deadline = self.client.resume(session.clone()).match_info(&id).await?.deadline;
+        let player = self.client.resume(session.clone());
+        let deadline = patiently(async || player.match_info(&id).await).await?.deadline;
         Ok(SlowMatch { id: id.parse()?, session, deadline })
     }
 }
