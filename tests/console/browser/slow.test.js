@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { openSeat, press } from "./clicks.js";
+import { openSeat } from "./clicks.js";
 import { assertFitsWidth, PHONE, startStack } from "./stack.js";
 
 const DAY_MS = 86_400_000;
@@ -34,8 +34,8 @@ test("the client holds several slow matches, and a new one gets what the player 
 
     const clocks = { turn_ms: 2_592_000_000, reserve_ms: 2_500_000_000 };
     const alone = await ada.startMatch({ ruleset: "duel", bot: "random", pace: "slow", clocks });
-    const declined = await bo.challenge({ player_id: ada.session.player_id, ruleset: "lanes" });
-    await ada.declineChallenge(declined.challenge_id);
+    const declined = await ada.challenge({ player_id: bo.session.player_id, ruleset: "lanes" });
+    await bo.declineChallenge(declined.challenge_id);
     await bo.challenge({ player_id: ada.session.player_id, ruleset: "duel" });
     const challenges = await ada.challenges();
     const { match_id } = await ada.acceptChallenge(challenges[0].challenge_id);
@@ -118,9 +118,7 @@ test("a clock of days, a standing pass and an extension read well", async (t) =>
     ];
     await route.fulfill({ json: { ...story, extensions } });
   });
-  await press(page, "Pass");
-  await page.locator(".stage[aria-busy=false]").waitFor();
-  await staff.goto(`${stack.url}/console#/replay/${match_id}?revision=1`);
+  await staff.goto(`${stack.url}/console#/replay/${match_id}`);
   await staff
     .getByText("no move for 2 h, so the deadline moved to 2031-03-14 09:30:00.000.")
     .waitFor();

@@ -10,7 +10,7 @@ use crate::harness::{
 fn every_way_into_a_slow_match_works() {
     let stack = Stack::with_settings("[queues.letters]\nruleset = \"classic\"\npace = \"slow\"");
     let node = stack.node();
-    publish(&stack, &node.url, "tests/e2e/unity/sampler");
+    publish(&stack, &node.url, "tests/e2e/unity/rally");
     Running::start(&mut script("check", &["Slow", &node.url])).finish();
 }
 

@@ -32,11 +32,11 @@ internal static class SlowChecks
         Console.WriteLine($"        {Expect.Fails("bad_request", tooLong).Message}");
     }
 
-    // The server must have tests/e2e/unity/sampler, in which each parry opens a window for responses.
+    // The server must have tests/e2e/unity/rally.
     public static void AStandingPassAnswersForAnAbsentPlayerWhoThenSeesItAll(string url)
     {
         CaromClient ada = Game.Guest(url, "Ada"), bo = Game.Guest(url, "Bo");
-        Invitation invitation = Game.Await(ada.InviteAsync("sampler", slow: SlowClocks.Default));
+        Invitation invitation = Game.Await(ada.InviteAsync("rally", slow: SlowClocks.Default));
         CaromMatch busy = Game.Await(bo.AcceptInvitationAsync(invitation.Code));
         CaromMatch away = Game.Await(ada.WaitForFriendAsync(invitation));
         foreach (CaromMatch seat in new[] { busy, away })
@@ -53,7 +53,7 @@ internal static class SlowChecks
         while (results.Count <= Limits.TimelineResults + 10)
         {
             Game.Await(busy.NextMoveAsync());
-            Game.Await(busy.Play(busy.Options.Plays.First(play => IsParry(busy, play))).DoneAsync());
+            Expect.Same(CommandState.Resolved, Game.Await(busy.Play(busy.Options.Plays.Single()).DoneAsync()));
         }
         Game.Await(busy.NextMoveAsync());
 
@@ -74,7 +74,7 @@ internal static class SlowChecks
         CaromClient ada = Game.Guest(url, "Ada"), bo = Game.Guest(url, "Bo");
         Invitation invitation = Game.Await(ada.InviteAsync("duel", slow: SlowClocks.Default));
         Task<CaromMatch> friend = ada.WaitForFriendAsync(invitation);
-        Game.Done(bo.DeclineChallengeAsync(Game.Await(ada.ChallengeAsync(bo.PlayerId, "lanes")).ChallengeId));
+        Game.Done(ada.DeclineChallengeAsync(Game.Await(bo.ChallengeAsync(ada.PlayerId, "lanes")).ChallengeId));
         Game.Await(ada.ChallengeAsync(bo.PlayerId, "duel", clocks: new SlowClocks(Month)));
 
         MatchChallenge got = Game.Await(bo.GetChallengesAsync())[0];
@@ -113,7 +113,4 @@ internal static class SlowChecks
     }
 
     private static double? Days(TimeSpan? span) => span == null ? null : Math.Round(span.Value.TotalDays, 1);
-
-    private static bool IsParry(CaromMatch match, PlayOption play) =>
-        play.Ability > 0 && match.Catalogue.Abilities[play.Ability - 1].Name == "parry";
 }
