@@ -253,6 +253,27 @@ async fn a_rematch_gives_no_hero_or_numbers_that_only_the_backend_can_give() {
 }
 
 #[tokio::test]
+async fn the_player_who_asks_gets_no_notice_that_they_are_awaited() {
+    // The receiver is down, so the notices stay in their table.
+    let studio = Studio::down();
+    let stack = Stack::with_settings(&format!(
+        "webhook_url = '{}'\nwebhook_types = ['seat.awaited']\n\
+         webhook_secrets = ['whsec_dGhlIG9sZCBzZWNyZXQgb2YgdGhlIHRlc3Rz']",
+        studio.url
+    ));
+    let node = stack.node();
+    let [host, friend] = [node.player().await, node.player().await];
+
+    ok(node.post("/v1/matches", &friend, invite(&node, &host).await).await);
+
+    let query = "SELECT player_id::text FROM notices JOIN slow_seats USING (seat)";
+    let noticed: Vec<String> =
+        sqlx::query_scalar(query).fetch_all(&mut stack.sql().await).await.unwrap();
+    assert_eq!(noticed, [host.player_id]);
+    assert_eq!(stack.count("SELECT count(*) FROM slow_seats WHERE wait IS NOT NULL").await, 2);
+}
+
+#[tokio::test]
 async fn the_hundred_and_first_match_is_refused_by_every_way_in() {
     let stack = Stack::start();
     let node = stack.node();
