@@ -25,7 +25,8 @@ async fn the_sample_is_killed_and_goes_on_with_its_parked_match() {
         drop(Running::until_holding(sample("SampleChecks.TheDuelIsLeft")));
         let parked = "SELECT count(*) FROM matches
                       WHERE ended_at IS NULL AND owner = '00000000-0000-0000-0000-000000000000'";
-        eventually("the match parks", async || (stack.count(parked).await == 1).then_some(())).await;
+        eventually("the match parks", async || (stack.count(parked).await == 1).then_some(()))
+            .await;
 
         Running::start(&mut sample("SampleChecks.TheDuelGoesOn")).finish();
     }

@@ -50,12 +50,12 @@ internal static class SlowChecks
         busy.Ready();
         Game.Await(busy.NextMoveAsync());
         busy.ViewChanged += result => results.Add(result.Revision);
-        while (results.Count <= Limits.TimelineResults + 10)
+        // The turn ends by the busy seat's own standing pass, once it has made as many plays as a turn allows.
+        for (int turn = busy.View.Turn; busy.View.Turn == turn; Game.Until(() => busy.CanMove || busy.View.Turn > turn))
         {
-            Game.Await(busy.NextMoveAsync());
             Expect.Same(CommandState.Resolved, Game.Await(busy.Play(busy.Options.Plays.Single()).DoneAsync()));
         }
-        Game.Await(busy.NextMoveAsync());
+        Expect.That(results.Count > Limits.TimelineResults);
 
         CaromClient restarted = CaromRunner.Create(url, new CaromSettings { Tokens = new PlayerPrefsTokenStore("Ada") }).Client;
         CaromMatch back = Game.Await(restarted.JoinAsync(Game.Await(restarted.GetOpenMatchesAsync()).Single().MatchId));
