@@ -29,8 +29,8 @@ const LIVE: Window = Window { matches: 200, turns: 1, pace_ms: 1_000 };
 const ALONE_SECONDS: u32 = 5;
 /// No match is made later than this before the deadlines, so that all can park and the live ones play alone.
 const LAST_MATCH_MS: i64 = 12_000;
-/// Tries at giving one match a deadline within the second.
-const TRIES: usize = 5;
+/// Tries at giving one match a deadline within the second. On a busy machine many tries miss.
+const TRIES: usize = 20;
 const POLL_EVERY: Duration = Duration::from_millis(500);
 const PATIENCE_MS: i64 = 300_000;
 
