@@ -183,7 +183,11 @@ test("a bot takes the seat of a player who concedes, and both tabs and the repla
   );
   const { match_id } = await stack.admin("/v1/admin/matches", {
     ruleset: "council",
-    seats: [...players.map(({ player_id }) => ({ player_id })), { bot: "random" }, { bot: "random" }],
+    seats: [
+      ...players.map(({ player_id }) => ({ player_id })),
+      { bot: "random" },
+      { bot: "random" },
+    ],
     clocks: { turn_ms: 0 },
     on_leave: "bot",
   });
