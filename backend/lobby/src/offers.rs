@@ -14,7 +14,7 @@ use crate::{
 /// What a player who names a queue finds.
 #[derive(Clone)]
 pub(crate) enum Offer {
-    Open(QueueSettings, Arc<Ruleset>),
+    Open(Box<QueueSettings>, Arc<Ruleset>),
     NoGame(RulesetError),
     NoQueue(Arc<Queues>),
 }
@@ -35,14 +35,14 @@ impl Offer {
     pub async fn of(name: &str, queues: &Arc<Queues>, rulesets: &Rulesets) -> Self {
         let Some(queue) = queues.get(name) else { return Self::NoQueue(Arc::clone(queues)) };
         match rulesets.named(queue.ruleset_name(name)).await {
-            Ok(ruleset) => Self::Open(queue.clone(), ruleset),
+            Ok(ruleset) => Self::Open(Box::new(queue.clone()), ruleset),
             Err(error) => Self::NoGame(error),
         }
     }
 
     pub fn open(self, name: &str) -> Result<(QueueSettings, Arc<Ruleset>), LobbyError> {
         match self {
-            Self::Open(queue, ruleset) => Ok((queue, ruleset)),
+            Self::Open(queue, ruleset) => Ok((*queue, ruleset)),
             Self::NoGame(error) => Err(error.into()),
             Self::NoQueue(queues) => Err(no_such_queue(name, &queues)),
         }
