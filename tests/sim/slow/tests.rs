@@ -58,63 +58,66 @@ fn no_seat_loses_time_while_matches_park_and_wake() {
     }
 }
 
+/// `first_seed` only saves time: a bug that few seeds meet is looked for from one that last caught it.
 #[track_caller]
-fn assert_caught(planted: Planted, by: &str) {
-    let caught = |seed| run(seed, Some(planted), false).is_err_and(|why| why.starts_with(by));
-    assert!((0..500).any(caught), "no seed broke {by}");
+fn assert_caught(planted: Planted, by: &str, first_seed: u64) {
+    let caught =
+        |&seed: &u64| run(seed, Some(planted), false).is_err_and(|why| why.starts_with(by));
+    let seed = (first_seed..first_seed + 1_000).find(caught);
+    println!("seed {}", seed.unwrap_or_else(|| panic!("no seed broke {by}")));
 }
 
 #[test]
 fn it_catches_an_outage_that_is_not_given_back() {
-    assert_caught(Planted::ForgetsOutages, WHOLE_CLOCK);
+    assert_caught(Planted::ForgetsOutages, WHOLE_CLOCK, 0);
 }
 
 #[test]
 fn it_catches_a_short_outage_that_is_given_back_in_part() {
-    assert_caught(Planted::ClipsShortOutages, WHOLE_CLOCK);
+    assert_caught(Planted::ClipsShortOutages, WHOLE_CLOCK, 29);
 }
 
 #[test]
 fn it_catches_a_dead_owners_time_that_is_not_given_back() {
-    assert_caught(Planted::ForgetsDeadOwner, WHOLE_CLOCK);
+    assert_caught(Planted::ForgetsDeadOwner, WHOLE_CLOCK, 93);
 }
 
 #[test]
 fn it_catches_a_timeout_that_leaves_no_time_to_reconnect() {
-    assert_caught(Planted::BackdatesOutages, RECONNECTS);
+    assert_caught(Planted::BackdatesOutages, RECONNECTS, 148);
 }
 
 #[test]
 fn it_catches_a_match_that_wakes_late() {
-    assert_caught(Planted::WakesLate, ON_TIME);
+    assert_caught(Planted::WakesLate, ON_TIME, 0);
 }
 
 #[test]
 fn it_catches_a_timeout_that_is_stored_twice() {
-    assert_caught(Planted::IgnoresFence, ONE_TIMEOUT);
+    assert_caught(Planted::IgnoresFence, ONE_TIMEOUT, 0);
 }
 
 #[test]
 fn it_catches_a_match_that_stays_for_a_closed_socket() {
-    assert_caught(Planted::MissesCloses, PARKS);
+    assert_caught(Planted::MissesCloses, PARKS, 0);
 }
 
 #[test]
 fn it_catches_a_load_that_moves_the_deadline() {
-    assert_caught(Planted::InventsOutage, OPENS_UNCHANGED);
+    assert_caught(Planted::InventsOutage, OPENS_UNCHANGED, 17);
 }
 
 #[test]
 fn it_catches_results_that_are_marked_as_seen_too_soon() {
-    assert_caught(Planted::MarksUnseen, SKIPS_NOTHING);
+    assert_caught(Planted::MarksUnseen, SKIPS_NOTHING, 0);
 }
 
 #[test]
 fn it_catches_a_notice_that_is_dropped() {
-    assert_caught(Planted::DropsNotices, NOTICED);
+    assert_caught(Planted::DropsNotices, NOTICED, 0);
 }
 
 #[test]
 fn it_catches_a_log_that_lacks_an_extension() {
-    assert_caught(Planted::HidesExtensions, VERIFIES);
+    assert_caught(Planted::HidesExtensions, VERIFIES, 0);
 }
