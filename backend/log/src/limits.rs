@@ -8,5 +8,5 @@ pub const RETRY_MS: i64 = 100;
 /// An outage that is longer than this is always given back to a slow match's clock.
 pub const LONG_OUTAGE_MS: i64 = 60_000;
 /// A shorter one is given back if the clock would run out in it, or within this long after it. A clock that
-/// is given anything back has at least this much left. Replays depend on it.
+/// is given anything back has at least this much left, with its reserves. Replays depend on it.
 pub const RECONNECT_MS: i64 = 3_000;

@@ -33,13 +33,14 @@ impl SlowDeadline {
         if lost_ms <= 0 || outage.from >= self.runs_out_at {
             return None;
         }
-        let at = self.at.saturating_add(lost_ms).max(outage.until.saturating_add(RECONNECT_MS));
-        let runs_out_at = at.saturating_add(self.runs_out_at.saturating_sub(self.at));
+        let reconnected_at = outage.until.saturating_add(RECONNECT_MS);
+        let added_ms = lost_ms.max(reconnected_at.saturating_sub(self.runs_out_at));
+        let [at, runs_out_at] = [self.at, self.runs_out_at].map(|it| it.saturating_add(added_ms));
         Some(Self { at, runs_out_at, owed_from: outage.until })
     }
 
     /// Whether the outage is to be given back. A short one is only where it could cost a seat its
-    /// move, so that a deploy changes no deadline.
+    /// move or its reserve, so that a deploy changes no deadline.
     pub fn is_owed(self, outage: Outage) -> bool {
         outage.until - outage.from > LONG_OUTAGE_MS || outage.until + RECONNECT_MS > self.at
     }
@@ -117,8 +118,12 @@ mod tests {
     fn a_short_outage_is_given_back_only_if_it_could_cost_the_move() {
         assert_eq!(moved_ms(&[(490_000, 497_000)]), 0);
         assert_eq!(moved_ms(&[(490_000, 497_001)]), 7_001);
-        assert_eq!(moved_ms(&[(499_900, 510_000)]), 13_000, "time to reconnect");
-        assert_eq!(moved_ms(&[(519_000, 523_000)]), 26_000);
+        assert_eq!(
+            moved_ms(&[(510_000, 514_000)]),
+            4_000,
+            "and none of the reserve that was spent"
+        );
+        assert_eq!(moved_ms(&[(519_000, 523_000)]), 6_000, "time to reconnect");
         assert_eq!(moved_ms(&[(520_000, 900_000)]), 0);
     }
 

@@ -181,10 +181,12 @@ impl Committed {
     ) -> Option<(Frame, bool)> {
         let missed = self.missed(seat)?;
         let start = missed.start();
+        let holds_later_view =
+            asked.since.is_some_and(|since| (start.revision..=self.revision).contains(&since));
         let (from, view, page) =
             match asked.since.and_then(|since| Some((since, missed.page_after(since)?))) {
                 Some((since, page)) => (since, None, page),
-                None if asked.is_opening && asked.since < Some(start.revision) => {
+                None if asked.is_opening && !holds_later_view => {
                     (start.revision, Some(&*start.view), missed.page_after(start.revision)?)
                 }
                 None => return None,

@@ -64,9 +64,15 @@ impl Referee {
     fn bots_due_at(&self) -> Option<i64> {
         let margin_ms = STALL_MS.min(i64::from(self.clock().full_ms() / 2));
         let by_clock = self.clock().span().map(|span| span.deadline - margin_ms);
-        // A slow match stays in memory while it waits for a bot.
-        let by_pace = self.parking.is_some().then_some(self.stepped_at + SLOW_BOT_MS);
-        by_clock.into_iter().chain(by_pace).min()
+        if self.parking.is_none() {
+            return by_clock;
+        }
+        // A slow match's clock runs even while no bot can be asked.
+        if self.is_paused() || self.has_uncommitted_steps() {
+            return None;
+        }
+        // It stays in memory while it waits for a bot, so that wait is short.
+        Some(by_clock.unwrap_or(i64::MAX).min(self.bots_asked_at + SLOW_BOT_MS))
     }
 
     /// Makes the least move for each awaited bot. This does not wait for the ledger, so the command

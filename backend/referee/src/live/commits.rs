@@ -41,6 +41,7 @@ impl Referee {
             Announcement::Departure { seat, entry } => self.apply_departure(seat, &entry),
             Announcement::Step { results, summaries, command_counts } => {
                 self.live_clock.handle_result_sent(results.playback_ms, now);
+                self.bots_asked_at = now;
                 self.committed.summaries = *summaries;
                 self.committed.apply(*results);
                 self.update_clock();

@@ -66,6 +66,7 @@ impl Referee {
             self.close_socket(socket, taken_by_bot());
         }
         self.presence.give_to_bot(seat);
+        self.bots_asked_at = self.time.now();
         let occupant = &mut self.start.seats[seat.index()];
         self.replaced_players.extend(occupant.player());
         (occupant.player_id, occupant.bot) = (Vec::new(), departure.bot.clone());

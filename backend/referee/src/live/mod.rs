@@ -77,8 +77,8 @@ pub struct Referee {
     time: MatchTime,
     /// When this node took the match on.
     opened_at: i64,
-    /// When the last step ran, or else the match was taken on.
-    stepped_at: i64,
+    /// When the last step or departure was stored, or else the match was taken on or went on after a stall.
+    bots_asked_at: i64,
     /// It never starts in a slow match, whose clock is the ledger's. [`Self::clock`] gives the right one.
     live_clock: TurnClock,
     /// The last time at which the bots were due to be moved for, and were.
@@ -159,7 +159,7 @@ impl Referee {
             hurried_for: None,
             time,
             opened_at: now,
-            stepped_at: now,
+            bots_asked_at: now,
             live_clock: TurnClock::new(
                 live_turn_ms,
                 ledger.limits(),

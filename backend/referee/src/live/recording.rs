@@ -220,7 +220,6 @@ impl Referee {
     fn record_step(&mut self, stepped: Stepped, at: i64, deadline: i64) {
         let Stepped { flow, request, resolved, state_hash, results, options } = stepped;
         self.ledger.follow_step(flow, &request, &resolved, at, results.playback_ms);
-        self.stepped_at = self.time.now();
         let deadline = if request.at_fault.is_empty() { 0 } else { deadline };
         let mut head = self.journal.step(at, &step_entry(&request, deadline, state_hash));
         if let Some(end) = self.ledger.end_entry() {

@@ -62,6 +62,7 @@ impl Referee {
     /// Gives every player their full time again, because the node or its database stood still.
     pub(super) fn restart_clocks(&mut self) {
         self.live_clock.reset();
+        self.bots_asked_at = self.time.now();
         self.presence.restart_clocks(self.time.now());
         self.links.restart_clocks(self.time.now());
     }

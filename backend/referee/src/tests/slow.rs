@@ -2,7 +2,7 @@
 
 use carom_log::{
     Kind, Outage,
-    payload::{Cause, Clocks, Pace, Start},
+    payload::{Cause, Clocks, OnLeave, Pace, Start},
 };
 use carom_rules::{Meter, Viewer};
 
@@ -232,6 +232,8 @@ fn a_returning_player_gets_the_view_that_they_left_and_every_result_since() {
     assert_eq!((snapshot.results.len(), snapshot.options.is_some()), (8, true));
     table.wait_ms(500).send(NORTH, Hello::default());
     assert_eq!(got!(table, NORTH, Snapshot)[1].results.len(), 8, "a Hello may be repeated");
+    table.send(NORTH, Hello { since: Some(99), ..Hello::default() });
+    assert_eq!(got!(table, NORTH, Snapshot)[2].results.len(), 8, "or be ahead, after a failover");
 
     leave_and_park(&mut table, NORTH);
     let snapshot = come_back(&mut table, NORTH, at + HOUR_MS);
@@ -325,4 +327,27 @@ fn a_match_that_took_long_to_load_waits_for_the_socket_that_asked_for_it() {
     table.now += 5 * PARK_AFTER_MS;
     table.wait_ms(PARK_AFTER_MS - 1).join(NORTH, Hello::default());
     assert_eq!((table.byes(NORTH), table.stored().parks), (vec![], false));
+}
+
+#[test]
+fn a_bot_has_its_whole_time_after_it_takes_a_seat_and_after_a_slow_commit() {
+    let mut table = Table::of_seats(3, |start| {
+        make_slow(start, TURN_MS);
+        start.set_on_leave(OnLeave::Bot);
+    })
+    .seated([0; 3]);
+    let has_its_time = |table: &mut Table| {
+        let before = table.logged_commands();
+        assert_eq!(table.wait_ms(SLOW_BOT_MS - 1).logged_commands(), before);
+        assert_eq!(table.wait_ms(1).logged_commands(), before + 1);
+    };
+    table.wait_ms(2 * SLOW_BOT_MS).act(2, Concede {});
+    has_its_time(&mut table);
+
+    table.act(NORTH, EndTurn {});
+    table.storing = false;
+    table.act(SOUTH, EndTurn {});
+    table.wait_ms(2 * SLOW_BOT_MS).storing = true;
+    assert_eq!(table.wait_ms(0).logged_commands(), 4);
+    has_its_time(&mut table);
 }
