@@ -201,10 +201,6 @@ impl Ruleset {
         matches!(zone, Destination::Declared(zone, _) if self.catalogue().zones[usize::from(zone)].shared)
     }
 
-    pub(crate) fn is_team_zone(&self, zone: Destination) -> bool {
-        matches!(zone, Destination::Declared(zone, _) if self.catalogue().zones[usize::from(zone)].of_team)
-    }
-
     pub(crate) fn is_team_pool(&self, pool: usize) -> bool {
         self.game().team_pools.contains(&(pool as u32))
     }

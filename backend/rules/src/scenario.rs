@@ -2,13 +2,23 @@
 
 use carom_protocol as wire;
 
-use crate::{Ruleset, Seat, SeatingError};
+use crate::{
+    Ruleset, Seat, SeatingError,
+    compiled::{Scenario, Side},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ScenarioInfo {
     pub has_clock: bool,
     /// The seat that follows the scenario's script.
     pub bot_seat: Option<Seat>,
+}
+
+impl Scenario {
+    /// The seat's side, if that has a deck in place of the one that the seat brings.
+    pub(crate) fn side_with_own_deck(&self, seat: Seat) -> Option<&Side> {
+        self.sides.get(seat.index()).filter(|side| side.has_own_deck)
+    }
 }
 
 impl Ruleset {
@@ -27,10 +37,12 @@ impl Ruleset {
 
     /// Whether the seat plays the scenario with the deck that it brings.
     pub fn scenario_takes_deck(&self, name: &str, seat: Seat) -> bool {
-        let side = |index: usize| self.compiled.scenarios[index].sides.get(seat.index());
-        let has_its_own =
-            self.scenario_index(name).and_then(side).is_some_and(|it| it.has_own_deck);
-        self.scenario_listing(name).is_some_and(|listed| listed.deals) && !has_its_own
+        let own = |index: usize| self.compiled.scenarios[index].side_with_own_deck(seat);
+        self.scenario_deals(name) && self.scenario_index(name).and_then(own).is_none()
+    }
+
+    pub(crate) fn scenario_deals(&self, name: &str) -> bool {
+        self.scenario_listing(name).is_some_and(|listed| listed.deals)
     }
 
     /// As [`Self::teams_for`], for a match of this scenario.

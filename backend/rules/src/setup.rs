@@ -111,7 +111,7 @@ impl State {
         let index =
             name.map(|name| rules.scenario_index(name).ok_or_else(|| unknown(name))).transpose()?;
         let scenario = index.map(|index| &rules.compiled.scenarios[index]);
-        let deals = name.is_none_or(|name| rules.scenario_listing(name).is_some_and(|it| it.deals));
+        let deals = name.is_none_or(|name| rules.scenario_deals(name));
         let teams = match name.zip(scenario) {
             Some((name, _)) if deals => {
                 rules.teams_for_scenario(name, setup.decks.len(), &setup.teams)
@@ -145,8 +145,7 @@ impl State {
     ) -> Result<(), SetupError> {
         let mut metadata = Vec::new();
         for (seat, deck) in self.seats().into_iter().zip(decks) {
-            let side = scenario.and_then(|scenario| scenario.sides.get(seat.index()));
-            if let Some(side) = side.filter(|side| side.has_own_deck) {
+            if let Some(side) = scenario.and_then(|scenario| scenario.side_with_own_deck(seat)) {
                 self.add_hero_of(rules, seat, side);
                 continue;
             }

@@ -46,7 +46,8 @@ impl State {
         if known == 0 {
             return None;
         }
-        self.all().map(|(id, _)| id).find(|&id| self.listed_id(seat, id) == known)
+        let is_it = |id| self.id_for(seat.into(), id) == known && self[id].is_listed();
+        self.all().map(|(id, _)| id).find(|&id| is_it(id))
     }
 
     /// Gives the entity a new id for each viewer that has come to see it, and takes its id away
@@ -54,10 +55,7 @@ impl State {
     pub(crate) fn show_to(&mut self, rules: &Ruleset, id: EntityId, seen_by: SeenBy) {
         let tells_team = match seen_by {
             SeenBy::Team => true,
-            SeenBy::All => {
-                rules.game().team_sees_secrets
-                    || self[id].zone.destination().is_some_and(|it| rules.is_team_zone(it))
-            }
+            SeenBy::All => rules.game().team_sees_secrets || self[id].zone.is_of_team(rules),
             _ => false,
         };
         let insiders = |owner| if tells_team { self.team_of(owner) } else { SeatSet::only(owner) };

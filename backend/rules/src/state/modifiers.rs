@@ -108,7 +108,7 @@ impl State {
     }
 
     #[inline]
-    fn changes(&self, id: EntityId, with_auras: bool) -> impl Iterator<Item = Change> {
+    fn changes(&self, id: EntityId, with_auras: bool) -> impl Iterator<Item = Change> + Clone {
         let auras = if with_auras { self.aura_modifiers.of(id) } else { &[] };
         self.modifiers.of(id).iter().chain(auras).map(|held| held.change)
     }
@@ -126,13 +126,29 @@ impl State {
         slot: usize,
         with_auras: bool,
     ) -> i32 {
+        self.stat_after(rules, id, slot, self.changes(id, with_auras))
+    }
+
+    /// The entity's present value of every stat, without its costs.
+    pub(crate) fn stats(&self, rules: &Ruleset, id: EntityId) -> impl Iterator<Item = i32> {
+        let (slots, changes) = (0..rules.catalogue().stats.len(), self.changes(id, true));
+        slots.map(move |slot| self.stat_after(rules, id, slot, changes.clone()))
+    }
+
+    #[inline]
+    fn stat_after(
+        &self,
+        rules: &Ruleset,
+        id: EntityId,
+        slot: usize,
+        changes: impl Iterator<Item = Change>,
+    ) -> i32 {
         let printed = self[id].card.map_or(0, |card| rules.printed(card).stats[slot]);
-        let value =
-            self.changes(id, with_auras).fold(i64::from(printed), |value, change| match change {
-                Change::Base(at, to) | Change::Set(at, to) if usize::from(at) == slot => to.into(),
-                Change::Add(at, more) if usize::from(at) == slot => value + i64::from(more),
-                _ => value,
-            });
+        let value = changes.fold(i64::from(printed), |value, change| match change {
+            Change::Base(at, to) | Change::Set(at, to) if usize::from(at) == slot => to.into(),
+            Change::Add(at, more) if usize::from(at) == slot => value + i64::from(more),
+            _ => value,
+        });
         if Some(slot) == rules.life_stat() {
             bounded(value - i64::from(self[id].wounds))
         } else if slot >= rules.catalogue().stats.len() {
@@ -152,12 +168,22 @@ impl State {
     /// The tags that the entity has now.
     #[inline]
     pub(crate) fn tags(&self, rules: &Ruleset, id: EntityId) -> Tags {
+        self.tags_after(rules, id, self.changes(id, true))
+    }
+
+    #[inline]
+    fn tags_after(
+        &self,
+        rules: &Ruleset,
+        id: EntityId,
+        changes: impl Iterator<Item = Change>,
+    ) -> Tags {
         let mut tags =
             self[id].card.map(|card| rules.printed(card).tags.clone()).unwrap_or_default();
         if self[id].silenced {
             tags.keep(&rules.labels);
         }
-        for change in self.changes(id, true) {
+        for change in changes {
             match change {
                 Change::Give(tag) => tags.set(tag, true),
                 Change::Remove(tag) => tags.set(tag, false),
@@ -202,10 +228,11 @@ impl State {
             None if entity.zone == Zone::Seat => [rules.game().rules, 0],
             None => [0, 0],
         };
-        let mut tags = self.tags(rules, id);
+        let changes = self.changes(id, true);
+        let mut tags = self.tags_after(rules, id, changes.clone());
         tags.keep(&rules.active_tags);
         let of_tags = tags.ascending().map(|tag| rules.compiled.tags[usize::from(tag)].traits);
-        let granted = self.changes(id, true).filter_map(|change| match change {
+        let granted = changes.filter_map(|change| match change {
             Change::Grant(traits, grant) => Some((traits, grant)),
             _ => None,
         });

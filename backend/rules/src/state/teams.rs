@@ -1,6 +1,6 @@
 //! Teams, and the seats that are still in the match.
 
-use super::{Entity, State};
+use super::State;
 use crate::{Ruleset, Seat, SeatSet};
 
 impl State {
@@ -21,17 +21,19 @@ impl State {
         self.seats.seats_where(|seat| seat.eliminated == 0)
     }
 
+    pub(crate) fn eliminated_seats(&self) -> SeatSet {
+        self.seats.seats_where(|seat| seat.eliminated != 0)
+    }
+
     /// Each team's seats, in the order of their first.
     pub(crate) fn teams(&self) -> impl Iterator<Item = SeatSet> {
         let teams = self.seats().iter().map(|seat| (seat, self.team_of(seat)));
         teams.filter(|(seat, team)| team.iter().next() == Some(*seat)).map(|(_, team)| team)
     }
 
-    /// Whether the entity lies in a team's zone, and a seat of that team is still in the match.
-    pub(crate) fn is_held_by_a_team_that_is_in(&self, rules: &Ruleset, entity: &Entity) -> bool {
-        let is_in = |owner| !self.team_of(owner).intersection(self.remaining_seats()).is_empty();
-        entity.zone.destination().is_some_and(|zone| rules.is_team_zone(zone))
-            && entity.owner.is_some_and(is_in)
+    /// Whether a seat of the team is still in the match.
+    pub(crate) fn is_team_in(&self, team: SeatSet) -> bool {
+        team.iter().any(|seat| !self.is_eliminated(seat))
     }
 
     /// The seats that share this resource or counter with the seat, itself included.

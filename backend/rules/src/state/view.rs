@@ -2,7 +2,7 @@
 
 use carom_protocol as wire;
 
-use super::{Entity, EntityId, Item, StackedPlay, State, Zone};
+use super::{EntityId, Item, StackedPlay, State, Zone};
 use crate::{Ruleset, Seat, SeatSet, Viewer, viewer::Observer};
 
 /// The values without their trailing zeros, which is how the wire carries them.
@@ -39,9 +39,7 @@ impl State {
             memories: self.shown_memories(observer, seat.into()),
             ..wire::SeatView::default()
         });
-        let is_shown = |entity: &Entity| entity.is_listed() && entity.visible_to().has(observer);
-        let mut entities =
-            Vec::with_capacity(self.entities.iter().filter(|it| is_shown(it)).count());
+        let mut listed = Vec::with_capacity(self.entities.len());
         let (slots, mut zone_counts) = (self.slots(rules), Vec::new());
         for (id, entity) in self.all() {
             match (entity.zone, entity.owner) {
@@ -50,7 +48,7 @@ impl State {
                 (Zone::Secret, Some(owner)) => seats[owner].secret_count += 1,
                 (Zone::Discard, Some(owner)) => seats[owner].discard_count += 1,
                 (Zone::Declared(zone), Some(owner)) => {
-                    let is_teams = rules.catalogue().zones[usize::from(zone)].of_team;
+                    let is_teams = entity.zone.is_of_team(rules);
                     for holder in if is_teams { self.team_of(owner) } else { SeatSet::only(owner) }
                     {
                         count(&mut seats[holder].zone_counts, zone);
@@ -59,12 +57,17 @@ impl State {
                 (Zone::Declared(zone), None) => count(&mut zone_counts, zone),
                 _ => {}
             }
-            if is_shown(entity) {
-                let slot = slots.get(id.index()).map_or(0, |&slot| slot.into());
-                entities.push(wire::Entity { slot, ..self.show(rules, observer, id) });
+            if entity.is_listed() && entity.visible_to().has(observer) {
+                listed.push((self.id_for(observer, id), id));
             }
         }
-        entities.sort_unstable_by_key(|entity| entity.id);
+        // The ids are sorted first, because the wire's entities are large to move.
+        listed.sort_unstable_by_key(|&(known_as, _)| known_as);
+        let show = |(_, id): (u32, EntityId)| {
+            let slot = slots.get(id.index()).map_or(0, |&slot| slot.into());
+            wire::Entity { slot, ..self.show(rules, observer, id) }
+        };
+        let entities = listed.into_iter().map(show).collect();
         let (seats, window) = (seats.into_values().collect(), self.shown_window(rules));
         wire::View { turn: self.turn, seats, entities, window, zone_counts }
     }
@@ -113,11 +116,10 @@ impl State {
                 (entity.position, entity.lane.into(), entity.cell.into());
         }
         if entity.zone != Zone::Seat && entity.face_visible_to().has(observer) {
-            let slots = 0..rules.catalogue().stats.len();
             let stacked = if entity.zone == Zone::Stack { self.stacked_play(id) } else { None };
             shown.card =
                 entity.card.or(stacked.and_then(|play| play.card)).map(|card| card.0.into());
-            shown.stats = trimmed(slots.map(|slot| self.stat(rules, id, slot)));
+            shown.stats = trimmed(self.stats(rules, id));
             shown.tags = self.tags(rules, id).ascending().map(u32::from).collect();
             shown.metadata = entity.metadata.and_then(|index| self.metadata_for(observer, index));
             shown.stacked = stacked.map(|play| self.shown_play(observer, play));

@@ -60,6 +60,11 @@ impl Zone {
         matches!(self, Self::Hand | Self::Deck | Self::Secret | Self::Declared(_))
     }
 
+    /// Whether each team has one such zone, which its seats share.
+    pub fn is_of_team(self, rules: &Ruleset) -> bool {
+        matches!(self, Self::Declared(zone) if rules.catalogue().zones[usize::from(zone)].of_team)
+    }
+
     /// The destination that names this zone.
     pub fn destination(self) -> Option<Destination> {
         Some(match self {
@@ -142,7 +147,7 @@ impl State {
     pub(crate) fn holder(&self, rules: &Ruleset, owner: Option<Seat>, zone: Zone) -> Option<Seat> {
         match zone.destination() {
             Some(zone) if rules.is_shared_zone(zone) => None,
-            Some(zone) if rules.is_team_zone(zone) => self.team_of(owner?).iter().next(),
+            _ if zone.is_of_team(rules) => self.team_of(owner?).iter().next(),
             _ => owner,
         }
     }

@@ -28,8 +28,7 @@ impl Resolver<'_> {
         }
         let causes = self.mark_eliminated(seats, reason);
         let remaining = self.state.remaining_seats();
-        let teams_left =
-            self.state.teams().filter(|team| !team.intersection(remaining).is_empty()).count();
+        let teams_left = self.state.teams().filter(|&team| self.state.is_team_in(team)).count();
         if teams_left == 0 || (teams_left == 1 && self.state.teams().count() > 1) {
             if reason == EndReason::NoShow {
                 self.state.outcome =
@@ -76,10 +75,7 @@ impl Resolver<'_> {
 
     /// Runs once the triggers of an elimination have.
     pub(super) fn clear_seats(&mut self) {
-        let (fate, gone) = (
-            self.rules.game().left_cards(),
-            self.state.seats().minus(self.state.remaining_seats()),
-        );
+        let (fate, gone) = (self.rules.game().left_cards(), self.state.eliminated_seats());
         if fate != LeftCards::Kept {
             self.meter.charge(self.state.entities_work());
             let is_in_play = |zone| matches!(zone, Zone::Board | Zone::Secret | Zone::Stack);

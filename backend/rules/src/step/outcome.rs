@@ -139,11 +139,9 @@ impl Resolver<'_> {
     fn standing(&self, team: SeatSet, ending: Ending) -> Standing {
         match ending {
             Ending::Won(winners) if !team.intersection(winners).is_empty() => Standing::Won,
-            _ if team.intersection(self.state.remaining_seats()).is_empty() => {
-                Standing::Eliminated(
-                    team.iter().map(|seat| self.state.seat(seat).eliminated).max().unwrap_or(0),
-                )
-            }
+            _ if !self.state.is_team_in(team) => Standing::Eliminated(
+                team.iter().map(|seat| self.state.seat(seat).eliminated).max().unwrap_or(0),
+            ),
             Ending::Drawn => Standing::Remaining(Vec::new()),
             Ending::Won(_) | Ending::Scored => Standing::Remaining(self.scores(team)),
         }

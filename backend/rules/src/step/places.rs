@@ -2,7 +2,11 @@
 
 use carom_protocol::{EventKind, Point};
 
-use super::{FullEvent, Resolver, operations::EffectResult, zones::Placement};
+use super::{
+    FullEvent, Resolver,
+    operations::EffectResult,
+    zones::{Anchor, Placement},
+};
 use crate::{
     compiled::Event,
     grid::Cell,
@@ -53,8 +57,11 @@ impl Resolver<'_> {
             return Some(0);
         }
         let hero = placement.owner.and_then(|owner| self.state.seat(owner).hero);
-        let anchors =
-            [placement.near.unwrap_or(0), entity.cell, hero.map_or(0, |it| self.state[it].cell)];
+        let anchors = [
+            placement.anchor.map_or(0, Anchor::cell),
+            entity.cell,
+            hero.map_or(0, |it| self.state[it].cell),
+        ];
         let anchor = anchors.into_iter().find(|&cell| cell != 0);
         let mut cells: Vec<_> = rules.grid.cells().collect();
         self.meter.charge(work::each(cells.len(), 2 * work::SORTED));
@@ -62,10 +69,10 @@ impl Resolver<'_> {
         cells.sort_by_cached_key(|&cell| {
             (rules.terrain(cell).is_some(), anchor.map(|it| rules.grid.steps(it, cell)))
         });
-        self.first_with_room(
-            Some(id),
-            anchor.filter(|_| placement.prefers_near).into_iter().chain(cells),
-        )
+        if let Some(Anchor::On(cell)) = placement.anchor {
+            cells.insert(0, cell);
+        }
+        self.first_with_room(Some(id), cells)
     }
 
     /// The first of these cells that has room for one more, not counting `mover`.

@@ -2,7 +2,11 @@
 
 use carom_protocol::Point;
 
-use super::{Resolver, operations::EffectResult, zones::Placement};
+use super::{
+    Resolver,
+    operations::EffectResult,
+    zones::{Anchor, Placement},
+};
 use crate::{
     Seat,
     compiled::Destination,
@@ -51,9 +55,10 @@ impl Resolver<'_> {
                 {
                     (placement.lane, placement.at) =
                         (placement.lane.or(own_lane), placement.at.or(at));
-                    let anchors = [placement.near.unwrap_or(0), scope.cell, own_cell];
-                    placement.near = anchors.into_iter().find(|&cell| cell != 0);
-                    placement.prefers_near = scope.cell != 0 && placement.near == Some(scope.cell);
+                    let cells = [placement.anchor.map_or(0, Anchor::cell), scope.cell, own_cell];
+                    placement.anchor = cells.into_iter().find(|&cell| cell != 0).map(|cell| {
+                        if cell == scope.cell { Anchor::On(cell) } else { Anchor::Near(cell) }
+                    });
                     made.extend(self.make(scope, model, make.is_copy, placement));
                 }
             }
@@ -72,14 +77,11 @@ impl Resolver<'_> {
             let is_open = |zone| matches!(zone, Zone::Board | Zone::Discard);
             let taker = (!is_open(entity.zone) || !is_open(into.into())).then_some(scope.seat);
             // Likewise a card that is taken from a team's zone.
-            let is_teams =
-                entity.zone.destination().is_some_and(|it| resolver.rules.is_team_zone(it));
-            let is_takers = is_teams
+            let is_takers = entity.zone.is_of_team(resolver.rules)
                 && entity.owner.is_some_and(|it| resolver.state.team_of(scope.seat).contains(it));
             let owner = if is_takers { taker } else { entity.owner.or(taker) };
             let placement = resolver.placement(&wanted, Some(id), side.unwrap_or(owner), into);
-            into != Destination::Stack
-                && placement.is_some_and(|it| resolver.transfer(scope.cause, id, it))
+            placement.is_some_and(|it| resolver.transfer(scope.cause, id, it))
         })
     }
 
@@ -104,8 +106,8 @@ impl Resolver<'_> {
             let neighbour = &self.state[id];
             placement.lane =
                 placement.lane.or((neighbour.lane != 0).then_some(neighbour.lane.into()));
-            (placement.at, placement.near) =
-                (placement.at.or(neighbour.position), Some(neighbour.cell));
+            placement.at = placement.at.or(neighbour.position);
+            placement.anchor = (neighbour.cell != 0).then_some(Anchor::Near(neighbour.cell));
             self.meter.charge(2 * self.state.entities_work());
             placement.slot = placement.slot.or(self.state.slot_beside(id, mover));
         }

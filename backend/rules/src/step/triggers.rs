@@ -43,14 +43,11 @@ impl Resolver<'_> {
         let mut holders = state.oldest_first(|entity| {
             let in_play =
                 matches!(entity.zone, Zone::Seat | Zone::Board | Zone::Secret | Zone::Lane);
-            let is_out = entity.owner.is_some_and(|owner| state.is_eliminated(owner))
-                && !state.is_held_by_a_team_that_is_in(rules, entity);
-            // Only what is in play outlasts its seat, and that only if the ruleset keeps it.
-            let has_stopped = is_out && !matches!(entity.zone, Zone::Board | Zone::Secret);
-            !entity.face_down
-                && !has_stopped
-                && (in_play || (off_board && entity.zone.holds_cards()))
+            !entity.face_down && (in_play || (off_board && entity.zone.holds_cards()))
         });
+        if !state.eliminated_seats().is_empty() {
+            holders.retain(|&id| !self.has_stopped_with_its_seat(id));
+        }
         self.meter.charge(state.entities_work() + 2 * state.modifiers_work());
         self.meter.charge(work::each(holders.len(), 2 * work::LOOKUP + rules.many_tags as u64));
         holders.retain(|&id| {
@@ -58,6 +55,18 @@ impl Resolver<'_> {
             traits.any(|at| rules.listen_masks[at as usize] & bit != 0)
         });
         holders
+    }
+
+    /// Only what is in play outlasts its seat, and that only if the ruleset keeps it. A team's zone
+    /// works for as long as the team is in.
+    fn has_stopped_with_its_seat(&self, id: EntityId) -> bool {
+        let (state, zone) = (&*self.state, self.state[id].zone);
+        match state[id].owner {
+            None => false,
+            Some(_) if matches!(zone, Zone::Board | Zone::Secret) => false,
+            Some(owner) if zone.is_of_team(self.rules) => !state.is_team_in(state.team_of(owner)),
+            Some(owner) => state.is_eliminated(owner),
+        }
     }
 
     /// The triggers that listen for the event. Those of the entity that the event is about come

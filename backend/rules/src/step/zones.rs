@@ -22,10 +22,8 @@ pub(super) struct Placement {
     pub lane: Option<i32>,
     pub at: Option<Point>,
     pub cell: Option<Cell>,
-    /// With no `cell`, the cell that a new arrival is put nearest to.
-    pub near: Option<Cell>,
-    /// Whether it goes to `near` itself if that has room, whatever its terrain.
-    pub prefers_near: bool,
+    /// Where a new arrival goes if there is no `cell`.
+    pub anchor: Option<Anchor>,
     pub slot: Option<u32>,
     pub face_down: bool,
 }
@@ -39,11 +37,26 @@ impl Placement {
             lane: None,
             at: None,
             cell: None,
-            near: None,
-            prefers_near: false,
+            anchor: None,
             slot: None,
             face_down: false,
         }
+    }
+}
+
+/// The cell from which the search for room starts.
+#[derive(Clone, Copy)]
+pub(super) enum Anchor {
+    /// The nearest cell that has room, with plain cells ahead of any that have terrain.
+    Near(Cell),
+    /// This cell if it has room, whatever its terrain, and otherwise as `Near`.
+    On(Cell),
+}
+
+impl Anchor {
+    pub fn cell(self) -> Cell {
+        let (Self::Near(cell) | Self::On(cell)) = self;
+        cell
     }
 }
 
@@ -199,10 +212,13 @@ impl Resolver<'_> {
         Some(self.emit(cause, full_event))
     }
 
-    /// Carries out `move` for one card. A card that is moved to a full hand is discarded.
+    /// Carries out `move` for one card. A card that is moved to a full hand is discarded. Only a
+    /// play puts a card on the stack.
     pub(super) fn transfer(&mut self, cause: u32, id: EntityId, placement: Placement) -> bool {
         let (from, lane) = (self.state[id].zone, self.state[id].lane);
-        if !from.holds_cards() || from == Zone::Lane || self.state.is_stacked_ability(id) {
+        let is_movable =
+            from.holds_cards() && from != Zone::Lane && !self.state.is_stacked_ability(id);
+        if !is_movable || placement.into == Destination::Stack {
             return false;
         }
         let arrives = placement.into == Destination::Board && from != Zone::Board;

@@ -13,7 +13,7 @@ use super::{
     Aim, Change, Choice, Continuation, Entity, EntityId, GrantId, Item, Modifier, Scope, State,
     TurnAction, Usable, Value,
 };
-use crate::viewer::ViewerIds;
+use crate::viewer::{FirstIds, FurtherIds};
 
 struct StateHasher(u64);
 
@@ -67,13 +67,14 @@ impl StateHasher {
         }
     }
 
-    fn ids(&mut self, tags: [u8; 3], ids: &ViewerIds) {
-        for (tag, id) in tags.into_iter().zip(ids.first).chain((230..).zip(ids.further)) {
-            self.put(tag, id);
+    fn ids(&mut self, tags: [u8; 3], first: FirstIds, further: Option<&FurtherIds>) {
+        tags.into_iter().zip(first).for_each(|(tag, id)| self.put(tag, id));
+        if let Some(further) = further {
+            (230..).zip(further).for_each(|(tag, &id)| self.put(tag, id));
         }
     }
 
-    fn entity(&mut self, entity: &Entity, ids: &ViewerIds) {
+    fn entity(&mut self, entity: &Entity, further_ids: Option<&FurtherIds>) {
         self.open(30);
         self.put(31, entity.card.map_or(0, |card| i64::from(card.0) + 1));
         self.put(32, entity.owner.map_or(-1, |owner| i64::from(owner.number())));
@@ -87,7 +88,7 @@ impl StateHasher {
         self.put(40, entity.arrival);
         self.put(41, entity.arrival_turn);
         self.point(42, entity.position);
-        self.ids([43, 44, 45], ids);
+        self.ids([43, 44, 45], entity.ids, further_ids);
         self.put(46, entity.full_life);
         self.put(47, entity.cell);
         self.put(48, entity.closed);
@@ -180,7 +181,7 @@ impl StateHasher {
             self.put(171, memory.name);
             self.put(172, memory.number);
             self.items(173, &memory.members);
-            self.ids([167, 168, 169], &memory.last_ids);
+            self.ids([167, 168, 169], memory.last_ids.first, Some(&memory.last_ids.further));
         }
         for delayed in &state.delayed {
             self.scope(174, &delayed.scope);
@@ -298,7 +299,7 @@ impl State {
         hasher.put(11, self.dice.rolls.cast_signed());
         hasher.put(12, self.turn);
         hasher.put(13, self.arrivals);
-        hasher.ids([14, 15, 16], &self.last_ids);
+        hasher.ids([14, 15, 16], self.last_ids.first, Some(&self.last_ids.further));
         hasher.put(17, self.scenario.map_or(0, |index| index as i64 + 1));
         if let Some(outcome) = self.outcome {
             hasher.put(18, outcome.winner.map_or(-1, |seat| i64::from(seat) + 1));
@@ -309,7 +310,7 @@ impl State {
             }
         }
         hasher.seats(self);
-        self.all().for_each(|(id, entity)| hasher.entity(entity, &self.ids(id)));
+        self.all().for_each(|(id, entity)| hasher.entity(entity, self.further_ids.get(id.index())));
         self.modifiers.0.iter().for_each(|modifier| hasher.modifier(50, modifier));
         self.aura_modifiers.0.iter().for_each(|modifier| hasher.modifier(51, modifier));
         for used in &self.uses {
