@@ -32,17 +32,20 @@ impl State {
     }
 
     /// The members that the observer may know a memory to hold. Another's card that has been hidden from
-    /// it since is left out, or the memory would tell which card it has become.
+    /// it since is left out, or the memory would tell which card it has become. A card that has left
+    /// the match with its seat is left out for every observer.
     pub(crate) fn known_members(
         &self,
         observer: Observer,
         memory: &Remembered,
     ) -> impl Iterator<Item = Item> {
         let is_known = move |member: &Item| {
-            let (Observer::Viewer(viewer), Some(id)) = (observer, member.entity()) else {
-                return true;
-            };
+            let Some(id) = member.entity() else { return true };
             let (entity, known_as) = (&self[id], self.id_for(observer, id));
+            if entity.zone == Zone::Nowhere {
+                return false;
+            }
+            let Observer::Viewer(viewer) = observer else { return true };
             let is_own = entity.owner.map(Viewer::Seat) == Some(viewer);
             entity.zone == Zone::Seat
                 || (known_as != 0 && (is_own || known_as <= memory.last_ids[viewer]))
