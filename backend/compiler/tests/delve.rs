@@ -97,6 +97,15 @@ fn the_wyrms_den_starts_with_the_health_left_from_the_cellar() {
 }
 
 #[test]
+fn two_seats_are_opponents_only_in_the_throne_room() {
+    let rules = shipped_ruleset("delve").unwrap();
+
+    assert_eq!(rules.teams_for_scenario("throne_room", 2, &[]), Ok(vec![1, 2]));
+    assert!(rules.teams_for_scenario("cellar", 2, &[1, 2]).is_err());
+    assert!(rules.teams_for(2, &[1, 2]).is_err());
+}
+
+#[test]
 fn the_boss_is_a_bot_whose_cards_no_player_may_hold() {
     let rules = shipped_ruleset("delve").unwrap();
     let starter = &rules.catalogue().starter_decks[0];

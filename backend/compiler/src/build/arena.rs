@@ -95,7 +95,7 @@ impl Builder<'_> {
         let fault = match self.count(Some(sides), 2..=4) {
             None | Some(2) => return false,
             Some(3) => "an arena has 2 sides or 4",
-            _ if !self.seat_counts().contains(&4) => {
+            _ if !self.seat_counts().any(|seats| seats == 4) => {
                 "four sides need a `[seats]` that allows four seats"
             }
             _ if size.x != size.y => "four sides need a square arena",

@@ -65,6 +65,7 @@ pub(crate) fn build(
         shared_nodes: BTreeMap::new(),
         depths: vec![1],
         meanings: BTreeMap::new(),
+        all_seatings: BTreeSet::new(),
         kinds: Vec::new(),
         layers: Vec::new(),
         areas: Vec::new(),
@@ -111,6 +112,8 @@ struct Builder<'a> {
     depths: Vec<usize>,
     /// The ruleset's own words.
     meanings: BTreeMap<String, Meaning<'a>>,
+    /// The sizes of the teams of any match: those of `[seats]`, and those of scenarios' own `teams`.
+    all_seatings: BTreeSet<Vec<u32>>,
     kinds: Vec<String>,
     layers: Vec<String>,
     areas: Vec<String>,

@@ -25,8 +25,9 @@ impl Builder<'_> {
     /// With no `teams`, a scenario that deals takes any seating. Another takes the first of the
     /// smallest seatings that have each seat that it names.
     pub(super) fn table(&mut self, fields: Fields, deals: bool) -> Table {
-        let counts = self.seat_counts();
-        let any = Table { teams: Vec::new(), fewest: counts[0], most: self.most_seats() };
+        let counts = || self.out.catalogue.seatings.iter().map(seat_count);
+        let (fewest, most) = (counts().min().unwrap_or(2), counts().max().unwrap_or(2));
+        let any = Table { teams: Vec::new(), fewest, most };
         let table = match fields.get("teams") {
             Some(teams) => self.teams(teams).map_or(any, Table::of),
             None if deals => any,
@@ -66,11 +67,12 @@ impl Builder<'_> {
             );
             return self.fail(value.at, message);
         };
-        let allowed: Vec<_> = self.out.catalogue.seatings.iter().map(|it| &it.team_sizes).collect();
-        // With no seating at all, `[seats]` has an error of its own.
-        if !allowed.is_empty() && !allowed.contains(&&sizes) {
+        // A scenario's teams are always among these, so only a case can fail here. With no seating at
+        // all, `[seats]` has an error of its own.
+        if !self.all_seatings.is_empty() && !self.all_seatings.contains(&sizes) {
+            let allowed = Vec::from_iter(&self.all_seatings);
             let message =
-                format!("these teams have the sizes {sizes:?}, and `[seats]` allows {allowed:?}");
+                format!("these teams have the sizes {sizes:?}, and the ruleset allows {allowed:?}");
             self.report.error(value.at, message);
         }
         Some(teams)

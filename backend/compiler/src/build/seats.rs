@@ -4,6 +4,7 @@ use carom_protocol as wire;
 use carom_rules::{
     compiled::LeftCards,
     limits::{MAX_SEATINGS, MAX_SEATS},
+    team_sizes,
 };
 
 use super::Builder;
@@ -15,6 +16,15 @@ use crate::{
 
 pub(super) fn seat_count(seating: &wire::Seating) -> usize {
     seating.team_sizes.iter().sum::<u32>() as usize
+}
+
+/// The sizes of a scenario's own `teams`. A mistake in those is reported when the scenario is built.
+fn own_seating(scenario: &Value) -> Option<Vec<u32>> {
+    let team = |value: &Value| match value.data {
+        Data::Number(thousandths) => u32::try_from(thousandths / 1_000).ok(),
+        _ => None,
+    };
+    team_sizes(&scenario.get("teams")?.items().iter().map(team).collect::<Option<Vec<_>>>()?)
 }
 
 impl Builder<'_> {
@@ -40,8 +50,12 @@ impl Builder<'_> {
             if self.out.catalogue.seatings.contains(&seating) {
                 self.report.error(at, "this seating is listed twice");
             } else {
+                self.all_seatings.insert(seating.team_sizes.clone());
                 self.out.catalogue.seatings.push(seating);
             }
+        }
+        if let Some(Data::Table(scenarios)) = self.root.get("scenarios").map(|it| &it.data) {
+            self.all_seatings.extend(scenarios.values().filter_map(own_seating));
         }
         let left_cards = match self.switch(fields.get("left_cards"), keys::LEFT_CARDS) {
             Some("kept") => LeftCards::Kept,
@@ -75,15 +89,13 @@ impl Builder<'_> {
         self.root.get("seats").is_some()
     }
 
-    /// The numbers of seats that a match may have, ascending. There is always at least one.
-    pub(super) fn seat_counts(&self) -> Vec<usize> {
-        let mut counts: Vec<_> = self.out.catalogue.seatings.iter().map(seat_count).collect();
-        counts.sort_unstable();
-        if counts.is_empty() { vec![2] } else { counts }
+    /// The number of seats of each seating, those of scenarios included.
+    pub(super) fn seat_counts(&self) -> impl Iterator<Item = usize> {
+        self.all_seatings.iter().map(|sizes| sizes.iter().sum::<u32>() as usize)
     }
 
     pub(super) fn most_seats(&self) -> usize {
-        self.seat_counts().into_iter().max().unwrap_or_default()
+        self.seat_counts().max().unwrap_or(2)
     }
 
     /// Reads one of a few settings, of which `team` is only for a ruleset that states its seats.
@@ -101,7 +113,7 @@ impl Builder<'_> {
 
     /// `opponent` has a meaning only where every match is of one seat against another.
     pub(super) fn check_has_one_opponent(&mut self, at: Span) -> Option<()> {
-        if self.out.catalogue.seatings.iter().all(|seating| seating.team_sizes == [1, 1]) {
+        if self.all_seatings.iter().all(|sizes| sizes == &[1, 1]) {
             return Some(());
         }
         let message = "`opponent` needs every match to be of two opponents; write `opponents` for \

@@ -120,6 +120,19 @@ fn an_encounter_with_no_teams_takes_any_seating_and_shuffles() {
 }
 
 #[test]
+fn a_scenarios_own_teams_are_open_to_no_other_match() {
+    let raid = "scenarios.raid = { deal = true, teams = [1, 1, 1, 1, 2], seat_4.bot = 'random' }";
+    let rules = ruleset_with(&format!("{raid}\n{LAIR}"));
+    let start = |scenario| State::start(&rules, &setup(&[1, 1, 1, 1, 2], scenario));
+
+    assert_eq!(start(Some("raid")).unwrap().team_of(seat(2)).len(), 4);
+    for other in [None, Some("open")] {
+        let refusal = start(other).unwrap_err().to_string();
+        assert!(refusal.contains("cannot have 4 against 1"), "{refusal}");
+    }
+}
+
+#[test]
 fn each_turns_instruction_goes_to_the_players() {
     let rules = ruleset_with(LAIR);
     let mut flow = TurnFlow::start(&rules, &lair(&[])).unwrap();

@@ -45,6 +45,7 @@ fn mistakes_in_seatings() {
         ("seats.count = 3\nseats.left_cards = 'gone'", "`removed`, `kept` and `neutral`"),
         ("seats.count = 3\ngrid.size = [2, 2]\ngrid.heroes = [[1, 1], [2, 2]]", "3 in all"),
         ("seats.count = 3\ngrid.size = [2, 2]\ngrid.heroes = [[1, 1], [2, 2], [1, 1]]", "2 heroes are on one cell"),
+        ("seats.count = 2\nscenarios.a.teams = [1, 1, 2]\ngrid.size = [2, 2]\ngrid.heroes = [[1, 1], [2, 2]]", "3 in all"),
         ("seats.count = 4\narena.size = [9, 8]\narena.sides = 4", "a square arena"),
         ("seats.count = 4\narena.size = [9, 9]\narena.sides = 3", "2 sides or 4"),
         ("seats.count = 3\narena.size = [9, 9]\narena.sides = 4", "allows four seats"),
@@ -68,7 +69,12 @@ fn teams_and_further_seats_need_seatings() {
 #[test]
 fn opponent_is_only_for_two_opponents() {
     let text = "cards.zap.on.play = { draw = 1, for = 'opponent' }";
-    for seats in ["seats.count = [2, 3]", "seats.count = 1", "seats.teams = [[2]]"] {
+    for seats in [
+        "seats.count = [2, 3]",
+        "seats.count = 1",
+        "seats.teams = [[2]]",
+        "seats.count = 2\nscenarios.a.teams = [1, 2, 2]",
+    ] {
         assert_errors(seats, &[(text, "write `opponents` for all of them, `next_seat` for one")]);
     }
     assert_eq!(reports(&format!("seats.count = 2\n{text}"), ""), []);
@@ -78,7 +84,8 @@ fn opponent_is_only_for_two_opponents() {
 #[rustfmt::skip]
 fn mistakes_in_scenarios_and_targets() {
     assert_errors("seats = { count = [2, 3], teams = [[2, 2]] }", &[
-        ("scenarios.a.teams = [1, 1, 2]", "the sizes [2, 1], and `[seats]` allows [[1, 1], [1, 1, 1], [2, 2]]"),
+        ("scenarios.a.teams = [1, 2.5]", "a whole number from 1 to 8"),
+        ("scenarios.a.teams = [1, 2, 3, 4, 5]\nscenarios.b.seat_4 = {}", "the ruleset has no seat after 3"),
         ("scenarios.a.teams = [1, 3]", "with no gap"),
         ("scenarios.a.teams = []", "with no gap"),
         ("scenarios.a.seat_4 = {}", "the ruleset has no seat after 3"),
@@ -106,6 +113,10 @@ fn a_case_names_only_its_own_seats() {
         ("do = { concede = 3 }", "from 0 to 2"),
         ("do = { pass = 3 }", "from 0 to 2"),
         ("do = { play = 'zap', seat = 3 }", "from 0 to 2"),
+        (
+            "teams = [1, 1, 2]",
+            "the sizes [2, 1], and the ruleset allows [[1, 1], [1, 1, 1], [1, 1, 1, 1]]",
+        ),
         ("winner = 3", "from 0 to 2"),
         ("ranks = [1, 2]", "3 in all"),
         ("seat_1.bot = 'random'", "unknown seat key `bot`"),

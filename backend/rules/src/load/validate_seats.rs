@@ -41,13 +41,10 @@ impl Compiled {
 
     fn check_scenario_seats(&self, scenario: &Scenario, listed: &wire::ScenarioInfo) -> Checked {
         let seatings = &self.catalogue.seatings;
-        let is_allowed = |sizes: Vec<u32>| {
-            seatings.iter().any(|it| it.team_sizes == sizes)
-                || (seatings.is_empty() && sizes == [1, 1])
-        };
+        let is_allowed = |sizes: Vec<u32>| !seatings.is_empty() || sizes == [1, 1];
         ensure(
             listed.teams.is_empty() || team_sizes(&listed.teams).is_some_and(is_allowed),
-            "a scenario's teams are no seating",
+            "a scenario's teams are not valid",
         )?;
 
         let fewest = seatings.iter().map(|it| it.team_sizes.iter().sum::<u32>() as usize).min();
