@@ -54,6 +54,8 @@ pub(crate) struct Printed {
     /// Every stat, and then the cost in every resource.
     pub stats: Vec<i32>,
     pub tags: Tags,
+    /// The traits of its kind, its own, and those of its keywords.
+    pub traits: Vec<u32>,
 }
 
 impl Ruleset {
@@ -80,7 +82,7 @@ impl Ruleset {
         let options_per_entity =
             modes * (compiled.abilities.len() + usize::from(ability_zones != 0)).max(1);
         let printed: Vec<_> =
-            compiled.catalogue.cards.iter().map(|card| printed_card(&compiled, card)).collect();
+            (0..compiled.cards.len()).map(|index| printed_card(&compiled, index)).collect();
         let cues = &compiled.catalogue.cues;
         let cue_named = |name| cues.iter().position(|cue| cue.name == name).map_or(0, |at| at + 1);
         let listen_masks = listen_masks_in(&compiled, !0);
@@ -221,13 +223,17 @@ impl std::fmt::Debug for Ruleset {
     }
 }
 
-fn printed_card(compiled: &Compiled, card: &wire::CardInfo) -> Printed {
+fn printed_card(compiled: &Compiled, index: usize) -> Printed {
+    let (card, text) = (&compiled.catalogue.cards[index], &compiled.cards[index]);
     let stat_count = compiled.catalogue.stats.len();
     let mut stats = card.stats.clone();
     stats.resize(stat_count, 0);
     stats.extend(&card.cost);
     stats.resize(stat_count + compiled.resources.len(), 0);
-    Printed { stats, tags: card.tags.iter().map(|&tag| tag as Tag).collect() }
+    let tags: Tags = card.tags.iter().map(|&tag| tag as Tag).collect();
+    let of_tags = tags.clone().ascending().map(|tag| compiled.tags[usize::from(tag)].traits);
+    let traits = [compiled.kinds[text.kind as usize], text.traits].into_iter().chain(of_tags);
+    Printed { stats, tags, traits: traits.filter(|&traits| traits != 0).collect() }
 }
 
 /// The listen mask of each set of traits, over its triggers and auras that work in any of `zones`.

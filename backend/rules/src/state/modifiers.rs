@@ -215,6 +215,27 @@ impl State {
         self.traits_by_grant(rules, id).map(|(traits, _)| traits)
     }
 
+    /// The same as [`Self::traits`] and much quicker to read, if nothing but the entity's stats has
+    /// been changed.
+    #[inline]
+    pub(crate) fn unchanged_traits<'r>(
+        &self,
+        rules: &'r Ruleset,
+        id: EntityId,
+    ) -> Option<&'r [u32]> {
+        let is_of_a_stat =
+            |change| matches!(change, Change::Base(..) | Change::Add(..) | Change::Set(..));
+        if self[id].silenced || !self.changes(id, true).all(is_of_a_stat) {
+            return None;
+        }
+        let of_seats = &rules.game().rules;
+        Some(match self[id].card {
+            Some(card) => &rules.printed(card).traits,
+            None if self[id].zone == Zone::Seat && *of_seats != 0 => std::slice::from_ref(of_seats),
+            None => &[],
+        })
+    }
+
     /// As [`Self::traits`], each with the id of the grant that gave it.
     pub(crate) fn traits_by_grant(
         &self,

@@ -50,11 +50,16 @@ impl Resolver<'_> {
         }
         self.meter.charge(state.entities_work() + 2 * state.modifiers_work());
         self.meter.charge(work::each(holders.len(), 2 * work::LOOKUP + rules.many_tags as u64));
-        holders.retain(|&id| {
-            let mut traits = state.traits(rules, id).take_while(|_| self.meter.charge(1));
-            traits.any(|at| rules.listen_masks[at as usize] & bit != 0)
+        holders.retain(|&id| match state.unchanged_traits(rules, id) {
+            Some(traits) => self.any_listens(traits.iter().copied(), bit),
+            None => self.any_listens(state.traits(rules, id), bit),
         });
         holders
+    }
+
+    fn any_listens(&self, traits: impl Iterator<Item = u32>, bit: u64) -> bool {
+        let mut traits = traits.take_while(|_| self.meter.charge(1));
+        traits.any(|at| self.rules.listen_masks[at as usize] & bit != 0)
     }
 
     /// Only what is in play outlasts its seat, and that only if the ruleset keeps it. A team's zone
