@@ -136,12 +136,14 @@ pub const RULESET: Section = section("ruleset", &[&[
 ]]);
 
 pub const LEFT_CARDS: &[&str] = &["removed", "kept", "neutral"];
+pub const TEAM_SCORES: &[&str] = &["sum", "best"];
 
 #[rustfmt::skip]
 pub const SEATS: Section = section("seats", &[&[
     key("count", List(&Whole), "Each number of seats that a match may have, with every seat alone."),
     key("teams", List(&List(&Whole)), "Further seatings, each as the sizes of its teams."),
     key("left_cards", OneOf(LEFT_CARDS), "What becomes of an eliminated seat's cards in play."),
+    key("team_score", OneOf(TEAM_SCORES), "Whether a team's score is the sum of its seats' scores, or the best of them."),
     key("team_sees_secrets", Flag, "Whether teammates see each other's secrets and face-down cards."),
 ]]);
 

@@ -52,7 +52,7 @@ impl Builder<'_> {
             lose: self.condition(end.get("lose")),
             drawn: self.condition(end.get("draw")),
             turn_limit: self.count(end.get("turn_limit"), 1..=MAX_TURNS).unwrap_or(100),
-            scores: end.items("score").map(|score| self.number(Some(score))).collect(),
+            scores: end.items("score").map(|score| self.score(score)).collect(),
             reshuffle: (hand
                 .get("reshuffle")
                 .and_then(|zone| self.zone_among(zone, &["discards"])))
@@ -71,6 +71,12 @@ impl Builder<'_> {
 
     fn zone_limit(&mut self, value: Option<&Value>, usual: u32) -> u32 {
         self.count(value, 0..=MAX_ZONE_CARDS).unwrap_or(usual)
+    }
+
+    fn score(&mut self, value: &Value) -> u32 {
+        let score = self.number(Some(value));
+        self.check_team_score(value.at, score);
+        score
     }
 
     fn number(&mut self, value: Option<&Value>) -> u32 {

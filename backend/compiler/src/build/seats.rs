@@ -2,7 +2,7 @@
 
 use carom_protocol as wire;
 use carom_rules::{
-    compiled::LeftCards,
+    compiled::{Destination, LeftCards, Node, Op},
     limits::{MAX_SEATINGS, MAX_SEATS},
     team_sizes,
 };
@@ -63,6 +63,8 @@ impl Builder<'_> {
             _ => LeftCards::Removed,
         };
         self.out.game.set_left_cards(left_cards);
+        self.out.game.team_scores_best =
+            self.switch(fields.get("team_score"), keys::TEAM_SCORES) == Some("best");
         self.out.game.team_sees_secrets =
             self.flag(fields.get("team_sees_secrets")).unwrap_or(false);
     }
@@ -109,6 +111,35 @@ impl Builder<'_> {
             return self.fail(value?.at, "`team` needs a `[seats]`");
         }
         Some(setting)
+    }
+
+    /// A sum of scores over a team's seats counts what they share once for each. Where teams differ in
+    /// size, the designer has to say whether that is meant.
+    pub(super) fn check_team_score(&mut self, at: Span, score: u32) {
+        let is_stated = self.root.get("seats").is_some_and(|it| it.get("team_score").is_some());
+        let are_unequal = self.all_seatings.iter().any(|sizes| sizes.first() != sizes.last());
+        if are_unequal && !is_stated && self.has_node(score, |node| self.reads_a_team(node)) {
+            let message = "this score reads what a team shares, which a larger team would count \
+                           more often; write `seats.team_score = \"best\"` to count it once, or \
+                           `\"sum\"` to count it for each seat";
+            self.report.error(at, message);
+        }
+    }
+
+    fn reads_a_team(&self, node: &Node) -> bool {
+        let name =
+            || node.args.get(1).map(|&arg| self.out.nodes[arg as usize].value.cast_unsigned());
+        let is_of_team =
+            |zone: u8| self.out.catalogue.zones.get(usize::from(zone)).is_some_and(|it| it.of_team);
+        match node.op() {
+            Op::Teammates => true,
+            Op::Pool => name().is_some_and(|pool| self.out.game.team_pools.contains(&pool)),
+            Op::Zone => matches!(
+                name().and_then(Destination::from_index),
+                Some(Destination::Declared(zone, _)) if is_of_team(zone)
+            ),
+            _ => false,
+        }
     }
 
     /// `opponent` has a meaning only where every match is of one seat against another.

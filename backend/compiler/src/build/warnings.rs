@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use carom_rules::compiled::{Card, EventName, Op, Phase, Type};
+use carom_rules::compiled::{Card, EventName, Node, Op, Phase, Type};
 
 use super::{Builder, Context, expressions::Typed, fields::Fields};
 use crate::document::{Data, Value};
@@ -76,10 +76,15 @@ impl Builder<'_> {
     }
 
     fn reads_member(&self, root: u32) -> bool {
+        self.has_node(root, |node| node.op() == Op::It)
+    }
+
+    /// Whether the node, or any that it is made of, fits.
+    pub(super) fn has_node(&self, root: u32, fits: impl Fn(&Node) -> bool) -> bool {
         let (mut open, mut seen) = (vec![root], BTreeSet::new());
         while let Some(index) = open.pop() {
             let node = &self.out.nodes[index as usize];
-            if node.op() == Op::It {
+            if fits(node) {
                 return true;
             }
             open.extend(node.args.iter().filter(|&&arg| seen.insert(arg)));

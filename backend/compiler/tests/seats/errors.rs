@@ -108,6 +108,20 @@ fn mistakes_in_scenarios_and_targets() {
 }
 
 #[test]
+fn unequal_teams_must_say_how_a_shared_score_counts() {
+    let shares = "counters = { own = {}, glory.owner = 'team' }
+        zones.pit = { owner = 'team', cards = 'zap' }\nzones.bag.cards = 'zap'";
+    let unequal = format!("seats.teams = [[2, 2], [1, 2]]\n{shares}");
+    for score in ["own + glory", "count(me.pit)", "sum(me + teammates, it.own)"] {
+        let score = format!("end.score = ['own', '{score}']");
+        assert_errors(&unequal, &[(&score, "`seats.team_score = \"best\"`")]);
+        assert_eq!(reports(&format!("{unequal}\n{score}\nseats.team_score = 'sum'"), ""), []);
+        assert_eq!(reports(&format!("seats.teams = [[2, 2], [3]]\n{shares}\n{score}"), ""), []);
+    }
+    assert_eq!(reports(&format!("{unequal}\nend.score = 'own + count(me.bag)'"), ""), []);
+}
+
+#[test]
 fn a_case_names_only_its_own_seats() {
     for (text, words) in [
         ("do = { concede = 3 }", "from 0 to 2"),

@@ -306,6 +306,9 @@ pub struct GameSettings {
     /// Whether teammates see each other's secrets and face-down cards.
     #[prost(bool, tag = "30")]
     pub team_sees_secrets: bool,
+    /// Whether a team's score is the best of its seats' scores, and not their sum.
+    #[prost(bool, tag = "31")]
+    pub team_scores_best: bool,
 }
 
 /// What becomes of the cards of a seat that is eliminated.

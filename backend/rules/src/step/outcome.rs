@@ -15,7 +15,7 @@ use crate::{
 enum Standing {
     /// The number of its last seat's elimination.
     Eliminated(u8),
-    /// Its seats' scores, each added up over the team.
+    /// Its scores, each the sum or the best of its seats' own.
     Remaining(Vec<i64>),
     Won,
 }
@@ -41,10 +41,12 @@ impl Resolver<'_> {
     }
 
     fn scores(&self, team: SeatSet) -> Vec<i64> {
-        let total = |&score: &NodeId| {
-            team.iter().map(|seat| i64::from(self.evaluate_unbudgeted(seat, score))).sum()
+        let game = self.rules.game();
+        let of_team = |&score: &NodeId| {
+            let each = team.iter().map(|seat| i64::from(self.evaluate_unbudgeted(seat, score)));
+            if game.team_scores_best { each.max().unwrap_or(0) } else { each.sum() }
         };
-        self.rules.game().scores.iter().map(total).collect()
+        game.scores.iter().map(of_team).collect()
     }
 
     /// Evaluates a score or an end condition on a budget of its own, so that a play cannot put off
