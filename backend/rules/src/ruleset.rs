@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use carom_protocol as wire;
 
 use crate::{
-    compiled::{self, Compiled, Destination, EVENTS, Event, EventName, SeenBy, ZoneRules},
+    compiled::{self, Compiled, Destination, EVENTS, Event, EventName, Op, SeenBy, ZoneRules},
     grid::{Cell, Grid},
     limits::MAX_MODES,
     nodes::{self, ABSENT, CardId, EffectNode, Make, Move, Node, NodeId, Operation},
@@ -36,6 +36,8 @@ pub struct Ruleset {
     pub(crate) has_lane_entities: bool,
     /// Whether an effect puts a card `beside` another, so that the dead must keep their place in the row.
     pub(crate) places_beside: bool,
+    /// Whether an expression reads a seat's `team`, and so may give each team a role by its number.
+    pub(crate) reads_team_numbers: bool,
     /// The [`Destination::bit`] of each zone in which some ability can be used.
     pub(crate) ability_zones: u32,
     /// No entity has more options than this.
@@ -62,6 +64,7 @@ impl Ruleset {
     /// Builds the tables. `compiled` is what `bytes` decode to, and has passed validation.
     pub(crate) fn from_validated(bytes: Vec<u8>, mut compiled: Compiled) -> Self {
         let has_lane_entities = compiled.has_lane_entities();
+        let reads_team_numbers = compiled.nodes.iter().any(|node| node.op() == Op::Team);
         let nodes = nodes::decode(&std::mem::take(&mut compiled.nodes));
         let trigger_copies = add_trigger_copies(&mut compiled, &nodes);
         let awaited = nodes.iter().fold(0, |bits, node| match node {
@@ -103,6 +106,7 @@ impl Ruleset {
             grid: compiled.catalogue.grid.as_ref().map(Grid::new).unwrap_or_default(),
             has_lane_entities,
             places_beside,
+            reads_team_numbers,
             ability_zones,
             options_per_entity,
             trigger_copies,

@@ -37,6 +37,15 @@ impl Ruleset {
         } else if team_sizes(teams)
             .is_some_and(|asked| teams.len() == seats && fitting.clone().any(|it| *it == asked))
         {
+            if self.reads_team_numbers && !sizes_by_number(teams).is_sorted_by(|a, b| a >= b) {
+                return Err(SeatingError {
+                    asked: format!("the teams {teams:?}"),
+                    allowed:
+                        "only teams that are numbered largest first, because the game's rules \
+                              read a team's number"
+                            .to_owned(),
+                });
+            }
             return Ok(teams.to_vec());
         }
         Err(SeatingError::new(seats, teams, &seatings))
@@ -70,10 +79,15 @@ impl SeatingError {
 /// The sizes of the teams, largest first. `None` unless they are numbered from 1 with no gap.
 pub fn team_sizes(teams: &[u32]) -> Option<Vec<u32>> {
     SeatSet::of_match(teams.len())?;
-    let size = |team| teams.iter().filter(|&&other| other == team).count() as u32;
-    let mut sizes: Vec<_> = (1..).map(size).take_while(|&size| size > 0).collect();
+    let mut sizes = sizes_by_number(teams);
     sizes.sort_unstable_by(|a, b| b.cmp(a));
     (sizes.iter().sum::<u32>() as usize == teams.len()).then_some(sizes)
+}
+
+/// The size of team 1, of team 2 and so on, up to the first number that no seat has.
+fn sizes_by_number(teams: &[u32]) -> Vec<u32> {
+    let size = |team| teams.iter().filter(|&&other| other == team).count() as u32;
+    (1..).map(size).take_while(|&size| size > 0).collect()
 }
 
 /// The team of each seat, when teams of these sizes take their seats in turn.

@@ -99,6 +99,17 @@ fn eliminate_ends_a_game_with_no_seatings_as_lose_does() {
 }
 
 #[test]
+fn a_game_that_reads_team_numbers_wants_the_largest_team_first() {
+    let with_roles = ruleset_with("rules.on.match_start = { if = 'me.team == 2', gain.gold = 5 }");
+    let refusal = with_roles.teams_for(3, &[1, 2, 2]).unwrap_err().to_string();
+
+    assert!(refusal.contains("[1, 2, 2]") && refusal.contains("largest first"), "{refusal}");
+    assert_eq!(with_roles.teams_for(3, &[2, 1, 1]), Ok(vec![2, 1, 1]));
+    assert_eq!(with_roles.teams_for(4, &[2, 1, 1, 2]), Ok(vec![2, 1, 1, 2]));
+    assert_eq!(ruleset_with("").teams_for(3, &[1, 2, 2]), Ok(vec![1, 2, 2]));
+}
+
+#[test]
 fn every_case_passes() {
     let mut failed = Vec::new();
     for (name, rules, cases) in games() {
