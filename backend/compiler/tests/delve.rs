@@ -97,6 +97,17 @@ fn the_wyrms_den_starts_with_the_health_left_from_the_cellar() {
 }
 
 #[test]
+fn a_hero_that_fell_enters_the_wyrms_den_with_1_health() {
+    let rules = shipped_ruleset("delve").unwrap();
+    let numbers =
+        vec![GivenNumber { seat: Seat::PAIR[1], name: "health_left".to_owned(), value: 0 }];
+
+    let den = Table::new(&rules, &Setup { numbers, ..setup("wyrm_den", 2, 6) }).unwrap();
+
+    assert_eq!(Seat::PAIR.map(|seat| health_left(&rules, &den, seat)), [30, 1]);
+}
+
+#[test]
 fn two_seats_are_opponents_only_in_the_throne_room() {
     let rules = shipped_ruleset("delve").unwrap();
 
