@@ -107,7 +107,7 @@ impl State {
         self.modifiers.add_merging(modifier, |sum, more| !keeps_signs || (sum < 0) == (more < 0));
     }
 
-    #[inline]
+    #[inline(always)]
     fn changes(&self, id: EntityId, with_auras: bool) -> impl Iterator<Item = Change> + Clone {
         let auras = if with_auras { self.aura_modifiers.of(id) } else { &[] };
         self.modifiers.of(id).iter().chain(auras).map(|held| held.change)

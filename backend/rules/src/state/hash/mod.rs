@@ -67,6 +67,7 @@ impl StateHasher {
         }
     }
 
+    #[inline(always)]
     fn ids(&mut self, tags: [u8; 3], first: FirstIds, further: Option<&FurtherIds>) {
         tags.into_iter().zip(first).for_each(|(tag, id)| self.put(tag, id));
         if let Some(further) = further {
