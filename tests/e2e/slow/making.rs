@@ -333,6 +333,7 @@ async fn a_wrong_pace_or_clock_is_refused_with_the_limit() {
     for (more, words) in [
         (json!({"pace": "leisurely"}), "\"live\" or \"slow\""),
         (slowly(json!({"turn_ms": 2_592_000_001_u32})), "from 100 to 2592000000, which is 30 days"),
+        (slowly(json!({"turn_ms": 5_184_000_000_u64})), "to 2592000000, which is 30 days"),
         (slowly(json!({"turn_ms": 99})), "turn_ms is 99"),
         (slowly(json!({"reserve_ms": 2_592_000_001_u32})), "reserve_ms is 2592000001"),
     ] {

@@ -1,6 +1,6 @@
 //! Reading requests and writing replies, as JSON or protobuf.
 
-use std::time::Duration;
+use std::{fmt::Display, time::Duration};
 
 use actix_web::{
     FromRequest, HttpRequest, HttpResponse, Responder,
@@ -13,6 +13,7 @@ use actix_web::{
     middleware::Next,
     web,
 };
+use carom_lobby::limits::{MAX_CLOCK_MS, MAX_SLOW_CLOCK_MS};
 use carom_protocol::Encoding;
 use futures_util::future::LocalBoxFuture;
 use prost::Message;
@@ -57,15 +58,20 @@ impl<M: Message + Default + DeserializeOwned, const LIMIT: usize> FromRequest fo
             if bytes.is_empty() {
                 return Ok(Self(M::default()));
             }
-            let unreadable = |error| {
-                Problem::bad_request(format!(
-                    "The body cannot be read as {}: {error}",
-                    encoding.media_type()
-                ))
-            };
-            encoding.decode(&bytes).map(Self).map_err(unreadable)
+            encoding.decode(&bytes).map(Self).map_err(|error| unreadable(encoding, error))
         })
     }
+}
+
+fn unreadable(encoding: Encoding, error: impl Display) -> Problem {
+    let mut detail = format!("The body cannot be read as {}: {error}", encoding.media_type());
+    // A clock of 50 days does not fit its field, so it never reaches the check that names its limit.
+    if ["clocks.turn_ms", "clocks.reserve_ms"].iter().any(|field| detail.contains(field)) {
+        detail += &format!(
+            ". A clock is from 0 to {MAX_CLOCK_MS} ms, or in a slow match to {MAX_SLOW_CLOCK_MS}, which is 30 days."
+        );
+    }
+    Problem::bad_request(detail)
 }
 
 /// A message, in the encoding that the caller accepts.
