@@ -31,13 +31,15 @@ pub async fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
     if args.yes {
         let progress = output.progress(found.matches, "matches");
         (matches, entries) = (0, 0);
+        let mut from = i64::MIN;
         // The loop stops at the count from the start. Otherwise, with a time in the future, it
         // would go on deleting matches as they end.
         while matches < found.matches
-            && let pruned = store.prune_batch(args.before).await?
+            && let pruned = store.prune_batch(args.before, from).await?
             && pruned.matches > 0
         {
             (matches, entries) = (matches + pruned.matches, entries + pruned.entries);
+            from = pruned.reached;
             progress.advance(pruned.matches);
         }
     }

@@ -28,6 +28,8 @@ pub struct Pruned {
     pub matches: u64,
     #[sqlx(try_from = "i64")]
     pub entries: u64,
+    /// When the last of them started, which is where the next batch begins.
+    pub reached: i64,
 }
 
 impl Store {
@@ -50,24 +52,26 @@ impl Store {
     }
 
     /// Deletes the oldest few of the matches that [`Self::prunable`] counts, each with its whole
-    /// log.
-    pub async fn prune_batch(&self, ended_before: i64) -> Result<Pruned, StoreError> {
+    /// log. It looks only at those that started at `from` or later, so that a prune passes over each parked match once.
+    pub async fn prune_batch(&self, ended_before: i64, from: i64) -> Result<Pruned, StoreError> {
         let query = sqlx::query_as(
             "WITH gone AS (
                  DELETE FROM matches WHERE id = ANY (ARRAY (
                      SELECT id FROM matches m
-                     WHERE started_at < $1 AND ended_at < $1
+                     WHERE started_at >= $3 AND started_at < $1 AND ended_at < $1
                          AND NOT EXISTS (SELECT FROM match_jobs WHERE match_id = m.id)
                      ORDER BY started_at LIMIT $2 FOR UPDATE SKIP LOCKED))
-                 RETURNING id
+                 RETURNING id, started_at
              ), entries AS (
                  DELETE FROM match_log WHERE match_id = ANY (ARRAY (SELECT id FROM gone)) RETURNING 1
              ), incidents AS (
                  DELETE FROM match_incidents WHERE match_id = ANY (ARRAY (SELECT id FROM gone))
              )
-             SELECT (SELECT count(*) FROM gone) AS matches, (SELECT count(*) FROM entries) AS entries",
+             SELECT (SELECT count(*) FROM gone) AS matches, (SELECT count(*) FROM entries) AS entries,
+                    (SELECT coalesce(max(started_at), $3) FROM gone) AS reached",
         );
-        let query = query.persistent(false).bind(ended_before).bind(i64::from(PRUNE_BATCH));
+        let query =
+            query.persistent(false).bind(ended_before).bind(i64::from(PRUNE_BATCH)).bind(from);
         timed(query.fetch_one(&self.pool)).await
     }
 }

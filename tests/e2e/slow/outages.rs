@@ -91,7 +91,8 @@ async fn the_time_since_its_node_died_is_given_back_to_a_match_whose_deadline_fe
 
     let Extension { from, until, deadline: moved } = first_extension(&stack).await;
     assert!(from < deadline && until - from >= 3_000, "{from} to {until}");
-    assert_eq!(moved, (deadline + until - from).max(until + 3_000));
+    let last_arrival_ms = 121;
+    assert_eq!(moved, (deadline + until - from).max(until + 3_000 - last_arrival_ms));
     let first_step = "SELECT coalesce(min(server_timestamp), 0) FROM match_log WHERE kind = 'step'";
     let timed_out = async || Some(stack.count(first_step).await).filter(|&at| at > 0);
     assert!(eventually("the turn times out", timed_out).await >= moved);

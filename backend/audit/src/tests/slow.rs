@@ -121,7 +121,8 @@ fn an_extension_is_for_a_past_span_that_the_clock_ran_through() {
     }
 
     let extension = |from: i64, until: i64| {
-        let deadline = STARTED_AT + (2 * DAY + 3 * HOUR + until - from).max(until + RECONNECT_MS);
+        let deadline =
+            STARTED_AT + (2 * DAY + 3 * HOUR + until - from).max(until + RECONNECT_MS - SPARE_MS);
         let entry = Extension { from: STARTED_AT + from, until: STARTED_AT + until, deadline };
         with_entry(extended().played(), |journal| {
             _ = journal.extension(STARTED_AT + 9 * DAY, &entry)

@@ -60,8 +60,9 @@ impl SlowClock {
                 "an extension is for a span that the clock did not run through, or was given back before",
             ))
         } else {
-            let soonest = entry.until.saturating_add(RECONNECT_MS);
-            exactly(entry.deadline, self.ends_at.saturating_add(lost_ms).max(soonest))
+            let to_reconnect_ms =
+                entry.until.saturating_add(RECONNECT_MS).saturating_sub(runs_out_at);
+            exactly(entry.deadline, self.ends_at.saturating_add(lost_ms.max(to_reconnect_ms)))
         }
     }
 

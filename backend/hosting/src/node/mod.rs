@@ -71,6 +71,7 @@ struct RunningMatch {
     /// that the match has ended.
     owned_in: Streak,
     has_ended: bool,
+    is_slow: bool,
 }
 
 impl RunningMatch {

@@ -17,6 +17,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use carom_log::payload::Pace;
+use carom_protocol::{Bye, ByeReason};
 use uuid::Uuid;
 
 use super::{Hosting, RunningMatch, Stage};
@@ -223,6 +224,14 @@ impl<C> Hosting<C> {
                 self.sweep.expect_end(match_id, now);
                 self.finish(match_id, Ok(Location::Here(match_id)));
             }
+            // The match has most likely parked, with the reply to that commit still on the way.
+            Some(running) if running.is_slow && matches!(found, Whereabouts::Vacant { .. }) => {
+                self.close(
+                    match_id,
+                    Bye::new(ByeReason::Reconnect, "The match has left this node."),
+                );
+                self.claim(match_id, now);
+            }
             _ => {
                 self.lose(match_id);
                 self.claim(match_id, now);
@@ -286,15 +295,14 @@ impl<C> Hosting<C> {
             Ok(_) if self.stage() > Stage::Draining => LocateError::Stopping,
             Ok(LoadedMatch { referee, entry_count }) => {
                 let has_ended = referee.outcome().is_some();
+                let is_slow = referee.start_entry().pace() == Pace::Slow;
                 if matches!(phase, Phase::Loading(LoadPurpose::Abort)) {
                     self.report(Event::Aborted(match_id));
-                } else if entry_count > 1
-                    && !has_ended
-                    && referee.start_entry().pace() == Pace::Live
-                {
+                } else if entry_count > 1 && !has_ended && !is_slow {
                     self.report(Event::TakenOver { match_id, entries: entry_count });
                 }
-                self.running.insert(match_id, RunningMatch { owned_in: streak, has_ended });
+                self.running
+                    .insert(match_id, RunningMatch { owned_in: streak, has_ended, is_slow });
                 self.actions.push_back(Action::Start { match_id, referee });
                 if self.renewal.is_outage {
                     self.actions.push_back(Action::SetOutage { match_id, outage: true });
