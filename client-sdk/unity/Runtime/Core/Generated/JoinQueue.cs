@@ -5,7 +5,7 @@ namespace Carom.Wire
     /// <summary>
     /// POST /v1/queues/{name}/join takes a place in a slow queue, and answers with Ticket. A player who sends it
     /// again keeps the place, and changes their deck. POST /v1/queues/{name}/leave takes no body, and answers
-    /// with Done.
+    /// with Done, or fails with "already_paired".
     /// </summary>
     internal sealed partial class JoinQueue : IMessage
     {
