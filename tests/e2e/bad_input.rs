@@ -137,7 +137,7 @@ async fn a_bad_request_names_its_cause_and_stores_nothing() {
         ("limit=-1", "limit cannot be \"-1\""),
         ("limit=0", "from 1 to 100"),
         ("limit=1&limit=2", "limit twice"),
-        ("curser=", "takes limit, cursor"),
+        ("curser=", "takes state, limit, cursor"),
     ] {
         let answer = node.get(&format!("/v1/me/matches?{query}"), &player.token).await;
         assert_problem(answer, 400, "bad_request", names);

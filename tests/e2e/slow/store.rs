@@ -213,7 +213,7 @@ async fn only_due_matches_are_vacant_and_the_oldest_come_first() {
     assert!(store.claim(Uuid::from_u128(12), claimant(NODE)).await.unwrap());
     // This node has no lease, so its match has lost its node.
     assert!(store.claim(Uuid::from_u128(14), claimant(OTHER_NODE)).await.unwrap());
-    assert_eq!(vacant(2, 2).await, [14, 13]);
+    assert_eq!((vacant(2, 1).await, vacant(2, 9).await), (vec![14], vec![14, 13, 11]));
     assert_eq!(store.nodes().await.unwrap().unowned_matches, 1);
 }
 
