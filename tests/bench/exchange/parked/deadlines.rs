@@ -150,6 +150,7 @@ async fn count_not_timed_out_once(
 
 /// Has the node audit each log, which also checks that no timeout came early.
 async fn verify(carom: &Carom, matches: &[SlowMatch]) -> anyhow::Result<()> {
+    #[allow(deprecated, reason = "it is the provider that the program itself uses")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build()?;
     let check = async |SlowMatch { id, .. }: &SlowMatch| {
