@@ -318,8 +318,10 @@ impl World {
         let (slow, at) = (self.slow(), entry.server_timestamp);
         let prompt_ms = PROMPT_MS + 2 * slow.skew_ms;
         let is_well_from = |from: i64| slow.downtime.is_well(from - slow.skew_ms..from + prompt_ms);
+        // A failover may have lost the entry that ended the wait in time.
+        let was_well_then = is_well_from(deadline) && !self.is_shortened(entry.match_id);
         let is_overdue =
-            at > deadline + prompt_ms && (is_well_from(deadline) || is_well_from(at - prompt_ms));
+            at > deadline + prompt_ms && (was_well_then || is_well_from(at - prompt_ms));
         ensure(!is_overdue, ON_TIME, || {
             format!("entry {} is {} ms after it", entry.seq, at - deadline)
         })

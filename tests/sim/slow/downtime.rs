@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use carom_hosting::limits::{LEASE_MS, OUTAGE_AFTER_MS};
+use carom_hosting::limits::{LEASE_MS, OUTAGE_AFTER_MS, RECONCILE_EVERY_MS};
 use carom_log::PARKED_OWNER;
 use uuid::Uuid;
 
@@ -105,7 +105,12 @@ impl World {
         if self.slow.is_none() || matches!(blow, Blow::CutLink | Blow::Forget | Blow::Sleep) {
             return;
         }
-        self.note_unwell(until);
+        // A match that has broken, and that nobody asks for, waits for its node's next reconciling.
+        let breaks_a_match = matches!(
+            blow,
+            Blow::Panic | Blow::BreakReplay | Blow::RefuseOneMatch | Blow::RefuseAllMatches
+        );
+        self.note_unwell(until.saturating_add(if breaks_a_match { RECONCILE_EVERY_MS } else { 0 }));
         let span = self.now..until;
         match blow {
             Blow::Outage | Blow::Failover => self.downtime().begin(Cause::DatabaseDown, span),
