@@ -307,7 +307,9 @@ impl World {
         })?;
         // An outage that began when the time had run out has only put off the timeout.
         let is_too_soon = |outage: &&Range<i64>| {
-            at < outage.end.saturating_add(RECONNECT_MS)
+            // The time to reconnect includes a command's time on its way.
+            let on_its_way_ms = i64::from(reckoning.start.clocks.max_command_delay_ms);
+            at + on_its_way_ms < outage.end.saturating_add(RECONNECT_MS)
                 && reckoning.owed_ms(seat, outage.start) > 0
         };
         ensure(!outages.iter().any(is_too_soon), RECONNECTS, facts)

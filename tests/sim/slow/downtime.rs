@@ -115,6 +115,8 @@ impl World {
         match blow {
             Blow::Outage | Blow::Failover => self.downtime().begin(Cause::DatabaseDown, span),
             Blow::ReadOnly => self.downtime().begin(Cause::DatabaseReadOnly, span),
+            // If the other nodes are full, the match waits for its own, and that time is not given back.
+            Blow::CutOff if self.trouble.max_matches < self.database.matches.len() => {}
             Blow::Freeze | Blow::CutOff => self.note_owner_down(node, blow, until),
             _ => {}
         }
