@@ -127,17 +127,9 @@ impl Store {
         to: Uuid,
         proposal: &Proposal,
     ) -> Result<SendOutcome, StoreError> {
-        let send = sqlx::query(SEND)
-            .bind(id)
-            .bind(from)
-            .bind(to)
-            .bind(CHALLENGE_LIFETIME_MS)
-            .bind(&proposal.ruleset)
-            .bind(i64::from(proposal.turn_ms))
-            .bind(i64::from(proposal.reserve_ms))
-            .bind(i64::from(proposal.build))
-            .bind(proposal.is_signed)
-            .bind(&proposal.seat)
+        let send = sqlx::query(SEND).bind(id).bind(from).bind(to).bind(CHALLENGE_LIFETIME_MS);
+        let send = proposal
+            .bind_to(send)
             .bind(NoticeType::ChallengeReceived.name())
             .bind(self.wants_notice(NoticeType::ChallengeReceived));
         timed(async {

@@ -21,6 +21,22 @@ pub struct Proposal {
     pub seat: Vec<u8>,
 }
 
+impl Proposal {
+    /// Binds the next six parameters, in the order of the fields.
+    pub(crate) fn bind_to<'q>(
+        &self,
+        query: Query<'q, Postgres, PgArguments>,
+    ) -> Query<'q, Postgres, PgArguments> {
+        query
+            .bind(&self.ruleset)
+            .bind(i64::from(self.turn_ms))
+            .bind(i64::from(self.reserve_ms))
+            .bind(i64::from(self.build))
+            .bind(self.is_signed)
+            .bind(&self.seat)
+    }
+}
+
 /// What came of taking a proposal up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AcceptOutcome {

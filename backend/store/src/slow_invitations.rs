@@ -1,6 +1,6 @@
 //! Friend codes for slow matches. A host may have several, and no other match withdraws them.
 
-use sqlx::FromRow;
+use sqlx::{FromRow, Row, postgres::PgRow};
 use uuid::Uuid;
 
 use crate::{
@@ -42,17 +42,11 @@ impl Store {
         proposal: &Proposal,
         lifetime_ms: i64,
     ) -> Result<Option<i64>, StoreError> {
-        let query = sqlx::query_scalar(INVITE)
-            .bind(code)
-            .bind(host)
-            .bind(lifetime_ms)
-            .bind(&proposal.ruleset)
-            .bind(i64::from(proposal.turn_ms))
-            .bind(i64::from(proposal.reserve_ms))
-            .bind(i64::from(proposal.build))
-            .bind(proposal.is_signed)
-            .bind(&proposal.seat)
-            .bind(MAX_SLOW_CODES_PER_PLAYER);
+        let query = sqlx::query(INVITE).bind(code).bind(host).bind(lifetime_ms);
+        let query = proposal
+            .bind_to(query)
+            .bind(MAX_SLOW_CODES_PER_PLAYER)
+            .try_map(|row: PgRow| row.try_get("expires_at"));
         timed(async {
             let mut transaction = self.pool.begin().await?;
             let mut expires_at = None;
