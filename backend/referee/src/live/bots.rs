@@ -64,7 +64,7 @@ impl Referee {
     fn bots_due_at(&self) -> Option<i64> {
         let margin_ms = STALL_MS.min(i64::from(self.clock().full_ms() / 2));
         let by_clock = self.clock().span().map(|span| span.deadline - margin_ms);
-        if self.parking.is_none() {
+        if !self.is_slow() {
             return by_clock;
         }
         // A slow match's clock runs even while no bot can be asked.

@@ -82,7 +82,7 @@ impl Referee {
             let frame =
                 if is_shared { shared.get_or_insert_with(update).clone() } else { update() };
             self.outbox.send(socket, frame);
-            if self.parking.is_some() && !is_shared {
+            if self.is_slow() && !is_shared {
                 // The answer shows that the player has the result.
                 self.links.ping_at_once(socket, self.time.now());
             }

@@ -105,7 +105,7 @@ impl Referee {
         let Some(changed_at) = self.failover.timeline_changed_at else { return false };
         let last_command = self.ledger.commands(seat).last();
         // Only a client that can go back is let into a slow match.
-        self.parking.is_none()
+        !self.is_slow()
             && self.ledger.players().contains(seat)
             && !self.can_rewind(seat)
             && last_command.is_none_or(|command| command.arrival < changed_at)

@@ -53,7 +53,7 @@ impl Referee {
 
     /// A viewer was given [`Self::state_for`], so its seat can no longer be a no-show.
     pub fn handle_state_read(&mut self, viewer: Viewer, now: i64) {
-        if seat_of(viewer).is_some() || self.parking.is_some() {
+        if seat_of(viewer).is_some() || self.is_slow() {
             self.handle(now, |referee| {
                 referee.put_off_parking();
                 if let Some(seat) = seat_of(viewer) {

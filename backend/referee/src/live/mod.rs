@@ -192,7 +192,9 @@ impl Referee {
             referee.presence.end_ready_wait();
             let mut outages = record.outages.clone();
             outages.sort_unstable();
-            outages.into_iter().for_each(|outage| referee.give_back(outage));
+            for outage in outages {
+                referee.give_back(outage);
+            }
         } else if head.seq > 1 {
             let head = referee.journal.takeover(now, host.node_id);
             referee.uncommitted.push(head, Announcement::Nothing, now);
@@ -264,7 +266,7 @@ impl Referee {
     /// Entries to store. Once they are stored, report their head to [`Self::handle_committed`].
     pub fn run_steps_and_take_append(&mut self) -> Option<Append> {
         self.run_deferred_steps();
-        if self.parking.is_some() { self.take_slow_append() } else { self.journal.take() }
+        if self.is_slow() { self.take_slow_append() } else { self.journal.take() }
     }
 
     /// When to call [`Self::handle_wake`], by the node's clock.
@@ -344,6 +346,10 @@ impl Referee {
 
     fn clock(&self) -> &TurnClock {
         self.ledger.slow_clock().map_or(&self.live_clock, |slow| &slow.turn)
+    }
+
+    fn is_slow(&self) -> bool {
+        self.parking.is_some()
     }
 
     fn is_paused(&self) -> bool {

@@ -20,7 +20,7 @@ impl Referee {
     }
 
     pub(super) fn give_back(&mut self, outage: Outage) {
-        if self.parking.is_some() && !self.is_parking() {
+        if self.is_slow() && !self.is_parking() {
             let at = self.time.now();
             self.submit(Input::Outage {
                 outage: Outage { until: outage.until.min(at), ..outage },

@@ -75,7 +75,7 @@ impl Referee {
         [Some(parking.looked_at + PARK_AFTER_MS), parking.settled_at()]
     }
 
-    /// The first append tells the store which node holds the match, and shows that this node still does.
+    /// The first append tells the store that the match is served again, and shows that this node still owns it.
     pub(super) fn store_state_or_park(&mut self) {
         let Some(parking) = &self.parking else { return };
         let is_busy = self.uncommitted.oldest_at().is_some() || !self.backlog.is_clear();

@@ -26,9 +26,7 @@ impl Referee {
         let old = &self.status;
         let (clock_starts, deadline) = match self.clock().span() {
             // A slow match's next clock starts with its step, which must not show before it is stored.
-            _ if self.parking.is_some() && self.has_uncommitted_steps() => {
-                (old.clock_starts, old.deadline)
-            }
+            _ if self.is_slow() && self.has_uncommitted_steps() => (old.clock_starts, old.deadline),
             Some(span) if self.committed.outcome.is_none() => (span.starts, span.deadline),
             // If an uncommitted step has stopped the clock, it must seem to run on. Otherwise the
             // status would reveal that step.
