@@ -42,6 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         // These have been `Eq` and `Hash` since 0.1.0, but prost derives neither for a message that
         // holds a list of messages.
         .message_attribute(".carom.v1.Entity", "#[derive(Eq, Hash)]")
+        .message_attribute(".carom.v1.AbilityInfo", "#[derive(Eq, Hash)]")
         .message_attribute(".carom.v1.SeatView", "#[derive(Eq, Hash)]")
         .message_attribute(".carom.v1.PlayOption", "#[derive(Eq, Hash)]")
         .compile_fds(descriptors)?;

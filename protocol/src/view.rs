@@ -147,6 +147,7 @@ fn patch(old: &Entity, new: &Entity) -> Option<EntityPatch> {
         closed,
         stacked,
         memories,
+        values,
     } = new;
     // The tags are compared item by item, because `==` calls memcmp, which on some CPUs is very
     // slow for empty lists.
@@ -155,7 +156,8 @@ fn patch(old: &Entity, new: &Entity) -> Option<EntityPatch> {
             == (&old.card, &old.owner, &old.zone, &old.lane, &old.slot, &old.metadata)
         && (neutral, declared_zone, cell, closed, stacked)
             == (&old.neutral, &old.declared_zone, &old.cell, &old.closed, &old.stacked)
-        && memories.iter().eq(&old.memories);
+        && memories.iter().eq(&old.memories)
+        && values.iter().eq(&old.values);
     let (moved, changed) = (*position != old.position, stats.iter().ne(&old.stats));
     let clears_a_field = (moved && position.is_none()) || (changed && stats.is_empty());
     (rest_alike && !clears_a_field).then(|| EntityPatch {

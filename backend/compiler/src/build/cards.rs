@@ -111,6 +111,7 @@ impl Builder<'_> {
             collectible: collectible && !card.hero && card.destination() != Destination::Lane,
             attributes: self.attributes(fields),
             backend_only,
+            ..wire::CardInfo::default()
         }
     }
 
