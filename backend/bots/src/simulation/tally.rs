@@ -204,6 +204,7 @@ mod tests {
                 results: seats(results),
                 cards_played: seats(cards_played),
                 cards_offered: [1, 4].into(),
+                drawn: seats([vec![], vec![]]),
                 final_hash: 1,
                 heaviest: Heaviest::default(),
             })
@@ -235,6 +236,7 @@ mod tests {
                 results: seats([result; 3]),
                 cards_played: seats([vec![], vec![], vec![]]),
                 cards_offered: [].into(),
+                drawn: seats([vec![], vec![], vec![]]),
                 final_hash: 1,
                 heaviest: Heaviest::default(),
             };
