@@ -26,6 +26,8 @@ pub struct MatchSummary {
     pub cards_played: PerSeat<Vec<u32>>,
     /// In a game of level 2, every card that had an option, open or closed.
     pub cards_offered: BTreeSet<u32>,
+    /// For each card that a seat's deck lists, in order, whether it left the deck.
+    pub drawn: PerSeat<Vec<bool>>,
     pub final_hash: u64,
     pub heaviest: Heaviest,
 }
@@ -55,7 +57,8 @@ pub fn self_play(
     mut bots: PerSeat<Bot>,
 ) -> Result<MatchSummary, SelfPlayError> {
     let decks = decks.unwrap_or_else(|| PerSeat::defaults(bots.seats()));
-    let mut table = Table::new(rules, &setup(engine, seed, decks))?;
+    let setup = setup(engine, seed, decks);
+    let mut table = Table::new(rules, &setup)?;
     let mut cards = PlayedCards::new(rules.catalogue(), bots.seats());
     while table.state().outcome().is_none() {
         let note =
@@ -74,6 +77,7 @@ pub fn self_play(
         }),
         cards_played: cards.played,
         cards_offered: cards.offered,
+        drawn: state.drawn_from(rules, &setup.decks),
         final_hash: state.hash(),
         heaviest: table.heaviest,
     })

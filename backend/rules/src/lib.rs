@@ -12,6 +12,7 @@
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 
 mod arena;
+mod blanks;
 pub mod compiled;
 mod deck;
 mod dice;
@@ -39,6 +40,7 @@ mod usage;
 mod viewer;
 mod work;
 
+pub use blanks::BLANK;
 pub use carom_physics::Meter;
 pub use deck::DeckError;
 pub use engine::{ENGINE_VERSION, Engine, knows_engine};

@@ -29,7 +29,11 @@ impl Builder<'_> {
         let allowance = self.allowance(fields, 1);
         let text = self.text(fields.get("text")).unwrap_or_default();
         self.out.abilities.push(Action { cost, effect, allowance, ..action });
-        self.out.catalogue.abilities.push(wire::AbilityInfo { name: name.to_owned(), text, live_text: Vec::new() });
+        self.out.catalogue.abilities.push(wire::AbilityInfo {
+            name: name.to_owned(),
+            text,
+            live_text: Vec::new(),
+        });
         self.out.abilities.len() as u32 - 1
     }
 
@@ -85,7 +89,11 @@ impl Builder<'_> {
         }
         let text = self.text(fields.get("text")).unwrap_or_default();
         self.out.modes.push(mode);
-        self.out.catalogue.modes.push(wire::ModeInfo { name: name.to_owned(), text, live_text: Vec::new() });
+        self.out.catalogue.modes.push(wire::ModeInfo {
+            name: name.to_owned(),
+            text,
+            live_text: Vec::new(),
+        });
         Some(self.out.modes.len() as u32 - 1)
     }
 
