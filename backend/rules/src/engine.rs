@@ -49,6 +49,11 @@ impl Engine {
         self.0 >= 2
     }
 
+    /// A ruleset may name its language, and have its texts in others.
+    pub fn has_languages(self) -> bool {
+        self.0 >= 2
+    }
+
     /// A ruleset may declare phases, a stack, zones and a grid, use the words that came with those,
     /// and have more than 32 plays in a turn and 64 tags.
     pub fn has_declared_frames(self) -> bool {

@@ -1,7 +1,11 @@
 //! Every bound on a ruleset and on a match. Together they rule out overflow and endless steps.
 
-/// The size of a compiled ruleset.
-pub const MAX_RULESET_BYTES: usize = 8 << 20;
+/// The size of a compiled ruleset, with all of its languages.
+pub const MAX_RULESET_BYTES: usize = 32 << 20;
+/// Languages of a ruleset, besides its own.
+pub const MAX_LANGUAGES: usize = 64;
+/// The length of a tag such as `pt-BR`.
+pub const MAX_LANGUAGE_TAG_BYTES: usize = 35;
 /// Distinct expressions and effects in a ruleset.
 pub const MAX_NODES: usize = 200_000;
 /// How deeply expressions and effects nest.

@@ -8,6 +8,7 @@ mod actions;
 mod effects;
 mod events;
 mod expressions;
+mod languages;
 mod ops;
 mod phases;
 mod scenarios;
@@ -21,6 +22,7 @@ use carom_protocol as wire;
 pub use effects::EFFECTS;
 pub use events::{EVENTS, Event, EventName, EventWord};
 pub use expressions::EXPRESSIONS;
+pub use languages::{Language, TextKind, Translation};
 pub use ops::Op;
 pub use phases::{Phase, Schedule, Stack, WindowRules};
 use prost::{Enumeration, Message};
@@ -84,6 +86,9 @@ pub struct Compiled {
     /// One for each of `catalogue.memories`.
     #[prost(message, repeated, tag = "18")]
     pub memories: Vec<Memory>,
+    /// One for each of `catalogue.languages` but the first, which is the ruleset's own.
+    #[prost(message, repeated, tag = "22")]
+    pub languages: Vec<Language>,
 }
 
 #[derive(Clone, Copy, PartialEq, Message)]

@@ -1,11 +1,14 @@
 //! Which engine version a compiled ruleset needs, and which protocol level its clients need.
 
+use prost::Message;
+
 use super::{Action, Compiled, Destination, EventName, Names, Node, Op, Placed, Type};
 use crate::{engine::Engine, limits::MAX_DEPTH};
 
 /// The limits of engine version 1 that have since been raised.
 const FIRST_MAX_PLAYS: u32 = 32;
 const FIRST_MAX_TAGS: usize = 64;
+const FIRST_MAX_RULESET_BYTES: usize = 8 << 20;
 
 /// The words that turn seats into their cards.
 const ZONE_WORDS: [Op; 6] = [Op::Hero, Op::Hand, Op::Deck, Op::Board, Op::Secrets, Op::Discards];
@@ -73,6 +76,7 @@ impl Compiled {
     /// Every word, key or value that a later version adds to rulesets has a condition here.
     fn is_understood_by(&self, engine: Engine) -> bool {
         (engine.has_bots_only_heroes() || self.cards.iter().all(|card| !card.bots_only))
+            && (engine.has_languages() || !self.has_languages())
             && (engine.has_seatings() || !self.has_encounters())
             && (engine.has_declared_frames() || !self.goes_beyond_the_first_language())
     }
@@ -92,6 +96,7 @@ impl Compiled {
         self.lowest_level() != 0
             || game.max_plays > FIRST_MAX_PLAYS
             || self.tags.len() > FIRST_MAX_TAGS
+            || self.stored_len() > FIRST_MAX_RULESET_BYTES
             || !(listed.answers.is_empty() && listed.events.is_empty() && self.memories.is_empty())
             || !(game.shared_pools.is_empty() && game.seat_cards.is_empty())
             || game.reshuffle.is_some()
@@ -101,6 +106,12 @@ impl Compiled {
             || self.nodes.iter().any(|node| self.is_later_node(node))
             || placed.any(|placed: &Placed| placed.cell != 0)
             || scripted.any(|play| !play.mode.is_empty() || play.cell != 0 || play.place.is_some())
+    }
+
+    /// Its size once `format` is set, which it is not while the compiler asks what it must be.
+    fn stored_len(&self) -> usize {
+        const FORMAT_BYTES: usize = 2;
+        self.encoded_len() + if self.format == 0 { FORMAT_BYTES } else { 0 }
     }
 
     fn is_later_node(&self, node: &Node) -> bool {

@@ -2,6 +2,7 @@
 
 mod validate;
 mod validate_frame;
+mod validate_languages;
 mod validate_seats;
 
 use prost::Message;

@@ -25,6 +25,7 @@ pub(super) fn validate(rules: &Compiled) -> Checked {
     rules.check_nodes()?;
     rules.check_frame()?;
     rules.check_seatings()?;
+    rules.check_languages()?;
     rules.check_arena()?;
     rules.check_cards()?;
     rules.check_traits()?;
