@@ -4,7 +4,7 @@ use carom_protocol as wire;
 use carom_referee::Ledger;
 use carom_rules::{Seat, Viewer};
 
-use super::names::{ability, cell, listed, mode_and_cell, point, title};
+use carom_rules::wording::{ability, cell, listed, mode_and_cell, point, title};
 
 pub(super) fn describe_play(ledger: &Ledger, seat: Seat, play: &wire::Play) -> String {
     // A command holds its seat's own ids.

@@ -5,7 +5,6 @@ mod commands;
 mod events;
 mod header;
 mod incidents;
-mod names;
 mod order;
 mod spans;
 mod standing_passes;

@@ -8,7 +8,9 @@ use carom_protocol as wire;
 use carom_referee::Ledger;
 use carom_rules::PerSeat;
 
-use super::{Event, names::phase, span};
+use carom_rules::wording::phase;
+
+use super::{Event, span};
 
 #[derive(Clone, Debug)]
 pub struct Step {

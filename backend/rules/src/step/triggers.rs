@@ -12,6 +12,7 @@ use crate::{
         EntityId, EventFacts, GrantId, QueuedTrigger, RunningEffect, Scope, Usable, UseKey, Zone,
         bounded,
     },
+    trace::{Miss, Note},
     work,
 };
 
@@ -64,7 +65,7 @@ impl Resolver<'_> {
 
     /// Only what is in play outlasts its seat, and that only if the ruleset keeps it. A team's zone
     /// works for as long as the team is in.
-    fn has_stopped_with_its_seat(&self, id: EntityId) -> bool {
+    pub(super) fn has_stopped_with_its_seat(&self, id: EntityId) -> bool {
         let (state, zone) = (&*self.state, self.state[id].zone);
         match state[id].owner {
             None => false,
@@ -121,16 +122,22 @@ impl Resolver<'_> {
             || !listening
             || self.state.uses_left(key, trigger.allowance, self.meter) == 0
         {
+            if listening {
+                let why = if self.is_over_budget() { Miss::Limit } else { Miss::UsedUp };
+                self.trace_miss(holder, index, facts, why);
+            }
             return None;
         }
         let play = if trigger.own { play } else { None };
         let scope = play.cloned().unwrap_or_else(|| Scope::of(self.state, holder));
         let scope = Scope { event: facts, cause, ..scope };
-        if !self.read(&scope, |evaluator| evaluator.allows(trigger.condition))
-            || !self.spend_effect()
-        {
+        let holds = self.read(&scope, |evaluator| evaluator.allows(trigger.condition));
+        if !holds || !self.spend_effect() {
+            let why = if holds { Miss::Limit } else { Miss::Condition };
+            self.trace(&scope, || Note::Missed { trigger: index, why });
             return None;
         }
+        self.trace(&scope, || Note::Fired { trigger: index });
         self.state.count_use(key, trigger.allowance);
         let announced = play.is_none() && zone != Zone::Seat;
         Some(QueuedTrigger {
@@ -153,6 +160,7 @@ impl Resolver<'_> {
         facts: EventFacts,
         play: Option<&Scope>,
     ) {
+        self.trace_heard(cause, event, false, facts);
         if self.rules.has_trigger_for(event, false) && !self.is_over_budget() {
             for listener in self.listeners(event, false, &facts) {
                 let queued = self.try_trigger(cause, listener, facts, play);
@@ -170,6 +178,7 @@ impl Resolver<'_> {
         event: Event,
         mut facts: EventFacts,
     ) -> Option<EventFacts> {
+        self.trace_heard(cause, event, true, facts);
         if !self.rules.has_trigger_for(event, true)
             || self.is_over_budget()
             || self.proposals.len() >= MAX_INTERRUPTS
@@ -181,6 +190,7 @@ impl Resolver<'_> {
         let mut waiting = self.listeners(event, true, &facts).into_iter();
         while let Some(listener) = waiting.next() {
             if has_run.contains(&listener) {
+                self.trace_miss(listener.holder, listener.index, facts, Miss::HasRun);
                 continue;
             }
             let Some(queued) = self.try_trigger(cause, listener, facts, None) else { continue };
@@ -240,8 +250,11 @@ impl Resolver<'_> {
     ) -> Option<RunningEffect> {
         let holder = scope.this;
         if self.is_over_budget() || (secret && self.state[holder].zone != Zone::Secret) {
+            let why = if self.is_over_budget() { Miss::Limit } else { Miss::WrongZone };
+            self.trace(&scope, || Note::Dropped { effect, why });
             return None;
         }
+        self.trace(&scope, || Note::Started { effect });
         if secret {
             let hidden = EntitySnapshot::of(self.state, holder);
             self.put(holder, Placement::new(scope.seat, Destination::Discards));
