@@ -15,6 +15,7 @@ mod number;
 pub mod schema;
 mod sheet;
 mod shipped;
+mod source_map;
 mod sources;
 mod syntax;
 pub mod text;

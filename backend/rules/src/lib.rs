@@ -36,9 +36,11 @@ mod setup;
 mod state;
 mod step;
 mod tags;
+pub mod trace;
 pub mod turn_flow;
 mod usage;
 mod viewer;
+pub mod wording;
 mod work;
 
 pub use blanks::BLANK;

@@ -22,6 +22,7 @@ mod play_choices;
 mod scenario_seats;
 mod scenarios;
 mod seats;
+mod source_map;
 mod traits;
 mod triggers;
 mod warnings;
@@ -37,6 +38,7 @@ use carom_rules::{
 };
 use locals::Local;
 use names::Meaning;
+use source_map::SourceMapper;
 
 use crate::{
     compiled_case::Case,
@@ -77,6 +79,7 @@ pub(crate) fn build(
         used_definitions: BTreeSet::new(),
         nesting: 0,
         words: 0,
+        mapper: (!case_files.is_empty()).then(SourceMapper::default),
     };
     builder.check_keys(root, &keys::RULESET);
     builder.seatings();
@@ -130,6 +133,8 @@ struct Builder<'a> {
     used_definitions: BTreeSet<String>,
     nesting: usize,
     words: usize,
+    /// Present while a ruleset that has cases is built.
+    mapper: Option<SourceMapper>,
 }
 
 /// What an expression or an effect may refer to in the place where it is written.

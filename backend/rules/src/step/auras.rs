@@ -8,6 +8,7 @@ use crate::{
     nodes::{EffectNode, Node, NodeId, Operation},
     ruleset::AURA,
     state::{Change, EntityId, GrantId, Modifier, Scope, Zone},
+    trace::Note,
     work,
 };
 
@@ -31,6 +32,7 @@ impl Resolver<'_> {
             let aura_modifiers = self.read_auras();
             self.swap_contested_play();
             self.state.aura_modifiers.0.extend(aura_modifiers);
+            self.trace_alone(|| Note::AurasDone);
         }
         self.meter.charge(self.state.entities_work() + self.state.modifiers_work());
         for index in 0..self.state.entities.len() as u16 {
@@ -66,8 +68,11 @@ impl Resolver<'_> {
                     grant.or(state.engine.tells_grants_apart().then_some(GrantId::Aura(holder)));
                 let auras = rules.traits(traits).auras.iter();
                 self.meter.charge(work::pass(auras.len()));
-                for aura in auras.filter(|aura| aura.zones & state[holder].zone.bit() != 0) {
+                let zone = state[holder].zone.bit();
+                for (position, aura) in auras.enumerate().filter(|(_, it)| it.zones & zone != 0) {
+                    let earlier = aura_modifiers.len();
                     collect(rules, &mut evaluator, aura.effect, grant, &mut aura_modifiers);
+                    self.trace_aura(&scope, (traits, position), &aura_modifiers, earlier);
                 }
             }
             reads = evaluator.reads;

@@ -11,6 +11,7 @@ use crate::{
     compiled::{Event, EventName},
     nodes::{ABSENT, EffectNode, Node, NodeId},
     state::{Continuation, EntityId, RunningEffect, Scope},
+    trace::{EffectOwner, Note},
     work,
 };
 
@@ -19,15 +20,22 @@ impl Resolver<'_> {
     pub(super) fn run_effects(&mut self, stack: &mut Vec<RunningEffect>) {
         while let Some(running) = stack.last_mut() {
             match running.continuations.pop() {
-                None => _ = stack.pop(),
+                None => {
+                    stack.pop();
+                    self.trace_alone(|| Note::Ended);
+                }
                 Some(Continuation::Start(_)) if !self.spend_effect() => {
+                    self.trace_alone(|| Note::Abandoned { count: stack.len() });
                     stack.clear();
                     self.recorder.cue = None;
                 }
                 Some(Continuation::Start(node)) => {
                     let fired = self.start_node(running, node);
                     self.queue_zone_triggers();
-                    stack.extend(fired.into_iter().rev());
+                    for running in fired.into_iter().rev() {
+                        self.trace_pushed(&running, EffectOwner::Fired);
+                        stack.push(running);
+                    }
                     let stops = self.state.is_choosing() || self.state.outcome.is_some();
                     if self.proposals.is_empty() && stops {
                         return;
@@ -42,12 +50,16 @@ impl Resolver<'_> {
     fn start_node(&mut self, running: &mut RunningEffect, node: NodeId) -> Vec<RunningEffect> {
         let Node::Effect(effect) = self.rules.node(node) else { return Vec::new() };
         let RunningEffect { scope, continuations } = running;
+        self.trace_running(scope, node);
         match *effect {
             EffectNode::Sequence { .. } => {
                 continuations.push(Continuation::Sequence { node, next: 0 })
             }
             EffectNode::If { condition, then, otherwise } => {
                 let holds = self.read(scope, |evaluator| evaluator.holds(condition));
+                if !holds {
+                    self.trace(scope, || Note::Unmet { node });
+                }
                 continuations.push(Continuation::Start(if holds { then } else { otherwise }));
             }
             EffectNode::Repeat { times, body } => {
@@ -69,7 +81,10 @@ impl Resolver<'_> {
                 continuations.push(Continuation::Start(body));
             }
             EffectNode::Fire { event, holders } => return self.fire(scope, event, holders),
-            EffectNode::Operation(ref operation) => self.apply(scope, operation),
+            EffectNode::Operation(ref operation) => {
+                self.apply(scope, operation);
+                self.trace(scope, || Note::Applied);
+            }
         }
         Vec::new()
     }

@@ -6,6 +6,7 @@ use crate::{
     limits::{MAX_DELAYED, MAX_DELAYED_MEMBERS, MAX_TURNS},
     nodes::{ABSENT, AtNext, NodeId},
     state::{Delayed, EventFacts, NextUp, PhaseList, Scope, TurnAction},
+    trace::Note,
     work,
 };
 
@@ -90,6 +91,7 @@ impl Resolver<'_> {
                     self.queue_effect(scope, effect);
                     continue;
                 }
+                self.trace(&scope, || Note::StillWaits { effect, condition });
             }
             at += 1;
         }

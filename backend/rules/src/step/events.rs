@@ -15,6 +15,7 @@ use crate::{
     limits::MAX_SENT_EVENTS,
     nodes::CardId,
     state::{EntityId, Zone},
+    trace::Note,
     viewer::{Audience, Observer, ViewerIds},
     work,
 };
@@ -387,6 +388,11 @@ impl Resolver<'_> {
             cue,
             default_cue,
         });
-        recorder.recorded.len() as u32
+        let number = recorder.recorded.len() as u32;
+        self.trace_alone(|| {
+            let recorded = &self.recorder.recorded[number as usize - 1];
+            Note::Recorded { number, event: recorded.to_wire(Observer::Audit, parent) }
+        });
+        number
     }
 }

@@ -23,6 +23,7 @@ mod placing;
 mod plays;
 mod projectiles;
 mod stack;
+mod tracing;
 mod triggers;
 mod turns;
 mod windows;
@@ -40,6 +41,7 @@ use crate::{
     evaluator::Evaluator,
     limits::MAX_WAITING_INPUTS,
     state::{Entity, EntityId, Scope, TurnAction, Zone},
+    trace::Tracer,
     viewer::Observer,
 };
 
@@ -134,6 +136,17 @@ pub fn step_metered(rules: &Ruleset, state: &mut State, inputs: &[Input], meter:
     run_inputs(Resolver::new(rules, state, meter), inputs)
 }
 
+/// As [`step_metered`], and tells the tracer why each thing happens.
+pub(crate) fn step_traced(
+    rules: &Ruleset,
+    state: &mut State,
+    inputs: &[Input],
+    meter: &Meter,
+    tracer: Option<Tracer>,
+) -> Step {
+    run_inputs(Resolver::new(rules, state, meter).traced(tracer), inputs)
+}
+
 /// As [`step`], but also calls `watch` with the state at each tick except the last. For audit only.
 pub fn step_watched(
     rules: &Ruleset,
@@ -183,6 +196,7 @@ pub(crate) struct Resolver<'a> {
     /// The moves whose `leave` and `enter` triggers have yet to be queued.
     zone_changes: Vec<ZoneChange>,
     watch: Option<Watch<'a>>,
+    tracer: Option<Tracer<'a>>,
 }
 
 type Watch<'a> = &'a mut dyn FnMut(u32, &State);
@@ -202,6 +216,7 @@ impl<'a> Resolver<'a> {
             contested_play: None,
             zone_changes: Vec::new(),
             watch: None,
+            tracer: None,
         }
     }
 

@@ -12,6 +12,7 @@ use crate::{
     state::{
         EventFacts, Exits, NextTurn, NextUp, PhaseList, PhaseState, QueuedTrigger, Scope, Table,
     },
+    trace::Note,
     work,
 };
 
@@ -233,6 +234,7 @@ impl<'a> Resolver<'a> {
     /// Queues an effect behind the waiting triggers, without telling viewers that one fired.
     pub(super) fn queue_effect(&mut self, scope: Scope, effect: NodeId) {
         if effect != ABSENT {
+            self.trace(&scope, || Note::Queued { effect });
             let queued = QueuedTrigger { scope, effect, announced: false, secret: false };
             self.state.pending.triggers.push_back(queued);
         }

@@ -9,6 +9,7 @@ use crate::{
     nodes::NodeId,
     options::LegalPlay,
     state::{Aim, Entity, EventFacts, RunningEffect, Scope, Zone},
+    trace::EffectOwner,
     viewer::Audience,
 };
 
@@ -56,9 +57,7 @@ impl Resolver<'_> {
     /// the play began.
     pub(super) fn finish_play(&mut self, ability: Option<u32>, scope: Scope, before_play: Entity) {
         match ability {
-            Some(index) => {
-                self.use_ability(scope, self.rules.compiled.abilities[index as usize].effect)
-            }
+            Some(index) => self.use_ability(scope, index),
             None => self.run_play_triggers(scope, before_play),
         }
     }
@@ -83,8 +82,14 @@ impl Resolver<'_> {
     fn start_mode(&mut self, scope: &Scope) {
         if let Some(mode) = scope.mode {
             let effect = self.rules.compiled.modes[mode as usize].effect;
-            self.state.pending.stack.push(RunningEffect::new(scope.clone(), effect));
+            self.push_effect(scope, effect, EffectOwner::Mode(mode));
         }
+    }
+
+    fn push_effect(&mut self, scope: &Scope, effect: NodeId, owner: EffectOwner) {
+        let running = RunningEffect::new(scope.clone(), effect);
+        self.trace_pushed(&running, owner);
+        self.state.pending.stack.push(running);
     }
 
     /// Moves a played card to its zone, and returns the event's number. None if there is no room.
@@ -112,11 +117,12 @@ impl Resolver<'_> {
         self.run_before_triggers(scope.cause, event, facts)
     }
 
-    fn use_ability(&mut self, scope: Scope, effect: NodeId) {
+    fn use_ability(&mut self, scope: Scope, index: u32) {
         let Some(facts) = self.run_before_triggers_of_play(Event::Ability, &scope) else { return };
         self.queue_triggers(scope.cause, Event::Ability, facts);
         let scope = Scope { target: facts.target, ..scope };
-        self.state.pending.stack.push(RunningEffect::new(scope.clone(), effect));
+        let effect = self.rules.compiled.abilities[index as usize].effect;
+        self.push_effect(&scope, effect, EffectOwner::Ability(index));
         self.start_mode(&scope);
     }
 

@@ -158,7 +158,8 @@ impl Resolver<'_> {
         let (rules, to) = (self.rules, self.state[entity].zone);
         if from != to
             && (rules.has_trigger_for(Event::Leave, false)
-                || rules.has_trigger_for(Event::Enter, false))
+                || rules.has_trigger_for(Event::Enter, false)
+                || self.tracer.is_some())
         {
             self.zone_changes.push(ZoneChange { entity, from, to });
         }

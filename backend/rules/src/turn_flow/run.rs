@@ -5,7 +5,9 @@ use std::sync::Arc;
 use carom_protocol::{self as wire, EndReason, command_action::Kind};
 
 use super::{Awaiting, CommandKey, Queued, TurnFlow};
-use crate::{Input, Meter, PerSeat, Ruleset, Seat, SeatSet, Step, step_metered};
+use crate::{
+    Input, Meter, PerSeat, Ruleset, Seat, SeatSet, Step, step::step_traced, trace::Tracer,
+};
 
 /// Why a step runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +75,17 @@ impl TurnFlow {
         request: &StepRequest,
         meter: &Meter,
     ) -> Result<StepOutput, StepError> {
+        self.run_traced(rules, request, meter, None)
+    }
+
+    /// As [`Self::run_metered`], and tells the tracer why each thing happens.
+    pub fn run_traced(
+        &mut self,
+        rules: &Ruleset,
+        request: &StepRequest,
+        meter: &Meter,
+        tracer: Option<Tracer>,
+    ) -> Result<StepOutput, StepError> {
         if !self.cause_fits(request) {
             return Err(StepError::WrongCause);
         }
@@ -92,7 +105,7 @@ impl TurnFlow {
         self.turn_is_closing |= request.cause == StepCause::TurnEnd;
 
         let before = (self.state.turn(), self.state.window());
-        let step = step_metered(rules, Arc::make_mut(&mut self.state), &inputs, meter);
+        let step = step_traced(rules, Arc::make_mut(&mut self.state), &inputs, meter, tracer);
         self.revision += 1;
         for ran in &step.commands {
             resolve(CommandKey { seat: ran.seat, sequence_id: ran.sequence_id }, ran.fizzled);
