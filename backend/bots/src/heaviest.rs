@@ -1,7 +1,8 @@
-//! The heaviest step, option and match that self-play has met, against their budgets.
+//! The heaviest step, option and match that self-play has met, against their budgets, and the limits
+//! that it ran into.
 
 use carom_rules::{
-    Usage,
+    Limit, LimitReached, LimitsReached, State, Usage,
     limits::{MAX_MATCH_WORK, MAX_READS, MAX_STEP_WORK},
 };
 
@@ -13,6 +14,7 @@ pub struct Heaviest {
     pub option: Usage,
     /// In units of work.
     pub whole_match: Usage,
+    noted: LimitsReached,
 }
 
 impl Default for Heaviest {
@@ -22,6 +24,7 @@ impl Default for Heaviest {
             step: unused(MAX_STEP_WORK),
             option: unused(MAX_READS.into()),
             whole_match: unused(MAX_MATCH_WORK),
+            noted: LimitsReached::default(),
         }
     }
 }
@@ -32,11 +35,31 @@ impl Heaviest {
         self.step = self.step.heavier(other.step);
         self.option = self.option.heavier(other.option);
         self.whole_match = self.whole_match.heavier(other.whole_match);
+        self.noted.include(&other.noted);
     }
 
-    /// Notes a step's work, and that of its match so far.
-    pub(crate) fn note_step(&mut self, step_work: u64, match_work: u64) {
+    /// The limits and the budgets that were reached. A budget counts under engine version 1 too,
+    /// which does not enforce it.
+    pub fn limits_reached(&self) -> LimitsReached {
+        let mut reached = LimitsReached::default();
+        let budgets = [
+            (self.step, Limit::StepWork),
+            (self.option, Limit::OptionReads),
+            (self.whole_match, Limit::MatchWork),
+        ];
+        for (usage, limit) in budgets {
+            if usage.is_over() && !self.noted.has(limit) {
+                reached.note(LimitReached { limit, card: None });
+            }
+        }
+        reached.include(&self.noted);
+        reached
+    }
+
+    /// Notes a step's work, and the work and the limits of its match so far.
+    pub(crate) fn note_step(&mut self, step_work: u64, state: &State) {
         self.step.used = self.step.used.max(step_work);
-        self.whole_match.used = self.whole_match.used.max(match_work);
+        self.whole_match.used = self.whole_match.used.max(state.work());
+        self.noted.include(state.limits_reached());
     }
 }

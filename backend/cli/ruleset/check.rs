@@ -8,46 +8,53 @@ use carom_rules::Engine;
 
 use super::{
     budgets,
-    diagnostics::{Findings, counted},
+    diagnostics::{Findings, WarningArgs, counted},
     folder,
 };
 use crate::output::{Output, Verdict};
 
 /// Report every error in a ruleset and its cases, or print its hash
 ///
-/// Random bots then play a few matches, to show how near the game comes to its budgets of work.
+/// Random bots then play a few matches, to show how near the game comes to its budgets of work,
+/// and to warn of any limit that a play reaches.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  carom ruleset check my-game")]
+#[command(after_help = "Example:\n  carom ruleset check my-game --deny-warnings")]
 pub struct Args {
     /// The ruleset's folder, or the name of a shipped game
     dir: PathBuf,
+    #[command(flatten)]
+    warnings: WarningArgs,
 }
 
-pub fn run(Args { dir }: Args, output: Output) -> anyhow::Result<Verdict> {
-    let (findings, _) = with_cases(&folder::read_or_shipped(&dir)?);
+pub fn run(Args { dir, warnings }: Args, output: Output) -> anyhow::Result<Verdict> {
+    let sources = folder::read_or_shipped(&dir)?;
+    let (mut findings, _) = with_cases(&sources);
     findings.show(&dir, output);
+    let (Some(ruleset), []) = (&findings.ruleset, &findings.errors[..]) else {
+        output.object(&findings.object());
+        return Ok(Verdict::Failed);
+    };
+    let cards = counted(ruleset.catalogue().cards.len(), "card");
+    let (name, hash) = (ruleset.name(), hex::encode(ruleset.hash()));
+    output.say(format_args!("{name} has {cards} and no errors. Its hash is {hash}."));
+    let needs = ruleset.engine_version();
+    if needs > Engine::FIRST.version() {
+        output.say(format_args!("It needs engine version {needs}."));
+    }
+    let sample = sample_heaviest(ruleset, Engine::LATEST);
+    match &sample {
+        Ok(heaviest) => {
+            findings.warn_of_limits(&sources, &heaviest.limits_reached(), &dir, output);
+            output.say(budgets::sentence(heaviest));
+        }
+        Err(cause) => output.note(format_args!("Its work was not measured: {cause}")),
+    }
     let mut object = findings.object();
-    if let Some(ruleset) = &findings.ruleset
-        && findings.errors.is_empty()
-    {
-        let cards = counted(ruleset.catalogue().cards.len(), "card");
-        let (name, hash) = (ruleset.name(), hex::encode(ruleset.hash()));
-        output.say(format_args!("{name} has {cards} and no errors. Its hash is {hash}."));
-        let needs = ruleset.engine_version();
-        if needs > Engine::FIRST.version() {
-            output.say(format_args!("It needs engine version {needs}."));
-        }
-        match sample_heaviest(ruleset, Engine::LATEST) {
-            Ok(heaviest) => {
-                budgets::warn(&heaviest, output);
-                output.say(budgets::sentence(&heaviest));
-                object["budgets"] = budgets::object(&heaviest);
-            }
-            Err(cause) => output.note(format_args!("Its work was not measured: {cause}")),
-        }
+    if let Ok(heaviest) = &sample {
+        object["budgets"] = budgets::object(heaviest);
     }
     output.object(&object);
-    Ok(Verdict::passed_if(findings.errors.is_empty()))
+    Ok(Verdict::passed_if(warnings.allow(&findings, output)))
 }
 
 /// The findings, with the errors of the cases among them, and the cases if there are no errors.

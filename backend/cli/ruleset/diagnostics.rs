@@ -5,8 +5,8 @@ use std::{
     path::Path,
 };
 
-use carom_compiler::{Error, Sources, compile_with_warnings, limits::MAX_ERRORS};
-use carom_rules::Ruleset;
+use carom_compiler::{Error, Sources, compile_with_warnings, limit_warnings, limits::MAX_ERRORS};
+use carom_rules::{LimitsReached, Ruleset};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError,
     MietteSpanContents, Severity, SourceCode, SourceSpan, SpanContents,
@@ -14,6 +14,26 @@ use miette::{
 use serde_json::{Value, json};
 
 use crate::output::Output;
+
+/// The `--deny-warnings` flag.
+#[derive(Clone, Copy, clap::Args)]
+pub struct WarningArgs {
+    /// Exit 1 if there is any warning
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+impl WarningArgs {
+    /// Whether the command may pass with these findings' warnings. If it may not, this says so.
+    pub fn allow(self, findings: &Findings, output: Output) -> bool {
+        let is_denied = self.deny_warnings && !findings.warnings.is_empty();
+        if is_denied {
+            let warnings = counted(findings.warnings.len(), "warning");
+            output.note(format_args!("{warnings}, and --deny-warnings allows none."));
+        }
+        !is_denied
+    }
+}
 
 /// What came of compiling. There is a ruleset unless the ruleset itself has errors.
 pub struct Findings {
@@ -39,6 +59,25 @@ impl Findings {
             0 => {}
             MAX_ERRORS => output.note(format_args!("Those are the first {MAX_ERRORS} errors.")),
             count => output.note(format_args!("{}.", counted(count, "error"))),
+        }
+    }
+
+    /// Shows a warning for each limit that playing the ruleset reached, and adds it to the others.
+    pub fn warn_of_limits(
+        &mut self,
+        sources: &Sources,
+        reached: &LimitsReached,
+        dir: &Path,
+        output: Output,
+    ) {
+        let Some(ruleset) = &self.ruleset else { return };
+        self.add_warnings(limit_warnings(sources, ruleset, reached), dir, output);
+    }
+
+    fn add_warnings(&mut self, warnings: Vec<Error>, dir: &Path, output: Output) {
+        for warning in warnings {
+            output.note(drawn(&warning, Severity::Warning, dir));
+            self.warnings.push(warning);
         }
     }
 
