@@ -132,7 +132,7 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     pub fn new(rules: &'a Ruleset, setup: &Setup) -> Result<Self, SetupError> {
         let (flow, mut heaviest) = (TurnFlow::start(rules, setup)?, Heaviest::default());
-        heaviest.note_step(flow.state().work(), flow.state().work());
+        heaviest.note_step(flow.state().work(), flow.state());
         Ok(Self { rules, flow, heaviest, options_work: 0 })
     }
 
@@ -200,7 +200,7 @@ impl<'a> Table<'a> {
         self.flow.admit_untimed(self.rules, seat, action)?;
         let Some(due) = self.flow.due_step_untimed(self.rules) else { return Ok(None) };
         let step = self.flow.run(self.rules, &due).expect("a due step fits").step;
-        self.heaviest.note_step(step.work(), self.flow.state().work());
+        self.heaviest.note_step(step.work(), self.flow.state());
         Ok(Some(step))
     }
 }

@@ -54,7 +54,8 @@ impl State {
     }
 
     /// Replaces a memory. If the match has no room for the new one, the old one is forgotten all the same.
-    pub(crate) fn remember(&mut self, mut memory: Remembered) {
+    /// Says whether all of the new one was kept.
+    pub(crate) fn remember(&mut self, mut memory: Remembered) -> bool {
         let at = match self.memory_index(memory.entity, memory.name) {
             Ok(at) => {
                 self.memories.remove(at);
@@ -62,11 +63,14 @@ impl State {
             }
             Err(at) => at,
         };
+        let is_whole = memory.members.len() <= MAX_LISTED;
         memory.members.truncate(MAX_LISTED);
         let is_blank = memory.number == 0 && memory.members.is_empty();
         if !is_blank && self.remembered_count() + memory.members.len().max(1) <= MAX_REMEMBERED {
             self.memories.insert(at, memory);
+            return is_whole;
         }
+        is_blank
     }
 
     pub(crate) fn remembered_count(&self) -> usize {

@@ -40,6 +40,7 @@ use crate::{
     dice::Dice,
     engine::Engine,
     limits::{MAX_ENTITIES, MAX_NUMBER},
+    limits_reached::LimitsReached,
     nodes::CardId,
     viewer::{FurtherIds, ViewerIds},
 };
@@ -75,6 +76,7 @@ pub struct State {
     pub(crate) delayed: Vec<Delayed>,
     /// The work of the setup and of every step.
     pub(crate) work: u64,
+    pub(crate) limits_reached: LimitsReached,
     pub(crate) motion: Option<Box<Motion>>,
     pub(crate) scenario: Option<usize>,
     pub(crate) outcome: Option<wire::Outcome>,
@@ -142,6 +144,11 @@ impl State {
         self.work
     }
 
+    /// The limits that the setup and the steps have run into.
+    pub fn limits_reached(&self) -> &LimitsReached {
+        &self.limits_reached
+    }
+
     /// The seat's counters, by name.
     pub fn counters(&self, rules: &Ruleset, seat: Seat) -> Vec<(String, i64)> {
         let values = self.seat(seat).pools.iter().skip(rules.compiled.resources.len());
@@ -198,6 +205,7 @@ impl State {
             memories: Vec::new(),
             delayed: Vec::new(),
             work: 0,
+            limits_reached: LimitsReached::default(),
             motion: None,
             scenario: None,
             outcome: None,

@@ -73,7 +73,8 @@ impl Modifiers {
     }
 
     /// As [`Self::add`], but two additions become one only if `may_merge` allows their amounts to.
-    fn add_merging(&mut self, new: Modifier, may_merge: impl Fn(i32, i32) -> bool) {
+    /// Says whether there was room.
+    fn add_merging(&mut self, new: Modifier, may_merge: impl Fn(i32, i32) -> bool) -> bool {
         let at = self.0.partition_point(|held| held.entity <= new.entity);
         // Additions to the same stat are merged, so that raising it every turn does not fill the
         // list.
@@ -86,7 +87,10 @@ impl Modifiers {
             last.change = Change::Add(stat, bounded(i64::from(sum) + i64::from(more)));
         } else if self.0.len() < MAX_MODIFIERS {
             self.0.insert(at, new);
+        } else {
+            return false;
         }
+        true
     }
 
     /// Drops the entity's modifiers, except for its base values.
@@ -96,15 +100,16 @@ impl Modifiers {
 }
 
 impl State {
-    /// Adds a modifier that an effect makes. A grant gets an id that no other has had.
-    pub(crate) fn add_modifier(&mut self, mut modifier: Modifier) {
+    /// Adds a modifier that an effect makes, and says whether there was room. A grant gets an id
+    /// that no other has had.
+    pub(crate) fn add_modifier(&mut self, mut modifier: Modifier) -> bool {
         if matches!(modifier.change, Change::Grant(..)) && self.engine.tells_grants_apart() {
             self.grants = self.grants.wrapping_add(1);
             modifier.change = modifier.change.granted_as(Some(GrantId::Effect(self.grants)));
         }
         // A passing loss that was merged into a passing gain would look like lent life that ended.
         let keeps_signs = modifier.last_turn != 0 && self.engine.measures_lent_life();
-        self.modifiers.add_merging(modifier, |sum, more| !keeps_signs || (sum < 0) == (more < 0));
+        self.modifiers.add_merging(modifier, |sum, more| !keeps_signs || (sum < 0) == (more < 0))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::{Resolver, modify::changes};
 use crate::{
-    Ruleset,
+    Limit, Ruleset,
     evaluator::Evaluator,
     limits::{MAX_MODIFIERS, MAX_READS},
     nodes::{EffectNode, Node, NodeId, Operation},
@@ -55,6 +55,7 @@ impl Resolver<'_> {
     fn read_auras(&mut self) -> Vec<Modifier> {
         let (rules, state) = (self.rules, &*self.state);
         let (mut aura_modifiers, mut reads) = (Vec::new(), 0);
+        let mut reached = None;
         for holder in self.holders(AURA) {
             if !self.meter.charge(2 * state.lookup_work(holder)) {
                 break;
@@ -76,6 +77,14 @@ impl Resolver<'_> {
                 }
             }
             reads = evaluator.reads;
+            if reads > MAX_READS {
+                reached.get_or_insert((Limit::Reads, holder));
+            } else if aura_modifiers.len() >= MAX_MODIFIERS {
+                reached.get_or_insert((Limit::Modifiers, holder));
+            }
+        }
+        if let Some((limit, holder)) = reached {
+            self.note_limit_of(limit, Some(holder));
         }
         let total = &mut self.state.pending.reads;
         *total = total.saturating_add(reads);

@@ -4,7 +4,7 @@ use carom_protocol::{EventKind, Level};
 
 use super::{FullEvent, Resolver, zones::Placement};
 use crate::{
-    Seat,
+    Limit, Seat,
     compiled::{Destination, SeenBy},
     limits::{MAX_CANDIDATES, MAX_LISTED},
     nodes::Choose,
@@ -62,7 +62,7 @@ impl Resolver<'_> {
 
     /// The candidates as a player is shown them. Cards from a deck or a hidden zone are sorted by the
     /// catalogue, so that their order reveals nothing of that zone's.
-    fn candidates_to_show(&self, mut candidates: Vec<Item>) -> Vec<Item> {
+    fn candidates_to_show(&mut self, mut candidates: Vec<Item>) -> Vec<Item> {
         let entity = |item: &Item| item.entity().map(|id| &self.state[id]);
         let offers_seats = Level::needed_for(self.rules.catalogue()) > Level::FIRST;
         let is_offered = |zone: Zone| zone.holds_cards() || (zone == Zone::Seat && offers_seats);
@@ -76,11 +76,11 @@ impl Resolver<'_> {
         candidates.sort_by_key(|item| entity(item).filter(is_in_hidden_order).map(|it| it.card));
         let is_small =
             |item: &Item| matches!(item, Item::Cell(_) | Item::Number(_) | Item::Answer(_));
-        candidates.truncate(if candidates.iter().all(is_small) {
-            MAX_LISTED
-        } else {
-            MAX_CANDIDATES
-        });
+        let most = if candidates.iter().all(is_small) { MAX_LISTED } else { MAX_CANDIDATES };
+        if candidates.len() > most {
+            self.note_limit(Limit::Candidates);
+            candidates.truncate(most);
+        }
         candidates
     }
 

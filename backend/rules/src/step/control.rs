@@ -19,6 +19,8 @@ impl Resolver<'_> {
     /// Runs the stack until it is empty or a choice opens.
     pub(super) fn run_effects(&mut self, stack: &mut Vec<RunningEffect>) {
         while let Some(running) = stack.last_mut() {
+            self.last_to_run = Some(running.scope.this);
+            self.first_to_run.get_or_insert(running.scope.this);
             match running.continuations.pop() {
                 None => {
                     stack.pop();

@@ -2,6 +2,7 @@
 
 use super::Resolver;
 use crate::{
+    Limit,
     compiled::Event,
     limits::{MAX_DELAYED, MAX_DELAYED_MEMBERS, MAX_TURNS},
     nodes::{ABSENT, AtNext, NodeId},
@@ -60,9 +61,12 @@ impl Resolver<'_> {
         self.meter.charge(work::EFFECT + work::pass(delayed.scope.size()));
         delayed.scope.cause = 0;
         let held = self.state.delayed.iter().chain([&delayed]).map(|it| it.scope.size());
+        let held: usize = held.sum();
         self.meter.charge(self.state.delayed.len() as u64);
-        if self.state.delayed.len() < MAX_DELAYED && held.sum::<usize>() <= MAX_DELAYED_MEMBERS {
+        if self.state.delayed.len() < MAX_DELAYED && held <= MAX_DELAYED_MEMBERS {
             self.state.delayed.push(delayed);
+        } else {
+            self.note_limit(Limit::Delayed);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::Resolver;
 use crate::{
+    Limit,
     nodes::NodeId,
     state::{Item, Remembered, Scope, Value, Zone},
     work,
@@ -22,7 +23,10 @@ impl Resolver<'_> {
                 let members = value.members().to_vec();
                 self.meter.charge(work::pass(2 * self.state.memories.len() + members.len()));
                 let last_ids = self.state.last_ids;
-                self.state.remember(Remembered { entity, name, number, members, kept, last_ids });
+                let memory = Remembered { entity, name, number, members, kept, last_ids };
+                if !self.state.remember(memory) {
+                    self.note_limit(Limit::Remembered);
+                }
                 self.auras_stale = true;
             }
         }

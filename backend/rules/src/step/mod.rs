@@ -36,10 +36,10 @@ use triggers::Proposal;
 use zones::ZoneChange;
 
 use crate::{
-    Meter, Ruleset, Seat, SeatSet, State, Viewer,
+    Limit, Meter, Ruleset, Seat, SeatSet, State, Viewer,
     compiled::SeenBy,
     evaluator::Evaluator,
-    limits::MAX_WAITING_INPUTS,
+    limits::{MAX_READS, MAX_WAITING_INPUTS},
     state::{Entity, EntityId, Scope, TurnAction, Zone},
     trace::Tracer,
     viewer::Observer,
@@ -195,6 +195,9 @@ pub(crate) struct Resolver<'a> {
     contested_play: Option<(EntityId, Entity)>,
     /// The moves whose `leave` and `enter` triggers have yet to be queued.
     zone_changes: Vec<ZoneChange>,
+    /// Whose effects ran first and last in the running turn action. A limit is blamed on one of them.
+    first_to_run: Option<EntityId>,
+    last_to_run: Option<EntityId>,
     watch: Option<Watch<'a>>,
     tracer: Option<Tracer<'a>>,
 }
@@ -215,6 +218,8 @@ impl<'a> Resolver<'a> {
             auras_stale: false,
             contested_play: None,
             zone_changes: Vec::new(),
+            first_to_run: None,
+            last_to_run: None,
             watch: None,
             tracer: None,
         }
@@ -280,6 +285,7 @@ impl<'a> Resolver<'a> {
                 self.end_by_score();
             } else if self.is_match_out_of_work() {
                 self.finish_turn_action();
+                self.note_limit(Limit::MatchWork);
                 self.emit_limit(LimitKind::Match);
                 self.end_by_score();
             } else {
@@ -349,6 +355,7 @@ impl<'a> Resolver<'a> {
         self.meter.charge(self.state.entities_work() + 2 * self.state.modifiers_work());
         let pending = &mut self.state.pending;
         (pending.effects, pending.reads, pending.ticks) = (0, 0, 0);
+        (self.first_to_run, self.last_to_run) = (None, None);
         self.vacate_the_air();
         self.reset_discards();
         self.state.forget_ended_grants();
@@ -411,6 +418,9 @@ impl<'a> Resolver<'a> {
         let value = read(&mut evaluator);
         let (dice, reads) = (evaluator.dice, evaluator.reads);
         self.state.dice = dice.unwrap_or(self.state.dice);
+        if reads > MAX_READS && self.state.pending.reads <= MAX_READS {
+            self.note_limit_of(Limit::Reads, Some(scope.this));
+        }
         self.state.pending.reads = reads;
         value
     }

@@ -4,6 +4,7 @@ use carom_protocol::EventKind;
 
 use super::{FullEvent, Resolver, operations::EffectResult};
 use crate::{
+    Limit,
     compiled::Event,
     evaluator::Evaluator,
     limits::{MAX_EFFECTS, MAX_TURNS},
@@ -100,7 +101,9 @@ impl Resolver<'_> {
         };
         self.meter.charge(2 * self.state.lookup_work(id) + self.state.modifiers_work() / 4);
         let before = value(self);
-        self.state.add_modifier(modifier);
+        if !self.state.add_modifier(modifier) {
+            self.note_limit(Limit::Modifiers);
+        }
         if matches!(modifier.change, Change::Set(slot, _) if Some(slot.into()) == rules.life_stat())
         {
             self.state[id].wounds = 0;

@@ -5,7 +5,7 @@ use carom_protocol::{EventKind, Point};
 
 use super::{FullEvent, Resolver, events::EntitySnapshot};
 use crate::{
-    Meter, Ruleset, Seat, State, arena,
+    Limit, Meter, Ruleset, Seat, State, arena,
     compiled::Event,
     nodes::{ABSENT, NodeId},
     state::{EntityId, EventFacts, Motion, Scope, Zone},
@@ -143,6 +143,9 @@ impl Resolver<'_> {
         self.state.copy_positions(&motion.world);
         self.auras_stale = true;
         if contacts.is_empty() {
+            if self.state.pending.ticks >= max_ticks && !motion.world.is_at_rest() {
+                self.note_limit_of(Limit::Ticks, self.first_to_run);
+            }
             return self.recorder.end_paths(self.meter);
         }
         for contact in &contacts {

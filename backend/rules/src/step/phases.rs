@@ -4,7 +4,7 @@ use carom_protocol::{EventKind, LimitKind};
 
 use super::{FullEvent, Resolver};
 use crate::{
-    Seat,
+    Limit, Seat,
     compiled::{Event, Phase, Schedule},
     evaluator::Evaluator,
     limits::MAX_PHASES_IN_A_TURN,
@@ -97,7 +97,7 @@ impl<'a> Resolver<'a> {
         phases.position = phases.list.position_of(schedule, index).unwrap_or(phases.position);
         phases.phases_begun += 1;
         if phases.phases_begun > MAX_PHASES_IN_A_TURN {
-            return self.end_at_limit_of_phases();
+            return self.end_at_limit_of_phases(Limit::Phases);
         }
         let phase = &schedule.phases[usize::from(index)];
         if !self.read_publicly(|evaluator| evaluator.allows(phase.condition)) {
@@ -138,7 +138,10 @@ impl<'a> Resolver<'a> {
         self.announce_phase(EventKind::PhaseEnded, Event::PhaseEnd, phase.on_end);
     }
 
-    pub(super) fn end_at_limit_of_phases(&mut self) {
+    pub(super) fn end_at_limit_of_phases(&mut self, limit: Limit) {
+        if !self.state.limits_reached.has(limit) {
+            self.note_limit_of(limit, None);
+        }
         self.emit_limit(LimitKind::Phases);
         self.end_by_score();
     }

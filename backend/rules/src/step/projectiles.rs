@@ -72,7 +72,7 @@ impl Resolver<'_> {
 
         self.motion()?;
         self.meter.charge(self.state.entities_work() + 4 * work::BUILT_BODY);
-        let id = self.state.add(None, scope.seat, Zone::Air)?;
+        let id = self.add_entity(None, scope.seat, Zone::Air)?;
         let radius = Fx::from_milli(radius).clamp(limits::MIN_SIZE, limits::MAX_SIZE);
         let starts_in_shooter =
             shoot.at == ABSENT || self.state.reaches(self.rules, shooter, start, radius.to_milli());

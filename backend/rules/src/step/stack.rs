@@ -17,7 +17,7 @@ impl Resolver<'_> {
     pub(super) fn put_on_stack(&mut self, ability: Option<u32>, scope: &Scope) -> bool {
         let (seat, card) = (scope.seat, self.state[scope.this].card);
         let entity = if ability.is_some() {
-            self.state.add(None, seat, Zone::Nowhere)
+            self.add_entity(None, seat, Zone::Nowhere)
         } else {
             Some(scope.this)
         };

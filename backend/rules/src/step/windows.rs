@@ -4,7 +4,7 @@ use carom_protocol::{EventKind, Policy};
 
 use super::{FullEvent, Resolver};
 use crate::{
-    Seat, SeatSet,
+    Limit, Seat, SeatSet,
     compiled::Phase,
     limits::MAX_WINDOWS,
     nodes::ABSENT,
@@ -50,7 +50,7 @@ impl Resolver<'_> {
             return self.close_window(true);
         }
         if self.phases().window_id == MAX_WINDOWS {
-            return self.end_at_limit_of_phases();
+            return self.end_at_limit_of_phases(Limit::Windows);
         }
         let phases = self.phases();
         window

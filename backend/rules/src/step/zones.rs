@@ -4,7 +4,7 @@ use carom_protocol::{EventKind, Point};
 
 use super::{FullEvent, Resolver, events::EntitySnapshot};
 use crate::{
-    Seat,
+    Limit, Seat,
     compiled::{Destination, Event},
     grid::Cell,
     state::{EntityId, EventFacts, Item, Modifier, Scope, Zone},
@@ -260,7 +260,7 @@ impl Resolver<'_> {
             return None;
         }
         self.meter.charge(self.state.entities_work());
-        let id = self.state.add(Some(card), placement.owner, Zone::Nowhere)?;
+        let id = self.add_entity(Some(card), placement.owner, Zone::Nowhere)?;
         let on_board = placement.into == Destination::Board;
         let kind = if on_board { EventKind::Summoned } else { EventKind::Created };
         let Some(event_number) = self.put_and_emit(scope.cause, kind, id, placement) else {
@@ -274,7 +274,9 @@ impl Resolver<'_> {
                 if !self.meter.charge(work::LOOKUP + self.state.modifiers_work() / 4) {
                     break;
                 }
-                self.state.add_modifier(Modifier { entity: id, ..held });
+                if !self.state.add_modifier(Modifier { entity: id, ..held }) {
+                    self.note_limit(Limit::Modifiers);
+                }
             }
             self.state[id].silenced = self.state[model].silenced;
             if on_board && self.state[model].zone == Zone::Board {

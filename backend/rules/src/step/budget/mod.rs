@@ -10,12 +10,14 @@ use carom_protocol::{EventKind, LimitKind};
 
 use super::{CommandFate, FullEvent, Resolver};
 use crate::{
-    Meter, Seat, State,
+    Limit, LimitReached, Meter, Seat, State,
     limits::{
         MAX_EFFECTS, MAX_MATCH_WORK, MAX_PHASE_RESERVES, MAX_READS, MAX_STEP_EVENTS, MAX_STEP_WORK,
         TURN_RESERVE_EVENTS, TURN_RESERVE_WORK,
     },
+    nodes::CardId,
     state::TurnAction,
+    state::{EntityId, Zone},
     work,
 };
 
@@ -88,6 +90,7 @@ impl Resolver<'_> {
         self.state.pending.effects = MAX_EFFECTS + 1;
         // A match that has no work left says so when it ends, in this same step.
         if !self.is_match_out_of_work() {
+            self.note_limit(Limit::StepWork);
             self.emit_limit(LimitKind::Step);
         }
     }
@@ -110,7 +113,7 @@ impl Resolver<'_> {
             self.budget.phase_reserves += 1;
             self.grant_reserve();
         } else if self.is_out_of_work() {
-            self.end_at_limit_of_phases();
+            self.end_at_limit_of_phases(Limit::StepWork);
             return false;
         }
         true
@@ -143,9 +146,45 @@ impl Resolver<'_> {
         let pending = &mut self.state.pending;
         pending.effects = if pending.reads > MAX_READS { MAX_EFFECTS } else { pending.effects } + 1;
         if self.is_over_budget() {
+            self.note_dropped_effects();
             self.emit_limit(LimitKind::Unspecified);
         }
         !self.is_over_budget()
+    }
+
+    #[cold]
+    fn note_dropped_effects(&mut self) {
+        if self.state.pending.reads <= MAX_READS {
+            self.note_limit(Limit::Effects);
+        } else if !self.state.limits_reached.has(Limit::Reads) {
+            // Otherwise the expression that used up the reads has been blamed already.
+            self.note_limit(Limit::Reads);
+        }
+    }
+
+    /// Notes, for a designer's tools, that the effect which ran last has reached a limit.
+    pub(super) fn note_limit(&mut self, limit: Limit) {
+        self.note_limit_of(limit, self.last_to_run);
+    }
+
+    #[cold]
+    pub(super) fn note_limit_of(&mut self, limit: Limit, culprit: Option<EntityId>) {
+        let card = culprit.and_then(|id| self.state[id].card).map(|card| card.0);
+        self.state.limits_reached.note(LimitReached { limit, card });
+    }
+
+    /// Adds an entity, unless the match has as many as it may.
+    pub(super) fn add_entity(
+        &mut self,
+        card: Option<CardId>,
+        owner: impl Into<Option<Seat>>,
+        zone: Zone,
+    ) -> Option<EntityId> {
+        let added = self.state.add(card, owner, zone);
+        if added.is_none() {
+            self.note_limit(Limit::Entities);
+        }
+        added
     }
 
     pub(super) fn emit_limit(&mut self, limit: LimitKind) {

@@ -165,6 +165,8 @@ fn the_match_and_its_seats() {
         condition: 0 => 1;
         last_turn: 0 => 1;
     });
+    let mut reached = crate::LimitsReached::default();
+    reached.note(crate::LimitReached { limit: crate::Limit::Ticks, card: None });
     check_fields!(base, |state, it| *state = it, State {
         engine: Engine::LATEST => Engine::unreleased();
         dice: Dice::new([0; 32]) => Dice::new([1; 32]);
@@ -184,6 +186,7 @@ fn the_match_and_its_seats() {
         delayed: vec![] => vec![delayed];
         work: 0 => 1,
             exempt "it shows in the state once it ends a match, and the golden matches pin it";
+        limits_reached: Default::default() => reached, exempt "only tools read it";
         motion: None => Some(Box::new(Motion { world: world(5), hit_handlers: vec![] }));
         scenario: None => Some(0);
         outcome: None => Some(outcome);
