@@ -9,11 +9,15 @@ const FURTHER_TARGETS: &str = ".carom.v1.FurtherTargets";
 
 /// What a client may send at level 2, other than messages and `optional` fields. JSON leaves each out
 /// while it is 0 or empty, because a server of level 1 refuses a key that it does not know.
-const LATER_FIELDS: [(&str, &[&str]); 4] = [
+const LATER_FIELDS: [(&str, &[&str]); 8] = [
     ("Command", &["window"]),
     ("Play", &["mode", "paid", "slot", "cell"]),
     ("Hello", &["party", "party_size"]),
     ("NewSeat", &["numbers"]),
+    ("NewMatch", &["format"]),
+    ("StartMatch", &["format"]),
+    ("NewLobby", &["format"]),
+    ("NewChallenge", &["format"]),
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {

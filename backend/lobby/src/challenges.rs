@@ -21,7 +21,7 @@ impl Lobby {
         level: Level,
         asked: wire::NewChallenge,
     ) -> Result<wire::Challenge, LobbyError> {
-        let wire::NewChallenge { player_id, ruleset, deck, build, loadout, clocks } = asked;
+        let wire::NewChallenge { player_id, ruleset, deck, build, loadout, clocks, format } = asked;
         let to: Uuid = player_id.parse().map_err(|_| {
             LobbyError::BadField(format!("The player_id {player_id:?} is not a UUID."))
         })?;
@@ -29,7 +29,7 @@ impl Lobby {
             return Err(LobbyError::BadField("A player cannot challenge themself.".into()));
         }
         let brought = Brought { level, build, deck, loadout };
-        let proposal = self.propose(from, &ruleset, clocks, brought).await?;
+        let proposal = self.propose(from, &ruleset, &format, clocks, brought).await?;
         match self.store.send_challenge(random::id(), from, to, &proposal).await? {
             SendOutcome::Sent(sent) => Ok(sent.into()),
             SendOutcome::AlreadyOpen(open)

@@ -1,7 +1,5 @@
 //! What a player may bring to a match: a deck of their own choosing, or a loadout that the studio signed.
 
-use std::sync::Arc;
-
 use carom_auth::{Auth, Loadout};
 use carom_log::payload::Pace;
 use carom_protocol::{self as wire, Level, new_seat::Occupant};
@@ -9,7 +7,7 @@ use carom_referee::check_level;
 use carom_rules::{DeckError, Ruleset};
 use uuid::Uuid;
 
-use crate::{error::LobbyError, lobby::Lobby, new_match::check_metadata};
+use crate::{error::LobbyError, game::Game, lobby::Lobby, new_match::check_metadata};
 
 /// A player's client, and the deck or loadout in its request.
 pub(crate) struct Brought {
@@ -20,27 +18,28 @@ pub(crate) struct Brought {
 }
 
 impl Brought {
-    /// The player's seat, if the ruleset allows all of this.
+    /// The player's seat, if the game allows all of this.
     pub async fn seat(
         self,
         lobby: &Lobby,
-        ruleset: &Arc<Ruleset>,
+        game: &Game,
         pace: Pace,
         player_id: Uuid,
     ) -> Result<wire::NewSeat, LobbyError> {
-        check_client(ruleset, pace, self.level, self.build)?;
-        player_seat(lobby, ruleset, player_id, self.deck, &self.loadout).await
+        check_client(&game.ruleset, pace, self.level, self.build)?;
+        player_seat(lobby, game, player_id, self.deck, &self.loadout).await
     }
 }
 
-/// The player's seat, with a deck that the ruleset allows. An empty `loadout` means that there is none.
+/// The player's seat, with a deck that the game allows. An empty `loadout` means that there is none.
 pub(crate) async fn player_seat(
     lobby: &Lobby,
-    ruleset: &Arc<Ruleset>,
+    game: &Game,
     player_id: Uuid,
     deck: Option<wire::Deck>,
     loadout: &str,
 ) -> Result<wire::NewSeat, LobbyError> {
+    let ruleset = &game.ruleset;
     let (deck, metadata) = if loadout.is_empty() {
         (check_unsigned(deck.unwrap_or_default())?, None)
     } else {
@@ -50,7 +49,7 @@ pub(crate) async fn player_seat(
         let metadata = check_metadata("The loadout", texts);
         (loadout.deck, metadata.map_err(|error| LobbyError::BadDeck(error.to_string()))?)
     };
-    let listed = lobby.rulesets.check_player_deck(ruleset, &deck).await.map_err(not_allowed)?;
+    let listed = lobby.rulesets.check_player_deck(game, &deck).await.map_err(not_allowed)?;
     if loadout.is_empty() {
         ruleset.check_hero_is_open(&listed).map_err(not_allowed)?;
     }
@@ -62,7 +61,7 @@ pub(crate) fn not_allowed(error: DeckError) -> LobbyError {
     LobbyError::BadDeck(format!("The deck is not allowed: {error}."))
 }
 
-/// A bot's seat, with the first starter deck.
+/// A bot's seat, with the default starter deck of its match's format.
 pub(crate) fn bot_seat(bot: &str) -> wire::NewSeat {
     wire::NewSeat { occupant: Some(Occupant::Bot(bot.to_owned())), ..wire::NewSeat::default() }
 }

@@ -4,6 +4,7 @@
 //! be stored that it would mishandle.
 
 use carom_log::payload::Pace;
+use carom_rules::Engine;
 use carom_store::Store;
 
 use crate::error::VersionError;
@@ -38,4 +39,19 @@ pub(crate) fn check_pace(database: u32, pace: Pace) -> Result<(), VersionError> 
         Pace::Live => Ok(()),
         Pace::Slow => check(database, SLOW_PACE_SINCE, "A slow match"),
     }
+}
+
+/// An empty name asks for no format.
+pub(crate) fn check_format(database: u32, name: &str) -> Result<(), VersionError> {
+    if name.is_empty() { Ok(()) } else { check_switch(database, Engine::has_formats, "A format") }
+}
+
+/// Fails unless the `database` has reached the first version that has this switch.
+pub(crate) fn check_switch(
+    database: u32,
+    switch: fn(Engine) -> bool,
+    what: &str,
+) -> Result<(), VersionError> {
+    let first = Engine::all().find(|&engine| switch(engine)).unwrap_or(Engine::LATEST);
+    check(database, first.version(), what)
 }

@@ -2,7 +2,7 @@
 
 use carom_auth::AuthError;
 use carom_referee::LevelTooLow;
-use carom_rules::Ruleset;
+use carom_rules::{Ruleset, UnknownFormat};
 use carom_store::{StoreError, limits::MAX_OPEN_SLOW_MATCHES};
 use uuid::Uuid;
 
@@ -20,6 +20,8 @@ pub enum LobbyError {
     LevelTooLow(#[from] LevelTooLow),
     #[error("There is no scenario {name:?}; there are: {known}.")]
     NoSuchScenario { name: String, known: String },
+    #[error("The format cannot be played: {0}.")]
+    NoSuchFormat(UnknownFormat),
     #[error("There is no queue {name:?}; there are: {known}.")]
     NoSuchQueue { name: String, known: String },
     #[error("The queue {0:?} is slow, and has no socket. Use POST /v1/queues/{0}/join.")]

@@ -6,6 +6,7 @@
 
 mod arrivals;
 mod batches;
+mod bots;
 mod challenges;
 mod clocks;
 mod creation;
@@ -14,6 +15,7 @@ mod engine_version;
 mod error;
 mod expiry;
 mod friend_code;
+mod game;
 mod holds;
 mod invitations;
 pub mod limits;

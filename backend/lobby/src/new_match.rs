@@ -2,16 +2,16 @@
 
 use std::{collections::HashSet, fmt::Display, sync::Arc};
 
-use carom_bots::Bot;
 use carom_log::payload::{FORMAT, Number, Occupant, OnLeave, Pace, Start};
 use carom_protocol::{self as wire, new_seat};
 use carom_referee::{first_slow_state, start_limits};
-use carom_rules::{GivenNumber, Meter, Ruleset, Seat, Setup, State};
+use carom_rules::{Format, GivenNumber, Meter, Ruleset, Seat, Setup, State};
 use carom_store::NewMatch;
 use carom_system::random;
 use uuid::Uuid;
 
 use crate::{
+    bots,
     clocks::{check_clocks, check_pace},
     engine_version,
     error::LobbyError,
@@ -68,10 +68,13 @@ fn start_entry(
         metadata,
         on_leave,
         pace,
+        format,
     } = request;
     let scenario_name = Some(scenario.as_str()).filter(|name| !name.is_empty());
     let pace = check_pace(pace.as_deref())?;
     engine_version::check_pace(engine_version, pace)?;
+    engine_version::check_format(engine_version, &format)?;
+    let format = ruleset.format(&format).map_err(LobbyError::NoSuchFormat)?;
     let mut clocks = check_clocks(pace, clocks.unwrap_or_default())?;
     if let Some(name) = scenario_name {
         let staged =
@@ -96,10 +99,13 @@ fn start_entry(
     let seats = seats
         .into_iter()
         .enumerate()
-        .map(|(index, seat)| occupant(ruleset, scenario_name, index, seat, meter));
+        .map(|(index, seat)| occupant(ruleset, format, scenario_name, index, seat, meter));
     let seats = seats.collect::<Result<Vec<_>, _>>()?;
     check_each_sits_once(ruleset, &seats)?;
-    check_heroes(ruleset, scenario_name, &seats)?;
+    check_heroes(ruleset, format, scenario_name, &seats)?;
+    for seat in seats.iter().filter(|seat| seat.player().is_none()) {
+        bots::check_version(&seat.bot, engine_version)?;
+    }
 
     let given = |(seat, held): (Seat, &Occupant)| {
         let number = |it: &Number| GivenNumber { seat, name: it.name.clone(), value: it.value };
@@ -112,6 +118,7 @@ fn start_entry(
         scenario: scenario_name.map(str::to_owned),
         teams,
         numbers: numbered(&seats).flat_map(given).collect(),
+        format: Some(ruleset.format_name(format).to_owned()).filter(|name| !name.is_empty()),
     };
     check_start(ruleset, &setup, meter)?;
     Ok(Start {
@@ -131,6 +138,7 @@ fn start_entry(
         teams: setup.teams,
         on_leave: on_leave.into(),
         pace: pace.into(),
+        card_format: setup.format.unwrap_or_default(),
     })
 }
 
@@ -193,6 +201,7 @@ pub(crate) fn draw_for_seats(seats: &mut [wire::NewSeat]) {
 /// the ruleset's condition already, so no work is allowed for that.
 fn check_heroes(
     ruleset: &Ruleset,
+    format: Format,
     scenario: Option<&str>,
     seats: &[Occupant],
 ) -> Result<(), LobbyError> {
@@ -202,7 +211,7 @@ fn check_heroes(
             (Some(name), _) if !ruleset.scenario_takes_deck(name, seat) => {
                 ruleset.check_player_seat(name, seat)
             }
-            (_, Some(deck)) => ruleset.check_player_deck_metered(deck, &Meter::new(0)).map(drop),
+            (_, Some(deck)) => ruleset.check_player_deck_in(format, deck, &Meter::new(0)).map(drop),
             (_, None) => Ok(()),
         };
         checked.map_err(|error| {
@@ -214,6 +223,7 @@ fn check_heroes(
 
 fn occupant(
     ruleset: &Ruleset,
+    format: Format,
     scenario: Option<&str>,
     index: usize,
     seat: wire::NewSeat,
@@ -226,28 +236,20 @@ fn occupant(
             (Uuid::parse_str(&id).map_err(not_an_id)?.as_bytes().to_vec(), String::new())
         }
         Some(new_seat::Occupant::Bot(name)) => {
-            check_bot(&name, scenario)?;
+            bots::check_name(&name, scenario)?;
             (Vec::new(), name)
         }
         None => {
             return Err(LobbyError::BadField(format!("Seat {index} needs a player_id or a bot.")));
         }
     };
-    let deck = ruleset.check_deck_metered(&seat.deck.unwrap_or_default(), meter);
+    let deck = ruleset.check_deck_in(format, &seat.deck.unwrap_or_default(), meter);
     let deck = deck.map_err(|error| {
         LobbyError::BadDeck(format!("The deck of seat {index} is not allowed: {error}"))
     })?;
     let metadata = check_metadata(&format!("Seat {index}"), seat.metadata)?;
     let numbers = numbers_of(index, seat.numbers)?;
     Ok(Occupant { player_id, bot, deck: Some(deck), metadata, numbers })
-}
-
-pub(crate) fn check_bot(name: &str, scenario: Option<&str>) -> Result<(), LobbyError> {
-    Bot::named(name, 0, scenario).map(drop).ok_or_else(|| {
-        LobbyError::BadField(format!(
-            "There is no bot {name:?}; there are: random, lookahead and, in a scenario, scripted."
-        ))
-    })
 }
 
 /// The rules check each number's name and range. With no name twice, those bound the list too.

@@ -10,7 +10,8 @@ use moka::{future::Cache, policy::EvictionPolicy};
 
 use crate::{
     engine_version,
-    error::RulesetError,
+    error::{LobbyError, RulesetError},
+    game::Game,
     limits::{CACHED_RULESETS, DIRECT_DECK_WORK},
 };
 
@@ -84,6 +85,16 @@ impl Rulesets {
             return Err(RulesetError::NoSuchName { name: name.into(), known: names.join(", ") });
         };
         self.for_new_match(facts, &found.hash).await
+    }
+
+    /// The same, in one of its formats. An empty `format` means its default.
+    pub(crate) async fn game_in(
+        &self,
+        facts: &MatchFacts,
+        name: &str,
+        format: &str,
+    ) -> Result<Game, LobbyError> {
+        Game::new(self.named_in(facts, name).await?, format, facts.engine_version)
     }
 
     /// For a new match: the version with this hash if `text` is one, and else the current version
@@ -171,12 +182,13 @@ impl Rulesets {
     /// Gives the deck with its hero named and every card listed.
     pub(crate) async fn check_player_deck(
         &self,
-        ruleset: &Arc<Ruleset>,
+        game: &Game,
         deck: &wire::Deck,
     ) -> Result<wire::Deck, DeckError> {
-        let deck = deck.clone();
-        self.check_decks(ruleset, move |rules, meter| rules.check_player_deck_metered(&deck, meter))
-            .await
+        let (format, deck) = (game.format, deck.clone());
+        let check =
+            move |rules: &Ruleset, meter: &Meter| rules.check_player_deck_in(format, &deck, meter);
+        self.check_decks(&game.ruleset, check).await
     }
 
     /// A large ruleset takes long enough to load that it would hold up the thread's other requests.

@@ -8,7 +8,7 @@ use carom_matchmaker::{Policy, PolicySettings};
 use carom_protocol as wire;
 use serde::Deserialize;
 
-use crate::{clocks::check_clocks, error::LobbyError, limits::MAX_QUEUE_NAME_BYTES};
+use crate::{bots, clocks::check_clocks, error::LobbyError, limits::MAX_QUEUE_NAME_BYTES};
 
 /// By name.
 pub type Queues = BTreeMap<String, QueueSettings>;
@@ -19,6 +19,8 @@ pub type Queues = BTreeMap<String, QueueSettings>;
 pub struct QueueSettings {
     /// By default, the game with the queue's name.
     pub ruleset: Option<String>,
+    /// One of the game's formats. By default, its default format.
+    pub format: Option<String>,
     /// The number of seats, in the game's first seating with that many. By default, its first of all.
     pub seats: Option<u32>,
     /// In place of `seats`: the size of each team.
@@ -130,8 +132,9 @@ pub fn queue_faults(queues: &Queues, has_loadout_secrets: bool) -> Vec<String> {
         }
         if Bot::named(queue.bot_name(), 0, None).is_none() {
             faults.push(format!(
-                "queues.{name}.bot is {:?}, not random or lookahead",
-                queue.bot_name()
+                "queues.{name}.bot is {:?}, not one of {}",
+                queue.bot_name(),
+                bots::names()
             ));
         }
         if queue.require_loadout && !has_loadout_secrets {

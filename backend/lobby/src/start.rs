@@ -5,6 +5,7 @@ use carom_protocol::{self as wire, Level, start_match::Opponent};
 use uuid::Uuid;
 
 use crate::{
+    bots,
     clocks::Timing,
     creation::started,
     decks::{self, Brought},
@@ -31,6 +32,7 @@ impl Lobby {
             seating,
             pace,
             clocks,
+            format,
         } = asked;
         let timing = Timing::check(pace.as_deref(), clocks)?;
         let brought = Brought { level, build, deck, loadout };
@@ -46,7 +48,7 @@ impl Lobby {
             Some(Opponent::Bot(bot)) => (Some(bot), String::new()),
             Some(Opponent::Scenario(name)) if !name.is_empty() => (None, name),
             Some(Opponent::Invite(true)) => {
-                return self.invite(player_id, &game, timing, brought).await;
+                return self.invite(player_id, &game, &format, timing, brought).await;
             }
             Some(Opponent::Invite(false)) => {
                 match timing.pace() {
@@ -56,7 +58,7 @@ impl Lobby {
                 return Ok(wire::MatchStarted::default());
             }
             Some(Opponent::Code(code)) => {
-                return self.accept_invitation(player_id, &game, &code, brought).await;
+                return self.accept_invitation(player_id, &game, &format, &code, brought).await;
             }
             _ => {
                 let detail = "Give a bot, a scenario, a code, or invite: true.";
@@ -64,20 +66,21 @@ impl Lobby {
             }
         };
         let facts = self.facts_for_match(&[player_id], timing.pace()).await?;
-        let ruleset = self.rulesets.named_in(&facts, &game).await?;
-        let own = brought.seat(self, &ruleset, timing.pace(), player_id).await?;
+        let game = self.rulesets.game_in(&facts, &game, &format).await?;
+        let own = brought.seat(self, &game, timing.pace(), player_id).await?;
+        let ruleset = game.ruleset;
         let table = Table::new(&ruleset, &scenario, seating)?;
         // A seat that is dealt cards needs a bot that plays them, with or without a script.
         let deals = ruleset.scenario_listing(&scenario).is_some_and(|listed| listed.deals);
         let bot = bot.as_deref().unwrap_or(if deals { "lookahead" } else { SCRIPTED });
-        new_match::check_bot(bot, Some(&scenario[..]).filter(|name| !name.is_empty()))?;
+        bots::check_name(bot, Some(&scenario[..]).filter(|name| !name.is_empty()))?;
         let bots = table.bots.iter().map(|named| if named.is_empty() { bot } else { named });
         let mut seats: Vec<_> = bots.map(decks::bot_seat).collect();
         seats[table.own_seat] = own;
         for (seat, team) in seats.iter_mut().zip(table.teams) {
             seat.team = Some(team);
         }
-        let asked = wire::NewMatch { seats, scenario, ..timing.new_match() };
+        let asked = wire::NewMatch { seats, scenario, format, ..timing.new_match() };
         let mut new = new_match::prepare(self, &ruleset, asked, facts.engine_version).await?;
         new_match::spare_notice(&mut new, player_id);
         self.create(&facts, new).await.map(started)

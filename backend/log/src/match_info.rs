@@ -55,6 +55,7 @@ impl MatchListing {
             scenario: start.scenario,
             pace: pace.name().into(),
             deadline: wait.map_or(0, |wait| wait.deadline),
+            format: start.card_format,
         }
     }
 }

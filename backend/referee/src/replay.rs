@@ -307,6 +307,7 @@ pub fn config_of(start: &payload::Start) -> wire::PreSyncConfig {
         max_command_delay: start.clocks.max_command_delay_ms,
         rollback_window: KEPT_RESULTS,
         ruleset_hash: hex::encode(&start.ruleset_hash),
+        format: start.card_format.clone(),
     }
 }
 

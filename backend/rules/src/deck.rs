@@ -1,11 +1,11 @@
-//! Checks a player's deck against a ruleset.
+//! Checks a player's deck against a ruleset and one of its formats.
 
 use std::collections::BTreeMap;
 
 use carom_protocol as wire;
 
 use crate::{
-    Meter, Ruleset, Seat, State,
+    Format, Meter, Ruleset, Seat, State,
     evaluator::Evaluator,
     limits::{MAX_CARD_METADATA_BYTES, MAX_DECK_METADATA_BYTES, MAX_DECK_NAME_BYTES},
     nodes::CardId,
@@ -29,6 +29,10 @@ pub enum DeckError {
     BackendOnly(String),
     #[error("{0:?} may not be in this deck")]
     NotAllowed(String),
+    #[error("{card:?} is of the set {set:?}, which the format {format:?} does not have")]
+    OutOfFormat { card: String, set: String, format: String },
+    #[error("{card:?} is banned in the format {format:?}")]
+    Banned { card: String, format: String },
     #[error("the deck has {count} cards, and must have {}", sizes(*.min, *.max))]
     WrongSize { count: u64, min: u32, max: u32 },
     #[error("the deck has more than {max} of {card:?}")]
@@ -49,43 +53,61 @@ fn shortened(name: &str) -> String {
 }
 
 impl Ruleset {
-    /// Checks a deck, and returns it with its hero named and every card listed and counted.
+    /// Checks a deck in the default format, and returns it with its hero named and every card listed
+    /// and counted.
     pub fn check_deck(&self, deck: &wire::Deck) -> Result<wire::Deck, DeckError> {
-        self.check_deck_metered(deck, &Meter::unlimited())
+        self.check_deck_in(self.default_format(), deck, &Meter::unlimited())
     }
 
     /// As [`Self::check_deck`]. Once the meter is exhausted, every card passes the deck's condition.
-    pub fn check_deck_metered(
+    pub fn check_deck_in(
         &self,
+        format: Format,
         deck: &wire::Deck,
         meter: &Meter,
     ) -> Result<wire::Deck, DeckError> {
         if !deck.cards.is_empty() {
-            return self.check_listed_deck(deck, meter);
+            return self.check_listed_deck(format, deck, meter);
         }
-        let mut starters = self.catalogue().starter_decks.iter();
-        let mut listed = starters
-            .find(|starter| deck.name.is_empty() || starter.name == deck.name)
-            .ok_or_else(|| DeckError::UnknownStarter(shortened(&deck.name)))?
-            .clone();
+        let starter = if deck.name.is_empty() {
+            self.default_starter(format)
+        } else {
+            self.catalogue().starter_decks.iter().find(|starter| starter.name == deck.name)
+        };
+        let mut listed =
+            starter.ok_or_else(|| DeckError::UnknownStarter(shortened(&deck.name)))?.clone();
         if !deck.hero.is_empty() {
             listed.hero.clone_from(&deck.hero);
         }
-        self.check_listed_deck(&listed, meter)
+        self.check_listed_deck(format, &listed, meter)
+    }
+
+    /// The deck of a seat that names none. It is the first starter deck unless the format forbids
+    /// that one and allows another, among which those that any player may pick come first.
+    fn default_starter(&self, format: Format) -> Option<&wire::Deck> {
+        let first = self.catalogue().starter_decks.first()?;
+        let is_open = |deck: &wire::Deck| {
+            self.check_player_hero(self.card_named(&deck.hero)).is_ok()
+                && self.check_hero_is_open(deck).is_ok()
+        };
+        let mut allowed = self.starter_decks_in(format);
+        let best = allowed.clone().find(|deck| deck.name == first.name || is_open(deck));
+        best.or_else(|| allowed.next()).or(Some(first))
     }
 
     /// As [`Self::check_deck`], for a deck that a player is about to bring to a match. A match that
     /// has been made is never checked in this way.
     pub fn check_player_deck(&self, deck: &wire::Deck) -> Result<wire::Deck, DeckError> {
-        self.check_player_deck_metered(deck, &Meter::unlimited())
+        self.check_player_deck_in(self.default_format(), deck, &Meter::unlimited())
     }
 
-    pub fn check_player_deck_metered(
+    pub fn check_player_deck_in(
         &self,
+        format: Format,
         deck: &wire::Deck,
         meter: &Meter,
     ) -> Result<wire::Deck, DeckError> {
-        let listed = self.check_deck_metered(deck, meter)?;
+        let listed = self.check_deck_in(format, deck, meter)?;
         self.check_player_hero(self.card_named(&listed.hero))?;
         Ok(listed)
     }
@@ -119,6 +141,7 @@ impl Ruleset {
     /// Once the meter is exhausted, every card passes the deck's condition. The rest is still checked.
     pub(crate) fn check_listed_deck(
         &self,
+        format: Format,
         deck: &wire::Deck,
         meter: &Meter,
     ) -> Result<wire::Deck, DeckError> {
@@ -131,8 +154,8 @@ impl Ruleset {
         if !(u64::from(min)..=u64::from(max)).contains(&count) {
             return Err(DeckError::WrongSize { count, min, max });
         }
-        let hero = self.hero_of(deck)?;
-        self.check_copies(deck, hero, meter)?;
+        let hero = self.hero_of(format, deck)?;
+        self.check_copies(format, deck, hero, meter)?;
         deck.cards.iter().try_for_each(|line| self.check_deck_stats(line))?;
         check_metadata(deck)?;
 
@@ -148,26 +171,53 @@ impl Ruleset {
         self.card_named(name).ok_or_else(|| DeckError::UnknownCard(shortened(name)))
     }
 
-    fn hero_of(&self, deck: &wire::Deck) -> Result<Option<CardId>, DeckError> {
-        if deck.hero.is_empty() {
-            return Ok(self.game().default_hero.map(|card| CardId(card as u16)));
-        }
-        let hero = self.known_card(&deck.hero)?;
-        if self.card(hero).hero {
-            Ok(Some(hero))
+    fn hero_of(&self, format: Format, deck: &wire::Deck) -> Result<Option<CardId>, DeckError> {
+        let hero = if deck.hero.is_empty() {
+            self.default_hero(format)
         } else {
-            Err(DeckError::NotAHero(shortened(&deck.hero)))
+            Some(self.known_card(&deck.hero)?)
+        };
+        let Some(hero) = hero else { return Ok(None) };
+        if !deck.hero.is_empty() && !self.card(hero).hero {
+            return Err(DeckError::NotAHero(shortened(&deck.hero)));
         }
+        self.check_is_in_format(format, hero)?;
+        Ok(Some(hero))
+    }
+
+    /// The ruleset's default hero or, if the format forbids that one, its default deck's.
+    fn default_hero(&self, format: Format) -> Option<CardId> {
+        let usual = CardId(self.game().default_hero? as u16);
+        if self.is_in_format(format, usual) {
+            return Some(usual);
+        }
+        self.default_starter(format).and_then(|deck| self.card_named(&deck.hero)).or(Some(usual))
+    }
+
+    fn check_is_in_format(&self, format: Format, card: CardId) -> Result<(), DeckError> {
+        let Some(index) = format.index() else { return Ok(()) };
+        if self.is_in_format(format, card) {
+            return Ok(());
+        }
+        let (listed, info) =
+            (&self.catalogue().formats[index], &self.catalogue().cards[card.index()]);
+        let (name, format) = (shortened(&info.name), shortened(&listed.name));
+        Err(if listed.banned.contains(&card.0.into()) {
+            DeckError::Banned { card: name, format }
+        } else {
+            DeckError::OutOfFormat { card: name, set: shortened(&info.set), format }
+        })
     }
 
     fn check_copies(
         &self,
+        format: Format,
         deck: &wire::Deck,
         hero: Option<CardId>,
         meter: &Meter,
     ) -> Result<(), DeckError> {
         let seat = Seat::default();
-        let mut state = State::empty(self, &[1, 2], [0; 32]);
+        let mut state = State { format, ..State::empty(self, &[1, 2], [0; 32]) };
         state.seats[seat].hero = hero.and_then(|hero| state.add(Some(hero), seat, Zone::Board));
         let scope = Scope::of_seat(seat);
 
@@ -184,6 +234,7 @@ impl Ruleset {
             if !allowed {
                 return Err(DeckError::NotAllowed(shortened(&line.card)));
             }
+            self.check_is_in_format(format, card)?;
             let held = copies.entry(card).or_default();
             *held += line.count.max(1);
             let max = self.card(card).copies;

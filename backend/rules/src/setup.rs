@@ -3,7 +3,7 @@
 use carom_protocol as wire;
 
 use crate::{
-    DeckError, Meter, Ruleset, Seat, SeatSet, SeatingError, State,
+    DeckError, Meter, Ruleset, Seat, SeatSet, SeatingError, State, UnknownFormat,
     compiled::{Placed, Scenario, Side},
     engine::Engine,
     nodes::CardId,
@@ -24,6 +24,8 @@ pub struct Setup {
     /// The team of each seat, from 1. Empty for the first of the ruleset's seatings that fits.
     pub teams: Vec<u32>,
     pub numbers: Vec<GivenNumber>,
+    /// The name of one of the ruleset's formats. `None` for its default format.
+    pub format: Option<String>,
 }
 
 /// The value with which a seat starts a resource or a counter that its scenario takes.
@@ -50,6 +52,8 @@ pub enum SetupError {
     Deck { seat: u32, cause: DeckError },
     #[error("the ruleset has no scenario named {0:?}")]
     UnknownScenario(String),
+    #[error(transparent)]
+    UnknownFormat(#[from] UnknownFormat),
 }
 
 impl Ruleset {
@@ -119,7 +123,9 @@ impl State {
             Some((name, set)) => rules.teams_for_scenario(name, set.sides.len(), &setup.teams),
             None => rules.teams_for(setup.decks.len(), &setup.teams),
         };
-        let mut state = Self { engine, scenario: index, ..Self::empty(rules, &teams?, setup.seed) };
+        let format = rules.format(setup.format.as_deref().unwrap_or_default())?;
+        let empty = Self::empty(rules, &teams?, setup.seed);
+        let mut state = Self { engine, scenario: index, format, ..empty };
         state.list_seats(rules);
         let numbers = rules.check_numbers(name, state.seats(), &setup.numbers)?;
         match scenario {
@@ -150,7 +156,7 @@ impl State {
                 continue;
             }
             let deck = rules
-                .check_deck_metered(deck, meter)
+                .check_deck_in(self.format, deck, meter)
                 .map_err(|cause| SetupError::Deck { seat: seat.number(), cause })?;
             meter.charge(work::each(deck.cards.len(), work::DECK_LINE));
             if let Some(hero) = rules.card_named(&deck.hero) {

@@ -173,7 +173,7 @@ impl From<LobbyError> for Problem {
         use LobbyError::*;
         let detail = error.to_string();
         match error {
-            BadField(_) => Self::bad_request(detail),
+            BadField(_) | NoSuchFormat(_) => Self::bad_request(detail),
             BadDeck(_) => Self::new(StatusCode::BAD_REQUEST, "bad_deck", detail),
             QueueMisfit { .. } | PartyTooLarge { .. } | PartyNotWhole { .. } => {
                 Self::forbidden(detail)

@@ -33,7 +33,7 @@ pub struct StoredChallenge {
 
 impl From<StoredChallenge> for wire::Challenge {
     fn from(stored: StoredChallenge) -> Self {
-        let Proposal { ruleset, turn_ms, reserve_ms, .. } = stored.proposal;
+        let Proposal { ruleset, turn_ms, reserve_ms, format, .. } = stored.proposal;
         let state = match stored.match_id {
             Some(_) => "accepted",
             None if stored.is_declined => "declined",
@@ -51,6 +51,7 @@ impl From<StoredChallenge> for wire::Challenge {
             expires_at: stored.expires_at,
             state: state.into(),
             match_id: stored.match_id.map(|id| id.to_string()).unwrap_or_default(),
+            format,
         }
     }
 }
@@ -80,7 +81,7 @@ macro_rules! select_challenges {
         concat!(
             "SELECT c.id, from_player, f.name AS from_name, to_player, t.name AS to_name,
                  state = 'declined' AS is_declined, match_id, c.created_at, expires_at,
-                 ruleset, turn_ms, reserve_ms, build, is_signed, seat
+                 ruleset, turn_ms, reserve_ms, build, is_signed, seat, format
              FROM challenges c JOIN players f ON f.id = from_player JOIN players t ON t.id = to_player
              WHERE state IN ('open', 'accepted', 'declined') AND expires_at > carom_now_ms() AND ",
             $rest
@@ -106,11 +107,11 @@ const COUNT: &str = "
 
 const SEND: &str = "
     WITH sent AS (
-        INSERT INTO challenges (id, from_player, to_player, expires_at, ruleset, turn_ms, reserve_ms, build, is_signed, seat)
-        VALUES ($1, $2, $3, carom_now_ms() + $4, $5, $6, $7, $8, $9, $10)
+        INSERT INTO challenges (id, from_player, to_player, expires_at, ruleset, turn_ms, reserve_ms, build, is_signed, seat, format)
+        VALUES ($1, $2, $3, carom_now_ms() + $4, $5, $6, $7, $8, $9, $10, $11)
         RETURNING id
     )
-    INSERT INTO notices (subject_id, type) SELECT id, $11 FROM sent WHERE $12";
+    INSERT INTO notices (subject_id, type) SELECT id, $12 FROM sent WHERE $13";
 
 /// The row is kept for as long as the limits count it, even if it was about to expire.
 const CLOSE: &str = "

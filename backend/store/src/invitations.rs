@@ -13,6 +13,8 @@ pub struct Invitation {
     pub ruleset: String,
     /// The host's `NewSeat`, encoded.
     pub seat: Vec<u8>,
+    /// The name of the match's format, or an empty text.
+    pub format: String,
 }
 
 impl Store {
@@ -25,17 +27,18 @@ impl Store {
         lifetime_ms: i64,
     ) -> Result<Option<i64>, StoreError> {
         let query = sqlx::query_scalar(
-            "INSERT INTO invitations (player_id, code, ruleset, seat, expires_at)
-             VALUES ($1, $2, $3, $4, carom_now_ms() + $5)
+            "INSERT INTO invitations (player_id, code, ruleset, seat, expires_at, format)
+             VALUES ($1, $2, $3, $4, carom_now_ms() + $5, $6)
              ON CONFLICT (player_id) DO UPDATE
-             SET code = $2, ruleset = $3, seat = $4, expires_at = excluded.expires_at
+             SET code = $2, ruleset = $3, seat = $4, expires_at = excluded.expires_at, format = $6
              RETURNING expires_at",
         )
         .bind(invitation.host)
         .bind(code)
         .bind(&invitation.ruleset)
         .bind(&invitation.seat)
-        .bind(lifetime_ms);
+        .bind(lifetime_ms)
+        .bind(&invitation.format);
         match timed(query.fetch_optional(&self.pool)).await {
             Err(error) if error.constraint() == Some("invitations_code_key") => Ok(None),
             outcome => outcome,
@@ -49,7 +52,7 @@ impl Store {
 
     pub async fn invitation(&self, code: &str) -> Result<Option<Invitation>, StoreError> {
         let query = sqlx::query_as(
-            "SELECT player_id, ruleset, seat FROM invitations
+            "SELECT player_id, ruleset, seat, format FROM invitations
              WHERE code = $1 AND expires_at > carom_now_ms()",
         );
         timed(query.bind(code).fetch_optional(&self.pool)).await

@@ -14,6 +14,8 @@ pub struct StoredLobby {
     pub ruleset: String,
     pub scenario: String,
     pub on_leave: String,
+    /// The name of the match's format, or an empty text.
+    pub format: String,
     /// Always one of the members.
     pub host: Uuid,
     /// For each seat.
@@ -63,13 +65,14 @@ struct MemberRow {
 
 const OPEN: &str = "
     INSERT INTO lobbies (code, revision, host, bots, match_id, expires_at, ruleset, scenario, on_leave, teams,
-                         slow_turn_ms, slow_reserve_ms)
-    VALUES ($1, $2 + 1, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING";
+                         slow_turn_ms, slow_reserve_ms, format)
+    VALUES ($1, $2 + 1, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT DO NOTHING";
 
 const CHANGE: &str = "
     UPDATE lobbies
-    SET (revision, host, bots, match_id, expires_at, ruleset, scenario, on_leave, teams, slow_turn_ms, slow_reserve_ms)
-      = ($2 + 1, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+    SET (revision, host, bots, match_id, expires_at, ruleset, scenario, on_leave, teams,
+         slow_turn_ms, slow_reserve_ms, format)
+      = ($2 + 1, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
     WHERE code = $1 AND revision = $2";
 
 impl Store {
@@ -77,7 +80,7 @@ impl Store {
     pub async fn lobby(&self, code: &str) -> Result<Option<StoredLobby>, StoreError> {
         let query = sqlx::query_as(
             "SELECT code, revision, ruleset, scenario, on_leave, host, teams, bots, match_id, expires_at,
-                    slow_turn_ms, slow_reserve_ms, seat, player_id, p.name, ready, build, new_seat
+                    slow_turn_ms, slow_reserve_ms, format, seat, player_id, p.name, ready, build, new_seat
              FROM lobbies JOIN lobby_members USING (code) JOIN players p ON p.id = player_id
              WHERE code = $1 AND expires_at > carom_now_ms() ORDER BY seat",
         );
@@ -124,6 +127,7 @@ impl Store {
                 .bind(&lobby.teams)
                 .bind(lobby.slow_turn_ms)
                 .bind(lobby.slow_reserve_ms)
+                .bind(&lobby.format)
                 .execute(&mut *transaction)
                 .await?;
             if written.rows_affected() == 0 {

@@ -19,10 +19,12 @@ pub struct Proposal {
     pub is_signed: bool,
     /// The proposer's `NewSeat`, encoded.
     pub seat: Vec<u8>,
+    /// The name of the match's format, or an empty text.
+    pub format: String,
 }
 
 impl Proposal {
-    /// Binds the next six parameters, in the order of the fields.
+    /// Binds the next seven parameters, in the order of the fields.
     pub(crate) fn bind_to<'q>(
         &self,
         query: Query<'q, Postgres, PgArguments>,
@@ -34,6 +36,7 @@ impl Proposal {
             .bind(i64::from(self.build))
             .bind(self.is_signed)
             .bind(&self.seat)
+            .bind(&self.format)
     }
 }
 

@@ -22,13 +22,13 @@ pub struct SlowInvitation {
 
 const INVITE: &str = "
     WITH made AS (
-        INSERT INTO slow_invitations (code, player_id, expires_at, ruleset, turn_ms, reserve_ms, build, is_signed, seat)
-        VALUES ($1, $2, carom_now_ms() + $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING
+        INSERT INTO slow_invitations (code, player_id, expires_at, ruleset, turn_ms, reserve_ms, build, is_signed, seat, format)
+        VALUES ($1, $2, carom_now_ms() + $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING
         RETURNING expires_at
     ), oldest AS (
         DELETE FROM slow_invitations WHERE EXISTS (SELECT FROM made) AND code = ANY (ARRAY (
             SELECT code FROM slow_invitations WHERE player_id = $2
-            ORDER BY match_id IS NULL DESC, expires_at DESC OFFSET $10 - 1))
+            ORDER BY match_id IS NULL DESC, expires_at DESC OFFSET $11 - 1))
     )
     SELECT expires_at FROM made";
 
@@ -67,7 +67,7 @@ impl Store {
 
     pub async fn slow_invitation(&self, code: &str) -> Result<Option<SlowInvitation>, StoreError> {
         let query = sqlx::query_as(
-            "SELECT player_id, expires_at, friend, match_id, ruleset, turn_ms, reserve_ms, build, is_signed, seat
+            "SELECT player_id, expires_at, friend, match_id, ruleset, turn_ms, reserve_ms, build, is_signed, seat, format
              FROM slow_invitations WHERE code = $1 AND expires_at > carom_now_ms()",
         );
         timed(query.bind(code).fetch_optional(&self.confirmed)).await

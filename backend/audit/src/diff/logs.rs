@@ -137,7 +137,7 @@ fn start_fields(start: payload::Start) -> Value {
         },
         "allow_spectators": start.allow_spectators, "scenario": start.scenario, "queue": start.queue,
         "metadata": start.metadata, "limits": limits, "teams": start.teams, "on_leave": start.on_leave,
-        "pace": start.pace,
+        "pace": start.pace, "card_format": start.card_format,
     })
 }
 

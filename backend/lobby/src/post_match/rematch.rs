@@ -86,6 +86,7 @@ fn same_match(start: Start) -> wire::NewMatch {
         on_leave,
         allow_spectators: start.allow_spectators,
         scenario: start.scenario,
+        format: start.card_format,
         ..timed
     }
 }

@@ -18,10 +18,10 @@ use tokio::{
 };
 use uuid::Uuid;
 
-use super::{party, seating::Seating};
+use super::{fit::Fit, party};
 use crate::{
     batches::TicketWrite,
-    creation, decks, engine_version,
+    bots, creation, decks, engine_version,
     error::LobbyError,
     limits::{CROWD_RTT_SAMPLES, MIN_RTT_SAMPLES, RTT_STEP_MS},
     lobby::Lobby,
@@ -210,13 +210,15 @@ impl<'a> QueueEntry<'a> {
             let database = lobby.batches.engine_version().await?;
             engine_version::check(database, 2, "A party").map_err(LobbyError::from)?;
         }
-        let seating = Seating::of(name, &queue, &ruleset)?;
+        if bots::is_later(queue.bot_name()) {
+            bots::check_version(queue.bot_name(), lobby.batches.engine_version().await?)?;
+        }
+        let Fit { game, seating } = Fit::of(name, &queue, ruleset)?;
         if let Some(party) = &party {
             party::check_room(party, &seating)?;
         }
         queue.check_loadout_is_given(&hello.loadout)?;
-        let seat =
-            decks::player_seat(lobby, &ruleset, player_id, hello.deck, &hello.loadout).await?;
+        let seat = decks::player_seat(lobby, &game, player_id, hello.deck, &hello.loadout).await?;
         let no_show = lobby.batches.no_show(player_id, name).await?;
         let by_opponent =
             no_show.filter(|it| it.end.end().is_some_and(|end| !end.at_fault.contains(&it.seat)));

@@ -4,6 +4,7 @@
 //! `carom_matchmaker`.
 
 mod entry;
+mod fit;
 mod pairer;
 mod party;
 mod pass;
@@ -13,7 +14,7 @@ mod tickets;
 mod watcher;
 
 pub use entry::{QueueEntry, QueueExit, SocketState, Wait};
-pub use seating::queue_misfits;
+pub use fit::queue_misfits;
 
 use crate::{
     error::LobbyError,

@@ -1,20 +1,20 @@
 //! One pass over a queue of either pace: from its tickets to stored matches.
 
-use std::{collections::HashMap, sync::Arc};
+use std::collections::HashMap;
 
 use carom_log::payload::Pace;
 use carom_matchmaker::fill_tables_apart;
 use carom_protocol as wire;
-use carom_rules::Ruleset;
 use carom_store::{Entrant, PairedMatch};
 use futures_util::future::try_join_all;
 use tokio::time::Instant;
 use uuid::Uuid;
 
-use super::{seating::Seating, tickets::Tickets};
+use super::{fit::Fit, seating::Seating, tickets::Tickets};
 use crate::{
     decks,
     error::LobbyError,
+    game::Game,
     limits::{MAX_GROUPS_PER_PASS, PASS_BUDGET},
     lobby::Lobby,
     new_match,
@@ -32,11 +32,11 @@ pub(super) async fn pass(lobby: &Lobby, name: &str, now: i64) -> Result<usize, L
         return Ok(0);
     }
     let ruleset = lobby.rulesets.named(queue.ruleset_name(name)).await?;
-    let seating = Seating::of(name, &queue, &ruleset);
-    // The game may have been published again with other seats. If they do not suit the queue at all,
-    // a live client is told so. A slow ticket has nobody to tell, and waits for the operator.
-    let room = match &seating {
-        Ok(seating) => seating.largest_team(),
+    let fit = Fit::of(name, &queue, ruleset);
+    // The game may have been published again with other seats or formats. If they do not suit the queue
+    // at all, a live client is told so. A slow ticket has nobody to tell, and waits for the operator.
+    let room = match &fit {
+        Ok(fit) => fit.seating.largest_team(),
         Err(_) if queue.pace() == Pace::Slow => usize::MAX,
         Err(_) => 0,
     };
@@ -45,7 +45,7 @@ pub(super) async fn pass(lobby: &Lobby, name: &str, now: i64) -> Result<usize, L
         .map(|row| (Uuid::from_u128(row.ticket.player), row.ticket_id))
         .collect();
     stored.set_aside(&misfits).await?;
-    let seating = seating?;
+    let Fit { game, seating } = fit?;
 
     let (ticket_ids, tickets): (Vec<Uuid>, Vec<_>) =
         waiting.into_iter().map(|row| (row.ticket_id, row.ticket)).unzip();
@@ -74,7 +74,7 @@ pub(super) async fn pass(lobby: &Lobby, name: &str, now: i64) -> Result<usize, L
         name,
         stored,
         queue: &queue,
-        ruleset: &ruleset,
+        game: &game,
         seating: &seating,
         engine_version,
     };
@@ -95,7 +95,7 @@ struct Pairing<'a> {
     name: &'a str,
     stored: Tickets<'a>,
     queue: &'a QueueSettings,
-    ruleset: &'a Arc<Ruleset>,
+    game: &'a Game,
     seating: &'a Seating,
     engine_version: u32,
 }
@@ -133,7 +133,7 @@ impl Pairing<'_> {
         teams: &Teams,
         seats: Vec<wire::NewSeat>,
     ) -> Result<PairedMatch, LobbyError> {
-        let Self { lobby, name, queue, ruleset, seating, engine_version, .. } = self;
+        let Self { lobby, name, queue, game, seating, engine_version, .. } = self;
         let mut seats = seats.into_iter();
         let by_team = teams.iter().map(|team| seats.by_ref().take(team.len()).collect()).collect();
         let asked = wire::NewMatch {
@@ -142,9 +142,10 @@ impl Pairing<'_> {
             clocks: Some(queue.clocks),
             pace: Some(queue.pace().name().to_owned()),
             allow_spectators: queue.allow_spectators,
+            format: game.format_name(),
             ..wire::NewMatch::default()
         };
-        let mut new = new_match::prepare(lobby, ruleset, asked, engine_version).await?;
+        let mut new = new_match::prepare(lobby, &game.ruleset, asked, engine_version).await?;
         name.clone_into(&mut new.start.queue);
         let tickets = teams.iter().flatten().map(|it| (it.player_id, it.ticket_id)).collect();
         Ok(PairedMatch { new, tickets })
@@ -175,8 +176,8 @@ impl Pairing<'_> {
     /// published during the wait.
     async fn still_allowed(self, entrant: &Entrant) -> Option<wire::NewSeat> {
         let WaitingSeat { seat, level } = WaitingSeat::decode(&entrant.seat)?;
-        decks::check_client(self.ruleset, self.queue.pace(), level, entrant.build).ok()?;
-        self.lobby.rulesets.check_player_deck(self.ruleset, seat.deck.as_ref()?).await.ok()?;
+        decks::check_client(&self.game.ruleset, self.queue.pace(), level, entrant.build).ok()?;
+        self.lobby.rulesets.check_player_deck(self.game, seat.deck.as_ref()?).await.ok()?;
         Some(seat)
     }
 }

@@ -4,47 +4,16 @@ use carom_protocol as wire;
 use carom_rules::Ruleset;
 use carom_system::random;
 
-use crate::{
-    error::LobbyError,
-    lobby::Lobby,
-    rulesets::Rulesets,
-    settings::{QueueSettings, Queues},
-};
-
-/// Each queue whose seating its game does not allow, a line each. A queue whose game cannot be had is
-/// passed over, since a game is published through a running node.
-pub async fn queue_misfits(queues: &Queues, rulesets: &Rulesets) -> Vec<String> {
-    let mut faults = Vec::new();
-    for (name, queue) in queues {
-        if let Ok(ruleset) = rulesets.named(queue.ruleset_name(name)).await
-            && let Err(LobbyError::QueueMisfit { why, .. }) = Seating::of(name, queue, &ruleset)
-        {
-            faults
-                .push(format!("queues.{name} does not suit the game {:?}: {why}", ruleset.name()));
-        }
-    }
-    faults
-}
-
-impl Lobby {
-    /// The teams of a queue's matches, unless its game cannot be had or does not allow them.
-    pub async fn queue_seating(&self, name: &str, queue: &QueueSettings) -> Option<wire::Seating> {
-        let ruleset = self.rulesets.named(queue.ruleset_name(name)).await.ok()?;
-        let Seating(sizes) = Seating::of(name, queue, &ruleset).ok()?;
-        Some(wire::Seating { team_sizes: sizes.into_iter().map(|size| size as u32).collect() })
-    }
-}
+use crate::settings::QueueSettings;
 
 /// The sizes of the teams, largest first.
 pub(super) struct Seating(Vec<usize>);
 
 impl Seating {
-    /// Checks a queue's settings against its game. That cannot be done once and for all, since the
-    /// game may be published again at any time.
-    pub fn of(name: &str, queue: &QueueSettings, ruleset: &Ruleset) -> Result<Self, LobbyError> {
-        let misfit = |why: String| LobbyError::QueueMisfit { name: name.to_owned(), why };
+    /// The error says why the game does not allow the queue's seating.
+    pub fn of(queue: &QueueSettings, ruleset: &Ruleset) -> Result<Self, String> {
         if queue.leaves_seats_to_bots() && !ruleset.has_seatings() {
-            return Err(misfit("on_leave = \"bot\" needs a ruleset that has [seats]".into()));
+            return Err("on_leave = \"bot\" needs a ruleset that has [seats]".into());
         }
         let sizes = queue.teams.clone().unwrap_or_else(|| ruleset.seatings().swap_remove(0));
         let stated: Vec<u32> =
@@ -53,7 +22,7 @@ impl Seating {
             Some(seats) => ruleset.teams_for(seats as usize, &[]),
             None => ruleset.teams_for(stated.len(), &stated),
         };
-        let teams = teams.map_err(|error| misfit(error.to_string()))?;
+        let teams = teams.map_err(|error| error.to_string())?;
         let size = |team| teams.iter().filter(|&&other| other == team).count();
         let mut sizes: Vec<usize> = (1..).map(size).take_while(|&size| size > 0).collect();
         sizes.sort_unstable_by(|a, b| b.cmp(a));

@@ -7,7 +7,7 @@ use carom_store::NewSlowTicket;
 use carom_system::random;
 use uuid::Uuid;
 
-use super::{party, seating::Seating};
+use super::{fit::Fit, party};
 use crate::{
     decks, error::LobbyError, limits::SLOW_TICKET_LIFETIME_MS, lobby::Lobby,
     settings::QueueSettings, waiting_seat::WaitingSeat,
@@ -29,12 +29,12 @@ impl Lobby {
         let ruleset = self.rulesets.named_in(&facts, queue.ruleset_name(name)).await?;
         decks::check_client(&ruleset, Pace::Slow, level, build)?;
         let party = party::party_of(&party, party_size)?;
-        let seating = Seating::of(name, &queue, &ruleset)?;
+        let Fit { game, seating } = Fit::of(name, &queue, ruleset)?;
         if let Some(party) = &party {
             party::check_room(party, &seating)?;
         }
         queue.check_loadout_is_given(&loadout)?;
-        let seat = decks::player_seat(self, &ruleset, player_id, deck, &loadout).await?;
+        let seat = decks::player_seat(self, &game, player_id, deck, &loadout).await?;
         self.check_room_for_slow_match(player_id).await?;
         let ticket = NewSlowTicket {
             player_id,

@@ -4,7 +4,7 @@ use carom_protocol::{self as wire, change_lobby::Change};
 use carom_store::{LobbyMember, StoredLobby};
 use uuid::Uuid;
 
-use crate::{clocks::Timing, error::LobbyError, new_match::check_bot};
+use crate::{bots, clocks::Timing, error::LobbyError};
 
 /// Gives a newcomer the first empty seat. A member keeps theirs, with the new deck.
 pub(super) fn join(lobby: &mut StoredLobby, newcomer: LobbyMember) -> Result<(), LobbyError> {
@@ -34,7 +34,7 @@ pub(super) fn apply(
         Change::MoveTo(seat) if *seat as usize == own_seat => {}
         Change::MoveTo(seat) => member(lobby, player_id)?.seat = empty_seat(lobby, *seat)? as i16,
         Change::AddBot(bot) => {
-            check_bot(&bot.name, None)?;
+            bots::check_name(&bot.name, None)?;
             let seat = empty_seat(lobby, bot.seat)?;
             lobby.bots[seat].clone_from(&bot.name);
         }
@@ -77,6 +77,7 @@ pub(super) fn info(lobby: &StoredLobby) -> wire::LobbyInfo {
         match_id: lobby.match_id.map(|id| id.to_string()).unwrap_or_default(),
         pace: timing(lobby).pace().name().into(),
         clocks: timing(lobby).slow_clocks(),
+        format: lobby.format.clone(),
     }
 }
 

@@ -1,11 +1,8 @@
 //! Opening, joining, changing and leaving a lobby.
 
-use std::sync::Arc;
-
 use carom_auth::Auth;
 use carom_log::payload::Pace;
 use carom_protocol::{self as wire, Level, change_lobby::Change};
-use carom_rules::Ruleset;
 use carom_store::{LobbyMember, MatchFacts, Player, SaveOutcome, StoredLobby};
 use uuid::Uuid;
 
@@ -16,6 +13,7 @@ use crate::{
     engine_version,
     error::LobbyError,
     friend_code,
+    game::Game,
     limits::{LOBBY_LIFETIME_MS, LOBBY_SAVE_TRIES, SLOW_CODE_LIFETIME_MS, STARTED_LOBBY_KEPT_MS},
     lobby::Lobby,
     new_match::check_on_leave,
@@ -44,20 +42,22 @@ impl Lobby {
             loadout,
             pace,
             clocks,
+            format,
         } = asked;
         let timing = Timing::check(pace.as_deref(), clocks)?;
         let (pace, clocks) = (timing.pace(), timing.slow_clocks().unwrap_or_default());
         let facts = self.store.match_facts(&[host]).await?;
         engine_version::check(facts.engine_version, LOBBIES_SINCE, "A lobby")?;
-        let ruleset = self.rulesets.named_in(&facts, &ruleset).await?;
-        let table = Table::new(&ruleset, &scenario, seating)?;
-        check_on_leave(&ruleset, &on_leave)?;
+        let game = self.rulesets.game_in(&facts, &ruleset, &format).await?;
+        let table = Table::new(&game.ruleset, &scenario, seating)?;
+        check_on_leave(&game.ruleset, &on_leave)?;
         let brought = Brought { level, build, deck, loadout };
-        let member = self.newcomer(&facts, &ruleset, pace, host, brought).await?;
+        let member = self.newcomer(&facts, &game, pace, host, brought).await?;
         let lifetime_ms =
             if pace == Pace::Slow { SLOW_CODE_LIFETIME_MS } else { LOBBY_LIFETIME_MS };
         let mut lobby = StoredLobby {
-            ruleset: ruleset.name().to_owned(),
+            ruleset: game.ruleset.name().to_owned(),
+            format: game.format_name(),
             scenario,
             on_leave: if on_leave.is_empty() { "eliminate".into() } else { on_leave },
             host,
@@ -88,10 +88,10 @@ impl Lobby {
     ) -> Result<wire::LobbyInfo, LobbyError> {
         let lobby = self.stored_lobby(typed_code).await?;
         let facts = self.store.match_facts(&[player_id]).await?;
-        let ruleset = self.rulesets.named_in(&facts, &lobby.ruleset).await?;
+        let game = self.rulesets.game_in(&facts, &lobby.ruleset, &lobby.format).await?;
         let (pace, brought) =
             (changes::timing(&lobby).pace(), Brought { level, build, deck, loadout });
-        let member = self.newcomer(&facts, &ruleset, pace, player_id, brought).await?;
+        let member = self.newcomer(&facts, &game, pace, player_id, brought).await?;
         self.edit(lobby, player_id, |lobby| changes::join(lobby, member.clone())).await
     }
 
@@ -157,14 +157,14 @@ impl Lobby {
     async fn newcomer(
         &self,
         facts: &MatchFacts,
-        ruleset: &Arc<Ruleset>,
+        game: &Game,
         pace: Pace,
         player_id: Uuid,
         Brought { level, build, deck, loadout }: Brought,
     ) -> Result<LobbyMember, LobbyError> {
-        decks::check_client(ruleset, pace, level, build)?;
+        decks::check_client(&game.ruleset, pace, level, build)?;
         let name = self.free_player(facts, pace, player_id).await?.name.clone();
-        let seat = decks::player_seat(self, ruleset, player_id, deck, &loadout).await?;
+        let seat = decks::player_seat(self, game, player_id, deck, &loadout).await?;
         let new_seat = WaitingSeat { seat, level }.encode();
         Ok(LobbyMember { seat: 0, player_id, name, ready: false, build, new_seat })
     }

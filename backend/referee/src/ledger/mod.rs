@@ -75,6 +75,7 @@ impl Ledger {
             scenario: Some(start.scenario.clone()).filter(|name| !name.is_empty()),
             teams: start.teams.clone(),
             numbers: given_numbers(start),
+            format: Some(start.card_format.clone()).filter(|name| !name.is_empty()),
         };
         let flow = TurnFlow::start_metered(&ruleset, &setup, meter)
             .map_err(|error| Fault::Setup(error.to_string()))?;

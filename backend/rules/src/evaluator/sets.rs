@@ -111,7 +111,8 @@ impl Evaluator<'_> {
                 self.charge(rules.compiled.cards.len() / 8);
                 let cards =
                     (0..).zip(&rules.catalogue().cards).filter(|(_, card)| card.collectible);
-                cards.map(|(index, _)| Item::Card(CardId(index))).collect()
+                let (cards, format) = (cards.map(|(index, _)| CardId(index)), self.state.format);
+                cards.filter(|&card| rules.is_in_format(format, card)).map(Item::Card).collect()
             }
             SetNode::Filter { set, condition } => {
                 self.keep(set, |evaluator, item| evaluator.with(item, |it| it.holds(condition)))

@@ -103,13 +103,10 @@ pub(super) async fn list(
         let loads = if queue.pace() == Pace::Slow { &slow_loads } else { &live_loads };
         let load = loads.iter().find(|load| load.queue == name).cloned().unwrap_or_default();
         queues.push(wire::QueueInfo {
-            ruleset: queue.ruleset_name(&name).to_owned(),
-            seating: lobby.queue_seating(&name, &queue).await,
-            pace: queue.pace().name().to_owned(),
-            name,
             waiting: figure(load.waiting),
             longest_wait_ms: figure(load.longest_wait_ms),
             median_rtt_ms: figure(load.median_rtt_ms.into()),
+            ..lobby.queue_info(&name, &queue).await
         });
     }
     Ok(Reply(wire::QueueList { queues }))
