@@ -224,6 +224,9 @@ impl Ruleset {
         let mut copies = BTreeMap::<CardId, u32>::new();
         for line in &deck.cards {
             let card = self.known_card(&line.card)?;
+            if self.is_blank(card) {
+                continue;
+            }
             let allowed = self.catalogue().cards[card.index()].collectible
                 && Evaluator::new(self, &state, &scope, meter).with(
                     Item::Card(card),

@@ -9,6 +9,7 @@ use crate::{
     nodes::CardId,
     state::{Change, EntityId, Modifier, Zone, bounded},
     step::Resolver,
+    trace::Tracer,
     work,
 };
 
@@ -103,6 +104,16 @@ impl State {
         setup: &Setup,
         meter: &Meter,
     ) -> Result<Self, SetupError> {
+        Self::start_traced(rules, setup, meter, None)
+    }
+
+    /// As [`Self::start_metered`], and tells the tracer why each thing happens.
+    pub(crate) fn start_traced(
+        rules: &Ruleset,
+        setup: &Setup,
+        meter: &Meter,
+        tracer: Option<Tracer>,
+    ) -> Result<Self, SetupError> {
         let began_at = meter.spent();
         let engine = Engine::new(setup.engine_version)
             .ok_or(SetupError::UnknownEngine(setup.engine_version))?;
@@ -129,12 +140,14 @@ impl State {
         state.list_seats(rules);
         let numbers = rules.check_numbers(name, state.seats(), &setup.numbers)?;
         match scenario {
-            Some(scenario) if !deals => state.set_up_scenario(rules, scenario, &numbers, meter),
+            Some(scenario) if !deals => {
+                state.set_up_scenario(rules, scenario, &numbers, meter, tracer)
+            }
             _ => {
                 state.take_decks(rules, &setup.decks, scenario, meter)?;
                 state.place_starting_cards(rules, scenario, meter);
                 state.set_pools(rules, scenario, &numbers);
-                Resolver::new(rules, &mut state, meter).begun_at(began_at).begin();
+                Resolver::new(rules, &mut state, meter).traced(tracer).begun_at(began_at).begin();
             }
         }
         state.work = meter.spent() - began_at;
@@ -302,6 +315,7 @@ impl State {
         scenario: &Scenario,
         numbers: &[(Seat, usize, i32)],
         meter: &Meter,
+        tracer: Option<Tracer>,
     ) {
         self.start_in_turn(rules, scenario.first_turn);
         for (seat, side) in self.seats().into_iter().zip(&scenario.sides) {
@@ -323,7 +337,7 @@ impl State {
             resolver.refill(seat);
         }
         self.set_pools(rules, Some(scenario), numbers);
-        let mut resolver = Resolver::new(rules, self, meter);
+        let mut resolver = Resolver::new(rules, self, meter).traced(tracer);
         resolver.recompute_auras();
         resolver.resume_in_phase(scenario.phase);
     }
