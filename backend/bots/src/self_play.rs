@@ -88,7 +88,7 @@ pub fn self_play(
 /// be, so it may miss what a simulation would find.
 pub fn sample_heaviest(rules: &Ruleset, engine: Engine) -> Result<Heaviest, SelfPlayError> {
     let (mut heaviest, mut work) = (Heaviest::default(), 0);
-    let mut starters = rules.catalogue().starter_decks.iter().cycle();
+    let mut starters = rules.starter_decks_in(rules.default_format()).cycle();
     let counts: BTreeSet<u32> = rules.seatings().iter().map(|sizes| sizes.iter().sum()).collect();
     let tables = counts.iter().rev().filter_map(|&count| SeatSet::of_match(count as usize));
     for (seed, seats) in (0..SAMPLE_MATCHES).zip(tables.cycle()) {

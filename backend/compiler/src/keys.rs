@@ -3,6 +3,7 @@
 
 mod cards;
 mod cases;
+mod formats;
 mod frame;
 mod scenarios;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod tests;
 
 pub use cards::*;
 pub use cases::*;
+pub use formats::*;
 pub use frame::*;
 pub use scenarios::*;
 
@@ -125,6 +127,9 @@ pub const RULESET: Section = section("ruleset", &[&[
     key("end", Table(&END), "How a match is won."),
     key("deck", Table(&DECK), "What a deck may hold."),
     key("decks", Map(&Table(&STARTER)), "The starter decks."),
+    key("sets", NAMES, "The sets that cards are released in."),
+    key("formats", Map(&Table(&FORMAT)), "The choices of sets and bans that a match may be played in."),
+    key("default_format", Name, "The format of a match that names none. Without it, such a match allows every card."),
     key("arena", Table(&ARENA), "The place where bodies move."),
     key("cues", Map(&Whole), "Things for the client to show, and their lengths in milliseconds."),
     key("define", Map(&Either(&[Expression, Table(&DEFINITION), Effect])), "Expressions and effects, by name."),

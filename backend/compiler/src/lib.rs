@@ -9,6 +9,7 @@ mod cases;
 mod compiled_case;
 mod document;
 mod errors;
+mod format_decks;
 mod keys;
 pub mod limits;
 mod number;
@@ -22,7 +23,7 @@ mod syntax;
 pub mod text;
 mod trial;
 
-use carom_rules::{LoadError, Ruleset, compiled::Compiled};
+use carom_rules::{Format, LoadError, Meter, Ruleset, compiled::Compiled};
 pub use cases::{CaseResult, Cases, compile_cases};
 pub use errors::{Error, Errors};
 pub use play_warnings::limit_warnings;
@@ -41,6 +42,8 @@ pub fn compile_with_warnings(sources: &Sources) -> Result<(Ruleset, Vec<Error>),
     let document = read(sources, &mut report)?;
     let (compiled, _) = build::build(&document, &[], &mut report);
     let ruleset = load(&compiled, &document, &mut report)?;
+    format_decks::check(&ruleset, &document, &mut report);
+    report.fail_if_errors()?;
     if trial::never_starts(&ruleset) {
         let at =
             document.get("turns").or(document.get("phases")).map_or(document.at, |it| it.key_at);
@@ -91,7 +94,7 @@ fn load(
 fn check_starter_decks(ruleset: Ruleset) -> Result<Ruleset, LoadError> {
     for deck in &ruleset.catalogue().starter_decks {
         let refused = |cause| LoadError::StarterDeck { name: deck.name.clone(), cause };
-        ruleset.check_deck(deck).map_err(refused)?;
+        ruleset.check_deck_in(Format::NONE, deck, &Meter::unlimited()).map_err(refused)?;
     }
     Ok(ruleset)
 }

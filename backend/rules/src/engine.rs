@@ -54,6 +54,11 @@ impl Engine {
         self.0 >= 2
     }
 
+    /// A ruleset may have sets and formats.
+    pub fn has_formats(self) -> bool {
+        self.0 >= 2
+    }
+
     /// A ruleset may declare phases, a stack, zones and a grid, use the words that came with those,
     /// and have more than 32 plays in a turn and 64 tags.
     pub fn has_declared_frames(self) -> bool {
@@ -66,6 +71,14 @@ impl Engine {
     /// A match may have from one to eight seats, in teams, and go on without some. A scenario may deal
     /// the players' decks.
     pub fn has_seatings(self) -> bool {
+        self.0 >= 2
+    }
+}
+
+/// The switches of bots.
+impl Engine {
+    /// A seat may have one of the `search` bots.
+    pub fn has_search_bots(self) -> bool {
         self.0 >= 2
     }
 }

@@ -74,6 +74,9 @@ pub const MAX_DECK_CARDS: u32 = 200;
 /// Cards in one seat's hand, board or secrets.
 pub const MAX_ZONE_CARDS: u32 = 100;
 pub const MAX_DECK_NAME_BYTES: usize = 64;
+/// The sets that a ruleset's cards are released in.
+pub const MAX_SETS: usize = 256;
+pub const MAX_FORMATS: usize = 64;
 /// Public and private text of one deck card together.
 pub const MAX_CARD_METADATA_BYTES: usize = 256;
 /// Public and private text of a whole deck.

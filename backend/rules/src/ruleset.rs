@@ -6,6 +6,7 @@ use carom_protocol as wire;
 
 use crate::{
     compiled::{self, Compiled, Destination, EVENTS, Event, EventName, Op, SeenBy, ZoneRules},
+    format::FormatTable,
     grid::{Cell, Grid},
     limits::MAX_MODES,
     nodes::{self, ABSENT, CardId, EffectNode, Make, Move, Node, NodeId, Operation},
@@ -33,6 +34,7 @@ pub struct Ruleset {
     /// What it adds to the work of finding an entity's tags, that cards have many past the 64th.
     pub(crate) many_tags: usize,
     pub(crate) grid: Grid,
+    pub(crate) formats: FormatTable,
     pub(crate) has_lane_entities: bool,
     /// Whether an effect puts a card `beside` another, so that the dead must keep their place in the row.
     pub(crate) places_beside: bool,
@@ -104,6 +106,7 @@ impl Ruleset {
             labels: tags_where(&compiled, |tag| !tag.keyword),
             active_tags: tags_where(&compiled, |tag| tag.traits != 0),
             grid: compiled.catalogue.grid.as_ref().map(Grid::new).unwrap_or_default(),
+            formats: FormatTable::new(&compiled.catalogue),
             has_lane_entities,
             places_beside,
             reads_team_numbers,

@@ -10,6 +10,7 @@ mod definitions;
 mod effects;
 mod expressions;
 mod fields;
+mod formats;
 mod game_settings;
 mod grid;
 mod locals;
@@ -92,6 +93,7 @@ pub(crate) fn build(
     builder.shared_traits();
     builder.deck_rules();
     builder.cards();
+    builder.sets_and_formats();
     builder.starter_decks();
     builder.starting_cards();
     builder.schedule();

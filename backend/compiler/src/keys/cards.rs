@@ -69,6 +69,7 @@ pub const CARD: Section = Section { own_keys: OwnKeys::Stats, ..section("card", 
     key("zone", NameOr(CARD_ZONES), "Where it goes when played, or that it is a hero or a location."),
     key("face_down", Flag, "Whether it is played onto the board face down."),
     key("collectible", Flag, "Whether a deck may hold it."),
+    key("set", Name, "The set that it was released in. A card with none is in every format."),
     key("bots_only", Flag, "Whether it is a hero that no player may have."),
     key("backend_only", Flag, "Whether it is a hero that a player has only if the studio's backend gives it."),
     key("copies", Whole, "How many a deck may hold."),
@@ -79,7 +80,8 @@ pub const CARD: Section = Section { own_keys: OwnKeys::Stats, ..section("card", 
 
 /// The keys of [`CARD`] and [`PLACED`](super::PLACED) that came after release 0.1.0. A ruleset may already use such a name in its
 /// own way, so a stat of that name hides the key, and a sheet has no column for it.
-pub const LATER_CARD_KEYS: [&str; 10] = [
+pub const LATER_CARD_KEYS: [&str; 11] = [
+    "set",
     "bots_only",
     "backend_only",
     "target_count",

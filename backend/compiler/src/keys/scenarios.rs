@@ -13,7 +13,7 @@ pub const SEAT_KEYS: [&str; MAX_SEATS] =
 
 /// The bot that follows a scenario's `turns`.
 pub const SCRIPT: &str = "script";
-pub const BOTS: &[&str] = &[SCRIPT, "random", "lookahead"];
+pub const BOTS: &[&str] = &[SCRIPT, "random", "lookahead", "search-easy", "search", "search-hard"];
 
 /// Each of [`SEAT_KEYS`], as a key for a table of this kind.
 pub(super) const fn seat_keys(side: &'static Section) -> [Key; MAX_SEATS] {

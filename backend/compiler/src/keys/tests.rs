@@ -8,6 +8,7 @@ const REFERENCE: &str = include_str!("../../../../docs/ruleset-reference.md");
 const WORDS: &str = include_str!("../../../../docs/ruleset-words.md");
 const FRAMES: &str = include_str!("../../../../docs/ruleset-frames.md");
 const SEATS_PAGE: &str = include_str!("../../../../docs/ruleset-seats.md");
+const FORMATS: &str = include_str!("../../../../docs/ruleset-formats.md");
 const TOOLS: &str = include_str!("../../../../docs/ruleset-tools.md");
 
 /// Every section, the outermost first.
@@ -46,6 +47,7 @@ fn every_word_and_event_has_a_row_that_is_marked_if_it_needs_version_2() {
 #[test]
 fn every_key_has_a_row() {
     assert_eq!(keys_with_no_row(SECTIONS, &[REFERENCE, WORDS, FRAMES, SEATS_PAGE]), [""; 0]);
+    assert_eq!(keys_with_no_row(&[&FORMAT], &[FORMATS]), [""; 0]);
     let of_cases = [&CASE, &CASE_PLAY, &CASE_PASS, &CASE_CONCEDE, &CASE_PICK, &CASE_CANDIDATE];
     // One row stands for all seats, and names the first and the last.
     assert_eq!(keys_with_no_row(&of_cases, &[TOOLS]), SEAT_KEYS[1..7]);

@@ -93,7 +93,7 @@ fn mistakes_in_scenarios_and_targets() {
         ("scenarios.a.deal = true\nscenarios.a.turn = 3", "leave out `turn`"),
         ("scenarios.a.on.start.draw = 1", "needs `deal = true`"),
         ("scenarios.a = { deal = true, seat_2.bot = 'random' }", "give the scenario `teams`"),
-        ("scenarios.a.seat_1.bot = 'clever'", "`script`, `random` and `lookahead`"),
+        ("scenarios.a.seat_1.bot = 'clever'", "`script`, `random`, `lookahead`, `search-easy`"),
         ("scenarios.a = { bot = 1, seat_1.bot = 'random' }", "already names this seat"),
         ("scenarios.a = { bot = 2, seat_1.bot = 'script' }", "only one seat"),
         ("scenarios.a = { seat_0.bot = 'random', seat_1.bot = 'random' }", "no seat for a player"),

@@ -74,7 +74,7 @@ fn setup(teams: &[u32], scenario: Option<&str>) -> Setup {
         decks: vec![Deck::default(); teams.len()],
         scenario: scenario.map(str::to_owned),
         teams: teams.to_vec(),
-        numbers: Vec::new(),
+        ..Setup::default()
     }
 }
 

@@ -77,8 +77,14 @@ impl Compiled {
     fn is_understood_by(&self, engine: Engine) -> bool {
         (engine.has_bots_only_heroes() || self.cards.iter().all(|card| !card.bots_only))
             && (engine.has_languages() || !self.has_languages())
+            && (engine.has_formats() || !self.has_sets_or_formats())
             && (engine.has_seatings() || !self.has_encounters())
             && (engine.has_declared_frames() || !self.goes_beyond_the_first_language())
+    }
+
+    fn has_sets_or_formats(&self) -> bool {
+        !self.catalogue.formats.is_empty()
+            || self.catalogue.cards.iter().any(|card| !card.set.is_empty())
     }
 
     fn has_encounters(&self) -> bool {

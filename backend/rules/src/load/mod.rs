@@ -1,6 +1,7 @@
 //! Turns stored bytes into a [`Ruleset`], or says why they are not one.
 
 mod validate;
+mod validate_formats;
 mod validate_frame;
 mod validate_languages;
 mod validate_seats;
@@ -8,7 +9,7 @@ mod validate_seats;
 use prost::Message;
 
 use crate::{
-    DeckError, Meter, Ruleset,
+    DeckError, Format, Meter, Ruleset,
     compiled::Compiled,
     engine::ENGINE_VERSION,
     limits::{MAX_LOAD_WORK, MAX_RULESET_BYTES},
@@ -63,7 +64,7 @@ impl Ruleset {
         let meter = Meter::new(MAX_LOAD_WORK);
         for deck in &ruleset.catalogue().starter_decks {
             ruleset
-                .check_listed_deck(deck, &meter)
+                .check_listed_deck(Format::NONE, deck, &meter)
                 .map_err(|cause| LoadError::StarterDeck { name: deck.name.clone(), cause })?;
         }
         Ok(ruleset)

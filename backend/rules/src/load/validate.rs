@@ -28,6 +28,7 @@ pub(super) fn validate(rules: &Compiled) -> Checked {
     rules.check_languages()?;
     rules.check_arena()?;
     rules.check_cards()?;
+    rules.check_formats()?;
     rules.check_traits()?;
     rules.check_game_settings()?;
     rules.scenarios.iter().try_for_each(|scenario| rules.check_scenario(scenario))

@@ -51,6 +51,7 @@ impl State {
     pub fn dump(&self, rules: &Ruleset) -> Dump {
         let mut dump = Dump::default();
         self.dump_match(&mut dump);
+        dump.add_unless_default("match", "format", rules.format_name(self.format));
         self.dump_phases(rules, &mut dump);
         for seat in self.seats() {
             self.dump_seat(rules, seat, &mut dump);

@@ -39,6 +39,7 @@ use crate::{
     PerSeat, Ruleset, Seat, SeatSet,
     dice::Dice,
     engine::Engine,
+    format::Format,
     limits::{MAX_ENTITIES, MAX_NUMBER},
     limits_reached::LimitsReached,
     nodes::CardId,
@@ -79,6 +80,7 @@ pub struct State {
     pub(crate) limits_reached: LimitsReached,
     pub(crate) motion: Option<Box<Motion>>,
     pub(crate) scenario: Option<usize>,
+    pub(crate) format: Format,
     pub(crate) outcome: Option<wire::Outcome>,
     /// The metadata of deck cards, each with the seat that brought it. It has no bearing on play.
     pub(crate) metadata: Arc<[(Seat, wire::Metadata)]>,
@@ -208,6 +210,7 @@ impl State {
             limits_reached: LimitsReached::default(),
             motion: None,
             scenario: None,
+            format: Format::NONE,
             outcome: None,
             metadata: Arc::default(),
         }

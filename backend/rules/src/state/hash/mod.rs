@@ -302,6 +302,7 @@ impl State {
         hasher.put(13, self.arrivals);
         hasher.ids([14, 15, 16], self.last_ids.first, Some(&self.last_ids.further));
         hasher.put(17, self.scenario.map_or(0, |index| index as i64 + 1));
+        hasher.put(243, self.format.number());
         if let Some(outcome) = self.outcome {
             hasher.put(18, outcome.winner.map_or(-1, |seat| i64::from(seat) + 1));
             hasher.put(19, outcome.reason);

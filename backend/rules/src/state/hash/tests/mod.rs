@@ -13,6 +13,7 @@ use crate::{
     compiled::{Event, SeenBy},
     dice::Dice,
     engine::Engine,
+    format::Format,
     nodes::CardId,
     state::{
         Aim, Change, Choice, Continuation, Delayed, Entity, EntityId, EventFacts, GrantId,
@@ -189,6 +190,7 @@ fn the_match_and_its_seats() {
         limits_reached: Default::default() => reached, exempt "only tools read it";
         motion: None => Some(Box::new(Motion { world: world(5), hit_handlers: vec![] }));
         scenario: None => Some(0);
+        format: Format::NONE => Format::at(0);
         outcome: None => Some(outcome);
         metadata: Arc::default() => [(FIRST, wire::Metadata::default())].into(),
             exempt "no rule reads a deck's text, and the log's start entry holds it";
