@@ -148,6 +148,7 @@ fn patch(old: &Entity, new: &Entity) -> Option<EntityPatch> {
         stacked,
         memories,
         values,
+        face_down,
     } = new;
     // The tags are compared item by item, because `==` calls memcmp, which on some CPUs is very
     // slow for empty lists.
@@ -156,6 +157,7 @@ fn patch(old: &Entity, new: &Entity) -> Option<EntityPatch> {
             == (&old.card, &old.owner, &old.zone, &old.lane, &old.slot, &old.metadata)
         && (neutral, declared_zone, cell, closed, stacked)
             == (&old.neutral, &old.declared_zone, &old.cell, &old.closed, &old.stacked)
+        && *face_down == old.face_down
         && memories.iter().eq(&old.memories)
         && values.iter().eq(&old.values);
     let (moved, changed) = (*position != old.position, stats.iter().ne(&old.stats));
@@ -197,13 +199,14 @@ mod tests {
     use proptest::{collection::*, option, prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::Point;
+    use crate::{NamedValue, Point};
 
     fn any_view() -> impl Strategy<Value = View> {
         let entity = (option::of(0..2u32), vec(0..2i32, 0..2), option::of(0..2i32), 0..2u32);
         (1..4u32, btree_map(1..6u32, entity, 0..6)).prop_map(|(turn, entities)| View {
             turn,
             seats: Vec::new(),
+            format: 0,
             window: (turn > 1).then(|| crate::Window { id: turn, ..Default::default() }),
             zone_counts: vec![turn; turn as usize - 1],
             entities: entities
@@ -215,6 +218,10 @@ mod tests {
                     position: x.map(|x| Point { x, y: 1 }),
                     lane,
                     cell: card.unwrap_or(lane),
+                    values: (turn > 2)
+                        .then_some(NamedValue { name: 1, number: 4 })
+                        .into_iter()
+                        .collect(),
                     ..Entity::default()
                 })
                 .collect(),

@@ -69,7 +69,7 @@ impl State {
         };
         let entities = listed.into_iter().map(show).collect();
         let (seats, window) = (seats.into_values().collect(), self.shown_window(rules));
-        wire::View { turn: self.turn, seats, entities, window, zone_counts }
+        wire::View { turn: self.turn, seats, entities, window, zone_counts, format: 0 }
     }
 
     fn shown_window(&self, rules: &Ruleset) -> Option<wire::Window> {
@@ -108,6 +108,7 @@ impl State {
             zone: zone.into(),
             declared_zone,
             closed: entity.closed,
+            face_down: entity.zone == Zone::Lane && !entity.face_visible_to().has(observer),
             ..wire::Entity::default()
         };
         // A discarded card keeps its last place only for the triggers of its death.
