@@ -6,10 +6,11 @@ use carom_rules::{
     limits::{MAX_CARDS, MAX_MODES},
 };
 
-use super::{Builder, Context, play_choices::PlayKeys};
+use super::{Builder, Context, live_text::TextOf, play_choices::PlayKeys};
 use crate::{
     document::{Data, Value},
     keys,
+    message::Rendered,
 };
 
 impl Builder<'_> {
@@ -27,14 +28,12 @@ impl Builder<'_> {
         };
         let action = self.action(play, zones.unwrap_or(0));
         let allowance = self.allowance(fields, 1);
-        let text = self.text(fields.get("text")).unwrap_or_default();
-        self.out.abilities.push(Action { cost, effect, allowance, ..action });
-        self.out.catalogue.abilities.push(wire::AbilityInfo {
-            name: name.to_owned(),
-            text,
-            live_text: Vec::new(),
-        });
-        self.out.abilities.len() as u32 - 1
+        let index = self.out.abilities.len() as u32;
+        let (Rendered { text, live_text }, shown) = self.shown_text(TextOf::Ability(index), fields);
+        let info = wire::AbilityInfo { name: name.to_owned(), text, live_text };
+        self.out.abilities.push(Action { cost, effect, allowance, shown, ..action });
+        self.out.catalogue.abilities.push(info);
+        index
     }
 
     /// Builds an action, without its cost and its effect. `zones` is as [`Action::zones`].
@@ -87,14 +86,11 @@ impl Builder<'_> {
                 format!("all cards and abilities together may have {MAX_CARDS} modes"),
             );
         }
-        let text = self.text(fields.get("text")).unwrap_or_default();
-        self.out.modes.push(mode);
-        self.out.catalogue.modes.push(wire::ModeInfo {
-            name: name.to_owned(),
-            text,
-            live_text: Vec::new(),
-        });
-        Some(self.out.modes.len() as u32 - 1)
+        let index = self.out.modes.len() as u32;
+        let (Rendered { text, live_text }, shown) = self.shown_text(TextOf::Mode(index), fields);
+        self.out.modes.push(Action { shown, ..mode });
+        self.out.catalogue.modes.push(wire::ModeInfo { name: name.to_owned(), text, live_text });
+        Some(index)
     }
 
     /// The mode's name that a value holds, checked against the modes. It is empty if the value is

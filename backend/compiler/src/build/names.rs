@@ -21,6 +21,8 @@ pub(super) enum Meaning<'a> {
     /// A zone of `Catalogue::zones`.
     Zone(u8),
     Definition(&'a Value),
+    /// A number that each card gives for itself.
+    Value,
 }
 
 /// The words that a ruleset may not use as names. Any other word of the language gives way to a
@@ -63,6 +65,8 @@ impl<'a> Builder<'a> {
             self.declare(value.key_at, name, Meaning::Definition(value));
             self.check_signature(name, value);
         }
+        self.declare_values();
+        self.declare_live_text();
         self.out.catalogue.lanes =
             names_of(&self.listed(self.root.get("lanes"), MAX_LANES, "lanes"));
         for (name, value) in self.keyed(self.root.get("cues"), MAX_CARDS, "cues") {
@@ -191,6 +195,8 @@ impl<'a> Builder<'a> {
         if RESERVED.contains(&name) {
             self.report
                 .error(at, format!("`{name}` is a word of the language; choose another name"));
+        } else if matches!(self.meanings.get(name), Some(Meaning::Value)) {
+            self.report.error(at, format!("`{name}` already names a value"));
         } else if self.meanings.contains_key(name) {
             let taken =
                 "a stat, resource, counter, tag, keyword, kind, definition, memory, answer or zone";

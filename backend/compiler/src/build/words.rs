@@ -63,6 +63,7 @@ impl<'a> Builder<'a> {
             (Some(Meaning::Listed(names, index)), _) => {
                 self.own_word(at, receiver, names, index, context)
             }
+            (Some(Meaning::Value), _) => self.value_word(at, receiver, name),
             (Some(Meaning::Zone(zone)), _) => self.zone_word(at, receiver, zone, context),
             (Some(Meaning::Definition(value)), _) if has_signature(value) => {
                 let given = args.iter().map(Argument::Parsed);
