@@ -35,12 +35,12 @@ impl Builder<'_> {
         {
             self.out.tags[index].traits = self.granted_traits(keyword);
         }
-        for (_, kind) in self.entries(self.root.get("kinds")).into_iter().take(MAX_CARDS) {
+        for (name, kind) in self.entries(self.root.get("kinds")).into_iter().take(MAX_CARDS) {
             self.check_keys(kind, &keys::CARD);
             if let Some(inner) = kind.get("kind") {
                 self.report.error(inner.key_at, "a kind has no `kind` of its own");
             }
-            let traits = self.traits(kind, Holder::any_card());
+            let traits = self.traits_of_kind(name, kind);
             self.out.kinds.push(traits);
         }
     }
@@ -49,7 +49,7 @@ impl Builder<'_> {
         self.check_keys(value, &keys::TRAITS);
         // Granted text runs long after the effect that granted it, whose named values are gone.
         let around = std::mem::take(&mut self.locals);
-        let traits = self.traits(value, Holder::any_card());
+        let traits = self.as_granted(|builder| builder.traits(value, Holder::any_card()));
         self.locals = around;
         traits
     }
