@@ -110,7 +110,7 @@ impl Builder<'_> {
         context: Context,
     ) -> Option<Typed> {
         let at = source.part(&parsed.at);
-        self.nested(at, |builder| match &parsed.form {
+        let typed = self.nested(at, |builder| match &parsed.form {
             Form::Number(thousandths) => builder.literal(at, *thousandths),
             Form::Word { receiver, name, args } => {
                 builder.word(source, at, receiver.as_deref(), name, args, context)
@@ -135,7 +135,9 @@ impl Builder<'_> {
                 let [left, right] = [0, 1].map(|side| builder.walk(source, &sides[side], context));
                 builder.binary(at, operator, left?, right?, context)
             }
-        })
+        })?;
+        self.map_expression(source, parsed, typed);
+        Some(typed)
     }
 
     pub(super) fn filter(

@@ -69,7 +69,8 @@ impl State {
         };
         let entities = listed.into_iter().map(show).collect();
         let (seats, window) = (seats.into_values().collect(), self.shown_window(rules));
-        wire::View { turn: self.turn, seats, entities, window, zone_counts, format: 0 }
+        let format = self.format.number();
+        wire::View { turn: self.turn, seats, entities, window, zone_counts, format }
     }
 
     fn shown_window(&self, rules: &Ruleset) -> Option<wire::Window> {
