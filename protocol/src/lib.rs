@@ -1,5 +1,5 @@
 //! The messages that Carom's servers and clients exchange, and the few computations that both
-//! ends must do alike: applying a delta, hashing a view and reading a path.
+//! ends must do alike: applying a delta, hashing a view, reading a path and filling in a text.
 //!
 //! The .proto files in `carom/v1` are the reference. This crate does no I/O and knows no rules.
 
@@ -12,6 +12,7 @@ mod path;
 mod placings;
 mod play;
 mod seats;
+mod text;
 mod view;
 
 #[allow(clippy::all, reason = "generated code")]
@@ -31,6 +32,7 @@ pub use generated::*;
 pub use level::Level;
 pub use path::Keyframe;
 pub use placings::{Placings, TooManySeats};
+pub use text::TextSpan;
 pub use view::UnknownEntity;
 
 /// The .proto files as an encoded `FileDescriptorSet`, comments included, for code generators.

@@ -108,6 +108,8 @@ pub const RULESET: Section = section("ruleset", &[&[
     key("title", Text, "The name that players see."),
     key("lowest_build", Whole, "Clients with a lower build are told to update."),
     key("stats", NAMES, "The numbers that cards have, in the order that views give them."),
+    key("values", NAMES, "The numbers that a card may give for its own effects and texts to read."),
+    key("live_text", Flag, "Whether the text of a card, an ability or a mode may name numbers, as in `{power}`."),
     key("life", Name, "The stat that damage lowers. A card that is printed with some dies at 0."),
     key("tags", NAMES, "Labels, which silence leaves alone."),
     key("counters", Either(&[NAMES, Map(&Table(&COUNTER))]), "Numbers that are kept out of sight, and reported at the end."),

@@ -12,6 +12,7 @@ mod errors;
 mod format_decks;
 mod keys;
 pub mod limits;
+mod message;
 mod number;
 mod play_warnings;
 pub mod schema;

@@ -109,7 +109,7 @@ impl State {
         let owner = if shown.neutral { None } else { Some(self.seats().get(shown.owner)?) };
         let is_ability = shown.stacked.as_ref().is_some_and(|play| play.ability != 0);
         let id = self.add(if is_ability { None } else { card }, owner, zone)?;
-        self[id].face_down = card.is_none() && zone != Zone::Lane;
+        self[id].face_down = card.is_none() && (zone != Zone::Lane || shown.face_down);
         self[id].closed = shown.closed;
         self.set_cell(rules, id, shown.cell);
         self[id].lane = shown.lane.min(rules.catalogue().lanes.len() as u32) as u8;

@@ -25,6 +25,7 @@ mod grid;
 mod languages;
 pub mod limits;
 mod limits_reached;
+mod live_values;
 mod load;
 mod nodes;
 mod options;

@@ -57,8 +57,12 @@ pub const MAX_CELLS: u32 = 256;
 pub const MAX_TARGETS: usize = 1 + carom_protocol::FurtherTargets::MAX;
 /// Modes of one card or ability.
 pub const MAX_MODES: usize = 16;
-/// A ruleset's own events, and likewise its named answers and its memories.
+/// A ruleset's own events, and likewise its named answers, its memories and its values.
 pub const MAX_OWN_NAMES: usize = 256;
+/// The changing numbers that a ruleset's texts show.
+pub const MAX_SHOWN_VALUES: usize = 1_000;
+/// The different plural forms of a ruleset's texts in one language.
+pub const MAX_PLURAL_FORMS: usize = 1_000;
 /// Named values around one place in an effect or an expression, arguments included.
 pub const MAX_LOCALS: usize = 32;
 /// Members of `numbers`, and likewise of a set that is remembered. The rest are left out.
@@ -127,6 +131,8 @@ pub const MAX_ADMISSION_WORK: u64 = 250_000_000;
 /// The reads of one list of options, from engine version 2. Each option has an equal share of them,
 /// up to [`MAX_READS`].
 pub const MAX_OPTIONS_READS: u32 = 60_000_000;
+/// The reads of all the live numbers in one view. Those that are not reached are shown as printed.
+pub const MAX_VIEW_READS: u32 = 200_000;
 /// The work of one preview, with the plan that comes before it.
 pub const MAX_PREVIEW_WORK: u64 = 30_000_000;
 /// The work of one move of a bot.

@@ -239,7 +239,7 @@ fn printed_card(compiled: &Compiled, index: usize) -> Printed {
     stats.resize(stat_count + compiled.resources.len(), 0);
     let tags: Tags = card.tags.iter().map(|&tag| tag as Tag).collect();
     let of_tags = tags.clone().ascending().map(|tag| compiled.tags[usize::from(tag)].traits);
-    let traits = [compiled.kinds[text.kind as usize], text.traits].into_iter().chain(of_tags);
+    let traits = [compiled.kind_traits(text), text.traits].into_iter().chain(of_tags);
     Printed { stats, tags, traits: traits.filter(|&traits| traits != 0).collect() }
 }
 

@@ -27,8 +27,10 @@ impl Builder<'_> {
             let inherited = self.root.get("kinds").and_then(|kinds| kinds.get(kind));
             let fields = Fields { own: Some(value), inherited };
 
-            let card = self.card(value, fields, kind_index);
-            let info = self.card_info(name, fields, &card);
+            self.begin_card(name, fields);
+            let mut card = self.card(value, fields, kind_index);
+            let mut info = self.card_info(name, fields, &card);
+            self.end_card(index, &mut card, &mut info);
             self.out.catalogue.cards[index] = wire::CardInfo { kind: kind.to_owned(), ..info };
             self.warn_of_card(fields, &card);
             self.out.cards.push(card);
@@ -48,6 +50,7 @@ impl Builder<'_> {
             zone: stored_zone,
             declared_zone,
             hero,
+            kind_traits: 0,
             play: self.action(play, 0),
             traits: self.traits(value, Holder::Card(context)),
             body: self.body(fields.inner("body")),
@@ -101,7 +104,6 @@ impl Builder<'_> {
         wire::CardInfo {
             name: name.to_owned(),
             title: self.text(fields.get("title")).unwrap_or_else(|| name.to_owned()),
-            text: self.text(fields.get("text")).unwrap_or_default(),
             art: self.text(fields.get("art")).unwrap_or_default(),
             kind: String::new(),
             cost,

@@ -13,6 +13,7 @@ mod fields;
 mod formats;
 mod game_settings;
 mod grid;
+mod live_text;
 mod locals;
 mod names;
 mod needs;
@@ -20,12 +21,14 @@ mod phase_order;
 mod phases;
 mod placed;
 mod play_choices;
+mod printed;
 mod scenario_seats;
 mod scenarios;
 mod seats;
 mod source_map;
 mod traits;
 mod triggers;
+mod values;
 mod warnings;
 mod words;
 mod wrappers;
@@ -37,9 +40,11 @@ use carom_rules::{
     compiled::{Compiled, Event, Node, Op, Traits},
     limits::{MAX_DEPTH, MAX_NODES},
 };
+use live_text::{LiveText, TextOf, WrittenText};
 use locals::Local;
 use names::Meaning;
 use source_map::SourceMapper;
+use values::Values;
 
 use crate::{
     compiled_case::Case,
@@ -76,6 +81,9 @@ pub(crate) fn build(
         phase_word_at: None,
         working_zones: 0,
         locals: Vec::new(),
+        values: Values::default(),
+        live_text: LiveText::default(),
+        texts: BTreeMap::new(),
         expanding: Vec::new(),
         used_definitions: BTreeSet::new(),
         nesting: 0,
@@ -102,6 +110,7 @@ pub(crate) fn build(
     builder.warn_of_idle_parts();
     let cases = builder.cases(case_files);
     builder.check_phase_words_have_phases();
+    builder.check_values();
     builder.check_unused_definitions();
     builder.out.catalogue.lowest_level = builder.out.lowest_level();
     builder.out.format = builder.out.lowest_engine().version();
@@ -130,6 +139,10 @@ struct Builder<'a> {
     working_zones: u32,
     /// The named values around what is being compiled, outermost first.
     locals: Vec<Local>,
+    values: Values<'a>,
+    live_text: LiveText,
+    /// The text of each card, ability and mode that has one.
+    texts: BTreeMap<TextOf, WrittenText>,
     /// The definitions that are being compiled, outermost first.
     expanding: Vec<String>,
     used_definitions: BTreeSet<String>,

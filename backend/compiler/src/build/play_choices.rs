@@ -123,7 +123,8 @@ impl Builder<'_> {
             self.report.error(list.at, "this needs at least one set of targets");
         }
         if let [set] = sets[..] {
-            let counts = self.whole_or_bounds(play.get("target_count"), 0..=MAX_TARGETS as i32);
+            let count = play.get("target_count").and_then(|count| self.with_fixed_values(count));
+            let counts = self.whole_or_bounds(count.as_ref(), 0..=MAX_TARGETS as i32);
             let (least, most) = counts.unwrap_or((1, 1));
             if let Some(count) = play.get("target_count")
                 && most == 0

@@ -3,8 +3,8 @@
 use super::{
     CARD_ZONES, Key, LISTENING_ZONES, NAMES, OwnKeys, Section,
     Shape::{
-        self, Decimal, Effect, Either, Expression, Flag, List, Map, Name, NameOr, Pair, Table,
-        Text, Whole,
+        self, Decimal, Effect, Either, Expression, Flag, List, Map, Name, NameOr, Table, Text,
+        Whole,
     },
     key, section,
 };
@@ -23,7 +23,7 @@ const ACTION_KEYS: &[Key] = &[
     key("cost", Either(&[Expression, Map(&Expression)]), "A table of resources, or an amount of the only one. A card's is a plain number."),
     key("if", Expression, "When it may be played."),
     key("target", List(&Expression), "What it may be played on. With a list, the player names one from each."),
-    key("target_count", Either(&[Whole, Pair]), "How many different targets, or the least and the most."),
+    key("target_count", List(&Either(&[Whole, Name])), "How many different targets, or the least and the most. Each may be a value's name."),
     key("needs_target", Flag, "With false, it is played without a target when there is none."),
     key("lane", Flag, "Whether the player names a lane, as for every card that goes to the board."),
     key("aim", Name, "`direction`, `point`, or an area to pick a point in."),
@@ -64,6 +64,7 @@ const WHILE_IN: Key =
 pub const CARD: Section = Section { own_keys: OwnKeys::Stats, ..section("card", &[&[
     key("kind", Name, "Its kind, whose keys stand for those that it leaves out."),
     key("title", Text, "The name that players see."),
+    key("values", Map(&Expression), "Its own numbers, which its effects, its kind's and its texts read by name."),
     key("art", Text, "A key into the client's own art."),
     key("attributes", Map(&Text), "Free-form text for the client."),
     key("zone", NameOr(CARD_ZONES), "Where it goes when played, or that it is a hero or a location."),
@@ -80,7 +81,7 @@ pub const CARD: Section = Section { own_keys: OwnKeys::Stats, ..section("card", 
 
 /// The keys of [`CARD`] and [`PLACED`](super::PLACED) that came after release 0.1.0. A ruleset may already use such a name in its
 /// own way, so a stat of that name hides the key, and a sheet has no column for it.
-pub const LATER_CARD_KEYS: [&str; 11] = [
+pub const LATER_CARD_KEYS: [&str; 12] = [
     "set",
     "bots_only",
     "backend_only",
@@ -92,6 +93,7 @@ pub const LATER_CARD_KEYS: [&str; 11] = [
     "modes",
     "stack",
     "free",
+    "values",
 ];
 
 #[rustfmt::skip]

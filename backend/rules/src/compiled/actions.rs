@@ -3,7 +3,7 @@
 use carom_protocol as wire;
 use prost::Message;
 
-use super::Allowance;
+use super::{Allowance, Compiled};
 
 /// Playing a card, or using an ability.
 #[derive(Clone, PartialEq, Message)]
@@ -59,6 +59,26 @@ pub struct Action {
     /// The [`bit`](super::Destination::bit) of each zone in which an ability can be used. 0 is the board.
     #[prost(uint32, tag = "19")]
     pub zones: u32,
+    /// The changing numbers that the text of this card, ability or mode shows.
+    #[prost(message, repeated, tag = "20")]
+    pub shown: Vec<ShownValue>,
+}
+
+#[derive(Clone, Copy, PartialEq, Message)]
+pub struct ShownValue {
+    /// An index into `catalogue.values`.
+    #[prost(uint32, tag = "1")]
+    pub name: u32,
+    #[prost(uint32, tag = "2")]
+    pub node: u32,
+}
+
+impl Compiled {
+    /// What the texts of the action and of its modes show.
+    pub fn shown_by<'a>(&'a self, action: &'a Action) -> impl Iterator<Item = &'a ShownValue> {
+        let modes = action.modes.iter().map(|&mode| &self.modes[mode as usize]);
+        modes.chain([action]).flat_map(|action| &action.shown)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Message)]

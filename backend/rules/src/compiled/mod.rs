@@ -17,7 +17,7 @@ mod version;
 mod vocabulary;
 mod zones;
 
-pub use actions::{Action, FurtherTarget, Pay};
+pub use actions::{Action, FurtherTarget, Pay, ShownValue};
 use carom_protocol as wire;
 pub use effects::EFFECTS;
 pub use events::{EVENTS, Event, EventName, EventWord};
@@ -141,6 +141,17 @@ pub struct Card {
     /// With a declared zone, its [`Destination::index`].
     #[prost(uint32, tag = "10")]
     pub declared_zone: u32,
+    /// The traits of its kind as they are with this card's values, or 0 if they are the kind's usual ones.
+    #[prost(uint32, tag = "11")]
+    pub kind_traits: u32,
+}
+
+impl Compiled {
+    /// The traits that the card has from its kind.
+    #[inline]
+    pub fn kind_traits(&self, card: &Card) -> u32 {
+        if card.kind_traits == 0 { self.kinds[card.kind as usize] } else { card.kind_traits }
+    }
 }
 
 impl Card {

@@ -106,6 +106,8 @@ impl Compiled {
             || !(listed.answers.is_empty() && listed.events.is_empty() && self.memories.is_empty())
             || !(game.shared_pools.is_empty() && game.seat_cards.is_empty())
             || game.reshuffle.is_some()
+            || !listed.values.is_empty()
+            || self.cards.iter().any(|card| card.kind_traits != 0)
             || self.cards.iter().any(|card| card.destination() == Destination::Lane)
             || self.actions().any(|action| action.is_free)
             || self.triggers.iter().any(|trigger| trigger.event().is_later())

@@ -84,6 +84,17 @@ impl<'a> Evaluator<'a> {
         Self { restricted: Some(Observer::SPECTATOR), ..Self::new(rules, state, scope, meter) }
     }
 
+    /// An evaluator that sees only what the observer can see, whoever the scope's seat is.
+    pub fn seen_by(
+        observer: Observer,
+        rules: &'a Ruleset,
+        state: &'a State,
+        scope: &'a Scope,
+        meter: &'a Meter,
+    ) -> Self {
+        Self { restricted: Some(observer), ..Self::new(rules, state, scope, meter) }
+    }
+
     /// Calls `read` with `item` as `it`.
     pub fn with<T>(&mut self, item: Item, read: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.it.replace(item);

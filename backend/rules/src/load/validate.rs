@@ -70,6 +70,8 @@ impl Compiled {
             (listed.answers.len(), MAX_OWN_NAMES),
             (listed.phases.len(), MAX_PHASES),
             (listed.zones.len(), MAX_ZONES),
+            (listed.values.len(), MAX_SHOWN_VALUES),
+            (listed.plural_forms.len(), MAX_PLURAL_FORMS),
         ];
         ensure(sizes.iter().all(|(size, limit)| size <= limit), "a table is over its limit")?;
         let pairs = [
@@ -218,7 +220,7 @@ impl Compiled {
         let listed = &self.catalogue;
         for (card, info) in self.cards.iter().zip(&listed.cards) {
             self.all_exist(Names::Kind, [card.kind])?;
-            self.all_exist(Names::Traits, [card.traits])?;
+            self.all_exist(Names::Traits, [card.traits, card.kind_traits])?;
             self.all_exist(Names::Tag, info.tags.iter().copied())?;
             let sized =
                 info.stats.len() <= listed.stats.len() && info.cost.len() <= self.resources.len();
@@ -242,6 +244,10 @@ impl Compiled {
         self.expect(action.effect, Type::Effect)?;
         self.expect(action.cells, Type::Set)?;
         action.further_targets.iter().try_for_each(|it| self.expect(it.targets, Type::Set))?;
+        action.shown.iter().try_for_each(|it| self.expect(it.node, Type::Number))?;
+        let values = self.catalogue.values.len();
+        let named = action.shown.iter().all(|it| (it.name as usize) < values);
+        ensure(named && action.shown.len() <= values, "a text shows a value that is missing")?;
         if let Some(pay) = action.pay {
             ensure((pay.resource as usize) < self.resources.len(), "a cost has no resource")?;
             [pay.min, pay.max].into_iter().try_for_each(|it| self.expect(it, Type::Number))?;

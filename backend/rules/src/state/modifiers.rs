@@ -249,8 +249,8 @@ impl State {
     ) -> impl Iterator<Item = (u32, Option<GrantId>)> {
         let entity = &self[id];
         let innate = match entity.card.map(|card| rules.card(card)) {
-            Some(card) if entity.silenced => [rules.compiled.kinds[card.kind as usize], 0],
-            Some(card) => [rules.compiled.kinds[card.kind as usize], card.traits],
+            Some(card) if entity.silenced => [rules.compiled.kind_traits(card), 0],
+            Some(card) => [rules.compiled.kind_traits(card), card.traits],
             None if entity.zone == Zone::Seat => [rules.game().rules, 0],
             None => [0, 0],
         };
@@ -268,8 +268,7 @@ impl State {
 
     /// As [`Self::traits`], without those of its kind.
     pub(crate) fn own_traits(&self, rules: &Ruleset, id: EntityId) -> impl Iterator<Item = u32> {
-        let of_kind =
-            self[id].card.map(|card| rules.compiled.kinds[rules.card(card).kind as usize]);
+        let of_kind = self[id].card.map(|card| rules.compiled.kind_traits(rules.card(card)));
         self.traits(rules, id).filter(move |&traits| Some(traits) != of_kind)
     }
 
