@@ -60,6 +60,10 @@ pub(crate) struct Printed {
     pub tags: Tags,
     /// The traits of its kind, its own, and those of its keywords.
     pub traits: Vec<u32>,
+    /// The union of the listen masks of those.
+    pub listen_mask: u64,
+    /// The [`Destination::bit`] of each zone in which one of their auras works.
+    pub aura_zones: u32,
 }
 
 impl Ruleset {
@@ -86,11 +90,12 @@ impl Ruleset {
         let modes = if compiled.modes.is_empty() { 1 } else { MAX_MODES };
         let options_per_entity =
             modes * (compiled.abilities.len() + usize::from(ability_zones != 0)).max(1);
-        let printed: Vec<_> =
-            (0..compiled.cards.len()).map(|index| printed_card(&compiled, index)).collect();
+        let listen_masks = listen_masks_in(&compiled, !0);
+        let printed: Vec<_> = (0..compiled.cards.len())
+            .map(|index| printed_card(&compiled, &listen_masks, index))
+            .collect();
         let cues = &compiled.catalogue.cues;
         let cue_named = |name| cues.iter().position(|cue| cue.name == name).map_or(0, |at| at + 1);
-        let listen_masks = listen_masks_in(&compiled, !0);
         let in_play = Destination::Board.bit() | Destination::Secrets.bit();
         Self {
             hash: *blake3::hash(&bytes).as_bytes(),
@@ -230,7 +235,7 @@ impl std::fmt::Debug for Ruleset {
     }
 }
 
-fn printed_card(compiled: &Compiled, index: usize) -> Printed {
+fn printed_card(compiled: &Compiled, listen_masks: &[u64], index: usize) -> Printed {
     let (card, text) = (&compiled.catalogue.cards[index], &compiled.cards[index]);
     let stat_count = compiled.catalogue.stats.len();
     let mut stats = card.stats.clone();
@@ -240,7 +245,11 @@ fn printed_card(compiled: &Compiled, index: usize) -> Printed {
     let tags: Tags = card.tags.iter().map(|&tag| tag as Tag).collect();
     let of_tags = tags.clone().ascending().map(|tag| compiled.tags[usize::from(tag)].traits);
     let traits = [compiled.kind_traits(text), text.traits].into_iter().chain(of_tags);
-    Printed { stats, tags, traits: traits.filter(|&traits| traits != 0).collect() }
+    let traits: Vec<_> = traits.filter(|&traits| traits != 0).collect();
+    let listen_mask = traits.iter().fold(0, |bits, &at| bits | listen_masks[at as usize]);
+    let auras = traits.iter().flat_map(|&at| &compiled.traits[at as usize].auras);
+    let aura_zones = auras.fold(0, |bits, aura| bits | aura.zones);
+    Printed { stats, tags, traits, listen_mask, aura_zones }
 }
 
 /// The listen mask of each set of traits, over its triggers and auras that work in any of `zones`.

@@ -11,9 +11,19 @@ use crate::{
     work,
 };
 
-/// What has been worked out. It holds only while the state does not change.
+/// What has been worked out. It holds only while the state does not change. Most evaluations keep
+/// nothing, and then have nothing to make or drop.
 #[derive(Default)]
-pub(crate) struct Lookups {
+pub(crate) struct Lookups(Option<Box<Found>>);
+
+impl Lookups {
+    fn found(&mut self) -> &mut Found {
+        self.0.get_or_insert_default()
+    }
+}
+
+#[derive(Default)]
+struct Found {
     /// The stats of entities with many modifiers, by slot.
     stats: BTreeMap<(EntityId, u8), i32>,
     /// The tags of those entities.
@@ -28,7 +38,7 @@ impl Evaluator<'_> {
         if !self.charge_lookup(id) {
             return Some(state.stat_with(rules, id, slot.into(), self.with_auras));
         }
-        Some(*self.lookups.stats.entry((id, slot)).or_insert_with(|| {
+        Some(*self.lookups.found().stats.entry((id, slot)).or_insert_with(|| {
             self.meter.charge(state.lookup_work(id));
             state.stat(rules, id, slot.into())
         }))
@@ -39,7 +49,7 @@ impl Evaluator<'_> {
         if !self.charge_lookup(id) {
             return Some(state.has_tag(rules, id, tag, self.with_auras));
         }
-        let tags = self.lookups.tags.entry(id).or_insert_with(|| {
+        let tags = self.lookups.found().tags.entry(id).or_insert_with(|| {
             self.meter.charge(state.lookup_work(id) + rules.many_tags as u64);
             state.tags(rules, id)
         });
@@ -48,7 +58,7 @@ impl Evaluator<'_> {
 
     /// The cells on which something stands.
     pub(super) fn occupied(&mut self) -> CellSet {
-        *self.lookups.occupied.get_or_insert_with(|| {
+        *self.lookups.found().occupied.get_or_insert_with(|| {
             self.meter.charge(self.state.entities_work());
             let on_board = self.state.entities.iter().filter(|entity| entity.zone == Zone::Board);
             on_board.map(|entity| entity.cell).collect()

@@ -5,7 +5,7 @@ use crate::{
     Seat, arena,
     compiled::EventName,
     nodes::{Node, NodeId, NumberNode, Operator, Property},
-    state::{Item, Value, Zone, bounded},
+    state::{Item, Value, bounded},
     viewer::{Audience, Observer},
     work,
 };
@@ -190,7 +190,7 @@ impl Evaluator<'_> {
         let state = self.state;
         self.charge(self.entity_count / 8);
         let mut leads = vec![0_i64; self.rules.catalogue().lanes.len() + 1];
-        for id in state.oldest_first(|entity| entity.zone == Zone::Board) {
+        for &id in state.board(self.rules) {
             let worth = i64::from(self.with(Item::Entity(id), |evaluator| evaluator.number(value)));
             leads[usize::from(state[id].lane)] += state[id].owner.map_or(0, |owner| {
                 if owner == seat {

@@ -99,14 +99,12 @@ impl Evaluator<'_> {
             SetNode::LastTargets => scope.last.clone(),
             SetNode::Chosen => scope.chosen.clone(),
             SetNode::Zone { seats, zone } => self.zones(seats, zone),
-            SetNode::Friends => self.scan(|it| it.is_in(Zone::Board, scope.seat)),
+            SetNode::Friends => self.scan_board(|it| it.owner == Some(scope.seat)),
             SetNode::Foes => {
                 let team = self.state.team_of(scope.seat);
-                self.scan(|it| {
-                    it.zone == Zone::Board && it.owner.is_some_and(|owner| !team.contains(owner))
-                })
+                self.scan_board(|it| it.owner.is_some_and(|owner| !team.contains(owner)))
             }
-            SetNode::Everyone => self.scan(|it| it.zone == Zone::Board),
+            SetNode::Everyone => self.scan_board(|_| true),
             SetNode::Cards => {
                 self.charge(rules.compiled.cards.len() / 8);
                 let cards =
@@ -218,9 +216,7 @@ impl Evaluator<'_> {
                 _ => _ = cells.insert(self.cell_of(place).unwrap_or(0)),
             }
         }
-        self.scan(|it| {
-            it.zone == Zone::Board && (cells.contains(it.cell) || lanes >> it.lane & 1 == 1)
-        })
+        self.scan_board(|it| cells.contains(it.cell) || lanes >> it.lane & 1 == 1)
     }
 
     fn scan(&mut self, fits: impl Fn(&Entity) -> bool) -> Vec<Item> {
@@ -228,6 +224,16 @@ impl Evaluator<'_> {
         let found = self.state.oldest_first(fits);
         self.meter.charge(work::EVALUATION + found.len() as u64 / 2);
         found.into_iter().map(Item::Entity).collect()
+    }
+
+    /// As [`Self::scan`], at the same price, among the entities on the board.
+    fn scan_board(&mut self, fits: impl Fn(&Entity) -> bool) -> Vec<Item> {
+        self.charge(self.entity_count / 8);
+        let board = self.state.board(self.rules);
+        let mut found = Vec::with_capacity(board.len());
+        found.extend(board.iter().filter(|&&id| fits(&self.state[id])).map(|&id| Item::Entity(id)));
+        self.meter.charge(work::EVALUATION + found.len() as u64 / 2);
+        found
     }
 
     fn zones(&mut self, seats: NodeId, zone: Destination) -> Vec<Item> {

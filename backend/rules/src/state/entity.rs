@@ -4,7 +4,7 @@ use carom_protocol as wire;
 
 use super::Zone;
 use crate::{
-    Seat, SeatSet,
+    Ruleset, Seat, SeatSet,
     compiled::SeenBy,
     grid::Cell,
     nodes::CardId,
@@ -109,6 +109,16 @@ impl Entity {
 
     pub fn is_in(&self, zone: Zone, owner: impl Into<Option<Seat>>) -> bool {
         self.zone == zone && self.owner == owner.into()
+    }
+
+    /// What the entity's printed text listens for, or the ruleset's `[rules]` if it is a seat.
+    #[inline]
+    pub fn printed_listen_mask(&self, rules: &Ruleset) -> u64 {
+        match self.card {
+            Some(card) => rules.printed(card).listen_mask,
+            None if self.zone == Zone::Seat => rules.listen_masks[rules.game().rules as usize],
+            None => 0,
+        }
     }
 
     /// Entities with a lower order stand further left in their row.

@@ -2,6 +2,7 @@
 
 mod cost;
 mod dump;
+mod entities;
 mod entity;
 mod hash;
 mod ids;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 use carom_protocol as wire;
 pub use dump::{Dump, DumpLine};
+pub(crate) use entities::{Entities, EntityIds};
 pub(crate) use entity::{Entity, EntityId};
 pub(crate) use memories::Remembered;
 pub(crate) use modifiers::{Change, GrantId, Modifier, Modifiers};
@@ -55,7 +57,7 @@ pub struct State {
     pub(crate) seats: PerSeat<SeatState>,
     /// Every entity. The first ones stand for the seats, so that a seat's triggers work as a card's
     /// do.
-    pub(crate) entities: Vec<Entity>,
+    pub(crate) entities: Entities,
     /// For each entity, its ids for the seats from 2 on. Empty in a match that has none.
     pub(crate) further_ids: Vec<FurtherIds>,
     pub(crate) modifiers: Modifiers,
@@ -194,7 +196,7 @@ impl State {
             dice: Dice::new(seed),
             turn: 1,
             seats,
-            entities: Vec::new(),
+            entities: Entities::default(),
             further_ids: Vec::new(),
             modifiers: Modifiers::default(),
             aura_modifiers: Modifiers::default(),
@@ -310,18 +312,17 @@ impl State {
         self.entities.iter().enumerate().map(|(index, entity)| (EntityId(index as u16), entity))
     }
 
+    /// The entities on the board, oldest first.
+    #[inline]
+    pub(crate) fn board(&self, rules: &Ruleset) -> &[EntityId] {
+        &self.entities.roster(rules).board
+    }
+
     /// The entities that fit, oldest first. They are not in order of index, because that would
     /// reveal a card's place in a deck list.
     pub(crate) fn oldest_first(&self, fits: impl Fn(&Entity) -> bool) -> Vec<EntityId> {
-        self.oldest_first_by_id(|_, entity| fits(entity))
-    }
-
-    pub(crate) fn oldest_first_by_id(
-        &self,
-        fits: impl Fn(EntityId, &Entity) -> bool,
-    ) -> Vec<EntityId> {
         let mut found = Vec::new();
-        for (id, _) in self.all().filter(|&(id, entity)| fits(id, entity)) {
+        for (id, _) in self.all().filter(|(_, entity)| fits(entity)) {
             // The first allocation is large enough for most lists.
             found.reserve(if found.is_empty() { 16 } else { 1 });
             found.push(id);

@@ -2,7 +2,7 @@
 
 use carom_protocol as wire;
 
-use super::{EntityId, State};
+use super::{Entity, EntityId, State};
 use crate::{
     Ruleset, Seat,
     compiled::{Destination, End, LeftCards, SeenBy, ZoneRules},
@@ -49,6 +49,11 @@ impl Zone {
             Self::Lane => 10,
             Self::Declared(zone) => 16 + zone,
         }
+    }
+
+    /// Whether triggers and auras work there unless they name other zones.
+    pub fn is_in_play(self) -> bool {
+        matches!(self, Self::Seat | Self::Board | Self::Secret | Self::Lane)
     }
 
     pub fn holds_cards(self) -> bool {
@@ -197,11 +202,16 @@ impl State {
             Zone::Stack => return MAX_STACK.saturating_sub(self.stacked_plays().len()),
             _ => return usize::MAX,
         };
-        let held = self.all().filter(|&(id, entity)| {
+        let takes_room = |id: EntityId, entity: &Entity| {
             entity.is_in(zone, owner)
                 && lane.is_none_or(|lane| lane == entity.lane)
                 && !self.is_hero(id)
-        });
-        (limit as usize).saturating_sub(held.count())
+        };
+        let held = if zone == Zone::Board {
+            self.board(rules).iter().filter(|&&id| takes_room(id, &self[id])).count()
+        } else {
+            self.all().filter(|&(id, entity)| takes_room(id, entity)).count()
+        };
+        (limit as usize).saturating_sub(held)
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     limits::{MAX_MODIFIERS, MAX_READS},
     nodes::{EffectNode, Node, NodeId, Operation},
     ruleset::AURA,
-    state::{Change, EntityId, GrantId, Modifier, Scope, Zone},
+    state::{Change, EntityId, EntityIds, GrantId, Modifier, Scope},
     trace::Note,
     work,
 };
@@ -35,12 +35,10 @@ impl Resolver<'_> {
             self.trace_alone(|| Note::AurasDone);
         }
         self.meter.charge(self.state.entities_work() + self.state.modifiers_work());
-        for index in 0..self.state.entities.len() as u16 {
-            let id = EntityId(index);
-            if self.state[id].zone == Zone::Board {
-                self.meter.charge(work::LOOKUP);
-                self.forgive_lost_life(id);
-            }
+        let board = EntityIds::from_slice(self.state.board(self.rules));
+        self.meter.charge(work::each(board.len(), work::LOOKUP));
+        for id in board {
+            self.forgive_lost_life(id);
         }
     }
 

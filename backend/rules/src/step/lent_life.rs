@@ -10,24 +10,25 @@ impl Resolver<'_> {
         let (lent, full) = (self.state[id].temporary_life, self.state[id].full_life);
         self.note_life(id);
         let measures = self.state.engine.measures_lent_life();
-        let entity = &mut self.state[id];
+        let entity = &self.state[id];
         let mut lost = lent - entity.temporary_life;
         if measures {
             // Less may be lent though nothing was lost, as when a lasting change raises the life
             // that lies under an aura's `set`.
             lost = lost.min(full - entity.full_life);
         }
-        entity.wounds -= lost.clamp(0, entity.wounds.max(0));
+        let wounds = entity.wounds - lost.clamp(0, entity.wounds.max(0));
+        self.state.entities.set_wounds(id, wounds);
     }
 
     /// Stores what the next loss of life will be measured from.
     pub(super) fn note_life(&mut self, id: EntityId) {
-        let (lent, full) = if self.state.engine.measures_lent_life() {
+        let noted = if self.state.engine.measures_lent_life() {
             self.lent_and_full_life(id)
         } else {
             (self.life_added_for_a_time(id), 0)
         };
-        (self.state[id].temporary_life, self.state[id].full_life) = (lent, full);
+        self.state.entities.set_noted_life(id, noted);
     }
 
     /// How much of the entity's life is lent, and all of its life before wounds.

@@ -94,7 +94,8 @@ impl Resolver<'_> {
         if facts.amount <= 0 {
             return None;
         }
-        self.state[target].wounds = bounded(i64::from(wounds) + sign * i64::from(facts.amount));
+        let wounds_after = bounded(i64::from(wounds) + sign * i64::from(facts.amount));
+        self.state.entities.set_wounds(target, wounds_after);
         let full_event = FullEvent {
             source: self.snapshot(source),
             amount: facts.amount,
@@ -199,9 +200,9 @@ impl Resolver<'_> {
     pub(super) fn resolve_deaths(&mut self) -> bool {
         self.refresh_auras();
         self.meter.charge(self.state.entities_work());
-        let mut dying = self.state.oldest_first_by_id(|id, entity| {
-            entity.zone == Zone::Board && self.is_dying(id) && !self.state.is_hero(id)
-        });
+        let board = self.state.board(self.rules).iter().copied();
+        let mut dying: Vec<_> =
+            board.filter(|&id| self.is_dying(id) && !self.state.is_hero(id)).collect();
         if dying.is_empty() {
             return false;
         }

@@ -9,6 +9,7 @@ mod decks;
 mod delays;
 mod elimination;
 mod events;
+mod holders;
 mod lent_life;
 mod life;
 mod memories;
@@ -364,12 +365,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn vacate_the_air(&mut self) {
-        let mut gone = Vec::new();
-        for (index, entity) in (0..).zip(&mut self.state.entities) {
-            if entity.zone == Zone::Air {
-                entity.vacate();
-                gone.push(EntityId(index));
-            }
+        let in_the_air = self.state.all().filter(|(_, entity)| entity.zone == Zone::Air);
+        let gone: Vec<_> = in_the_air.map(|(id, _)| id).collect();
+        for &id in &gone {
+            self.state[id].vacate();
         }
         let lasting = if gone.is_empty() { 0 } else { self.state.lasting_size() };
         if lasting > 0 {

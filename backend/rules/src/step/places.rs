@@ -121,7 +121,7 @@ impl Resolver<'_> {
     }
 
     fn swap_lanes(&mut self, [a, b]: [u8; 2]) {
-        for entity in &mut self.state.entities {
+        for entity in self.state.entities.iter_mut() {
             if matches!(entity.zone, Zone::Board | Zone::Lane) && [a, b].contains(&entity.lane) {
                 entity.lane = if entity.lane == a { b } else { a };
             }

@@ -37,44 +37,6 @@ fn subject(event: Event, facts: &EventFacts) -> Option<EntityId> {
 }
 
 impl Resolver<'_> {
-    /// The face-up entities whose listen mask has this bit: seats first, and then oldest first.
-    pub(super) fn holders(&self, bit: u64) -> Vec<EntityId> {
-        let (rules, state) = (self.rules, &*self.state);
-        let off_board = rules.off_board_listen_mask & bit != 0;
-        let mut holders = state.oldest_first(|entity| {
-            let in_play =
-                matches!(entity.zone, Zone::Seat | Zone::Board | Zone::Secret | Zone::Lane);
-            !entity.face_down && (in_play || (off_board && entity.zone.holds_cards()))
-        });
-        if !state.eliminated_seats().is_empty() {
-            holders.retain(|&id| !self.has_stopped_with_its_seat(id));
-        }
-        self.meter.charge(state.entities_work() + 2 * state.modifiers_work());
-        self.meter.charge(work::each(holders.len(), 2 * work::LOOKUP + rules.many_tags as u64));
-        holders.retain(|&id| match state.unchanged_traits(rules, id) {
-            Some(traits) => self.any_listens(traits.iter().copied(), bit),
-            None => self.any_listens(state.traits(rules, id), bit),
-        });
-        holders
-    }
-
-    fn any_listens(&self, traits: impl Iterator<Item = u32>, bit: u64) -> bool {
-        let mut traits = traits.take_while(|_| self.meter.charge(1));
-        traits.any(|at| self.rules.listen_masks[at as usize] & bit != 0)
-    }
-
-    /// Only what is in play outlasts its seat, and that only if the ruleset keeps it. A team's zone
-    /// works for as long as the team is in.
-    pub(super) fn has_stopped_with_its_seat(&self, id: EntityId) -> bool {
-        let (state, zone) = (&*self.state, self.state[id].zone);
-        match state[id].owner {
-            None => false,
-            Some(_) if matches!(zone, Zone::Board | Zone::Secret) => false,
-            Some(owner) if zone.is_of_team(self.rules) => !state.is_team_in(state.team_of(owner)),
-            Some(owner) => state.is_eliminated(owner),
-        }
-    }
-
     /// The triggers that listen for the event. Those of the entity that the event is about come
     /// first.
     fn listeners(&mut self, event: Event, before: bool, facts: &EventFacts) -> Vec<Listener> {

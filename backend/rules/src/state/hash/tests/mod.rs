@@ -173,7 +173,7 @@ fn the_match_and_its_seats() {
         dice: Dice::new([0; 32]) => Dice::new([1; 32]);
         turn: 1 => 2;
         seats: PerSeat::defaults(SeatSet::PAIR) => PerSeat::from_fn(SeatSet::PAIR, |_| winner.clone());
-        entities: vec![Entity::new(None, Some(FIRST), Zone::Deck, 0)] => vec![];
+        entities: vec![Entity::new(None, Some(FIRST), Zone::Deck, 0)].into() => vec![].into();
         further_ids: vec![] => vec![one_at(5)];
         modifiers: Modifiers::default() => modifier(Change::Give(0));
         aura_modifiers: Modifiers::default() => modifier(Change::Give(0));
@@ -200,7 +200,7 @@ fn the_match_and_its_seats() {
 #[test]
 fn entities_and_their_modifiers() {
     let base = &blank();
-    let entity = check_fields!(base, |state, it| state.entities = vec![it], Entity {
+    let entity = check_fields!(base, |state, it| state.entities = vec![it].into(), Entity {
         card: None => Some(CardId(0));
         owner: Some(FIRST) => None;
         zone: Zone::Deck => Zone::Declared(0);
@@ -222,7 +222,7 @@ fn entities_and_their_modifiers() {
         insiders: SeatSet::EMPTY => SeatSet::PAIR, exempt "it follows from the owner, its team and the zone";
         metadata: None => Some(0), exempt "it only points to a deck's text, which no rule reads";
     });
-    check_fields!(base, |state, at| state.entities = vec![Entity { position: Some(at), ..entity }],
+    check_fields!(base, |state, at| state.entities = vec![Entity { position: Some(at), ..entity }].into(),
         Point {
             x: 0 => -1;
             y: 0 => -1;
