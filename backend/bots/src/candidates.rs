@@ -56,12 +56,12 @@ fn sizes(option: &wire::PlayOption) -> [usize; 5] {
         .map(|size| size.max(1))
 }
 
-fn count_ways(option: &wire::PlayOption) -> usize {
+pub(crate) fn count_ways(option: &wire::PlayOption) -> usize {
     sizes(option).into_iter().fold(1, usize::saturating_mul)
 }
 
 /// The play with one combination of [`sizes`], in which the target changes fastest.
-fn nth_way(option: &wire::PlayOption, mut way: usize, play: wire::Play) -> wire::Play {
+pub(crate) fn nth_way(option: &wire::PlayOption, mut way: usize, play: wire::Play) -> wire::Play {
     let [target, lane, cell, slot, payment] = sizes(option).map(|size| {
         let index = way % size;
         way /= size;

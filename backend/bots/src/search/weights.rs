@@ -1,0 +1,116 @@
+//! What a game's stats, tags and cards are worth, as far as its rules tell.
+//!
+//! The unit is one point of a stat. No stat is taken to be good. One counts for its card if the ruleset
+//! charges more for cards that have more of it, and against its card if raising it in an imagined match
+//! does its owner harm.
+
+use carom_protocol as wire;
+use carom_rules::{
+    Meter, Ruleset, Seat,
+    imagine::{Goal, ImaginedMatch, Place},
+    limits::MAX_STATS,
+};
+
+/// For how many rounds a stat's harm is expected to go on.
+const ROUNDS_OF_HARM: f64 = 2.0;
+
+pub(super) struct Weights {
+    /// Each goal, with the furthest that a seat is from it now or was at the start.
+    pub goals: Vec<(Goal, f64)>,
+    /// For each stat, the worth of a point on a card other than a hero.
+    pub stats: [f64; MAX_STATS],
+    /// The same on a hero, where only harm counts: the goals and scores say what else matters there.
+    pub hero_stats: [f64; MAX_STATS],
+    /// For each tag, whether a collectible card is printed with it.
+    pub printed_tags: Vec<bool>,
+    /// The mean worth of a card that has stats.
+    pub card: f64,
+    /// The worth that such a card has for each point of its cost. It is 0 in a game without costs.
+    pub cost: f64,
+}
+
+pub(super) fn cost_of(card: &wire::CardInfo) -> f64 {
+    card.cost.iter().map(|&cost| f64::from(cost)).sum()
+}
+
+fn stat_of(card: &wire::CardInfo, stat: usize) -> f64 {
+    card.stats.get(stat).copied().unwrap_or(0).into()
+}
+
+impl Weights {
+    pub fn probe(game: &ImaginedMatch, seat: Seat, meter: &Meter) -> Self {
+        let mut weights = Self::printed(game.rules(), meter);
+        let mut at_start = game.copy(meter);
+        at_start.undo_changes();
+        for goal in game.rules().goals() {
+            let seats = game.state().seats().iter();
+            let distances =
+                seats.flat_map(|seat| [game, &at_start].map(|it| it.distance(seat, goal, meter)));
+            weights.goals.push((goal, distances.max().unwrap_or(0).max(1) as f64));
+        }
+        weights.find_harmful_stats(game, seat, meter);
+        weights
+    }
+
+    fn printed(rules: &Ruleset, meter: &Meter) -> Self {
+        let catalogue = rules.catalogue();
+        let collectible = || catalogue.cards.iter().filter(|card| card.collectible);
+        let mut printed_tags = vec![false; catalogue.tags.len()];
+        collectible()
+            .flat_map(|card| &card.tags)
+            .for_each(|&tag| printed_tags[tag as usize] = true);
+
+        let cards: Vec<_> = collectible().filter(|it| it.stats.iter().any(|&it| it != 0)).collect();
+        meter.charge((collectible().count() + cards.len() * catalogue.stats.len()) as u64);
+        let mean = |of: &dyn Fn(&wire::CardInfo) -> f64| {
+            cards.iter().map(|card| of(card)).sum::<f64>() / cards.len().max(1) as f64
+        };
+        let mean_cost = mean(&cost_of);
+        let has_costs = mean(&|card| f64::from(cost_of(card) > 0.0)) > 0.5;
+        let costs_vary = has_costs && cards.iter().any(|card| cost_of(card) != mean_cost);
+        let (mut stats, mut card) = ([0.0; MAX_STATS], 0.0);
+        for (stat, weight) in stats.iter_mut().enumerate().take(catalogue.stats.len()) {
+            let printed = mean(&|card| stat_of(card, stat));
+            let with_cost = mean(&|card| stat_of(card, stat) * (cost_of(card) - mean_cost));
+            let is_paid_for = if costs_vary { with_cost > 0.0 } else { printed > 0.0 };
+            if is_paid_for || rules.life_stat() == Some(stat) {
+                *weight = 1.0;
+                card += printed;
+            }
+        }
+        let card = f64::max(card, 1.0);
+        let cost = if has_costs { card / mean_cost } else { 0.0 };
+        Self { goals: Vec::new(), stats, hero_stats: [0.0; MAX_STATS], printed_tags, card, cost }
+    }
+
+    /// Raises each stat of the seat's cards by one, lets a round go by with no plays, and compares.
+    fn find_harmful_stats(&mut self, game: &ImaginedMatch, seat: Seat, meter: &Meter) {
+        let (rules, state) = (game.rules(), game.state());
+        let in_a_round = if rules.catalogue().alternate_turns { state.seats().len() } else { 1 };
+        let alone = game.unopposed(seat, meter);
+        let after_a_round = |weights: &Self, mut game: ImaginedMatch| {
+            game.idle_until(state.turn() + in_a_round as u32, meter);
+            let own = game
+                .holdings(meter)
+                .filter(|it| it.owner == Some(seat) && it.place == Place::Board);
+            let life: f64 =
+                own.filter_map(|it| Some(f64::from(it.stats[rules.life_stat()?]))).sum();
+            weights.standing(&game, state.team_of(seat), meter) + life
+        };
+        let mut untouched = None;
+        for stat in (0..rules.catalogue().stats.len()).filter(|&it| rules.life_stat() != Some(it)) {
+            let mut raised = alone.copy(meter);
+            let cards = raised.raise_stat(seat, stat, 1);
+            if cards == 0 {
+                return;
+            }
+            let untouched =
+                *untouched.get_or_insert_with(|| after_a_round(self, alone.copy(meter)));
+            let change = (after_a_round(self, raised) - untouched) / cards as f64;
+            if change < 0.0 {
+                self.stats[stat] = change * ROUNDS_OF_HARM;
+                self.hero_stats[stat] = self.stats[stat];
+            }
+        }
+    }
+}
