@@ -13,6 +13,7 @@ mod random;
 mod random_play;
 mod rng;
 mod scripted;
+mod search;
 mod seat_knowledge;
 mod self_play;
 pub mod simulation;

@@ -22,6 +22,7 @@ mod format;
 mod format_lookup;
 mod from_view;
 mod grid;
+pub mod imagine;
 mod languages;
 pub mod limits;
 mod limits_reached;

@@ -167,6 +167,10 @@ impl Ruleset {
         &self.compiled.game
     }
 
+    pub(crate) fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
     pub(crate) fn node(&self, index: NodeId) -> &Node {
         &self.nodes[index as usize]
     }
