@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, mem::replace};
 
 use carom_protocol as wire;
 use carom_rules::{
-    compiled::{Card, Op, Type},
+    compiled::{Card, Need, Op, Type, Word},
     limits::MAX_OWN_NAMES,
 };
 
@@ -26,6 +26,8 @@ pub(super) struct Values<'a> {
     pub is_granted: bool,
     /// Whether a name is being read for a text to show, and not for the rules.
     is_for_text: bool,
+    /// Whether a value's own expression is being built.
+    is_in_value: bool,
     /// The names that have been read since this was last emptied.
     reads: Reads,
     /// Each value that a card or a kind gives and that is read, with whether the rules read it.
@@ -132,7 +134,28 @@ impl<'a> Builder<'a> {
             let node = builder.expression(value, Type::Number, Context::default())?;
             Some(Typed { node, is: Type::Number, at: value.at })
         };
-        self.with_locals(value.at, &[], Outer::Hidden, |_, _| None, body).map(|it| it.node)
+        let outer = replace(&mut self.values.is_in_value, true);
+        let typed = self.with_locals(value.at, &[], Outer::Hidden, |_, _| None, body);
+        self.values.is_in_value = outer;
+        Some(typed?.node)
+    }
+
+    /// Refuses in a value the words that only a play or a running effect can answer.
+    pub(super) fn check_word_in_value(&mut self, at: Span, word: &Word) -> Option<()> {
+        use Need::{Aim, Cell, Each, Event, Offer, Pay, Place, Running, Target};
+        let needs_a_play = matches!(
+            word.needs,
+            Target | Aim | Event | Each | Offer | Running | Pay | Cell | Place
+        );
+        if self.values.is_in_value && needs_a_play {
+            let message = format!(
+                "a value cannot use `{}`, since it must be known before its card is played; use \
+                 that in the effect",
+                word.name
+            );
+            return self.fail(at, message);
+        }
+        Some(())
     }
 
     fn printed_value(&mut self, at: Span, card: u32, name: &str) -> Option<u32> {
@@ -181,7 +204,10 @@ impl<'a> Builder<'a> {
         let Some(&Meaning::Listed(_, slot)) = self.meanings.get(name) else {
             return self.own_value(at, name);
         };
-        self.note_read(name);
+        // A granted text shows its holder's stats, whichever card grants it.
+        if !self.values.is_granted {
+            self.note_read(name);
+        }
         let args = [self.apply(at, Op::This, [])?, self.name_node(at, slot)?];
         self.apply(at, Op::Stat, args)
     }

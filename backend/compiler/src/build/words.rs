@@ -188,6 +188,7 @@ impl<'a> Builder<'a> {
         args: &[Expression],
         context: Context,
     ) -> Option<Typed> {
+        self.check_word_in_value(at, word)?;
         self.check_need(at, word, context)?;
         if word.op == Op::Opponent {
             self.check_has_one_opponent(at)?;

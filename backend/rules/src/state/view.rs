@@ -73,7 +73,8 @@ impl State {
         wire::View { turn: self.turn, seats, entities, window, zone_counts, format }
     }
 
-    fn shown_window(&self, rules: &Ruleset) -> Option<wire::Window> {
+    /// The window as every view has it.
+    pub fn shown_window(&self, rules: &Ruleset) -> Option<wire::Window> {
         let phases = self.phases.as_ref()?;
         let response = phases.window.is_some_and(|window| window.is_response);
         let policy = self.running_phase(rules).map(|phase| phase.policy()).unwrap_or_default();
