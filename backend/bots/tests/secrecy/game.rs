@@ -100,6 +100,7 @@ pub fn edited(mut sources: Sources, edits: &[(&str, &str)]) -> Sources {
 pub fn masks(edits: &[(&str, &str)]) -> Game {
     let mut sources = Sources::default();
     sources.insert("ruleset.toml", include_str!("../games/masks.toml"));
+    sources.insert("prying.toml", include_str!("../games/prying.toml"));
     let sources = edited(sources, edits);
     let other = edited(sources.clone(), &[(r#""parry", "fox"]"#, r#""pit", "charm"]"#)]);
     Game {

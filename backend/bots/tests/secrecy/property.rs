@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use carom_bots::{Bot, SeatKnowledge, Table};
 use carom_protocol::{self as wire, EventKind, command_action::Kind};
-use carom_rules::{ENGINE_VERSION, Ruleset, Seat, Setup, Viewer};
+use carom_rules::{ENGINE_VERSION, Meter, Ruleset, Seat, Setup, Viewer};
 
 use crate::game::Game;
 
@@ -150,7 +150,8 @@ pub fn sent_to(viewer: Viewer, rules: &Ruleset, setup: &Setup, script: &Script) 
             if let Viewer::Seat(seat) = viewer { Some(table.options(seat)) } else { None };
         let state = table.state();
         let window = (state.window(), table.awaited(), state.clock_share(rules));
-        format!("{window:?} {:?} {options:?} {:?}", state.view(rules, viewer), state.outcome())
+        let view = state.live_view(rules, viewer, &Meter::unlimited());
+        format!("{window:?} {view:?} {options:?} {:?}", state.outcome())
     };
     let mut sent = vec![standing(&table)];
     for (seat, action) in script {

@@ -14,7 +14,8 @@ impl Resolver<'_> {
         let (rules, state) = (self.rules, &*self.state);
         self.meter.charge(state.entities_work() + 2 * state.modifiers_work());
         let is_given = self.given_listen_mask() & bit != 0;
-        let may_listen = |id: &EntityId| is_given || state[*id].printed_listen_mask(rules) & bit != 0;
+        let may_listen =
+            |id: &EntityId| is_given || state[*id].printed_listen_mask(rules) & bit != 0;
         let is_heard_far = rules.off_board_listen_mask & bit != 0;
         let mut holders: EntityIds = if is_heard_far && (bit != AURA || is_given) {
             let face_up = state.oldest_first(|entity| {
