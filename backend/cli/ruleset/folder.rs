@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File},
-    io::Read,
+    io::{Read, Write},
     path::Path,
 };
 
@@ -24,9 +24,9 @@ pub fn read(dir: &Path) -> anyhow::Result<Sources> {
         "{} has no ruleset.toml; `carom ruleset new DIR` starts a ruleset",
         dir.display()
     );
-    let mut sources = Sources::default();
-    gather(dir, "", &mut sources)?;
-    Ok(sources)
+    let mut gathered = Gathered::default();
+    gather(dir, "", &mut gathered)?;
+    Ok(gathered.sources)
 }
 
 /// A folder if there is one by that name, and else a shipped game.
@@ -55,7 +55,35 @@ pub fn write(dir: &Path, name: &str, bytes: &[u8]) -> anyhow::Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-fn gather(dir: &Path, prefix: &str, sources: &mut Sources) -> anyhow::Result<()> {
+/// As [`write`], for a file that holds someone's work: it is whole whenever the program may stop.
+pub fn replace(dir: &Path, name: &str, bytes: &[u8]) -> anyhow::Result<()> {
+    // The real path, so that a link to a shared folder stays a link.
+    let Ok(path) = fs::canonicalize(dir.join(name)) else { return write(dir, name, bytes) };
+    // Its name starts with a dot, so it is never read as part of the ruleset.
+    let draft = path.with_file_name(format!(".carom-{}.tmp", std::process::id()));
+    let write_draft = || {
+        // A rename would also replace a file that is read-only.
+        let permissions = File::options().write(true).open(&path)?.metadata()?.permissions();
+        let mut file = File::create(&draft)?;
+        file.write_all(bytes)?;
+        file.set_permissions(permissions)?;
+        file.sync_all()
+    };
+    let replaced = write_draft().and_then(|()| fs::rename(&draft, &path));
+    if replaced.is_err() {
+        let _ = fs::remove_file(&draft);
+    }
+    replaced.with_context(|| format!("cannot write {}", path.display()))
+}
+
+#[derive(Default)]
+struct Gathered {
+    sources: Sources,
+    files: usize,
+    bytes: usize,
+}
+
+fn gather(dir: &Path, prefix: &str, gathered: &mut Gathered) -> anyhow::Result<()> {
     let cannot = |path: &Path| format!("cannot read {}", path.display());
     ensure!(
         prefix.matches('/').count() <= MAX_FOLDER_DEPTH,
@@ -70,20 +98,21 @@ fn gather(dir: &Path, prefix: &str, sources: &mut Sources) -> anyhow::Result<()>
         if name.starts_with(['.', '~']) {
             continue;
         } else if path.is_dir() {
-            gather(&path, &format!("{prefix}{name}/"), sources)?;
+            gather(&path, &format!("{prefix}{name}/"), gathered)?;
         } else if is_source {
-            let room =
-                MAX_SOURCE_BYTES - sources.iter().map(|(_, bytes)| bytes.len()).sum::<usize>();
+            let room = MAX_SOURCE_BYTES - gathered.bytes;
             let mut bytes = Vec::new();
             File::open(&path)
                 .and_then(|file| file.take(room as u64 + 1).read_to_end(&mut bytes))
                 .with_context(|| cannot(&path))?;
             ensure!(
-                bytes.len() <= room && sources.iter().count() < MAX_FILES,
+                bytes.len() <= room && gathered.files < MAX_FILES,
                 "{} takes the ruleset past its limit of {MAX_FILES} files and {MAX_SOURCE_BYTES} bytes",
                 path.display()
             );
-            sources.insert(format!("{prefix}{name}"), bytes);
+            gathered.files += 1;
+            gathered.bytes += bytes.len();
+            gathered.sources.insert(format!("{prefix}{name}"), bytes);
         }
     }
     Ok(())

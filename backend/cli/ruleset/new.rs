@@ -18,7 +18,7 @@ use crate::output::{Output, Verdict, program};
 pub struct Args {
     /// A new or empty folder
     dir: PathBuf,
-    /// Copy this shipped game: duel, classic, lanes, riposte, bazaar, tactics or carrom
+    /// Copy this shipped game: duel, classic, lanes, riposte, bazaar, tactics, carrom or delve
     #[arg(long, value_name = "NAME")]
     from: Option<String>,
 }

@@ -10,7 +10,7 @@ use toml::{
 use crate::{
     Sources,
     errors::{Report, Span},
-    limits::{MAX_FILES, MAX_SOURCE_BYTES},
+    limits::{MAX_ERRORS, MAX_FILES, MAX_SOURCE_BYTES},
     number::{NumberError, thousandths},
     text,
 };
@@ -152,7 +152,7 @@ pub(crate) fn open(name: &str, bytes: &[u8], report: &mut Report) -> (String, Sp
 pub(crate) fn parse(text: &str, at: Span, report: &mut Report) -> Table {
     let (table, faults) = DeTable::parse_recoverable(text);
     let mut file = File { text, at, report };
-    for fault in &faults {
+    for fault in faults.iter().take(MAX_ERRORS) {
         let at = file.span(fault.span().unwrap_or_default());
         let rest = text.get(at.start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
         file.report.error(at, text::with_look_alike(fault.message(), rest));

@@ -1,6 +1,6 @@
 //! The text of a file, in whichever Unicode encoding an editor or a spreadsheet saved it.
 
-use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 /// A file that is neither UTF-8 nor UTF-16.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,12 +13,7 @@ pub struct NotUnicode {
 /// Decodes UTF-8 or UTF-16 of either byte order, drops any byte-order mark, and ends each line with
 /// `\n` alone. Older code pages are refused, since the bytes do not say which one they are in.
 pub fn decode(bytes: &[u8]) -> Result<String, NotUnicode> {
-    // Text has no NUL, so a zero among the first two bytes is half of a UTF-16 code unit.
-    let encoding = match bytes {
-        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,
-        _ => UTF_8,
-    };
+    let encoding = encoding_of(bytes);
     let mut decoder = encoding.new_decoder_without_bom_handling();
     let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
     let mut text = String::with_capacity(room.unwrap_or_default());
@@ -33,6 +28,26 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotUnicode> {
     }
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     if is_valid { Ok(text) } else { Err(NotUnicode { readable: text }) }
+}
+
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    // Text has no NUL, so a zero among the first two bytes is half of a UTF-16 code unit.
+    match bytes {
+        [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => UTF_16BE,
+        _ => UTF_8,
+    }
+}
+
+/// Encodes a new text for a file as its `old` bytes were, so that the program that saved it can
+/// still open it. It always gets a byte-order mark, without which Excel guesses a code page.
+pub(crate) fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
+    let ending = if old.contains(&b'\r') { "\r\n" } else { "\n" };
+    let text = format!("\u{feff}{}", text.replace('\n', ending));
+    if encoding_of(old) == UTF_8 {
+        return text.into_bytes();
+    }
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 /// A syntax error's message, with its likely cause if the text at fault came from a word processor.

@@ -1,14 +1,16 @@
 //! The columns that a sheet may have, and how each one's cells are read.
 
-use super::numbers;
+use std::collections::BTreeMap;
+
+use super::{
+    cells::{as_name, check_undamaged},
+    numbers,
+};
 use crate::{
     document::{Data, Value},
     errors::Span,
     keys::{self, Key, Shape},
 };
-
-const SPREADSHEET_ERRORS: [&str; 9] =
-    ["#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#SPILL!", "#ERROR!"];
 
 /// A key of a card, or of one of a card's tables.
 #[derive(Clone)]
@@ -18,29 +20,25 @@ pub(super) struct Column {
     pub shape: Shape,
 }
 
-/// A cell as a name, so that `Powder Keg` is `powder_keg`.
-pub(super) fn as_name(cell: &str) -> String {
-    let words = cell.split(|letter: char| letter.is_whitespace() || matches!(letter, '-' | '.'));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_").to_lowercase()
-}
-
-/// Whether the cell marks a column or a row as the designer's own remark, which is ignored.
-pub(super) fn is_remark(cell: &str) -> bool {
-    cell.starts_with('#') && !SPREADSHEET_ERRORS.contains(&cell)
-}
-
 pub(super) struct Columns {
     /// Every column that a sheet may have. The stats and the costs come first.
     known: Vec<Column>,
     /// How many of `known` are stats and costs.
     numbers: usize,
+    /// The index in `known` of the first column that a header, as a name, may mean.
+    by_name: BTreeMap<String, usize>,
+    has_values: bool,
+}
+
+/// The names that a list at the top of the ruleset declares.
+fn declared<'v>(root: &'v Value, key: &str) -> impl Iterator<Item = &'v str> + use<'v> {
+    root.get(key).into_iter().flat_map(Value::items).filter_map(Value::as_text)
 }
 
 impl Columns {
     pub fn of(root: &Value) -> Self {
         let whole = |path: String| Column { path, shape: Shape::Whole };
-        let stats = root.get("stats").into_iter().flat_map(Value::items).filter_map(Value::as_text);
-        let mut known: Vec<_> = stats.map(|stat| whole(stat.to_owned())).collect();
+        let mut known: Vec<_> = declared(root, "stats").map(|it| whole(it.to_owned())).collect();
         if let Some(Value { data: Data::Table(resources), .. }) = root.get("resources") {
             let path =
                 |name| if resources.len() == 1 { "cost".into() } else { format!("cost.{name}") };
@@ -58,18 +56,28 @@ impl Columns {
         let card_keys = keys::CARD.keys().filter(|key| !keys::LATER_CARD_KEYS.contains(&key.name));
         known.extend(card_keys.filter_map(|key| plain("", key)));
         known.extend(keys::BODY.keys().filter_map(|key| plain("body.", key)));
-        Self { known, numbers }
+        // Release 0.1.0 ignored these columns, and refused the keys that bring them.
+        let value = |name| Column { path: format!("values.{name}"), shape: Shape::Expression };
+        known.extend(declared(root, "values").map(value));
+        if root.get("sets").is_some() {
+            known.push(Column { path: "set".to_owned(), shape: Shape::Name });
+        }
+        let by_name =
+            known.iter().enumerate().rev().map(|(at, it)| (it.path.replace('.', "_"), at));
+        let has_values = root.get("values").is_some();
+        Self { by_name: by_name.collect(), known, numbers, has_values }
     }
 
     pub fn find(&self, header: &str) -> Option<Column> {
         let name = as_name(header);
-        if let Some(column) = self.known.iter().find(|it| it.path.replace('.', "_") == name) {
-            return Some(column.clone());
+        if let Some(&index) = self.by_name.get(&name) {
+            return Some(self.known[index].clone());
         }
         let (table, key) = name.split_once('_')?;
         let shape = match table {
             "attributes" => Shape::Text,
             "cost" if header.contains('.') => Shape::Whole,
+            "values" if self.has_values && header.contains('.') => Shape::Expression,
             _ => return None,
         };
         Some(Column { path: format!("{table}.{key}"), shape })
@@ -93,16 +101,11 @@ impl Columns {
 
 impl Column {
     pub fn holds_numbers(&self) -> bool {
-        matches!(self.shape, Shape::Whole | Shape::Decimal)
+        matches!(self.shape, Shape::Whole | Shape::Decimal | Shape::Expression)
     }
 
     pub fn read(&self, cell: &str, at: Span, decimal_mark: Option<char>) -> Result<Data, String> {
-        if SPREADSHEET_ERRORS.contains(&cell) {
-            return Err(format!("the spreadsheet left its error `{cell}` here"));
-        }
-        if cell.contains(char::REPLACEMENT_CHARACTER) {
-            return Err("this is not UTF-8 or UTF-16; save the sheet as \"CSV UTF-8\"".to_owned());
-        }
+        check_undamaged(cell)?;
         let text = |text: String| Data::Text { text, verbatim: false };
         Ok(match (self.shape, cell.strip_suffix('%')) {
             (Shape::Decimal, Some(percent)) => match numbers::read(percent.trim(), decimal_mark)? {
@@ -110,6 +113,12 @@ impl Column {
                 _ => return Err("a percentage may have one decimal place at most".to_owned()),
             },
             (Shape::Whole | Shape::Decimal, _) => Data::Number(numbers::read(cell, decimal_mark)?),
+            (Shape::Expression, _) => match numbers::read(cell, decimal_mark) {
+                Ok(number) => Data::Number(number),
+                // With no letter, `1/2` or `3-4` is more likely a date than arithmetic.
+                Err(_) if cell.contains(char::is_alphabetic) => text(cell.to_owned()),
+                Err(fault) => return Err(fault),
+            },
             (Shape::Flag, _) => match cell.to_lowercase().as_str() {
                 "true" | "yes" | "1" => Data::Flag(true),
                 "false" | "no" | "0" => Data::Flag(false),

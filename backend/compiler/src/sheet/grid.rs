@@ -4,16 +4,27 @@
 use std::ops::Range;
 
 /// A cell that is not blank.
-pub(super) struct Cell {
+pub(crate) struct Cell {
     /// The cell's column, from 0.
     pub column: usize,
     pub bytes: Range<usize>,
     /// The cell's text, trimmed and without its quotes.
     pub text: String,
+    pub quoting: Quoting,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Quoting {
+    Bare,
+    Quoted,
+    /// More text follows the closing quote.
+    ClosedEarly,
+    /// The cell takes in the rest of the file.
+    Unclosed,
 }
 
 /// A row that is not blank.
-pub(super) struct Row {
+pub(crate) struct Row {
     /// The row's number, from 1, as a spreadsheet counts.
     pub number: usize,
     /// How many cells the row has, blank ones included.
@@ -21,16 +32,15 @@ pub(super) struct Row {
     pub cells: Vec<Cell>,
 }
 
-pub(super) struct Grid {
+pub(crate) struct Grid {
     pub separator: char,
     pub rows: Vec<Row>,
-    /// The offset of a quote that is never closed, and so takes in the rest of the file.
-    pub unclosed: Option<usize>,
 }
 
 impl Row {
     pub fn cell(&self, column: usize) -> Option<&Cell> {
-        self.cells.iter().find(|cell| cell.column == column)
+        let found = self.cells.binary_search_by_key(&column, |cell| cell.column);
+        found.ok().map(|index| &self.cells[index])
     }
 
     /// The cell's address, such as `C4`.
@@ -41,25 +51,30 @@ impl Row {
     }
 }
 
-pub(super) fn split(text: &str, separator: char) -> Grid {
-    let mut grid = Grid { separator, rows: Vec::new(), unclosed: None };
+pub(crate) fn split(text: &str, separator: char) -> Grid {
+    let mut grid = Grid { separator, rows: Vec::new() };
     // Excel takes a first line of `sep=` as naming the separator, and does not show it as a row.
     let first_row = if text.starts_with("sep=") { 0 } else { 1 };
     let mut row = Row { number: first_row, width: 0, cells: Vec::new() };
     let mut at = 0;
     while at <= text.len() {
         let start = text.len() - text[at..].trim_start_matches(' ').len();
-        let (mut content, after_quotes) = match text[start..].strip_prefix('"').map(unquote) {
-            None => (String::new(), start),
-            Some(Some((content, rest))) => (content, text.len() - rest.len()),
-            Some(None) => return Grid { unclosed: Some(start), ..grid },
-        };
+        let (mut content, after_quotes, mut quoting) =
+            match text[start..].strip_prefix('"').map(unquote) {
+                None => (String::new(), start, Quoting::Bare),
+                Some(Some((content, rest))) => (content, text.len() - rest.len(), Quoting::Quoted),
+                Some(None) => (text[start..].to_owned(), text.len(), Quoting::Unclosed),
+            };
         let rest = &text[after_quotes..];
-        let end = after_quotes + rest.find([separator, '\n']).unwrap_or(rest.len());
-        content.push_str(&text[after_quotes..end]);
+        let bare = &rest[..rest.find([separator, '\n']).unwrap_or(rest.len())];
+        let end = after_quotes + bare.len();
+        if quoting == Quoting::Quoted && !bare.trim().is_empty() {
+            quoting = Quoting::ClosedEarly;
+        }
+        content.push_str(bare);
         if !content.trim().is_empty() {
             let text = content.trim().to_owned();
-            row.cells.push(Cell { column: row.width, bytes: start..end, text });
+            row.cells.push(Cell { column: row.width, bytes: start..end, text, quoting });
         }
         row.width += 1;
         if !text[end..].starts_with(separator) {

@@ -24,11 +24,11 @@ fn with_sheet(sheet: impl Into<Vec<u8>>) -> Sources {
     sources
 }
 
-fn hash(sources: &Sources) -> [u8; 32] {
+pub(super) fn hash(sources: &Sources) -> [u8; 32] {
     compile(sources).unwrap_or_else(|errors| panic!("{errors}")).hash()
 }
 
-fn messages(found: &[Error]) -> Vec<String> {
+pub(super) fn messages(found: &[Error]) -> Vec<String> {
     let near = |it: &Error| it.near.as_ref().map_or(String::new(), |near| format!(" -> {near}"));
     found.iter().map(|it| format!("{}{}", it.message, near(it))).collect()
 }
@@ -136,7 +136,7 @@ fn what_is_wrong_or_ambiguous_gets_a_message_that_names_its_cell() {
         (b"card,cost\n,,\n", "cell A1: the sheet has no rows".into()),
     ];
     let whole_files: [(&[u8], String); 3] = [
-        (b"card,text\nscout,\"open\npowder_keg,b", "this quote is never closed".into()),
+        (b"card,text\nscout,\"open\npowder_keg,b", "cell B2: this quote is never closed".into()),
         (b"scout,1\n", "the sheet needs a header".into()),
         (b"", "the sheet needs a header".into()),
     ];
@@ -164,7 +164,8 @@ fn whatever_is_left_out_is_warned_of() {
     let mut misnamed = Sources::default();
     misnamed.insert("ruleset.toml", GAME);
     misnamed.insert("tiny - cards.csv", CLEAN);
-    assert_eq!(warnings(misnamed), ["this file is not read; the balance sheet is `cards.csv`"]);
+    let advice = r#"call it `cards.csv`, or write `sheets = ["tiny - cards.csv"]`"#;
+    assert_eq!(warnings(misnamed), [format!("this file is not read; if it has cards, {advice}")]);
 }
 
 #[test]
