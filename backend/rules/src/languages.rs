@@ -12,7 +12,7 @@ impl Ruleset {
     /// The tag of the ruleset's language that is nearest to the one asked for: `pt-BR`, then `pt`,
     /// then the ruleset's own, which is empty if it names none. Any text may be asked for.
     pub fn nearest_language(&self, tag: &str) -> &str {
-        let wanted = tag.get(..tag.len().min(2 * MAX_LANGUAGE_TAG_BYTES)).unwrap_or_default();
+        let wanted = &tag[..tag.floor_char_boundary(2 * MAX_LANGUAGE_TAG_BYTES)];
         let offered = &self.catalogue().languages;
         // Unix and Java write `pt_BR`.
         let wanted = wanted.replace('_', "-");
@@ -47,7 +47,8 @@ fn translate(catalogue: &mut wire::Catalogue, language: &Language) {
         for part in live_text.iter_mut().filter(|part| part.form != 0) {
             part.form += earlier_forms;
         }
-        put(catalogue, translation, live_text);
+        let text = translation.full_text(catalogue, &language.plural_forms);
+        put(catalogue, translation, text, live_text);
     }
     for instruction in &language.instructions {
         let known = &mut catalogue.instructions;
@@ -58,8 +59,13 @@ fn translate(catalogue: &mut wire::Catalogue, language: &Language) {
     }
 }
 
-fn put(catalogue: &mut wire::Catalogue, translation: &Translation, live_text: Vec<wire::TextPart>) {
-    let (index, text) = (translation.index as usize, translation.text.clone());
+fn put(
+    catalogue: &mut wire::Catalogue,
+    translation: &Translation,
+    text: String,
+    live_text: Vec<wire::TextPart>,
+) {
+    let index = translation.index as usize;
     match translation.kind() {
         TextKind::GameTitle => catalogue.title = text,
         TextKind::CardTitle => catalogue.cards[index].title = text,
@@ -79,5 +85,6 @@ fn put(catalogue: &mut wire::Catalogue, translation: &Translation, live_text: Ve
         TextKind::ZoneTitle => catalogue.zones[index].title = text,
         TextKind::FormatTitle => catalogue.formats[index].title = text,
         TextKind::AnswerTitle => catalogue.answer_titles[index] = text,
+        TextKind::PromptTitle => catalogue.prompt_titles[index] = text,
     }
 }

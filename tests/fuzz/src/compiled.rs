@@ -23,6 +23,9 @@ pub fn seeds() -> Vec<Vec<u8>> {
 /// Opens a match from decks and one from a scenario, and makes all that a client would be sent.
 pub(super) fn play(rules: &Ruleset) {
     Encoding::Json.encode(rules.catalogue());
+    for tag in &rules.catalogue().languages {
+        Encoding::Json.encode(&rules.catalogue_in(tag));
+    }
     let seed = rules.hash();
     let scenario = rules.catalogue().scenarios.first().cloned();
     for scenario in [None].into_iter().chain(scenario.map(Some)) {

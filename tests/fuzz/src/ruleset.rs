@@ -41,11 +41,17 @@ pub(super) fn shipped_files(ending: &str) -> Vec<File> {
     files
 }
 
-pub(super) fn compile_with(files: &[File], input: &[u8]) {
-    let Some((&pick, text)) = input.split_first() else { return };
+/// The game that the input's first byte picks, with the rest in the place of its file.
+pub(super) fn with_input(files: &[File], input: &[u8]) -> Option<Sources> {
+    let (&pick, text) = input.split_first()?;
     let (sources, name) = &files[usize::from(pick) % files.len()];
     let mut sources = sources.clone();
     sources.insert(name, text);
+    Some(sources)
+}
+
+pub(super) fn compile_with(files: &[File], input: &[u8]) {
+    let Some(sources) = with_input(files, input) else { return };
     match compile(&sources) {
         Ok(rules) => super::compiled::play(&rules),
         Err(errors) => {

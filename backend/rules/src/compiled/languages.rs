@@ -32,10 +32,54 @@ pub struct Translation {
     /// Which of the catalogue's cards, abilities or other things has the text.
     #[prost(uint32, tag = "2")]
     pub index: u32,
+    /// Empty for a card's text that follows from `live_text` and the card's printed values.
     #[prost(string, tag = "3")]
     pub text: String,
     #[prost(message, repeated, tag = "4")]
     pub live_text: Vec<wire::TextPart>,
+}
+
+impl Translation {
+    /// Leaves out a text that its parts imply, which halves the size of a language. `forms` are
+    /// those of the translation's language.
+    pub fn drop_implied_text(&mut self, catalogue: &wire::Catalogue, forms: &[wire::PluralForm]) {
+        if self.implied_text(catalogue, forms).is_some_and(|text| text == self.text) {
+            self.text.clear();
+        }
+    }
+
+    pub(crate) fn full_text(
+        &self,
+        catalogue: &wire::Catalogue,
+        forms: &[wire::PluralForm],
+    ) -> String {
+        let implied = if self.text.is_empty() { self.implied_text(catalogue, forms) } else { None };
+        implied.unwrap_or_else(|| self.text.clone())
+    }
+
+    /// For a card's live text, its parts with the card's printed values.
+    fn implied_text(
+        &self,
+        catalogue: &wire::Catalogue,
+        forms: &[wire::PluralForm],
+    ) -> Option<String> {
+        if self.kind() != TextKind::CardText || self.live_text.is_empty() {
+            return None;
+        }
+        let values = &catalogue.cards.get(self.index as usize)?.values;
+        let printed = |value: u32| {
+            let named = values.iter().find(|it| Some(it.name) == value.checked_sub(1));
+            named.map_or(0, |it| it.number)
+        };
+        let mut text = String::new();
+        for part in &self.live_text {
+            if part.form == 0 || forms.get(part.form as usize - 1)?.has(printed(part.form_of)) {
+                text.push_str(&part.text);
+                text.extend((part.value != 0).then(|| printed(part.value).to_string()));
+            }
+        }
+        Some(text)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Enumeration)]
@@ -50,6 +94,7 @@ pub enum TextKind {
     ZoneTitle = 6,
     FormatTitle = 7,
     AnswerTitle = 8,
+    PromptTitle = 9,
 }
 
 impl TextKind {
@@ -64,6 +109,7 @@ impl TextKind {
             Self::ZoneTitle => catalogue.zones.len(),
             Self::FormatTitle => catalogue.formats.len(),
             Self::AnswerTitle => catalogue.answer_titles.len(),
+            Self::PromptTitle => catalogue.prompt_titles.len(),
         }
     }
 }
@@ -84,6 +130,7 @@ impl Compiled {
             && listed.language.is_empty()
             && listed.languages.is_empty()
             && listed.instructions.is_empty()
-            && listed.answer_titles.is_empty())
+            && listed.answer_titles.is_empty()
+            && listed.prompt_titles.is_empty())
     }
 }

@@ -20,7 +20,8 @@ impl Compiled {
         ensure(listed.languages.iter().all(is_tag), "a language's tag is not one")?;
         ensure(listed.instructions.is_empty(), "the ruleset's own instructions are translated")?;
         ensure(
-            [0, listed.answers.len()].contains(&listed.answer_titles.len()),
+            [0, listed.answers.len()].contains(&listed.answer_titles.len())
+                && [0, listed.prompts.len()].contains(&listed.prompt_titles.len()),
             "titles and their names differ in number",
         )?;
         self.languages.iter().try_for_each(|language| self.check_language(language))
