@@ -106,6 +106,11 @@ pub const RESOLVE: &[&str] = &["when_due", "at_end"];
 pub const RULESET: Section = section("ruleset", &[&[
     key("name", Name, "The name that queues and commands use."),
     key("title", Text, "The name that players see."),
+    key("sheets", List(&Text), "The CSV files that hold cards. Without it, `cards.csv` is read."),
+    key("language", Text, "The tag of the language that the ruleset's own texts are in, such as `en`."),
+    key("languages", Map(&Table(&LANGUAGE)), "The other languages, by tag."),
+    key("prompt_titles", Map(&Text), "What players see for each prompt."),
+    key("answer_titles", Map(&Text), "What players see for each named answer."),
     key("lowest_build", Whole, "Clients with a lower build are told to update."),
     key("stats", NAMES, "The numbers that cards have, in the order that views give them."),
     key("values", NAMES, "The numbers that a card may give for its own effects and texts to read."),
@@ -140,6 +145,12 @@ pub const RULESET: Section = section("ruleset", &[&[
     key("kinds", Map(&Table(&CARD)), "What the cards of each kind share."),
     key("cards", Map(&Table(&CARD)), "The cards."),
     key("scenarios", Map(&Table(&SCENARIO)), "Set boards and encounters to start a match from."),
+]]);
+
+#[rustfmt::skip]
+pub const LANGUAGE: Section = section("language", &[&[
+    key("sheet", Text, "Its CSV file, which `carom ruleset translate` writes."),
+    key("fallback", Text, "The tag of the language whose texts stand for those that this one lacks."),
 ]]);
 
 pub const LEFT_CARDS: &[&str] = &["removed", "kept", "neutral"];

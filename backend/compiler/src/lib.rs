@@ -11,6 +11,7 @@ mod document;
 mod errors;
 mod format_decks;
 mod keys;
+mod languages;
 pub mod limits;
 mod message;
 mod number;
@@ -27,21 +28,38 @@ mod trial;
 use carom_rules::{Format, LoadError, Meter, Ruleset, compiled::Compiled};
 pub use cases::{CaseResult, Cases, compile_cases};
 pub use errors::{Error, Errors};
+pub use languages::{LanguageStatus, TextRow};
 pub use play_warnings::limit_warnings;
 use prost::Message;
 pub use shipped::{is_offered_by_default, shipped, shipped_ruleset};
 pub use sources::Sources;
 
-/// Compiles `ruleset.toml`, every other `.toml` file outside `tests/`, and `cards.csv`.
+/// Compiles `ruleset.toml`, every other `.toml` file outside `tests/`, and the sheets.
 pub fn compile(sources: &Sources) -> Result<Ruleset, Errors> {
     compile_with_warnings(sources).map(|(ruleset, _)| ruleset)
 }
 
 /// As [`compile`], and also returns warnings about what is ignored or does nothing.
 pub fn compile_with_warnings(sources: &Sources) -> Result<(Ruleset, Vec<Error>), Errors> {
+    compile_fully(sources).map(|Compilation { ruleset, warnings, .. }| (ruleset, warnings))
+}
+
+/// A ruleset, with all else that compiling it found.
+#[derive(Debug)]
+pub struct Compilation {
+    pub ruleset: Ruleset,
+    pub warnings: Vec<Error>,
+    /// One for each language besides the ruleset's own.
+    pub languages: Vec<LanguageStatus>,
+}
+
+pub fn compile_fully(sources: &Sources) -> Result<Compilation, Errors> {
     let mut report = errors::Report::default();
     let document = read(sources, &mut report)?;
-    let (compiled, _) = build::build(&document, &[], &mut report);
+    let (mut compiled, _, texts) = build::build_with_texts(&document, &[], &mut report);
+    // A translation is checked against its source, so that must be right first.
+    report.fail_if_errors()?;
+    let languages = languages::apply(sources, &document, &mut compiled, &texts, &mut report);
     let ruleset = load(&compiled, &document, &mut report)?;
     format_decks::check(&ruleset, &document, &mut report);
     report.fail_if_errors()?;
@@ -53,7 +71,17 @@ pub fn compile_with_warnings(sources: &Sources) -> Result<(Ruleset, Vec<Error>),
         report.error(at, format!("a match ends before any seat has acted; {advice}"));
         return Err(report.errors());
     }
-    Ok((ruleset, report.warnings()))
+    Ok(Compilation { ruleset, warnings: report.warnings(), languages })
+}
+
+/// The language sheets that must be written for each to have a row for every text.
+pub fn refresh_languages(sources: &Sources) -> Result<Sources, Errors> {
+    let mut report = errors::Report::default();
+    let document = read(sources, &mut report)?;
+    let (compiled, _, texts) = build::build_with_texts(&document, &[], &mut report);
+    report.fail_if_errors()?;
+    let changed = languages::refreshed(sources, &document, &compiled, &texts, &mut report);
+    report.fail_if_errors().map(|()| changed)
 }
 
 fn read(sources: &Sources, report: &mut errors::Report) -> Result<document::Value, Errors> {

@@ -1,8 +1,8 @@
 //! Bounds on a ruleset's files. Those on what they describe are in `carom_rules::limits`.
 
 pub const MAX_FILES: usize = 1_000;
-/// The size of all of a ruleset's files together.
-pub const MAX_SOURCE_BYTES: usize = 8 << 20;
+/// The size of all of a ruleset's files together, with its language sheets.
+pub const MAX_SOURCE_BYTES: usize = 96 << 20;
 pub const MAX_NAME_BYTES: usize = 64;
 /// The size of a title, a card's text, an art key or an attribute.
 pub const MAX_TEXT_BYTES: usize = 2_000;

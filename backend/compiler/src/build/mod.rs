@@ -13,6 +13,7 @@ mod fields;
 mod formats;
 mod game_settings;
 mod grid;
+mod languages;
 mod live_text;
 mod locals;
 mod names;
@@ -40,7 +41,8 @@ use carom_rules::{
     compiled::{Compiled, Event, Node, Op, Traits},
     limits::{MAX_DEPTH, MAX_NODES},
 };
-use live_text::{LiveText, TextOf, WrittenText};
+pub(crate) use live_text::TextOf;
+use live_text::{LiveText, WrittenText};
 use locals::Local;
 use names::Meaning;
 use source_map::SourceMapper;
@@ -54,6 +56,9 @@ use crate::{
     limits::MAX_WORDS,
 };
 
+/// The text of each card, ability and mode that has one.
+pub(crate) type Texts = BTreeMap<TextOf, WrittenText>;
+
 /// Builds the ruleset and its test cases. The expressions of `case_files` become nodes of the
 /// ruleset, so a ruleset that is built with any is only good for running them.
 pub(crate) fn build(
@@ -61,6 +66,16 @@ pub(crate) fn build(
     case_files: &[Value],
     report: &mut Report,
 ) -> (Compiled, Vec<Case>) {
+    let (compiled, cases, _) = build_with_texts(root, case_files, report);
+    (compiled, cases)
+}
+
+/// As [`build`], and also returns the texts as they were written, for translations to follow.
+pub(crate) fn build_with_texts(
+    root: &Value,
+    case_files: &[Value],
+    report: &mut Report,
+) -> (Compiled, Vec<Case>, Texts) {
     let out = Compiled {
         nodes: vec![Node::default()],
         traits: vec![Traits::default()],
@@ -112,9 +127,10 @@ pub(crate) fn build(
     builder.check_phase_words_have_phases();
     builder.check_values();
     builder.check_unused_definitions();
+    builder.languages();
     builder.out.catalogue.lowest_level = builder.out.lowest_level();
     builder.out.format = builder.out.lowest_engine().version();
-    (builder.out, cases)
+    (builder.out, cases, builder.texts)
 }
 
 struct Builder<'a> {
@@ -141,8 +157,7 @@ struct Builder<'a> {
     locals: Vec<Local>,
     values: Values<'a>,
     live_text: LiveText,
-    /// The text of each card, ability and mode that has one.
-    texts: BTreeMap<TextOf, WrittenText>,
+    texts: Texts,
     /// The definitions that are being compiled, outermost first.
     expanding: Vec<String>,
     used_definitions: BTreeSet<String>,

@@ -9,6 +9,8 @@ const WORDS: &str = include_str!("../../../../docs/ruleset-words.md");
 const FRAMES: &str = include_str!("../../../../docs/ruleset-frames.md");
 const SEATS_PAGE: &str = include_str!("../../../../docs/ruleset-seats.md");
 const FORMATS: &str = include_str!("../../../../docs/ruleset-formats.md");
+const SHEETS: &str = include_str!("../../../../docs/ruleset-sheets.md");
+const LANGUAGES: &str = include_str!("../../../../docs/ruleset-languages.md");
 const TOOLS: &str = include_str!("../../../../docs/ruleset-tools.md");
 
 /// Every section, the outermost first.
@@ -17,7 +19,7 @@ const SECTIONS: &[&Section] = &[
     &RULESET, &TURNS, &HAND, &BOARD, &END, &RESOURCE, &DECK, &STARTER, &ARENA, &BOX, &CARD, &BODY,
     &TRAITS, &ABILITY, &TRIGGER, &AURA, &SCENARIO, &SIDE, &PLACED, &SCRIPTED_TURN, &SCRIPTED_PLAY,
     &COUNTER, &MEMORY, &DEFINITION, &OUTLINE, &MODE, &PAY, &ABOUT, &NEUTRAL_SIDE, &PHASE, &STACK,
-    &ZONE, &GRID, &SEATS, &SCENARIO_SIDE,
+    &ZONE, &GRID, &SEATS, &SCENARIO_SIDE, &LANGUAGE,
 ];
 
 /// The first cell of each row of a table that has the word there.
@@ -46,7 +48,10 @@ fn every_word_and_event_has_a_row_that_is_marked_if_it_needs_version_2() {
 
 #[test]
 fn every_key_has_a_row() {
-    assert_eq!(keys_with_no_row(SECTIONS, &[REFERENCE, WORDS, FRAMES, SEATS_PAGE]), [""; 0]);
+    assert_eq!(
+        keys_with_no_row(SECTIONS, &[REFERENCE, WORDS, FRAMES, SEATS_PAGE, SHEETS, LANGUAGES]),
+        [""; 0]
+    );
     assert_eq!(keys_with_no_row(&[&FORMAT], &[FORMATS]), [""; 0]);
     let of_cases = [&CASE, &CASE_PLAY, &CASE_PASS, &CASE_CONCEDE, &CASE_PICK, &CASE_CANDIDATE];
     // One row stands for all seats, and names the first and the last.
