@@ -30,7 +30,7 @@ impl Admin {
         new: &NewMatch,
         idempotency_key: &str,
     ) -> Result<MatchInfo, Error> {
-        self.http.check_pace(new.pace()).await?;
+        self.http.check_terms(new.pace(), &new.format).await?;
         let request = self.http.post(&["admin", "matches"], new).bearer_auth(&self.token);
         self.http.call(request.header("Idempotency-Key", idempotency_key)).await
     }

@@ -18,6 +18,8 @@ pub struct ClientOptions {
 pub struct Client {
     http: Http,
     build: u32,
+    /// The tag that catalogues are asked for in, or empty.
+    language: String,
 }
 
 impl Client {
@@ -30,7 +32,13 @@ impl Client {
     /// As [`Self::new`], with options.
     pub fn with_options(url: &str, options: &ClientOptions) -> Result<Self, Error> {
         let http = Http::new(url, options.root_certificate_pem.as_deref())?;
-        Ok(Self { http, build: options.build })
+        Ok(Self { http, build: options.build, language: String::new() })
+    }
+
+    /// The same client, which asks for catalogues in a language such as `pt-BR`. It gets the nearest
+    /// that a ruleset has, and `Catalogue.language` says which. An empty tag asks for none.
+    pub fn with_language(&self, tag: &str) -> Self {
+        Self { language: tag.into(), ..self.clone() }
     }
 
     /// Signs in with a random secret of 32 to 256 characters that is kept on the device. An empty
@@ -60,9 +68,21 @@ impl Client {
         self.http.call(self.http.get(&["rulesets"])).await
     }
 
-    /// The cards and arena of a ruleset. A hash's catalogue never changes, so it can be cached.
+    /// The cards and arena of a ruleset, in the client's [language](Self::with_language). A catalogue
+    /// never changes, so it can be cached by its hash and that language.
     pub async fn catalogue(&self, ruleset_hash: &str) -> Result<Catalogue, Error> {
-        self.http.call(self.http.get(&["rulesets", ruleset_hash])).await
+        let request = || self.http.get(&["rulesets", ruleset_hash]);
+        if self.language.is_empty() {
+            return self.http.call(request()).await;
+        }
+        match self.http.call(request().query(&[("language", &self.language)])).await {
+            // Release 0.1.0 refuses the query's key, and none of its rulesets has a language.
+            Err(Error::Problem(problem)) if problem.code == "bad_request" => {
+                let plain: Catalogue = self.http.call(request()).await?;
+                if plain.languages.is_empty() { Ok(plain) } else { Err(Error::Problem(problem)) }
+            }
+            answer => answer,
+        }
     }
 }
 

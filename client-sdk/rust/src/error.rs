@@ -27,6 +27,9 @@ pub enum Error {
     /// The server is of release 0.1.0, which would have made a live match. Nothing was made.
     #[error("the server is too old for slow matches: it needs a release after 0.1.0")]
     NoSlowPace,
+    /// The server is of release 0.1.0, which would have ignored the format. Nothing was made.
+    #[error("the server is too old for formats: it needs a release after 0.1.0")]
+    NoFormats,
 }
 
 impl Error {

@@ -31,8 +31,8 @@ pub(crate) struct Http {
     base: Arc<Url>,
     client: reqwest::Client,
     pub(crate) tls: Arc<rustls::ClientConfig>,
-    /// Whether the last call that succeeded named a level with slow matches.
-    knows_slow_pace: Arc<AtomicBool>,
+    /// Whether the last call that succeeded named level 2 or later, as every release after 0.1.0 does.
+    knows_level_2: Arc<AtomicBool>,
 }
 
 impl Http {
@@ -51,31 +51,29 @@ impl Http {
             .no_proxy()
             .build()
             .map_err(|error| Error::BadCertificate(error.to_string()))?;
-        Ok(Self {
-            base: Arc::new(base),
-            client,
-            tls: Arc::new(tls),
-            knows_slow_pace: Arc::default(),
-        })
+        Ok(Self { base: Arc::new(base), client, tls: Arc::new(tls), knows_level_2: Arc::default() })
     }
 
     pub(crate) async fn sign_in(&self, proof: Proof, name: &str) -> Result<Session, Error> {
         self.call(self.post(&["sessions"], &SignIn { proof: Some(proof), name: name.into() })).await
     }
 
-    pub(crate) fn knows_slow_pace(&self) -> bool {
-        self.knows_slow_pace.load(Relaxed)
+    pub(crate) fn knows_level_2(&self) -> bool {
+        self.knows_level_2.load(Relaxed)
     }
 
-    /// Fails if the server would drop this `pace` from a request, and so make a live match of it.
-    pub(crate) async fn check_pace(&self, pace: &str) -> Result<(), Error> {
-        if pace != "slow" {
-            return Ok(());
-        }
-        if !self.knows_slow_pace() {
+    /// Fails if the server would drop this `pace` or `format` from a request, and so make another
+    /// kind of match than was asked for.
+    pub(crate) async fn check_terms(&self, pace: &str, format: &str) -> Result<(), Error> {
+        let too_old = match (pace, format) {
+            ("slow", _) => Error::NoSlowPace,
+            (_, "") => return Ok(()),
+            _ => Error::NoFormats,
+        };
+        if !self.knows_level_2() {
             self.call::<RulesetList>(self.get(&["rulesets"])).await?;
         }
-        if self.knows_slow_pace() { Ok(()) } else { Err(Error::NoSlowPace) }
+        if self.knows_level_2() { Ok(()) } else { Err(too_old) }
     }
 
     pub(crate) fn socket_url(&self, route: &[&str]) -> Url {
@@ -124,7 +122,7 @@ impl Http {
         } else if is_protobuf {
             let named = response.headers().get(Level::HEADER).and_then(|value| value.to_str().ok());
             let level = named.and_then(Level::answer_header).unwrap_or(Level::FIRST);
-            self.knows_slow_pace.store(level >= Level::FOR_SLOW_PACE, Relaxed);
+            self.knows_level_2.store(level >= Level::FOR_SLOW_PACE, Relaxed);
             M::decode(body.as_slice()).map_err(|error| bad_answer(error.to_string()))
         } else {
             Err(bad_answer(format!("its type is {}", media_type.unwrap_or("not given"))))
@@ -189,7 +187,7 @@ mod tests {
                 write!(&stream, "HTTP/1.1 200 OK\r\n{head}\r\n").unwrap();
             });
 
-            assert_eq!(Http::new(&url, None).unwrap().check_pace("slow").await, verdict);
+            assert_eq!(Http::new(&url, None).unwrap().check_terms("slow", "").await, verdict);
             server.join().unwrap();
         }
     }

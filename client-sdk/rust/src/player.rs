@@ -44,7 +44,7 @@ impl Player {
 
     /// Starts a match against bots, from a scenario or with a friend, giving the client's build.
     pub async fn start_match(&self, start: StartMatch) -> Result<MatchStarted, Error> {
-        self.http().check_pace(start.pace()).await?;
+        self.http().check_terms(start.pace(), &start.format).await?;
         let start = StartMatch { build: self.build, ..start };
         self.call(self.http().post(&["matches"], &start)).await
     }

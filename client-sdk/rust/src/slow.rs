@@ -19,7 +19,7 @@ impl Player {
             // Release 0.1.0 ignores `state`. There, only the newest match can be open.
             matches.extend(answer.matches.into_iter().filter(|info| info.ended_at == 0));
             cursor = answer.next_cursor;
-            if cursor.is_empty() || !self.http().knows_slow_pace() {
+            if cursor.is_empty() || !self.http().knows_level_2() {
                 break;
             }
         }
