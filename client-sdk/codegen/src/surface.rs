@@ -51,6 +51,7 @@ const RENAMED: &[(&str, &str)] = &[
     ("Challenge", "MatchChallenge"),
     ("Entity", "GameEntity"),
     ("Grid", "BoardGrid"),
+    ("Instruction", "TranslatedInstruction"),
     ("Leaderboard", "LeaderboardPage"),
     ("Me", "PlayerProfile"),
     ("Memory", "GameMemory"),

@@ -8,7 +8,7 @@ namespace Carom
     {
         private static readonly GameMemory NoMemory = new();
 
-        private List<string> _zoneNames;
+        private List<string> _zoneNames, _formatNames;
 
         /// <summary>The entity's card, or null while it is face down.</summary>
         public CardInfo CardOf(GameEntity entity) => entity.Card is int card ? Cards[card] : null;
@@ -27,6 +27,19 @@ namespace Carom
 
         /// <summary>The named answer that the candidate is, such as "fold", or null if it is something else.</summary>
         public string AnswerOf(Candidate candidate) => candidate.Answer > 0 ? Answers[candidate.Answer - 1] : null;
+
+        /// <summary>Whether a deck of this format may have this card or hero.</summary>
+        /// <param name="format">Its name; null or empty for the default one.</param>
+        /// <exception cref="ArgumentException">The ruleset has no such format.</exception>
+        public bool FormatAllows(string format, CardInfo card)
+        {
+            if (string.IsNullOrEmpty(format)) format = DefaultFormat;
+            if (format == "") return true;
+            FormatInfo found = Formats[IndexOf(_formatNames ??= FormatsList.ConvertAll(info => info.Name), format, "format")];
+            // By name, since the card may come from this catalogue in another language.
+            return (card.Set == "" || found.SetsList.Contains(card.Set))
+                && !found.BannedList.Exists(banned => Cards[banned].Name == card.Name);
+        }
 
         /// <summary>The terrain of a cell, or null if it is plain or there is no such cell.</summary>
         public CardInfo TerrainOf(int cell) =>

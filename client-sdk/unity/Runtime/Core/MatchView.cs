@@ -49,7 +49,7 @@ namespace Carom
 
         private MatchView Apply(ViewDelta delta)
         {
-            var next = new MatchView { Turn = delta.Turn, Window = delta.Window };
+            var next = new MatchView { Turn = delta.Turn, Window = delta.Window, Format = Format };
             next.ZoneCountsList.AddRange(delta.ZoneCounts);
             next.SeatsList.AddRange(delta.Seats);
             next.EntitiesList.AddRange(EntitiesList);
@@ -72,7 +72,7 @@ namespace Carom
         /// <summary>This view with one more entity.</summary>
         internal MatchView With(GameEntity entity)
         {
-            var next = new MatchView { Turn = Turn, Window = Window };
+            var next = new MatchView { Turn = Turn, Window = Window, Format = Format };
             next.ZoneCountsList.AddRange(ZoneCountsList);
             next.SeatsList.AddRange(SeatsList);
             next.EntitiesList.AddRange(EntitiesList);

@@ -10,11 +10,13 @@ namespace Carom
     {
         /// <summary>Gets a code to give to a friend. Then call <see cref="WaitForFriendAsync"/>.</summary>
         /// <param name="slow">The clocks of a slow match; null for a live one.</param>
+        /// <param name="format">One of <see cref="Catalogue.Formats"/>; null for the ruleset's default.</param>
         public async Task<Invitation> InviteAsync(
-            string ruleset, Deck deck = null, SlowClocks slow = null, CancellationToken cancellation = default)
+            string ruleset, Deck deck = null, SlowClocks slow = null, string format = null,
+            CancellationToken cancellation = default)
         {
-            MatchStarted started =
-                await AskAsync(new StartMatch { Ruleset = ruleset, Deck = deck, Invite = true, Clocks = slow }, cancellation);
+            var request = new StartMatch { Ruleset = ruleset, Deck = deck, Invite = true, Clocks = slow, Format = format };
+            MatchStarted started = await AskAsync(request, cancellation);
             return new Invitation(started.Code, started.CodeExpiresAt, isSlow: slow != null);
         }
 
@@ -47,7 +49,7 @@ namespace Carom
             return null;
         }
 
-        /// <summary>Starts the match that a friend's code stands for, at the pace that the friend chose.</summary>
+        /// <summary>Starts the match that a friend's code stands for, at the pace and in the format that the friend chose.</summary>
         public Task<CaromMatch> AcceptInvitationAsync(
             string code, Deck deck = null, CancellationToken cancellation = default) =>
             StartAsync(new StartMatch { Code = code, Deck = deck }, cancellation);

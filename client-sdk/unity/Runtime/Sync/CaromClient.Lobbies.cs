@@ -13,9 +13,10 @@ namespace Carom
         /// <param name="scenario">One of <see cref="Catalogue.Scenarios"/>, or null for a normal match.</param>
         /// <param name="botsTakeOver">A bot plays on for a player who leaves the match. Otherwise that seat is out.</param>
         /// <param name="slow">The clocks of a slow match; null for a live one.</param>
+        /// <param name="format">One of <see cref="Catalogue.Formats"/>; null for the ruleset's default.</param>
         public async Task<CaromLobby> OpenLobbyAsync(
             string ruleset, Seating seating = null, Deck deck = null, string scenario = null, bool botsTakeOver = false,
-            SlowClocks slow = null, CancellationToken cancellation = default)
+            SlowClocks slow = null, string format = null, CancellationToken cancellation = default)
         {
             var request = new NewLobby
             {
@@ -26,6 +27,7 @@ namespace Carom
                 Build = _build,
                 Pace = await PaceOfAsync(slow, cancellation),
                 Clocks = slow,
+                Format = format,
             };
             (request.Deck, request.Loadout) = Deck.Split(deck);
             return new CaromLobby(this, await Account.CallAsync("POST", "lobbies", request, new LobbyInfo(), cancellation));

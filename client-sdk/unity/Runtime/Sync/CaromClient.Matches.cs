@@ -36,40 +36,49 @@ namespace Carom
 
         /// <summary>Starts a match against a bot.</summary>
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
-        /// <param name="bot">"random" or "lookahead".</param>
+        /// <param name="bot">"random", "lookahead", "search-easy", "search" or "search-hard".</param>
         /// <param name="slow">The clocks of a slow match; null for a live one.</param>
+        /// <param name="format">One of <see cref="Catalogue.Formats"/>; null for the ruleset's default.</param>
         public Task<CaromMatch> PlayBotAsync(
-            string ruleset, Deck deck = null, string bot = "random", SlowClocks slow = null,
+            string ruleset, Deck deck = null, string bot = "random", SlowClocks slow = null, string format = null,
             CancellationToken cancellation = default) =>
-            PlayBotsAsync(ruleset, null, deck, bot, slow, cancellation);
+            PlayBotsAsync(ruleset, null, deck, bot, slow, format, cancellation);
 
         /// <summary>Starts a match with a bot in each of the other seats. The player is in the first team.</summary>
         /// <param name="seating">One of <see cref="Catalogue.Seatings"/>.</param>
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
-        /// <param name="bot">"random" or "lookahead".</param>
+        /// <param name="bot">"random", "lookahead", "search-easy", "search" or "search-hard".</param>
         /// <param name="slow">The clocks of a slow match; null for a live one.</param>
+        /// <param name="format">One of <see cref="Catalogue.Formats"/>; null for the ruleset's default.</param>
         public Task<CaromMatch> PlayBotsAsync(
             string ruleset, Seating seating, Deck deck = null, string bot = "random", SlowClocks slow = null,
-            CancellationToken cancellation = default) =>
+            string format = null, CancellationToken cancellation = default) =>
             StartAsync(
-                new StartMatch { Ruleset = ruleset, Seating = seating, Deck = deck, Bot = bot, Clocks = slow }, cancellation);
+                new StartMatch { Ruleset = ruleset, Seating = seating, Deck = deck, Bot = bot, Clocks = slow, Format = format },
+                cancellation);
 
         /// <summary>Starts a scenario that <see cref="ScenarioInfo.Deals"/>, and so takes the player's own deck.</summary>
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
         /// <param name="seating">Null for the scenario's own, or else the first of <see cref="Catalogue.Seatings"/>.</param>
         /// <param name="slow">The clocks of a slow match; null for a live one.</param>
+        /// <param name="format">One of <see cref="Catalogue.Formats"/>; null for the ruleset's default.</param>
         public Task<CaromMatch> PlayEncounterAsync(
             string ruleset, string scenario, Deck deck = null, Seating seating = null, SlowClocks slow = null,
-            CancellationToken cancellation = default) =>
+            string format = null, CancellationToken cancellation = default) =>
             StartAsync(
-                new StartMatch { Ruleset = ruleset, Scenario = scenario, Deck = deck, Seating = seating, Clocks = slow },
+                new StartMatch
+                {
+                    Ruleset = ruleset, Scenario = scenario, Deck = deck, Seating = seating, Clocks = slow, Format = format,
+                },
                 cancellation);
 
         /// <summary>Starts one of <see cref="Catalogue.Scenarios"/>, such as a tutorial.</summary>
         /// <param name="slow">The clocks of a slow match; null for a live one.</param>
+        /// <param name="format">One of <see cref="Catalogue.Formats"/>; null for the ruleset's default.</param>
         public Task<CaromMatch> PlayScenarioAsync(
-            string ruleset, string scenario, SlowClocks slow = null, CancellationToken cancellation = default) =>
-            PlayEncounterAsync(ruleset, scenario, null, null, slow, cancellation);
+            string ruleset, string scenario, SlowClocks slow = null, string format = null,
+            CancellationToken cancellation = default) =>
+            PlayEncounterAsync(ruleset, scenario, null, null, slow, format, cancellation);
 
         /// <summary>
         /// Waits in a queue for a match. Cancelling leaves the queue, unless pairing came first:
@@ -148,6 +157,7 @@ namespace Carom
             request.Build = _build;
             (request.Deck, request.Loadout) = Deck.Split(request.Deck);
             request.Pace = await PaceOfAsync(request.Clocks, cancellation);
+            if (!string.IsNullOrEmpty(request.Format)) await NeedLaterServerAsync("formats", cancellation);
             return await Account.CallAsync("POST", "matches", request, new MatchStarted(), cancellation);
         }
 

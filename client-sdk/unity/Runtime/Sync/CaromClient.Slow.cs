@@ -8,7 +8,7 @@ namespace Carom
     // What only the slow pace has: a list of matches that wait, challenges, and queues that need no socket.
     public sealed partial class CaromClient
     {
-        private bool _serverHasSlowPace;
+        private bool _serverIsLater;
 
         /// <summary>
         /// The matches that the player is still in, newest first. Those that are slow say whose move it is, and by
@@ -32,11 +32,13 @@ namespace Carom
         /// <summary>Offers another player a slow match of two, which they accept or decline later.</summary>
         /// <param name="deck">Null for the ruleset's first starter deck.</param>
         /// <param name="clocks">Null for <see cref="SlowClocks.Default"/>.</param>
+        /// <param name="format">One of <see cref="Catalogue.Formats"/>; null for the ruleset's default.</param>
         public Task<MatchChallenge> ChallengeAsync(
-            string playerId, string ruleset, Deck deck = null, SlowClocks clocks = null,
+            string playerId, string ruleset, Deck deck = null, SlowClocks clocks = null, string format = null,
             CancellationToken cancellation = default)
         {
-            var request = new NewChallenge { PlayerId = playerId, Ruleset = ruleset, Build = _build, Clocks = clocks };
+            var request =
+                new NewChallenge { PlayerId = playerId, Ruleset = ruleset, Build = _build, Clocks = clocks, Format = format };
             (request.Deck, request.Loadout) = Deck.Split(deck);
             return Account.CallAsync("POST", "challenges", request, new MatchChallenge(), cancellation);
         }
@@ -80,21 +82,26 @@ namespace Carom
         public Task LeaveQueueAsync(string queue, CancellationToken cancellation = default) =>
             Account.CallAsync("POST", $"queues/{Routes.Segment(queue)}/leave", null, new Done(), cancellation);
 
-        // A server of release 0.1.0 drops fields that it does not know, and so would start a live match in place of a
-        // slow one. It has no challenges either, so one look at those tells it from a later server.
         private async Task<string> PaceOfAsync(SlowClocks slow, CancellationToken cancellation)
         {
             if (slow == null) return null;
+            await NeedLaterServerAsync("slow matches", cancellation);
+            return "slow";
+        }
+
+        // A server of release 0.1.0 drops fields that it does not know, and so would start another kind of match than
+        // was asked for. It has no challenges either, so one look at those tells it from a later server.
+        private async Task NeedLaterServerAsync(string feature, CancellationToken cancellation)
+        {
             try
             {
-                if (!_serverHasSlowPace) await GetChallengesAsync(cancellation);
+                if (!_serverIsLater) await GetChallengesAsync(cancellation);
             }
             catch (CaromException error) when (error.Code == "not_found")
             {
-                throw new CaromException("server_too_old", "This server has no slow matches. Update it from release 0.1.0.");
+                throw new CaromException("server_too_old", $"This server has no {feature}. Update it from release 0.1.0.");
             }
-            _serverHasSlowPace = true;
-            return "slow";
+            _serverIsLater = true;
         }
     }
 }

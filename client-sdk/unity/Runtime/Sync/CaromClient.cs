@@ -13,7 +13,7 @@ namespace Carom
     /// </summary>
     public sealed partial class CaromClient : IDisposable
     {
-        private readonly Dictionary<string, Catalogue> _catalogues = new();
+        private readonly Dictionary<(string Hash, string Language), Catalogue> _catalogues = new();
         private readonly int _build;
 
         /// <summary>Makes a client that the caller must update. In Unity, use <c>CaromRunner.Create</c>.</summary>
@@ -38,6 +38,12 @@ namespace Carom
 
         /// <summary>The player's id; null while signed out.</summary>
         public string PlayerId => Account.Session?.PlayerId;
+
+        /// <summary>
+        /// The language to get catalogues in, as a tag such as "pt-BR"; null for each ruleset's own. The nearest that a
+        /// ruleset has is given, and <see cref="Catalogue.Language"/> says which. An open match keeps its catalogue.
+        /// </summary>
+        public string Language { get; set; }
 
         internal MainLoop Loop { get; }
         internal Routes Routes { get; }
@@ -135,12 +141,29 @@ namespace Carom
 
         private async Task<Catalogue> CatalogueAsync(string hash, CancellationToken cancellation)
         {
-            if (_catalogues.TryGetValue(hash, out Catalogue known)) return known;
-            Catalogue fetched =
-                await Routes.CallAsync(
-                    "GET", $"rulesets/{Routes.Segment(hash)}", null, null, new Catalogue(), cancellation);
+            string language = Language ?? "";
+            if (_catalogues.TryGetValue((hash, language), out Catalogue known)) return known;
+            Catalogue fetched = await FetchCatalogueAsync(hash, language, cancellation);
             if (_catalogues.Count == Limits.Catalogues) _catalogues.Clear();
-            return _catalogues[hash] = fetched;
+            return _catalogues[(hash, language)] = fetched;
+        }
+
+        private async Task<Catalogue> FetchCatalogueAsync(string hash, string language, CancellationToken cancellation)
+        {
+            Task<Catalogue> Get(string query) =>
+                Routes.CallAsync("GET", $"rulesets/{Routes.Segment(hash)}{query}", null, null, new Catalogue(), cancellation);
+            if (language == "") return await Get("");
+            try
+            {
+                return await Get("?language=" + Uri.EscapeDataString(language));
+            }
+            catch (CaromException error) when (error.Code == "bad_request")
+            {
+                // Release 0.1.0 refuses the query's key, and none of its rulesets has a language.
+                Catalogue plain = await Get("");
+                if (plain.Languages.Count > 0) throw;
+                return plain;
+            }
         }
 
         private void CloseSockets()

@@ -57,7 +57,7 @@ namespace Carom
             PostAsync("change", new ChangeLobby { MoveTo = seat }, cancellation);
 
         /// <summary>Puts a bot in an empty seat. Only the host may.</summary>
-        /// <param name="bot">"random" or "lookahead".</param>
+        /// <param name="bot">"random", "lookahead", "search-easy", "search" or "search-hard".</param>
         public Task AddBotAsync(int seat, string bot = "random", CancellationToken cancellation = default) =>
             PostAsync("change", new ChangeLobby { AddBot = new LobbyBot { Seat = seat, Name = bot } }, cancellation);
 

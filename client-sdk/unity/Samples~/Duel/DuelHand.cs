@@ -106,7 +106,7 @@ namespace Carom.Samples
 
         private void DrawChoice(Choice choice, DuelPointer input)
         {
-            Hint = _match.Catalogue.Prompts[choice.Prompt];
+            Hint = _match.Catalogue.PromptTitleOf(choice);
             int count = choice.Candidates.Count;
             for (int i = 0; i < count; i++)
             {

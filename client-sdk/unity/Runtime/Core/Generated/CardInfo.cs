@@ -15,7 +15,7 @@ namespace Carom
         /// <summary>Its title.</summary>
         public string Title { get; internal set; } = "";
 
-        /// <summary>Its text.</summary>
+        /// <summary>With the printed numbers filled in.</summary>
         public string Text { get; internal set; } = "";
 
         /// <summary>A key into the client's own art.</summary>
@@ -49,6 +49,20 @@ namespace Carom
         /// <summary>A hero that a player has only if the studio's backend gives it, in a loadout or a match.</summary>
         public bool BackendOnly { get; internal set; }
 
+        /// <summary>Empty if <c>Text</c> never changes.</summary>
+        public IReadOnlyList<TextPart> LiveText => LiveTextList;
+        internal readonly List<TextPart> LiveTextList = new();
+
+        /// <summary>As printed, in ascending order of name: those that its text, its modes and its abilities show.</summary>
+        public IReadOnlyList<NamedValue> Values => ValuesList;
+        internal readonly List<NamedValue> ValuesList = new();
+
+        /// <summary>The set that it was released in, or empty.</summary>
+        public string Set { get; internal set; } = "";
+
+        /// <summary>It can be a seat's hero. Only a game that needs level 2 says so.</summary>
+        public bool Hero { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Name)) writer.Key(1, WireType.Sized).Text(Name);
@@ -63,6 +77,10 @@ namespace Carom
             if (Collectible) writer.Key(10, WireType.Varint).Bool(Collectible);
             foreach (var item in AttributesList) writer.Key(11, WireType.Sized).Message(item);
             if (BackendOnly) writer.Key(12, WireType.Varint).Bool(BackendOnly);
+            foreach (var item in LiveTextList) writer.Key(13, WireType.Sized).Message(item);
+            foreach (var item in ValuesList) writer.Key(14, WireType.Sized).Message(item);
+            if (!string.IsNullOrEmpty(Set)) writer.Key(15, WireType.Sized).Text(Set);
+            if (Hero) writer.Key(16, WireType.Varint).Bool(Hero);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -81,6 +99,10 @@ namespace Carom
                 case 10: Collectible = reader.Expect(WireType.Varint).Bool(); break;
                 case 11: AttributesList.Add(reader.Expect(WireType.Sized).Message(new CardAttribute())); break;
                 case 12: BackendOnly = reader.Expect(WireType.Varint).Bool(); break;
+                case 13: LiveTextList.Add(reader.Expect(WireType.Sized).Message(new TextPart())); break;
+                case 14: ValuesList.Add(reader.Expect(WireType.Sized).Message(new NamedValue())); break;
+                case 15: Set = reader.Expect(WireType.Sized).Text(); break;
+                case 16: Hero = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -116,6 +116,40 @@ namespace Carom
         public IReadOnlyList<ScenarioInfo> ScenarioInfos => ScenarioInfosList;
         internal readonly List<ScenarioInfo> ScenarioInfosList = new();
 
+        /// <summary>The names of the numbers that texts show, and that may change in a match.</summary>
+        public IReadOnlyList<string> Values => ValuesList;
+        internal readonly List<string> ValuesList = new();
+
+        /// <summary>Its plural forms.</summary>
+        public IReadOnlyList<PluralForm> PluralForms => PluralFormsList;
+        internal readonly List<PluralForm> PluralFormsList = new();
+
+        /// <summary>The tag of this catalogue's language, such as "pt-BR". Empty if the ruleset names none.</summary>
+        public string Language { get; internal set; } = "";
+
+        /// <summary>The tags that `?language=` can ask for, with the ruleset's own first.</summary>
+        public IReadOnlyList<string> Languages => LanguagesList;
+        internal readonly List<string> LanguagesList = new();
+
+        /// <summary>Those that are translated.</summary>
+        public IReadOnlyList<TranslatedInstruction> Instructions => InstructionsList;
+        internal readonly List<TranslatedInstruction> InstructionsList = new();
+
+        /// <summary>Empty, or what to show for each of <c>Answers</c>.</summary>
+        public IReadOnlyList<string> AnswerTitles => AnswerTitlesList;
+        internal readonly List<string> AnswerTitlesList = new();
+
+        /// <summary>Its formats.</summary>
+        public IReadOnlyList<FormatInfo> Formats => FormatsList;
+        internal readonly List<FormatInfo> FormatsList = new();
+
+        /// <summary>The format of a match that names none. If this is empty, such a match allows every card.</summary>
+        public string DefaultFormat { get; internal set; } = "";
+
+        /// <summary>Empty, or what to show for each of <c>Prompts</c>.</summary>
+        public IReadOnlyList<string> PromptTitles => PromptTitlesList;
+        internal readonly List<string> PromptTitlesList = new();
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Name)) writer.Key(1, WireType.Sized).Text(Name);
@@ -147,6 +181,15 @@ namespace Carom
             foreach (var item in SeatingsList) writer.Key(27, WireType.Sized).Message(item);
             writer.Packed(28, TeamResourcesList, (w, item) => w.UInt32(item));
             foreach (var item in ScenarioInfosList) writer.Key(29, WireType.Sized).Message(item);
+            foreach (var item in ValuesList) writer.Key(30, WireType.Sized).Text(item);
+            foreach (var item in PluralFormsList) writer.Key(31, WireType.Sized).Message(item);
+            if (!string.IsNullOrEmpty(Language)) writer.Key(32, WireType.Sized).Text(Language);
+            foreach (var item in LanguagesList) writer.Key(33, WireType.Sized).Text(item);
+            foreach (var item in InstructionsList) writer.Key(34, WireType.Sized).Message(item);
+            foreach (var item in AnswerTitlesList) writer.Key(35, WireType.Sized).Text(item);
+            foreach (var item in FormatsList) writer.Key(36, WireType.Sized).Message(item);
+            if (!string.IsNullOrEmpty(DefaultFormat)) writer.Key(37, WireType.Sized).Text(DefaultFormat);
+            foreach (var item in PromptTitlesList) writer.Key(38, WireType.Sized).Text(item);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -182,6 +225,15 @@ namespace Carom
                 case 27: SeatingsList.Add(reader.Expect(WireType.Sized).Message(new Seating())); break;
                 case 28: reader.Packed(WireType.Varint, TeamResourcesList, r => r.UInt32()); break;
                 case 29: ScenarioInfosList.Add(reader.Expect(WireType.Sized).Message(new ScenarioInfo())); break;
+                case 30: ValuesList.Add(reader.Expect(WireType.Sized).Text()); break;
+                case 31: PluralFormsList.Add(reader.Expect(WireType.Sized).Message(new PluralForm())); break;
+                case 32: Language = reader.Expect(WireType.Sized).Text(); break;
+                case 33: LanguagesList.Add(reader.Expect(WireType.Sized).Text()); break;
+                case 34: InstructionsList.Add(reader.Expect(WireType.Sized).Message(new TranslatedInstruction())); break;
+                case 35: AnswerTitlesList.Add(reader.Expect(WireType.Sized).Text()); break;
+                case 36: FormatsList.Add(reader.Expect(WireType.Sized).Message(new FormatInfo())); break;
+                case 37: DefaultFormat = reader.Expect(WireType.Sized).Text(); break;
+                case 38: PromptTitlesList.Add(reader.Expect(WireType.Sized).Text()); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -68,6 +68,13 @@ namespace Carom
         public IReadOnlyList<GameMemory> Memories => MemoriesList;
         internal readonly List<GameMemory> MemoriesList = new();
 
+        /// <summary>Those that now differ from <c>CardInfo.Values</c>, in ascending order of name. They are in neither hash.</summary>
+        public IReadOnlyList<NamedValue> Values => ValuesList;
+        internal readonly List<NamedValue> ValuesList = new();
+
+        /// <summary>It is a lane whose location is hidden from the viewer. It is in neither hash.</summary>
+        public bool FaceDown { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Id != 0) writer.Key(1, WireType.Varint).UInt32(Id);
@@ -86,6 +93,8 @@ namespace Carom
             if (Closed) writer.Key(14, WireType.Varint).Bool(Closed);
             if (Stacked != null) writer.Key(15, WireType.Sized).Message(Stacked);
             foreach (var item in MemoriesList) writer.Key(16, WireType.Sized).Message(item);
+            foreach (var item in ValuesList) writer.Key(17, WireType.Sized).Message(item);
+            if (FaceDown) writer.Key(18, WireType.Varint).Bool(FaceDown);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -108,6 +117,8 @@ namespace Carom
                 case 14: Closed = reader.Expect(WireType.Varint).Bool(); break;
                 case 15: Stacked = reader.Expect(WireType.Sized).Message(Stacked ?? new StackedPlay()); break;
                 case 16: MemoriesList.Add(reader.Expect(WireType.Sized).Message(new GameMemory())); break;
+                case 17: ValuesList.Add(reader.Expect(WireType.Sized).Message(new NamedValue())); break;
+                case 18: FaceDown = reader.Expect(WireType.Varint).Bool(); break;
                 default: reader.Skip(field); break;
             }
         }

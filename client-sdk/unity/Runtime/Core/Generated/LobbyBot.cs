@@ -7,7 +7,7 @@ namespace Carom.Wire
     {
         internal int Seat { get; set; }
 
-        /// <summary>"random" or "lookahead".</summary>
+        /// <summary>As <c>StartMatch.Bot</c>.</summary>
         internal string Name { get; set; } = "";
 
         void IMessage.Write(WireWriter writer)

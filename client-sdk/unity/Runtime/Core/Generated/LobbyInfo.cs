@@ -46,6 +46,9 @@ namespace Carom
         /// <summary>Present at the slow pace.</summary>
         public SlowClocks Clocks { get; internal set; }
 
+        /// <summary>As <c>MatchInfo.Format</c>.</summary>
+        public string Format { get; internal set; } = "";
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Code)) writer.Key(1, WireType.Sized).Text(Code);
@@ -59,6 +62,7 @@ namespace Carom
             if (!string.IsNullOrEmpty(MatchId)) writer.Key(9, WireType.Sized).Text(MatchId);
             if (!string.IsNullOrEmpty(Pace)) writer.Key(10, WireType.Sized).Text(Pace);
             if (Clocks != null) writer.Key(11, WireType.Sized).Message(Clocks);
+            if (!string.IsNullOrEmpty(Format)) writer.Key(12, WireType.Sized).Text(Format);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -76,6 +80,7 @@ namespace Carom
                 case 9: MatchId = reader.Expect(WireType.Sized).Text(); break;
                 case 10: Pace = reader.Expect(WireType.Sized).Text(); break;
                 case 11: Clocks = reader.Expect(WireType.Sized).Message(Clocks ?? new SlowClocks()); break;
+                case 12: Format = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -41,6 +41,9 @@ namespace Carom
         /// <summary>Empty until it is accepted.</summary>
         public string MatchId { get; internal set; } = "";
 
+        /// <summary>As <c>MatchInfo.Format</c>.</summary>
+        public string Format { get; internal set; } = "";
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(ChallengeId)) writer.Key(1, WireType.Sized).Text(ChallengeId);
@@ -54,6 +57,7 @@ namespace Carom
             if (ExpiresAt != 0) writer.Key(9, WireType.Varint).Int64(ExpiresAt);
             if (!string.IsNullOrEmpty(State)) writer.Key(10, WireType.Sized).Text(State);
             if (!string.IsNullOrEmpty(MatchId)) writer.Key(11, WireType.Sized).Text(MatchId);
+            if (!string.IsNullOrEmpty(Format)) writer.Key(12, WireType.Sized).Text(Format);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -71,6 +75,7 @@ namespace Carom
                 case 9: ExpiresAt = reader.Expect(WireType.Varint).Int64(); break;
                 case 10: State = reader.Expect(WireType.Sized).Text(); break;
                 case 11: MatchId = reader.Expect(WireType.Sized).Text(); break;
+                case 12: Format = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }

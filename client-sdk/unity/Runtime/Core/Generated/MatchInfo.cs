@@ -46,6 +46,9 @@ namespace Carom
         /// <summary>As <c>MatchStatus.Deadline</c>, while a slow match with a clock goes on; else 0.</summary>
         public long Deadline { get; internal set; }
 
+        /// <summary>The name of one of <c>Catalogue.Formats</c>. Empty if every card is allowed.</summary>
+        public string Format { get; internal set; } = "";
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(MatchId)) writer.Key(1, WireType.Sized).Text(MatchId);
@@ -60,6 +63,7 @@ namespace Carom
             if (!string.IsNullOrEmpty(Scenario)) writer.Key(10, WireType.Sized).Text(Scenario);
             if (!string.IsNullOrEmpty(Pace)) writer.Key(11, WireType.Sized).Text(Pace);
             if (Deadline != 0) writer.Key(12, WireType.Varint).Int64(Deadline);
+            if (!string.IsNullOrEmpty(Format)) writer.Key(13, WireType.Sized).Text(Format);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -78,6 +82,7 @@ namespace Carom
                 case 10: Scenario = reader.Expect(WireType.Sized).Text(); break;
                 case 11: Pace = reader.Expect(WireType.Sized).Text(); break;
                 case 12: Deadline = reader.Expect(WireType.Varint).Int64(); break;
+                case 13: Format = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -27,6 +27,12 @@ namespace Carom
         public IReadOnlyList<int> ZoneCounts => ZoneCountsList;
         internal readonly List<int> ZoneCountsList = new();
 
+        /// <summary>
+        /// From 1, naming <c>Catalogue.Formats</c>[format - 1]; 0 for none. It never changes in a match, and is in
+        /// neither hash.
+        /// </summary>
+        public int Format { get; internal set; }
+
         void IMessage.Write(WireWriter writer)
         {
             if (Turn != 0) writer.Key(1, WireType.Varint).UInt32(Turn);
@@ -34,6 +40,7 @@ namespace Carom
             foreach (var item in EntitiesList) writer.Key(3, WireType.Sized).Message(item);
             if (Window != null) writer.Key(4, WireType.Sized).Message(Window);
             writer.Packed(5, ZoneCountsList, (w, item) => w.UInt32(item));
+            if (Format != 0) writer.Key(6, WireType.Varint).UInt32(Format);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -45,6 +52,7 @@ namespace Carom
                 case 3: EntitiesList.Add(reader.Expect(WireType.Sized).Message(new GameEntity())); break;
                 case 4: Window = reader.Expect(WireType.Sized).Message(Window ?? new PlayWindow()); break;
                 case 5: reader.Packed(WireType.Varint, ZoneCountsList, r => r.UInt32()); break;
+                case 6: Format = reader.Expect(WireType.Varint).UInt32(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -7,7 +7,7 @@ namespace Carom.Wire
     {
         internal string PlayerId { get; set; } = "";
 
-        /// <summary>These five are as in StartMatch.</summary>
+        /// <summary>These six are as in StartMatch.</summary>
         internal string Ruleset { get; set; } = "";
 
         internal Deck Deck { get; set; }
@@ -18,6 +18,8 @@ namespace Carom.Wire
 
         internal SlowClocks Clocks { get; set; }
 
+        internal string Format { get; set; } = "";
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(PlayerId)) writer.Key(1, WireType.Sized).Text(PlayerId);
@@ -26,6 +28,7 @@ namespace Carom.Wire
             if (Build != 0) writer.Key(4, WireType.Varint).UInt32(Build);
             if (!string.IsNullOrEmpty(Loadout)) writer.Key(5, WireType.Sized).Text(Loadout);
             if (Clocks != null) writer.Key(6, WireType.Sized).Message(Clocks);
+            if (!string.IsNullOrEmpty(Format)) writer.Key(7, WireType.Sized).Text(Format);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -38,6 +41,7 @@ namespace Carom.Wire
                 case 4: Build = reader.Expect(WireType.Varint).UInt32(); break;
                 case 5: Loadout = reader.Expect(WireType.Sized).Text(); break;
                 case 6: Clocks = reader.Expect(WireType.Sized).Message(Clocks ?? new SlowClocks()); break;
+                case 7: Format = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -20,7 +20,7 @@ namespace Carom.Wire
         /// <summary>What becomes of a seat whose player leaves the match: "eliminate" (the default) or "bot".</summary>
         internal string OnLeave { get; set; } = "";
 
-        /// <summary>These five are as in StartMatch.</summary>
+        /// <summary>These six are as in StartMatch.</summary>
         internal Deck Deck { get; set; }
 
         internal int Build { get; set; }
@@ -30,6 +30,8 @@ namespace Carom.Wire
         internal string Pace { get; set; }
 
         internal SlowClocks Clocks { get; set; }
+
+        internal string Format { get; set; } = "";
 
         void IMessage.Write(WireWriter writer)
         {
@@ -42,6 +44,7 @@ namespace Carom.Wire
             if (!string.IsNullOrEmpty(Loadout)) writer.Key(7, WireType.Sized).Text(Loadout);
             if (Pace != null) writer.Key(8, WireType.Sized).Text(Pace);
             if (Clocks != null) writer.Key(9, WireType.Sized).Message(Clocks);
+            if (!string.IsNullOrEmpty(Format)) writer.Key(10, WireType.Sized).Text(Format);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -57,6 +60,7 @@ namespace Carom.Wire
                 case 7: Loadout = reader.Expect(WireType.Sized).Text(); break;
                 case 8: Pace = reader.Expect(WireType.Sized).Text(); break;
                 case 9: Clocks = reader.Expect(WireType.Sized).Message(Clocks ?? new SlowClocks()); break;
+                case 10: Format = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -23,6 +23,9 @@ namespace Carom
         /// <summary>For GET /v1/rulesets/{hash}.</summary>
         public string RulesetHash { get; internal set; } = "";
 
+        /// <summary>As <c>MatchInfo.Format</c>.</summary>
+        public string Format { get; internal set; } = "";
+
         void IMessage.Write(WireWriter writer)
         {
             if (PhysicsSeed != 0) writer.Key(1, WireType.Fixed32).Fixed32(PhysicsSeed);
@@ -30,6 +33,7 @@ namespace Carom
             if (MaxCommandDelay != 0) writer.Key(3, WireType.Varint).UInt32(MaxCommandDelay);
             if (RollbackWindow != 0) writer.Key(4, WireType.Varint).UInt32(RollbackWindow);
             if (!string.IsNullOrEmpty(RulesetHash)) writer.Key(5, WireType.Sized).Text(RulesetHash);
+            if (!string.IsNullOrEmpty(Format)) writer.Key(6, WireType.Sized).Text(Format);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -41,6 +45,7 @@ namespace Carom
                 case 3: MaxCommandDelay = reader.Expect(WireType.Varint).UInt32(); break;
                 case 4: RollbackWindow = reader.Expect(WireType.Varint).UInt32(); break;
                 case 5: RulesetHash = reader.Expect(WireType.Sized).Text(); break;
+                case 6: Format = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }

@@ -13,7 +13,10 @@ namespace Carom.Wire
         private int _opponentCase;
         internal object Opponent { get; private set; }
 
-        /// <summary>Play a bot, "random" or "lookahead", in each of the other seats.</summary>
+        /// <summary>
+        /// Play a bot in each of the other seats: "random", "lookahead", "search-easy", "search" or
+        /// "search-hard".
+        /// </summary>
         internal string Bot
         {
             get => _opponentCase == 3 ? (string)Opponent : null;
@@ -62,6 +65,12 @@ namespace Carom.Wire
         /// <summary>Only at the slow pace.</summary>
         internal SlowClocks Clocks { get; set; }
 
+        /// <summary>
+        /// One of <c>Catalogue.Formats</c>, by name. By default <c>Catalogue.DefaultFormat</c>. A friend who
+        /// joins by code may leave it out.
+        /// </summary>
+        internal string Format { get; set; } = "";
+
         void IMessage.Write(WireWriter writer)
         {
             if (!string.IsNullOrEmpty(Ruleset)) writer.Key(1, WireType.Sized).Text(Ruleset);
@@ -75,6 +84,7 @@ namespace Carom.Wire
             if (Seating != null) writer.Key(9, WireType.Sized).Message(Seating);
             if (Pace != null) writer.Key(10, WireType.Sized).Text(Pace);
             if (Clocks != null) writer.Key(11, WireType.Sized).Message(Clocks);
+            if (!string.IsNullOrEmpty(Format)) writer.Key(12, WireType.Sized).Text(Format);
         }
 
         void IMessage.Merge(WireReader reader, int field)
@@ -92,6 +102,7 @@ namespace Carom.Wire
                 case 9: Seating = reader.Expect(WireType.Sized).Message(Seating ?? new Seating()); break;
                 case 10: Pace = reader.Expect(WireType.Sized).Text(); break;
                 case 11: Clocks = reader.Expect(WireType.Sized).Message(Clocks ?? new SlowClocks()); break;
+                case 12: Format = reader.Expect(WireType.Sized).Text(); break;
                 default: reader.Skip(field); break;
             }
         }
