@@ -7,6 +7,7 @@ import { libraryPage } from "./replay/library.js";
 import { replayPage } from "./replay/page.js";
 import * as admin from "./shell/admin.js";
 import { button, h } from "./shell/dom.js";
+import { languageMenu, offerLanguages } from "./shell/language.js";
 import { failure } from "./shell/notices.js";
 import { readRoute, rewriteQuery } from "./shell/route.js";
 import { signInPage } from "./shell/sign-in.js";
@@ -45,6 +46,7 @@ function drawHeader(current) {
     h(
       "div",
       { class: "account" },
+      languageMenu,
       role && [h("span", { class: "tag" }, role), button("Sign out", signOut, "quiet")],
     ),
   );
@@ -72,6 +74,7 @@ async function show() {
   leaving = new AbortController();
   const route = readRoute(leaving.signal);
   let content;
+  offerLanguages();
   try {
     const [name, page] = await choosePage(route);
     if (route.signal.aborted) return;
@@ -94,4 +97,5 @@ async function show() {
 
 document.body.append(header, main);
 addEventListener("hashchange", show);
+languageMenu.addEventListener("change", show);
 void show();

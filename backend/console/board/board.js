@@ -250,7 +250,10 @@ export class Board {
   /** @param {Entity} entity */
   #isHero(entity) {
     const card = cardOf(this.catalogue, entity);
-    return card ? card.kind === "hero" || this.#heroes.has(card.name) : false;
+    if (!card) return false;
+    // The catalogue of a level 1 game does not say which cards are heroes.
+    if (this.catalogue.lowest_level > 1) return card.hero;
+    return card.kind === "hero" || this.#heroes.has(card.name);
   }
 
   /**
@@ -258,7 +261,7 @@ export class Board {
    * @param {Options | undefined} options
    */
   #piece(entity, options) {
-    const { id, zone, position, lane, cell, stats, tags } = entity;
+    const { id, zone, position, lane, cell, stats, tags, values } = entity;
     const card = cardOf(this.catalogue, entity);
     const piece = this.pieces.get(id) ?? h("button", { class: "piece", "data-entity": id });
     this.pieces.set(id, piece);
@@ -268,7 +271,7 @@ export class Board {
       (play) => play.entity === id && !play.ability && !play.mode,
     )?.cost;
     const notes = memoryTexts(this, this.view, entity.memories);
-    const current = { stats, tags, cost, notes, priced: zone === "ZONE_DECLARED" };
+    const current = { stats, tags, values, cost, notes, priced: zone === "ZONE_DECLARED" };
     if (!position) piece.style.translate = "";
     set(piece, {
       "aria-label": describe(this, this.view, entity),
@@ -276,6 +279,7 @@ export class Board {
       "data-side": this.#sideOf(entity),
       "--side": entity.neutral ? undefined : this.roster.tint(entity.owner)["--side"],
       "data-zone": zone,
+      "data-face-down": entity.face_down,
       "data-place": position ? `${position.x},${position.y}` : cell || lane,
       "--radius": this.#radius(entity) / 1_000,
     });

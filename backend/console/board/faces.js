@@ -1,19 +1,41 @@
 // An entity's looks: a whole card, a tile in a row or zone, a token in the arena or on a cell, a
 // disc for a body that is too small for a token, and a banner across a lane.
 
+import { textSpans } from "../client/text.js";
 import { h } from "../shell/dom.js";
 import { words } from "../shell/format.js";
 import { colourOf, emblem, hueOf } from "./art.js";
 import { statsOf, titleOf } from "./names.js";
 
-/** @import { CardInfo, Catalogue } from "../client/wire.js" */
+/** @import { TextSpan } from "../client/text.js" */
+/** @import { CardInfo, Catalogue, NamedValue } from "../client/wire.js" */
 /** @typedef {"card" | "tile" | "token" | "disc" | "banner"} Form */
 /**
  * What is left out is as printed. A `priced` tile shows its cost, as a whole card always does.
- * @typedef {{ stats?: number[], tags?: number[], cost?: number[], notes?: string[], priced?: boolean }} Current
+ * @typedef {{ stats?: number[], tags?: number[], values?: NamedValue[], cost?: number[],
+ *   notes?: string[], priced?: boolean }} Current
  */
 
 const COLOURS = 5;
+
+/** @type {(value: number, printed: number) => string} */
+const changeOf = (value, printed) =>
+  value === printed ? "" : value > printed ? "raised" : "lowered";
+
+/**
+ * A text in which each number that differs from the printed one is marked.
+ * @param {TextSpan[]} spans
+ */
+export const markedText = (spans) =>
+  spans.map(({ text, present = 0, printed = 0 }) =>
+    present === printed
+      ? text
+      : h(
+          "b",
+          { class: `number ${changeOf(present, printed)}`, title: `Printed: ${printed}` },
+          text,
+        ),
+  );
 
 /**
  * A stat has one colour everywhere, by its place in the catalogue.
@@ -21,10 +43,9 @@ const COLOURS = 5;
  * @param {boolean} labelled
  */
 export function statPill({ name, index, value, printed = value }, labelled) {
-  const change = value === printed ? "" : value > printed ? "raised" : "lowered";
   return h(
     "span",
-    { class: `stat stat-${index % COLOURS} ${change}`, title: words(name) },
+    { class: `stat stat-${index % COLOURS} ${changeOf(value, printed)}`, title: words(name) },
     h("b", {}, value),
     labelled && h("i", {}, name),
   );
@@ -82,7 +103,7 @@ export function face(catalogue, card, form, current = {}) {
     paid.push(h("b", { class: "cost" }, 0));
   return h(
     "span",
-    { class: `face ${form}`, "--hue": hueOf(card) },
+    { class: `face ${form}`, lang: catalogue.language || undefined, "--hue": hueOf(card) },
     h(
       "span",
       { class: "art" },
@@ -92,7 +113,12 @@ export function face(catalogue, card, form, current = {}) {
     (form === "card" || priced) && h("span", { class: "costs" }, paid),
     h("span", { class: "title" }, titleOf(card)),
     keywords && h("span", { class: "keywords" }, keywords),
-    (form === "card" || form === "banner") && h("span", { class: "text" }, card.text),
+    (form === "card" || form === "banner") &&
+      h(
+        "span",
+        { class: "text" },
+        markedText(textSpans(catalogue, card, card, current.values ?? [])),
+      ),
     notes.length > 0 && h("span", { class: "notes" }, notes.join(" · ")),
     pills,
   );

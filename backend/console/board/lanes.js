@@ -80,12 +80,6 @@ export class Lanes {
    * @param {(entity: Entity) => HTMLElement} pieceOf
    */
   showLocations(locations, pieceOf) {
-    // In a view, a location that lies face down looks like a lane that has none. Only another
-    // lane's card shows that the game has locations.
-    this.element.classList.toggle(
-      "with-locations",
-      locations.some(({ card }) => card !== undefined),
-    );
     for (const [at, { closed, location, element }] of this.#lanes.entries()) {
       const here = locations.filter((entity) => entity.lane === at + 1);
       arrange(location, here.map(pieceOf));

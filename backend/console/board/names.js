@@ -18,7 +18,7 @@ export const cardOf = (catalogue, holder) => catalogue.cards[holder?.card ?? -1]
 
 /**
  * Where a ruleset gives no title, the catalogue repeats the name.
- * @param {{ name: string, title: string }} [info] A card, a phase or a declared zone.
+ * @param {{ name: string, title: string }} [info] A card, a phase, a format or the like.
  */
 export const headingOf = ({ name, title } = { name: "", title: "" }) =>
   title && title !== name ? title : words(name);
@@ -43,7 +43,15 @@ export const modeTitle = (catalogue, mode) => words(catalogue.modes[mode - 1]?.n
  * @param {Catalogue} catalogue
  * @param {number} answer From 1.
  */
-export const answerTitle = (catalogue, answer) => words(catalogue.answers[answer - 1] ?? "answer");
+export const answerTitle = ({ answers, answer_titles }, answer) =>
+  headingOf({ name: answers[answer - 1] ?? "answer", title: answer_titles[answer - 1] ?? "" });
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {number} prompt An index.
+ */
+export const promptTitle = ({ prompts, prompt_titles }, prompt) =>
+  headingOf({ name: prompts[prompt] || "Choose", title: prompt_titles[prompt] ?? "" });
 
 /**
  * @param {Catalogue} catalogue

@@ -12,7 +12,7 @@ import { kindOf } from "./names.js";
  */
 function printed(catalogue, card) {
   const { stats = [], tags = [] } = catalogue.cards[card ?? -1] ?? {};
-  return { card, stats, tags };
+  return { card, stats, tags, values: [], face_down: false };
 }
 
 /**
@@ -152,8 +152,8 @@ export function viewPartway(catalogue, { before, result: { events }, after }, pa
     } else if (held && kind === "LANE_CLOSED") {
       entities.set(held.id, { ...held, closed: event.amount === 1 });
     } else if (held && last && lastTouch.get(event.target) === index) {
-      const { card, stats, tags, memories } = last;
-      entities.set(held.id, { ...held, card, stats, tags, memories });
+      const { card, stats, tags, memories, values, face_down } = last;
+      entities.set(held.id, { ...held, card, stats, tags, memories, values, face_down });
     } else if (held && (kind === "REVEALED" || kind === "TRANSFORMED")) {
       entities.set(held.id, { ...held, ...printed(catalogue, event.card) });
     }
@@ -163,5 +163,5 @@ export function viewPartway(catalogue, { before, result: { events }, after }, pa
   const { seats, zone_counts } = recount(catalogue, counted, present);
   for (const event of events.slice(0, passed))
     if (kindOf(event) === "ELIMINATED") seats[event.seat].eliminated = true;
-  return { turn: counted.turn, window, entities: present, seats, zone_counts };
+  return { ...before, turn: counted.turn, window, entities: present, seats, zone_counts };
 }

@@ -1,5 +1,6 @@
 // A signed-in player: the routes that a game calls, and the way into matches, queues and lobbies.
 
+import { fetchCatalogue } from "./catalogue.js";
 import { call, Problem } from "./http.js";
 import { Match } from "./match.js";
 import { Driver } from "./driver.js";
@@ -25,6 +26,8 @@ const queuePath = (name) => `/v1/queues/${encodeURIComponent(name)}`;
 export class Player {
   /** Keep its `refresh_token` to sign in again after a reload. */
   session;
+  /** The tag that `catalogue` asks for, such as "pt-BR". Empty for each ruleset's own language. */
+  language = "";
   #server;
   #build;
   /**
@@ -75,7 +78,7 @@ export class Player {
   }
 
   /**
-   * @param {Brings & Paced & { ruleset?: string, bot?: string,
+   * @param {Brings & Paced & { ruleset?: string, format?: string, bot?: string,
    *   scenario?: string, invite?: boolean, code?: string, seating?: wire.Seating }} request
    */
   async startMatch(request) {
@@ -93,8 +96,8 @@ export class Player {
   }
 
   /** @param {string} hash */
-  async catalogue(hash) {
-    return wire.Catalogue(await this.#call(`/v1/rulesets/${encodeURIComponent(hash)}`));
+  catalogue(hash) {
+    return fetchCatalogue(this.#server, hash, this.language);
   }
 
   /**
@@ -143,7 +146,8 @@ export class Player {
 
   /**
    * Offers another player a slow match of two, which they accept or decline later.
-   * @param {Brings & { player_id: string, ruleset: string, clocks?: SlowClocks }} request
+   * @param {Brings & { player_id: string, ruleset: string, format?: string,
+   *   clocks?: SlowClocks }} request
    */
   async challenge(request) {
     return wire.Challenge(await this.#call("/v1/challenges", { ...request, build: this.#build }));
@@ -174,7 +178,7 @@ export class Player {
   /**
    * Opens a lobby, whose `code` lets others join. Its match starts when all seats are ready.
    * @param {Brings & Paced & { ruleset: string, seating?: wire.Seating, scenario?: string,
-   *   on_leave?: "eliminate" | "bot" }} request
+   *   format?: string, on_leave?: "eliminate" | "bot" }} request
    */
   async openLobby(request) {
     return wire.LobbyInfo(await this.#call("/v1/lobbies", { ...request, build: this.#build }));

@@ -129,6 +129,7 @@ export function applyDelta(view, delta) {
     });
   }
   return {
+    ...view,
     turn: delta.turn,
     seats: delta.seats,
     window: delta.window,

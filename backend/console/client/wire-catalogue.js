@@ -1,12 +1,15 @@
 // A ruleset's cards, decks and names.
 
 import { flag, list, maybe, message, named, number, text } from "./shape.js";
-import { Point } from "./wire-match.js";
+import { NamedValue, Point } from "./wire-match.js";
 
 const numbers = list(number);
 const texts = list(text);
 
 export const Attribute = message({ key: text, value: text });
+export const PluralForm = message({ numbers });
+/** @typedef {ReturnType<typeof TextPart>} TextPart */
+export const TextPart = message({ text, value: number, form: number, form_of: number });
 /** @typedef {ReturnType<typeof CardInfo>} CardInfo */
 export const CardInfo = message({
   name: text,
@@ -21,8 +24,12 @@ export const CardInfo = message({
   collectible: flag,
   attributes: list(Attribute),
   backend_only: flag,
+  live_text: list(TextPart),
+  values: list(NamedValue),
+  set: text,
+  hero: flag,
 });
-export const AbilityInfo = message({ name: text, text });
+export const AbilityInfo = message({ name: text, text, live_text: list(TextPart) });
 export const CueInfo = message({ name: text, length_ms: number });
 /** @typedef {ReturnType<typeof Area>} Area */
 export const Area = message({ min: Point, max: Point });
@@ -59,7 +66,9 @@ export const ScenarioInfo = message({
   backend_only: flag,
   takes: list(GivenNumber),
 });
-export const ModeInfo = message({ name: text, text });
+export const ModeInfo = message({ name: text, text, live_text: list(TextPart) });
+export const FormatInfo = message({ name: text, title: text, sets: texts, banned: numbers });
+export const Instruction = message({ original: text, text });
 export const DeckCard = message({ card: text, count: number });
 /** @typedef {ReturnType<typeof Deck>} Deck */
 export const Deck = message({ name: text, hero: text, cards: list(DeckCard) });
@@ -95,4 +104,13 @@ export const Catalogue = message({
   seatings: list(Seating),
   team_resources: numbers,
   scenario_infos: list(ScenarioInfo),
+  values: texts,
+  plural_forms: list(PluralForm),
+  language: text,
+  languages: texts,
+  instructions: list(Instruction),
+  answer_titles: texts,
+  formats: list(FormatInfo),
+  default_format: text,
+  prompt_titles: texts,
 });

@@ -29,6 +29,8 @@ export const StackedPlay = message({
   lane: number,
   cell: number,
 });
+/** @typedef {ReturnType<typeof NamedValue>} NamedValue */
+export const NamedValue = message({ name: number, number });
 /** @typedef {ReturnType<typeof Entity>} Entity */
 export const Entity = message({
   id: number,
@@ -47,6 +49,8 @@ export const Entity = message({
   closed: flag,
   stacked: maybe(StackedPlay),
   memories: list(Memory),
+  values: list(NamedValue),
+  face_down: flag,
 });
 /** @typedef {ReturnType<typeof SeatView>} SeatView */
 export const SeatView = message({
@@ -80,6 +84,7 @@ export const View = message({
   entities: list(Entity),
   window: maybe(Window),
   zone_counts: numbers,
+  format: number,
 });
 export const EntityPatch = message({ id: number, position: maybe(Point), stats: numbers });
 /** @typedef {ReturnType<typeof ViewDelta>} ViewDelta */
@@ -214,6 +219,7 @@ export const PreSyncConfig = message({
   max_command_delay: number,
   rollback_window: number,
   ruleset_hash: text,
+  format: text,
 });
 export const SeatStatus = message({
   present: flag,

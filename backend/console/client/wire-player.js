@@ -42,6 +42,7 @@ export const LobbyInfo = message({
   match_id: text,
   pace: text,
   clocks: maybe(SlowClocks),
+  format: text,
 });
 /** @typedef {ReturnType<typeof Challenge>} Challenge */
 export const Challenge = message({
@@ -56,6 +57,7 @@ export const Challenge = message({
   expires_at: number,
   state: text,
   match_id: text,
+  format: text,
 });
 export const ChallengeList = message({ challenges: list(Challenge) });
 /** @typedef {ReturnType<typeof SeatInfo>} SeatInfo */
@@ -82,6 +84,7 @@ export const MatchInfo = message({
   scenario: text,
   pace: text,
   deadline: number,
+  format: text,
 });
 export const MatchPage = message({ matches: list(MatchInfo), next_cursor: text });
 /** @typedef {ReturnType<typeof MatchReplay>} MatchReplay */

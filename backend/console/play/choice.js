@@ -1,9 +1,8 @@
 // An open choice, such as a mulligan: pick some of the candidates.
 
 import { face } from "../board/faces.js";
-import { answerTitle, cardOf, cellTitle } from "../board/names.js";
+import { answerTitle, cardOf, cellTitle, promptTitle } from "../board/names.js";
 import { button, h, set } from "../shell/dom.js";
-import { words } from "../shell/format.js";
 import { name } from "../shell/widgets.js";
 import { numberAt } from "./gestures.js";
 
@@ -117,7 +116,7 @@ export class ChoicePanel {
     );
     const hasCards = choice.candidates.some((candidate) => !wordFor(board, candidate));
     const isOnGrid = !hasCards && this.#cells.every(Boolean);
-    const title = words(board.catalogue.prompts[choice.prompt] || "Choose");
+    const title = promptTitle(board.catalogue, choice.prompt);
     /** @type {HTMLElement} */
     const panel = h(
       "section",

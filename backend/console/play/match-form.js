@@ -1,25 +1,26 @@
-// The form that starts a match of one game, and the gallery of its cards.
+// The form that starts a match of one game.
 
-import { face } from "../board/faces.js";
 import { MatchInfo } from "../client/wire.js";
 import { json } from "../shell/admin.js";
 import { fill, h } from "../shell/dom.js";
 import { words } from "../shell/format.js";
 import { failure } from "../shell/notices.js";
 import { field, select } from "../shell/widgets.js";
+import { allowedIn, formatChoices } from "./formats.js";
+import { Gallery } from "./gallery.js";
 import { scenarioInfo, tablesOf, tableTitle } from "./seatings.js";
 import { freePlayer, keepSeat } from "./seats.js";
 
-/** @import { CardInfo, Catalogue, Deck } from "../client/wire.js" */
+/** @import { Catalogue, Deck } from "../client/wire.js" */
 
 const OCCUPANTS = [
   ["lookahead", "Lookahead bot"],
   ["random", "Random bot"],
+  ["search-easy", "Search bot, easy"],
+  ["search", "Search bot"],
+  ["search-hard", "Search bot, hard"],
   ["tab", "A second tab"],
 ];
-
-/** @param {CardInfo} card */
-const totalCost = ({ cost }) => cost.reduce((sum, amount) => sum + amount, 0);
 
 /** @type {(name: string) => [value: string, label: string]} */
 const choiceOf = (name) => [name, words(name)];
@@ -40,17 +41,31 @@ function deckWith(game, name, tried) {
   return { hero: starter.hero, cards: cards.map((card) => ({ card, count: 1 })) };
 }
 
+/**
+ * The menu keeps its deck if that is still offered.
+ * @param {HTMLSelectElement} menu
+ * @param {string[]} names
+ * @param {string | undefined} otherwise
+ */
+function offerDecks(menu, names, otherwise) {
+  const chosen = names.includes(menu.value) ? menu.value : otherwise;
+  fill(
+    menu,
+    names.map((value) => h("option", { value, selected: value === chosen }, words(value))),
+  );
+}
+
 /** @param {Catalogue} game */
 export function matchForm(game) {
-  const decks = game.starter_decks.map(({ name }) => choiceOf(name));
   const name = h("input", {
     value: sessionStorage.getItem("carom.name") ?? "Designer",
     required: true,
   });
   const scenario = select([["", "None"], ...game.scenarios.map(choiceOf)]);
+  const format = select(formatChoices(game), game.default_format);
   const seating = select([]);
   const others = select([]);
-  const [ownDeck, otherDeck] = [select(decks), select(decks, decks.at(-1)?.[0])];
+  const [ownDeck, otherDeck] = [select([]), select([])];
   const clock = select([
     ["0", "No clock"],
     ["15000", "15 s a turn"],
@@ -59,6 +74,7 @@ export function matchForm(game) {
   const fields = {
     name: field("Your name", name),
     scenario: field("Scenario", scenario),
+    format: field("Format", format),
     ownDeck: field("Your deck", ownDeck),
     seating: field("Seating", seating),
     others: field("Other seats", others),
@@ -69,7 +85,8 @@ export function matchForm(game) {
   const given = h("div", { class: "given" });
   const start = h("button", { class: "button primary" }, "Start match");
   const problem = h("div");
-  let tried = "";
+  const noDeck = h("p", { class: "muted" }, "No starter deck is legal in this format.");
+  const gallery = new Gallery();
 
   /** The team of each seat, the bots that the scenario brings, and the seats that it leaves. */
   function chosenTable() {
@@ -84,10 +101,22 @@ export function matchForm(game) {
   function showWhatApplies() {
     const { info, free } = chosenTable();
     fields.scenario.hidden = !game.scenarios.length;
+    fields.format.hidden = !game.formats.length;
     fields.seating.hidden = !game.seatings.length;
     fields.ownDeck.hidden = !info.deals;
     fields.others.hidden = free.length < 2;
     fields.otherDeck.hidden = free.length < 2 || !info.deals;
+    start.disabled = info.deals && game.starter_decks.length > 0 && !ownDeck.length;
+    noDeck.hidden = !start.disabled;
+  }
+
+  function takeFormat() {
+    const { cards, decks } = allowedIn(game, format.value);
+    const names = decks.map(({ name }) => name);
+    offerDecks(ownDeck, names, names[0]);
+    offerDecks(otherDeck, names, names.at(-1));
+    gallery.show(game, cards);
+    showWhatApplies();
   }
 
   function takeScenario() {
@@ -118,7 +147,9 @@ export function matchForm(game) {
   }
   scenario.onchange = takeScenario;
   seating.onchange = showWhatApplies;
+  format.onchange = takeFormat;
   takeScenario();
+  takeFormat();
 
   async function startMatch() {
     const { info, teams, bots, free } = chosenTable();
@@ -133,7 +164,10 @@ export function matchForm(game) {
       const bot = bots.get(seat) ?? (others.value === "tab" ? "random" : others.value);
       return {
         ...(player ? { player_id: player.session.player_id } : { bot }),
-        deck: player === own ? deckWith(game, ownDeck.value, tried) : { name: otherDeck.value },
+        deck:
+          player === own
+            ? deckWith(game, ownDeck.value, gallery.picked)
+            : { name: otherDeck.value },
         // A node of level 1 refuses these keys, and runs no game that needs them.
         ...(game.seatings.length > 0 && !info.teams.length && { team }),
         ...(player === own && numbers.length > 0 && { numbers }),
@@ -142,6 +176,7 @@ export function matchForm(game) {
     const body = {
       ruleset: game.name,
       scenario: scenario.value,
+      ...(format.value && { format: format.value }),
       clocks: { turn_ms: Number(clock.value), ...(other && { ready_ms: 600_000 }) },
       seats,
     };
@@ -159,35 +194,14 @@ export function matchForm(game) {
       start.disabled = false;
     });
   };
-  const tryOut = (/** @type {CardInfo} */ card) => {
-    tried = tried === card.name ? "" : card.name;
-    for (const [at, piece] of pieces.entries())
-      piece.ariaPressed = String(cards[at].name === tried);
-  };
-  const cards = game.cards
-    .filter((card) => card.collectible && game.deck_rules.max_cards > 0)
-    .sort((a, b) => totalCost(a) - totalCost(b));
-  const pieces = cards.map((card) =>
-    h(
-      "button",
-      { class: "piece", "aria-pressed": "false", onclick: () => tryOut(card) },
-      face(game, card, "card"),
-    ),
-  );
   return [
     h(
       "form",
       { class: "panel", onsubmit },
       h("div", { class: "fields" }, Object.values(fields), given, start),
+      noDeck,
       problem,
     ),
-    cards.length > 0 &&
-      h(
-        "div",
-        { class: "heading" },
-        h("h2", {}, `${cards.length} cards`),
-        h("p", { class: "muted" }, "Pick one to put it in your deck."),
-      ),
-    h("div", { class: "gallery" }, pieces),
+    gallery.element,
   ];
 }

@@ -1,7 +1,9 @@
 // What the turn bar says, and the buttons that it offers, while a play is being put together.
 
-import { abilityTitle, cardOf, costText, entityTitle, modeTitle, whyNot } from "../board/names.js";
+import { markedText } from "../board/faces.js";
+import { abilityTitle, costText, entityTitle, modeTitle, whyNot } from "../board/names.js";
 import { isOpen } from "../client/options.js";
+import { textOf } from "../client/text.js";
 import { button, h } from "../shell/dom.js";
 
 /** @import { Catalogue, Entity, PlayOption } from "../client/wire.js" */
@@ -30,12 +32,12 @@ function labelOf(catalogue, { ability, mode, cost }) {
 }
 
 /**
- * The rules text of an option's mode or ability, if it has one.
+ * An option's mode or ability, whichever first has a text.
  * @param {Catalogue} catalogue
  * @param {PlayOption} option
  */
-const textOf = ({ modes, abilities }, { mode, ability }) =>
-  modes[mode - 1]?.text || abilities[ability - 1]?.text;
+const describedBy = ({ modes, abilities }, { mode, ability }) =>
+  [modes[mode - 1], abilities[ability - 1]].find((it) => it?.text || it?.live_text.length);
 
 /**
  * @param {Catalogue} catalogue
@@ -88,6 +90,11 @@ export function promptFor(naming, entity, listed, draft, composer) {
   const about = draft?.option ?? (listed.length === 1 ? listed[0] : undefined);
   const choices = draft || about ? [] : listed;
   const closed = listed.some(isOpen) ? undefined : listed[0];
+  const hintFor = (/** @type {PlayOption} */ option) => {
+    const described = describedBy(catalogue, option);
+    const spans = entity && described ? textOf(catalogue, entity, described) : [];
+    return spans.map(({ text }) => text).join("");
+  };
   return [
     h(
       "p",
@@ -108,13 +115,13 @@ export function promptFor(naming, entity, listed, draft, composer) {
       h(
         "span",
         { class: "muted" },
-        (about && textOf(catalogue, about)) || cardOf(catalogue, entity)?.text,
+        entity && markedText(textOf(catalogue, entity, about && describedBy(catalogue, about))),
       ),
     ),
     choices.map((option) =>
       button(labelOf(catalogue, option), () => composer.pickOption(option), "option", {
         disabled: !isOpen(option),
-        title: isOpen(option) ? textOf(catalogue, option) : whyNot(option.why_not),
+        title: isOpen(option) ? hintFor(option) : whyNot(option.why_not),
       }),
     ),
     draft?.need === "target" &&

@@ -5,11 +5,13 @@ import { RulesetList } from "../client/wire.js";
 import { catalogue as fetchCatalogue, json } from "../shell/admin.js";
 import { fill, h } from "../shell/dom.js";
 import { words } from "../shell/format.js";
+import { offerLanguages } from "../shell/language.js";
 import { matchForm } from "./match-form.js";
 import { scenarioInfo, tablesOf } from "./seatings.js";
 import { unfinishedMatch } from "./seats.js";
 
 /** @import { Catalogue } from "../client/wire.js" */
+/** @import { Route } from "../shell/route.js" */
 
 const LAST_GAME = "carom.game";
 
@@ -41,7 +43,8 @@ function traitsOf(game) {
   ].join(" · ");
 }
 
-export async function setupPage() {
+/** @param {Route} route */
+export async function setupPage({ signal }) {
   const [list, unfinished] = await Promise.all([json("/v1/rulesets"), unfinishedMatch()]);
   const games = await Promise.all(
     RulesetList(list).rulesets.map(({ hash }) => fetchCatalogue(hash)),
@@ -50,6 +53,8 @@ export async function setupPage() {
     games.find((game) => game.name === sessionStorage.getItem(LAST_GAME)) ??
     games.find((game) => game.arena && game.deck_rules.max_cards) ??
     games[0];
+  signal.throwIfAborted();
+  offerLanguages(first);
   const details = h(
     "div",
     { class: "stack" },
@@ -57,6 +62,7 @@ export async function setupPage() {
   );
   const choose = (/** @type {Catalogue} */ game) => {
     sessionStorage.setItem(LAST_GAME, game.name);
+    offerLanguages(game);
     fill(details, matchForm(game));
   };
   return h(

@@ -5,9 +5,11 @@ import { Board } from "../board/board.js";
 import { chosenTexts, entityTitle, whyNot } from "../board/names.js";
 import { ResultAnimation } from "../board/result-animation.js";
 import { Roster } from "../board/roster.js";
+import { instructionOf } from "../client/catalogue.js";
 import { isOpen } from "../client/options.js";
 import { button, fill, h, redraw, set } from "../shell/dom.js";
 import { listed, words } from "../shell/format.js";
+import { chosenLanguage, offerLanguages } from "../shell/language.js";
 import { PLAYBACK_OVERRUN_MS, RESULT_BACKLOG } from "../shell/limits.js";
 import { complain, confirmThat, copyLink, toast } from "../shell/notices.js";
 import { rewriteQuery, withQuery } from "../shell/route.js";
@@ -39,9 +41,11 @@ export async function tablePage({ id, query, signal }) {
   }
   const { player, other } = await takeSeat(id);
   const info = await player.matchInfo(id);
+  player.language = chosenLanguage();
   const catalogue = await player.catalogue(info.ruleset_hash);
   const seat = info.seats.findIndex(({ player_id }) => player_id === player.session.player_id);
   signal.throwIfAborted();
+  offerLanguages(catalogue);
   const board = new Board(catalogue, new Roster(info.seats, Math.max(0, seat)), signal);
   const invitation = other
     ? new URL(withQuery(`#/play/${id}`, { session: other }), location.href).href
@@ -355,7 +359,7 @@ class Table {
 
     // The instruction stays through an animation, so that the board keeps its size.
     if (options || this.#over) {
-      const text = options?.instruction ?? "";
+      const text = options ? instructionOf(board.catalogue, options) : "";
       redraw(set(this.#instruction, { hidden: !text }), text, () => text);
     }
     this.#drawPresence();

@@ -57,11 +57,13 @@ export function versus({ seats }) {
 }
 
 /**
- * The game, the scenario if there is one, and the pace if it is slow.
+ * The game, the scenario and the format if there are any, and the pace if it is slow.
  * @param {MatchInfo} match
  */
-export const gameOf = ({ ruleset, scenario, pace }) =>
-  [ruleset, scenario].filter(Boolean).map(words).join(": ") + (pace === "slow" ? ", slow" : "");
+export const gameOf = ({ ruleset, scenario, format, pace }) =>
+  [ruleset, scenario].filter(Boolean).map(words).join(": ") +
+  (format && `, ${words(format)} format`) +
+  (pace === "slow" ? ", slow" : "");
 
 /**
  * @param {MatchInfo[]} matches

@@ -7,6 +7,7 @@ import { Roster } from "../board/roster.js";
 import { MatchReplay } from "../client/wire.js";
 import { catalogue as fetchCatalogue, json } from "../shell/admin.js";
 import { button, fill, h, isStill, redraw } from "../shell/dom.js";
+import { offerLanguages } from "../shell/language.js";
 import { copyLink, failure } from "../shell/notices.js";
 import { rewriteQuery } from "../shell/route.js";
 import { segments } from "../shell/widgets.js";
@@ -153,6 +154,7 @@ class ReplayPage {
   #mount(catalogue, matchAnimation, start) {
     this.#showing.abort();
     this.#showing = new AbortController();
+    offerLanguages(catalogue);
     const story = this.#story;
     const seat = this.#seat;
     const roster = new Roster(story.info.seats, seat === "all" ? 0 : Number(seat));

@@ -1,7 +1,8 @@
 // Who is signed in, and the calls made with their token.
 
+import { fetchCatalogue } from "../client/catalogue.js";
 import { call, Problem } from "../client/http.js";
-import { Catalogue } from "../client/wire.js";
+import { chosenLanguage } from "./language.js";
 
 /** Whatever comes before /console, so that a proxy may serve Carom under a path. */
 export const SERVER = new URL(".", location.href).href.slice(0, -1);
@@ -67,4 +68,4 @@ export const request = (path, options) => call(SERVER, path, { ...options, token
 export const json = async (path, options) => (await request(path, options)).json();
 
 /** @param {string} hash */
-export const catalogue = async (hash) => Catalogue(await json(`/v1/rulesets/${hash}`));
+export const catalogue = (hash) => fetchCatalogue(SERVER, hash, chosenLanguage());

@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import { nextDemand, press, readBoard, startMatch } from "./clicks.js";
 import { assertFitsWidth, DESKTOP, PHONE, startStack } from "./stack.js";
@@ -193,6 +194,8 @@ test("lanes show their locations, face down or closed", async (t) => {
   const { page } = await start(t, "valley");
   assert.deepEqual(await texts(page, ".location .title"), ["Forge", "Bridge"]);
   assert.equal(await page.locator("[data-lane='2'] .location .back").count(), 1);
+  assert.equal(await page.locator("[data-lane='2'] [data-face-down]").count(), 1);
+  assert.equal(await page.locator("[data-face-down]").count(), 1);
   await page.locator(".hand .playable").first().click();
   await press(page, "Lane East");
   assert.deepEqual(await texts(page, ".lane.closed :is(.plate .title, .tag:visible)"), [
@@ -201,4 +204,28 @@ test("lanes show their locations, face down or closed", async (t) => {
   ]);
   await pick(page, "Scout");
   assert.deepEqual(await texts(page, ".lane.target .plate .title"), ["West", "Middle"]);
+});
+
+test("a format limits the decks, and a card's text follows the match in the chosen language", async (t) => {
+  const study = fileURLToPath(new URL("../../e2e/sdk_texts/study", import.meta.url));
+  stack.run("ruleset", "publish", study, "--url", stack.url);
+  const page = await stack.open(t);
+  await page.goto(stack.link);
+  await page.locator("input[name=game][value=study]").check();
+  const offered = () =>
+    page.locator("[aria-label='Your deck'] option, .gallery .title").allTextContents();
+  assert.deepEqual(await offered(), ["Frosty", "Learned", "Scribe", "Yeti"]);
+  await page.getByLabel("Format").selectOption({ label: "Core only" });
+  assert.deepEqual(await offered(), ["Learned", "Scribe"]);
+  await page.getByLabel("Other seats").selectOption({ label: "Search bot, easy" });
+  await press(page, "Start match");
+
+  await page.locator(".hand .playable").first().click();
+  await press(page, "Play");
+  assert.deepEqual(await texts(page, ".hand :is(.text, .number.raised)"), ["Holds 5 pages.", "5"]);
+  await page.getByLabel("Language").selectOption({ label: "Russian" });
+  await page.locator(".hand .text", { hasText: "Хранит 5 страниц." }).waitFor();
+
+  await page.goto(page.url().replace("#/play/", "#/replay/"));
+  await page.locator(".summary", { hasText: "Study, Standard format" }).waitFor();
 });
