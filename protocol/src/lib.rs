@@ -3,6 +3,7 @@
 //!
 //! The .proto files in `carom/v1` are the reference. This crate does no I/O and knows no rules.
 
+mod catalogue;
 mod encoding;
 mod frames;
 mod further_targets;

@@ -35,6 +35,7 @@ mod queues;
 mod rewind;
 mod runbook;
 mod sdk;
+mod sdk_texts;
 mod seating;
 mod seats;
 mod secret;

@@ -1,6 +1,8 @@
 //! This release's clients on the last release's nodes, directly and through a relay.
 
 use carom_devtools::bots::{self, Plan};
+use carom_protocol::StartMatch;
+use carom_sdk::Error;
 use tokio::task::block_in_place;
 
 use crate::harness::{
@@ -32,6 +34,15 @@ async fn each_client_finishes_a_match_on_an_old_node() {
     assert_finishes(web);
     let summary = bots::run(Plan::new(&old.url, ADMIN_TOKEN), |_| {}).await.unwrap().summary;
     assert_eq!((summary.finished, summary.view_mismatches), (1, 0));
+
+    let german = old.client().with_language("de");
+    let hash = german.rulesets().await.unwrap().rulesets.remove(0).hash;
+    assert_eq!(
+        german.catalogue(&hash).await.unwrap(),
+        old.client().catalogue(&hash).await.unwrap()
+    );
+    let start = StartMatch { format: "wild".into(), ..StartMatch::default() };
+    assert_eq!(german.resume(old.player().await).start_match(start).await, Err(Error::NoFormats));
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -38,6 +38,17 @@ fn failures_with(engine: Engine, cards: &str, cases: &str) -> Vec<String> {
 }
 
 #[test]
+fn only_a_game_of_level_2_says_which_cards_are_heroes() {
+    let is_listed_as_hero = |more: &str, name: &str| {
+        let rules = ruleset_with(&format!("{more}\ncards.queen = {{ kind = 'hero', health = 5 }}"));
+        rules.catalogue().cards.iter().find(|card| card.name == name).unwrap().hero
+    };
+    assert!(is_listed_as_hero("zones.exile = {}", "queen"));
+    assert!(!is_listed_as_hero("zones.exile = {}\ncards.ant.kind = 'unit'", "ant"));
+    assert!(!is_listed_as_hero("", "queen"));
+}
+
+#[test]
 fn each_version_plays_the_corrected_rules_in_its_own_way() {
     for engine in Engine::all() {
         let failed = failures(engine, include_str!("corrections/cases.toml"));

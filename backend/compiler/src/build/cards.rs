@@ -72,6 +72,16 @@ impl Builder<'_> {
         }
     }
 
+    /// Says in the catalogue which cards are heroes. A game of level 1 is left as release 0.1.0
+    /// compiled it, so that it keeps its hash.
+    pub(super) fn mark_heroes(&mut self) {
+        if self.out.catalogue.lowest_level > 1 {
+            for (listed, card) in self.out.catalogue.cards.iter_mut().zip(&self.out.cards) {
+                listed.hero = card.hero;
+            }
+        }
+    }
+
     /// Reads a flag that only a hero may have.
     fn hero_flag(&mut self, value: Option<&Value>, key: &str, hero: bool) -> bool {
         let Some(value) = value else { return false };

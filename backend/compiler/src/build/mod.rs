@@ -129,6 +129,7 @@ pub(crate) fn build_with_texts(
     builder.check_unused_definitions();
     builder.languages();
     builder.out.catalogue.lowest_level = builder.out.lowest_level();
+    builder.mark_heroes();
     builder.out.format = builder.out.lowest_engine().version();
     (builder.out, cases, builder.texts)
 }

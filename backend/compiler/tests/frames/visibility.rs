@@ -54,11 +54,17 @@ fn a_face_down_location_is_hidden_from_all() {
     let mut table = Table::start(&rules, 0);
     let sees_cave =
         |table: &Table| [NORTH, SOUTH].map(|it| table.seen_in(it, "lane").contains(&"cave"));
+    let hidden_lanes = |table: &Table| -> Vec<_> {
+        table.view(SOUTH).entities.iter().filter(|it| it.face_down).map(|it| it.lane).collect()
+    };
     assert_eq!(sees_cave(&table), [false; 2]);
+    // The fourth lane shows no card either, because it has none.
+    assert_eq!(hidden_lanes(&table), [2]);
 
     table.play(NORTH, "explore");
 
     assert_eq!(sees_cave(&table), [true; 2]);
+    assert!(hidden_lanes(&table).is_empty());
 }
 
 #[test]
