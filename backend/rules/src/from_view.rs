@@ -50,7 +50,8 @@ impl State {
         let count = view.seats.len().clamp(seat.index() + 1, MAX_SEATS);
         let team = |index: usize| view.seats.get(index).map_or(0, |shown| shown.team);
         let teams: Vec<_> = (0..count).map(team).collect();
-        let mut state = Self { engine, ..Self::empty(rules, &teams, seed) };
+        let format = rules.format_numbered(view.format);
+        let mut state = Self { engine, format, ..Self::empty(rules, &teams, seed) };
         for shown in view.entities.iter().filter(|shown| shown.zone() == wire::Zone::Seat) {
             if let Some(owner) = state.seats().get(shown.owner) {
                 state.know_as(seat, owner.into(), shown.id);

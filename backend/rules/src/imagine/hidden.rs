@@ -173,7 +173,7 @@ fn unseen_placed(rules: &Ruleset, state: &State, meter: &Meter) -> Vec<Unseen> {
     for seat in state.seats() {
         unseen.extend(game.seat_cards.iter().map(|placed| of(Some(seat), placed)));
     }
-    for seen in &state.entities {
+    for seen in state.entities.iter() {
         let Some(card) = seen.card else { continue };
         meter.charge(work::pass(unseen.len()));
         take(&mut unseen, |it| it.card == card && it.owner.is_none_or(|_| it.owner == seen.owner));
