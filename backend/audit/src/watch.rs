@@ -12,7 +12,7 @@ pub fn replay_all_seeing(
     ruleset: &Pinned,
 ) -> Result<wire::MatchReplay, Failure> {
     let mut replay = start_replay(record, ruleset)?;
-    let first = replay.ledger().state().view_all(replay.ledger().ruleset());
+    let first = replay.ledger().state().live_view_all(replay.ledger().ruleset());
     let mut last = first.clone();
     let mut results = Vec::new();
     for entry in &record.entries[1..] {
@@ -20,7 +20,7 @@ pub fn replay_all_seeing(
             replay.apply(entry).map_err(|bad| Failure::of(record.summary.match_id, bad))?;
         let Applied::Step { output, .. } = applied else { continue };
         let ledger = replay.ledger();
-        let view = ledger.state().view_all(ledger.ruleset());
+        let view = ledger.state().live_view_all(ledger.ruleset());
         let (events, paths) = output.step.events_for_audit();
         results.push(wire::StepResult {
             revision: ledger.revision(),

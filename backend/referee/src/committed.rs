@@ -67,7 +67,8 @@ impl Committed {
     /// [`Self::refresh_seats`].
     pub fn new(ledger: &Ledger, with_spectators: bool) -> Self {
         let history = |viewer| {
-            let view = Arc::new(ledger.state().view(ledger.ruleset(), viewer));
+            let view =
+                Arc::new(ledger.state().live_view(ledger.ruleset(), viewer, &Meter::unlimited()));
             ViewerHistory {
                 view_hash: view.view_hash(),
                 extended_hash: extended_hash(ledger.ruleset(), &view),

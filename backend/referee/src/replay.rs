@@ -197,7 +197,7 @@ impl Replay {
                 let (rules, flow) = (self.ledger.ruleset(), self.ledger.flow());
                 let (views, replaced) = (committed.views(), self.ledger.replaced());
                 meter.charge(flow.state().view_work(rules) * players.len() as u64);
-                committed.apply(StepResults::new(rules, flow, &output, &views, replaced));
+                committed.apply(StepResults::new(rules, flow, &output, &views, replaced, meter));
                 mark_seen(&mut committed);
             }
         }

@@ -24,8 +24,9 @@ pub(crate) fn result_for(
     viewer: Viewer,
     before: &wire::View,
     outcome: Option<wire::Outcome>,
+    meter: &Meter,
 ) -> (wire::StepResult, wire::View) {
-    let view = flow.state().view(rules, viewer);
+    let view = flow.state().live_view(rules, viewer, meter);
     let (events, paths) = output.step.events_for(viewer);
     let result = wire::StepResult {
         revision: flow.revision(),
@@ -69,10 +70,11 @@ impl StepResults {
         output: &StepOutput,
         before: &PerViewer<Arc<wire::View>>,
         replaced: Replaced,
+        meter: &Meter,
     ) -> Self {
         let outcome = replaced.outcome_of(flow.state());
         let by_viewer = before.map(|viewer, before| {
-            let (result, view) = result_for(rules, flow, output, viewer, before, outcome);
+            let (result, view) = result_for(rules, flow, output, viewer, before, outcome, meter);
             let bytes = result.encode_to_vec().into();
             let wire::StepResult { view_hash, extended_hash, .. } = result;
             ViewerResult { bytes, view: Arc::new(view), view_hash, extended_hash }

@@ -139,7 +139,8 @@ pub(crate) fn step(
     let options =
         PerSeat::from_fn(flow.seats(), |seat| EncodedOptions::list(rules, &flow, seat, meter));
     let options = within(meter, options)?;
-    let results = Box::new(StepResults::new(rules, &flow, &output, &basis.views, basis.replaced));
+    let results = StepResults::new(rules, &flow, &output, &basis.views, basis.replaced, meter);
+    let results = Box::new(within(meter, results)?);
     let StepOutput { resolved, .. } = output;
     Some(Stepped { state_hash: flow.state().hash(), flow, request, resolved, results, options })
 }

@@ -28,14 +28,16 @@ pub fn replay_within(
     meter: &Meter,
 ) -> Result<wire::MatchReplay, BadEntry> {
     let mut replay = Replay::start_metered(Arc::clone(&ruleset), entries, meter)?;
-    let first = replay.ledger.state().view(&ruleset, viewer);
+    let first = replay.ledger.state().live_view(&ruleset, viewer, &Meter::unlimited());
     let (mut view, mut results, mut bytes) = (first.clone(), Vec::new(), 0);
     for entry in &entries[1..] {
         if let Applied::Step { output, .. } = replay.apply_metered(entry, meter)? {
             let (flow, outcome) = (replay.ledger.flow(), replay.ledger.outcome());
             let result;
-            (result, view) = result_for(&ruleset, flow, &output, viewer, &view, outcome);
-            meter.charge(replay.ledger.state().view_work(&ruleset));
+            (result, view) = result_for(&ruleset, flow, &output, viewer, &view, outcome, meter);
+            if !meter.charge(replay.ledger.state().view_work(&ruleset)) {
+                return Err(BadEntry { seq: entry.seq, fault: Fault::OutOfWork });
+            }
             bytes += result.encoded_len();
             if bytes > most_bytes {
                 return Err(BadEntry { seq: entry.seq, fault: Fault::TooLarge(most_bytes) });

@@ -4,6 +4,7 @@ mod clocks;
 mod commits;
 mod edges;
 mod failover;
+mod formats;
 mod jobs;
 mod leaving;
 mod order;
