@@ -5,8 +5,8 @@ use std::{num::NonZeroU32, time::Duration};
 /// A client's frame. The largest is a Hello with a deck.
 pub const MAX_FRAME_BYTES: usize = 32 * 1024;
 pub const MAX_BODY_BYTES: usize = 64 * 1024;
-/// The body that publishes a ruleset.
-pub const MAX_RULESET_BODY_BYTES: usize = 8 * 1024 * 1024;
+/// The body that publishes a ruleset. It holds the largest one even as base64, which JSON needs.
+pub const MAX_RULESET_BODY_BYTES: usize = 44 * 1024 * 1024;
 pub const MAX_IDEMPOTENCY_KEY_BYTES: usize = 255;
 /// Rows in one page of a list.
 pub const MAX_PAGE_ROWS: u32 = 100;

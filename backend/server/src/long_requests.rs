@@ -33,8 +33,8 @@ pub(crate) struct LongRequests {
     metrics: Arc<Metrics>,
     places: Arc<Semaphore>,
     lines: Arc<PlayerLines>,
-    /// By the ruleset's hash and the media type.
-    catalogues: Cache<([u8; 32], &'static str), Encoded>,
+    /// By the ruleset's hash, the language and the media type.
+    catalogues: Cache<([u8; 32], String, &'static str), Encoded>,
 }
 
 /// A request's place among its player's and the node's. Move it into the job, which runs on if its
@@ -104,15 +104,23 @@ impl LongRequests {
     }
 
     /// Anyone may ask for a catalogue, so each is encoded once, however many ask at the same time.
+    /// It is kept under the language that is given for `tag`, so made-up tags cause no more work.
     pub async fn catalogue(
         &self,
         ruleset: Arc<Ruleset>,
+        tag: &str,
         encoding: Encoding,
     ) -> Result<Encoded, Problem> {
-        let rules = Arc::clone(&ruleset);
-        let encode = move || Encoded::new(encoding, rules.catalogue());
+        let (rules, language) = (Arc::clone(&ruleset), ruleset.nearest_language(tag).to_owned());
+        let key = (ruleset.hash(), language.clone(), encoding.media_type());
+        let encode = move || {
+            if language == rules.catalogue().language {
+                Encoded::new(encoding, rules.catalogue())
+            } else {
+                Encoded::new(encoding, &rules.catalogue_in(&language))
+            }
+        };
         let encoding_once = self.encode_on_pool(&ruleset, ruleset.bytes().len(), encode);
-        let key = (ruleset.hash(), encoding.media_type());
         self.catalogues.try_get_with(key, encoding_once).await.map_err(Arc::unwrap_or_clone)
     }
 

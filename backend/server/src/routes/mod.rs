@@ -81,7 +81,7 @@ fn table() -> Vec<Route> {
         route(M::GET, "/v1/rulesets", Anyone, rulesets::list, "The current version of each game")
             .work(Work::Joining).gives::<wire::RulesetList>(),
         route(M::GET, "/v1/rulesets/{hash}", Anyone, rulesets::catalogue, "A ruleset's cards and arena")
-            .work(Work::Cached).gives::<wire::Catalogue>(),
+            .work(Work::Cached).query(&["language"]).gives::<wire::Catalogue>(),
 
         route(M::POST, "/v1/admin/players", Admin, players::make, "Make a player")
             .work(Work::Joining).takes::<wire::NewPlayer>().gives::<wire::Session>(),
