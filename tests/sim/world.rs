@@ -74,7 +74,7 @@ pub const COUNTED: [&str; 33] = [
 ];
 
 /// The shipped games of plain turns, `duel` in the other three turn styles, and a small game with
-/// every kind of window, which is listed twice to be drawn more often.
+/// every kind of window and two formats, which is listed twice to be drawn more often.
 static GAMES: LazyLock<Vec<Arc<Ruleset>>> = LazyLock::new(|| {
     let mut games: Vec<Ruleset> = carom_compiler::shipped()
         .filter(|(name, _)| carom_compiler::is_offered_by_default(name))
@@ -93,6 +93,7 @@ static GAMES: LazyLock<Vec<Arc<Ruleset>>> = LazyLock::new(|| {
     }
     let mut windows = carom_compiler::Sources::default();
     windows.insert("ruleset.toml", include_str!("../../backend/referee/src/tests/windows.toml"));
+    windows.insert("formats.toml", "formats = { modern = {}, vintage = {} }");
     games.extend([&windows; 2].map(|sources| carom_compiler::compile(sources).unwrap()));
     games.into_iter().map(Arc::new).collect()
 });
@@ -293,6 +294,9 @@ impl World {
             self.matches_with_new_rulesets.insert(match_id);
         }
         let deck = Some(self.ruleset.check_deck(&Deck::default()).unwrap());
+        // The state's hash covers the format, so a node that lost it would fail the audit.
+        let choices = self.ruleset.catalogue().formats.len() as u128 + 1;
+        let format = self.ruleset.format_numbered((match_id.as_u128() % choices) as u32);
         let (mut clients, mut seats) = (Vec::new(), Vec::new());
         for seat in SeatSet::of_match(self.seating.map_or(2, |it| it.seats)).unwrap() {
             let mut occupant = Occupant { deck: deck.clone(), ..Occupant::default() };
@@ -323,6 +327,7 @@ impl World {
             teams: self.seating.map(|it| it.draw_teams(&mut self.dice)).unwrap_or_default(),
             on_leave: self.seating.map(|it| it.on_leave).unwrap_or_default().into(),
             clocks: Clocks::STANDARD,
+            card_format: self.ruleset.format_name(format).into(),
             ..Start::default()
         };
         if is_slow {

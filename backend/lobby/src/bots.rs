@@ -19,7 +19,7 @@ pub(crate) fn check_name(name: &str, scenario: Option<&str>) -> Result<(), Lobby
 
 /// The bots that need no scenario, for a message.
 pub(crate) fn names() -> String {
-    ["random", "lookahead"].join(", ")
+    Bot::NAMES.join(", ")
 }
 
 /// Whether the bot has to wait for `carom upgrade`.

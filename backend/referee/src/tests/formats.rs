@@ -16,7 +16,7 @@ fn a_log_replays_only_in_the_format_that_it_was_played_in() {
 
     let fault_as = |format: &str| {
         let start = payload::Start { card_format: format.into(), ..start_entry(&rules) };
-        let first = Journal::start(table.log[0].match_id, table.log[0].at, &start);
+        let first = Journal::start(table.log[0].match_id, table.log[0].server_timestamp, &start);
         let mut chain = first.chain;
         let mut replay = Replay::start(rules.clone(), &[first])?;
         for entry in &table.log[1..] {
