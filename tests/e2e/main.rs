@@ -14,6 +14,7 @@ mod designer;
 mod failover;
 mod fairness;
 mod fence;
+mod formats;
 mod framing;
 mod frozen;
 mod fuzz_seeds;
