@@ -140,7 +140,7 @@ fn a_set_comes_from_a_card_its_kind_or_a_sheet() {
         pond(),
         "kinds.fish = { set = 'frost' }\ncards.char.kind = 'fish'\ncards.eel = { kind = 'fish', set = 'marsh' }",
     );
-    sources.insert("cards.csv", "name,kind,set\nnewt,animal,Marsh\n");
+    sources.insert("cards.csv", "card,kind,set\nnewt,animal,Marsh\n");
     let rules = compile(&sources).unwrap_or_else(|errors| panic!("{errors}"));
     let set_of = |name| &rules.catalogue().cards.iter().find(|it| it.name == name).unwrap().set;
     assert_eq!(["char", "eel", "newt"].map(set_of), ["frost", "marsh", "marsh"]);
