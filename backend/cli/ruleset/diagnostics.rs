@@ -5,7 +5,9 @@ use std::{
     path::Path,
 };
 
-use carom_compiler::{Error, Sources, compile_with_warnings, limit_warnings, limits::MAX_ERRORS};
+use carom_compiler::{
+    Error, Sources, compile_with_warnings, limit_warnings, limits::MAX_ERRORS, lookahead_warnings,
+};
 use carom_rules::{LimitsReached, Ruleset};
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError,
@@ -72,6 +74,12 @@ impl Findings {
     ) {
         let Some(ruleset) = &self.ruleset else { return };
         self.add_warnings(limit_warnings(sources, ruleset, reached), dir, output);
+    }
+
+    /// Likewise for what misleads `lookahead`. It is for a command in which that bot plays.
+    pub fn warn_of_lookahead(&mut self, sources: &Sources, dir: &Path, output: Output) {
+        let Some(ruleset) = &self.ruleset else { return };
+        self.add_warnings(lookahead_warnings(sources, ruleset), dir, output);
     }
 
     fn add_warnings(&mut self, warnings: Vec<Error>, dir: &Path, output: Output) {

@@ -149,8 +149,18 @@ impl Schema {
             }
             properties.extend(also.map(|section| schema.keys(section)).unwrap_or_default());
             let list = json!({ "type": "array", "items": schema.effect(also) });
-            let argument = described(expression(), "A definition, or one of its arguments.");
-            json!({ "anyOf": [table(properties, argument), list, name()] })
+            // Any other key may be a definition with arguments, which only an aura cannot use.
+            let others = if also.is_some_and(|section| section.name == keys::AURA.name) {
+                false.into()
+            } else {
+                described(
+                    expression(),
+                    "Not a key of the language: a definition, or one of its arguments.",
+                )
+            };
+            let mut table = table(properties, others);
+            table["propertyNames"] = name();
+            json!({ "anyOf": [table, list, name()] })
         })
     }
 

@@ -44,6 +44,20 @@ const OPERATORS: [&[&str]; 5] =
     [&["or"], &["and"], &["==", "!=", "<", "<=", ">", ">=", "in"], &["+", "-"], &["*", "/", "%"]];
 const COMPARISONS: usize = 2;
 
+/// Operators of other languages, each with what to write.
+const FOREIGN: [(&str, &str); 10] = [
+    ("=", "to compare, write `==`"),
+    ("&&", "write `and` in place of `&&`"),
+    ("&", "write `and` in place of `&`"),
+    ("||", "write `or` in place of `||`"),
+    ("|", "write `or` in place of `|`"),
+    ("!", "write `not` in place of `!`"),
+    ("<>", "write `!=` in place of `<>`"),
+    ("~=", "write `!=` in place of `~=`"),
+    ("=>", "write `>=` in place of `=>`"),
+    ("=<", "write `<=` in place of `=<`"),
+];
+
 pub(crate) fn parse(text: &str) -> Parsed<'_> {
     let mut parser = Parser { text, token: 0..0, depth: 0 };
     if text.len() > MAX_EXPRESSION_BYTES {
@@ -55,9 +69,7 @@ pub(crate) fn parse(text: &str) -> Parsed<'_> {
     let expression = parser.per_member()?;
     match parser.peek() {
         "" => Ok(expression),
-        "=" => Err(parser.fault("to compare, write `==`")),
-        "&" | "|" => Err(parser.fault("write `and` or `or`")),
-        _ => Err(parser.fault("expected an operator or the end here")),
+        _ => Err(parser.unexpected("expected an operator or the end here")),
     }
 }
 
@@ -85,6 +97,11 @@ impl<'a> Parser<'a> {
             None => 0,
             Some('0'..='9') => run(|letter| letter.is_ascii_digit() || letter == '.'),
             Some(letter) if is_in_name(letter) => run(is_in_name),
+            Some(_)
+                if FOREIGN.iter().any(|(pair, _)| pair.len() == 2 && rest.starts_with(pair)) =>
+            {
+                2
+            }
             Some('=' | '!' | '<' | '>') if rest[1..].starts_with('=') => 2,
             Some(letter) => letter.len_utf8(),
         };
@@ -96,11 +113,19 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, token: &str) -> Result<(), SyntaxError> {
-        self.take(token).map(drop).ok_or_else(|| self.fault(&format!("expected `{token}` here")))
+        self.take(token)
+            .map(drop)
+            .ok_or_else(|| self.unexpected(&format!("expected `{token}` here")))
     }
 
     fn fault(&self, message: &str) -> SyntaxError {
         SyntaxError { at: self.token.clone(), message: with_look_alike(message, self.peek()) }
+    }
+
+    /// The fault of a token that cannot stand here.
+    fn unexpected(&self, message: &str) -> SyntaxError {
+        let foreign = FOREIGN.iter().find(|(operator, _)| *operator == self.peek());
+        self.fault(foreign.map_or(message, |(_, hint)| hint))
     }
 
     fn nested(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<'a>) -> Parsed<'a> {
@@ -187,13 +212,13 @@ impl<'a> Parser<'a> {
     fn word(&mut self, receiver: Option<Box<Expression<'a>>>) -> Parsed<'a> {
         let name = self.peek();
         if !name.starts_with(is_in_name) {
-            return Err(self.fault("expected a name or a number here"));
+            return Err(self.unexpected("expected a name or a number here"));
         }
         let (at, mut args) = (self.advance(), Vec::new());
         if self.take("(").is_some() {
             while self.take(")").is_none() {
                 if !args.is_empty() && self.take(",").is_none() {
-                    return Err(self.fault("expected `,` or `)` here"));
+                    return Err(self.unexpected("expected `,` or `)` here"));
                 }
                 args.push(self.nested(Self::per_member)?);
             }

@@ -2,7 +2,7 @@
 
 use carom_rules::compiled::{EFFECTS, EventName, Names, Op, Param, Type, Word};
 
-use super::{Builder, Context, names::Meaning, wrappers::WRAPPERS};
+use super::{Builder, Context, names::Meaning, warnings::Site, wrappers::WRAPPERS};
 use crate::{
     document::{Data, Value},
     errors::Span,
@@ -76,12 +76,26 @@ impl Builder<'_> {
         if word.op == Op::Choose && context.before.is_some() {
             return self.fail(lead.key_at, "a `before` trigger cannot wait for a choice");
         }
-        if WRAPPERS.contains(&word.op) {
-            return self.wrapper(at, word, lead, rest, also, context);
-        }
-        if word.op == Op::Remember {
-            return self.remember(at, word, lead, rest, also, context);
-        }
+        let to = rest.iter().find(|(key, _)| *key == "to").map(|(_, value)| value.at);
+        let node = match word.op {
+            op if WRAPPERS.contains(&op) => self.wrapper(at, word, lead, rest, also, context),
+            Op::Remember => self.remember(at, word, lead, rest, also, context),
+            _ => self.operation(at, word, lead, rest, also, context),
+        }?;
+        self.written
+            .note_effect(node, Site { key: lead.key_at, subject: to.unwrap_or(lead.key_at) });
+        Some(node)
+    }
+
+    fn operation(
+        &mut self,
+        at: Span,
+        word: &Word,
+        lead: &Value,
+        rest: Rest,
+        also: &[&str],
+        context: Context,
+    ) -> Option<u32> {
         let mut args = vec![self.first_argument(word, lead, context)];
         args.extend(self.other_arguments(
             lead.key_at,
@@ -112,7 +126,13 @@ impl Builder<'_> {
             Op::ForEach | Op::Copy => {
                 self.argument(lead, &Param { takes: Type::Cards, ..first }, context)
             }
-            Op::Choose => self.set_or_list(lead, Context { offer: false, ..context }),
+            Op::Choose => {
+                let context = Context { offer: false, ..context };
+                for item in lead.items() {
+                    self.warn_of_card_named_alone(item, context);
+                }
+                self.set_or_list(lead, context)
+            }
             Op::Raise => {
                 let own = self.out.catalogue.events.clone();
                 let index = self.one_of(
@@ -199,7 +219,13 @@ impl Builder<'_> {
     fn reject(&mut self, rest: &Rest, word: Option<&Word>, also: &[&str]) {
         let params = word.iter().flat_map(|word| &word.params[1..]).map(|param| param.name);
         let effects = EFFECTS.iter().filter(|it| word.is_none() || WRAPPERS.contains(&it.op));
-        let defined = if word.is_none() && !rest.is_empty() {
+        let is_param =
+            |key: &str| EFFECTS.iter().flat_map(|it| &it.params[1..]).any(|it| it.name == key);
+        // Listing the definitions takes long in a large ruleset, so it is done only for a new error.
+        let is_new = |(key, value): &(&str, &Value)| {
+            !is_param(key) && self.report.takes_error_at(value.key_at)
+        };
+        let defined = if word.is_none() && rest.iter().any(is_new) {
             self.defined_effect_keys()
         } else {
             Vec::new()
@@ -207,8 +233,6 @@ impl Builder<'_> {
         let others = also.iter().copied().chain(defined.iter().map(String::as_str));
         let known = params.chain(effects.map(|effect| effect.name)).chain(others);
         let is_effect = |key: &str| key == "do" || EFFECTS.iter().any(|effect| effect.name == key);
-        let is_param =
-            |key: &str| EFFECTS.iter().flat_map(|it| &it.params[1..]).any(|it| it.name == key);
         let only_params = rest.iter().all(|(key, _)| is_param(key));
         for &(key, value) in rest {
             match word {
@@ -244,6 +268,9 @@ impl Builder<'_> {
     ) -> Option<u32> {
         let context =
             Context { it: context.it || param.per_item, offer: param.name == "default", ..context };
+        if param.takes == Type::Cards {
+            self.warn_of_card_named_alone(value, context);
+        }
         match param.takes {
             // A hit runs later, when the event that a `before` trigger was looking at is over.
             Type::Effect => {

@@ -17,6 +17,14 @@ impl Builder<'_> {
         if PHASE_WORDS.contains(&word.op) {
             self.phase_word_at.get_or_insert(at);
         }
+        match self.unmet_need(word, context) {
+            Some(needed) => self.fail(at, format!("`{}` needs {needed}", word.name)),
+            None => Some(()),
+        }
+    }
+
+    /// What the word needs and lacks here, in words.
+    pub(super) fn unmet_need(&self, word: &Word, context: Context) -> Option<&'static str> {
         let (is_met, needed) = match word.needs {
             Need::Nothing => (true, ""),
             Need::Target => (context.target, "a card or an ability with a `target`, or a `hit`"),
@@ -45,6 +53,6 @@ impl Builder<'_> {
             ),
             Need::BeforeTrigger => (context.before.is_some(), "a `before` trigger"),
         };
-        if is_met { Some(()) } else { self.fail(at, format!("`{}` needs {needed}", word.name)) }
+        (!is_met).then_some(needed)
     }
 }

@@ -5,7 +5,7 @@ use carom_rules::{
     limits::{MAX_CARDS, MAX_EFFECTS, MAX_TAGS, MAX_TRAITS},
 };
 
-use super::{Builder, Context, effects::take, fields::Fields};
+use super::{Builder, Context, effects::take, fields::Fields, warnings::Owner};
 use crate::{document::Value, keys};
 
 /// Who has the traits.
@@ -29,11 +29,13 @@ impl Builder<'_> {
         if let Some(rules) = self.root.get("rules") {
             self.check_keys(rules, &keys::TRAITS);
             self.out.game.rules = self.traits(rules, Holder::Seat);
+            self.written.claim(Owner::Rules);
         }
         for (index, (_, keyword)) in
             self.entries(self.root.get("keywords")).into_iter().enumerate().take(MAX_TAGS)
         {
             self.out.tags[index].traits = self.granted_traits(keyword);
+            self.written.claim(Owner::Keyword(index as u32));
         }
         for (name, kind) in self.entries(self.root.get("kinds")).into_iter().take(MAX_CARDS) {
             self.check_keys(kind, &keys::CARD);
@@ -41,6 +43,7 @@ impl Builder<'_> {
                 self.report.error(inner.key_at, "a kind has no `kind` of its own");
             }
             let traits = self.traits_of_kind(name, kind);
+            self.written.claim(Owner::Kind(self.out.kinds.len() as u32));
             self.out.kinds.push(traits);
         }
     }
@@ -63,25 +66,26 @@ impl Builder<'_> {
                 }
             }
         }
-        traits.auras = value
-            .get("aura")
-            .into_iter()
-            .flat_map(Value::items)
-            .filter_map(|aura| self.aura(aura))
-            .collect();
+        let auras = value.get("aura").map_or(&[][..], Value::items);
+        traits.auras = auras.iter().filter_map(|aura| self.aura(aura)).collect();
         for (name, ability) in self.keyed(value.get("abilities"), MAX_TRAITS, "abilities") {
             if matches!(holder, Holder::Seat) {
                 self.report.error(ability.key_at, "a seat has no abilities; give them to its hero");
             }
-            traits.abilities.push(self.ability(name, ability));
+            let index = self.ability(name, ability);
+            self.written.abilities.insert(index, ability.key_at);
+            traits.abilities.push(index);
         }
         self.limit(&mut traits.triggers, MAX_TRAITS, "triggers", |_| value.key_at);
         self.limit(&mut traits.auras, MAX_TRAITS, "auras", |_| value.key_at);
         if traits == Traits::default() {
             return 0;
         }
+        let index = self.out.traits.len() as u32;
+        self.map_traits(value, &traits);
         self.out.traits.push(traits);
-        self.out.traits.len() as u32 - 1
+        self.written.auras.insert(index, auras.iter().map(|aura| aura.key_at).collect());
+        index
     }
 
     pub(super) fn allowance(&mut self, fields: Fields, usual_per_turn: u32) -> Allowance {

@@ -84,6 +84,7 @@ impl Builder<'_> {
             if let Some(trigger) = self.trigger(item, name, before, holder) {
                 indexes.push(self.out.triggers.len() as u32);
                 self.out.triggers.push(trigger);
+                self.written.triggers.push(item.key_at);
             }
         }
         indexes
@@ -131,6 +132,7 @@ impl Builder<'_> {
             Destination::Board.bit() | Destination::Secrets.bit() | self.working_zones;
         let zones = self.while_in(get("while_in")).unwrap_or(usual_zones);
         let about = about_key(event).and_then(get).and_then(|about| self.about(event, about));
+        self.map_trigger(value, subjects, &conditions);
         let condition = self.all_of(value.at, conditions)?;
         Some(Trigger {
             event: event.into(),

@@ -1,21 +1,95 @@
 //! Text that compiles, but does not do what its designer probably meant. A warning never changes
 //! the compiled ruleset, so whatever an earlier release accepted keeps its hash.
 
+mod hidden_words;
+mod idle_effects;
+mod idle_traits;
+mod last;
+mod life;
+mod members;
+mod places;
+mod reach;
+mod texts;
+mod walk;
+mod written;
+
 use std::collections::BTreeSet;
 
-use carom_rules::compiled::{Card, EventName, Node, Op, Phase, Type};
+use carom_rules::compiled::{Card, Compiled, EventName, Node, Op, Phase, Type};
+use members::Surroundings;
+use places::Places;
+use reach::Arrivals;
+use texts::Borrowed;
+use walk::{Verdicts, Walk};
+pub(super) use written::{Owner, Site, Written};
 
 use super::{Builder, Context, expressions::Typed, fields::Fields};
 use crate::document::{Data, Value};
 
+/// The index that a node's argument names.
+fn name_in(out: &Compiled, node: &Node, arg: usize) -> u32 {
+    out.nodes[node.args[arg] as usize].value.cast_unsigned()
+}
+
+/// The indexes that this argument names, over all nodes of the op.
+fn names_in(out: &Compiled, op: Op, arg: usize) -> BTreeSet<u32> {
+    out.nodes.iter().filter(|node| node.op() == op).map(|node| name_in(out, node, arg)).collect()
+}
+
+fn has_op(out: &Compiled, root: u32, fits: impl Fn(Op) -> bool) -> bool {
+    has_node(out, root, |node| fits(node.op()))
+}
+
+/// Whether the node, or any that it is made of, fits.
+pub(crate) fn has_node(out: &Compiled, root: u32, fits: impl Fn(&Node) -> bool) -> bool {
+    let (mut open, mut seen) = (vec![root], BTreeSet::new());
+    while let Some(index) = open.pop() {
+        let node = &out.nodes[index as usize];
+        if fits(node) {
+            return true;
+        }
+        open.extend(node.args.iter().filter(|&&arg| seen.insert(arg)));
+    }
+    false
+}
+
 impl Builder<'_> {
+    /// Warns of effects, triggers, auras and abilities that can never do what they say.
+    pub(super) fn warn_of_idle_text(&mut self) {
+        // What failed to compile may have been what makes the rest work.
+        if self.report.has_errors() {
+            return;
+        }
+        let (out, written) = (&self.out, &self.written);
+        let (borrowed, mut arrivals) = (Borrowed::of(out), Arrivals::default());
+        let mut verdicts = Verdicts::new();
+        for (owner, sites) in &written.owners {
+            let mut walk = Walk::new(out, &borrowed, sites, &mut arrivals);
+            walk.owner(*owner);
+            walk.finish(&mut verdicts);
+        }
+        let mut walk = Walk::new(out, &borrowed, &written.unclaimed, &mut arrivals);
+        let phases = out.schedule.iter().flat_map(|schedule| &schedule.phases);
+        let of_phases = phases.flat_map(|phase| [phase.on_start, phase.on_end]);
+        for effect in of_phases.chain(out.scenarios.iter().map(|scenario| scenario.on_start)) {
+            walk.text(effect, Surroundings::UNKNOWN, false);
+        }
+        walk.finish(&mut verdicts);
+
+        let zones = arrivals.zones_of_cards(out, &borrowed.tags);
+        let listed = Places::listed(out, self.has_seatings());
+        let of_traits = idle_traits::warnings(out, written, &borrowed, &zones, listed);
+        let of_effects = verdicts.into_iter().filter_map(|((at, _), it)| Some((at, it?)));
+        for (at, message) in of_effects.chain(of_traits) {
+            self.report.warn(at, message);
+        }
+        self.warn_of_lifeless_cards();
+    }
+
     /// Warns of what is declared, and that nothing in the ruleset brings about.
     pub(super) fn warn_of_idle_parts(&mut self) {
         let out = &self.out;
-        let named_by = |op: Op, arg: usize| -> BTreeSet<u32> {
-            let nodes = out.nodes.iter().filter(|node| node.op() == op);
-            nodes.map(|node| out.nodes[node.args[arg] as usize].value.cast_unsigned()).collect()
-        };
+        let named_by = |op, arg| names_in(out, op, arg);
         let raised = &named_by(Op::Raise, 0) | &named_by(Op::Fire, 0);
         for (index, event) in (0..).zip(self.root.get("events").into_iter().flat_map(Value::items))
         {
@@ -79,20 +153,13 @@ impl Builder<'_> {
         self.has_node(root, |node| node.op() == Op::It)
     }
 
-    /// Whether the node, or any that it is made of, fits.
     pub(super) fn has_node(&self, root: u32, fits: impl Fn(&Node) -> bool) -> bool {
-        let (mut open, mut seen) = (vec![root], BTreeSet::new());
-        while let Some(index) = open.pop() {
-            let node = &self.out.nodes[index as usize];
-            if fits(node) {
-                return true;
-            }
-            open.extend(node.args.iter().filter(|&&arg| seen.insert(arg)));
-        }
-        false
+        has_node(&self.out, root, fits)
     }
 
+    /// Called once for each card, when it is built and before it is added.
     pub(super) fn warn_of_card(&mut self, fields: Fields, card: &Card) {
+        self.written.claim(Owner::Card(self.out.cards.len() as u32));
         if card.hero
             && fields.get("bots_only").is_none()
             && let Some(Value { key_at, data: Data::Flag(false), .. }) = fields.get("collectible")

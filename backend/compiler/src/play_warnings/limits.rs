@@ -1,4 +1,4 @@
-//! Warnings about what comes to light only when a ruleset is played.
+//! The limits that playing a ruleset has reached, as warnings at their lines.
 
 use carom_rules::{Limit, LimitReached, LimitsReached, Ruleset, limits::*};
 
