@@ -14,7 +14,7 @@ fn each_limit_that_a_sample_reaches_is_told_at_the_card_that_ran() {
         ("on.play = { damage = 1, to = 'self' }, on.damage = [{ heal = 1, to = 'self' }, { damage = 1, to = 'self' }]".to_owned(), "2000 effects"),
         ("on.play.draw = 'numbers(1, 99).sum(numbers(1, 99).sum(numbers(1, 99).sum(0)))'".into(), "words read"),
         ("aura = { to = 'self', change.attack = 'numbers(1, 99).sum(numbers(1, 99).sum(numbers(1, 99).sum(0)))' }".into(), "words read"),
-        ("on.play = { shoot = 9, from = 'hero', at = 'point(0, 0)', toward = 'point(1, 1)', bounces = 99 }".into(), "`max_ticks`"),
+        ("on.play = { shoot = 9, from = 'me.hero', at = 'point(0, 0)', toward = 'point(1, 1)', bounces = 99 }".into(), "`max_ticks`"),
         ("on.turn_end = { of = true, repeat = 900, create = 'zap', into = 'discards' }".into(), "2048 entities"),
         ("on.turn_end = { of = true, repeat = 250, give = 'marked', to = 'everyone' }".into(), "4096 modifiers"),
         (format!("on.play = {{ {many}, repeat = 2, after = 9, draw = 1 }}"), "wait for `after`"),

@@ -74,7 +74,7 @@ fn a_card_with_no_life_is_warned_of_unless_its_whole_kind_has_none() {
     let with_damage = |text: &str| format!("cards.zap.on.play = {{ damage = 9, to = 'foes' }}\n{text}");
     assert_warned(&[
         (&with_damage("[cards.ghost]\nkind = 'unit'\nhealth = 0"), "`ghost` is printed with no `health`"),
-        (&with_damage("[cards.ghost] # here\nkind = 'unit'"), "no damage can hurt or kill it"),
+        (&with_damage("[cards.ghost] # here\nkind = 'unit'\nattack = 1"), "no damage can hurt or kill it"),
         (&with_damage("kinds.wall.zone = 'board'\ncards.a = { kind = 'wall', health = -1 }"), "give it 1 or more"),
         (&with_damage("kinds.wall.zone = 'board'\ncards.a = { kind = 'wall', health = 0 }"), "leave `health` out"),
     ]);
@@ -82,6 +82,7 @@ fn a_card_with_no_life_is_warned_of_unless_its_whole_kind_has_none() {
         &with_damage("kinds.wall.zone = 'board'\ncards.a.kind = 'wall'"),
         &with_damage("kinds.wall.zone = 'board'\ncards.a = { kind = 'wall', health = 0 }\ncards.b = { kind = 'wall', health = 0 }"),
         &with_damage("cards.zap.health = 0"),
-        "cards.ghost.kind = 'unit'",
+        &with_damage("cards.trap.kind = 'unit'"),
+        "cards.ghost = { kind = 'unit', attack = 1 }",
     ]);
 }

@@ -5,8 +5,8 @@ use carom_rules::compiled::{Destination, Op};
 use super::{Builder, idle_traits::printed_life};
 
 impl Builder<'_> {
-    /// A card with no life takes no damage. That is how walls and relics are written, so it counts as
-    /// a mistake only where the card differs from the rest of its kind, or spells the number out.
+    /// A card with no life takes no damage. That is how traps and relics are written, so a card is
+    /// let be if its whole kind has no life, or if it is written with no stats at all.
     pub(super) fn warn_of_lifeless_cards(&mut self) {
         let out = &self.out;
         let Some(life) = out.game.life.map(|life| &out.catalogue.stats[life as usize]) else {
@@ -32,7 +32,10 @@ impl Builder<'_> {
             };
             let (living, all) = counts[card.kind as usize];
             let written = value.get(life);
-            if printed < 0 || (printed == 0 && (living > 0 || (all == 1 && written.is_some()))) {
+            let has_stats = out.catalogue.cards[index].stats.iter().any(|&stat| stat != 0);
+            let is_odd =
+                if written.is_some() { living > 0 || all == 1 } else { living > 0 && has_stats };
+            if printed < 0 || (printed == 0 && is_odd) {
                 let message = format!(
                     "`{name}` is printed with no `{life}`, so no damage can hurt or kill it, even once \
                      it gains some; give it 1 or more, or if that is meant, a kind whose cards all \

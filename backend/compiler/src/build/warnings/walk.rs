@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use carom_rules::compiled::{Compiled, Destination, Node, Op, Type};
 
 use super::{
-    has_op,
+    has_node, has_op,
     idle_effects::{why_fleeting, why_idle},
     last::{Last, always_sets_last, reads_last, sets_last},
     members::{Members, Surroundings},
@@ -250,7 +250,11 @@ impl<'a> Walk<'a> {
         if node.op() == Op::ForEach {
             known.around.each = known.around.members(out, over);
         }
+        let each = known.around.each.clone();
         forget_what_changes(&mut known.around, |fits| has_op(out, body, fits));
+        if node.op() == Op::ForEach && !may_move_later_members(out, body) {
+            known.around.each.places = each.places;
+        }
         if has_op(out, body, |op| op == Op::Choose) {
             known.around.chosen = Members::ANY;
         }
@@ -269,6 +273,14 @@ impl<'a> Walk<'a> {
         }
         merge(&mut known.around, before.around);
     }
+}
+
+/// Whether the body of a `for_each` moves any card other than the member that it has come to.
+fn may_move_later_members(out: &Compiled, body: u32) -> bool {
+    has_node(out, body, |node| match node.op() {
+        Op::Move | Op::Discard => out.nodes[node.args[0] as usize].op() != Op::Each,
+        other => other == Op::ForEach || moves_cards(other),
+    })
 }
 
 /// Forgets what some effects may have changed. `any_is` says whether one of them is of a sort.
