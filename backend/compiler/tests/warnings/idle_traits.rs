@@ -9,7 +9,7 @@ const AURA: &str = "cards.zap.aura = { change.attack = 1, to = 'friends' }";
 fn text_that_works_only_where_its_card_never_is() {
     assert_warned(&[
         ("cards.zap.on.turn_start.draw = 1", "`at_next` under `on.play`"),
-        ("cards.zap.before.damage = { of = 'friends', cancel = true }", "on the board or a secret"),
+        ("cards.zap.before.damage = { of = 'friends', cancel = true }", "on the board or among the secrets"),
         ("cards.zap.on.damage.draw = 1", "`damage` of its own card, which is never on the board"),
         ("cards.wolf.on.draw = [{ of = 'self', draw = 1 },\n{ of = true, while_in = 'secrets', draw = 1 }]", "never fires"),
         ("kinds.relic.zone = 'board'\ncards.idol = { kind = 'relic', on.heal.draw = 1 }", "printed with no life"),

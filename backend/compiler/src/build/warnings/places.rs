@@ -103,7 +103,7 @@ impl Places {
                 if is_opponents(Destination::Hand) { "in an opponent's hand" } else { "in a hand" },
             ),
             (zone(Destination::Deck), "in a deck"),
-            (zone(Destination::Secrets), "a secret"),
+            (zone(Destination::Secrets), "among the secrets"),
             (Self::DISCARDS, "in the discards"),
             (Self::STACK, "on the stack"),
             (Self::SEAT, "a seat"),
