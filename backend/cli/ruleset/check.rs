@@ -9,7 +9,7 @@ use carom_rules::Engine;
 use super::{
     budgets,
     diagnostics::{Findings, WarningArgs, counted},
-    folder,
+    folder, languages,
 };
 use crate::output::{Output, Verdict};
 
@@ -41,6 +41,9 @@ pub fn run(Args { dir, warnings }: Args, output: Output) -> anyhow::Result<Verdi
     if needs > Engine::FIRST.version() {
         output.say(format_args!("It needs engine version {needs}."));
     }
+    if let Some(summary) = languages::summary(&findings.languages) {
+        output.say(summary);
+    }
     let sample = sample_heaviest(ruleset, Engine::LATEST);
     match &sample {
         Ok(heaviest) => {
@@ -50,6 +53,7 @@ pub fn run(Args { dir, warnings }: Args, output: Output) -> anyhow::Result<Verdi
         Err(cause) => output.note(format_args!("Its work was not measured: {cause}")),
     }
     let mut object = findings.object();
+    object["languages"] = languages::listed(&findings.languages);
     if let Ok(heaviest) = &sample {
         object["budgets"] = budgets::object(heaviest);
     }

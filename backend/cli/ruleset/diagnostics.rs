@@ -6,7 +6,8 @@ use std::{
 };
 
 use carom_compiler::{
-    Error, Sources, compile_with_warnings, limit_warnings, limits::MAX_ERRORS, lookahead_warnings,
+    Compilation, Error, Errors, LanguageStatus, Sources, compile_fully, limit_warnings,
+    limits::MAX_ERRORS, lookahead_warnings,
 };
 use carom_rules::{LimitsReached, Ruleset};
 use miette::{
@@ -42,16 +43,21 @@ pub struct Findings {
     pub ruleset: Option<Ruleset>,
     pub errors: Vec<Error>,
     pub warnings: Vec<Error>,
+    pub languages: Vec<LanguageStatus>,
 }
 
 impl Findings {
     pub fn of(sources: &Sources) -> Self {
-        match compile_with_warnings(sources) {
-            Ok((ruleset, warnings)) => {
-                Self { ruleset: Some(ruleset), errors: Vec::new(), warnings }
+        match compile_fully(sources) {
+            Ok(Compilation { ruleset, warnings, languages }) => {
+                Self { ruleset: Some(ruleset), errors: Vec::new(), warnings, languages }
             }
-            Err(errors) => Self { ruleset: None, errors: errors.0, warnings: Vec::new() },
+            Err(errors) => Self::failed(errors),
         }
+    }
+
+    pub fn failed(errors: Errors) -> Self {
+        Self { ruleset: None, errors: errors.0, warnings: Vec::new(), languages: Vec::new() }
     }
 
     pub fn show(&self, dir: &Path, output: Output) {

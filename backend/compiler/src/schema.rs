@@ -128,7 +128,10 @@ impl Schema {
             }),
             Shape::List(item) => one_or_list(&self.shape(*item)),
             Shape::Map(item) => {
-                json!({ "type": "object", "propertyNames": name(), "additionalProperties": self.shape(*item) })
+                let is_by_tag = matches!(item, Shape::Table(it) if it.name == keys::LANGUAGE.name);
+                let tag = json!({ "pattern": "^[a-z]{2,3}(-[A-Za-z0-9]+)*$" });
+                let names = if is_by_tag { tag } else { name() };
+                json!({ "type": "object", "propertyNames": names, "additionalProperties": self.shape(*item) })
             }
             Shape::Table(section) => self.shared(section.name, |schema| schema.section(section)),
             Shape::Either(shapes) => {
