@@ -5,6 +5,7 @@ mod check;
 mod diagnostics;
 mod engine;
 pub mod folder;
+mod languages;
 mod new;
 mod publish;
 mod schema;

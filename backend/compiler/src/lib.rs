@@ -29,7 +29,7 @@ use carom_rules::{Format, LoadError, Meter, Ruleset, compiled::Compiled};
 pub use cases::{CaseResult, Cases, compile_cases};
 pub use errors::{Error, Errors};
 pub use languages::{LanguageStatus, TextRow};
-pub use play_warnings::limit_warnings;
+pub use play_warnings::{limit_warnings, lookahead_warnings};
 use prost::Message;
 pub use shipped::{is_offered_by_default, shipped, shipped_ruleset};
 pub use sources::Sources;

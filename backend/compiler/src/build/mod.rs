@@ -47,6 +47,7 @@ use locals::Local;
 use names::Meaning;
 use source_map::SourceMapper;
 use values::Values;
+pub(crate) use warnings::has_node;
 
 use crate::{
     compiled_case::Case,
@@ -101,6 +102,7 @@ pub(crate) fn build_with_texts(
         texts: BTreeMap::new(),
         expanding: Vec::new(),
         used_definitions: BTreeSet::new(),
+        written: Default::default(),
         nesting: 0,
         words: 0,
         mapper: (!case_files.is_empty()).then(SourceMapper::default),
@@ -123,6 +125,7 @@ pub(crate) fn build_with_texts(
     builder.scenarios();
     builder.check_zones_are_entered();
     builder.warn_of_idle_parts();
+    builder.warn_of_idle_text();
     let cases = builder.cases(case_files);
     builder.check_phase_words_have_phases();
     builder.check_values();
@@ -162,6 +165,7 @@ struct Builder<'a> {
     /// The definitions that are being compiled, outermost first.
     expanding: Vec<String>,
     used_definitions: BTreeSet<String>,
+    written: warnings::Written,
     nesting: usize,
     words: usize,
     /// Present while a ruleset that has cases is built.

@@ -116,6 +116,9 @@ impl Builder<'_> {
             .iter()
             .map(|set| self.optional(Some(set), Type::Set, Context::default()))
             .collect();
+        for (written, &set) in written.iter().zip(&sets) {
+            self.warn_of_target(written.at, set);
+        }
         let mut needed = sets.len();
         if let Some(list) = play.get("target")
             && sets.is_empty()

@@ -49,7 +49,7 @@ pub const EFFECTS: &[Word] = &[
     effect(Op::Discard, "discard", &[WHAT], "Discards cards from a hand, a deck, the secrets or a declared zone."),
     effect(Op::Move, "move", &[WHAT, optional("for", Set), LANE, AT, optional("into", ZONE), CELL, SLOT, BESIDE], "Moves entities to another zone, side, lane or place."),
     effect(Op::Shuffle, "shuffle", &[SEATS, later("zone", ZONE)], "Shuffles the decks of seats, or their part of a declared zone."),
-    effect(Op::Reveal, "reveal", &[WHAT], "Turns entities face up."),
+    effect(Op::Reveal, "reveal", &[WHAT], "Turns entities face up, and shows all players a card that is hidden in its zone."),
     effect(Op::Transform, "transform", &[required("card", Cards), TO], "Turns entities into a card, as printed."),
     effect(Op::Change, "change", &[required("stats", Amounts(Names::Stat)).per_item(), TO, TURNS], "Adds to stats or costs."),
     effect(Op::Set, "set", &[required("stats", Amounts(Names::Stat)).per_item(), TO, TURNS], "Sets stats or costs."),

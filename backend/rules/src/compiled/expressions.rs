@@ -73,7 +73,7 @@ pub const EXPRESSIONS: &[Word] = &[
     word(Op::Roll, "roll", Number, &[required("sides", Number)], "A random number from 1 to `sides`.").needing(Need::Running),
     word(Op::EventAmount, "event.amount", Number, &[], "The event's damage, healing or change of a stat, a collision's speed, the lane that a move left, or what `raise` gave.").needing(Need::Event),
     word(Op::LastAmount, "last.amount", Number, &[], "The damage or healing that the previous effect did, or else how many it acted on.").needing(Need::Running),
-    word(Op::Distance, "distance", Decimal, &[required("a", Place), required("b", Place)], "How far apart two places are.").needing(Need::Arena),
+    word(Op::Distance, "distance", Decimal, &[required("a", Place), required("b", Place)], "How far apart two places are, or 0 if either is missing.").needing(Need::Arena),
     word(Op::Advance, "advance", Decimal, &[ONE], "How far past the centre line it stands, from its owner's side.").needing(Need::Arena),
     word(Op::During, "during", Condition, &[required("phase", Type::Name(Names::Phase))], "Whether that phase is running."),
     word(Op::Passed, "passed", Condition, &[SEAT], "Whether the seat has passed in this phase."),
