@@ -2,6 +2,7 @@
 
 mod budgets;
 mod games;
+mod live_text;
 mod publishing;
 mod tutorial;
 mod versions;
