@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 
 use carom_protocol::{self as wire, Level, command_action::Kind};
-use carom_rules::{PerSeat, Seat, SeatSet, Step};
-
-use crate::SeatKnowledge;
+use carom_rules::{PerSeat, Seat, SeatSet, State, Step};
 
 pub(crate) struct PlayedCards {
     /// In a game of level 2, a card may be bought, or do all that it does, by an ability. In any other,
@@ -31,18 +29,19 @@ impl PlayedCards {
     pub fn note_command(
         &mut self,
         seat: Seat,
-        known: &SeatKnowledge,
+        state: &State,
+        options: &wire::Options,
         action: &wire::CommandAction,
     ) {
-        let card_of = |entity| known.view.entity(entity)?.card;
+        let card_of = |entity| state.card_known_as(seat, entity);
         if self.counts_abilities {
-            self.offered.extend(known.options.plays.iter().filter_map(|it| card_of(it.entity)));
+            self.offered.extend(options.plays.iter().filter_map(|it| card_of(it.entity)));
         }
         if let Some(Kind::Play(play)) = &action.kind
             && (play.ability == 0 || self.counts_abilities)
             && let Some(card) = card_of(play.entity)
         {
-            self.waiting.push((seat, known.options.sequence_id + 1, card));
+            self.waiting.push((seat, options.sequence_id + 1, card));
         }
     }
 

@@ -30,8 +30,13 @@ impl BotRng {
         least.min(most).wrapping_add_unsigned(((u128::from(self.next_u64()) * sides) >> 64) as u32)
     }
 
+    /// A number under `count`, or 0.
+    pub fn below(&mut self, count: usize) -> usize {
+        self.between(0, count.saturating_sub(1) as i32) as usize
+    }
+
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
-        items.get(self.between(0, items.len().saturating_sub(1) as i32) as usize)
+        items.get(self.below(items.len()))
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

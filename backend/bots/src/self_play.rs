@@ -61,9 +61,10 @@ pub fn self_play(
     let mut table = Table::new(rules, &setup)?;
     let mut cards = PlayedCards::new(rules.catalogue(), bots.seats());
     while table.state().outcome().is_none() {
-        let note =
-            |seat, known: &SeatKnowledge, action: &_| cards.note_command(seat, known, action);
-        for step in table.poll_watched(&mut bots, note)? {
+        let note = |seat, state: &_, options: &_, action: &_| {
+            cards.note_command(seat, state, options, action)
+        };
+        for step in table.poll_watched(&mut bots, engine > Engine::FIRST, note)? {
             cards.note_step(&step);
         }
     }
@@ -156,14 +157,17 @@ impl<'a> Table<'a> {
     /// Asks each awaited seat's bot for one command, and returns the steps that followed. The seat
     /// that wins this turn's ties is asked first, so that no seat is always ahead.
     pub fn poll(&mut self, bots: &mut PerSeat<Bot>) -> Result<Vec<Step>, SelfPlayError> {
-        self.poll_watched(bots, |_, _, _| {})
+        self.poll_watched(bots, false, |_, _, _, _| {})
     }
 
-    /// As [`Self::poll`], and shows `watch` each command before it is sent.
+    /// As [`Self::poll`], and shows `watch` each command before it is sent. With short cuts, a random
+    /// bot is given only the option that it will play. Its moves are as likely as ever, but a seed gives
+    /// other ones than it did in release 0.1.0.
     fn poll_watched(
         &mut self,
         bots: &mut PerSeat<Bot>,
-        mut watch: impl FnMut(Seat, &SeatKnowledge, &wire::CommandAction),
+        takes_short_cuts: bool,
+        mut watch: impl FnMut(Seat, &State, &wire::Options, &wire::CommandAction),
     ) -> Result<Vec<Step>, SelfPlayError> {
         let (turn, counts_before) = (self.state().turn(), self.flow.command_counts().clone());
         let window = self.state().window();
@@ -173,22 +177,45 @@ impl<'a> Table<'a> {
             if has_moved_on || !self.flow.awaits(seat) {
                 continue;
             }
-            let view = self.state().view(self.rules, Viewer::Seat(seat));
+            let view = self.view_for(seat, &bots[seat]);
             let meter = Meter::unlimited();
-            let (options, heaviest_option) = self.flow.measured_options(self.rules, seat, &meter);
+            let (options, heaviest_option) = match &mut bots[seat] {
+                Bot::Random(bot) if takes_short_cuts => {
+                    self.flow.sampled_options(self.rules, seat, &mut |count| bot.rng.below(count))
+                }
+                _ => self.flow.measured_options(self.rules, seat, &meter),
+            };
             self.heaviest.option = self.heaviest.option.heavier(heaviest_option);
             self.options_work += meter.spent();
             let known = SeatKnowledge { seat: seat.number(), view: &view, options: &options };
             if let Some(action) = bots[seat].act(self.rules, &known) {
-                watch(seat, &known, &action);
+                watch(seat, self.state(), &options, &action);
                 let rejected = |cause| SelfPlayError::Rejected { seat: seat.number(), turn, cause };
-                steps.extend(self.command(seat, &action).map_err(rejected)?);
+                let admitted = match bots[seat] {
+                    Bot::Random(_) if takes_short_cuts => {
+                        self.flow.admit_from_options(self.rules, seat, &action)
+                    }
+                    _ => self.flow.admit_untimed(self.rules, seat, &action),
+                };
+                admitted.map_err(rejected)?;
+                steps.extend(self.run_due_step());
             }
         }
         if *self.flow.command_counts() == counts_before {
             return Err(SelfPlayError::Stuck(turn));
         }
         Ok(steps)
+    }
+
+    /// As much of the seat's view as its bot reads. Outside an arena a random bot looks at no entity,
+    /// and making a whole view takes longer than its move.
+    fn view_for(&self, seat: Seat, bot: &Bot) -> wire::View {
+        let (rules, state) = (self.rules, self.state());
+        if matches!(bot, Bot::Random(_)) && rules.catalogue().arena.is_none() {
+            let window = state.shown_window(rules);
+            return wire::View { turn: state.turn(), window, ..wire::View::default() };
+        }
+        state.view(rules, Viewer::Seat(seat))
     }
 
     /// Takes one command, and returns the step that it made due, if any.
@@ -198,9 +225,13 @@ impl<'a> Table<'a> {
         action: &wire::CommandAction,
     ) -> Result<Option<Step>, Rejection> {
         self.flow.admit_untimed(self.rules, seat, action)?;
-        let Some(due) = self.flow.due_step_untimed(self.rules) else { return Ok(None) };
+        Ok(self.run_due_step())
+    }
+
+    fn run_due_step(&mut self) -> Option<Step> {
+        let due = self.flow.due_step_untimed(self.rules)?;
         let step = self.flow.run(self.rules, &due).expect("a due step fits").step;
         self.heaviest.note_step(step.work(), self.flow.state());
-        Ok(Some(step))
+        Some(step)
     }
 }

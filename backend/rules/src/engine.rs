@@ -115,6 +115,12 @@ impl Engine {
         self.0 >= 2
     }
 
+    /// Auras are not read again after an event that changes nothing. Before, they were, and those reads
+    /// counted towards the play's limit.
+    pub(crate) fn rereads_auras_only_after_changes(self) -> bool {
+        self.0 >= 2
+    }
+
     /// The state hash covers how many reads the running play has used.
     pub(crate) fn hashes_reads(self) -> bool {
         self.0 >= 2

@@ -27,6 +27,8 @@ pub struct Ruleset {
     pub(crate) listen_mask: u64,
     /// That union over only the triggers and auras that work from a zone that is out of play.
     pub(crate) off_board_listen_mask: u64,
+    /// The union of every card's [`Printed::aura_zones`].
+    pub(crate) aura_zones: u32,
     /// The tags that are no keywords, and that silence therefore leaves.
     pub(crate) labels: Tags,
     /// The tags that bring traits with them.
@@ -102,6 +104,7 @@ impl Ruleset {
             bytes,
             nodes,
             many_tags: printed.iter().map(|card| card.tags.high_count()).max().unwrap_or(0),
+            aura_zones: printed.iter().fold(0, |bits, card| bits | card.aura_zones),
             printed,
             listen_mask: listen_masks.iter().fold(awaited, |all, bits| all | bits),
             off_board_listen_mask: listen_masks_in(&compiled, !in_play)

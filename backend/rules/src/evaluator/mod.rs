@@ -192,9 +192,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The item's entity, if this evaluator may see its face.
+    #[inline(always)]
     fn face_visible(&self, item: Item) -> Option<EntityId> {
-        let known = |id: &EntityId, observer| self.state[*id].face_visible_to().has(observer);
-        item.entity().filter(|id| self.restricted.is_none_or(|observer| known(id, observer)))
+        let id = item.entity()?;
+        let Some(observer) = self.restricted else { return Some(id) };
+        self.state[id].face_visible_to().has(observer).then_some(id)
     }
 
     /// The item's entity, if this evaluator may see that it is there.
@@ -212,6 +214,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Counts work against `max_reads`, and says whether the total is still within it.
+    #[inline(always)]
     fn charge(&mut self, reads: usize) -> bool {
         self.reads = self.reads.saturating_add(reads.try_into().unwrap_or(u32::MAX));
         self.meter.charge(reads as u64) && self.reads <= self.max_reads

@@ -11,10 +11,18 @@ use crate::{
 };
 
 impl Evaluator<'_> {
+    #[inline]
     pub fn number(&mut self, node: NodeId) -> i32 {
         if !self.charge(1) {
             return 0;
         }
+        match *self.rules.node(node) {
+            Node::Number(NumberNode::Constant { value }) => bounded(value.into()),
+            _ => self.work_out(node),
+        }
+    }
+
+    fn work_out(&mut self, node: NodeId) -> i32 {
         match *self.rules.node(node) {
             Node::Number(ref node) => bounded(self.compute(node)),
             Node::Local { local } => match self.local(local) {
@@ -88,23 +96,26 @@ impl Evaluator<'_> {
                 .into(),
             NumberNode::Grid(ref node) => self.grid_number(node).unwrap_or(0).into(),
             NumberNode::Property { of, property } => {
-                self.first(of).and_then(|item| self.property(property, item)).unwrap_or(0).into()
+                let Some(item) = self.first(of) else { return 0 };
+                match (property, item) {
+                    (Property::Stat { slot }, Item::Entity(_)) => self.stat_of_entity(item, slot),
+                    (Property::Tagged { tag }, Item::Entity(_)) => {
+                        self.entity_has_tag(item, tag).map(i32::from)
+                    }
+                    _ => self.property(property, item),
+                }
+                .map_or(0, i64::from)
             }
         }
     }
 
-    /// None if the item has no such property, or if it is hidden from this evaluator.
+    /// None if the item has no such property, or if it is hidden from this evaluator. Stats and tags
+    /// are those of a printed card.
     fn property(&mut self, property: Property, item: Item) -> Option<i32> {
         let (rules, state) = (self.rules, self.state);
         Some(match property {
-            Property::Stat { slot } => match item {
-                Item::Entity(_) => self.stat_of_entity(item, slot)?,
-                _ => rules.printed(self.card(item)?).stats[usize::from(slot)],
-            },
-            Property::Tagged { tag } => match item {
-                Item::Entity(_) => self.entity_has_tag(item, tag)?.into(),
-                _ => rules.printed(self.card(item)?).tags.contains(tag).into(),
-            },
+            Property::Stat { slot } => rules.printed(self.card(item)?).stats[usize::from(slot)],
+            Property::Tagged { tag } => rules.printed(self.card(item)?).tags.contains(tag).into(),
             Property::OfKind { kind } => (rules.card(self.card(item)?).kind == kind).into(),
             Property::In { set } => self.set(set).contains(&item).into(),
             Property::Is { cards } => {

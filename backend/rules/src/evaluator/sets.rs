@@ -16,10 +16,20 @@ use crate::{
 
 impl Evaluator<'_> {
     /// The first member of a set.
+    #[inline(always)]
     pub fn first(&mut self, node: NodeId) -> Option<Item> {
         if !self.charge(1) {
             return None;
         }
+        // Most words are read of `it` or `self`, which are not worth a call.
+        match self.rules.node(node) {
+            Node::Single(SingleNode::It) => self.it,
+            Node::Single(SingleNode::This) => Some(Item::Entity(self.scope.this)),
+            _ => self.find_first(node),
+        }
+    }
+
+    fn find_first(&mut self, node: NodeId) -> Option<Item> {
         match *self.rules.node(node) {
             Node::Single(ref single) => self.single(single),
             Node::Local { local } => self.local(local)?.members().first().copied(),

@@ -2,7 +2,7 @@
 
 use carom_protocol::{self as wire, AimKind, Point, RejectionCode as Code};
 
-use super::planner::{OptionReads, Planner, Playable, require, with_payment};
+use super::planner::{Amounts, OptionReads, Planner, Playable, require, with_payment};
 use crate::{
     arena,
     grid::Cell,
@@ -16,7 +16,7 @@ const FULL_POWER: i32 = 1_000;
 /// A play that may run now.
 pub(crate) struct LegalPlay<'a> {
     pub playable: Playable<'a>,
-    pub cost: Vec<i32>,
+    pub cost: Amounts,
     pub scope: Scope,
 }
 

@@ -225,6 +225,10 @@ impl Planner<'_, '_> {
     /// action takes no lane.
     fn lanes(&self, playable: Playable, reads: &mut OptionReads) -> Result<Vec<u32>, Code> {
         let mut allowed = |lane: u8| {
+            if playable.asks.condition == ABSENT {
+                self.meter.charge(work::EVALUATION);
+                return true;
+            }
             let scope = Scope { lane, ..self.scope(playable) };
             self.evaluate(&scope, reads, |it| it.allows(playable.asks.condition))
         };

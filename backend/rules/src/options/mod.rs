@@ -81,6 +81,25 @@ impl State {
         (wire::Options { plays, can_end_turn, must_play, ..planner.without_plays() }, heaviest)
     }
 
+    /// As [`Self::measured_options`], but the plays stop at the first open one, in a random order. `None`
+    /// if the seat may not play, or may owe a play, which only the whole list can tell.
+    pub(crate) fn sampled_options(
+        &self,
+        rules: &Ruleset,
+        seat: Seat,
+        plan: &[wire::Play],
+        below: &mut dyn FnMut(usize) -> usize,
+    ) -> Option<(wire::Options, Usage)> {
+        self.may_play(seat).ok()?;
+        let meter = Meter::unlimited();
+        let planner = Planner::new(rules, self, seat, plan, &meter);
+        if planner.owes_play() {
+            return None;
+        }
+        let (plays, heaviest) = planner.options_until_open(planner.all_playables(), below);
+        Some((wire::Options { plays, can_end_turn: true, ..Default::default() }, heaviest))
+    }
+
     pub(crate) fn has_open_play(&self, rules: &Ruleset, seat: Seat, meter: &Meter) -> bool {
         Planner::new(rules, self, seat, &[], meter).first_open(|_| true).is_some()
     }

@@ -1,17 +1,21 @@
 //! Finding what a seat could play, and what each costs after its plan.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 
 use carom_protocol::{self as wire, RejectionCode as Code};
+use smallvec::SmallVec;
 
 use crate::{
     Meter, Ruleset, Seat, State, Usage,
     compiled::{Action, Destination},
     evaluator::{Evaluator, Lookups},
-    limits::{MAX_OPTIONS_READS, MAX_READS},
+    limits::{MAX_OPTIONS_READS, MAX_READS, MAX_RESOURCES},
     state::{Entity, EntityId, Scope, Zone, bounded, trimmed},
     work,
 };
+
+/// An amount of each resource.
+pub(crate) type Amounts = SmallVec<[i32; MAX_RESOURCES]>;
 
 /// A card or an ability, in one of its modes if it has any.
 #[derive(Clone, Copy)]
@@ -39,10 +43,8 @@ pub(super) struct Planner<'a, 's> {
     pub seat: Seat,
     pub plan: Vec<(Playable<'a>, wire::Play)>,
     /// The resources that the plan leaves.
-    pub left: Vec<i32>,
+    pub left: Amounts,
     lookups: Cell<Lookups>,
-    /// How many entities the seat knows there to be.
-    entity_count: OnceCell<usize>,
 }
 
 /// The reads of all of one option's expressions, and how many they may have.
@@ -64,14 +66,14 @@ fn share_of_reads(options: usize) -> u32 {
 }
 
 /// The whole cost of a play whose player has chosen to pay this much more.
-pub(super) fn with_payment(mut cost: Vec<i32>, playable: Playable, paid: u32) -> Vec<i32> {
+pub(super) fn with_payment(mut cost: Amounts, playable: Playable, paid: u32) -> Amounts {
     if let Some(pay) = playable.asks.pay {
         add_cost(&mut cost, pay.resource as usize, paid.into());
     }
     cost
 }
 
-fn add_cost(cost: &mut Vec<i32>, resource: usize, more: i64) {
+fn add_cost(cost: &mut Amounts, resource: usize, more: i64) {
     cost.resize(cost.len().max(resource + 1), 0);
     cost[resource] = bounded(i64::from(cost[resource]) + more);
 }
@@ -88,17 +90,9 @@ impl<'a, 's> Planner<'a, 's> {
         plan: &[wire::Play],
         meter: &'s Meter,
     ) -> Self {
-        let left = state.resources(rules, seat).to_vec();
-        let mut planner = Self {
-            rules,
-            state,
-            meter,
-            seat,
-            plan: Vec::new(),
-            left,
-            lookups: Cell::default(),
-            entity_count: OnceCell::new(),
-        };
+        let left = Amounts::from_slice(state.resources(rules, seat));
+        let mut planner =
+            Self { rules, state, meter, seat, plan: Vec::new(), left, lookups: Cell::default() };
         for play in plan {
             let Some(playable) = planner.find(play) else { continue };
             let cost = planner.cost(playable, &mut OptionReads::up_to(MAX_READS));
@@ -141,25 +135,25 @@ impl<'a, 's> Planner<'a, 's> {
         })
     }
 
-    fn playables(&self, entity: EntityId) -> Vec<Playable<'a>> {
+    /// Calls `visit` with each of the entity's playables.
+    fn visit_playables(&self, entity: EntityId, mut visit: impl FnMut(Playable<'a>)) {
         let (rules, held) = (self.rules, &self.state[entity]);
-        let mut playables = Vec::new();
         let is_anothers = !self.may_use(held);
         if is_anothers
             || held.face_down
             || self.state.listed_id(self.seat, entity) == 0
             || self.meter.is_exhausted()
         {
-            return playables;
+            return;
         }
         let mut add = |ability, action: &'a Action, zone, uses_left| {
             let plain =
                 Playable { entity, ability, mode: None, action, asks: action, zone, uses_left };
             if action.modes.is_empty() {
-                playables.push(plain);
+                visit(plain);
             }
             for &mode in &action.modes {
-                playables.push(Playable {
+                visit(Playable {
                     mode: Some(mode),
                     asks: &rules.compiled.modes[mode as usize],
                     ..plain
@@ -181,16 +175,17 @@ impl<'a, 's> Planner<'a, 's> {
                 }
             }
         }
-        playables
     }
 
     pub fn find(&self, play: &wire::Play) -> Option<Playable<'a>> {
         self.meter.charge(self.state.entities_work());
-        let mut playables =
-            self.playables(self.state.known_as(self.seat, play.entity)?).into_iter();
-        playables.find(|it| {
-            (it.ability, it.mode) == (play.ability.checked_sub(1), play.mode.checked_sub(1))
-        })
+        let (named, mut found) = ((play.ability.checked_sub(1), play.mode.checked_sub(1)), None);
+        self.visit_playables(self.state.known_as(self.seat, play.entity)?, |playable| {
+            if (playable.ability, playable.mode) == named {
+                found.get_or_insert(playable);
+            }
+        });
+        found
     }
 
     /// What the playable's expressions are read with. A neutral card speaks for the seat that plays it.
@@ -199,7 +194,7 @@ impl<'a, 's> Planner<'a, 's> {
     }
 
     /// The cost with that of the mode, and without what the player chooses to pay.
-    pub fn cost(&self, playable: Playable, reads: &mut OptionReads) -> Vec<i32> {
+    pub fn cost(&self, playable: Playable, reads: &mut OptionReads) -> Amounts {
         let (rules, state) = (self.rules, self.state);
         self.meter.charge(work::OPTION);
         let mut cost = if playable.ability.is_none() {
@@ -224,9 +219,9 @@ impl<'a, 's> Planner<'a, 's> {
         playable: Playable,
         action: &Action,
         reads: &mut OptionReads,
-    ) -> Vec<i32> {
+    ) -> Amounts {
         if action.cost.is_empty() {
-            return Vec::new();
+            return Amounts::new();
         }
         self.evaluate(&self.scope(playable), reads, |evaluator| {
             action.cost.iter().map(|&cost| evaluator.number(cost).max(0)).collect()
@@ -243,7 +238,7 @@ impl<'a, 's> Planner<'a, 's> {
         let mut evaluator = Evaluator::restricted(self.rules, self.state, scope, self.meter);
         if self.state.engine.has_work_budgets() {
             (evaluator.reads, evaluator.max_reads) = (reads.used, reads.most);
-            evaluator.entity_count = self.entity_count();
+            evaluator.entity_count = self.state.entities.roster(self.rules).count;
         }
         evaluator.lookups = self.lookups.take();
         let before = evaluator.reads;
@@ -253,16 +248,14 @@ impl<'a, 's> Planner<'a, 's> {
         value
     }
 
-    /// Vacant slots are left out, since a hidden card's effect may have left one.
-    fn entity_count(&self) -> usize {
-        let entities = self.state.entities.iter();
-        *self.entity_count.get_or_init(|| entities.filter(|it| it.zone != Zone::Vacant).count())
-    }
-
     pub(super) fn all_playables(&self) -> Vec<Playable<'a>> {
         let own = self.state.oldest_first(|it| it.is_listed() && self.may_use(it));
         self.meter.charge(2 * self.state.entities_work());
-        own.into_iter().flat_map(|id| self.playables(id)).collect()
+        let mut playables = Vec::with_capacity(own.len());
+        for id in own {
+            self.visit_playables(id, |playable| playables.push(playable));
+        }
+        playables
     }
 
     /// Whether an option that takes this many reads is listed as within its budget.
@@ -282,6 +275,24 @@ impl<'a, 's> Planner<'a, 's> {
         for &playable in playables.iter().take_while(|_| !self.meter.is_exhausted()) {
             let mut reads = OptionReads::up_to(share);
             options.push(self.option(playable, &mut reads));
+            heaviest.used = heaviest.used.max(reads.used.into());
+        }
+        (options, heaviest)
+    }
+
+    /// Looks at the playables in a random order until one is open, and returns the options of those.
+    /// `below(n)` gives a random number under `n`.
+    pub(super) fn options_until_open(
+        &self,
+        mut playables: Vec<Playable>,
+        below: &mut dyn FnMut(usize) -> usize,
+    ) -> (Vec<wire::PlayOption>, Usage) {
+        let share = share_of_reads(playables.len());
+        let mut heaviest = Usage { used: 0, budget: share.into() };
+        let mut options: Vec<wire::PlayOption> = Vec::with_capacity(playables.len());
+        while !playables.is_empty() && options.last().is_none_or(|last| last.why_not != 0) {
+            let mut reads = OptionReads::up_to(share);
+            options.push(self.option(playables.swap_remove(below(playables.len())), &mut reads));
             heaviest.used = heaviest.used.max(reads.used.into());
         }
         (options, heaviest)

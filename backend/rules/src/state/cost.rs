@@ -67,6 +67,6 @@ impl State {
     }
 
     fn modifier_count(&self) -> usize {
-        self.modifiers.0.len() + self.aura_modifiers.0.len()
+        self.modifiers.len() + self.aura_modifiers.len()
     }
 }

@@ -8,7 +8,7 @@ use std::{
 use smallvec::SmallVec;
 
 use super::{Entity, EntityId, Zone};
-use crate::{Ruleset, ruleset::AURA};
+use crate::Ruleset;
 
 pub(crate) type EntityIds = SmallVec<[EntityId; 16]>;
 
@@ -27,6 +27,10 @@ pub(crate) struct Roster {
     pub working: EntityIds,
     /// All that the printed text of those listens for.
     pub listen_mask: u64,
+    /// How many entities there are. Vacant slots are left out, since a hidden card's effect may have
+    /// left one.
+    pub count: usize,
+    pub has_any_in_the_air: bool,
 }
 
 impl Entities {
@@ -36,25 +40,32 @@ impl Entities {
     }
 
     fn find_roster(&self, rules: &Ruleset) -> Roster {
-        let mut roster = Roster::default();
-        let has_far_auras = rules.off_board_listen_mask & AURA != 0;
-        for (id, entity) in (0..).map(EntityId).zip(&self.list) {
+        let mut roster = Roster { count: self.list.len(), ..Roster::default() };
+        let mut found = SmallVec::<[(u32, EntityId); 32]>::new();
+        let wanted_zones = Zone::IN_PLAY | rules.aura_zones;
+        for (index, entity) in self.list.iter().enumerate() {
+            roster.count -= usize::from(entity.zone == Zone::Vacant);
+            roster.has_any_in_the_air |= entity.zone == Zone::Air;
+            let zone = entity.zone.bit();
+            if zone & wanted_zones == 0 {
+                continue;
+            }
+            let aura_zones = entity.card.map_or(0, |card| rules.printed(card).aura_zones);
+            if zone & (Zone::IN_PLAY | aura_zones) != 0 {
+                found.push((entity.arrival, EntityId(index as u16)));
+            }
+        }
+        found.sort_unstable_by_key(|&(arrival, _)| arrival);
+        for &(_, id) in &found {
+            let entity = &self.list[id.index()];
             if entity.zone == Zone::Board {
                 roster.board.push(id);
             }
-            let has_aura_here = |card| {
-                let zones = rules.printed(card).aura_zones;
-                zones != 0 && zones & entity.zone.bit() != 0
-            };
-            let works = entity.zone.is_in_play()
-                || (has_far_auras && entity.card.is_some_and(has_aura_here));
-            if works && !entity.face_down {
+            if !entity.face_down {
                 roster.working.push(id);
                 roster.listen_mask |= entity.printed_listen_mask(rules);
             }
         }
-        roster.board.sort_unstable_by_key(|id| self.list[id.index()].arrival);
-        roster.working.sort_unstable_by_key(|id| self.list[id.index()].arrival);
         roster
     }
 
@@ -73,6 +84,15 @@ impl Entities {
 impl From<Vec<Entity>> for Entities {
     fn from(list: Vec<Entity>) -> Self {
         Self { list, roster: OnceLock::new() }
+    }
+}
+
+impl<'a> IntoIterator for &'a Entities {
+    type Item = &'a Entity;
+    type IntoIter = std::slice::Iter<'a, Entity>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.list.iter()
     }
 }
 

@@ -50,6 +50,12 @@ impl State {
         self.all().map(|(id, _)| id).find(|&id| is_it(id))
     }
 
+    /// The card that the seat's view shows under this id.
+    pub fn card_known_as(&self, seat: Seat, known: u32) -> Option<u32> {
+        let entity = &self[self.known_as(seat, known)?];
+        entity.card.filter(|_| entity.face_visible_to().has(seat.into())).map(|card| card.0.into())
+    }
+
     /// Gives the entity a new id for each viewer that has come to see it, and takes its id away
     /// from each viewer that no longer does.
     pub(crate) fn show_to(&mut self, rules: &Ruleset, id: EntityId, seen_by: SeenBy) {

@@ -80,6 +80,9 @@ pub struct State {
     /// The work of the setup and of every step.
     pub(crate) work: u64,
     pub(crate) limits_reached: LimitsReached,
+    /// The last step ended with no death and no end condition due, and nothing has changed since. It
+    /// only saves work, and is not hashed.
+    pub(crate) is_at_rest: bool,
     pub(crate) motion: Option<Box<Motion>>,
     pub(crate) scenario: Option<usize>,
     pub(crate) format: Format,
@@ -130,6 +133,14 @@ impl State {
         match &self.phases {
             Some(phases) => phases.window.is_some_and(|window| window.seats.contains(seat)),
             None => self.seat(seat).acts,
+        }
+    }
+
+    /// Every seat that [`Self::acts`].
+    pub(crate) fn acting(&self) -> SeatSet {
+        match &self.phases {
+            Some(phases) => phases.window.map(|window| window.seats).unwrap_or_default(),
+            None => self.seats.seats_where(|seat| seat.acts),
         }
     }
 
@@ -210,6 +221,7 @@ impl State {
             delayed: Vec::new(),
             work: 0,
             limits_reached: LimitsReached::default(),
+            is_at_rest: false,
             motion: None,
             scenario: None,
             format: Format::NONE,
@@ -263,6 +275,10 @@ impl State {
 
     pub(crate) fn seat_mut(&mut self, seat: Seat) -> &mut SeatState {
         &mut self.seats[seat]
+    }
+
+    pub(crate) fn choosing_seats(&self) -> SeatSet {
+        self.seats.seats_where(|seat| seat.choice.is_some())
     }
 
     pub(crate) fn is_choosing(&self) -> bool {

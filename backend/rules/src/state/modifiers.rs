@@ -1,5 +1,7 @@
 //! What an entity is now: its card as printed, changed by modifiers and then by auras.
 
+use either::Either;
+
 use super::{EntityId, State, Zone, bounded};
 use crate::{
     Ruleset,
@@ -52,20 +54,52 @@ pub(crate) struct Modifier {
 
 /// A list of modifiers, in order of entity, and for each entity oldest first.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Modifiers(pub Vec<Modifier>);
+pub(crate) struct Modifiers(
+    pub Vec<Modifier>,
+    /// The [`bit_of`] each entity in the list. Most entities have no modifier, and this spares nearly
+    /// all of those the search.
+    u64,
+);
+
+#[inline]
+fn bit_of(entity: EntityId) -> u64 {
+    1 << (entity.0 % u64::BITS as u16)
+}
+
+/// The list must be in order.
+impl From<Vec<Modifier>> for Modifiers {
+    fn from(list: Vec<Modifier>) -> Self {
+        let bits = list.iter().fold(0, |bits, held| bits | bit_of(held.entity));
+        Self(list, bits)
+    }
+}
+
+impl std::ops::Deref for Modifiers {
+    type Target = [Modifier];
+
+    #[inline]
+    fn deref(&self) -> &[Modifier] {
+        &self.0
+    }
+}
 
 impl Modifiers {
-    #[inline]
+    #[inline(always)]
     pub fn of(&self, entity: EntityId) -> &[Modifier] {
-        // Most entities have none, and this spares many of them the searches.
-        if self.0.last().is_none_or(|last| last.entity < entity) {
-            return &[];
-        }
+        if self.1 & bit_of(entity) == 0 { &[] } else { self.search(entity) }
+    }
+
+    fn search(&self, entity: EntityId) -> &[Modifier] {
         let rest = &self.0[self.0.partition_point(|held| held.entity < entity)..];
-        if rest[0].entity != entity {
-            return &[];
-        }
         &rest[..rest.partition_point(|held| held.entity == entity)]
+    }
+
+    pub fn retain(&mut self, is_kept: impl FnMut(&Modifier) -> bool) {
+        let count = self.0.len();
+        self.0.retain(is_kept);
+        if self.0.len() < count {
+            *self = std::mem::take(&mut self.0).into();
+        }
     }
 
     pub fn add(&mut self, new: Modifier) {
@@ -87,6 +121,7 @@ impl Modifiers {
             last.change = Change::Add(stat, bounded(i64::from(sum) + i64::from(more)));
         } else if self.0.len() < MAX_MODIFIERS {
             self.0.insert(at, new);
+            self.1 |= bit_of(new.entity);
         } else {
             return false;
         }
@@ -95,7 +130,7 @@ impl Modifiers {
 
     /// Drops the entity's modifiers, except for its base values.
     pub fn strip(&mut self, entity: EntityId) {
-        self.0.retain(|held| held.entity != entity || held.change.is_base());
+        self.retain(|held| held.entity != entity || held.change.is_base());
     }
 }
 
@@ -119,6 +154,7 @@ impl State {
     }
 
     /// The entity's present value of a stat. The slots after the stats are its costs.
+    #[inline]
     pub(crate) fn stat(&self, rules: &Ruleset, id: EntityId, slot: usize) -> i32 {
         self.stat_with(rules, id, slot, true)
     }
@@ -140,7 +176,7 @@ impl State {
         slots.map(move |slot| self.stat_after(rules, id, slot, changes.clone()))
     }
 
-    #[inline]
+    #[inline(always)]
     fn stat_after(
         &self,
         rules: &Ruleset,
@@ -164,6 +200,7 @@ impl State {
     }
 
     /// The life that the entity has left, if it is on the board and has any printed life.
+    #[inline]
     pub(crate) fn life(&self, rules: &Ruleset, id: EntityId) -> Option<i32> {
         let (slot, card) = (rules.life_stat()?, self[id].card?);
         let mortal = self[id].zone == Zone::Board && rules.printed(card).stats[slot] > 0;
@@ -220,14 +257,17 @@ impl State {
         self.traits_by_grant(rules, id).map(|(traits, _)| traits)
     }
 
-    /// The same as [`Self::traits`] and much quicker to read, if nothing but the entity's stats has
-    /// been changed.
+    /// Whether the entity has neither modifiers nor been silenced.
     #[inline]
-    pub(crate) fn unchanged_traits<'r>(
-        &self,
-        rules: &'r Ruleset,
-        id: EntityId,
-    ) -> Option<&'r [u32]> {
+    pub(crate) fn is_as_printed(&self, id: EntityId) -> bool {
+        !self[id].silenced
+            && self.modifiers.of(id).is_empty()
+            && self.aura_modifiers.of(id).is_empty()
+    }
+
+    /// The entity's traits as printed, if nothing but its stats has been changed.
+    #[inline]
+    fn unchanged_traits<'r>(&self, rules: &'r Ruleset, id: EntityId) -> Option<&'r [u32]> {
         let is_of_a_stat =
             |change| matches!(change, Change::Base(..) | Change::Add(..) | Change::Set(..));
         if self[id].silenced || !self.changes(id, true).all(is_of_a_stat) {
@@ -242,11 +282,15 @@ impl State {
     }
 
     /// As [`Self::traits`], each with the id of the grant that gave it.
+    #[inline]
     pub(crate) fn traits_by_grant(
         &self,
         rules: &Ruleset,
         id: EntityId,
     ) -> impl Iterator<Item = (u32, Option<GrantId>)> {
+        if let Some(unchanged) = self.unchanged_traits(rules, id) {
+            return Either::Left(unchanged.iter().map(|&traits| (traits, None)));
+        }
         let entity = &self[id];
         let innate = match entity.card.map(|card| rules.card(card)) {
             Some(card) if entity.silenced => [rules.compiled.kind_traits(card), 0],
@@ -263,7 +307,7 @@ impl State {
             _ => None,
         });
         let own = innate.into_iter().chain(of_tags).map(|traits| (traits, None));
-        own.chain(granted).filter(|&(traits, _)| traits != 0)
+        Either::Right(own.chain(granted).filter(|&(traits, _)| traits != 0))
     }
 
     /// As [`Self::traits`], without those of its kind.

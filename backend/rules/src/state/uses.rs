@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use smallvec::SmallVec;
+
 use super::{Change, EntityId, GrantId, State};
 use crate::{Meter, Ruleset, compiled::Allowance, work};
 
@@ -64,23 +66,23 @@ impl State {
         rules: &Ruleset,
         entity: EntityId,
         meter: &Meter,
-    ) -> Vec<(u32, u32)> {
-        let mut instances = Vec::new();
+    ) -> SmallVec<[(u32, u32); 4]> {
+        let mut instances = SmallVec::<[_; 4]>::new();
         meter.charge(2 * self.lookup_work(entity) + rules.many_tags as u64);
         for (traits, grant) in self.traits_by_grant(rules, entity) {
             let abilities = &rules.traits(traits).abilities;
             if !meter.charge(1 + work::each(abilities.len(), 2 * work::SORTED)) {
-                return Vec::new();
+                return SmallVec::new();
             }
             instances.extend(abilities.iter().map(|&index| (index, grant)));
         }
         if instances.is_empty() {
-            return Vec::new();
+            return SmallVec::new();
         }
         instances.sort_unstable();
         instances.dedup();
 
-        let mut counts: Vec<_> =
+        let mut counts: SmallVec<[_; 4]> =
             self.uses.iter().filter(|used| used.key.entity == entity).collect();
         counts.sort_unstable_by_key(|used| (used.key.usable, used.key.grant));
         meter.charge(work::pass(self.uses.len()) + work::each(counts.len(), 2 * work::SORTED));
@@ -147,7 +149,7 @@ impl State {
         if self.uses.iter().all(|used| by_effect(used).is_none()) {
             return;
         }
-        let grants = self.modifiers.0.iter().filter_map(|held| match held.change {
+        let grants = self.modifiers.iter().filter_map(|held| match held.change {
             Change::Grant(_, grant) => grant,
             _ => None,
         });

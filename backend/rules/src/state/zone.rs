@@ -34,6 +34,7 @@ pub(crate) enum Zone {
 
 impl Zone {
     /// The zone's number in the state hash, which never changes.
+    #[inline]
     pub fn number(self) -> u8 {
         match self {
             Self::Deck => 0,
@@ -51,9 +52,12 @@ impl Zone {
         }
     }
 
-    /// Whether triggers and auras work there unless they name other zones.
+    /// The [`Self::bit`] of each zone where triggers and auras work unless they name others.
+    pub const IN_PLAY: u32 = Destination::Board.bit() | Destination::Secrets.bit();
+
+    #[inline]
     pub fn is_in_play(self) -> bool {
-        matches!(self, Self::Seat | Self::Board | Self::Secret | Self::Lane)
+        self.bit() & Self::IN_PLAY != 0
     }
 
     pub fn holds_cards(self) -> bool {
@@ -71,6 +75,7 @@ impl Zone {
     }
 
     /// The destination that names this zone.
+    #[inline]
     pub fn destination(self) -> Option<Destination> {
         Some(match self {
             Self::Deck => Destination::Deck,
@@ -86,8 +91,30 @@ impl Zone {
     }
 
     /// The zone's bit in the `zones` of a trigger, an aura or an ability.
+    #[inline]
     pub fn bit(self) -> u32 {
-        self.destination().map_or(0, Destination::bit)
+        // A table has no branch to mispredict, and searches ask this of every entity.
+        const FIXED: [u32; 11] = {
+            use Destination::*;
+            let (board, stack) = (Board.bit(), Stack.bit());
+            [
+                Deck.bit(),
+                Hand.bit(),
+                board,
+                Secrets.bit(),
+                Discards.bit(),
+                board,
+                0,
+                0,
+                0,
+                stack,
+                board,
+            ]
+        };
+        match self {
+            Self::Declared(zone) => Destination::Declared(zone, End::Usual).bit(),
+            _ => FIXED[usize::from(self.number())],
+        }
     }
 
     pub fn rules(self, rules: &Ruleset) -> ZoneRules {
@@ -213,5 +240,15 @@ impl State {
             self.all().filter(|&(id, entity)| takes_room(id, entity)).count()
         };
         (limit as usize).saturating_sub(held)
+    }
+}
+
+#[test]
+fn each_zone_has_the_bit_of_its_destination() {
+    use Zone::*;
+    for zone in
+        [Deck, Hand, Board, Secret, Discard, Seat, Air, Vacant, Nowhere, Stack, Lane, Declared(5)]
+    {
+        assert_eq!(zone.bit(), zone.destination().map_or(0, Destination::bit), "{zone:?}");
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     limits::{MAX_MODIFIERS, MAX_READS},
     nodes::{EffectNode, Node, NodeId, Operation},
     ruleset::AURA,
-    state::{Change, EntityId, EntityIds, GrantId, Modifier, Scope},
+    state::{Change, EntityId, EntityIds, GrantId, Modifier, Modifiers, Scope},
     trace::Note,
     work,
 };
@@ -27,17 +27,17 @@ impl Resolver<'_> {
     pub fn recompute_auras(&mut self) {
         self.auras_stale = false;
         if self.rules.listen_mask & AURA != 0 {
-            self.state.aura_modifiers.0.clear();
+            self.state.aura_modifiers = Modifiers::default();
             self.swap_contested_play();
             let aura_modifiers = self.read_auras();
             self.swap_contested_play();
-            self.state.aura_modifiers.0.extend(aura_modifiers);
+            self.state.aura_modifiers = aura_modifiers.into();
             self.trace_alone(|| Note::AurasDone);
         }
         self.meter.charge(self.state.entities_work() + self.state.modifiers_work());
         let board = EntityIds::from_slice(self.state.board(self.rules));
         self.meter.charge(work::each(board.len(), work::LOOKUP));
-        for id in board {
+        for &id in &board {
             self.forgive_lost_life(id);
         }
     }
@@ -54,7 +54,7 @@ impl Resolver<'_> {
         let (rules, state) = (self.rules, &*self.state);
         let (mut aura_modifiers, mut reads) = (Vec::new(), 0);
         let mut reached = None;
-        for holder in self.holders(AURA) {
+        for &holder in &self.holders(AURA) {
             if !self.meter.charge(2 * state.lookup_work(holder)) {
                 break;
             }

@@ -31,16 +31,20 @@ impl Resolver<'_> {
             if !is_given && roster.listen_mask & bit == 0 {
                 return EntityIds::new();
             }
-            let working = roster.working.iter().copied().filter(may_listen);
-            working.filter(|&id| is_heard_far || state[id].zone.is_in_play()).collect()
+            let mut working = EntityIds::new();
+            for id in &roster.working {
+                if may_listen(id) && (is_heard_far || state[*id].zone.is_in_play()) {
+                    working.push(*id);
+                }
+            }
+            working
         };
         if !state.eliminated_seats().is_empty() {
             holders.retain(|id| !self.has_stopped_with_its_seat(*id));
         }
         self.meter.charge(work::each(holders.len(), 2 * work::LOOKUP + rules.many_tags as u64));
-        holders.retain(|&mut id| match state.unchanged_traits(rules, id) {
-            Some(traits) => self.any_listens(traits.iter().copied(), bit),
-            None => self.any_listens(state.traits(rules, id), bit),
+        holders.retain(|&mut id| {
+            (!is_given && state.is_as_printed(id)) || self.any_listens(state.traits(rules, id), bit)
         });
         holders
     }
@@ -48,7 +52,7 @@ impl Resolver<'_> {
     /// All that the keywords and grants of any modifier listen for.
     fn given_listen_mask(&self) -> u64 {
         let (rules, state) = (self.rules, &*self.state);
-        let modifiers = state.modifiers.0.iter().chain(&state.aura_modifiers.0);
+        let modifiers = state.modifiers.iter().chain(state.aura_modifiers.iter());
         modifiers.fold(0, |bits, held| match held.change {
             Change::Give(tag) => {
                 bits | rules.listen_masks[rules.compiled.tags[usize::from(tag)].traits as usize]

@@ -6,9 +6,13 @@ use crate::state::{Change, EntityId, bounded};
 
 impl Resolver<'_> {
     /// Takes away wounds for the lent life that the entity has lost since its life was last noted.
+    #[inline]
     pub(super) fn forgive_lost_life(&mut self, id: EntityId) {
         let (lent, full) = (self.state[id].temporary_life, self.state[id].full_life);
         self.note_life(id);
+        if lent == self.state[id].temporary_life {
+            return;
+        }
         let measures = self.state.engine.measures_lent_life();
         let entity = &self.state[id];
         let mut lost = lent - entity.temporary_life;
@@ -22,6 +26,7 @@ impl Resolver<'_> {
     }
 
     /// Stores what the next loss of life will be measured from.
+    #[inline(always)]
     pub(super) fn note_life(&mut self, id: EntityId) {
         let noted = if self.state.engine.measures_lent_life() {
             self.lent_and_full_life(id)
@@ -32,16 +37,22 @@ impl Resolver<'_> {
     }
 
     /// How much of the entity's life is lent, and all of its life before wounds.
+    #[inline(always)]
     fn lent_and_full_life(&self, id: EntityId) -> (i32, i32) {
         let (Some(slot), Some(card)) = (self.rules.life_stat(), self.state[id].card) else {
             return (0, 0);
         };
-        let modifiers = self.state.modifiers.of(id).iter().map(|it| (it.change, it.last_turn != 0));
-        let auras = self.state.aura_modifiers.of(id).iter().map(|it| (it.change, true));
+        let printed = self.rules.printed(card).stats[slot];
+        let (modifiers, auras) = (self.state.modifiers.of(id), self.state.aura_modifiers.of(id));
+        if modifiers.is_empty() && auras.is_empty() {
+            return (0, printed);
+        }
+        let modifiers = modifiers.iter().map(|it| (it.change, it.last_turn != 0));
+        let auras = auras.iter().map(|it| (it.change, true));
 
         // `own` is the life without the passing changes that raise it. Those that lower it stay in,
         // since they take life away for real.
-        let mut full = i64::from(self.rules.printed(card).stats[slot]);
+        let mut full = i64::from(printed);
         let mut own = full;
         for (change, passes) in modifiers.chain(auras) {
             match change {

@@ -163,6 +163,7 @@ fn run_inputs(mut resolver: Resolver, inputs: &[Input]) -> Step {
     resolver.forget_causes();
     // A play may close its window, and the inputs behind it must not land in the next.
     let window = resolver.state.has_phases().then(|| resolver.state.window());
+    let mut is_at_rest = std::mem::take(&mut resolver.state.is_at_rest);
     for input in inputs {
         match *input {
             Input::Play { seat, sequence_id, .. } if resolver.takes_no_more_plays() => {
@@ -170,7 +171,11 @@ fn run_inputs(mut resolver: Resolver, inputs: &[Input]) -> Step {
             }
             _ => {
                 resolver.accept(input, window.unwrap_or(resolver.state.turn));
+                if is_at_rest && matches!(input, Input::Play { .. } | Input::EndTurn) {
+                    resolver.run_first_turn_action();
+                }
                 resolver.resolve();
+                is_at_rest = false;
             }
         }
     }
@@ -269,6 +274,7 @@ impl<'a> Resolver<'a> {
 
     /// Runs pending work until the match ends, a choice opens, or nothing is left to do.
     fn resolve(&mut self) {
+        self.state.is_at_rest = false;
         while self.state.outcome.is_none() && !self.state.is_choosing() && self.meter.charge(1) {
             self.queue_zone_triggers();
             if !self.state.pending.stack.is_empty() {
@@ -295,11 +301,14 @@ impl<'a> Resolver<'a> {
                 {
                     self.fizzle_waiting_plays();
                 }
-                self.finish_turn_action();
+                let has_changed = self.finish_turn_action();
                 match self.state.pending.turn_actions.pop_front() {
                     Some(action) => self.run_turn_action(action),
                     None if self.is_between_windows() => self.advance(),
-                    None => break,
+                    None => {
+                        self.state.is_at_rest = !has_changed;
+                        break;
+                    }
                 }
             }
         }
@@ -307,6 +316,16 @@ impl<'a> Resolver<'a> {
             self.drop_pending_work();
         }
         self.refresh_auras();
+    }
+
+    /// Starts a step from a state that is at rest, where [`Self::resolve`] would first look in vain for
+    /// anything else to do.
+    fn run_first_turn_action(&mut self) {
+        if !self.is_match_out_of_work()
+            && let Some(action) = self.state.pending.turn_actions.pop_front()
+        {
+            self.run_turn_action(action);
+        }
     }
 
     fn run_turn_action(&mut self, action: TurnAction) {
@@ -351,20 +370,25 @@ impl<'a> Resolver<'a> {
     }
 
     /// Runs between turn actions. It resets the budget, and drops the projectiles and the discarded
-    /// cards' modifiers, which only running effects could refer to.
-    fn finish_turn_action(&mut self) {
+    /// cards' modifiers, which only running effects could refer to. Says whether it may have
+    /// changed anything that an expression can read.
+    fn finish_turn_action(&mut self) -> bool {
         self.meter.charge(self.state.entities_work() + 2 * self.state.modifiers_work());
         let pending = &mut self.state.pending;
         (pending.effects, pending.reads, pending.ticks) = (0, 0, 0);
         (self.first_to_run, self.last_to_run) = (None, None);
-        self.vacate_the_air();
-        self.reset_discards();
+        let has_changed = self.vacate_the_air() | self.reset_discards() | self.auras_stale;
         self.state.forget_ended_grants();
         self.refresh_auras();
         self.state.pending.reads = 0;
+        has_changed
     }
 
-    fn vacate_the_air(&mut self) {
+    /// Says whether anything was there.
+    fn vacate_the_air(&mut self) -> bool {
+        if !self.state.entities.roster(self.rules).has_any_in_the_air {
+            return false;
+        }
         let in_the_air = self.state.all().filter(|(_, entity)| entity.zone == Zone::Air);
         let gone: Vec<_> = in_the_air.map(|(id, _)| id).collect();
         for &id in &gone {
@@ -375,22 +399,26 @@ impl<'a> Resolver<'a> {
             self.meter.charge(lasting as u64);
             self.state.forget_entities(|id| gone.binary_search(&id).is_ok());
         }
+        true
     }
 
-    fn reset_discards(&mut self) {
+    /// Says whether a card there may have changed.
+    fn reset_discards(&mut self) -> bool {
         let discards = Zone::Discard.rules(self.rules);
         if !discards.restores {
-            return;
+            return false;
         }
+        let modifier_count = self.state.modifiers.len();
         let State { entities, modifiers, uses, .. } = &mut *self.state;
         let is_gone = |id: EntityId| entities[id.index()].zone == Zone::Discard;
-        modifiers.0.retain(|held| !is_gone(held.entity) || held.change.is_base());
+        modifiers.retain(|held| !is_gone(held.entity) || held.change.is_base());
         // Cards that a view lists there are shown unhurt, and go on counting the uses of their abilities.
         if discards.seen_by().max(discards.top_seen_by()) == SeenBy::All {
             entities.iter_mut().filter(|it| it.zone == Zone::Discard).for_each(|it| it.wounds = 0);
-        } else {
-            uses.retain(|used| !is_gone(used.key.entity));
+            return true;
         }
+        uses.retain(|used| !is_gone(used.key.entity));
+        modifiers.len() < modifier_count
     }
 
     /// Drops all pending work when the match has ended. Plays that were waiting fizzle.

@@ -170,7 +170,7 @@ impl Resolver<'_> {
         self.meter.charge(2 * self.state.modifiers_work());
         self.remove_body(id);
         self.state.restore(id);
-        self.state.modifiers.0.retain(|held| held.entity != id);
+        self.state.modifiers.retain(|held| held.entity != id);
         (self.state[id].card, self.state[id].metadata) = (Some(card), None);
         if self.state[id].zone == Zone::Board {
             let old = self.state[id].position;

@@ -36,6 +36,8 @@ impl Resolver<'_> {
         let Some(cause) = begun else { return false };
         self.state.seat_mut(seat).plays += 1;
         self.count_play(seat, playable.action.is_free);
+        // An aura may read who has passed.
+        self.auras_stale |= self.state.has_phases();
         for (pool, cost) in cost.into_iter().enumerate() {
             self.set_pool(seat, pool, self.state.seat(seat).pools[pool] - cost);
         }

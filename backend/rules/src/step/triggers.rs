@@ -44,7 +44,11 @@ impl Resolver<'_> {
         let (rules, state, subject) = (self.rules, &*self.state, subject(event, facts));
         let others = self.holders(event.bit(before)).into_iter().filter(|&id| Some(id) != subject);
         let mut listeners = Vec::new();
-        for holder in subject.into_iter().chain(others) {
+        let may_listen = |&id: &EntityId| {
+            !state.is_as_printed(id)
+                || state[id].printed_listen_mask(rules) & event.bit(before) != 0
+        };
+        for holder in subject.filter(may_listen).into_iter().chain(others) {
             for (traits, grant) in state.traits_by_grant(rules, holder) {
                 let triggers = &rules.traits(traits).triggers;
                 if !self.meter.charge(work::LOOKUP + triggers.len() as u64 / 2) {

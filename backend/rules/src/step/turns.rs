@@ -111,10 +111,7 @@ impl Resolver<'_> {
             return false;
         }
         self.meter.charge(self.state.modifiers_work());
-        self.state
-            .modifiers
-            .0
-            .retain(|held| held.last_turn == 0 || u32::from(held.last_turn) > turn);
+        self.state.modifiers.retain(|held| held.last_turn == 0 || u32::from(held.last_turn) > turn);
         self.state.uses.retain_mut(|used| {
             used.this_turn = 0;
             used.in_all > 0

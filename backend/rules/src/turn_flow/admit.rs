@@ -102,9 +102,33 @@ impl TurnFlow {
         seat: Seat,
         action: &wire::CommandAction,
     ) -> Result<Admission, Rejection> {
-        let order_key = self.command_counts.values().map(|&count| i64::from(count)).sum();
+        let order_key = self.untimed_order_key();
         let (turn, window) = (self.state.turn(), self.state.window());
         self.admit(rules, Submission { seat, turn, window, action, order_key, too_late: None })
+    }
+
+    /// As [`Self::admit_untimed`], for a command that a bot has just made from the seat's options. In a
+    /// game of plain turns, a play is then checked only when it runs.
+    pub fn admit_from_options(
+        &mut self,
+        rules: &Ruleset,
+        seat: Seat,
+        action: &wire::CommandAction,
+    ) -> Result<Admission, Rejection> {
+        match action.kind {
+            Some(Kind::Play(play)) if !self.state.has_phases() && !play.end_turn => {
+                let order_key = self.untimed_order_key();
+                self.command_counts[seat] += 1;
+                let key = CommandKey { seat, sequence_id: self.command_counts[seat] };
+                self.queue.push(Queued { key, order_key, action: Kind::Play(play) });
+                Ok(Admission::Play)
+            }
+            _ => self.admit_untimed(rules, seat, action),
+        }
+    }
+
+    fn untimed_order_key(&self) -> i64 {
+        self.command_counts.values().map(|&count| i64::from(count)).sum()
     }
 
     /// Release 0.1.0 drops the fields of a play that it does not know, and must replay a match of its

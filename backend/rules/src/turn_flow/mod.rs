@@ -135,7 +135,7 @@ impl TurnFlow {
 
     /// The seats whose turn it is, including those that have ended it.
     pub fn acting_seats(&self) -> SeatSet {
-        self.seats().iter().filter(|&seat| self.state.acts(seat)).collect()
+        self.state.acting()
     }
 
     pub fn has_ended_turn(&self, seat: Seat) -> bool {
@@ -146,13 +146,11 @@ impl TurnFlow {
         if self.state.outcome().is_some() {
             return Awaiting::Nothing;
         }
-        let seats = self.seats().iter();
-        let choosing: SeatSet = seats.filter(|&seat| self.state.choice(seat).is_some()).collect();
+        let choosing = self.state.choosing_seats();
         if !choosing.is_empty() {
             return Awaiting::Answers(choosing);
         }
-        let acting = self.acting_seats().iter();
-        Awaiting::Plays(acting.filter(|&seat| !self.ended.contains(seat)).collect())
+        Awaiting::Plays(self.acting_seats().minus(self.ended))
     }
 
     pub fn awaits(&self, seat: Seat) -> bool {
@@ -203,6 +201,23 @@ impl TurnFlow {
             .map(|(sequence_id, play)| wire::PlannedPlay { sequence_id, play: Some(play) })
             .collect();
         (options, heaviest)
+    }
+
+    /// Enough of an awaited seat's options to make a random play: some closed ones, and then an open one
+    /// if there is any. Each open option is as likely as another to be that one. `below(n)` gives a
+    /// random number under `n`.
+    pub fn sampled_options(
+        &self,
+        rules: &Ruleset,
+        seat: Seat,
+        below: &mut dyn FnMut(usize) -> usize,
+    ) -> (wire::Options, Usage) {
+        match self.state.sampled_options(rules, seat, &self.planned_plays(seat), below) {
+            Some((options, heaviest)) if !self.is_out_of_admissions(seat) => {
+                (wire::Options { sequence_id: self.command_counts[seat], ..options }, heaviest)
+            }
+            _ => self.measured_options(rules, seat, &Meter::unlimited()),
+        }
     }
 
     /// The seat's plays that were admitted and have not run, each with its sequence id.

@@ -313,8 +313,8 @@ impl State {
         }
         hasher.seats(self);
         self.all().for_each(|(id, entity)| hasher.entity(entity, self.further_ids.get(id.index())));
-        self.modifiers.0.iter().for_each(|modifier| hasher.modifier(50, modifier));
-        self.aura_modifiers.0.iter().for_each(|modifier| hasher.modifier(51, modifier));
+        self.modifiers.iter().for_each(|modifier| hasher.modifier(50, modifier));
+        self.aura_modifiers.iter().for_each(|modifier| hasher.modifier(51, modifier));
         for used in &self.uses {
             hasher.refer(60, Some(used.key.entity));
             match used.key.usable {

@@ -94,7 +94,7 @@ fn world(size: i32) -> World {
 }
 
 fn modifier(change: Change) -> Modifiers {
-    Modifiers(vec![Modifier { entity: ONE, change, last_turn: 0 }])
+    vec![Modifier { entity: ONE, change, last_turn: 0 }].into()
 }
 
 fn put_scope(state: &mut State, scope: Scope) {
@@ -228,10 +228,7 @@ fn entities_and_their_modifiers() {
             y: 0 => -1;
         }
     );
-    check_fields!(base, |state, it| state.modifiers = it, Modifiers {
-        0: vec![] => modifier(Change::Give(0)).0;
-    });
-    check_fields!(base, |state, it| state.modifiers = Modifiers(vec![it]), Modifier {
+    check_fields!(base, |state, it| state.modifiers = vec![it].into(), Modifier {
         entity: ONE => TWO;
         change: Change::Give(0) => Change::Remove(0);
         last_turn: 0 => 1;
