@@ -9,6 +9,7 @@ use carom_rules::{
 use super::{Builder, Context, live_text::TextOf, play_choices::PlayKeys};
 use crate::{
     document::{Data, Value},
+    errors::Span,
     keys,
     message::Rendered,
 };
@@ -31,6 +32,7 @@ impl Builder<'_> {
         let index = self.out.abilities.len() as u32;
         let (Rendered { text, live_text }, shown) = self.shown_text(TextOf::Ability(index), fields);
         let info = wire::AbilityInfo { name: name.to_owned(), text, live_text };
+        self.by_name.abilities.entry(name.to_owned()).or_default().push(index);
         self.out.abilities.push(Action { cost, effect, allowance, shown, ..action });
         self.out.catalogue.abilities.push(info);
         index
@@ -88,6 +90,7 @@ impl Builder<'_> {
         }
         let index = self.out.modes.len() as u32;
         let (Rendered { text, live_text }, shown) = self.shown_text(TextOf::Mode(index), fields);
+        self.by_name.modes.insert(name.to_owned());
         self.out.modes.push(Action { shown, ..mode });
         self.out.catalogue.modes.push(wire::ModeInfo { name: name.to_owned(), text, live_text });
         Some(index)
@@ -96,15 +99,22 @@ impl Builder<'_> {
     /// The mode's name that a value holds, checked against the modes. It is empty if the value is
     /// absent.
     pub(super) fn mode_name(&mut self, value: Option<&Value>) -> String {
-        let known: Vec<_> = self.out.catalogue.modes.iter().map(|it| it.name.clone()).collect();
-        let index = self.one_of(value, "mode", &known);
-        index.map(|index| known[index as usize].clone()).unwrap_or_default()
+        let Some((at, name)) = self.name_in_quotes(value) else { return String::new() };
+        if !self.by_name.modes.contains(name) {
+            self.report.unknown(at, "mode", name, self.by_name.modes.iter().map(String::as_str));
+            return String::new();
+        }
+        name.to_owned()
+    }
+
+    fn name_in_quotes<'v>(&mut self, value: Option<&'v Value>) -> Option<(Span, &'v str)> {
+        let value = value?;
+        Some((value.at, value.as_text().or_else(|| self.mismatch(value, "a name in quotes"))?))
     }
 
     /// The indexes of all abilities of that name.
     pub(super) fn abilities_named(&self, name: &str) -> Vec<u32> {
-        let abilities = (0..).zip(&self.out.catalogue.abilities);
-        abilities.filter(|(_, ability)| ability.name == name).map(|(index, _)| index).collect()
+        self.by_name.abilities.get(name).cloned().unwrap_or_default()
     }
 
     fn cost_nodes(&mut self, cost: Option<&Value>) -> Vec<u32> {
@@ -115,9 +125,13 @@ impl Builder<'_> {
     /// The ability's name that a value holds, checked against the abilities. It is empty if the
     /// value is absent.
     pub(super) fn ability_name(&mut self, value: Option<&Value>) -> String {
-        let known: Vec<_> = self.out.catalogue.abilities.iter().map(|it| it.name.clone()).collect();
-        let index = self.one_of(value, "ability", &known);
-        index.map(|index| known[index as usize].clone()).unwrap_or_default()
+        let Some((at, name)) = self.name_in_quotes(value) else { return String::new() };
+        if !self.by_name.abilities.contains_key(name) {
+            let known = self.by_name.abilities.keys().map(String::as_str);
+            self.report.unknown(at, "ability", name, known);
+            return String::new();
+        }
+        name.to_owned()
     }
 
     /// The value that a `cost` gives for each resource.

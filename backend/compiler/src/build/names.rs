@@ -1,5 +1,7 @@
 //! The ruleset's own names. All are declared before anything that uses them is built.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use carom_protocol as wire;
 use carom_rules::{
     compiled::{EVENTS, EventName, Memory, Names, Tag},
@@ -33,6 +35,23 @@ pub(super) const RESERVED: [&str; 14] = [
 ];
 
 type Named<'a> = Vec<(&'a str, &'a Value)>;
+
+type Known<'k> = Box<dyn Iterator<Item = &'k str> + 'k>;
+
+fn declared_as<'k>(meanings: &'k BTreeMap<String, Meaning>, names: Names) -> Known<'k> {
+    let alike = meanings
+        .iter()
+        .filter(move |(_, it)| matches!(it, Meaning::Listed(its, _) if *its == names));
+    Box::new(alike.map(|(name, _)| name.as_str()))
+}
+
+/// Finds by name what is declared in passing, with no search through the catalogue.
+#[derive(Default)]
+pub(super) struct NameIndex {
+    prompts: BTreeMap<String, u32>,
+    pub abilities: BTreeMap<String, Vec<u32>>,
+    pub modes: BTreeSet<String>,
+}
 
 fn names_of(named: &Named) -> Vec<String> {
     named.iter().map(|(name, _)| (*name).to_owned()).collect()
@@ -220,31 +239,33 @@ impl<'a> Builder<'a> {
 
     pub(super) fn resolve(&mut self, at: Span, name: &str, names: Names) -> Option<u32> {
         let catalogue = &self.out.catalogue;
-        let (what, known): (_, Vec<&str>) = match (names, self.meanings.get(name)) {
+        // The known names are many, so they are listed lazily, and only for an error.
+        let (what, known): (_, Known) = match (names, self.meanings.get(name)) {
             (_, Some(&Meaning::Listed(its, index))) if its == names => return Some(index),
             (Names::Prompt, _) => return Some(self.prompt(at, name)),
             (Names::Card, _) => match self.card_index(name) {
                 Some(index) => return Some(index),
-                None => ("card", catalogue.cards.iter().map(|card| card.name.as_str()).collect()),
+                None => ("card", Box::new(catalogue.cards.iter().map(|card| card.name.as_str()))),
             },
-            (Names::Cue, _) => {
-                ("cue", catalogue.cues.iter().map(|cue| cue.name.as_str()).collect())
-            }
+            (Names::Cue, _) => match catalogue.cues.binary_search_by_key(&name, |cue| &cue.name) {
+                Ok(index) => return Some(index as u32),
+                Err(_) => ("cue", Box::new(catalogue.cues.iter().map(|cue| cue.name.as_str()))),
+            },
             (Names::Destination, _) => return self.destination(at, name).map(|it| it.index()),
             (Names::Event, _) => return self.event_named(at, name).map(EventName::index),
             (Names::Phase, _) => {
                 self.phase_word_at.get_or_insert(at);
-                ("phase", self.phases.iter().map(String::as_str).collect())
+                return self.index_of(at, name, "phase", &self.phases.clone());
             }
-            (Names::Memory, _) => ("memory", self.declared_as(names)),
-            (Names::Answer | Names::Local, _) => ("answer", self.declared_as(names)),
-            (Names::Stat, _) => ("stat", self.declared_as(names)),
-            (Names::Pool, _) => ("resource or counter", self.declared_as(names)),
-            (Names::Tag, _) => ("keyword or tag", self.declared_as(names)),
-            (Names::Kind | Names::Traits, _) => ("kind", self.declared_as(names)),
+            (Names::Memory, _) => ("memory", declared_as(&self.meanings, names)),
+            (Names::Answer | Names::Local, _) => ("answer", declared_as(&self.meanings, names)),
+            (Names::Stat, _) => ("stat", declared_as(&self.meanings, names)),
+            (Names::Pool, _) => ("resource or counter", declared_as(&self.meanings, names)),
+            (Names::Tag, _) => ("keyword or tag", declared_as(&self.meanings, names)),
+            (Names::Kind | Names::Traits, _) => ("kind", declared_as(&self.meanings, names)),
         };
-        let known: Vec<_> = known.into_iter().map(str::to_owned).collect();
-        self.index_of(at, name, what, &known)
+        self.report.unknown(at, what, name, known);
+        None
     }
 
     /// The ruleset's own event of that name, or else the language's.
@@ -264,22 +285,13 @@ impl<'a> Builder<'a> {
         Some(EventName::from_index(word.event as u32))
     }
 
-    fn declared_as(&self, names: Names) -> Vec<&str> {
-        let alike = self
-            .meanings
-            .iter()
-            .filter(|(_, it)| matches!(it, Meaning::Listed(its, _) if *its == names));
-        alike.map(|(name, _)| name.as_str()).collect()
-    }
-
     /// The index of a prompt, which is declared by its first use.
     pub(super) fn prompt(&mut self, at: Span, name: &str) -> u32 {
         self.check_name(at, name);
         let prompts = &mut self.out.catalogue.prompts;
-        let index = prompts.iter().position(|prompt| prompt == name).unwrap_or(prompts.len());
-        if index == prompts.len() {
+        *self.by_name.prompts.entry(name.to_owned()).or_insert_with(|| {
             prompts.push(name.to_owned());
-        }
-        index as u32
+            prompts.len() as u32 - 1
+        })
     }
 }

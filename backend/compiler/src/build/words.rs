@@ -79,7 +79,10 @@ impl<'a> Builder<'a> {
                 format!("a definition stands alone; to ask it of a set, write `set[{name}]`"),
             ),
             (None, Some(word)) => self.call(source, at, word, receiver, args, context),
-            (None, None) if is_bare => self.constant_named(at, name),
+            (None, None) if is_bare => {
+                self.warn_of_hidden_word(at, name, context);
+                self.constant_named(at, name)
+            }
             (None, None) if self.meanings.contains_key(name) => {
                 self.fail(at, format!("`{name}` takes no arguments"))
             }
