@@ -89,6 +89,7 @@ pub(crate) fn build_with_texts(
         shared_nodes: BTreeMap::new(),
         depths: vec![1],
         meanings: BTreeMap::new(),
+        by_name: Default::default(),
         all_seatings: BTreeSet::new(),
         kinds: Vec::new(),
         layers: Vec::new(),
@@ -146,6 +147,7 @@ struct Builder<'a> {
     depths: Vec<usize>,
     /// The ruleset's own words.
     meanings: BTreeMap<String, Meaning<'a>>,
+    by_name: names::NameIndex,
     /// The sizes of the teams of any match: those of `[seats]`, and those of scenarios' own `teams`.
     all_seatings: BTreeSet<Vec<u32>>,
     kinds: Vec<String>,
