@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// The normal distribution's 97.5th percentile.
-const Z: f64 = 1.959_964;
+pub(super) const Z: f64 = 1.959_964;
 
 /// A win rate with Wilson's interval, which stays sound for few matches and for rates near 0 or 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -65,8 +65,9 @@ impl Samples {
     }
 }
 
-fn rounded(number: f64) -> f64 {
-    (number * 10_000.0).round() / 10_000.0
+pub(super) fn rounded(number: f64) -> f64 {
+    // Adding 0 turns -0 into 0.
+    (number * 10_000.0).round() / 10_000.0 + 0.0
 }
 
 #[cfg(test)]

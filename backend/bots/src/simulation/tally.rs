@@ -1,14 +1,19 @@
 //! Counts matches, in order, into a report.
 
+use std::collections::BTreeMap;
+
 use carom_protocol::{Catalogue, SeatResult};
 use carom_rules::PerSeat;
 use serde::Serialize;
 
-use super::estimate::{Mean, Rate, Samples};
+use super::{
+    estimate::{Mean, Rate, Samples},
+    rows::{Group, Row, Rows, SEAT_NAMES},
+};
 use crate::{Heaviest, MatchSummary, SelfPlayError};
 
 /// How many of the failed matches a report describes.
-const FAILURES_SHOWN: usize = 10;
+pub(super) const FAILURES_SHOWN: usize = 10;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -34,6 +39,8 @@ pub struct Report {
     pub decks: Vec<Rate>,
     /// For each card, the rate of the seats that played it at least once. The best card is first.
     pub cards: Vec<Rate>,
+    /// For each card, the rate of the teams from whose decks it came at least once. The best card is first.
+    pub cards_drawn: Vec<Rate>,
     /// Cards that no bot played, of those that are collectible or had an option in some match.
     pub unplayed: Vec<String>,
     #[serde(skip)]
@@ -54,40 +61,34 @@ impl WinCount {
 }
 
 pub struct Tally<'a> {
-    catalogue: &'a Catalogue,
+    rows: Rows<'a>,
     digest: blake3::Hasher,
-    teams: PerSeat<u32>,
+    matches: u64,
     draws: u64,
     failed: u64,
     failures: Vec<String>,
     turns: Samples,
     commands: Samples,
-    seats: PerSeat<WinCount>,
-    mirror_seats: PerSeat<WinCount>,
-    decks: Vec<WinCount>,
-    cards: Vec<WinCount>,
+    wins: BTreeMap<Row<'a>, WinCount>,
     /// For each card, whether a bot could be expected to play it.
     playable: Vec<bool>,
     heaviest: Heaviest,
 }
 
 impl<'a> Tally<'a> {
-    pub(super) fn new(catalogue: &'a Catalogue, teams: PerSeat<u32>) -> Self {
+    pub(super) fn new(rows: Rows<'a>) -> Self {
         Self {
-            catalogue,
             digest: blake3::Hasher::new(),
+            matches: 0,
             draws: 0,
             failed: 0,
             failures: Vec::new(),
             turns: Samples::default(),
             commands: Samples::default(),
-            seats: PerSeat::defaults(teams.seats()),
-            mirror_seats: PerSeat::defaults(teams.seats()),
-            decks: vec![WinCount::default(); catalogue.starter_decks.len()],
-            cards: vec![WinCount::default(); catalogue.cards.len()],
-            playable: catalogue.cards.iter().map(|card| card.collectible).collect(),
+            wins: BTreeMap::new(),
+            playable: rows.catalogue.cards.iter().map(|card| card.collectible).collect(),
             heaviest: Heaviest::default(),
-            teams,
+            rows,
         }
     }
 
@@ -98,7 +99,8 @@ impl<'a> Tally<'a> {
         played: Result<MatchSummary, SelfPlayError>,
     ) {
         self.digest.update(&played.as_ref().map_or(0, |it| it.final_hash).to_le_bytes());
-        let mut played = match played {
+        self.matches += 1;
+        let played = match played {
             Ok(played) => played,
             Err(cause) => {
                 self.failed += 1;
@@ -114,66 +116,54 @@ impl<'a> Tally<'a> {
             self.playable[card as usize] = true;
         }
         self.draws += u64::from(played.results.values().any(|&result| result == SeatResult::Drew));
-        let has_rivals = self.teams.values().any(|&team| team > 1);
-        let is_mirror = has_rivals && decks.values().min() == decks.values().max();
-        for (seat, cards) in played.cards_played.iter_mut() {
-            let won = played.results[seat] == SeatResult::Won;
-            self.commands.add(played.commands[seat]);
-            self.seats[seat].add(won);
-            if is_mirror {
-                self.mirror_seats[seat].add(won);
-            } else {
-                self.decks[decks[seat]].add(won);
-            }
-            cards.sort_unstable();
-            cards.dedup();
-            for &card in cards.iter() {
-                self.cards[card as usize].add(won);
-            }
-        }
+        played.commands.values().for_each(|&count| self.commands.add(count));
+        self.rows.visit(&decks, &played, |row, won| self.wins.entry(row).or_default().add(won));
     }
 
     pub fn report(self, bots: PerSeat<&str>) -> Report {
-        let Catalogue { cards, starter_decks, .. } = self.catalogue;
-        let mut by_card = rates(cards.iter().map(|card| card.name.as_str()), &self.cards);
-        by_card.sort_by(|a, b| (b.wins * a.matches).cmp(&(a.wins * b.matches)));
-        let unplayed =
-            (0..cards.len()).filter(|&card| self.playable[card] && self.cards[card].matches == 0);
-        let ended = self.seats.values().next().map_or(0, |seat| seat.matches);
+        let Catalogue { cards, starter_decks, .. } = self.rows.catalogue;
+        let best_first = |group| {
+            let mut rates = self.rates(group, cards.iter().map(|card| card.name.as_str()));
+            rates.sort_by(|a, b| (b.wins * a.matches).cmp(&(a.wins * b.matches)));
+            rates
+        };
+        let unplayed = cards.iter().zip(&self.playable).filter(|&(card, &is_playable)| {
+            is_playable && !self.wins.contains_key(&(Group::Card, card.name.as_str()))
+        });
         Report {
-            matches: ended + self.failed,
+            matches: self.matches,
             failed: self.failed,
-            failures: self.failures,
             draws: self.draws,
             digest: self.digest.finalize().to_string(),
             bots: bots.into_values().map(str::to_owned).collect(),
-            teams: self.teams.into_values().collect(),
+            teams: self.rows.teams.values().copied().collect(),
             turns: self.turns.mean(),
             commands: self.commands.mean(),
-            seats: seat_rates(&self.seats),
-            mirror_seats: seat_rates(&self.mirror_seats),
-            decks: rates(starter_decks.iter().map(|deck| deck.name.as_str()), &self.decks),
-            cards: by_card,
-            unplayed: unplayed.map(|card| cards[card].name.clone()).collect(),
+            seats: self.rates(Group::Seat, SEAT_NAMES),
+            mirror_seats: self.rates(Group::MirrorSeat, SEAT_NAMES),
+            decks: self.rates(Group::Deck, starter_decks.iter().map(|deck| deck.name.as_str())),
+            cards: best_first(Group::Card),
+            cards_drawn: best_first(Group::CardDrawn),
+            unplayed: unplayed.map(|(card, _)| card.name.clone()).collect(),
             heaviest: self.heaviest,
+            failures: self.failures,
         }
     }
-}
 
-fn rates(names: impl Iterator<Item = impl Into<String>>, counts: &[WinCount]) -> Vec<Rate> {
-    let named = names.zip(counts).filter(|(_, count)| count.matches > 0);
-    named.map(|(name, count)| Rate::new(name, count.wins, count.matches)).collect()
-}
-
-fn seat_rates(counts: &PerSeat<WinCount>) -> Vec<Rate> {
-    let names = counts.seats().iter().map(|seat| format!("seat_{}", seat.number()));
-    rates(names, counts.values().as_slice())
+    /// The rates of those of these rows that any match counted towards.
+    fn rates(&self, group: Group, names: impl IntoIterator<Item = &'a str>) -> Vec<Rate> {
+        let rate = |name| {
+            let count = self.wins.get(&(group, name))?;
+            Some(Rate::new(name, count.wins, count.matches))
+        };
+        names.into_iter().filter_map(rate).collect()
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use carom_protocol::{
-        CardInfo, Deck,
+        CardInfo, Deck, DeckCard,
         SeatResult::{Drew, Lost, Won},
     };
     use carom_rules::SeatSet;
@@ -184,6 +174,15 @@ mod tests {
         PerSeat::from_values(SeatSet::of_match(N).unwrap(), values).unwrap()
     }
 
+    fn deck(name: &str, lines: &[(&str, u32)]) -> Deck {
+        let line = |&(card, count): &(&str, u32)| DeckCard {
+            card: card.into(),
+            count,
+            ..DeckCard::default()
+        };
+        Deck { name: name.into(), cards: lines.iter().map(line).collect(), ..Deck::default() }
+    }
+
     #[test]
     fn each_match_counts_once_for_each_seat_deck_and_card_that_was_in_it() {
         let card = |name: &str| CardInfo {
@@ -191,10 +190,12 @@ mod tests {
             collectible: !["den", "elm"].contains(&name),
             ..Default::default()
         };
-        let deck = |name: &str| Deck { name: name.into(), ..Deck::default() };
         let catalogue = Catalogue {
             cards: ["axe", "bow", "cap", "den", "elm"].map(card).into(),
-            starter_decks: ["red", "blue"].map(deck).into(),
+            starter_decks: vec![
+                deck("red", &[("axe", 2), ("bow", 1)]),
+                deck("blue", &[("bow", 1), ("cap", 2)]),
+            ],
             ..Catalogue::default()
         };
         let played = |results: [_; 2], cards_played: [_; 2]| {
@@ -204,12 +205,12 @@ mod tests {
                 results: seats(results),
                 cards_played: seats(cards_played),
                 cards_offered: [1, 4].into(),
-                drawn: seats([vec![], vec![]]),
+                drawn: seats([vec![true, true, false], vec![true, false, true]]),
                 final_hash: 1,
                 heaviest: Heaviest::default(),
             })
         };
-        let mut tally = Tally::new(&catalogue, seats([1, 2]));
+        let mut tally = Tally::new(Rows::new(&catalogue, seats([1, 2]), &catalogue.starter_decks));
         tally.count(0, seats([0, 1]), played([Lost, Won], [vec![0, 0], vec![1]]));
         tally.count(1, seats([0, 0]), played([Won, Lost], [vec![1, 0, 1], vec![]]));
         tally.count(2, seats([1, 0]), played([Drew; 2], [vec![], vec![0]]));
@@ -221,14 +222,17 @@ mod tests {
         assert_eq!(report.mirror_seats, [Rate::new("seat_0", 1, 1), Rate::new("seat_1", 0, 1)]);
         assert_eq!(report.decks, [Rate::new("red", 0, 2), Rate::new("blue", 1, 2)]);
         assert_eq!(report.cards, [Rate::new("bow", 2, 2), Rate::new("axe", 1, 3)]);
+        let drawn = [Rate::new("cap", 1, 2), Rate::new("axe", 1, 4), Rate::new("bow", 1, 4)];
+        assert_eq!(report.cards_drawn, drawn);
         assert_eq!(report.unplayed, ["cap", "elm"]);
     }
 
     #[test]
     fn a_team_wins_together_and_a_loss_to_the_game_is_no_draw() {
-        let starter_decks = vec![Deck { name: "red".into(), ..Deck::default() }];
-        let catalogue = Catalogue { starter_decks, ..Catalogue::default() };
-        let mut tally = Tally::new(&catalogue, seats([1; 3]));
+        let starter_decks = vec![deck("red", &[("axe", 1)])];
+        let cards = vec![CardInfo { name: "axe".into(), ..CardInfo::default() }];
+        let catalogue = Catalogue { cards, starter_decks, ..Catalogue::default() };
+        let mut tally = Tally::new(Rows::new(&catalogue, seats([1; 3]), &catalogue.starter_decks));
         for (index, result) in (0..).zip([Won, Lost, Lost, Drew, Won]) {
             let played = MatchSummary {
                 turns: 8,
@@ -236,7 +240,7 @@ mod tests {
                 results: seats([result; 3]),
                 cards_played: seats([vec![], vec![], vec![]]),
                 cards_offered: [].into(),
-                drawn: seats([vec![], vec![], vec![]]),
+                drawn: seats([vec![true], vec![false], vec![true]]),
                 final_hash: 1,
                 heaviest: Heaviest::default(),
             };
@@ -247,5 +251,6 @@ mod tests {
         assert_eq!((report.matches, report.draws), (5, 1));
         assert_eq!(report.seats, ["seat_0", "seat_1", "seat_2"].map(|it| Rate::new(it, 2, 5)));
         assert_eq!(report.decks, [Rate::new("red", 6, 15)]);
+        assert_eq!(report.cards_drawn, [Rate::new("axe", 2, 5)]);
     }
 }
