@@ -1,111 +1,123 @@
 //! `carom ruleset simulate`: bots play a ruleset on all cores, with no server.
 
+mod plots;
 mod print;
+mod wording;
 
 use std::path::PathBuf;
 
-use anyhow::Context;
-use carom_bots::simulation::Schedule;
-use carom_rules::PerSeat;
+use carom_bots::simulation::{Report, Twins, WorthReport};
+use carom_rules::Ruleset;
 use clap::value_parser;
-use rayon::prelude::*;
+use serde_json::json;
 
-use super::{budgets, diagnostics::Findings, engine::EngineArgs, folder};
+use super::{
+    budgets,
+    diagnostics::{Findings, WarningArgs},
+    folder,
+    matches::{self, MAX_MATCHES, MatchArgs, merged},
+    page::PageArgs,
+};
 use crate::output::{Output, Verdict};
 
-/// Matches whose results are held at once, before they are counted in order.
-const BATCH: u32 = 4_096;
-const BOTS: [&str; 2] = ["random", "lookahead"];
+const MAX_TWINS: i64 = 16;
 
-/// Let bots play a ruleset, and report its win rates by seat, deck and card
+/// Let bots play a ruleset, and report its win rates and the worth of each card
 ///
-/// The starter decks meet in every pairing by turns, or are drawn for more than two seats. The same
-/// seed gives the same report and digest on any number of threads. It exits 1 if a match cannot be played to its end.
+/// The starter decks meet in every pairing by turns, or are drawn for more than two seats. Each match
+/// also has a twin, in which some cards are blanks. The same seed gives the same report and digest on
+/// any number of threads. It exits 1 if a match cannot be played to its end.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   carom ruleset simulate duel --matches 2000
   carom ruleset simulate bazaar --seats 4
+  carom ruleset simulate my-game --bot lookahead --matches 10000 --html report.html
+  carom ruleset simulate my-game --bot search --matches 200 --card leech
   carom ruleset simulate my-game --matches 500 --bot-0 lookahead --csv > rates.csv")]
 pub struct Args {
     /// The ruleset's folder, or the name of a shipped game
     dir: PathBuf,
     /// How many matches to play
-    #[arg(long, value_name = "N", default_value_t = 1_000, value_parser = value_parser!(u32).range(1..=100_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 1_000, value_parser = value_parser!(u32).range(1..=MAX_MATCHES))]
     matches: u32,
-    /// How many seats a match has [default: those of the game's first seating]
-    #[arg(long, value_name = "N")]
-    seats: Option<u32>,
-    /// Decides every shuffle, and every choice of the bots
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    /// How many matches to play at a time [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1_024))]
-    threads: Option<u16>,
-    /// Who plays seat 0
-    #[arg(long, value_name = "BOT", default_value = BOTS[0], value_parser = BOTS)]
-    bot_0: String,
-    /// Who plays seat 1, and every later seat
-    #[arg(long, value_name = "BOT", default_value = BOTS[0], value_parser = BOTS)]
-    bot_1: String,
-    /// The only starter deck of seat 0
+    /// How many twins each match has, to weigh cards by; 0 weighs none
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(0..=MAX_TWINS))]
+    twins: u32,
+    /// Weigh only this card, which takes fewer matches; may be given again [default: every collectible card]
     #[arg(long, value_name = "NAME")]
-    deck_0: Option<String>,
-    /// The only starter deck of seat 1, and of every later seat
-    #[arg(long, value_name = "NAME")]
-    deck_1: Option<String>,
+    card: Vec<String>,
+    #[command(flatten)]
+    playing: MatchArgs,
     /// Print CSV in place of the table
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     #[command(flatten)]
-    engine: EngineArgs,
+    page: PageArgs,
+    #[command(flatten)]
+    warnings: WarningArgs,
+}
+
+/// All that a simulation has to tell.
+struct Results {
+    /// The game's name, and its format.
+    game: String,
+    format: Option<String>,
+    /// Who played against whom.
+    bots: String,
+    caveat: String,
+    rates: Report,
+    cards: WorthReport,
 }
 
 pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
-    let findings = Findings::of(&folder::read_or_shipped(&args.dir)?);
+    anyhow::ensure!(args.twins > 0 || args.card.is_empty(), "--card needs --twins of 1 or more");
+    let sources = folder::read_or_shipped(&args.dir)?;
+    let mut findings = Findings::of(&sources);
     findings.show(&args.dir, output);
-    let mut object = findings.object();
+    if args.playing.has_bot("lookahead") {
+        findings.warn_of_lookahead(&sources, &args.dir, output);
+    }
     let Some(rules) = &findings.ruleset else {
-        output.object(&object);
+        output.object(&findings.object());
         return Ok(Verdict::Failed);
     };
-    let seats = Schedule::seats(rules, args.seats)?;
-    anyhow::ensure!(
-        seats.len() > 1 || (args.bot_1 == BOTS[0] && args.deck_1.is_none()),
-        "a match of 1 seat has no seat 1: use --bot-0 and --deck-0"
-    );
-    let (bots, decks) = ([&args.bot_0, &args.bot_1], [&args.deck_0, &args.deck_1]);
-    let bots = PerSeat::from_fn(seats, |seat| bots[seat.index().min(1)].as_str());
-    let decks = PerSeat::from_fn(seats, |seat| decks[seat.index().min(1)].as_deref());
-    let engine = args.engine.for_ruleset(rules)?;
-    let schedule = Schedule::new(rules, engine, args.seed, bots.clone(), decks)?;
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(args.threads.unwrap_or(0).into());
-    let threads = threads.build().context("cannot start the threads")?;
+    let results = simulate(&args, rules, output)?;
+    let page = plots::page(rules, &results, args.playing.seed);
 
-    let progress = output.progress(args.matches.into(), "matches");
-    let mut tally = schedule.tally();
-    for first in (0..args.matches).step_by(BATCH as usize) {
-        let batch = first..args.matches.min(first + BATCH);
-        let playing = batch.clone().into_par_iter().map(|index| schedule.play(index));
-        let results: Vec<_> =
-            threads.install(|| playing.inspect(|_| progress.advance(1)).collect());
-        for (index, played) in batch.zip(results) {
-            tally.count(index, schedule.decks_of(index), played);
-        }
-    }
-    drop(progress);
-
-    let report = tally.report(bots);
-    for failure in &report.failures {
+    let Results { rates, cards, format, .. } = &results;
+    for failure in rates.failures.iter().chain(&cards.first_failure) {
         output.note(failure);
     }
-    budgets::warn(&report.heaviest, output);
-    object["budgets"] = budgets::object(&report.heaviest);
-    output.say(if args.csv { print::csv(&report) } else { print::table(rules.name(), &report) });
-    if let (Some(object), serde_json::Value::Object(keys)) =
-        (object.as_object_mut(), serde_json::to_value(&report)?)
-    {
-        object.extend(keys);
-    }
-    output.object(&object);
-    Ok(Verdict::passed_if(report.failed == 0))
+    findings.warn_of_limits(&sources, &rates.heaviest.limits_reached(), &args.dir, output);
+    output.say(if args.csv { print::csv(&results) } else { print::table(&results) });
+    args.page.write(&page, output)?;
+    let more = json!({ "format": format, "budgets": budgets::object(&rates.heaviest) });
+    output.object(&merged([findings.object(), more, json!(rates), json!(cards)]));
+    let is_allowed = args.warnings.allow(&findings, output);
+    Ok(Verdict::passed_if(rates.failed == 0 && is_allowed))
+}
+
+fn simulate(args: &Args, rules: &Ruleset, output: Output) -> anyhow::Result<Results> {
+    let schedule = args.playing.schedule(rules, args.playing.seats(rules)?)?;
+    let twins = Twins::new(&schedule, args.twins, &args.card)?;
+    args.page.check()?;
+
+    let (mut rates, mut worth) = (schedule.tally(), twins.tally());
+    let play = |index| {
+        let played = schedule.play(index);
+        let its_twins = played.as_ref().map(|it| twins.play(index, it)).unwrap_or_default();
+        (played, its_twins)
+    };
+    args.playing.play(args.matches, output, play, |index, (played, its_twins)| {
+        rates.count(index, schedule.decks_of(index), played);
+        worth.count(index, its_twins);
+    })?;
+    Ok(Results {
+        game: matches::game(rules, &schedule),
+        format: schedule.format_name().map(str::to_owned),
+        bots: matches::bots(&schedule),
+        caveat: matches::caveat(&schedule),
+        rates: rates.report(schedule.bots().clone()),
+        cards: if args.twins > 0 { worth.report() } else { WorthReport::default() },
+    })
 }
