@@ -54,11 +54,18 @@ pub fn self_play(
     engine: Engine,
     seed: u64,
     decks: Option<PerSeat<wire::Deck>>,
-    mut bots: PerSeat<Bot>,
+    bots: PerSeat<Bot>,
 ) -> Result<MatchSummary, SelfPlayError> {
     let decks = decks.unwrap_or_else(|| PerSeat::defaults(bots.seats()));
-    let setup = setup(engine, seed, decks);
-    let mut table = Table::new(rules, &setup)?;
+    play_from(rules, &setup(engine, seed, decks), bots)
+}
+
+pub(crate) fn play_from(
+    rules: &Ruleset,
+    setup: &Setup,
+    mut bots: PerSeat<Bot>,
+) -> Result<MatchSummary, SelfPlayError> {
+    let mut table = Table::new(rules, setup)?;
     let mut cards = PlayedCards::new(rules.catalogue(), bots.seats());
     while table.state().outcome().is_none() {
         let note = |seat, state: &_, options: &_, action: &_| {
@@ -109,7 +116,7 @@ pub fn sample_heaviest(rules: &Ruleset, engine: Engine) -> Result<Heaviest, Self
     Ok(heaviest)
 }
 
-fn setup(engine: Engine, seed: u64, decks: PerSeat<wire::Deck>) -> Setup {
+pub(crate) fn setup(engine: Engine, seed: u64, decks: PerSeat<wire::Deck>) -> Setup {
     let decks = decks.into_values().collect();
     Setup {
         engine_version: engine.version(),

@@ -2,11 +2,14 @@
 
 mod budgets;
 mod check;
+mod compare;
 mod diagnostics;
 mod engine;
 pub mod folder;
 mod languages;
+mod matches;
 mod new;
+mod page;
 mod publish;
 mod schema;
 mod simulate;
@@ -32,6 +35,7 @@ enum Command {
     Check(check::Args),
     Test(test::Args),
     Simulate(simulate::Args),
+    Compare(compare::Args),
     Publish(publish::Args),
     Schema(schema::Args),
 }
@@ -42,6 +46,7 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         Command::Check(args) => check::run(args, output),
         Command::Test(args) => test::run(args, output),
         Command::Simulate(args) => simulate::run(args, output),
+        Command::Compare(args) => compare::run(args, output),
         Command::Publish(args) => publish::run(args, output),
         Command::Schema(args) => schema::run(args, output),
     }

@@ -6,6 +6,7 @@
 
 mod build;
 mod cases;
+mod changes;
 mod compiled_case;
 mod document;
 mod errors;
@@ -27,6 +28,7 @@ mod trial;
 
 use carom_rules::{Format, LoadError, Meter, Ruleset, compiled::Compiled};
 pub use cases::{CaseResult, Cases, compile_cases};
+pub use changes::{Change, Edit, Part, changes};
 pub use errors::{Error, Errors};
 pub use languages::{LanguageStatus, TextRow};
 pub use play_warnings::{limit_warnings, lookahead_warnings};

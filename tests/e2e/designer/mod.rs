@@ -1,5 +1,6 @@
 //! A designer's loop, from a new folder to a match on the server.
 
+mod balance;
 mod budgets;
 mod games;
 mod live_text;
