@@ -43,8 +43,8 @@ fn only_a_game_of_level_2_says_which_cards_are_heroes() {
         let rules = ruleset_with(&format!("{more}\ncards.queen = {{ kind = 'hero', health = 5 }}"));
         rules.catalogue().cards.iter().find(|card| card.name == name).unwrap().hero
     };
-    assert!(is_listed_as_hero("zones.exile = {}", "queen"));
-    assert!(!is_listed_as_hero("zones.exile = {}\ncards.ant.kind = 'unit'", "ant"));
+    assert!(is_listed_as_hero("zones.exile.cards = ['newt']", "queen"));
+    assert!(!is_listed_as_hero("zones.exile.cards = ['newt']\ncards.ant.kind = 'unit'", "ant"));
     assert!(!is_listed_as_hero("", "queen"));
 }
 
