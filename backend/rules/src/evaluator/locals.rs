@@ -32,6 +32,7 @@ impl Evaluator<'_> {
     }
 
     /// Calls `read` while `local` names a value.
+    #[inline(never)]
     pub(super) fn binding<T>(
         &mut self,
         local: u8,

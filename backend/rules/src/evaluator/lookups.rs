@@ -38,10 +38,16 @@ impl Evaluator<'_> {
         if !self.charge_lookup(id) {
             return Some(state.stat_with(rules, id, slot.into(), self.with_auras));
         }
-        Some(*self.lookups.found().stats.entry((id, slot)).or_insert_with(|| {
+        Some(self.kept_stat(id, slot))
+    }
+
+    #[cold]
+    fn kept_stat(&mut self, id: EntityId, slot: u8) -> i32 {
+        let (rules, state) = (self.rules, self.state);
+        *self.lookups.found().stats.entry((id, slot)).or_insert_with(|| {
             self.meter.charge(state.lookup_work(id));
             state.stat(rules, id, slot.into())
-        }))
+        })
     }
 
     pub(super) fn entity_has_tag(&mut self, item: Item, tag: Tag) -> Option<bool> {
@@ -49,11 +55,16 @@ impl Evaluator<'_> {
         if !self.charge_lookup(id) {
             return Some(state.has_tag(rules, id, tag, self.with_auras));
         }
-        let tags = self.lookups.found().tags.entry(id).or_insert_with(|| {
+        Some(self.kept_tags(id).contains(tag))
+    }
+
+    #[cold]
+    fn kept_tags(&mut self, id: EntityId) -> &Tags {
+        let (rules, state) = (self.rules, self.state);
+        self.lookups.found().tags.entry(id).or_insert_with(|| {
             self.meter.charge(state.lookup_work(id) + rules.many_tags as u64);
             state.tags(rules, id)
-        });
-        Some(tags.contains(tag))
+        })
     }
 
     /// The cells on which something stands.

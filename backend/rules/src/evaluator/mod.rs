@@ -8,6 +8,7 @@ mod sets;
 
 use carom_protocol::Point;
 pub(crate) use lookups::Lookups;
+use smallvec::SmallVec;
 
 use crate::{
     Meter, Ruleset, Seat, State, arena,
@@ -148,9 +149,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Each name in a table of amounts, with its number.
-    pub fn amounts(&mut self, node: NodeId) -> Vec<(usize, i32)> {
-        let Node::Amounts(amounts) = self.rules.node(node) else { return Vec::new() };
-        amounts.iter().map(|named| (named.name, self.number(named.amount))).collect()
+    pub fn amounts(&mut self, node: NodeId) -> SmallVec<[(usize, i32); 4]> {
+        let mut numbers = SmallVec::new();
+        if let Node::Amounts(amounts) = self.rules.node(node) {
+            for named in amounts.iter() {
+                numbers.push((named.name, self.number(named.amount)));
+            }
+        }
+        numbers
     }
 
     pub fn place(&mut self, node: NodeId) -> Option<Point> {

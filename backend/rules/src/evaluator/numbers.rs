@@ -11,7 +11,7 @@ use crate::{
 };
 
 impl Evaluator<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self, node: NodeId) -> i32 {
         if !self.charge(1) {
             return 0;
@@ -22,6 +22,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     fn work_out(&mut self, node: NodeId) -> i32 {
         match *self.rules.node(node) {
             Node::Number(ref node) => bounded(self.compute(node)),
@@ -34,17 +35,38 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The words that most expressions are made of. The others are kept out of line, since a call of a
+    /// small function is much quicker.
+    #[inline(always)]
     fn compute(&mut self, node: &NumberNode) -> i64 {
-        let (scope, state) = (self.scope, self.state);
         match *node {
             NumberNode::Constant { value } => value.into(),
             NumberNode::Binary { operator, a, b } => {
                 combine(operator, self.number(a).into(), self.number(b).into())
             }
-            NumberNode::Abs { a } => self.number(a).abs().into(),
             NumberNode::Not { a } => (!self.holds(a)).into(),
             NumberNode::And { a, b } => (self.holds(a) && self.holds(b)).into(),
             NumberNode::Or { a, b } => (self.holds(a) || self.holds(b)).into(),
+            NumberNode::Property { of, property } => {
+                let Some(item) = self.first(of) else { return 0 };
+                match (property, item) {
+                    (Property::Stat { slot }, Item::Entity(_)) => self.stat_of_entity(item, slot),
+                    (Property::Tagged { tag }, Item::Entity(_)) => {
+                        self.entity_has_tag(item, tag).map(i32::from)
+                    }
+                    _ => self.property(property, item),
+                }
+                .map_or(0, i64::from)
+            }
+            _ => self.compute_any(node),
+        }
+    }
+
+    #[inline(never)]
+    fn compute_any(&mut self, node: &NumberNode) -> i64 {
+        let (scope, state) = (self.scope, self.state);
+        match *node {
+            NumberNode::Abs { a } => self.number(a).abs().into(),
             NumberNode::Either { condition, a, b } => {
                 let branch = if self.holds(condition) { a } else { b };
                 self.number(branch).into()
@@ -95,22 +117,18 @@ impl Evaluator<'_> {
                 .map_or(0, |it| state.side(self.rules, scope.seat).sees(it).y)
                 .into(),
             NumberNode::Grid(ref node) => self.grid_number(node).unwrap_or(0).into(),
-            NumberNode::Property { of, property } => {
-                let Some(item) = self.first(of) else { return 0 };
-                match (property, item) {
-                    (Property::Stat { slot }, Item::Entity(_)) => self.stat_of_entity(item, slot),
-                    (Property::Tagged { tag }, Item::Entity(_)) => {
-                        self.entity_has_tag(item, tag).map(i32::from)
-                    }
-                    _ => self.property(property, item),
-                }
-                .map_or(0, i64::from)
-            }
+            NumberNode::Constant { .. }
+            | NumberNode::Binary { .. }
+            | NumberNode::Not { .. }
+            | NumberNode::And { .. }
+            | NumberNode::Or { .. }
+            | NumberNode::Property { .. } => self.compute(node),
         }
     }
 
     /// None if the item has no such property, or if it is hidden from this evaluator. Stats and tags
     /// are those of a printed card.
+    #[inline(never)]
     fn property(&mut self, property: Property, item: Item) -> Option<i32> {
         let (rules, state) = (self.rules, self.state);
         Some(match property {
@@ -217,6 +235,7 @@ impl Evaluator<'_> {
     }
 }
 
+#[inline]
 fn combine(operator: Operator, a: i64, b: i64) -> i64 {
     match operator {
         Operator::Add => a + b,

@@ -21,10 +21,11 @@ impl Evaluator<'_> {
         if !self.charge(1) {
             return None;
         }
-        // Most words are read of `it` or `self`, which are not worth a call.
+        // Most words are read of `it`, `self` or `me`, which are not worth a call.
         match self.rules.node(node) {
             Node::Single(SingleNode::It) => self.it,
             Node::Single(SingleNode::This) => Some(Item::Entity(self.scope.this)),
+            Node::Single(SingleNode::Me) => Some(Item::Entity(self.scope.seat.into())),
             _ => self.find_first(node),
         }
     }

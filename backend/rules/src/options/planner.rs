@@ -199,8 +199,11 @@ impl<'a, 's> Planner<'a, 's> {
         self.meter.charge(work::OPTION);
         let mut cost = if playable.ability.is_none() {
             self.meter.charge(work::each(self.left.len(), state.lookup_work(playable.entity)));
-            let slots = (rules.catalogue().stats.len()..).take(self.left.len());
-            slots.map(|slot| state.stat(rules, playable.entity, slot)).collect()
+            let mut cost = self.left.clone();
+            for (slot, amount) in (rules.catalogue().stats.len()..).zip(&mut cost) {
+                *amount = state.stat(rules, playable.entity, slot);
+            }
+            cost
         } else {
             self.written_cost(playable, playable.action, reads)
         };

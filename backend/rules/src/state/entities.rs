@@ -41,22 +41,25 @@ impl Entities {
 
     fn find_roster(&self, rules: &Ruleset) -> Roster {
         let mut roster = Roster { count: self.list.len(), ..Roster::default() };
-        let mut found = SmallVec::<[(u32, EntityId); 32]>::new();
+        // Each entity's arrival, above its index. Plain numbers sort fastest.
+        let mut found = SmallVec::<[u64; 32]>::new();
         let wanted_zones = Zone::IN_PLAY | rules.aura_zones;
         for (index, entity) in self.list.iter().enumerate() {
-            roster.count -= usize::from(entity.zone == Zone::Vacant);
-            roster.has_any_in_the_air |= entity.zone == Zone::Air;
             let zone = entity.zone.bit();
             if zone & wanted_zones == 0 {
+                if zone == 0 {
+                    roster.count -= usize::from(entity.zone == Zone::Vacant);
+                    roster.has_any_in_the_air |= entity.zone == Zone::Air;
+                }
                 continue;
             }
             let aura_zones = entity.card.map_or(0, |card| rules.printed(card).aura_zones);
             if zone & (Zone::IN_PLAY | aura_zones) != 0 {
-                found.push((entity.arrival, EntityId(index as u16)));
+                found.push(u64::from(entity.arrival) << u16::BITS | index as u64);
             }
         }
-        found.sort_unstable_by_key(|&(arrival, _)| arrival);
-        for &(_, id) in &found {
+        found.sort_unstable();
+        for id in found.iter().map(|&key| EntityId(key as u16)) {
             let entity = &self.list[id.index()];
             if entity.zone == Zone::Board {
                 roster.board.push(id);

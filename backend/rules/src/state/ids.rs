@@ -46,8 +46,14 @@ impl State {
         if known == 0 {
             return None;
         }
-        let is_it = |id| self.id_for(seat.into(), id) == known && self[id].is_listed();
-        self.all().map(|(id, _)| id).find(|&id| is_it(id))
+        let index = match Viewer::Seat(seat).id_index() {
+            Ok(at) => self.entities.iter().position(|it| it.ids[at] == known && it.is_listed()),
+            Err(at) => {
+                let mut both = self.further_ids.iter().zip(&self.entities);
+                both.position(|(ids, it)| ids[at] == known && it.is_listed())
+            }
+        };
+        Some(EntityId(index? as u16))
     }
 
     /// The card that the seat's view shows under this id.

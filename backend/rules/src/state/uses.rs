@@ -74,7 +74,7 @@ impl State {
             if !meter.charge(1 + work::each(abilities.len(), 2 * work::SORTED)) {
                 return SmallVec::new();
             }
-            instances.extend(abilities.iter().map(|&index| (index, grant)));
+            abilities.iter().for_each(|&index| instances.push((index, grant)));
         }
         if instances.is_empty() {
             return SmallVec::new();
@@ -82,8 +82,10 @@ impl State {
         instances.sort_unstable();
         instances.dedup();
 
-        let mut counts: SmallVec<[_; 4]> =
-            self.uses.iter().filter(|used| used.key.entity == entity).collect();
+        let mut counts = SmallVec::<[_; 4]>::new();
+        for used in self.uses.iter().filter(|used| used.key.entity == entity) {
+            counts.push(used);
+        }
         counts.sort_unstable_by_key(|used| (used.key.usable, used.key.grant));
         meter.charge(work::pass(self.uses.len()) + work::each(counts.len(), 2 * work::SORTED));
         let uses_left = |&(index, grant): &(u32, Option<GrantId>)| {
@@ -94,10 +96,11 @@ impl State {
                 found.ok().map(|at| counts[at]),
             )
         };
-        let by_ability = instances.chunk_by(|a, b| a.0 == b.0);
-        by_ability
-            .map(|all| (all[0].0, all.iter().map(uses_left).fold(0, u32::saturating_add)))
-            .collect()
+        let mut abilities = SmallVec::new();
+        for all in instances.chunk_by(|a, b| a.0 == b.0) {
+            abilities.push((all[0].0, all.iter().map(uses_left).fold(0, u32::saturating_add)));
+        }
+        abilities
     }
 
     /// Counts a use of an ability against the oldest of its grants that has one left.

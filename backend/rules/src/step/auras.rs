@@ -1,6 +1,6 @@
 //! Auras: modifiers that are worked out afresh after every change.
 
-use super::{Resolver, modify::changes};
+use super::{Resolver, modify::add_changes};
 use crate::{
     Limit, Ruleset,
     evaluator::Evaluator,
@@ -125,8 +125,11 @@ fn collect(
             collect(rules, evaluator, branch, grant, aura_modifiers);
         }
         EffectNode::Operation(Operation::Modify(ref modify)) => {
-            let changes = changes(evaluator, modify).into_iter();
-            aura_modifiers.extend(changes.map(|(id, change)| (id, change.granted_as(grant))));
+            let earlier = aura_modifiers.len();
+            add_changes(evaluator, modify, aura_modifiers);
+            for (_, change) in &mut aura_modifiers[earlier..] {
+                *change = change.granted_as(grant);
+            }
         }
         _ => {}
     }

@@ -13,14 +13,16 @@ use crate::{
     work,
 };
 
-/// The changes that a modifying effect would make to each of its targets. Auras use this too.
-pub(super) fn changes(evaluator: &mut Evaluator, modify: &Modify) -> Vec<(EntityId, Change)> {
-    let mut changes = Vec::new();
-    for id in evaluator.entities(modify.targets) {
+/// Adds the changes that a modifying effect would make to each of its targets. Auras use this too.
+pub(super) fn add_changes(
+    evaluator: &mut Evaluator,
+    modify: &Modify,
+    changes: &mut Vec<(EntityId, Change)>,
+) {
+    for id in evaluator.set(modify.targets).into_iter().filter_map(Item::entity) {
         let mut change_stats = |stats, change: fn(u8, i32) -> Change| {
             let amounts = evaluator.with(Item::Entity(id), |evaluator| evaluator.amounts(stats));
-            changes
-                .extend(amounts.into_iter().map(|(slot, value)| (id, change(slot as u8, value))));
+            changes.extend(amounts.iter().map(|&(slot, value)| (id, change(slot as u8, value))));
         };
         match modify.modification {
             Modification::Change { stats } => change_stats(stats, Change::Add),
@@ -30,13 +32,15 @@ pub(super) fn changes(evaluator: &mut Evaluator, modify: &Modify) -> Vec<(Entity
             Modification::Grant { traits } => changes.push((id, Change::Grant(traits, None))),
         }
     }
-    changes
 }
 
 impl Resolver<'_> {
     pub(super) fn modify(&mut self, scope: &Scope, modify: &Modify) -> EffectResult {
-        let (changes, turns) =
-            self.read(scope, |it| (changes(it, modify), it.optional_number(modify.turns)));
+        let mut changes = Vec::new();
+        let turns = self.read(scope, |it| {
+            add_changes(it, modify, &mut changes);
+            it.optional_number(modify.turns)
+        });
         self.add_modifiers(scope, changes, turns)
     }
 
