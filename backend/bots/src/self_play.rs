@@ -67,11 +67,12 @@ pub(crate) fn play_from(
 ) -> Result<MatchSummary, SelfPlayError> {
     let mut table = Table::new(rules, setup)?;
     let mut cards = PlayedCards::new(rules.catalogue(), bots.seats());
+    let takes_short_cuts = table.state().engine() > Engine::FIRST;
     while table.state().outcome().is_none() {
         let note = |seat, state: &_, options: &_, action: &_| {
             cards.note_command(seat, state, options, action)
         };
-        for step in table.poll_watched(&mut bots, engine > Engine::FIRST, note)? {
+        for step in table.poll_watched(&mut bots, takes_short_cuts, note)? {
             cards.note_step(&step);
         }
     }

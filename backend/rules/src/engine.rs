@@ -115,7 +115,7 @@ impl Engine {
         self.0 >= 2
     }
 
-    /// Auras are not read again after an event that changes nothing. Before, they were, and those reads
+    /// Auras are not read again after an event that cannot change them. Before, they were, and those reads
     /// counted towards the play's limit.
     pub(crate) fn rereads_auras_only_after_changes(self) -> bool {
         self.0 >= 2

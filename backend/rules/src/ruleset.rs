@@ -19,6 +19,8 @@ pub struct Ruleset {
     hash: [u8; 32],
     pub(crate) compiled: Compiled,
     nodes: Vec<Node>,
+    /// For each node, whether it or anything in it reads a stat, wounds, a resource or a counter.
+    pub(crate) reads_amounts: Vec<bool>,
     printed: Vec<Printed>,
     /// For each set of traits, what it listens for: an [`Event::bit`] for each of its triggers, and
     /// [`AURA`] if it has an aura.
@@ -73,6 +75,12 @@ impl Ruleset {
     pub(crate) fn from_validated(bytes: Vec<u8>, mut compiled: Compiled) -> Self {
         let has_lane_entities = compiled.has_lane_entities();
         let reads_team_numbers = compiled.nodes.iter().any(|node| node.op() == Op::Team);
+        let mut reads_amounts = Vec::with_capacity(compiled.nodes.len());
+        for node in &compiled.nodes {
+            let is_amount = matches!(node.op(), Op::Stat | Op::Wounds | Op::Pool);
+            reads_amounts
+                .push(is_amount || node.args.iter().any(|&arg| reads_amounts[arg as usize]));
+        }
         let nodes = nodes::decode(&std::mem::take(&mut compiled.nodes));
         let trigger_copies = add_trigger_copies(&mut compiled, &nodes);
         let awaited = nodes.iter().fold(0, |bits, node| match node {
@@ -103,6 +111,7 @@ impl Ruleset {
             hash: *blake3::hash(&bytes).as_bytes(),
             bytes,
             nodes,
+            reads_amounts,
             many_tags: printed.iter().map(|card| card.tags.high_count()).max().unwrap_or(0),
             aura_zones: printed.iter().fold(0, |bits, card| bits | card.aura_zones),
             printed,

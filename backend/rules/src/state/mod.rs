@@ -83,6 +83,8 @@ pub struct State {
     /// The last step ended with no death and no end condition due, and nothing has changed since. It
     /// only saves work, and is not hashed.
     pub(crate) is_at_rest: bool,
+    /// No aura that now works would change with damage, healing or a payment. Likewise not hashed.
+    pub(crate) auras_ignore_amounts: bool,
     pub(crate) motion: Option<Box<Motion>>,
     pub(crate) scenario: Option<usize>,
     pub(crate) format: Format,
@@ -222,6 +224,7 @@ impl State {
             work: 0,
             limits_reached: LimitsReached::default(),
             is_at_rest: false,
+            auras_ignore_amounts: false,
             motion: None,
             scenario: None,
             format: Format::NONE,

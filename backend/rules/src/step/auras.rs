@@ -1,5 +1,7 @@
 //! Auras: modifiers that are worked out afresh after every change.
 
+use carom_protocol::EventKind;
+
 use super::{Resolver, modify::add_changes};
 use crate::{
     Limit, Ruleset,
@@ -13,6 +15,18 @@ use crate::{
 };
 
 impl Resolver<'_> {
+    /// Whether an aura could come out differently after an event of this kind.
+    pub(super) fn may_change_auras(&self, kind: EventKind) -> bool {
+        use EventKind::*;
+        match kind {
+            Activated | Attacked | Triggered | TurnEnded => {
+                !self.state.engine.rereads_auras_only_after_changes()
+            }
+            Damaged | Healed | ResourceChanged => !self.state.auras_ignore_amounts,
+            _ => true,
+        }
+    }
+
     /// Recomputes the auras if the state has changed since they were last worked out.
     pub(super) fn refresh_auras(&mut self) {
         // Once the budget is used up, only deaths and movement go on, and auras wait until those
@@ -26,6 +40,7 @@ impl Resolver<'_> {
     /// cannot depend on another.
     pub fn recompute_auras(&mut self) {
         self.auras_stale = false;
+        self.state.auras_ignore_amounts = self.state.engine.rereads_auras_only_after_changes();
         if self.rules.listen_mask & AURA != 0 {
             self.state.aura_modifiers = Modifiers::default();
             self.swap_contested_play();
@@ -53,7 +68,7 @@ impl Resolver<'_> {
     fn read_auras(&mut self) -> Vec<Modifier> {
         let (rules, state) = (self.rules, &*self.state);
         let (mut aura_modifiers, mut reads) = (Vec::new(), 0);
-        let mut reached = None;
+        let (mut reached, mut reads_amounts) = (None, false);
         for &holder in &self.holders(AURA) {
             if !self.meter.charge(2 * state.lookup_work(holder)) {
                 break;
@@ -70,6 +85,7 @@ impl Resolver<'_> {
                 let zone = state[holder].zone.bit();
                 for (position, aura) in auras.enumerate().filter(|(_, it)| it.zones & zone != 0) {
                     let earlier = aura_modifiers.len();
+                    reads_amounts |= rules.reads_amounts[aura.effect as usize];
                     collect(rules, &mut evaluator, aura.effect, grant, &mut aura_modifiers);
                     self.trace_aura(&scope, (traits, position), &aura_modifiers, earlier);
                 }
@@ -84,6 +100,7 @@ impl Resolver<'_> {
         if let Some((limit, holder)) = reached {
             self.note_limit_of(limit, Some(holder));
         }
+        self.state.auras_ignore_amounts &= !reads_amounts;
         let total = &mut self.state.pending.reads;
         *total = total.saturating_add(reads);
         self.meter.charge(work::each(aura_modifiers.len(), work::AURA_CHANGE));

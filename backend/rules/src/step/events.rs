@@ -373,9 +373,7 @@ impl Resolver<'_> {
     /// Records the event of a change that has been made. Returns the event's number, which is the
     /// cause of whatever follows from it.
     pub(super) fn emit(&mut self, parent: u32, full_event: FullEvent) -> u32 {
-        use EventKind::{Activated, Attacked, Triggered, TurnEnded};
-        let is_only_news = matches!(full_event.kind, Activated | Attacked | Triggered | TurnEnded);
-        self.auras_stale |= !(is_only_news && self.state.engine.rereads_auras_only_after_changes());
+        self.auras_stale |= self.may_change_auras(full_event.kind);
         self.meter.charge(work::EVENT);
         let default_cue = trigger_event_of(full_event.kind)
             .map_or(0, |event| self.rules.event_cues[event as usize]);

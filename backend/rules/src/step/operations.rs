@@ -211,7 +211,7 @@ impl Resolver<'_> {
         let resource = self.rules.compiled.resources.get(pool);
         let value = resource.map_or(value, |resource| value.clamp(0, resource.max));
         self.state.store_pool(self.rules, seat, pool, value);
-        self.auras_stale = true;
+        self.auras_stale |= !self.state.auras_ignore_amounts;
         value
     }
 }

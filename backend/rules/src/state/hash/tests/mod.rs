@@ -188,6 +188,8 @@ fn the_match_and_its_seats() {
         work: 0 => 1,
             exempt "it shows in the state once it ends a match, and the golden matches pin it";
         limits_reached: Default::default() => reached, exempt "only tools read it";
+        is_at_rest: false => true, exempt "it only saves work";
+        auras_ignore_amounts: false => true, exempt "it only saves work";
         motion: None => Some(Box::new(Motion { world: world(5), hit_handlers: vec![] }));
         scenario: None => Some(0);
         format: Format::NONE => Format::at(0);
