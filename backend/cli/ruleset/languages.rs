@@ -50,12 +50,14 @@ pub fn listed(languages: &[LanguageStatus]) -> Value {
 
 /// One line on all languages, if the ruleset has any besides its own.
 pub fn summary(languages: &[LanguageStatus]) -> Option<String> {
-    let one = |status: &LanguageStatus| {
+    let unfinished = |status: &LanguageStatus| {
         let lists = lists(status).into_iter().filter(|(_, rows)| !rows.is_empty());
         let counts: Vec<_> = lists.map(|(what, rows)| format!("{} {what}", rows.len())).collect();
-        let counts = if counts.is_empty() { "complete".to_owned() } else { counts.join(", ") };
-        format!("{} ({counts})", status.tag)
+        (!counts.is_empty()).then(|| format!("{} ({})", status.tag, counts.join(", ")))
     };
-    let all: Vec<_> = languages.iter().map(one).collect();
-    (!all.is_empty()).then(|| format!("Languages: {}.", all.join(", ")))
+    let mut parts: Vec<_> = languages.iter().filter_map(unfinished).collect();
+    if parts.len() < languages.len() {
+        parts.insert(0, format!("{} complete", languages.len() - parts.len()));
+    }
+    (!parts.is_empty()).then(|| format!("Languages: {}.", parts.join(", ")))
 }

@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use anyhow::Context;
 use carom_sdk::Client;
 
-use super::{diagnostics::Findings, folder};
+use super::{
+    diagnostics::{Findings, WarningArgs},
+    folder,
+};
 use crate::{
     output::{Output, Verdict},
     remote::{self, TrustArgs},
@@ -27,13 +30,19 @@ pub struct Args {
     url: String,
     #[command(flatten)]
     trust: TrustArgs,
+    #[command(flatten)]
+    warnings: WarningArgs,
 }
 
 #[tokio::main(flavor = "current_thread")]
-pub async fn run(Args { dir, url, trust }: Args, output: Output) -> anyhow::Result<Verdict> {
+pub async fn run(
+    Args { dir, url, trust, warnings }: Args,
+    output: Output,
+) -> anyhow::Result<Verdict> {
     let findings = Findings::of(&folder::read(&dir)?);
     findings.show(&dir, output);
-    if let Some(ruleset) = &findings.ruleset {
+    let ruleset = if warnings.allow(&findings, output) { findings.ruleset.as_ref() } else { None };
+    if let Some(ruleset) = ruleset {
         let admin =
             Client::with_options(&url, &trust.client_options()?)?.admin(&remote::admin_token()?);
         let published =
@@ -44,5 +53,5 @@ pub async fn run(Args { dir, url, trust }: Args, output: Output) -> anyhow::Resu
         ));
     }
     output.object(&findings.object());
-    Ok(Verdict::passed_if(findings.ruleset.is_some()))
+    Ok(Verdict::passed_if(ruleset.is_some()))
 }

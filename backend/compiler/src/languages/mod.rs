@@ -8,10 +8,12 @@ mod rows;
 mod tests;
 mod translations;
 
+use std::collections::BTreeMap;
+
 use carom_rules::compiled::{Compiled, Language};
 use originals::Originals;
 pub(crate) use refresh::refreshed;
-use rows::{Entries, LanguageSheet};
+use rows::{Entries, LanguageSheet, wording};
 use translations::Translator;
 
 use crate::{
@@ -84,6 +86,7 @@ pub(crate) fn apply(
             ..status(&originals, &entries)
         };
         warn_of_stale(&sheet, &originals, &entries, status.stale.len(), report);
+        warn_of_lost_key(&sheet, &originals, &entries, report);
         Some((translator.finish(), status))
     };
     let (languages, statuses) = declared(root, compiled).filter_map(&mut read).unzip();
@@ -137,4 +140,32 @@ fn warn_of_stale(
          ruleset translate`, correct the translation and empty its `old source`"
     );
     report.warn(at, message);
+}
+
+/// Warns of the first unused translation that a text is waiting for, as after a card was renamed.
+fn warn_of_lost_key(
+    sheet: &LanguageSheet,
+    originals: &Originals,
+    entries: &Entries,
+    report: &mut Report,
+) {
+    let translated = entries.others.iter().filter(|entry| entry.translation.is_some());
+    let unused: BTreeMap<_, _> =
+        translated.filter_map(|entry| Some((wording(entry.made_from?), entry))).collect();
+    if unused.is_empty() {
+        return;
+    }
+    for (original, entry) in originals.all.iter().zip(&entries.of_originals) {
+        if entry.is_none_or(|entry| entry.translation.is_none())
+            && let Some(lost) = unused.get(&wording(original.source))
+        {
+            let at = sheet.layout.span(lost.row, lost.key, report);
+            let message = format!(
+                "no text has this key, so its translation is not shown; `carom ruleset translate` \
+                 moves it to `{}`",
+                original.key
+            );
+            return report.warn(at, message);
+        }
+    }
 }

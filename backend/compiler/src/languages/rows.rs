@@ -70,9 +70,15 @@ impl Entry<'_> {
     }
 }
 
-/// A text without what a spreadsheet or an editor may change: its spaces and how accents are stored.
+/// A text without what a spreadsheet or an editor may change: its spaces, the curl of its quotes,
+/// and how its accents are stored.
 pub(super) fn wording(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+    let straight = |letter| match letter {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        other => other,
+    };
+    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().map(straight).collect()
 }
 
 pub(super) fn is_same_text(one: &str, other: &str) -> bool {

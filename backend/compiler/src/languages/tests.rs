@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use prost::Message;
 
 use crate::{
-    Compilation, Error, Sources, TextRow, compile, compile_fully, refresh_languages, text,
+    Compilation, Error, Sources, TextRow, compile, compile_fully, refresh_languages, shipped, text,
 };
 
 const GAME: &str = r#"
@@ -194,6 +194,7 @@ fn a_language_sheet_is_the_same_however_a_spreadsheet_saves_it() {
         format!("{reversed}\n{header}"),
         RUSSIAN.replace("\"'+", "\"+"),
         RUSSIAN.replace('ё', "е\u{308}").replace("Main phase", "Main\u{a0}phase "),
+        RUSSIAN.replace("\"\"so\"\"", "“so”"),
         RUSSIAN.replace('\n', ",\"a\nnote\"\n"),
     ];
     for variant in variants {
@@ -351,6 +352,10 @@ fn a_refresh_writes_nothing_over_a_sheet_that_it_cannot_read_whole() {
 #[test]
 fn a_translation_follows_a_renamed_card_and_a_moved_instruction() {
     let renamed = GAME.replace("cards.owl", "cards.bird");
+    let warnings = compiled(&game(&renamed, RUSSIAN)).warnings;
+    assert!(warnings[0].message.starts_with("cell A7: no text has this key"), "{warnings:?}");
+    assert!(warnings[0].message.ends_with("moves it to `cards.bird.title`"));
+
     let inserted = renamed.replace("turns = [{", "turns = [{ instruction = 'Look.' }, {");
     let sources = translated(game(&inserted, RUSSIAN));
     let Compilation { ruleset, languages, .. } = compiled(&sources);
@@ -383,6 +388,17 @@ fn a_stored_language_that_names_what_is_not_there_does_not_load() {
         damage(&mut stored);
         assert!(Ruleset::load(stored.encode_to_vec()).is_err(), "{index}");
     }
+}
+
+#[test]
+fn delve_is_complete_in_german() {
+    let (_, delve) = shipped().find(|(name, _)| *name == "delve").unwrap();
+    let Compilation { ruleset, languages, .. } = compiled(&delve);
+    let german = &languages[0];
+    assert_eq!([&german.missing, &german.stale, &german.unused].map(|it| keys(it)), [[""; 0]; 3]);
+    let cards = ruleset.catalogue_in("de-AT").cards;
+    let lantern = cards.iter().find(|card| card.name == "lantern").unwrap();
+    assert_eq!(lantern.text, "Du und dein Partner zieht je 2 Karten.");
 }
 
 proptest! {

@@ -39,13 +39,14 @@ pub(super) fn written(root: &Value) -> impl Iterator<Item = (&String, &Value)> {
         .flatten()
 }
 
+/// Returns whether the sheet could be split into rows under a header.
 pub(super) fn read(
     (name, bytes): File,
     root: &Value,
     columns: &Columns,
     gathered: &mut Gathered,
     report: &mut Report,
-) {
+) -> bool {
     let (text, file) = layout::open(name, bytes, report);
     // Release 0.1.0 ignored a column `id`, and refused `sheets`.
     let takes_ids = root.get("sheets").is_some() && columns.find("id").is_none();
@@ -58,13 +59,14 @@ pub(super) fn read(
         let message = format!(
             "the sheet needs a header: a row with {first}, and a name for each other column"
         );
-        return quotes::report_no_header(&text, file, &message, report);
+        quotes::report_no_header(&text, file, &message, report);
+        return false;
     };
     let layout = Layout { file, grid, header };
     let mut sheet = CardSheet { root, layout: &layout, name_column, keys: BTreeMap::new() };
     sheet.keys = sheet.keys_of_columns(columns);
     if !quotes::check(&layout, &sheet, report) {
-        return;
+        return false;
     }
     let rows: Vec<_> = layout.grid.rows.iter().filter(|row| sheet.is_data(row)).collect();
     if rows.is_empty() {
@@ -74,6 +76,7 @@ pub(super) fn read(
     sheet.check_header(columns, &rows, report);
     sheet.add_cards(&rows, gathered, report);
     gathered.first_file.get_or_insert(file);
+    true
 }
 
 /// Finds the header: of the rows that have an `id` or a `card` cell, the one that names the most

@@ -183,6 +183,8 @@ fn a_lost_quote_is_an_error_that_names_its_cell() {
             }
         }
     }
+    let lost = [("cards.csv", "card,kind\nnewt,\"unit")];
+    assert_only(errors(&game("decks.first.cards.newt = 1", &lost)), "cell B2: this quote is never");
     let header = named("card,\"kind,title\nnewt,unit,\"Ned\"");
     assert_only(errors(&header), &format!("cell B1: {}", takes("row")));
     assert_only(errors(&named("\"card,kind\nnewt,unit")), "cell A1: this quote is never closed");

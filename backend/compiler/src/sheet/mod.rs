@@ -22,24 +22,34 @@ use columns::Columns;
 use crate::{
     Sources,
     document::{self, Data, Table, Value},
-    errors::Report,
+    errors::{Errors, Report},
 };
 
 /// Adds the card sheets to the document. Each is read against the TOML files alone, so their order
-/// changes nothing.
-pub(crate) fn apply(sources: &Sources, root: &mut Value, report: &mut Report) {
+/// changes nothing. It fails if a whole sheet could not be read, or its cards would be reported as
+/// unknown wherever they are named. A bad cell is only reported.
+pub(crate) fn apply(
+    sources: &Sources,
+    root: &mut Value,
+    report: &mut Report,
+) -> Result<(), Errors> {
     let sheets = files::card_sheets(sources, root, report);
+    let mut is_whole = !report.has_errors();
     let (columns, mut gathered) = (Columns::of(root), Gathered::default());
     for &file in &sheets {
-        cards::read(file, root, &columns, &mut gathered, report);
+        is_whole &= cards::read(file, root, &columns, &mut gathered, report);
     }
-    let Some(at) = gathered.first_file else { return };
+    if !is_whole {
+        return Err(report.errors());
+    }
+    let Some(at) = gathered.first_file else { return Ok(()) };
     let place = if let [(only, _)] = sheets[..] { only } else { "any sheet" };
     warn_of_lost_rows(root, &gathered, place, report);
     let cards = Value { at, key_at: at, data: Data::Table(gathered.cards) };
     if let Data::Table(table) = &mut root.data {
         document::merge(table, Table::from([("cards".to_owned(), cards)]), report);
     }
+    Ok(())
 }
 
 /// A sheet that was saved with a filter on has lost rows. Such a card has none of the numbers that
