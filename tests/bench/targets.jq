@@ -31,6 +31,7 @@ def rest: [
   ["delta_bytes", 284],
   ["rules.tactics_vs_classic", 5],
   ["rules.eight_seats_vs_two", 5],
+  ["rules.check_4000_vs_400", 10],
   ["verify.verify_time_ratio", 11],
   ["verify.verify_memory_ratio", 1.2],
   ["growth.append_ratio", 2],

@@ -14,11 +14,12 @@ mod publish;
 mod schema;
 mod simulate;
 mod test;
+mod translate;
 pub mod watch;
 
 use crate::output::{Output, Verdict};
 
-/// Start, check, test, balance and publish a game
+/// Start, check, test, balance, translate and publish a game
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   carom ruleset new my-game
@@ -36,6 +37,7 @@ enum Command {
     Test(test::Args),
     Simulate(simulate::Args),
     Compare(compare::Args),
+    Translate(translate::Args),
     Publish(publish::Args),
     Schema(schema::Args),
 }
@@ -47,6 +49,7 @@ pub fn run(args: Args, output: Output) -> anyhow::Result<Verdict> {
         Command::Test(args) => test::run(args, output),
         Command::Simulate(args) => simulate::run(args, output),
         Command::Compare(args) => compare::run(args, output),
+        Command::Translate(args) => translate::run(args, output),
         Command::Publish(args) => publish::run(args, output),
         Command::Schema(args) => schema::run(args, output),
     }

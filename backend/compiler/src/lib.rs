@@ -91,7 +91,7 @@ fn read(sources: &Sources, report: &mut errors::Report) -> Result<document::Valu
     // Stop after a syntax error, or names would be reported as missing only because they were not
     // read.
     report.fail_if_errors()?;
-    sheet::apply(sources, &mut document, report);
+    sheet::apply(sources, &mut document, report)?;
     Ok(document)
 }
 

@@ -4,6 +4,7 @@
 
 mod commands;
 mod heavy;
+mod large_game;
 mod seats;
 
 use std::{process::ExitCode, time::Duration};
@@ -16,14 +17,23 @@ use serde_json::{Map, Value, json};
 const MAX_TACTICS_VS_CLASSIC: f64 = 5.0;
 /// The most that a step with eight seats may cost, in steps with two.
 const MAX_EIGHT_SEATS_VS_TWO: f64 = 5.0;
+/// The most that checking a game of 4,000 cards may cost, in checks of one with 400.
+const MAX_CHECK_4000_VS_400: f64 = 10.0;
 const ROUNDS: usize = 7;
 
 fn main() -> ExitCode {
     let (commands, seats) = (commands::measure(), seats::measure());
+    let large = large_game::measure();
     let figures = json!({
         "tactics_vs_classic": commands.tactics_vs_classic,
         "eight_seats_vs_two": seats.step,
         "eight_seats_vs_two_served": seats.served,
+        "check_4000_vs_400": large.ratio,
+        "large_game": {
+            "check_s": large.seconds,
+            "source_bytes": large.source_bytes,
+            "compiled_bytes": large.compiled_bytes,
+        },
         "command_us": commands.microseconds,
         "heavy": heavy_figures(),
     });
@@ -32,6 +42,7 @@ fn main() -> ExitCode {
     for (name, figure, target) in [
         ("tactics_vs_classic", commands.tactics_vs_classic, MAX_TACTICS_VS_CLASSIC),
         ("eight_seats_vs_two", seats.step, MAX_EIGHT_SEATS_VS_TWO),
+        ("check_4000_vs_400", large.ratio, MAX_CHECK_4000_VS_400),
     ] {
         if figure > target {
             eprintln!("{name} is over its target of {target}");

@@ -3,6 +3,7 @@
 mod balance;
 mod budgets;
 mod games;
+mod languages;
 mod live_text;
 mod publishing;
 mod tutorial;

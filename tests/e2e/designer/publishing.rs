@@ -42,6 +42,8 @@ async fn a_ruleset_with_errors_or_a_wrong_token_publishes_nothing() {
 
     let refused = stack.command(&publish).env("CAROM_ADMIN_TOKEN", "wrong").output().unwrap();
     assert_eq!(refused.status.code(), Some(2));
+    std::fs::write(stack.dir.path().join("mine/unnamed.csv"), "").unwrap();
+    assert_eq!(stack.json(&[&publish[..], &["--deny-warnings"]].concat()).0, 1);
     edit(&stack.dir.path().join("mine/ruleset.toml"), "attack = 2", "atack = 2");
     let (code, said) = stack.json(&publish);
     assert_eq!((code, &said["errors"][0]["near"]), (1, &json!("attack")), "{said}");

@@ -147,3 +147,24 @@ async fn dev_keeps_the_last_good_ruleset_until_a_bad_save_is_mended() {
     fs::rename(&aside, &file).unwrap();
     assert_ne!(workspace.published().await, first);
 }
+
+#[tokio::test]
+async fn dev_publishes_a_save_of_any_sheet() {
+    let mut workspace = Workspace::new();
+    workspace.run("carom ruleset new my-game");
+    let game = workspace.dir.path().join("my-game");
+    let declared =
+        "sheets = ['sets/wilds.csv']\nlanguage = 'en'\nlanguages.de.sheet = 'text/de.csv'";
+    fs::write(game.join("sheets.toml"), declared).unwrap();
+    fs::create_dir(game.join("sets")).unwrap();
+    fs::write(game.join("sets/wilds.csv"), "id,title,kind,health\nspider,Araña,unit,2").unwrap();
+    workspace.run("carom ruleset translate my-game");
+    workspace.start_dev("carom dev --ruleset my-game");
+    let first = workspace.published().await;
+
+    edit(&game.join("sets/wilds.csv"), "unit,2", "unit,3");
+    let second = workspace.published().await;
+    edit(&game.join("text/de.csv"), "Araña,", "Araña,Spinne");
+    let third = workspace.published().await;
+    assert!(first != second && second != third);
+}
