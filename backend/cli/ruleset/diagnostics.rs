@@ -62,6 +62,9 @@ impl Findings {
 
     pub fn show(&self, dir: &Path, output: Output) {
         self.warnings.iter().for_each(|it| output.note(drawn(it, Severity::Warning, dir)));
+        if self.warnings.len() == MAX_ERRORS {
+            output.note(format_args!("There may be more than those {MAX_ERRORS} warnings."));
+        }
         self.errors.iter().for_each(|it| output.note(drawn(it, Severity::Error, dir)));
         match self.errors.len() {
             0 => {}

@@ -18,6 +18,7 @@ fn each_limit_that_a_sample_reaches_is_told_at_the_card_that_ran() {
         ("on.turn_end = { of = true, repeat = 900, create = 'zap', into = 'discards' }".into(), "2048 entities"),
         ("on.turn_end = { of = true, repeat = 250, give = 'marked', to = 'everyone' }".into(), "4096 modifiers"),
         (format!("on.play = {{ {many}, repeat = 2, after = 9, draw = 1 }}"), "wait for `after`"),
+        ("on.play = [{ repeat = 9, summon = 'imp' }, { damage = 1, to = 'self' }], before.damage = { of = true, per_turn = 1, damage = 1, to = 'me.hero' }".into(), "`before` triggers"),
         ("on.play.remember.all = 'numbers(1, 250) + numbers(251, 300)'".into(), "remembered"),
         ("on.play = [{ repeat = 101, create = 'zap', into = 'deck' }, { choose = 'deck' }]".into(), "more than 100 cards"),
     ] {
@@ -37,12 +38,21 @@ fn each_limit_that_a_sample_reaches_is_told_at_the_card_that_ran() {
 }
 
 #[test]
-fn a_limit_that_the_setup_reaches_with_no_card_is_told_at_the_rules() {
-    let sources = game_with("\nrules.on.match_start = { repeat = 3000, shuffle = 'me' }");
-    let rules = compile(&sources).unwrap();
-    let reached = sample_heaviest(&rules, Engine::LATEST).unwrap().limits_reached();
-    let warnings = limit_warnings(&sources, &rules, &reached);
-    assert!(matches!(&warnings[..], [only] if only.line == 2), "{}", shown(&warnings));
+fn a_limit_with_no_card_is_told_at_the_rules_or_the_phases_even_if_the_setup_reaches_it() {
+    for (text, words) in [
+        ("rules.on.match_start = { repeat = 3000, shuffle = 'me' }", "2000 effects"),
+        (
+            "phases.spin = { who = 'nothing', if = 'turn > 0', next = 'spin' }\nturns.phases = ['main', 'spin']",
+            "1000 phases",
+        ),
+    ] {
+        let sources = game_with(&format!("\n{text}"));
+        let rules = compile(&sources).unwrap_or_else(|errors| panic!("{errors}"));
+        let reached = sample_heaviest(&rules, Engine::LATEST).unwrap().limits_reached();
+        let warnings = limit_warnings(&sources, &rules, &reached);
+        let is_right = matches!(&warnings[..], [it] if it.line == 2 && it.message.contains(words));
+        assert!(is_right, "{}", shown(&warnings));
+    }
 }
 
 #[test]

@@ -104,16 +104,16 @@ fn a_target_is_warned_of_exactly_where_no_play_can_name_it() {
 #[rustfmt::skip]
 fn an_effect_that_cannot_act_says_what_to_write() {
     assert_warned(&[
-        ("cards.zap.on.play.destroy = 'opponent.hand'", "always in an opponent's hand; write `discard`"),
-        ("cards.zap.on.play.discard = 'foes[unit].random'", "write `destroy`"),
+        ("cards.zap.on.play.destroy = 'opponent.hand'", "always in an opponent's hand"),
+        ("cards.zap.on.play.discard = 'foes[unit].random'", "did you mean `destroy`"),
         ("[cards.zap.on.play]\ndamage = 2\nto = 'opponent' # here\n#", "add `.hero`"),
         ("rules.on.fatigue = { damage = 1, to = 'self' }", "always a seat"),
         ("cards.zap.on.play = [{ choose = 'cards[unit]' },\n{ move = 'chosen', into = 'hand' }]", "`create`"),
         ("cards.zap.target = 'me.hand'\ncards.zap.on.play.heal = 2", "`change` the stat"),
-        ("cards.zap.modes.a = { target = 'foes', do.destroy = 'target' }\ncards.zap.modes.b = { target = 'me.hand', do.destroy = 'target' }\ncards.wolf.abilities.a = { target = 'foes', do.discard = 'target' }", "write `destroy`"),
+        ("cards.zap.modes.a = { target = 'foes', do.destroy = 'target' }\ncards.zap.modes.b = { target = 'me.hand', do.destroy = 'target' }\ncards.wolf.abilities.a = { target = 'foes', do.discard = 'target' }", "did you mean `destroy`"),
         ("cards.zap.on.play = { let.top = 'me.deck.first', destroy = 'top' }", "in a deck"),
-        ("cards.zap.on.play = { to = 'foes', grant.on.death.destroy = 'me.hand' }", "write `discard`"),
-        ("phases.main.on.end.destroy = 'me.hand'", "write `discard`"),
+        ("cards.zap.on.play = { to = 'foes', grant.on.death.destroy = 'me.hand' }", "did you mean `discard`"),
+        ("phases.main.on.end.destroy = 'me.hand'", "did you mean `discard`"),
         ("cards.zap.on.play.destroy = 'self'", "in the discards"),
         ("cards.zap.target = ['foes',\n'me.discards']", "zones.discards.seen_by"),
         ("cards.wolf.abilities.a = { target = 'opponent', do.draw = 1 }", "add `.hero`"),

@@ -48,8 +48,9 @@ fn assert_warned(samples: &[(&str, &str)]) {
         let line =
             lines.clone().position(|it| it.ends_with(HERE)).map_or(lines.count(), |at| at + 1);
         let warnings = warnings_of(text);
-        let fits =
-            |it: &Error| it.file == "more.toml" && it.line == line && it.message.contains(words);
+        let fits = |it: &Error| {
+            it.file == "more.toml" && it.line == line && it.to_string().contains(words)
+        };
         if !matches!(&warnings[..], [only] if fits(only)) {
             wrong += &format!("\nexpected `{words}` for\n{text}\n{}", shown(&warnings));
         }

@@ -14,6 +14,8 @@ fn a_name_is_warned_of_where_it_takes_the_place_of_another_meaning() {
         ("define.pack = 'cards[unit]'\ncards.zap.on.play.summon = 'pack'\ncards.pack.kind = 'spell'", "the definition"),
         ("zones.pit.cards = ['wolf']\ncards.zap.on.play.choose = 'pit'\ncards.pit.kind = 'spell'", "the zone"),
         ("cards.zap.on.play = { let.wolf2 = 'foes', copy = 'wolf2' }\ncards.wolf2.kind = 'spell'", "the named value"),
+        ("cards.zap.if = 'count(seats) > 2'\ncards.seats.kind = 'spell'", "hides the word `seats`"),
+        ("cards.zap.if = 'team == 2'\nlanes = ['team']", "this lane hides"),
     ]);
     assert_silent(&[
         "cards.target.kind = 'spell'\ncards.zap.on.play.create = 'target'",

@@ -3,7 +3,7 @@
 use carom_rules::compiled::{Compiled, Destination, Node, Op};
 
 use super::{
-    Builder,
+    Builder, Warning,
     members::Surroundings,
     places::{Places, ruled_zones},
 };
@@ -33,43 +33,47 @@ fn acts_on(op: Op) -> Option<(usize, Places, &'static str)> {
 }
 
 /// Why the effect never does anything here, if that can be told.
-pub(super) fn why_idle(out: &Compiled, effect: &Node, around: &Surroundings) -> Option<String> {
+pub(super) fn why_idle(out: &Compiled, effect: &Node, around: &Surroundings) -> Option<Warning> {
     let (op, name) = (effect.op(), effect.op().word()?.name);
     if matches!(op, Op::Damage | Op::Heal) && out.game.life.is_none() {
         let cure = "name the stat that damage lowers, as in `life = \"health\"`";
-        return Some(format!("`{name}` does nothing, since the ruleset has no `life`; {cure}"));
+        return Some(
+            format!("`{name}` does nothing, since the ruleset has no `life`; {cure}").into(),
+        );
     }
     let (arg, wanted, needs) = acts_on(op)?;
     let found = around.members(out, effect.args[arg]).places;
     if !found.is_outside(wanted) {
         return None;
     }
+    let near = match op {
+        Op::Destroy if found.is_within(Places::HELD) => Some("discard"),
+        Op::Destroy | Op::Discard if found == Places::STACK => Some("counter"),
+        Op::Discard if found == Places::BOARD => Some("destroy"),
+        _ => None,
+    };
     let cure = match op {
+        _ if near.is_some() => "use the effect for that place",
         _ if found == Places::PRINTED => "make a real one with `create` or `summon`",
         _ if found == Places::SEAT => "for a seat's hero, add `.hero`",
         _ if found.is_within(Places::VALUE.or(Places::LANE)) => {
             "for what stands on a cell or in a lane, add `.occupants`"
         }
-        Op::Destroy if found.is_within(Places::HELD) => "write `discard`",
-        Op::Destroy | Op::Discard if found == Places::STACK => "write `counter`",
-        Op::Discard if found == Places::BOARD => "write `destroy`",
         Op::Damage | Op::Heal if found.is_within(Places::HELD) => "`change` the stat instead",
         _ => "name other cards, or `move` these first",
     };
     let found = found.described(out);
-    Some(format!(
+    let message = format!(
         "`{name}` does nothing here: it acts on {needs}, and this is always {found}; {cure}"
-    ))
+    );
+    Some(Warning { message, near })
 }
 
 /// Why the effect's modifiers are gone as soon as the play has run, if they are.
 pub(super) fn why_fleeting(out: &Compiled, effect: &Node, around: &Surroundings) -> Option<String> {
     let modifies = matches!(effect.op(), Op::Change | Op::Set | Op::Give | Op::Remove | Op::Grant);
-    let restores = |(zone, rules): (_, carom_rules::compiled::ZoneRules)| {
-        zone == Destination::Discards && rules.restores
-    };
     let is_fleeting = modifies
-        && ruled_zones(out).any(restores)
+        && ruled_zones(out).any(|(zone, rules)| zone == Destination::Discards && rules.restores)
         && around.members(out, effect.args[1]).places.is_within(Places::DISCARDS);
     let name = effect.op().word()?.name;
     is_fleeting.then(|| {

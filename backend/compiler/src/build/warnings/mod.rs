@@ -26,6 +26,19 @@ pub(super) use written::{Owner, Site, Written};
 use super::{Builder, Context, expressions::Typed, fields::Fields};
 use crate::document::{Data, Value};
 
+#[derive(Clone)]
+struct Warning {
+    message: String,
+    /// The word to write in place of the one that is marked.
+    near: Option<&'static str>,
+}
+
+impl From<String> for Warning {
+    fn from(message: String) -> Self {
+        Self { message, near: None }
+    }
+}
+
 /// The index that a node's argument names.
 fn name_in(out: &Compiled, node: &Node, arg: usize) -> u32 {
     out.nodes[node.args[arg] as usize].value.cast_unsigned()
@@ -79,8 +92,12 @@ impl Builder<'_> {
         let zones = arrivals.zones_of_cards(out, &borrowed.tags);
         let listed = Places::listed(out, self.has_seatings());
         let of_traits = idle_traits::warnings(out, written, &borrowed, &zones, listed);
-        let of_effects = verdicts.into_iter().filter_map(|((at, _), it)| Some((at, it?)));
-        for (at, message) in of_effects.chain(of_traits) {
+        for ((at, _), verdict) in verdicts {
+            if let Some(Warning { message, near }) = verdict {
+                self.report.warn_near(at, message, near.map(str::to_owned));
+            }
+        }
+        for (at, message) in of_traits {
             self.report.warn(at, message);
         }
         self.warn_of_lifeless_cards();

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use carom_rules::compiled::{Compiled, Destination, Node, Op, Type};
 
 use super::{
-    has_node, has_op,
+    Warning, has_node, has_op,
     idle_effects::{why_fleeting, why_idle},
     last::{Last, always_sets_last, reads_last, sets_last},
     members::{Members, Surroundings},
@@ -28,7 +28,7 @@ pub(super) enum Check {
 
 /// For each check of each place in the files, the warning if every use of that place earned one. A
 /// definition that does its job for one card is no mistake in another.
-pub(super) type Verdicts = BTreeMap<(Span, Check), Option<String>>;
+pub(super) type Verdicts = BTreeMap<(Span, Check), Option<Warning>>;
 
 /// What is known at one point of a running effect.
 #[derive(Clone)]
@@ -44,9 +44,11 @@ pub(super) struct Walk<'a> {
     pub sites: &'a Sites,
     pub arrivals: &'a mut Arrivals,
     /// As [`Verdicts`], by node.
-    verdicts: BTreeMap<(u32, Check), Option<String>>,
+    verdicts: BTreeMap<(u32, Check), Option<Warning>>,
     /// The effects whose modifiers are lost unless something reads them in the same play.
     fleeting: Vec<(u32, String)>,
+    /// Whether one of those is on `self`.
+    is_self_fleeting: bool,
     in_aura: bool,
     effects_seen: usize,
 }
@@ -59,7 +61,15 @@ fn reads_modifiers(op: Op) -> bool {
     matches!(op, Op::Stat | Op::Tagged | Op::HasTrigger | Op::Copy | Op::CopyTriggers | Op::Fire)
 }
 
-fn agree<K: Ord>(verdicts: &mut BTreeMap<K, Option<String>>, key: K, warning: Option<String>) {
+/// Whether the effect leads to events whose source is its card.
+fn has_a_source(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Damage | Op::Heal | Op::Raise | Op::Create | Op::Summon | Op::Shoot | Op::Blast
+    )
+}
+
+fn agree<K: Ord>(verdicts: &mut BTreeMap<K, Option<Warning>>, key: K, warning: Option<Warning>) {
     let is_fine = warning.is_none();
     let verdict = verdicts.entry(key).or_insert(warning);
     if is_fine {
@@ -75,7 +85,17 @@ impl<'a> Walk<'a> {
         arrivals: &'a mut Arrivals,
     ) -> Self {
         let (verdicts, fleeting) = Default::default();
-        Self { out, borrowed, sites, arrivals, verdicts, fleeting, in_aura: false, effects_seen: 0 }
+        Self {
+            out,
+            borrowed,
+            sites,
+            arrivals,
+            verdicts,
+            fleeting,
+            is_self_fleeting: false,
+            in_aura: false,
+            effects_seen: 0,
+        }
     }
 
     pub fn finish(self, all: &mut Verdicts) {
@@ -89,14 +109,14 @@ impl<'a> Walk<'a> {
 
     /// Walks the whole effect of a trigger, an ability, a mode or an aura.
     pub fn text(&mut self, effect: u32, around: Surroundings, in_aura: bool) {
-        let outer = (self.in_aura, std::mem::take(&mut self.fleeting));
-        self.in_aura = in_aura;
+        let outer = (self.in_aura, self.is_self_fleeting, std::mem::take(&mut self.fleeting));
+        (self.in_aura, self.is_self_fleeting) = (in_aura, false);
         let around = Surroundings { chosen: Members::NONE, ..around };
         self.effect(effect, &mut Known { around, last: Last::Unset });
         for (node, warning) in std::mem::take(&mut self.fleeting) {
-            agree(&mut self.verdicts, (node, Check::Fleeting), Some(warning));
+            agree(&mut self.verdicts, (node, Check::Fleeting), Some(warning.into()));
         }
-        (self.in_aura, self.fleeting) = outer;
+        (self.in_aura, self.is_self_fleeting, self.fleeting) = outer;
     }
 
     fn effect(&mut self, index: u32, known: &mut Known) {
@@ -138,7 +158,11 @@ impl<'a> Walk<'a> {
     fn check_reads(&mut self, index: u32, read: &[u32], known: &Known) {
         let reads = |fits: fn(Op) -> bool| read.iter().any(|&arg| has_op(self.out, arg, fits));
         if reads(reads_last) {
-            agree(&mut self.verdicts, (index, Check::Last), known.last.why_wrong());
+            agree(
+                &mut self.verdicts,
+                (index, Check::Last),
+                known.last.why_wrong().map(Warning::from),
+            );
         }
         if reads(|op| op == Op::Chosen) {
             let warning = (known.around.chosen.places == Places::NONE).then(|| {
@@ -146,7 +170,7 @@ impl<'a> Walk<'a> {
                  in the same list, or write `target` for the play's target"
                     .to_owned()
             });
-            agree(&mut self.verdicts, (index, Check::Chosen), warning);
+            agree(&mut self.verdicts, (index, Check::Chosen), warning.map(Warning::from));
         }
         if reads(reads_modifiers) || reads_modifiers(self.out.nodes[index as usize].op()) {
             self.excuse_fleeting();
@@ -154,6 +178,7 @@ impl<'a> Walk<'a> {
     }
 
     fn excuse_fleeting(&mut self) {
+        self.is_self_fleeting = false;
         for (node, _) in self.fleeting.drain(..) {
             self.verdicts.insert((node, Check::Fleeting), None);
         }
@@ -163,15 +188,14 @@ impl<'a> Walk<'a> {
         let (out, op) = (self.out, node.op());
         agree(&mut self.verdicts, (index, Check::Idle), why_idle(out, node, &known.around));
         // A spell lies in the discards while it runs, and triggers may read it as `event.source`.
-        if matches!(
-            op,
-            Op::Damage | Op::Heal | Op::Raise | Op::Create | Op::Summon | Op::Shoot | Op::Blast
-        ) && self.fleeting.last().is_some_and(|(it, _)| has_op(out, *it, |op| op == Op::This))
-        {
+        if self.is_self_fleeting && has_a_source(op) {
             self.excuse_fleeting();
         }
         match why_fleeting(out, node, &known.around) {
-            Some(warning) if !self.in_aura => self.fleeting.push((index, warning)),
+            Some(warning) if !self.in_aura => {
+                self.is_self_fleeting |= out.nodes[node.args[1] as usize].op() == Op::This;
+                self.fleeting.push((index, warning));
+            }
             _ => agree(&mut self.verdicts, (index, Check::Fleeting), None),
         }
         self.note_arrivals(node, &known.around);
