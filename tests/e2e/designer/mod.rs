@@ -8,6 +8,7 @@ mod live_text;
 mod publishing;
 mod tutorial;
 mod versions;
+mod warnings;
 
 use std::{fs, path::Path};
 
