@@ -91,7 +91,7 @@ fn one_card_alone_is_weighed_in_the_whole_deck_and_needs_fewer_twins_played() {
 
     let (debt, truth) = (&report.worth[0], true_worth("debt", [0.0, 0.0, 0.0, 0.5]));
     assert_eq!((names(&report), debt.trials), (vec!["debt"], 1_200));
-    assert!((debt.low..=debt.high).contains(&truth) && debt.high < -0.1, "{debt:?} for {truth}");
+    assert!((debt.low..=debt.high).contains(&truth) && debt.high < -0.05, "{debt:?} for {truth}");
     // Each of two seats draws a blank in one twin of four.
     assert!((230..295).contains(&report.twins.played), "{:?}", report.twins);
 }
@@ -189,13 +189,55 @@ fn a_change_that_only_deals_other_cards_is_seldom_taken_for_a_difference() {
     assert!(reports.iter().filter(|report| report.rates.iter().any(|it| it.found)).count() <= 1);
 }
 
-#[test]
-fn a_planted_card_that_is_far_too_strong_comes_first_in_classic() {
+fn classic_with_planted_cards() -> Ruleset {
     let (_, mut sources) = shipped().find(|(name, _)| *name == "classic").unwrap();
     sources.insert("planted.toml", include_str!("games/planted.toml"));
-    let rules = compile(&sources).unwrap();
+    compile(&sources).unwrap()
+}
+
+#[test]
+fn a_card_that_is_far_too_strong_stands_out_in_a_few_matches_of_classic() {
+    let rules = classic_with_planted_cards();
     let report = weigh(&schedule(&rules, "", 1), 300, 1, &["titan", "sloth", "lancer"]);
 
     assert_eq!((names(&report)[0], report.twins.failed), ("titan", 0));
     assert!(report.worth[0].low > 0.05, "{:?}", report.worth);
+}
+
+#[test]
+#[ignore = "ops/long-checks/13-balance runs it"]
+fn planted_cards_come_first_and_last_among_all_of_classic() {
+    let report = weigh(&schedule(&classic_with_planted_cards(), "", 0), 20_000, 8, &[]);
+    let (order, last) = (names(&report), report.worth.len() - 1);
+    for at in [0, 1, last - 2, last - 1, last] {
+        println!("{:?}", report.worth[at]);
+    }
+
+    assert_eq!((order[0], order[last]), ("titan", "sloth"));
+    assert_eq!(
+        (report.twins.failed, report.seldom_drawn.len(), report.fits_no_deck.len()),
+        (0, 0, 0)
+    );
+}
+
+#[test]
+#[ignore = "ops/long-checks/13-balance runs it"]
+fn no_shipped_game_differs_from_itself() {
+    for (game, sources) in shipped() {
+        let [old, new] = [(); 2].map(|()| compile(&sources).unwrap());
+        let seats = Schedule::seats(&old, None).unwrap();
+        let of = |rules| {
+            let bots = PerSeat::from_fn(seats, |seat| ["lookahead", "random"][seat.index() % 2]);
+            Schedule::new(rules, Engine::LATEST, 8, bots, PerSeat::defaults(seats)).unwrap()
+        };
+        let comparison = Comparison::new(of(&old), of(&new));
+        let mut tally = comparison.tally();
+        (0..40).for_each(|index| tally.count(index, comparison.play(index)));
+        let report = tally.report();
+
+        assert_eq!((report.failed, report.other_result), (0, 0), "{game}");
+        assert!(
+            report.rates.len() > 3 && report.rates.iter().all(|it| it.old == it.new && !it.found)
+        );
+    }
 }

@@ -121,7 +121,7 @@ pub fn caveat(schedule: &Schedule) -> String {
     match bots[..] {
         [USUAL_BOT] => {
             "These figures are for the bot random, which plays a bad card as readily as a \
-                        good one. Try --bot search."
+                        good one. The bot search judges better."
                 .to_owned()
         }
         [bot] => format!("These figures are for the bot {bot}, and people may play otherwise."),

@@ -133,6 +133,9 @@ fn compare_says_what_changed_and_finds_only_what_bears_on_play() {
     );
     assert!(page(dir.path()).contains("points 5 → -5"));
 
+    edit(&file, "points = -9", "points = -8");
+    assert!(printed(dir.path(), run).contains("ruleset simulate new --card debt"));
+
     edit(&dir.path().join("old/ruleset.toml"), "points = 3", "pints = 3");
     let (code, said) = compare(1);
     assert_eq!((code, &said["old"]["errors"][0]["near"]), (1, &json!("points")), "{said}");

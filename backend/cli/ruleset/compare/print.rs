@@ -49,6 +49,9 @@ pub(super) fn table(results: &Results) -> String {
         }
     }
     lines.push(format!("\n{}", results.verdict()));
+    if results.found() > 0 {
+        lines.push("A card shares its deck's gain or loss, so look at the decks first.".to_owned());
+    }
     lines.push(INTERVALS.to_owned());
     lines.extend(results.left_out());
     lines.push(results.caveat.clone());

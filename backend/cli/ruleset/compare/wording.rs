@@ -96,21 +96,19 @@ impl Results<'_> {
             let decks = some_of(&self.report.decks_left_out);
             lines.push(format!("Decks that only one of the two has were not played: {decks}."));
         }
-        let of_cards = self
-            .report
-            .rates
-            .iter()
-            .filter(|it| matches!(it.group, Group::Card | Group::CardDrawn));
-        let met: BTreeSet<_> = of_cards.map(|it| it.name.as_str()).collect();
-        let collectible = self.rulesets[1].catalogue().cards.iter().filter(|card| card.collectible);
+        let (listed, game) = (self.rulesets[1].catalogue(), self.rulesets[1].stored().game);
+        let in_decks = listed.starter_decks.iter().flat_map(|deck| &deck.cards).map(|it| &it.card);
+        let placed = game.seat_cards.iter().chain(&game.neutral_cards);
+        let dealt: BTreeSet<_> =
+            in_decks.chain(placed.map(|it| &listed.cards[it.card as usize].name)).collect();
         let changed = self.changed_cards();
-        let unmet: Vec<_> = collectible
+        let unmet: Vec<_> = (listed.cards.iter())
+            .filter(|it| it.collectible && changed.contains(&*it.name) && !dealt.contains(&it.name))
             .map(|card| card.name.clone())
-            .filter(|name| changed.contains(name.as_str()) && !met.contains(name.as_str()))
             .collect();
         if let Some(first) = unmet.first() {
             lines.push(format!(
-                "No bot drew or played {}. To weigh one: {} ruleset simulate {} --card {first}",
+                "No starter deck holds {}. To weigh such a card: {} ruleset simulate {} --card {first}",
                 some_of(&unmet),
                 program(),
                 self.names[1]

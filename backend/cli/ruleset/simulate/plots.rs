@@ -23,7 +23,7 @@ pub(super) fn page(rules: &Ruleset, results: &Results, seed: u64) -> Page {
         title: format!("Balance of {}", results.game),
         summary,
         changes: Vec::new(),
-        legend: "A line is a 95% interval. A dot is solid if that line misses the dashed one.",
+        legend: "A line is a 95% interval. A dot is solid if its line misses the dashed one, which marks a fair share of wins, or a worth of 0.",
         plots,
         notes,
     }
@@ -37,8 +37,10 @@ fn rate_plot(
     rates: &[Rate],
 ) -> Plot {
     let is_of_cards = matches!(group, Group::Card | Group::CardDrawn);
-    let rivals = results.rival_teams();
-    let fair_share = (rivals > 0).then(|| 1.0 / f64::from(rivals + 1));
+    // A draw is no win, so a fair share may be under one in the number of teams.
+    let seats = &results.rates.seats;
+    let mean = seats.iter().map(|seat| seat.win_rate).sum::<f64>() / seats.len() as f64;
+    let fair_share = results.has_rivals().then_some(mean);
     let row = |it: &Rate| Row {
         name: it.name.clone(),
         title: if is_of_cards { card_title(rules, &it.name) } else { String::new() },

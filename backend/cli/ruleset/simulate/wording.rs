@@ -24,14 +24,14 @@ impl Results {
         lines
     }
 
-    pub fn rival_teams(&self) -> u32 {
-        self.rates.teams.iter().copied().max().unwrap_or(1) - 1
+    pub fn has_rivals(&self) -> bool {
+        self.rates.teams.iter().any(|&team| team > 1)
     }
 
     /// Each table of win rates that has something to say, with its heading.
     pub fn groups(&self) -> Vec<(Group, &'static str, &[Rate])> {
         let rates = &self.rates;
-        let decks = if self.rival_teams() > 0 { "Decks, against other decks" } else { "Decks" };
+        let decks = if self.has_rivals() { "Decks, against other decks" } else { "Decks" };
         let mut groups = vec![
             (Group::Seat, "Seats", &rates.seats[..]),
             (Group::MirrorSeat, "Seats, with the same deck", &rates.mirror_seats),

@@ -83,9 +83,28 @@ impl fmt::Display for Edit {
             Self::Added => write!(formatter, "added"),
             Self::Removed => write!(formatter, "removed"),
             Self::Changed { key, old, new } if old == new => write!(formatter, "{key} changed"),
-            Self::Changed { key, old, new } => write!(formatter, "{key} {old} → {new}"),
+            Self::Changed { key, old, new } => {
+                let [old, new] = around_the_difference([old, new]);
+                write!(formatter, "{key} {old} → {new}")
+            }
         }
     }
+}
+
+/// Leaves out the words with which both values start or end, except for those nearest the difference.
+fn around_the_difference(values: [&String; 2]) -> [String; 2] {
+    const KEPT: usize = 3;
+    let [old, new] = values.map(|value| value.split(' ').collect::<Vec<_>>());
+    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let from_the_end = old[start..].iter().rev().zip(new[start..].iter().rev());
+    let end = from_the_end.take_while(|(a, b)| a == b).count();
+    // A mark in place of one or two words would save nothing.
+    let [start, end] = [start, end].map(|same| if same > KEPT + 2 { same - KEPT } else { 0 });
+    [old, new].map(|words| {
+        let [before, after] = [start, end].map(|cut| (cut > 0).then_some("…"));
+        let kept = words[start..words.len() - end].iter().copied();
+        before.into_iter().chain(kept).chain(after).collect::<Vec<_>>().join(" ")
+    })
 }
 
 impl fmt::Display for Change {

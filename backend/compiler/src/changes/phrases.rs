@@ -8,7 +8,7 @@ use carom_rules::compiled::{
 use super::outline::{decimal, list, variant};
 
 /// The most characters of one expression or effect. Shared nodes can stand for far more.
-const MAX_PHRASE: usize = 300;
+const MAX_PHRASE: usize = 600;
 
 /// What becomes of a phrase that is too long.
 #[derive(Clone, Copy)]

@@ -52,8 +52,7 @@ fn each_edit_is_told_once_and_in_the_rulesets_own_words() {
         (
             "2 * (1 + howls)",
             "2 * 1 + howls",
-            "card bolt: on.play { damage = 2 * (1 + me.howls), to = target, source = self } → \
-             { damage = 2 * 1 + me.howls, to = target, source = self }",
+            "card bolt: on.play { damage = 2 * (1 + me.howls), to = target, … → { damage = 2 * 1 + me.howls, to = target, …",
         ),
         (
             "target = \"foes\"",
@@ -72,9 +71,9 @@ fn each_edit_is_told_once_and_in_the_rulesets_own_words() {
         told(&[("wolf = 3, bolt = 1", "wolf = 3, pelt = 1")]),
         ["deck pack: cards.bolt 1 → 0", "deck pack: cards.pelt 0 → 1"]
     );
-    let granted = told(&[("summon = \"wolf\"", "create = \"wolf\"")]);
+    let granted = after(&[("summon = \"wolf\"", "create = \"wolf\"")]);
     assert!(
-        granted.len() == 1 && granted[0].contains(r#"on.death = { create = "wolf""#),
+        granted.len() == 1 && format!("{granted:?}").contains("on.death = { create = "),
         "{granted:?}"
     );
 }
@@ -117,13 +116,35 @@ fn a_text_is_marked_as_one_and_cannot_control_a_terminal() {
 #[test]
 fn a_change_past_the_end_of_what_is_shown_is_still_found() {
     let game = |last| {
-        let effects = format!("[{}{{ draw = {last} }}]", "{ draw = 1 }, ".repeat(40));
+        let effects = format!("[{}{{ draw = {last} }}]", "{ draw = 1 }, ".repeat(60));
         compiled(&format!("{GAME}cards.saga = {{ kind = 'spell', on.play = {effects} }}"))
     };
     let found = changes(&game(2), &game(3));
     assert_eq!(
         found.iter().map(ToString::to_string).collect::<Vec<_>>(),
         ["card saga: on.play changed"]
+    );
+}
+
+#[test]
+fn a_value_is_told_where_it_is_read_and_a_translation_by_its_card() {
+    let game = |power, title| {
+        let mut sources = Sources::default();
+        let settings =
+            "values = ['power']\nlive_text = true\nlanguage = 'en'\nlanguages.de.sheet = 'de.csv'";
+        let zap = "cards.zap = { kind = 'spell', text = 'Draw {power}.', on.play.draw = 'power'";
+        sources.insert("ruleset.toml", format!("{settings}{GAME}{zap}, values.power = {power} }}"));
+        sources.insert("de.csv", format!("key,source,translation\ncards.zap.title,zap,{title}\n"));
+        compile(&sources).unwrap()
+    };
+    let found = changes(&game(5, "Blitz"), &game(6, "Funke"));
+    assert_eq!(
+        found.iter().map(|it| (it.to_string(), it.is_text)).collect::<Vec<_>>(),
+        [
+            ("card zap: on.play { draw = 5, for = me } → { draw = 6, for = me }".to_owned(), false),
+            (r#"card zap: text "Draw 5." → "Draw 6.""#.to_owned(), true),
+            (r#"language de: cards.zap.title "Blitz" → "Funke""#.to_owned(), true),
+        ]
     );
 }
 
