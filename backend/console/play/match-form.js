@@ -85,7 +85,6 @@ export function matchForm(game) {
   const given = h("div", { class: "given" });
   const start = h("button", { class: "button primary" }, "Start match");
   const problem = h("div");
-  const noDeck = h("p", { class: "muted" }, "No starter deck is legal in this format.");
   const gallery = new Gallery();
 
   /** The team of each seat, the bots that the scenario brings, and the seats that it leaves. */
@@ -106,8 +105,6 @@ export function matchForm(game) {
     fields.ownDeck.hidden = !info.deals;
     fields.others.hidden = free.length < 2;
     fields.otherDeck.hidden = free.length < 2 || !info.deals;
-    start.disabled = info.deals && game.starter_decks.length > 0 && !ownDeck.length;
-    noDeck.hidden = !start.disabled;
   }
 
   function takeFormat() {
@@ -116,7 +113,6 @@ export function matchForm(game) {
     offerDecks(ownDeck, names, names[0]);
     offerDecks(otherDeck, names, names.at(-1));
     gallery.show(game, cards);
-    showWhatApplies();
   }
 
   function takeScenario() {
@@ -199,7 +195,6 @@ export function matchForm(game) {
       "form",
       { class: "panel", onsubmit },
       h("div", { class: "fields" }, Object.values(fields), given, start),
-      noDeck,
       problem,
     ),
     gallery.element,

@@ -6,23 +6,12 @@ import { select } from "./widgets.js";
 /** @import { Catalogue } from "../client/wire.js" */
 
 const KEY = "carom.language";
-const NAMES = new Intl.DisplayNames("en", { type: "language", languageDisplay: "standard" });
 
 /** Holds the menu, while the page is about a game that has several languages. */
 export const languageMenu = h("span", { class: "language" });
 
 /** A tag, or "" for each game's own language. */
 export const chosenLanguage = () => localStorage.getItem(KEY) ?? "";
-
-/** @param {string} tag */
-function nameOf(tag) {
-  try {
-    return NAMES.of(tag) ?? tag;
-  } catch {
-    // Intl refuses some valid tags, such as those for private use.
-    return tag;
-  }
-}
 
 /**
  * A choice is stored before its `change` event reaches `languageMenu`.
@@ -31,9 +20,13 @@ function nameOf(tag) {
 export function offerLanguages(game) {
   const tags = game?.languages ?? [];
   const menu = select(
-    tags.map((tag) => [tag, nameOf(tag)]),
+    tags.map((tag) => [tag, tag]),
     game?.language,
   );
-  set(menu, { "aria-label": "Language", onchange: () => localStorage.setItem(KEY, menu.value) });
+  set(menu, {
+    "aria-label": "Language",
+    title: "The language of the game’s texts",
+    onchange: () => localStorage.setItem(KEY, menu.value),
+  });
   fill(languageMenu, tags.length > 1 && menu);
 }

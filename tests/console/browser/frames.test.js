@@ -223,7 +223,7 @@ test("a format limits the decks, and a card's text follows the match in the chos
   await page.locator(".hand .playable").first().click();
   await press(page, "Play");
   assert.deepEqual(await texts(page, ".hand :is(.text, .number.raised)"), ["Holds 5 pages.", "5"]);
-  await page.getByLabel("Language").selectOption({ label: "Russian" });
+  await page.getByLabel("Language").selectOption("ru");
   await page.locator(".hand .text", { hasText: "Хранит 5 страниц." }).waitFor();
 
   await page.goto(page.url().replace("#/play/", "#/replay/"));
