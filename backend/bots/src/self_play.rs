@@ -177,9 +177,8 @@ impl<'a> Table<'a> {
         takes_short_cuts: bool,
         mut watch: impl FnMut(Seat, &State, &wire::Options, &wire::CommandAction),
     ) -> Result<Vec<Step>, SelfPlayError> {
-        let (turn, counts_before) = (self.state().turn(), self.flow.command_counts().clone());
-        let window = self.state().window();
-        let mut steps = Vec::new();
+        let (turn, window) = (self.state().turn(), self.state().window());
+        let (mut steps, mut has_acted) = (Vec::new(), false);
         for seat in self.flow.seats_by_priority() {
             let has_moved_on = (self.state().turn(), self.state().window()) != (turn, window);
             if has_moved_on || !self.flow.awaits(seat) {
@@ -207,9 +206,10 @@ impl<'a> Table<'a> {
                 };
                 admitted.map_err(rejected)?;
                 steps.extend(self.run_due_step());
+                has_acted = true;
             }
         }
-        if *self.flow.command_counts() == counts_before {
+        if !has_acted {
             return Err(SelfPlayError::Stuck(turn));
         }
         Ok(steps)

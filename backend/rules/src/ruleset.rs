@@ -9,7 +9,9 @@ use crate::{
     format::FormatTable,
     grid::{Cell, Grid},
     limits::MAX_MODES,
-    nodes::{self, ABSENT, CardId, EffectNode, Make, Move, Node, NodeId, Operation},
+    nodes::{
+        self, ABSENT, CardId, EffectNode, Make, Modification, Modify, Move, Node, NodeId, Operation,
+    },
     tags::{Tag, Tags},
 };
 
@@ -31,6 +33,8 @@ pub struct Ruleset {
     pub(crate) off_board_listen_mask: u64,
     /// The union of every card's [`Printed::aura_zones`].
     pub(crate) aura_zones: u32,
+    /// All that a keyword or a `grant` could make an entity listen for.
+    pub(crate) givable_listen_mask: u64,
     /// The tags that are no keywords, and that silence therefore leaves.
     pub(crate) labels: Tags,
     /// The tags that bring traits with them.
@@ -68,6 +72,8 @@ pub(crate) struct Printed {
     pub listen_mask: u64,
     /// The [`Destination::bit`] of each zone in which one of their auras works.
     pub aura_zones: u32,
+    /// Their abilities, ascending and each once.
+    pub abilities: Vec<u32>,
 }
 
 impl Ruleset {
@@ -106,6 +112,16 @@ impl Ruleset {
             .collect();
         let cues = &compiled.catalogue.cues;
         let cue_named = |name| cues.iter().position(|cue| cue.name == name).map_or(0, |at| at + 1);
+        let granted = nodes.iter().filter_map(|node| match node {
+            Node::Effect(EffectNode::Operation(Operation::Modify(Modify {
+                modification: Modification::Grant { traits },
+                ..
+            }))) => Some(*traits),
+            _ => None,
+        });
+        let givable = granted.chain(trigger_copies.values().copied());
+        let givable = givable.chain(compiled.tags.iter().map(|tag| tag.traits));
+        let givable_listen_mask = givable.fold(0, |bits, at| bits | listen_masks[at as usize]);
         let in_play = Destination::Board.bit() | Destination::Secrets.bit();
         Self {
             hash: *blake3::hash(&bytes).as_bytes(),
@@ -119,6 +135,7 @@ impl Ruleset {
             off_board_listen_mask: listen_masks_in(&compiled, !in_play)
                 .iter()
                 .fold(0, |all, bits| all | bits),
+            givable_listen_mask,
             listen_masks,
             labels: tags_where(&compiled, |tag| !tag.keyword),
             active_tags: tags_where(&compiled, |tag| tag.traits != 0),
@@ -265,7 +282,9 @@ fn printed_card(compiled: &Compiled, listen_masks: &[u64], index: usize) -> Prin
     let listen_mask = traits.iter().fold(0, |bits, &at| bits | listen_masks[at as usize]);
     let auras = traits.iter().flat_map(|&at| &compiled.traits[at as usize].auras);
     let aura_zones = auras.fold(0, |bits, aura| bits | aura.zones);
-    Printed { stats, tags, traits, listen_mask, aura_zones }
+    let abilities = traits.iter().flat_map(|&at| &compiled.traits[at as usize].abilities);
+    let abilities = BTreeSet::from_iter(abilities.copied()).into_iter().collect();
+    Printed { stats, tags, traits, listen_mask, aura_zones, abilities }
 }
 
 /// The listen mask of each set of traits, over its triggers and auras that work in any of `zones`.

@@ -283,8 +283,8 @@ impl<'a, 's> Planner<'a, 's> {
         (options, heaviest)
     }
 
-    /// Looks at the playables in a random order until one is open, and returns the options of those.
-    /// `below(n)` gives a random number under `n`.
+    /// Looks at the playables in a random order until one is open, and returns the options of those
+    /// that are not used up. `below(n)` gives a random number under `n`.
     pub(super) fn options_until_open(
         &self,
         mut playables: Vec<Playable>,
@@ -295,7 +295,11 @@ impl<'a, 's> Planner<'a, 's> {
         let mut options: Vec<wire::PlayOption> = Vec::with_capacity(playables.len());
         while !playables.is_empty() && options.last().is_none_or(|last| last.why_not != 0) {
             let mut reads = OptionReads::up_to(share);
-            options.push(self.option(playables.swap_remove(below(playables.len())), &mut reads));
+            let playable = playables.swap_remove(below(playables.len()));
+            if playable.uses_left == 0 {
+                continue;
+            }
+            options.push(self.option(playable, &mut reads));
             heaviest.used = heaviest.used.max(reads.used.into());
         }
         (options, heaviest)
@@ -320,16 +324,15 @@ impl<'a, 's> Planner<'a, 's> {
         let choices = self.choices(playable, &cost, reads);
         let closed = |code: Code| wire::PlayOption { why_not: code.into(), ..Default::default() };
         let is_over_budget = self.state.engine.has_work_budgets() && reads.used > reads.most;
-        let option = if is_over_budget {
-            closed(Code::OverBudget)
+        let mut option = choices.unwrap_or_else(closed);
+        if is_over_budget {
+            option = closed(Code::OverBudget);
         } else {
-            wire::PlayOption { cost: trimmed(cost), ..choices.unwrap_or_else(closed) }
-        };
-        wire::PlayOption {
-            entity: self.state.listed_id(self.seat, playable.entity),
-            ability: playable.ability.map_or(0, |index| index + 1),
-            mode: playable.mode.map_or(0, |index| index + 1),
-            ..option
+            option.cost = trimmed(cost.iter().copied());
         }
+        option.entity = self.state.listed_id(self.seat, playable.entity);
+        option.ability = playable.ability.map_or(0, |index| index + 1);
+        option.mode = playable.mode.map_or(0, |index| index + 1);
+        option
     }
 }

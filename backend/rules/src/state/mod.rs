@@ -343,7 +343,9 @@ impl State {
         let mut found = Vec::new();
         for (id, _) in self.all().filter(|(_, entity)| fits(entity)) {
             // The first allocation is large enough for most lists.
-            found.reserve(if found.is_empty() { 16 } else { 1 });
+            if found.is_empty() {
+                found.reserve(16);
+            }
             found.push(id);
         }
         found.sort_unstable_by_key(|&id| self[id].arrival);

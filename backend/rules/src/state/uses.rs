@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Change, EntityId, GrantId, State};
 use crate::{Meter, Ruleset, compiled::Allowance, work};
@@ -67,6 +67,15 @@ impl State {
         entity: EntityId,
         meter: &Meter,
     ) -> SmallVec<[(u32, u32); 4]> {
+        if let Some(card) = self[entity].card.filter(|_| self.is_as_printed(entity))
+            && let [only] = rules.printed(card).abilities[..]
+        {
+            // The usual case, such as a unit that can only attack.
+            meter.charge(2 * work::LOOKUP);
+            let key = UseKey { entity, usable: Usable::Ability(only), grant: None };
+            let most = rules.compiled.abilities[only as usize].allowance;
+            return smallvec![(only, self.uses_left(key, most, meter))];
+        }
         let mut instances = SmallVec::<[_; 4]>::new();
         meter.charge(2 * self.lookup_work(entity) + rules.many_tags as u64);
         for (traits, grant) in self.traits_by_grant(rules, entity) {

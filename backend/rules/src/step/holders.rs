@@ -49,6 +49,15 @@ impl Resolver<'_> {
         holders
     }
 
+    /// Whether no entity has a trigger with this bit, whatever the auras come to.
+    pub(super) fn is_surely_unheard(&self, bit: u64, subject: Option<EntityId>) -> bool {
+        let (rules, state) = (self.rules, &*self.state);
+        let of_subject = subject.map_or(0, |id| state[id].printed_listen_mask(rules));
+        self.meter.charge(state.entities_work());
+        (rules.givable_listen_mask | rules.off_board_listen_mask | of_subject) & bit == 0
+            && state.entities.roster(rules).listen_mask & bit == 0
+    }
+
     /// All that the keywords and grants of any modifier listen for.
     fn given_listen_mask(&self) -> u64 {
         let (rules, state) = (self.rules, &*self.state);

@@ -151,6 +151,13 @@ impl Resolver<'_> {
         {
             return Some(facts);
         }
+        // While a play is contested, looking for its triggers would read every aura once more.
+        if event == Event::Play
+            && self.state.engine.rereads_auras_only_after_changes()
+            && self.is_surely_unheard(event.bit(true), facts.source)
+        {
+            return Some(facts);
+        }
         // A trigger never interrupts its own effects, and runs at most once for each event.
         let mut has_run: Vec<_> = self.proposals.iter().map(|open| open.listener).collect();
         let mut waiting = self.listeners(event, true, &facts).into_iter();

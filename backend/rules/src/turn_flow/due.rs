@@ -105,9 +105,12 @@ impl TurnFlow {
     /// Every seat, starting with the one that wins this turn's ties. Seat 0 wins those of turn 1,
     /// and each turn passes that on to the next seat.
     pub fn seats_by_priority(&self) -> impl Iterator<Item = Seat> + use<> {
-        let (seats, count) = (self.seats(), self.seats().len());
-        let first = (self.state.turn() as usize + count - 1) % count;
-        seats.iter().cycle().skip(first).take(count)
+        self.seats().round_from(self.first_by_priority())
+    }
+
+    fn first_by_priority(&self) -> Seat {
+        let count = self.seats().len() as u32;
+        Seat::new((self.state.turn() + count - 1) % count).unwrap_or_default()
     }
 
     fn turn_end_step(&self, rules: &Ruleset, at_fault: SeatSet, meter: &Meter) -> StepRequest {
@@ -145,7 +148,8 @@ impl TurnFlow {
             Kind::EndTurn(_) => END_TURN_RANK,
             _ => 0,
         };
-        let priority = self.seats_by_priority().take_while(|&ahead| ahead != seat).count();
+        let count = self.seats().len();
+        let priority = (seat.index() + count - self.first_by_priority().index()) % count;
         SortKey { rank, order_key: queued.order_key, priority, command: queued.key }
     }
 }
