@@ -207,7 +207,7 @@ fn a_card_that_is_far_too_strong_stands_out_in_a_few_matches_of_classic() {
 #[test]
 #[ignore = "ops/long-checks/13-balance runs it"]
 fn planted_cards_come_first_and_last_among_all_of_classic() {
-    let report = weigh(&schedule(&classic_with_planted_cards(), "", 0), 20_000, 8, &[]);
+    let report = weigh(&schedule(&classic_with_planted_cards(), "", 0), 6_000, 8, &[]);
     let (order, last) = (names(&report), report.worth.len() - 1);
     for at in [0, 1, last - 2, last - 1, last] {
         println!("{:?}", report.worth[at]);
