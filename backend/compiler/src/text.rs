@@ -1,6 +1,7 @@
 //! The text of a file, in whichever Unicode encoding an editor or a spreadsheet saved it.
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// A file that is neither UTF-8 nor UTF-16.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +29,13 @@ pub fn decode(bytes: &[u8]) -> Result<String, NotUnicode> {
     }
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     if is_valid { Ok(text) } else { Err(NotUnicode { readable: text }) }
+}
+
+/// The text with each accent joined to its letter, because macOS may type an accent as a character
+/// of its own. Nearly every text is so already, which is much quicker to see than to bring about.
+pub(crate) fn composed(text: String) -> String {
+    let is_composed = text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes;
+    if is_composed { text } else { text.nfc().collect() }
 }
 
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {

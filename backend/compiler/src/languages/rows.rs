@@ -159,6 +159,14 @@ impl<'a> LanguageSheet<'a> {
             return None;
         };
         let old_source = self.columns.old_source.and_then(|column| row.cell(column));
+        // Its translation would be taken for its source, and a refresh would write over it.
+        if let Some(cell) = row.cell(self.columns.source)
+            && row.cells.len() > 2
+            && row.width <= self.columns.translation
+        {
+            self.layout.error(row, cell, "this row has fewer cells than the header", report);
+            return None;
+        }
         let made_from = old_source.or(row.cell(self.columns.source));
         Some(Entry {
             row,

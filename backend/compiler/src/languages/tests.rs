@@ -221,6 +221,8 @@ fn what_is_wrong_in_a_language_sheet_is_an_error_at_its_cell() {
         ("Сова", "\"Сова", "cell D7: this has lost its closing quote"),
         ("cards.owl.title", "", "cell D7: this row has no key"),
         ("cards.owl.title", "Title", "cell A7: `Title` has two rows; the other is at cell A2"),
+        ("key,", "key,notes,", "cell D2: this row has fewer cells than the header"),
+        ("old source", "old,notes", "cell D2: this row has fewer cells than the header"),
         ("old source", "Source", "cell C1: there are two columns `source`"),
         ("translation\n", "ru\n", "the sheet needs a header"),
     ] {
@@ -407,6 +409,28 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::with_cases(64)
     })]
+
+    #[test]
+    fn a_damaged_sheet_is_refused_or_refreshed_with_no_translation_lost(
+        edits in prop::collection::vec((0..RUSSIAN.len(), prop::sample::select(&b",;\"\n\r#'{x "[..])), 1..4),
+    ) {
+        let mut sheet = RUSSIAN.to_owned();
+        for (at, byte) in edits {
+            sheet.insert(sheet.floor_char_boundary(at), byte.into());
+        }
+        let sources = game(GAME, sheet);
+        match compile_fully(&sources) {
+            Ok(before) => {
+                let letters = |sources| sheet_of(sources).replace(|it: char| it.is_ascii(), "");
+                let refreshed = translated(sources.clone());
+                prop_assert_eq!(letters(&refreshed), letters(&sources));
+                if let Ok(after) = compile_fully(&refreshed) {
+                    prop_assert!(after.languages[0].translated >= before.languages[0].translated);
+                }
+            }
+            Err(errors) => prop_assert!(errors.0.iter().all(|it| it.file == SHEET), "{errors}"),
+        }
+    }
 
     #[test]
     fn any_text_is_written_as_no_formula_and_reads_back_the_same(

@@ -5,7 +5,6 @@ use carom_rules::{
     compiled::{Language, TextKind, Translation},
     limits::MAX_PLURAL_FORMS,
 };
-use unicode_normalization::UnicodeNormalization;
 
 use super::{
     originals::{Original, Role},
@@ -19,6 +18,7 @@ use crate::{
         cells::unguarded,
         grid::{Cell, Row},
     },
+    text::composed,
 };
 
 pub(super) struct Translator<'a> {
@@ -45,7 +45,7 @@ impl<'a> Translator<'a> {
     }
 
     pub fn add(&mut self, original: &Original, row: &Row, cell: &Cell, report: &mut Report) {
-        let text: String = unguarded(&cell.text).nfc().collect();
+        let text = composed(unguarded(&cell.text).to_owned());
         match self.translate(original, text) {
             Ok(warnings) => {
                 for warning in warnings {
