@@ -32,6 +32,7 @@ def rest: [
   ["rules.tactics_vs_classic", 5],
   ["rules.eight_seats_vs_two", 5],
   ["rules.check_4000_vs_400", 10],
+  ["self_play.speed_vs_last_release", 3, "at least"],
   ["verify.verify_time_ratio", 11],
   ["verify.verify_memory_ratio", 1.2],
   ["growth.append_ratio", 2],

@@ -35,6 +35,9 @@ pub struct Ruleset {
     pub(crate) aura_zones: u32,
     /// All that a keyword or a `grant` could make an entity listen for.
     pub(crate) givable_listen_mask: u64,
+    /// The events of triggers with an empty `while_in`. No listen mask has those, but such a trigger
+    /// still fires for its own card.
+    pub(crate) zoneless_mask: u64,
     /// The tags that are no keywords, and that silence therefore leaves.
     pub(crate) labels: Tags,
     /// The tags that bring traits with them.
@@ -136,6 +139,8 @@ impl Ruleset {
                 .iter()
                 .fold(0, |all, bits| all | bits),
             givable_listen_mask,
+            zoneless_mask: (compiled.triggers.iter().filter(|trigger| trigger.zones == 0))
+                .fold(0, |bits, trigger| bits | trigger.event().bit(trigger.before)),
             listen_masks,
             labels: tags_where(&compiled, |tag| !tag.keyword),
             active_tags: tags_where(&compiled, |tag| tag.traits != 0),

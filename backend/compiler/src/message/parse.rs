@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::{
     Fault, Form, Message, Name, Piece,
     plurals::{CATEGORIES, MAX_EXACT, Selector},
@@ -59,7 +57,13 @@ impl<'t> Parser<'t> {
 
     fn words(&mut self, is_in_form: bool) -> String {
         let mut words = String::new();
-        while let Some(letter) = self.rest().chars().next() {
+        loop {
+            let rest = self.rest();
+            let is_sign = |byte: u8| matches!(byte, b'\'' | b'{' | b'}' | b'#');
+            let plain = rest.bytes().position(is_sign).unwrap_or(rest.len());
+            words.push_str(&rest[..plain]);
+            self.at += plain;
+            let Some(letter) = self.rest().chars().next() else { break };
             if let Some(&(_, sign)) = ESCAPES.iter().find(|(escape, _)| self.take(escape)) {
                 words.push(sign);
             } else if matches!(letter, '{' | '}') || (letter == '#' && is_in_form) {
@@ -69,8 +73,7 @@ impl<'t> Parser<'t> {
                 self.at += letter.len_utf8();
             }
         }
-        // As with every text, because macOS may type an accent as a character of its own.
-        words.nfc().collect()
+        crate::text::composed(words)
     }
 
     /// Reads what follows a `{`.

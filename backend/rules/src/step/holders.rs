@@ -52,10 +52,17 @@ impl Resolver<'_> {
     /// Whether no entity has a trigger with this bit, whatever the auras come to.
     pub(super) fn is_surely_unheard(&self, bit: u64, subject: Option<EntityId>) -> bool {
         let (rules, state) = (self.rules, &*self.state);
-        let of_subject = subject.map_or(0, |id| state[id].printed_listen_mask(rules));
         self.meter.charge(state.entities_work());
-        (rules.givable_listen_mask | rules.off_board_listen_mask | of_subject) & bit == 0
+        (rules.givable_listen_mask | rules.off_board_listen_mask) & bit == 0
+            && !subject.is_some_and(|id| self.may_hear_of_itself(id, bit))
             && state.entities.roster(rules).listen_mask & bit == 0
+    }
+
+    /// False only if the entity has no trigger with this bit.
+    pub(super) fn may_hear_of_itself(&self, id: EntityId, bit: u64) -> bool {
+        let (rules, state) = (self.rules, &*self.state);
+        !state.is_as_printed(id)
+            || (state[id].printed_listen_mask(rules) | rules.zoneless_mask) & bit != 0
     }
 
     /// All that the keywords and grants of any modifier listen for.

@@ -44,10 +44,7 @@ impl Resolver<'_> {
         let (rules, state, subject) = (self.rules, &*self.state, subject(event, facts));
         let others = self.holders(event.bit(before)).into_iter().filter(|&id| Some(id) != subject);
         let mut listeners = Vec::new();
-        let may_listen = |&id: &EntityId| {
-            !state.is_as_printed(id)
-                || state[id].printed_listen_mask(rules) & event.bit(before) != 0
-        };
+        let may_listen = |&id: &EntityId| self.may_hear_of_itself(id, event.bit(before));
         for holder in subject.filter(may_listen).into_iter().chain(others) {
             for (traits, grant) in state.traits_by_grant(rules, holder) {
                 let triggers = &rules.traits(traits).triggers;
