@@ -23,6 +23,7 @@ use carom_rules::{
     imagine::{Imagination, ImaginedMatch},
 };
 
+pub(crate) use self::weights::harmful_stats;
 use self::{moves::Move, policy::Policy, weights::Weights};
 use crate::{
     RandomBot, SeatKnowledge,
@@ -42,6 +43,13 @@ impl Effort {
     pub const EASY: Self = Self { usual: 10_000, most: 1_000_000 };
     pub const NORMAL: Self = Self { usual: 500_000, most: 12_000_000 };
     pub const HARD: Self = Self { usual: 8_000_000, most: 48_000_000 };
+
+    /// A short match has few commands, and each decides more, so each gets up to four times the work.
+    fn for_a_match_of(self, turns: u32) -> Self {
+        const USUAL_TURNS: u32 = 24;
+        let times = (USUAL_TURNS / turns.max(1)).clamp(1, 4);
+        Self { usual: self.usual * u64::from(times), ..self }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +57,8 @@ pub struct SearchBot {
     /// Makes the move if there is only one, or if not even one could be tried.
     random: RandomBot,
     effort: Effort,
+    /// The turn in which the match is expected to end. It is kept only because it is slow to work out.
+    last_turn: u32,
     pub(crate) engine: Engine,
 }
 
@@ -65,7 +75,7 @@ struct Search<'a> {
 
 impl SearchBot {
     pub(crate) fn new(seed: u64, effort: Effort) -> Self {
-        Self { random: RandomBot::new(seed), effort, engine: Engine::LATEST }
+        Self { random: RandomBot::new(seed), effort, last_turn: 0, engine: Engine::LATEST }
     }
 
     /// The most work that [`Self::act`] takes for this command.
@@ -98,7 +108,11 @@ impl SearchBot {
         let imagination =
             Imagination::new(self.engine, rules, seat, known.view, known.options, meter);
         let sample = imagination.imagine(expand_seed(rng.next_u64(), 1), meter);
-        let weights = Weights::probe(&sample, seat, meter);
+        if self.last_turn < known.view.turn {
+            self.last_turn = weights::last_turn(&sample, seat, effort.most / 4, meter);
+        }
+        let weights = Weights::probe(&sample, seat, self.last_turn, meter);
+        let effort = effort.for_a_match_of(self.last_turn);
         let search = Search { seat, effort, meter, imagination, sample, weights };
 
         let mut policy = Policy::default();

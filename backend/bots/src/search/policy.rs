@@ -10,13 +10,18 @@ use carom_protocol as wire;
 use carom_rules::{Meter, Seat, Viewer, imagine::ImaginedMatch, limits::MAX_SEATS};
 
 use super::{
-    moves::{Move, any_answer, is_aimed, listed_ways},
+    moves::{Move, any_answer, is_aimed, listed_way, listed_ways},
     weights::Weights,
 };
 use crate::{SeatKnowledge, random_play::random_play, rng::BotRng};
 
 /// How many ways of one option are kept.
 const MAX_WAYS: usize = 32;
+/// In a secret plan, an option with no more ways than this has all of them tried each time. Where a card
+/// is best placed depends on where the plan has put the others.
+const MAX_RETRIED_WAYS: usize = 4;
+/// A gain that only breaks a tie.
+const TINY: f64 = 1e-9;
 /// The work of looking an option up and picking its way.
 const LOOKUP_WORK: u64 = 30;
 
@@ -56,7 +61,7 @@ impl<'a> Trial<'a> {
         };
         if !has_run {
             // A play that fizzles would be offered again and again.
-            return self.idle - 1e-6;
+            return self.idle - TINY;
         }
         game.idle_until(self.until, meter);
         weights.prospects(&game, meter)[self.seat.index()]
@@ -86,7 +91,7 @@ impl OptionKey {
 #[derive(Default)]
 struct TriedWays {
     /// How often the option has come up.
-    offers: u32,
+    offers: usize,
     /// Each way with its gain, the best first.
     ways: Vec<(f64, wire::Play)>,
 }
@@ -162,10 +167,8 @@ impl Player<'_> {
             plays.retain(|&(gain, _)| gain >= 0.0);
         }
         // Gains are blurred, so that playouts spend a turn's resources in different ways.
-        let blur = 50;
         for (gain, _) in &mut plays {
-            let blur = f64::from(self.rng.between(100 - blur, 100 + blur));
-            *gain = (*gain + 1e-9) * blur;
+            *gain = (*gain + TINY) * f64::from(self.rng.between(50, 150));
         }
         plays.sort_by(|a, b| a.0.total_cmp(&b.0));
         self.intentions.plays[seat.index()] = plays.into_iter().map(|(_, play)| play).collect();
@@ -182,7 +185,9 @@ impl Player<'_> {
         let passes = usize::from(!options.must_play);
         let pick = self.rng.between(0, (open.len() + passes).saturating_sub(1) as i32);
         match open.get(pick as usize) {
-            Some(option) => Move::Play(self.any_way(game, seat, &options, option)),
+            Some(option) => {
+                Move::Play(any_way(&mut self.rng, game, seat, &options, option, self.meter))
+            }
             None => Move::Pass,
         }
     }
@@ -200,48 +205,58 @@ impl Player<'_> {
         options: &wire::Options,
     ) -> Vec<(f64, wire::Play)> {
         let (weights, meter) = (self.weights, self.meter);
-        let (mut best, mut trial) = (Vec::new(), None);
+        let mut trial = None;
+        let mut gain_of = |play| {
+            let trial = trial.get_or_insert_with(|| Trial::new(game, seat, 1, weights, meter));
+            trial.prospects_after(&Move::Play(play), weights, meter) - trial.idle
+        };
+        let is_secret = game.state().plans_in_secret(game.rules());
+        let mut best = Vec::new();
         for option in options.plays.iter().filter(|option| option.why_not == 0) {
             if !meter.charge(LOOKUP_WORK) {
                 break;
             }
+            let ways = listed_ways(option).unwrap_or(MAX_WAYS).min(MAX_WAYS);
+            if is_secret && ways <= MAX_RETRIED_WAYS {
+                let first = self.rng.between(0, ways as i32 - 1) as usize;
+                let plays = (0..ways).map(|way| listed_way(option, (first + way) % ways));
+                best.extend(
+                    plays.map(|play| (gain_of(play), play)).max_by(|a, b| a.0.total_cmp(&b.0)),
+                );
+                continue;
+            }
             let key = OptionKey::new(game, seat, option.entity, option.ability, option.mode);
-            let mut tried = std::mem::take(self.policy.options.entry(key).or_default());
+            let tried = self.policy.options.entry(key).or_default();
             tried.offers += 1;
-            let widest = listed_ways(option).unwrap_or(MAX_WAYS).min(MAX_WAYS);
             let count = tried.ways.len();
-            let widens = count < widest && ((count * count) as f64) < 1.0 * f64::from(tried.offers);
-            if widens || tried.best_for(option).is_none() {
-                let play = self.any_way(game, seat, options, option);
+            if (count < ways && count * count < tried.offers) || tried.best_for(option).is_none() {
+                let play = any_way(&mut self.rng, game, seat, options, option, meter);
                 let is_same = |way: &wire::Play| wire::Play { entity: play.entity, ..*way } == play;
                 if !tried.ways.iter().any(|(_, way)| is_same(way)) {
-                    let trial =
-                        trial.get_or_insert_with(|| Trial::new(game, seat, 1, weights, meter));
-                    let prospects = trial.prospects_after(&Move::Play(play), weights, meter);
-                    tried.add(prospects - trial.idle, play);
+                    tried.add(gain_of(play), play);
                 }
             }
             best.extend(tried.best_for(option));
-            self.policy.options.insert(key, tried);
         }
         best
     }
+}
 
-    fn any_way(
-        &mut self,
-        game: &ImaginedMatch,
-        seat: Seat,
-        options: &wire::Options,
-        option: &wire::PlayOption,
-    ) -> wire::Play {
-        let (rules, state) = (game.rules(), game.state());
-        // Only an aim is drawn with a look at the board.
-        let mut view = wire::View::default();
-        if is_aimed(option) {
-            self.meter.charge(state.view_work(rules) / 2);
-            view = state.view(rules, Viewer::Seat(seat));
-        }
-        let known = SeatKnowledge { seat: seat.number(), view: &view, options };
-        random_play(&mut self.rng, rules.catalogue(), &known, option)
+fn any_way(
+    rng: &mut BotRng,
+    game: &ImaginedMatch,
+    seat: Seat,
+    options: &wire::Options,
+    option: &wire::PlayOption,
+    meter: &Meter,
+) -> wire::Play {
+    let (rules, state) = (game.rules(), game.state());
+    // Only an aim is drawn with a look at the board.
+    let mut view = wire::View::default();
+    if is_aimed(option) {
+        meter.charge(state.view_work(rules) / 2);
+        view = state.view(rules, Viewer::Seat(seat));
     }
+    let known = SeatKnowledge { seat: seat.number(), view: &view, options };
+    random_play(rng, rules.catalogue(), &known, option)
 }

@@ -14,6 +14,13 @@ use crate::rng::{BotRng, expand_seed};
 
 /// How many playouts every move has before one is dropped for being clearly no better than the leader.
 const FEWEST_TO_DROP: usize = 4;
+const STANDARD_ERRORS_TO_DROP: f64 = 2.5;
+/// How many playouts a move's screening weighs as. It sees less far, and has less luck in it.
+const SCREENING_COUNTS_AS: f64 = 2.0;
+/// A move gets a place in the race only if the work that is left would screen it this often.
+const TRIALS_FOR_A_PLACE: u64 = 12;
+/// The race has one place at this effort, and twice as many at four times the effort.
+const WORK_OF_ONE_PLACE: u64 = 6_400;
 
 struct Runner<'t> {
     tried: &'t Tried,
@@ -25,9 +32,8 @@ struct Runner<'t> {
 impl Runner<'_> {
     /// The mean result, with the screening counted as some playouts.
     fn estimate(&self) -> f64 {
-        let prior = 2.0;
-        (prior * self.tried.prospects + self.results.iter().sum::<f64>())
-            / (prior + self.results.len() as f64)
+        let total = SCREENING_COUNTS_AS * self.tried.prospects + self.results.iter().sum::<f64>();
+        total / (SCREENING_COUNTS_AS + self.results.len() as f64)
     }
 
     /// Whether its results are the leader's, or worse by more than luck explains.
@@ -36,7 +42,7 @@ impl Runner<'_> {
         let count = self.results.len() as f64;
         let mean = gaps().sum::<f64>() / count;
         let squares: f64 = gaps().map(|gap| (gap - mean) * (gap - mean)).sum();
-        mean + 1e-12 >= 2.5 * (squares / (count * (count - 1.0))).sqrt()
+        mean + 1e-12 >= STANDARD_ERRORS_TO_DROP * (squares / (count * (count - 1.0))).sqrt()
     }
 }
 
@@ -49,10 +55,12 @@ impl Search<'_> {
         rng: &mut BotRng,
     ) -> Option<&'t Move> {
         let is_choice = self.sample.state().choice(self.seat).is_some();
-        let work = (self.effort.usual as f64 * if is_choice { 2.0 } else { 1.0 }) as u64;
+        let work = if is_choice { 2 * self.effort.usual } else { self.effort.usual };
+        let work = work.min(self.effort.most / 4 * 3);
         let left = work.saturating_sub(self.meter.spent());
-        let places = left / (12 * screened.trial_work.max(1));
-        let places = places.min(self.effort.usual.isqrt() / 80);
+        let places = left / (TRIALS_FOR_A_PLACE * screened.trial_work.max(1));
+        // More work goes partly to more moves, and partly to more playouts of each.
+        let places = places.min((self.effort.usual / WORK_OF_ONE_PLACE).isqrt());
         let mut runners = runners(&screened.all, places as usize);
         let horizon = Horizon::new(&self.sample, is_choice);
 
@@ -104,17 +112,17 @@ impl Search<'_> {
 }
 
 /// The best of the screened moves, the best first. An option's best way gets a place before another's
-/// second best, unless it is far behind, and the pass always gets one.
+/// second best, and the pass gets one if there are more than two.
 fn runners(all: &[Tried], places: usize) -> Vec<Runner<'_>> {
     let mut ahead = std::collections::BTreeMap::new();
     let mut ranked = Vec::new();
     for (rank, tried) in all.iter().enumerate() {
         let of_group: &mut usize = ahead.entry(tried.group).or_default();
         let is_sure = rank == 0 || (tried.step == Move::Pass && places > 2);
-        ranked.push((!is_sure, (*of_group).min(8), rank));
+        ranked.push((!is_sure, *of_group, rank));
         *of_group += 1;
     }
-    ranked.sort_unstable_by_key(|&(is_unsure, of_group, rank)| (is_unsure, of_group, rank));
+    ranked.sort_unstable();
     ranked.truncate(places.max(1));
     ranked.sort_unstable_by_key(|&(.., rank)| rank);
     let runner = |(.., rank): (bool, usize, usize)| Runner {

@@ -16,6 +16,12 @@ const LISTED_WAYS: usize = 64;
 const AIMED_WAYS: usize = 6;
 /// How many moves are tried in all.
 const MAX_TRIED: usize = 4_096;
+/// Trying every listed way may take this many times the usual effort.
+const MAX_OVERRUN: u64 = 8;
+/// However slow a try is, there is one aim for each so much of the usual effort.
+const EFFORT_FOR_AN_AIM: u64 = 6_000;
+/// The share of further aims that are drawn near the best so far.
+const NUDGED_PERCENT: i32 = 30;
 
 pub(super) struct Tried {
     pub step: Move,
@@ -46,7 +52,7 @@ impl Search<'_> {
         let options = distinct_options(known);
         let mut all = Vec::new();
         for (group, step) in first_moves(rng, rules.catalogue(), known, &options) {
-            if !all.is_empty() && self.has_spent(self.effort.usual * 8) {
+            if !all.is_empty() && self.has_spent(self.effort.usual * MAX_OVERRUN) {
                 break;
             }
             all.extend(self.try_move(&trial, group, step));
@@ -85,8 +91,8 @@ impl Search<'_> {
         let catalogue = self.sample.rules().catalogue();
         let aimed: Vec<_> = (0..options.len()).filter(|&group| is_aimed(options[group])).collect();
         // Where one try is slow, a number of tries matters more than the time.
-        let tries = self.effort.usual / 6_000;
-        let work = u64::max((self.effort.usual as f64 * 0.4) as u64, tries * trial_work);
+        let tries = self.effort.usual / EFFORT_FOR_AN_AIM;
+        let work = u64::max(self.effort.usual / 5 * 2, tries * trial_work);
         let work = work.min(self.effort.most / 2);
         while let Some(&group) = rng.pick(&aimed)
             && all.len() < MAX_TRIED
@@ -96,7 +102,7 @@ impl Search<'_> {
             let best = of_option.max_by(|a, b| a.prospects.total_cmp(&b.prospects));
             let play = match best {
                 Some(&Tried { step: Move::Play(play), prospects, .. })
-                    if prospects > trial.idle && rng.between(0, 99) < 30 =>
+                    if prospects > trial.idle && rng.between(0, 99) < NUDGED_PERCENT =>
                 {
                     nudged(rng, catalogue, options[group], play)
                 }

@@ -11,8 +11,12 @@ use super::{moves::Move, policy::Player, worth::Prospects};
 /// How many moves a playout makes at most.
 const MAX_MOVES: usize = 256;
 const MAX_CHILDREN: usize = 32;
+/// Until a node has had this many visits, only the policy's move is made there.
+const VISITS_TO_BRANCH: usize = 8;
+/// How much a move's few visits count for it, on the scale of [`Prospects`].
+const EXPLORATION: f64 = 0.05;
 
-/// The turns at whose start a playout is judged. It ends at the second.
+/// The turns at whose start a playout is judged, half at each. It ends at the second.
 #[derive(Clone, Copy)]
 pub(super) struct Horizon {
     near: u32,
@@ -26,7 +30,8 @@ impl Horizon {
         let alternate = rules.catalogue().alternate_turns;
         let round = if alternate { state.remaining_seats().len() as u32 } else { 1 };
         let mut far = state.turn() + round + if is_for_an_answer { 2 * round } else { 0 };
-        if far + 1 > rules.turn_limit() {
+        // The result itself is only a turn further.
+        if far >= rules.turn_limit() {
             far = u32::MAX;
         }
         Self { near: if is_for_an_answer { far } else { state.turn() + 1 }, far }
@@ -97,9 +102,7 @@ impl Tree {
         }
         let far = player.weights.prospects(&game, player.meter);
         let near = near.unwrap_or(far);
-        let share = 0.5;
-        let results: [f64; MAX_SEATS] =
-            std::array::from_fn(|at| share * near[at] + (1.0 - share) * far[at]);
+        let results: [f64; MAX_SEATS] = std::array::from_fn(|at| (near[at] + far[at]) / 2.0);
         for index in path {
             let node = &mut self.nodes[index];
             node.visits += 1;
@@ -120,7 +123,7 @@ impl Tree {
         let usual = self.child(parent, game, seat, usual);
         let (visits, width) =
             (self.nodes[parent].visits as usize, self.nodes[parent].children.len());
-        if visits < 8 || self.nodes[usual].visits == 0 {
+        if visits < VISITS_TO_BRANCH || self.nodes[usual].visits == 0 {
             self.nodes[usual].chances += 1;
             return usual;
         }
@@ -137,7 +140,7 @@ impl Tree {
             let node = &mut self.nodes[index];
             node.chances += 1;
             let (visits, chances) = (f64::from(node.visits), f64::from(node.chances));
-            let urge = 0.05 * if index == usual { 3.0 } else { 1.0 };
+            let urge = if index == usual { 3.0 * EXPLORATION } else { EXPLORATION };
             let mean = if node.visits == 0 { 1.0 } else { node.total / visits };
             let bound = mean + urge * chances.sqrt() / (1.0 + visits);
             if bound > best.0 {

@@ -7,12 +7,14 @@
 use carom_protocol as wire;
 use carom_rules::{
     Meter, Ruleset, Seat,
-    imagine::{Goal, ImaginedMatch, Place},
+    imagine::{Goal, ImaginedMatch, Place, Yield},
     limits::MAX_STATS,
 };
 
 /// For how many rounds a stat's harm is expected to go on.
 const ROUNDS_OF_HARM: f64 = 2.0;
+/// The worth of a card in hand, as a share of that of a card on the board.
+const IN_HAND: f64 = 0.2;
 
 pub(super) struct Weights {
     /// Each goal, with the furthest that a seat is from it now or was at the start.
@@ -27,6 +29,12 @@ pub(super) struct Weights {
     pub card: f64,
     /// The worth that such a card has for each point of its cost. It is 0 in a game without costs.
     pub cost: f64,
+    /// The worth of a card in hand, besides its cost.
+    pub in_hand: f64,
+    /// The turn after which cards are of no more use.
+    pub last_turn: u32,
+    /// For each card, what it brings in. Empty unless decks are reshuffled.
+    pub yields: Vec<Yield>,
 }
 
 pub(super) fn cost_of(card: &wire::CardInfo) -> f64 {
@@ -37,9 +45,36 @@ fn stat_of(card: &wire::CardInfo, stat: usize) -> f64 {
     card.stats.get(stat).copied().unwrap_or(0).into()
 }
 
+/// The turn in which the match ends if every seat only passes. That matters, and is worked out, only
+/// where seats build up their decks for later turns.
+pub(super) fn last_turn(game: &ImaginedMatch, seat: Seat, work: u64, meter: &Meter) -> u32 {
+    let limit = game.rules().turn_limit();
+    if !game.rules().reshuffles() {
+        return limit;
+    }
+    let idle = |meter: &Meter| {
+        let mut game = game.unopposed(seat, meter);
+        for turn in game.state().turn()..=limit {
+            game.idle_until(turn + 1, meter);
+        }
+        game.state().turn()
+    };
+    meter.within(work, idle).unwrap_or(limit)
+}
+
+/// For each stat, whether more of it does a seat's cards harm.
+pub(crate) fn harmful_stats(game: &ImaginedMatch, seat: Seat, meter: &Meter) -> [bool; MAX_STATS] {
+    Weights::probe(game, seat, game.rules().turn_limit(), meter).stats.map(|weight| weight < 0.0)
+}
+
 impl Weights {
-    pub fn probe(game: &ImaginedMatch, seat: Seat, meter: &Meter) -> Self {
-        let mut weights = Self::printed(game.rules(), meter);
+    pub fn probe(game: &ImaginedMatch, seat: Seat, last_turn: u32, meter: &Meter) -> Self {
+        let rules = game.rules();
+        let mut weights = Self { last_turn, ..Self::printed(rules, meter) };
+        if rules.reshuffles() {
+            let cards = 0..rules.catalogue().cards.len();
+            weights.yields = cards.map(|card| rules.yield_of(card, meter)).collect();
+        }
         let mut at_start = game.copy(meter);
         at_start.undo_changes();
         for goal in game.rules().goals() {
@@ -79,8 +114,20 @@ impl Weights {
             }
         }
         let card = f64::max(card, 1.0);
+        // With no card to measure by, one in hand must not outweigh even the weakest play.
+        let in_hand = if cards.is_empty() { IN_HAND / 20.0 } else { IN_HAND * card };
         let cost = if has_costs { card / mean_cost } else { 0.0 };
-        Self { goals: Vec::new(), stats, hero_stats: [0.0; MAX_STATS], printed_tags, card, cost }
+        Self {
+            goals: Vec::new(),
+            stats,
+            hero_stats: [0.0; MAX_STATS],
+            printed_tags,
+            card,
+            cost,
+            in_hand,
+            last_turn: rules.turn_limit(),
+            yields: Vec::new(),
+        }
     }
 
     /// Raises each stat of the seat's cards by one, lets a round go by with no plays, and compares.

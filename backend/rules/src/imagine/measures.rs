@@ -4,7 +4,7 @@
 use super::ImaginedMatch;
 use crate::{
     Meter, Ruleset, Seat,
-    compiled::Event,
+    compiled::{Destination, Event},
     evaluator::Evaluator,
     limits::MAX_STATS,
     nodes::{ABSENT, Node, NodeId, NumberNode, Operator},
@@ -125,6 +125,22 @@ impl ImaginedMatch<'_> {
             let (card, is_new) = (entity.card?.index(), entity.arrival > self.first_arrivals);
             Some(Holding { owner: entity.owner, place, card, is_new, stats, tags })
         })
+    }
+
+    /// The cards that the seat's deck is made of, wherever they are now, as indexes into the catalogue.
+    pub fn deck_cards(&self, seat: Seat, meter: &Meter) -> impl Iterator<Item = usize> {
+        meter.charge(2 * self.state.entities_work());
+        let reshuffled = self.rules.game().reshuffle;
+        let circulates = move |zone: Zone| {
+            matches!(zone, Zone::Deck | Zone::Hand | Zone::Board | Zone::Stack)
+                || zone.destination().map(Destination::index) == reshuffled
+        };
+        let own = self
+            .state
+            .entities
+            .iter()
+            .filter(move |it| it.owner == Some(seat) && circulates(it.zone));
+        own.filter_map(|it| Some(it.card?.index()))
     }
 
     /// Adds to a stat of each of the seat's cards on the board, and says how many those are.

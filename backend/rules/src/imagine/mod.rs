@@ -6,10 +6,12 @@ mod hidden;
 mod measures;
 mod play;
 mod repair;
+mod yields;
 
 use carom_protocol as wire;
 pub use measures::{Goal, Holding, Place};
 pub use play::ImaginedMatch;
+pub use yields::Yield;
 
 use self::{choice::OpenChoice, hidden::HiddenCards};
 use crate::{Engine, Meter, Ruleset, Seat, State, dice::Dice};
