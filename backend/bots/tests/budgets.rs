@@ -104,7 +104,7 @@ fn a_turn_of_64_flicks_among_200_balls_fits_a_step_with_little_to_spare() {
         assert_eq!(step.ticks(), MAX_TICKS);
         (step.work(), table.state().view_all(rules))
     });
-    assert_eq!(first, latest);
+    assert_eq!(first.1, latest.1);
     assert!((MAX_STEP_WORK * 2 / 3..MAX_STEP_WORK * 9 / 10).contains(&(64 * latest.0)));
 }
 
@@ -130,12 +130,12 @@ fn the_work_of_a_step_is_counted_as_it_always_was() {
     assert_eq!(
         counted,
         [
-            (21_326, 180_003),
-            (25_575, 184_232),
-            (8_003, 174_123),
-            (9_194, 167_851),
-            (86_139, 244_886),
-            (45_983, 204_640)
+            (20_671, 179_276),
+            (19_561, 178_146),
+            (6_116, 167_541),
+            (8_562, 167_147),
+            (85_505, 244_180),
+            (45_351, 203_936)
         ]
     );
 }

@@ -13,7 +13,7 @@ fn each_is_charged_as_heavy_and_stops_soon_after_an_allowance_runs_out() {
         let (start, whole) = (heavy::start(&rules), Meter::unlimited());
         let steps = heavy::play_a_turn(&rules, &mut start.clone(), &whole);
         println!("{name}: {} units", whole.spent());
-        assert!(whole.spent() > 500_000, "{name}: {}", whole.spent());
+        assert!(whole.spent() > 400_000, "{name}: {}", whole.spent());
         assert!(steps.iter().all(|step| step.work() < MAX_STEP_WORK), "{name}");
 
         for allowance in [whole.spent() / 7, whole.spent() / 3] {

@@ -115,7 +115,8 @@ fn wherever_a_step_is_cut_the_turn_ends_and_every_play_is_resolved() {
         let inputs = turn(rules, &state);
         assert_eq!(limits_told(&crate::step(rules, &mut state, &inputs)), [], "{left}");
     }
-    assert!(plays_run.into_iter().eq(0..=3));
+    // A step that begins within its budget runs its first play.
+    assert!(plays_run.into_iter().eq(1..=3));
 }
 
 #[test]
