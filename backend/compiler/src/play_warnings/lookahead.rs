@@ -1,4 +1,4 @@
-//! What misleads the bot `lookahead`, which counts each point of any stat as good.
+//! What misleads the bot `lookahead`, which judges a position by the stats on the board.
 
 use carom_rules::{
     Ruleset,
@@ -22,8 +22,8 @@ pub fn lookahead_warnings(sources: &Sources, rules: &Ruleset) -> Vec<Error> {
         if printed.all(|&value| value == 0) && out.nodes.iter().any(|it| hurts_by(&out, it, index))
         {
             let message = format!(
-                "`{name}` hurts whoever has it, and `lookahead` counts every stat as good, so its \
-                 results will mislead; let `search` play this game"
+                "`{name}` hurts whoever has it. `lookahead` can only guess at that, and under engine \
+                 version 1 it counts every stat as good; check its results against `search`"
             );
             report.warn(written.at, message);
         }

@@ -155,7 +155,7 @@ impl ImaginedMatch<'_> {
 
     /// Makes every card as it is printed, and every resource and counter as it starts.
     pub fn undo_changes(&mut self) {
-        self.state.modifiers.0.clear();
+        self.state.modifiers = Default::default();
         self.state.entities.iter_mut().for_each(|entity| entity.wounds = 0);
         let starts = self.rules.compiled.resources.iter().map(|resource| resource.start);
         for seat in self.state.seats.values_mut() {

@@ -18,11 +18,11 @@ const USUAL_TURNS: u32 = 2;
 /// Gives an end to each tag that the ruleset only ever gives for some turns. Otherwise a unit that is
 /// attacking or frozen in the view would stay so.
 pub(super) fn end_passing_tags(rules: &Ruleset, state: &mut State, meter: &Meter) {
-    if !state.modifiers.0.iter().any(|held| matches!(held.change, Change::Give(_))) {
+    if !state.modifiers.iter().any(|held| matches!(held.change, Change::Give(_))) {
         return;
     }
     let (durations, active) = (tag_durations(rules, meter), state.active_seat());
-    for held in &mut state.modifiers.0 {
+    for held in state.modifiers.iter_mut() {
         let Change::Give(tag) = held.change else { continue };
         let Some(&turns) = durations.get(&tag).filter(|&&turns| turns < MAX_TURNS) else {
             continue;

@@ -54,12 +54,12 @@ pub(crate) struct Modifier {
 
 /// A list of modifiers, in order of entity, and for each entity oldest first.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Modifiers(
-    pub Vec<Modifier>,
+pub(crate) struct Modifiers {
+    list: Vec<Modifier>,
     /// The [`bit_of`] each entity in the list. Most entities have no modifier, and this spares nearly
     /// all of those the search.
-    u64,
-);
+    entity_bits: u64,
+}
 
 #[inline]
 fn bit_of(entity: EntityId) -> u64 {
@@ -69,8 +69,8 @@ fn bit_of(entity: EntityId) -> u64 {
 /// The list must be in order.
 impl From<Vec<Modifier>> for Modifiers {
     fn from(list: Vec<Modifier>) -> Self {
-        let bits = list.iter().fold(0, |bits, held| bits | bit_of(held.entity));
-        Self(list, bits)
+        let entity_bits = list.iter().fold(0, |bits, held| bits | bit_of(held.entity));
+        Self { list, entity_bits }
     }
 }
 
@@ -79,26 +79,31 @@ impl std::ops::Deref for Modifiers {
 
     #[inline]
     fn deref(&self) -> &[Modifier] {
-        &self.0
+        &self.list
     }
 }
 
 impl Modifiers {
     #[inline(always)]
     pub fn of(&self, entity: EntityId) -> &[Modifier] {
-        if self.1 & bit_of(entity) == 0 { &[] } else { self.search(entity) }
+        if self.entity_bits & bit_of(entity) == 0 { &[] } else { self.search(entity) }
     }
 
     fn search(&self, entity: EntityId) -> &[Modifier] {
-        let rest = &self.0[self.0.partition_point(|held| held.entity < entity)..];
+        let rest = &self.list[self.list.partition_point(|held| held.entity < entity)..];
         &rest[..rest.partition_point(|held| held.entity == entity)]
     }
 
+    /// The caller must leave each modifier's entity as it is.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Modifier> {
+        self.list.iter_mut()
+    }
+
     pub fn retain(&mut self, is_kept: impl FnMut(&Modifier) -> bool) {
-        let count = self.0.len();
-        self.0.retain(is_kept);
-        if self.0.len() < count {
-            *self = std::mem::take(&mut self.0).into();
+        let count = self.list.len();
+        self.list.retain(is_kept);
+        if self.list.len() < count {
+            *self = std::mem::take(&mut self.list).into();
         }
     }
 
@@ -109,19 +114,19 @@ impl Modifiers {
     /// As [`Self::add`], but two additions become one only if `may_merge` allows their amounts to.
     /// Says whether there was room.
     fn add_merging(&mut self, new: Modifier, may_merge: impl Fn(i32, i32) -> bool) -> bool {
-        let at = self.0.partition_point(|held| held.entity <= new.entity);
+        let at = self.list.partition_point(|held| held.entity <= new.entity);
         // Additions to the same stat are merged, so that raising it every turn does not fill the
         // list.
-        if let Some(last) = self.0[..at].last_mut()
+        if let Some(last) = self.list[..at].last_mut()
             && (last.entity, last.last_turn) == (new.entity, new.last_turn)
             && let (Change::Add(stat, sum), Change::Add(same, more)) = (last.change, new.change)
             && stat == same
             && may_merge(sum, more)
         {
             last.change = Change::Add(stat, bounded(i64::from(sum) + i64::from(more)));
-        } else if self.0.len() < MAX_MODIFIERS {
-            self.0.insert(at, new);
-            self.1 |= bit_of(new.entity);
+        } else if self.list.len() < MAX_MODIFIERS {
+            self.list.insert(at, new);
+            self.entity_bits |= bit_of(new.entity);
         } else {
             return false;
         }
