@@ -116,8 +116,10 @@ fn tell(story: &Story) -> Vec<String> {
     let (header, start) = (&story.header, story.header.started_at);
     let queue =
         header.queue.as_ref().map(|name| format!(", from the queue {name}")).unwrap_or_default();
+    let format =
+        header.format.as_ref().map(|name| format!(", in the format {name}")).unwrap_or_default();
     let mut lines = vec![format!(
-        "Match {} of {}{queue}, started {}",
+        "Match {} of {}{format}{queue}, started {}",
         header.match_id,
         header.ruleset,
         date(start)

@@ -1,19 +1,33 @@
 //! A test case in its compiled form, which `build` makes and `cases` runs. A node here is an index
 //! into the nodes of the ruleset that the case was compiled with.
 
-use carom_protocol::{Point, RejectionCode};
-use carom_rules::{Seat, compiled::Type};
+use carom_protocol::{Deck, Point, RejectionCode};
+use carom_rules::{Seat, Viewer, compiled::{EventName, Type}};
 
-use crate::errors::Span;
+use crate::{errors::Span, source_map::SourceMap};
+
+pub(crate) struct CompiledCases {
+    /// In order of file and line.
+    pub cases: Vec<Case>,
+    /// Of the ruleset, for the cases' traces.
+    pub map: SourceMap,
+}
 
 pub(crate) struct Case {
     pub name: String,
     pub at: Span,
+    pub start: CaseStart,
+    /// The items of `do`, then the case's own checks.
+    pub actions: Vec<(Span, CaseAction)>,
+}
+
+pub(crate) struct CaseStart {
     /// The name of the scenario that sets up the case's board.
     pub scenario: String,
     pub seed: u32,
-    /// The items of `do`, then the case's own `expect`, `winner` and `ranks`.
-    pub actions: Vec<(Span, CaseAction)>,
+    /// The deck that each seat brings. Empty unless the case starts from the deal.
+    pub decks: Vec<Deck>,
+    pub format: Option<String>,
 }
 
 pub(crate) enum CaseAction {
@@ -22,10 +36,7 @@ pub(crate) enum CaseAction {
     EndTurn,
     /// Every seat that the open window waits for passes.
     PassAll,
-    Pass {
-        seat: Seat,
-        rejected: Option<RejectionCode>,
-    },
+    Pass(CasePass),
     Pick {
         seat: Option<Seat>,
         picks: Vec<Pick>,
@@ -33,6 +44,9 @@ pub(crate) enum CaseAction {
     Timeout,
     Concede(Seat),
     Expect(Vec<Expectation>),
+    Events(EventCheck),
+    Views(Vec<ViewCheck>),
+    May(Attempt),
     Winner(Winner),
     /// The rank of each seat.
     Ranks(Vec<u32>),
@@ -47,6 +61,45 @@ pub(crate) enum Winner {
     Nobody,
 }
 
+#[derive(Clone, Copy)]
+pub(crate) struct CasePass {
+    pub seat: Seat,
+    pub rejected: Option<RejectionCode>,
+}
+
+/// A command that is judged and not made.
+pub(crate) enum Attempt {
+    Play(CasePlay),
+    Pass(CasePass),
+}
+
+pub(crate) struct EventCheck {
+    /// In order, with any others between them.
+    pub happens: Vec<EventPattern>,
+    pub never: Vec<EventPattern>,
+    /// Otherwise it is a step, and covers the events since the last such step.
+    pub is_of_whole_case: bool,
+}
+
+pub(crate) struct EventPattern {
+    pub at: Span,
+    pub name: EventName,
+    /// As a trigger's.
+    pub about: Option<u32>,
+    pub amount: Option<i32>,
+    /// The node of its `of`, `by` and `if` together, or 0.
+    pub condition: u32,
+}
+
+/// That a viewer is shown the face of each member of a set, or of none.
+pub(crate) struct ViewCheck {
+    pub at: Span,
+    pub viewer: Viewer,
+    pub node: u32,
+    pub is_shown: bool,
+}
+
+#[derive(Default)]
 pub(crate) struct CasePlay {
     pub seat: Option<Seat>,
     /// The node of a set of printed cards or entities.

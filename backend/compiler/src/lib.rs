@@ -17,6 +17,7 @@ pub mod limits;
 mod message;
 mod number;
 mod play_warnings;
+mod quoting;
 pub mod schema;
 mod sheet;
 mod shipped;
@@ -27,7 +28,7 @@ pub mod text;
 mod trial;
 
 use carom_rules::{Format, LoadError, Meter, Ruleset, compiled::Compiled};
-pub use cases::{CaseResult, Cases, compile_cases};
+pub use cases::{CaseResult, Cases, TraceKind, TraceLine, compile_cases};
 pub use changes::{Change, Edit, Part, changes};
 pub use errors::{Error, Errors};
 pub use languages::{LanguageStatus, TextRow};

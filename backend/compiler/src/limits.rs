@@ -18,3 +18,6 @@ pub const MAX_ATTRIBUTES: usize = 32;
 /// Test cases of one ruleset.
 pub const MAX_CASES: usize = 5_000;
 pub const MAX_CASE_STEPS: usize = 200;
+pub const MAX_TRACE_LINES: usize = 10_000;
+/// Lines of its trace that a failed case shows.
+pub const MAX_FAILURE_TRACE_LINES: usize = 60;

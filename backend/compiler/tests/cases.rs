@@ -11,6 +11,7 @@ fn assert_all_pass(game: &str, sources: &Sources) {
     let mut failed = Vec::new();
     for case in cases.run().filter(|case| !case.failures.is_empty()) {
         failed.extend(case.failures.iter().map(|it| format!("{}: {game}/{it}", case.name)));
+        failed.extend(case.trace.iter().map(ToString::to_string));
         failed.push(case.position.join("\n") + "\n");
     }
     assert!(cases.run().len() > 0, "{game} has no cases");
@@ -53,4 +54,32 @@ fn the_staple_cards_the_order_of_resolution_and_the_rarer_words_work() {
         sources.insert(name, fs::read(&path).unwrap());
     }
     assert_all_pass("language", &sources);
+}
+
+const REFERENCE: &str = include_str!("../../../docs/ruleset-reference.md");
+const PAGE: &str = include_str!("../../../docs/ruleset-cases.md");
+
+fn blocks<'p>(page: &'p str, language: &str) -> Vec<&'p str> {
+    let fence = format!("```{language}\n");
+    page.split(&fence).skip(1).map(|rest| rest.split_once("```").unwrap().0).collect()
+}
+
+#[test]
+fn the_pages_cases_pass_and_its_broken_card_has_the_trace_that_it_shows() {
+    let game = |files: &[(&str, &str)]| {
+        let mut sources = Sources::default();
+        sources.insert("ruleset.toml", blocks(REFERENCE, "toml")[0]);
+        files.iter().for_each(|&(name, text)| sources.insert(name, text));
+        sources
+    };
+    let [examples @ .., card, case] = &blocks(PAGE, "toml")[..] else { panic!("too few examples") };
+    assert!(examples.len() > 3);
+    for example in examples {
+        assert_all_pass("the page", &game(&[("tests/cards.toml", example)]));
+    }
+
+    let cases = compile_cases(&game(&[("crow.toml", card), ("tests/crow.toml", case)])).unwrap();
+    let trace = cases.run().next().unwrap().trace;
+    let trace: String = trace.iter().map(|line| format!("{line}\n")).collect();
+    assert!(trace == blocks(PAGE, "text")[0], "the trace is:\n{trace}");
 }

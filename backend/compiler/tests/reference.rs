@@ -1,12 +1,11 @@
 //! Holds the designer's pages to the compiler.
 
-use carom_compiler::{Sources, compile, compile_cases, compile_with_warnings};
+use carom_compiler::{Sources, compile, compile_with_warnings};
 
 const REFERENCE: &str = include_str!("../../../docs/ruleset-reference.md");
 const WORDS: &str = include_str!("../../../docs/ruleset-words.md");
 const FRAMES: &str = include_str!("../../../docs/ruleset-frames.md");
 const SEATS: &str = include_str!("../../../docs/ruleset-seats.md");
-const TOOLS: &str = include_str!("../../../docs/ruleset-tools.md");
 
 fn examples(page: &str) -> impl Iterator<Item = &str> {
     page.split("```toml\n").skip(1).map(|rest| rest.split_once("```").unwrap().0)
@@ -41,13 +40,6 @@ fn each_example_of_seats_can_be_added_to_that_pages_first() {
             compile_with_warnings(&sources).unwrap_or_else(|errors| panic!("{errors}"));
         assert_eq!(warnings, []);
     }
-}
-
-#[test]
-fn the_example_of_a_case_passes() {
-    let sources = whole_game_with("tests/cards.toml", examples(TOOLS).next().unwrap());
-    let cases = compile_cases(&sources).unwrap_or_else(|errors| panic!("{errors}"));
-    assert_eq!(cases.run().map(|case| case.failures).collect::<Vec<_>>(), [[]]);
 }
 
 #[test]

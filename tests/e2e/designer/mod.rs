@@ -6,6 +6,7 @@ mod games;
 mod languages;
 mod live_text;
 mod publishing;
+mod traces;
 mod tutorial;
 mod versions;
 mod warnings;

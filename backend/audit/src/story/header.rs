@@ -14,6 +14,8 @@ pub struct Header {
     pub match_id: Uuid,
     pub ruleset: String,
     pub ruleset_hash: String,
+    /// The format that limited its decks and pools, if one did.
+    pub format: Option<String>,
     pub queue: Option<String>,
     pub pace: Pace,
     pub seats: Vec<Occupant>,
@@ -58,6 +60,7 @@ impl Header {
             match_id: summary.match_id,
             ruleset: summary.ruleset.clone(),
             ruleset_hash: hex::encode(&summary.ruleset_hash),
+            format: (!start.card_format.is_empty()).then(|| start.card_format.clone()),
             queue: summary.queue.clone(),
             pace: start.pace(),
             seats: (0..count).map(occupant).collect(),

@@ -2,26 +2,36 @@
 
 use std::collections::BTreeMap;
 
-use carom_protocol::{self as wire, RejectionCode};
+use carom_protocol::RejectionCode;
 use carom_rules::{
     Seat, SeatSet,
     compiled::Type,
     limits::{MAX_LISTED, MAX_NUMBER, MAX_TARGETS},
 };
 
-use super::{Builder, Context, arena::COORDINATE, fields::Fields};
+use super::{Builder, Context, arena::COORDINATE};
 use crate::{
     compiled_case::{
-        Case, CaseAction, CasePlay, Expectation, Operand, Pick, Winner, rejection_name,
+        Case, CaseAction, CasePass, CasePlay, CompiledCases, Expectation, Operand, Pick, Winner, rejection_name,
     },
     document::{Data, Value},
     keys,
     limits::{MAX_CASE_STEPS, MAX_CASES},
+    quoting::quoted,
     syntax::{self, Expression, Form},
 };
 
+fn has_content(value: &Value) -> bool {
+    match &value.data {
+        Data::List(items) => !items.is_empty(),
+        Data::Table(table) => table.values().any(has_content),
+        _ => true,
+    }
+}
+
 impl Builder<'_> {
-    pub(super) fn cases(&mut self, files: &[Value]) -> Vec<Case> {
+    pub(super) fn cases(&mut self, files: &[Value]) -> CompiledCases {
+        let map = self.finish_source_map();
         let mut written = Vec::new();
         let mut names = BTreeMap::new();
         for file in files {
@@ -37,41 +47,38 @@ impl Builder<'_> {
         }
         written.sort_by_key(|(_, value, _)| value.key_at);
         self.limit(&mut written, MAX_CASES, "cases", |(_, value, _)| value.key_at);
-        written
-            .into_iter()
-            .map(|(name, value, defaults)| self.case(name, value, defaults))
-            .collect()
+        let cases = written.into_iter().map(|(name, value, defaults)| self.case(name, value, defaults));
+        CompiledCases { cases: cases.collect(), map }
     }
 
     fn case(&mut self, name: &str, value: &Value, defaults: Option<&Value>) -> Case {
         let own = self.section(value, &keys::CASE);
-        let fields = Fields { inherited: defaults, ..own };
-        let table = self.table(fields, false);
-        let seats = SeatSet::of_match(table.most).unwrap_or_default();
-        let start = self.start(fields, &table, false, &keys::SIDE);
-        // The space keeps this name apart from those of the ruleset's own scenarios, which have none.
-        let scenario = format!("case {name}");
-        let listing = wire::ScenarioInfo { teams: table.teams, ..Default::default() };
-        self.add_scenario(&scenario, start, listing);
+        let (start, seats) = self.case_start(name, value, defaults);
 
         let mut written: Vec<_> = own.items("do").collect();
         self.limit(&mut written, MAX_CASE_STEPS, "steps", |step| step.at);
         let has_check = |table: &Value| {
-            let checks = ["expect", "winner", "ranks", "rejected", "fizzles"];
-            checks.iter().any(|key| table.get(key).is_some_and(|it| !it.items().is_empty()))
+            let others = ["winner", "ranks", "rejected", "fizzles"];
+            let mut checks = keys::CASE_CHECK.keys().map(|key| key.name).chain(others);
+            checks.any(|key| table.get(key).is_some_and(has_content))
         };
         if !has_check(value) && !written.iter().copied().any(has_check) {
             self.report.error(value.key_at, "this case checks nothing: it needs an `expect`");
         }
-        let mut actions: Vec<_> = written
-            .into_iter()
-            .filter_map(|step| Some((step.at, self.case_action(step, seats)?)))
-            .collect();
-        actions.extend(own.get("expect").map(|it| (it.at, self.expectations(it))));
+        let mut actions = Vec::new();
+        for step in written {
+            let is_check = keys::CASE_CHECK.keys().any(|key| step.get(key.name).is_some());
+            if is_check && ["play", "pass", "concede", "pick"].iter().all(|it| step.get(it).is_none()) {
+                self.check_keys(step, &keys::CASE_CHECK);
+                actions.extend(self.checks(step, seats, false));
+            } else {
+                actions.extend(self.case_action(step, seats).map(|action| (step.at, action)));
+            }
+        }
+        actions.extend(self.checks(value, seats, true));
         actions.extend(own.get("winner").map(|it| (it.at, self.winner(it, seats))));
         actions.extend(own.get("ranks").map(|it| (it.at, self.ranks(it, seats))));
-        let seed = self.count(fields.get("seed"), 0..=MAX_NUMBER as u32).unwrap_or(0);
-        Case { name: name.to_owned(), at: value.key_at, scenario, seed, actions }
+        Case { name: name.to_owned(), at: value.key_at, start, actions }
     }
 
     fn case_action(&mut self, value: &Value, seats: SeatSet) -> Option<CaseAction> {
@@ -83,18 +90,12 @@ impl Builder<'_> {
                 _ => CaseAction::Timeout,
             });
         }
-        if let Some(seat) = value.get("pass") {
-            self.check_keys(value, &keys::CASE_PASS);
-            let rejected = self.rejection(value.get("rejected"));
-            return Some(CaseAction::Pass { seat: self.seat(Some(seat), seats)?, rejected });
+        if value.get("pass").is_some() {
+            return self.case_pass(value, seats).map(CaseAction::Pass);
         }
         if let Some(seat) = value.get("concede") {
             self.check_keys(value, &keys::CASE_CONCEDE);
             return self.seat(Some(seat), seats).map(CaseAction::Concede);
-        }
-        if let Some(expect) = value.get("expect") {
-            self.check_keys(value, &keys::CASE_CHECK);
-            return Some(self.expectations(expect));
         }
         if let Some(picks) = value.get("pick") {
             self.check_keys(value, &keys::CASE_PICK);
@@ -102,6 +103,12 @@ impl Builder<'_> {
             return Some(CaseAction::Pick { seat: self.seat(value.get("seat"), seats), picks });
         }
         self.case_play(value, seats).map(CaseAction::Play)
+    }
+
+    pub(super) fn case_pass(&mut self, value: &Value, seats: SeatSet) -> Option<CasePass> {
+        self.check_keys(value, &keys::CASE_PASS);
+        let rejected = self.rejection(value.get("rejected"));
+        Some(CasePass { seat: self.seat(value.get("pass"), seats)?, rejected })
     }
 
     fn seat(&mut self, value: Option<&Value>, seats: SeatSet) -> Option<Seat> {
@@ -152,7 +159,7 @@ impl Builder<'_> {
         codes.find(|&code| rejection_name(code) == name)
     }
 
-    fn case_play(&mut self, value: &Value, seats: SeatSet) -> Option<CasePlay> {
+    pub(super) fn case_play(&mut self, value: &Value, seats: SeatSet) -> Option<CasePlay> {
         let fields = self.section(value, &keys::CASE_PLAY);
         let card = self.required(value, "play");
         let mut targets: Vec<_> = fields.items("target").collect();
@@ -178,7 +185,7 @@ impl Builder<'_> {
         })
     }
 
-    fn expectations(&mut self, value: &Value) -> CaseAction {
+    pub(super) fn expectations(&mut self, value: &Value) -> CaseAction {
         CaseAction::Expect(value.items().iter().filter_map(|item| self.expectation(item)).collect())
     }
 
@@ -223,26 +230,3 @@ impl Builder<'_> {
     }
 }
 
-/// Writes a parsed expression back as text.
-fn quoted(parsed: &Expression) -> String {
-    let operand = |inner: &Expression| match inner.form {
-        Form::Binary(..) | Form::Not(_) => format!("({})", quoted(inner)),
-        _ => quoted(inner),
-    };
-    match &parsed.form {
-        Form::Number(thousandths) => crate::number::written(*thousandths),
-        Form::Named(name, body) => format!("{name}: {}", quoted(body)),
-        Form::Not(inner) => format!("not {}", operand(inner)),
-        Form::Filter(parts) => format!("{}[{}]", operand(&parts[0]), quoted(&parts[1])),
-        Form::Binary(operator, sides) => {
-            format!("{} {operator} {}", operand(&sides[0]), operand(&sides[1]))
-        }
-        Form::Word { receiver, name, args } => {
-            let receiver = receiver.as_ref().map_or(String::new(), |it| operand(it) + ".");
-            let args: Vec<_> = args.iter().map(quoted).collect();
-            let args =
-                if args.is_empty() { String::new() } else { format!("({})", args.join(", ")) };
-            format!("{receiver}{name}{args}")
-        }
-    }
-}

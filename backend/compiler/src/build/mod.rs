@@ -4,6 +4,8 @@
 mod actions;
 mod arena;
 mod cards;
+mod case_checks;
+mod case_starts;
 mod cases;
 mod decks;
 mod definitions;
@@ -50,7 +52,7 @@ use values::Values;
 pub(crate) use warnings::has_node;
 
 use crate::{
-    compiled_case::Case,
+    compiled_case::CompiledCases,
     document::Value,
     errors::{Report, Span},
     keys,
@@ -66,7 +68,7 @@ pub(crate) fn build(
     root: &Value,
     case_files: &[Value],
     report: &mut Report,
-) -> (Compiled, Vec<Case>) {
+) -> (Compiled, CompiledCases) {
     let (compiled, cases, _) = build_with_texts(root, case_files, report);
     (compiled, cases)
 }
@@ -76,7 +78,7 @@ pub(crate) fn build_with_texts(
     root: &Value,
     case_files: &[Value],
     report: &mut Report,
-) -> (Compiled, Vec<Case>, Texts) {
+) -> (Compiled, CompiledCases, Texts) {
     let out = Compiled {
         nodes: vec![Node::default()],
         traits: vec![Traits::default()],

@@ -1,7 +1,7 @@
 //! Turns a case's play or pick, which names cards and sets, into the command that a client would send.
 
 use carom_protocol::{self as wire, RejectionCode};
-use carom_rules::{Member, Ruleset, Seat, State, Viewer, turn_flow::TurnFlow};
+use carom_rules::{Member, Ruleset, Seat, State, Viewer, first_play, turn_flow::TurnFlow};
 
 use crate::compiled_case::{CasePlay, Pick};
 
@@ -65,6 +65,32 @@ pub(super) fn play(
         cell: written.cell,
         place: written.place,
         end_turn: false,
+    })
+}
+
+/// As [`play`], and whatever `written` leaves open is chosen as the play allows.
+pub(super) fn any_such_play(
+    rules: &Ruleset,
+    flow: &TurnFlow,
+    seat: Seat,
+    written: &CasePlay,
+) -> Result<wire::Play, String> {
+    let play = play(rules, flow, seat, written)?;
+    let options = flow.options(rules, seat).plays;
+    let is_its = |it: &&wire::PlayOption| {
+        (it.entity, it.ability, it.mode) == (play.entity, play.ability, play.mode)
+    };
+    let Some(option) = options.iter().find(is_its) else { return Ok(play) };
+    let first = first_play(rules.catalogue(), option);
+    let aimed = if written.targets.is_empty() { first } else { play };
+    Ok(wire::Play {
+        target: aimed.target,
+        further_targets: aimed.further_targets,
+        lane: if play.lane == 0 { first.lane } else { play.lane },
+        cell: if play.cell == 0 { first.cell } else { play.cell },
+        aim: play.aim.or(first.aim),
+        place: play.place.or(first.place),
+        ..play
     })
 }
 

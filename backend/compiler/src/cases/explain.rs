@@ -1,15 +1,18 @@
 //! Says what a case found, in the ruleset's own words.
 
 use carom_protocol::{self as wire, SeatResult};
-use carom_rules::{Ruleset, Seat, State, compiled::Type};
+use carom_rules::{Ruleset, Seat, State, Viewer, compiled::Type};
 
 use crate::{
-    compiled_case::{Expectation, Operand, Winner},
+    compiled_case::{Expectation, Operand, ViewCheck, Winner},
     number::written,
 };
 
 /// A case's conditions are read with seat 0 as `me`.
 const ME: Seat = Seat::PAIR[0];
+
+/// A list in a trace or a message names this many members.
+const MAX_LISTED: usize = 10;
 
 const DRAW: &str = "a draw";
 const LOSS: &str = "a loss for every seat";
@@ -36,6 +39,32 @@ fn value(rules: &Ruleset, state: &State, operand: &Operand) -> String {
             let members = state.probe_set(rules, ME, operand.node).into_iter();
             candidates(rules, members.map(|it| wire::Candidate { card: it.card, ..it.candidate }))
         }
+    }
+}
+
+/// Why the viewer is not shown what the check says, if it is not.
+pub(super) fn why_not_seen(rules: &Ruleset, state: &State, check: &ViewCheck) -> Option<String> {
+    let members = state.with_sight(rules, ME, 0, |it| it.members_shown_to(check.viewer, check.node));
+    if members.is_empty() {
+        return Some("this set is empty, so it checks nothing".to_owned());
+    }
+    let wrong = members.into_iter().filter(|(_, is_shown)| *is_shown != check.is_shown);
+    let wrong: Vec<_> = wrong.map(|(name, _)| name).collect();
+    let viewer = match check.viewer {
+        Viewer::Seat(seat) => format!("seat {}", seat.number()),
+        Viewer::Spectator => "a spectator".to_owned(),
+    };
+    let (wanted, found) =
+        if check.is_shown { ("shown to", "does not show") } else { ("hidden from", "shows") };
+    (!wrong.is_empty())
+        .then(|| format!("expected this to be {wanted} {viewer}, but its view {found} {}", listed(&wrong)))
+}
+
+pub(super) fn listed(names: &[String]) -> String {
+    match names.split_at_checked(MAX_LISTED) {
+        _ if names.is_empty() => "empty".to_owned(),
+        Some((first, rest @ [_, ..])) => format!("[{}, and {} more]", first.join(", "), rest.len()),
+        _ => format!("[{}]", names.join(", ")),
     }
 }
 
@@ -69,9 +98,19 @@ pub(super) fn check_winner(state: &State, expected: Winner) -> Result<(), String
         Winner::Draw => DRAW.to_owned(),
         Winner::Nobody => LOSS.to_owned(),
     };
-    let Some(outcome) = state.outcome() else {
+    let Some((actual, winners)) = ending(state) else {
         return Err(format!("expected {wanted}, but the match goes on"));
     };
+    match expected {
+        Winner::Seat(seat) if winners.contains(&seat.number()) => Ok(()),
+        _ if actual == wanted => Ok(()),
+        _ => Err(format!("expected {wanted}, but it was {actual}")),
+    }
+}
+
+/// How the match ended, if it has, and the seats that won.
+pub(super) fn ending(state: &State) -> Option<(String, Vec<u32>)> {
+    let outcome = state.outcome()?;
     let with = |result: SeatResult| -> Vec<u32> {
         let seats = state.seats().iter().map(Seat::number);
         seats
@@ -79,17 +118,13 @@ pub(super) fn check_winner(state: &State, expected: Winner) -> Result<(), String
             .collect()
     };
     let winners = with(SeatResult::Won);
-    let actual = match winners[..] {
+    let words = match winners[..] {
         [] if with(SeatResult::Drew).is_empty() => LOSS.to_owned(),
         [] => DRAW.to_owned(),
         [seat] => format!("a win for seat {seat}"),
         _ => format!("a win for seats {winners:?}"),
     };
-    match expected {
-        Winner::Seat(seat) if winners.contains(&seat.number()) => Ok(()),
-        _ if actual == wanted => Ok(()),
-        _ => Err(format!("expected {wanted}, but it was {actual}")),
-    }
+    Some((words, winners))
 }
 
 pub(super) fn check_ranks(state: &State, expected: &[u32]) -> Result<(), String> {

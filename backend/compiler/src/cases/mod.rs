@@ -4,24 +4,49 @@
 //! Cases are compiled into a private copy of the ruleset, so they never change its hash.
 
 mod commands;
+mod events;
 mod explain;
 #[cfg(test)]
 mod frame_tests;
+mod observer;
 mod position;
 mod run;
 #[cfg(test)]
 mod tests;
+mod trace;
+#[cfg(test)]
+mod trace_tests;
+#[cfg(test)]
+mod check_tests;
 
-use carom_rules::{Engine, Ruleset};
+use carom_rules::{Engine, LimitsReached, Ruleset, compiled::Compiled};
+pub use trace::{TraceKind, TraceLine};
 
-use crate::{Error, Errors, Sources, build, compiled_case::Case, document, errors::Report};
+use crate::{
+    Error, Errors, Sources, build,
+    compiled_case::{Case, CompiledCases},
+    document,
+    errors::{Report, Span},
+    source_map::SourceMap,
+};
 
 /// Compiled cases, in order of file and line.
 pub struct Cases {
-    rules: Ruleset,
+    game: Game,
     cases: Vec<Case>,
+}
+
+/// The ruleset that the cases run on, with what it takes to speak of it in the designer's words.
+struct Game {
+    rules: Ruleset,
+    /// What `rules` was loaded from.
+    compiled: Compiled,
+    map: SourceMap,
     report: Report,
 }
+
+/// What went wrong, and the action or the condition at which it did.
+type Failures = Vec<(Span, String)>;
 
 /// How one case came out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +56,10 @@ pub struct CaseResult {
     pub failures: Vec<Error>,
     /// For a case that failed, where its cards were when it stopped: a line for each zone.
     pub position: Vec<String>,
+    /// All of it from [`Cases::run_traced`]. Otherwise a case has one only if it failed, and a long
+    /// one lacks its middle.
+    pub trace: Vec<TraceLine>,
+    pub limits_reached: LimitsReached,
 }
 
 /// Compiles a ruleset with its cases. The errors cover both the ruleset and the cases.
@@ -38,9 +67,9 @@ pub fn compile_cases(sources: &Sources) -> Result<Cases, Errors> {
     let mut report = Report::default();
     let document = crate::read(sources, &mut report)?;
     let files = document::read_cases(sources, &mut report);
-    let (compiled, cases) = build::build(&document, &files, &mut report);
+    let (compiled, CompiledCases { cases, map }) = build::build(&document, &files, &mut report);
     let rules = crate::load(&compiled, &document, &mut report)?;
-    Ok(Cases { rules, cases, report })
+    Ok(Cases { game: Game { rules, compiled, map, report }, cases })
 }
 
 impl Cases {
@@ -56,21 +85,39 @@ impl Cases {
 
     /// As [`Self::run`], under this engine version.
     pub fn run_under(&self, engine: Engine) -> impl ExactSizeIterator<Item = CaseResult> {
-        self.cases.iter().map(move |case| run::run(&self.rules, engine, case, &self.report))
+        self.cases.iter().map(move |case| {
+            let result = run::run(&self.game, engine, case, false).0;
+            if result.failures.is_empty() {
+                return result;
+            }
+            let traced = run::run(&self.game, engine, case, true).0;
+            CaseResult { trace: trace::abridged(traced.trace), ..result }
+        })
     }
 
-    /// The cards that no case is named after. `zap_twice` is named after `zap`, unless there is a
-    /// card `zap_twice`.
+    /// As [`Self::run_under`], with the whole trace of each case.
+    pub fn run_traced(&self, engine: Engine) -> impl ExactSizeIterator<Item = CaseResult> {
+        self.cases.iter().map(move |case| run::run(&self.game, engine, case, true).0)
+    }
+
+    /// The cards that no case is named after.
     pub fn cards_without_a_case(&self) -> Vec<&str> {
-        let cards = self.rules.catalogue().cards.iter();
-        let cards: Vec<_> = cards.map(|card| card.name.as_str()).collect();
+        let cards = &self.game.rules.catalogue().cards;
         let mut untested = vec![true; cards.len()];
-        for Case { name, .. } in &self.cases {
-            let mut ends = [name.len()].into_iter().chain(name.rmatch_indices('_').map(|it| it.0));
-            if let Some(card) = ends.find_map(|end| cards.binary_search(&&name[..end]).ok()) {
-                untested[card] = false;
-            }
+        for card in self.cases.iter().filter_map(|case| self.game.card_of_case(&case.name)) {
+            untested[card] = false;
         }
-        cards.into_iter().zip(untested).filter_map(|(card, left)| left.then_some(card)).collect()
+        let untested = cards.iter().zip(untested).filter(|(_, is_left)| *is_left);
+        untested.map(|(card, _)| card.name.as_str()).collect()
+    }
+}
+
+impl Game {
+    /// The card that a case is named after. `zap_twice` is named after `zap`, unless there is a card
+    /// `zap_twice`.
+    fn card_of_case(&self, name: &str) -> Option<usize> {
+        let cards = &self.rules.catalogue().cards;
+        let mut ends = [name.len()].into_iter().chain(name.rmatch_indices('_').map(|it| it.0));
+        ends.find_map(|end| cards.binary_search_by(|card| card.name.as_str().cmp(&name[..end])).ok())
     }
 }

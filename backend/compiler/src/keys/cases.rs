@@ -1,8 +1,8 @@
 //! The keys of the files under `tests/`.
 
 use super::{
-    Key, SIDE, START_KEYS, Section,
-    Shape::{self, Either, Expression, Flag, List, Map, OneOf, Pair, Table, Whole},
+    Key, LISTENING_ZONES, SEAT_KEYS, SIDE, START_KEYS, Section,
+    Shape::{self, Either, Expression, Flag, List, Map, Name, NameOr, OneOf, Pair, Table, Whole},
     WRITTEN_PLAY_KEYS, key, seat_keys, section,
 };
 
@@ -28,7 +28,20 @@ const STEP: Shape = Either(&[
     Table(&CASE_PICK),
     Table(&CASE_CHECK),
 ]);
-const EXPECT: Key = key("expect", List(&Expression), "Conditions that must hold, read as seat 0.");
+const EVENTS: Shape = List(&Either(&[Name, Table(&CASE_EVENT)]));
+const ATTEMPTS: Shape = List(&Either(&[Expression, Table(&CASE_PLAY), Table(&CASE_PASS)]));
+
+/// The keys that check something, in a step or at the end of a case.
+#[rustfmt::skip]
+const CHECK_KEYS: &[Key] = &[
+    key("expect", List(&Expression), "Conditions that must hold, read as seat 0."),
+    key("happens", EVENTS, "Events that must have happened, in this order."),
+    key("never", EVENTS, "Events that must not have happened."),
+    key("shown_to", Table(&CASE_VIEWERS), "For each viewer, cards whose faces its view must show."),
+    key("hidden_from", Table(&CASE_VIEWERS), "For each viewer, cards whose faces its view must not show."),
+    key("may", ATTEMPTS, "Plays and passes that would be accepted. None is made."),
+    key("may_not", ATTEMPTS, "Plays and passes that would be rejected, each with its `rejected`."),
+];
 
 #[rustfmt::skip]
 pub const CASE_FILE: Section = section("case file", &[&[
@@ -36,15 +49,19 @@ pub const CASE_FILE: Section = section("case file", &[&[
     key("cases", Map(&Table(&CASE)), "The cases. Start each name with that of the card that it tests."),
 ]]);
 
-const SEED: Key = key("seed", Whole, "Decides every roll and random pick.");
+/// The keys of a case's start that a scenario's lacks.
+#[rustfmt::skip]
+const SETUP_KEYS: &[Key] = &[
+    key("seed", Whole, "Decides every shuffle, roll and random pick."),
+    key("deal", Flag, "Whether it starts like a real match. A seat's `deck` may then name a starter deck."),
+    key("format", Name, "The format that it is played in."),
+];
 
-pub const CASE_DEFAULTS: Section = section("defaults", &[START_KEYS, &seat_keys(&SIDE), &[SEED]]);
+pub const CASE_DEFAULTS: Section = section("defaults", &[START_KEYS, &seat_keys(&SIDE), SETUP_KEYS]);
 
 #[rustfmt::skip]
-pub const CASE: Section = section("case", &[START_KEYS, &seat_keys(&SIDE), &[
-    SEED,
+pub const CASE: Section = section("case", &[START_KEYS, &seat_keys(&SIDE), SETUP_KEYS, CHECK_KEYS, &[
     key("do", List(&STEP), "Its steps, in order."),
-    EXPECT,
     key("winner", Either(&[Whole, OneOf(NO_WINNER)]), "A seat that must have won, \"draw\", or \"nobody\" if all must have lost."),
     key("ranks", List(&Whole), "The rank with which each seat must have finished."),
 ]]);
@@ -81,4 +98,28 @@ pub const CASE_PASS: Section = section("pass", &[&[
 pub const CASE_CONCEDE: Section =
     section("concession", &[&[key("concede", Whole, "The seat that concedes.")]]);
 
-pub const CASE_CHECK: Section = section("check", &[&[EXPECT]]);
+pub const CASE_CHECK: Section = section("check", &[CHECK_KEYS]);
+
+#[rustfmt::skip]
+pub const CASE_EVENT: Section = section("expected event", &[&[
+    key("event", Name, "The event, as a trigger names it."),
+    key("of", Expression, "A set or a filter for what it is about, read as seat 0."),
+    key("by", Expression, "Likewise for its source."),
+    key("amount", Whole, "Its `event.amount`."),
+    key("if", Expression, "A condition that held when it happened."),
+    key("phase", Name, "For `phase_start` and `phase_end`: the phase."),
+    key("stat", Name, "For `stat_change`: the stat."),
+    key("zone", NameOr(LISTENING_ZONES), "For `enter` and `leave`: the zone."),
+]]);
+
+const SEEN: Key = key("spectator", List(&Expression), "Sets of cards, read as seat 0.");
+
+pub const CASE_VIEWERS: Section = section("viewer", &[&{
+    let mut keys = [SEEN; SEAT_KEYS.len() + 1];
+    let mut seat = 0;
+    while seat < SEAT_KEYS.len() {
+        keys[seat].name = SEAT_KEYS[seat];
+        seat += 1;
+    }
+    keys
+}]);

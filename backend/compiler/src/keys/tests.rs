@@ -11,7 +11,7 @@ const SEATS_PAGE: &str = include_str!("../../../../docs/ruleset-seats.md");
 const FORMATS: &str = include_str!("../../../../docs/ruleset-formats.md");
 const SHEETS: &str = include_str!("../../../../docs/ruleset-sheets.md");
 const LANGUAGES: &str = include_str!("../../../../docs/ruleset-languages.md");
-const TOOLS: &str = include_str!("../../../../docs/ruleset-tools.md");
+const CASES: &str = include_str!("../../../../docs/ruleset-cases.md");
 
 /// Every section, the outermost first.
 #[rustfmt::skip]
@@ -53,10 +53,10 @@ fn every_key_has_a_row() {
         [""; 0]
     );
     assert_eq!(keys_with_no_row(&[&FORMAT], &[FORMATS]), [""; 0]);
-    let of_cases = [&CASE, &CASE_PLAY, &CASE_PASS, &CASE_CONCEDE, &CASE_PICK, &CASE_CANDIDATE];
+    let of_cases = [&CASE, &CASE_PLAY, &CASE_PASS, &CASE_CONCEDE, &CASE_PICK, &CASE_CANDIDATE, &CASE_EVENT];
     // One row stands for all seats, and names the first and the last.
-    assert_eq!(keys_with_no_row(&of_cases, &[TOOLS]), SEAT_KEYS[1..7]);
-    assert!(REJECTIONS.iter().all(|name| TOOLS.contains(&format!("`{name}`"))));
+    assert_eq!(keys_with_no_row(&of_cases, &[CASES]), SEAT_KEYS[1..7]);
+    assert!(REJECTIONS.iter().all(|name| CASES.contains(&format!("`{name}`"))));
 }
 
 #[test]

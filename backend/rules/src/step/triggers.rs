@@ -5,6 +5,7 @@ use carom_protocol::EventKind;
 
 use super::{FullEvent, Resolver, events::EntitySnapshot, zones::Placement};
 use crate::{
+    Limit,
     compiled::{Destination, Event},
     limits::MAX_INTERRUPTS,
     nodes::Amendment,
@@ -143,9 +144,11 @@ impl Resolver<'_> {
     ) -> Option<EventFacts> {
         self.trace_heard(cause, event, true, facts);
         if !self.rules.has_trigger_for(event, true)
-            || self.is_over_budget()
-            || self.proposals.len() >= MAX_INTERRUPTS
-        {
+            || self.is_over_budget() {
+            return Some(facts);
+        }
+        if self.proposals.len() >= MAX_INTERRUPTS {
+            self.note_limit(Limit::Interrupts);
             return Some(facts);
         }
         // While a play is contested, looking for its triggers would read every aura once more.

@@ -23,7 +23,7 @@ use carom_protocol::{self as wire, command_action::Kind};
 pub use run::{StepCause, StepError, StepOutput, StepRequest};
 
 use crate::{
-    Meter, PerSeat, Ruleset, Seat, SeatSet, Setup, SetupError, State, Usage, limits::MAX_READS,
+    Meter, PerSeat, Ruleset, Seat, SeatSet, Setup, SetupError, State, Usage, limits::MAX_READS, trace::Tracer,
 };
 
 /// Names one command of a match. Each seat numbers its commands from 1, rejected ones included.
@@ -94,7 +94,17 @@ impl TurnFlow {
         setup: &Setup,
         meter: &Meter,
     ) -> Result<Self, SetupError> {
-        let state = State::start_metered(rules, setup, meter)?;
+        Self::start_traced(rules, setup, meter, None)
+    }
+
+    /// As [`Self::start_metered`], and tells the tracer why each thing happens.
+    pub fn start_traced(
+        rules: &Ruleset,
+        setup: &Setup,
+        meter: &Meter,
+        tracer: Option<Tracer>,
+    ) -> Result<Self, SetupError> {
+        let state = State::start_traced(rules, setup, meter, tracer)?;
         let seats = state.seats();
         Ok(Self {
             standing_passes: PerSeat::defaults(seats),
