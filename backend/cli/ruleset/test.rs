@@ -102,7 +102,10 @@ fn show_failure(case: &CaseResult, is_asked_for: bool, dir: &Path, output: Outpu
 
 fn trace_text(trace: &[TraceLine]) -> String {
     // Control characters are replaced, so that a file's name or text cannot control the terminal.
-    trace.iter().map(|line| format!("  {}\n", line.to_string().replace(char::is_control, " "))).collect()
+    trace
+        .iter()
+        .map(|line| format!("  {}\n", line.to_string().replace(char::is_control, " ")))
+        .collect()
 }
 
 fn trace_object(case: &CaseResult) -> Value {

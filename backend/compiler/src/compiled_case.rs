@@ -2,7 +2,10 @@
 //! into the nodes of the ruleset that the case was compiled with.
 
 use carom_protocol::{Deck, Point, RejectionCode};
-use carom_rules::{Seat, Viewer, compiled::{EventName, Type}};
+use carom_rules::{
+    Seat, Viewer,
+    compiled::{EventName, Type},
+};
 
 use crate::{errors::Span, source_map::SourceMap};
 

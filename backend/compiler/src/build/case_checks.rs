@@ -45,7 +45,8 @@ impl Builder<'_> {
         checks.extend(table.get("expect").map(|it| (it.at, self.expectations(it))));
         for (key, is_shown) in [("shown_to", true), ("hidden_from", false)] {
             let Some(viewers) = table.get(key) else { continue };
-            checks.push((viewers.at, CaseAction::Views(self.view_checks(viewers, is_shown, seats))));
+            checks
+                .push((viewers.at, CaseAction::Views(self.view_checks(viewers, is_shown, seats))));
         }
         checks
     }
@@ -85,14 +86,17 @@ impl Builder<'_> {
         };
         let name = EventName::from_index(self.named(named, Names::Event)?);
         let event = name.event();
-        for key in keys::ABOUT.keys().map(|key| key.name).filter(|&key| Some(key) != about_key(event)) {
+        for key in
+            keys::ABOUT.keys().map(|key| key.name).filter(|&key| Some(key) != about_key(event))
+        {
             if let Some(odd) = value.get(key) {
                 self.report.error(odd.key_at, format!("this event has no `{key}`"));
             }
         }
         let subjects = Subjects { of: value.get("of"), by: value.get("by") };
         if let Some(of) = subjects.of.filter(|of| of.as_text() == Some("self")) {
-            self.report.error(of.at, "a case has no `self`; name the card, or write `me` for seat 0");
+            self.report
+                .error(of.at, "a case has no `self`; name the card, or write `me` for seat 0");
         }
         let context = Context { event: true, ..Context::default() };
         let mut conditions = self.subject_conditions(value.at, event, subjects, None, context);
@@ -113,7 +117,10 @@ impl Builder<'_> {
             let viewer = match keys::SEAT_KEYS.iter().position(|seat| *seat == key) {
                 None => Some(Viewer::Spectator),
                 Some(number) => seats.get(number as u32).map(Viewer::Seat).or_else(|| {
-                    self.fail(sets.key_at, format!("this case has no seat after {}", seats.len() - 1))
+                    self.fail(
+                        sets.key_at,
+                        format!("this case has no seat after {}", seats.len() - 1),
+                    )
                 }),
             };
             for set in self.check_items(Some(sets)) {

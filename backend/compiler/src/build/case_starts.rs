@@ -55,8 +55,14 @@ impl Builder<'_> {
 
     /// The deck that a seat brings to the deal. Unless the seat lists its cards, its `deck` and its
     /// `hero` are taken out of the tables, so that the scenario does not place them.
-    fn take_deck(&mut self, seat: &str, own: &mut Value, defaults: &mut Option<Value>) -> wire::Deck {
-        let side = Fields { own: own.get(seat), inherited: defaults.as_ref().and_then(|it| it.get(seat)) };
+    fn take_deck(
+        &mut self,
+        seat: &str,
+        own: &mut Value,
+        defaults: &mut Option<Value>,
+    ) -> wire::Deck {
+        let side =
+            Fields { own: own.get(seat), inherited: defaults.as_ref().and_then(|it| it.get(seat)) };
         if side.get("deck").is_some_and(|deck| deck.as_text().is_none()) {
             return wire::Deck::default();
         }

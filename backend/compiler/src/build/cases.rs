@@ -12,7 +12,8 @@ use carom_rules::{
 use super::{Builder, Context, arena::COORDINATE};
 use crate::{
     compiled_case::{
-        Case, CaseAction, CasePass, CasePlay, CompiledCases, Expectation, Operand, Pick, Winner, rejection_name,
+        Case, CaseAction, CasePass, CasePlay, CompiledCases, Expectation, Operand, Pick, Winner,
+        rejection_name,
     },
     document::{Data, Value},
     keys,
@@ -47,7 +48,8 @@ impl Builder<'_> {
         }
         written.sort_by_key(|(_, value, _)| value.key_at);
         self.limit(&mut written, MAX_CASES, "cases", |(_, value, _)| value.key_at);
-        let cases = written.into_iter().map(|(name, value, defaults)| self.case(name, value, defaults));
+        let cases =
+            written.into_iter().map(|(name, value, defaults)| self.case(name, value, defaults));
         CompiledCases { cases: cases.collect(), map }
     }
 
@@ -68,7 +70,9 @@ impl Builder<'_> {
         let mut actions = Vec::new();
         for step in written {
             let is_check = keys::CASE_CHECK.keys().any(|key| step.get(key.name).is_some());
-            if is_check && ["play", "pass", "concede", "pick"].iter().all(|it| step.get(it).is_none()) {
+            if is_check
+                && ["play", "pass", "concede", "pick"].iter().all(|it| step.get(it).is_none())
+            {
                 self.check_keys(step, &keys::CASE_CHECK);
                 actions.extend(self.checks(step, seats, false));
             } else {
@@ -229,4 +233,3 @@ impl Builder<'_> {
         }
     }
 }
-

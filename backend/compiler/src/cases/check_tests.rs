@@ -110,7 +110,10 @@ fn events_are_expected_in_order_with_the_keys_of_a_trigger() {
         ("happens = { event = 'damage', amount = 3 }", "{ of = wolf #8, by = zap #3, amount = 2 }"),
         ("happens = { event = 'damage', by = 'wolf' }", "those of its kind were"),
         ("happens = { event = 'death', if = 'turn == 1' }", "those of its kind were"),
-        ("never = ['heal',\n'death']", "4: expected this never to happen, but it did: { of = wolf #8 }"),
+        (
+            "never = ['heal',\n'death']",
+            "4: expected this never to happen, but it did: { of = wolf #8 }",
+        ),
     ] {
         assert_fails(&format!("{ZAP}\n{check}"), words);
     }
@@ -128,7 +131,10 @@ fn what_a_viewer_is_shown_is_read_from_its_view() {
     let case = "shown_to = { seat_0 = ['hand', 'secrets'], spectator = 'foes' }
         hidden_from = { seat_1 = 'hand + secrets', spectator = 'secrets' }";
     assert_eq!(failures(case), [""; 0]);
-    assert_fails("shown_to.seat_1 = 'secrets'", "shown to seat 1, but its view does not show [trap");
+    assert_fails(
+        "shown_to.seat_1 = 'secrets'",
+        "shown to seat 1, but its view does not show [trap",
+    );
     assert_fails("hidden_from.spectator = 'hand + foes[wolf]'", "but its view shows [wolf #8]");
     assert_fails("hidden_from.seat_1 = 'deck'", "this set is empty");
 }
@@ -164,8 +170,11 @@ fn a_mistake_in_these_keys_is_an_error_at_its_line() {
     ] {
         let errors = compile_cases(&with_case(&format!("{line}\nexpect = 'true'"))).err();
         let errors = errors.unwrap_or_else(|| panic!("{line} has no error"));
-        let found: Vec<_> =
-            errors.0.iter().map(|it| (it.line, it.message.contains(words), it.near.as_deref())).collect();
+        let found: Vec<_> = errors
+            .0
+            .iter()
+            .map(|it| (it.line, it.message.contains(words), it.near.as_deref()))
+            .collect();
         assert_eq!(found, [(2, true, near)], "{errors}");
     }
     let errors = compile_cases(&with_case("happens = []\nshown_to.seat_0 = []")).err().unwrap();

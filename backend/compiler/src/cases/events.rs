@@ -82,7 +82,9 @@ impl Progress<'_> {
                 self.matched += 1;
                 self.near_misses.clear();
             }
-            Some(next) if next.is_of_kind(event, sight) && self.near_misses.len() < MAX_NEAR_MISSES => {
+            Some(next)
+                if next.is_of_kind(event, sight) && self.near_misses.len() < MAX_NEAR_MISSES =>
+            {
                 self.near_misses.push(with_keys(catalogue, event, sight));
             }
             _ => {}
@@ -105,7 +107,8 @@ impl Progress<'_> {
             failures.push((missing.at, format!("expected this to happen{when}, but {found}")));
         }
         for (pattern, found) in self.check.never.iter().zip(self.forbidden) {
-            let message = found.map(|it| format!("expected this never to happen, but it did: {it}"));
+            let message =
+                found.map(|it| format!("expected this never to happen, but it did: {it}"));
             failures.extend(message.map(|message| (pattern.at, message)));
         }
         failures

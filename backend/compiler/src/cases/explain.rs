@@ -44,7 +44,8 @@ fn value(rules: &Ruleset, state: &State, operand: &Operand) -> String {
 
 /// Why the viewer is not shown what the check says, if it is not.
 pub(super) fn why_not_seen(rules: &Ruleset, state: &State, check: &ViewCheck) -> Option<String> {
-    let members = state.with_sight(rules, ME, 0, |it| it.members_shown_to(check.viewer, check.node));
+    let members =
+        state.with_sight(rules, ME, 0, |it| it.members_shown_to(check.viewer, check.node));
     if members.is_empty() {
         return Some("this set is empty, so it checks nothing".to_owned());
     }
@@ -56,8 +57,9 @@ pub(super) fn why_not_seen(rules: &Ruleset, state: &State, check: &ViewCheck) ->
     };
     let (wanted, found) =
         if check.is_shown { ("shown to", "does not show") } else { ("hidden from", "shows") };
-    (!wrong.is_empty())
-        .then(|| format!("expected this to be {wanted} {viewer}, but its view {found} {}", listed(&wrong)))
+    (!wrong.is_empty()).then(|| {
+        format!("expected this to be {wanted} {viewer}, but its view {found} {}", listed(&wrong))
+    })
 }
 
 pub(super) fn listed(names: &[String]) -> String {

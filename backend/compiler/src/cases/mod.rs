@@ -3,6 +3,8 @@
 //!
 //! Cases are compiled into a private copy of the ruleset, so they never change its hash.
 
+#[cfg(test)]
+mod check_tests;
 mod commands;
 mod events;
 mod explain;
@@ -16,8 +18,6 @@ mod tests;
 mod trace;
 #[cfg(test)]
 mod trace_tests;
-#[cfg(test)]
-mod check_tests;
 
 use carom_rules::{Engine, LimitsReached, Ruleset, compiled::Compiled};
 pub use trace::{TraceKind, TraceLine};
@@ -118,6 +118,8 @@ impl Game {
     fn card_of_case(&self, name: &str) -> Option<usize> {
         let cards = &self.rules.catalogue().cards;
         let mut ends = [name.len()].into_iter().chain(name.rmatch_indices('_').map(|it| it.0));
-        ends.find_map(|end| cards.binary_search_by(|card| card.name.as_str().cmp(&name[..end])).ok())
+        ends.find_map(|end| {
+            cards.binary_search_by(|card| card.name.as_str().cmp(&name[..end])).ok()
+        })
     }
 }

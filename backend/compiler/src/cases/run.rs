@@ -8,9 +8,13 @@ use carom_rules::{
     turn_flow::{Awaiting, CommandKey, StepRequest, TurnFlow},
 };
 
-use super::{CaseResult, Failures, Game, TraceKind, commands, explain, observer::Observer, position};
+use super::{
+    CaseResult, Failures, Game, TraceKind, commands, explain, observer::Observer, position,
+};
 use crate::{
-    compiled_case::{Attempt, Case, CaseAction, CasePass, CasePlay, CaseStart, Pick, rejection_name},
+    compiled_case::{
+        Attempt, Case, CaseAction, CasePass, CasePlay, CaseStart, Pick, rejection_name,
+    },
     errors::Span,
 };
 
@@ -27,7 +31,8 @@ pub(super) fn run(
     let heading = if case.start.decks.is_empty() { "the set-up" } else { "the deal" };
     observer.record(|trace| trace.begin_step(heading.to_owned(), Some(case.at)));
     let setup = setup(&case.start, engine);
-    let started = observer.watch(|it| TurnFlow::start_traced(rules, &setup, &Meter::unlimited(), it));
+    let started =
+        observer.watch(|it| TurnFlow::start_traced(rules, &setup, &Meter::unlimited(), it));
     let (failures, flow) = match started {
         Err(cause) => (vec![(case.at, cause.to_string())], None),
         Ok(flow) => {
@@ -43,7 +48,11 @@ pub(super) fn run(
         name: case.name.clone(),
         failures: failures.iter().map(|(at, text)| game.report.locate(*at, text, &None)).collect(),
         position: failed_in.map(|state| position::lines(rules, state)).unwrap_or_default(),
-        trace: observer.into_trace(if has_ended { "the match has ended" } else { "a choice is open" }),
+        trace: observer.into_trace(if has_ended {
+            "the match has ended"
+        } else {
+            "a choice is open"
+        }),
         limits_reached: state.map(|state| *state.limits_reached()).unwrap_or_default(),
     };
     (result, flow)
@@ -110,7 +119,8 @@ impl<'a> CaseRunner<'a, '_> {
     fn run_plans(&mut self) -> Result<(), Failures> {
         let step = self.flow.early_plan_step(self.rules);
         if step.is_some() {
-            self.observer.record(|trace| trace.begin_step("the planned plays run".to_owned(), None));
+            self.observer
+                .record(|trace| trace.begin_step("the planned plays run".to_owned(), None));
         }
         self.run_step(step)
     }
@@ -135,7 +145,7 @@ impl<'a> CaseRunner<'a, '_> {
             CaseAction::EndTurn => return self.end_turn(at),
             CaseAction::PassAll => self.pass_all().map_err(here)?,
             CaseAction::Pass(pass) => self.pass(*pass).map_err(here)?,
-CaseAction::May(attempt) => return self.attempt(attempt).map_err(here),
+            CaseAction::May(attempt) => return self.attempt(attempt).map_err(here),
             CaseAction::Pick { seat, picks } => self.pick(*seat, picks).map_err(here)?,
             CaseAction::Timeout if self.flow.is_choice_open() || self.flow.state().has_phases() => {
                 let step = self.flow.timeout_step(self.rules);
@@ -146,9 +156,11 @@ CaseAction::May(attempt) => return self.attempt(attempt).map_err(here),
             CaseAction::Ranks(ranks) => {
                 explain::check_ranks(self.flow.state(), ranks).map_err(here)?
             }
-            CaseAction::Expect(expectations) => fail_if_any(expectations.iter().filter_map(|it| {
-                Some((it.at, explain::why_false(self.rules, self.flow.state(), it)?))
-            }))?,
+            CaseAction::Expect(expectations) => {
+                fail_if_any(expectations.iter().filter_map(|it| {
+                    Some((it.at, explain::why_false(self.rules, self.flow.state(), it)?))
+                }))?
+            }
             CaseAction::Views(checks) => fail_if_any(checks.iter().filter_map(|it| {
                 Some((it.at, explain::why_not_seen(self.rules, self.flow.state(), it)?))
             }))?,
@@ -174,7 +186,8 @@ CaseAction::May(attempt) => return self.attempt(attempt).map_err(here),
     fn run_step(&mut self, request: Option<StepRequest>) -> Result<(), Failures> {
         let Some(request) = request else { return Ok(()) };
         let meter = Meter::unlimited();
-        let output = self.observer.watch(|it| self.flow.run_traced(self.rules, &request, &meter, it));
+        let output =
+            self.observer.watch(|it| self.flow.run_traced(self.rules, &request, &meter, it));
         let output = output.expect("the flow's own step fits");
         let mut fates: Vec<_> =
             output.step.commands.iter().map(|it| (it.seat, it.sequence_id, it.fizzled)).collect();
@@ -194,7 +207,8 @@ CaseAction::May(attempt) => return self.attempt(attempt).map_err(here),
                 continue;
             };
             if fizzled {
-                let text = format!("a play of seat {} fizzles: it is no longer legal", seat.number());
+                let text =
+                    format!("a play of seat {} fizzles: it is no longer legal", seat.number());
                 self.observer.record(|trace| trace.say(TraceKind::Skipped, text, Some(*at)));
             }
             let message = match (written.fizzles, fizzled) {
@@ -233,7 +247,9 @@ CaseAction::May(attempt) => return self.attempt(attempt).map_err(here),
         if let Some(rejection) = &rejection {
             self.observer.record(|trace| {
                 let state = self.flow.state();
-                state.with_sight(self.rules, seat, play.entity, |it| trace.reject(it, play, rejection))
+                state.with_sight(self.rules, seat, play.entity, |it| {
+                    trace.reject(it, play, rejection)
+                })
             });
         }
         check_verdict("this", expected, rejection.as_ref())
@@ -276,7 +292,9 @@ CaseAction::May(attempt) => return self.attempt(attempt).map_err(here),
             Awaiting::Answers(_) => {
                 Err("a choice is open; answer it first, with `pick` or \"timeout\"".to_owned())
             }
-            Awaiting::Plays(seats) => seats.iter().try_for_each(|seat| self.pass(CasePass { seat, rejected: None })),
+            Awaiting::Plays(seats) => {
+                seats.iter().try_for_each(|seat| self.pass(CasePass { seat, rejected: None }))
+            }
         }
     }
 

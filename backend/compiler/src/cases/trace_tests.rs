@@ -64,7 +64,8 @@ fn tracing_changes_no_state_and_no_count_of_work_in_any_shipped_case() {
     for (game, sources) in shipped() {
         let cases = compile_cases(&sources).unwrap();
         for case in &cases.cases {
-            let [plain, traced] = [false, true].map(|it| run(&cases.game, Engine::LATEST, case, it));
+            let [plain, traced] =
+                [false, true].map(|it| run(&cases.game, Engine::LATEST, case, it));
             let end = |flow: Option<carom_rules::turn_flow::TurnFlow>| {
                 let flow = flow.unwrap();
                 (flow.state().hash(), flow.state().work(), flow.revision())
@@ -87,7 +88,30 @@ fn each_event_stands_under_its_cause_and_is_numbered_in_order_of_time() {
         before.damage = { of = 'wolf', adjust = 'event.amount + 1' }
         on.play = { of = 'zap', damage = 1, to = 'self' }
         on.death = [{ damage = 4, to = 'opponent.hero' }, { heal = 1, to = 'me.hero' }]";
-    assert_text(&printed(imp, &format!("seat_0.board = ['imp']\ndo = {ZAP_WOLF}")), "");
+    assert_text(
+        &printed(imp, &format!("seat_0.board = ['imp']\ndo = {ZAP_WOLF}")),
+        r#"
+{ play = 'zap', target = 'foes[wolf]' }  (tests/a.toml:3)
+  1. seat 0 plays zap #4 on wolf #8  (ruleset.toml:11)
+    + `on.play` of zap #4 fires  (ruleset.toml:11)
+      2. wolf #8 is about to take 2 damage from zap #4
+        + `before.damage` of imp #3 fires  (more.toml:5)
+          { adjust = 3 }
+      3. wolf #8 takes 3 damage from zap #4
+    + `on.play` of imp #3 fires  (more.toml:6)
+      4. imp #3 is about to take 1 damage from imp #3
+        - `before.damage` of imp #3 does not fire: `of = "wolf"` does not fit imp #3  (more.toml:5)
+      5. imp #3 takes 1 damage from imp #3
+  6. imp #3 dies, since it has no health left
+    + `on.death` of imp #3 fires  (more.toml:7)
+      the aura of imp #3 ends  (more.toml:4)
+      8. chief #7 is about to take 4 damage from imp #3
+        - `before.damage` of imp #3 does not fire: its zone is `discards`, and its `while_in` is [board, secrets]  (more.toml:5)
+      9. chief #7 takes 4 damage from imp #3
+      - { heal = 1, to = [chief #2] } does nothing: it needs a target with wounds
+  7. wolf #8 dies, since it has no health left
+    - `on.death` of imp #3 does not fire: this is about wolf #8, and it needs an `of` or a `by` to hear of others  (more.toml:7)"#,
+    );
 }
 
 #[test]
@@ -109,10 +133,25 @@ fn a_trigger_that_does_not_fire_says_why() {
     ] {
         let lines = skipped(&format!("on.damage = {{ {trigger} {hurt} }}"), &steps);
         // The trigger also hears of the damage that it deals to its own hero.
-        let mut lines = lines.into_iter().filter(|line| !line.contains("not fit chief #2") || trigger.contains("never"));
-        found.push(lines.next().unwrap_or_default().replace("`on.damage` of imp #3 does not fire: ", ""));
+        let mut lines = lines.into_iter().filter(|line| !line.contains("not fit chief #2"));
+        found.push(
+            lines.next().unwrap_or_default().replace("`on.damage` of imp #3 does not fire: ", ""),
+        );
     }
-    assert_eq!(found, [""; 0]);
+    assert_eq!(
+        found,
+        [
+            "this is about chief #7, and it needs an `of` or a `by` to hear of others",
+            "`of = \"friends\"` does not fit chief #7: `friends` is [chief #2, imp #3]",
+            "`of = \"(not mine) and unit\"` does not fit chief #7: `unit` is false",
+            "`by = \"hush\"` does not fit zap #4",
+            "in its `if`, `event.amount > (count(foes) + 1)` is false, as `count(foes) + 1` is 3, and `event.amount` is 2",
+            "in its `if`, `attack >= 3` is false, as `attack` is 0",
+            "its zone is `board`, and its `while_in` is [hand, deck]",
+            "its `per_turn = 1` is used up",
+            "imp #3 is silenced"
+        ]
+    );
 }
 
 #[test]
@@ -122,9 +161,17 @@ fn a_trigger_that_is_narrowed_face_down_or_of_the_other_seat_says_so() {
         owl = { kind = 'unit', on.turn_start = { draw = 1 }, on.stat_change = { of = 'wolf', stat = 'health', draw = 1 } }
         rage = { kind = 'spell', on.play = { change = { attack = 1 }, to = 'foes[wolf]' } }";
     let steps = format!("{{ play = 'imp' }}, {{ play = 'rage' }}, {ZAP_WOLF}, 'end_turn'");
-    let case = format!("seat_0 = {{ hand = ['imp', 'rage', 'zap'], board = ['owl'] }}\ndo = [{steps}]");
+    let case =
+        format!("seat_0 = {{ hand = ['imp', 'rage', 'zap'], board = ['owl'] }}\ndo = [{steps}]");
     let lines = trace(cards, &case).into_iter().filter(|line| line.kind == TraceKind::Skipped);
-    assert_eq!(lines.map(|line| line.text).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(
+        lines.map(|line| line.text).collect::<Vec<_>>(),
+        [
+            "`on.stat_change` of owl #3 does not fire: it has `stat = \"health\"`, and this stat is attack",
+            "`on.damage` of imp #4 does not fire: imp #4 is face down",
+            "`on.turn_start` of owl #3 does not fire: this is about seat 1, and it needs an `of` to hear of another seat"
+        ]
+    );
 }
 
 #[test]
@@ -149,12 +196,26 @@ fn an_effect_or_a_play_that_comes_to_nothing_says_why() {
         ("do = { if = 'roll(6) > 6', draw = 1 }", ""),
         ("do = { for_each = 'me.deck', draw = 1 }", ""),
         ("if = 'is_strong', do = { draw = 1 }", ", rejected = 'not_allowed'"),
-        ("target = 'foes[unit]', do = { damage = 1 }", ", target = 'me.hero', rejected = 'bad_target'"),
+        (
+            "target = 'foes[unit]', do = { damage = 1 }",
+            ", target = 'me.hero', rejected = 'bad_target'",
+        ),
     ] {
         let step = format!("{{ play = 'imp', ability = 'act'{step} }}");
         found.extend(skipped(&format!("abilities.act = {{ {ability} }}"), &step));
     }
-    assert_eq!(found, [""; 0]);
+    assert_eq!(
+        found,
+        [
+            "{ damage = 1, to = empty } does nothing: `foes[attack > 1]` is empty",
+            "{ damage = 0, to = [chief #7, wolf #8] } does nothing: `attack` is 0",
+            "an `if` skips its effect: `(foes.count == 1) or (health < 3)` is false, as `foes.count` is 2, and `health` is 5",
+            "an `if` skips its effect: `roll(6) > 6` is false, as `roll(6)` is random",
+            "{ for_each = empty } does nothing: `me.deck` is empty",
+            "imp #3 is rejected as `not_allowed`: in its `if`, `attack >= 3` is false, as `attack` is 0",
+            "imp #3 is rejected as `bad_target`: in its `target`, `foes[unit]` is [wolf #8]"
+        ]
+    );
 }
 
 #[test]
@@ -165,7 +226,30 @@ fn a_phase_a_delay_and_a_choice_keep_their_causes_across_steps() {
         kind = 'spell'
         on.play = [{ choose = 'foes' }, { at_next = 'damage', of = 'foes', damage = 3, to = 'chosen' }]";
     let steps = format!("{{ play = 'imp' }}, {{ pick = 'chief' }}, {ZAP_WOLF}, 'pass'");
-    assert_text(&printed(cards, &format!("seat_0.hand = ['imp', 'zap']\ndo = [{steps}]")), "");
+    assert_text(
+        &printed(cards, &format!("seat_0.hand = ['imp', 'zap']\ndo = [{steps}]")),
+        r#"
+{ play = 'imp' }  (tests/a.toml:3)
+  1. seat 0 plays imp #3  (more.toml:3)
+    + `on.play` of imp #3 fires  (more.toml:5)
+      2. seat 0 is asked "choose"
+{ pick = 'chief' }  (tests/a.toml:3)
+  3. seat 0 has chosen
+    + `on.play` of imp #3 goes on  (more.toml:5)
+      { at_next = damage }
+{ play = 'zap', target = 'foes[wolf]' }  (tests/a.toml:3)
+  4. seat 0 plays zap #4 on wolf #6  (ruleset.toml:11)
+    + `on.play` of zap #4 fires  (ruleset.toml:11)
+      5. wolf #6 takes 2 damage from zap #4
+        + the `at_next` of imp #3 runs  (more.toml:5)
+          6. chief #5 takes 3 damage from imp #3
+  7. wolf #6 dies, since it has no health left
+'pass'  (tests/a.toml:3)
+  8. the phase main ends
+  9. the phase dusk starts  (more.toml:2)
+    + `on.start` of the phase dusk runs  (more.toml:2)
+      10. chief #2 takes 1 damage"#,
+    );
 }
 
 const LOOP: &str = "cards.imp = { kind = 'unit', health = 5, on.damage = { heal = 2, to = 'self' }, \

@@ -57,7 +57,8 @@ const SETUP_KEYS: &[Key] = &[
     key("format", Name, "The format that it is played in."),
 ];
 
-pub const CASE_DEFAULTS: Section = section("defaults", &[START_KEYS, &seat_keys(&SIDE), SETUP_KEYS]);
+pub const CASE_DEFAULTS: Section =
+    section("defaults", &[START_KEYS, &seat_keys(&SIDE), SETUP_KEYS]);
 
 #[rustfmt::skip]
 pub const CASE: Section = section("case", &[START_KEYS, &seat_keys(&SIDE), SETUP_KEYS, CHECK_KEYS, &[
@@ -114,7 +115,9 @@ pub const CASE_EVENT: Section = section("expected event", &[&[
 
 const SEEN: Key = key("spectator", List(&Expression), "Sets of cards, read as seat 0.");
 
-pub const CASE_VIEWERS: Section = section("viewer", &[&{
+pub const CASE_VIEWERS: Section = section("viewer", &[VIEWER_KEYS]);
+
+const VIEWER_KEYS: &[Key] = &{
     let mut keys = [SEEN; SEAT_KEYS.len() + 1];
     let mut seat = 0;
     while seat < SEAT_KEYS.len() {
@@ -122,4 +125,4 @@ pub const CASE_VIEWERS: Section = section("viewer", &[&{
         seat += 1;
     }
     keys
-}]);
+};

@@ -53,7 +53,8 @@ fn every_key_has_a_row() {
         [""; 0]
     );
     assert_eq!(keys_with_no_row(&[&FORMAT], &[FORMATS]), [""; 0]);
-    let of_cases = [&CASE, &CASE_PLAY, &CASE_PASS, &CASE_CONCEDE, &CASE_PICK, &CASE_CANDIDATE, &CASE_EVENT];
+    let of_cases =
+        [&CASE, &CASE_PLAY, &CASE_PASS, &CASE_CONCEDE, &CASE_PICK, &CASE_CANDIDATE, &CASE_EVENT];
     // One row stands for all seats, and names the first and the last.
     assert_eq!(keys_with_no_row(&of_cases, &[CASES]), SEAT_KEYS[1..7]);
     assert!(REJECTIONS.iter().all(|name| CASES.contains(&format!("`{name}`"))));

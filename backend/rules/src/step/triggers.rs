@@ -143,8 +143,7 @@ impl Resolver<'_> {
         mut facts: EventFacts,
     ) -> Option<EventFacts> {
         self.trace_heard(cause, event, true, facts);
-        if !self.rules.has_trigger_for(event, true)
-            || self.is_over_budget() {
+        if !self.rules.has_trigger_for(event, true) || self.is_over_budget() {
             return Some(facts);
         }
         if self.proposals.len() >= MAX_INTERRUPTS {

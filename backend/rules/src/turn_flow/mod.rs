@@ -23,7 +23,8 @@ use carom_protocol::{self as wire, command_action::Kind};
 pub use run::{StepCause, StepError, StepOutput, StepRequest};
 
 use crate::{
-    Meter, PerSeat, Ruleset, Seat, SeatSet, Setup, SetupError, State, Usage, limits::MAX_READS, trace::Tracer,
+    Meter, PerSeat, Ruleset, Seat, SeatSet, Setup, SetupError, State, Usage, limits::MAX_READS,
+    trace::Tracer,
 };
 
 /// Names one command of a match. Each seat numbers its commands from 1, rejected ones included.

@@ -23,7 +23,11 @@ pub(super) fn silent_line(reader: Reader, node: u32) -> Option<(TraceKind, Strin
         let is_usual = matches!(reader.node(arg).op(), Op::Me | Op::This)
             && matches!(param.name, "for" | "source");
         let key = if index == 0 { word.name } else { param.name };
-        if arg == 0 || is_usual { None } else { Some(format!("{key} = {}", value(reader, param, arg)?)) }
+        if arg == 0 || is_usual {
+            None
+        } else {
+            Some(format!("{key} = {}", value(reader, param, arg)?))
+        }
     });
     let keys = keys.collect::<Vec<_>>().join(", ");
     let table = if keys.is_empty() { format!("`{}`", word.name) } else { format!("{{ {keys} }}") };
@@ -37,21 +41,26 @@ pub(super) fn silent_line(reader: Reader, node: u32) -> Option<(TraceKind, Strin
 /// The argument, if there is one, that leaves the effect nothing to do.
 fn why_idle(reader: Reader, op: Op, given: &[(&Param, u32)]) -> Option<String> {
     let counts = matches!(op, Op::Damage | Op::Heal | Op::Draw | Op::Repeat);
-    given.iter().filter(|(_, arg)| *arg != 0).find_map(|&(param, arg)| match (param.name, param.takes) {
-        ("to" | "what" | "for" | "from" | "seats" | "lanes" | "target", Type::Set) | (_, Type::Cards)
-            if op != Op::Choose || param.name != "default" =>
-        {
-            let text = reader.written(arg).map_or(param.name.to_owned(), |(text, _)| text);
-            reader.sight.members(arg).is_empty().then(|| format!("`{text}` is empty"))
+    given.iter().filter(|(_, arg)| *arg != 0).find_map(|&(param, arg)| {
+        match (param.name, param.takes) {
+            ("to" | "what" | "for" | "from" | "seats" | "lanes" | "target", Type::Set)
+            | (_, Type::Cards)
+                if op != Op::Choose || param.name != "default" =>
+            {
+                let text = reader.written(arg).map_or(param.name.to_owned(), |(text, _)| text);
+                reader.sight.members(arg).is_empty().then(|| format!("`{text}` is empty"))
+            }
+            _ if reader.is_random(arg) => None,
+            ("amount" | "count" | "times", Type::Number)
+                if counts && reader.sight.number(arg) <= 0 =>
+            {
+                reader.reading(arg).or(Some("its number is not above 0".to_owned()))
+            }
+            (_, Type::Condition) if op != Op::AtNext && param.name == "condition" => {
+                (reader.sight.number(arg) == 0).then(|| reader.why_false(arg))
+            }
+            _ => None,
         }
-        _ if reader.is_random(arg) => None,
-        ("amount" | "count" | "times", Type::Number) if counts && reader.sight.number(arg) <= 0 => {
-            reader.reading(arg).or(Some("its number is not above 0".to_owned()))
-        }
-        (_, Type::Condition) if op != Op::AtNext && param.name == "condition" => {
-            (reader.sight.number(arg) == 0).then(|| reader.why_false(arg))
-        }
-        _ => None,
     })
 }
 
@@ -82,7 +91,11 @@ fn value(reader: Reader, param: &Param, arg: u32) -> Option<String> {
         Type::Name(names) => name(names, arg),
         Type::Amounts(names) => {
             let amounts = reader.node(arg).args.chunks(2).filter_map(|pair| {
-                Some(format!("{} = {}", name(names, pair[0])?, reader.value(pair[1], Type::Number)?))
+                Some(format!(
+                    "{} = {}",
+                    name(names, pair[0])?,
+                    reader.value(pair[1], Type::Number)?
+                ))
             });
             Some(format!("{{ {} }}", amounts.collect::<Vec<_>>().join(", ")))
         }

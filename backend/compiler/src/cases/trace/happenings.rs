@@ -21,7 +21,11 @@ pub(super) fn subject(event: Event, sight: &Sight) -> Option<Thing> {
 }
 
 /// The key that narrows a trigger for this event, and the name of its value at this index.
-pub(super) fn about(catalogue: &Catalogue, event: Event, index: u32) -> Option<(&'static str, &str)> {
+pub(super) fn about(
+    catalogue: &Catalogue,
+    event: Event,
+    index: u32,
+) -> Option<(&'static str, &str)> {
     match event {
         Event::PhaseStart | Event::PhaseEnd => Some(("phase", wording::phase(catalogue, index))),
         Event::StatChange => Some(("stat", wording::stat(catalogue, index))),
@@ -58,7 +62,8 @@ pub(super) fn unrecorded(
     before: bool,
     sight: &Sight,
 ) -> Option<String> {
-    if !before && !matches!(event, Event::MatchStart | Event::Fatigue | Event::Enter | Event::Leave) {
+    if !before && !matches!(event, Event::MatchStart | Event::Fatigue | Event::Enter | Event::Leave)
+    {
         return None;
     }
     let (who, amount) = (name_of(subject(event, sight)), sight.event_amount());

@@ -73,7 +73,8 @@ impl fmt::Display for TraceLine {
 /// The start and the end of a long trace, which is what a failure shows.
 pub(in crate::cases) fn abridged(mut lines: Vec<TraceLine>) -> Vec<TraceLine> {
     if lines.len() > MAX_FAILURE_TRACE_LINES {
-        let (start, count) = (MAX_FAILURE_TRACE_LINES / 3, lines.len() + 1 - MAX_FAILURE_TRACE_LINES);
+        let (start, count) =
+            (MAX_FAILURE_TRACE_LINES / 3, lines.len() + 1 - MAX_FAILURE_TRACE_LINES);
         let gap = TraceLine::note(format!("… {count} lines are left out; `--trace` shows them"));
         lines.splice(start..start + count, [gap]);
     }
@@ -118,7 +119,13 @@ impl Tree {
     }
 
     /// Returns the new line, or its parent if the tree is full.
-    pub fn add(&mut self, parent: LineId, kind: TraceKind, text: String, at: Option<Span>) -> LineId {
+    pub fn add(
+        &mut self,
+        parent: LineId,
+        kind: TraceKind,
+        text: String,
+        at: Option<Span>,
+    ) -> LineId {
         if self.is_full() {
             return parent;
         }

@@ -88,7 +88,8 @@ impl<'a> Reader<'a> {
         let part = self.false_part(condition);
         let mut operands = Vec::new();
         self.gather_operands(part, &mut operands);
-        let values = operands.into_iter().filter(|&it| it != part).filter_map(|it| self.reading(it));
+        let values =
+            operands.into_iter().filter(|&it| it != part).filter_map(|it| self.reading(it));
         let values = values.collect::<Vec<_>>().join(", and ");
         match self.written(part) {
             Some((text, _)) if values.is_empty() => format!("`{text}` is false"),

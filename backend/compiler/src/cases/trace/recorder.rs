@@ -14,9 +14,10 @@ use super::{
     TraceKind, TraceLine,
     auras::Auras,
     effects::silent_line,
-    events, owners,
+    events,
     happenings::unrecorded,
     lines::{LineId, Tree},
+    owners,
     readings::Reader,
     rejections::why_rejected,
     triggers::{HeldTrigger, limit_reached},
@@ -189,7 +190,8 @@ impl<'a> Recorder<'a> {
         let text = (event.kind() != EventKind::Triggered)
             .then(|| events::describe(self.game, event, sight))
             .flatten();
-        let line = text.map_or(parent, |(text, at)| self.tree.add(parent, TraceKind::Event, text, at));
+        let line =
+            text.map_or(parent, |(text, at)| self.tree.add(parent, TraceKind::Event, text, at));
         self.event_lines.push(line);
     }
 
@@ -260,7 +262,9 @@ impl<'a> Recorder<'a> {
         let is_tested = holder.card == self.tested;
         let is_in_play = matches!(&*holder.zone, "board" | "secrets" | "lane");
         let is_of_interest = match why {
-            Miss::AboutAnother => held.is_printed() && is_in_play && (is_tested || held.takes_part()),
+            Miss::AboutAnother => {
+                held.is_printed() && is_in_play && (is_tested || held.takes_part())
+            }
             Miss::WrongZone => is_tested || holder.zone != "deck",
             _ => return true,
         };
@@ -268,12 +272,14 @@ impl<'a> Recorder<'a> {
     }
 
     fn keep_waiting(&mut self, effect: u32, condition: u32, sight: &Sight) {
-        let Some(Run { name, at, .. }) = self.later.get(&(sight.holder().id, effect)).cloned() else {
+        let Some(Run { name, at, .. }) = self.later.get(&(sight.holder().id, effect)).cloned()
+        else {
             return;
         };
         let reader = Reader { game: self.game, owner: at.unwrap_or_default(), sight: *sight };
         let unfit = reader.false_part(condition);
-        let is_by = reader.node(condition).op() == Op::And && reader.node(condition).args[1] == unfit;
+        let is_by =
+            reader.node(condition).op() == Op::And && reader.node(condition).args[1] == unfit;
         let why = reader.why_unfit(if is_by { "by" } else { "of" }, unfit);
         let parent = self.heard_line();
         self.tree.add(parent, TraceKind::Skipped, format!("{name} goes on waiting: {why}"), at);
@@ -332,8 +338,10 @@ impl<'a> Recorder<'a> {
         let Some(mut run) = self.stack.pop() else { return };
         run.cause = sight.cause();
         if self.line_in_this_step(&run).is_none() {
-            let text = format!("{} {}", run.name, if run.line.is_some() { "goes on" } else { "runs" });
-            run.line = Some(self.tree.add(self.line_of_event(run.cause), TraceKind::Ran, text, run.at));
+            let text =
+                format!("{} {}", run.name, if run.line.is_some() { "goes on" } else { "runs" });
+            run.line =
+                Some(self.tree.add(self.line_of_event(run.cause), TraceKind::Ran, text, run.at));
         }
         self.stack.push(run);
     }
@@ -374,7 +382,8 @@ impl<'a> Recorder<'a> {
         let Some(&Run { line: Some(line), at, .. }) = self.stack.last() else { return };
         let reader = Reader { game: self.game, owner: at.unwrap_or_default(), sight: *sight };
         let &[condition, _, otherwise] = &reader.node(node).args[..] else { return };
-        let what = if otherwise == 0 { "an `if` skips its effect" } else { "an `if` takes its `else`" };
+        let what =
+            if otherwise == 0 { "an `if` skips its effect" } else { "an `if` takes its `else`" };
         let text = format!("{what}: {}", reader.why_false(condition));
         self.tree.add(line, TraceKind::Skipped, text, reader.place(condition));
     }

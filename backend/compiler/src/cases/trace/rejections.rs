@@ -24,7 +24,9 @@ pub(super) fn why_rejected(
     };
     let reader = Reader { game, owner, sight: *sight };
     let why = match code {
-        RejectionCode::NotAllowed if action.condition != 0 && sight.number(action.condition) == 0 => {
+        RejectionCode::NotAllowed
+            if action.condition != 0 && sight.number(action.condition) == 0 =>
+        {
             format!("in its `if`, {}", reader.why_false(action.condition))
         }
         RejectionCode::BadTarget if action.targets != 0 => {

@@ -51,9 +51,11 @@ impl<'a> HeldTrigger<'a> {
             return format!("`rules.{key}` of {}", self.holder.name);
         }
         let keyword = compiled.tags.iter().position(|tag| self.is_among(tag.traits));
-        let kind = self.holder.card.map(|card| card as usize).filter(|&card| {
-            self.is_among(compiled.kind_traits(&compiled.cards[card]))
-        });
+        let kind = self
+            .holder
+            .card
+            .map(|card| card as usize)
+            .filter(|&card| self.is_among(compiled.kind_traits(&compiled.cards[card])));
         let origin = match (keyword, kind) {
             _ if self.is_printed() => String::new(),
             (Some(tag), _) => format!(" (keyword {})", compiled.catalogue.tags[tag]),
@@ -65,7 +67,8 @@ impl<'a> HeldTrigger<'a> {
 
     /// Whether the holder is the event's source or its target.
     pub fn takes_part(&self) -> bool {
-        let mut parts = [self.sight.event_source(), self.sight.event_target()].into_iter().flatten();
+        let mut parts =
+            [self.sight.event_source(), self.sight.event_target()].into_iter().flatten();
         parts.any(|part| part.id == self.holder.id)
     }
 
@@ -95,7 +98,8 @@ impl<'a> HeldTrigger<'a> {
             Miss::WrongZone => {
                 let zones = (0..16).chain((16..).step_by(3).take(catalogue.zones.len()));
                 let zones = zones.filter_map(Destination::from_index).filter(|zone| {
-                    let is_alias = [Destination::DeckTop, Destination::DeckBottom, Destination::Lane];
+                    let is_alias =
+                        [Destination::DeckTop, Destination::DeckBottom, Destination::Lane];
                     self.trigger.zones & zone.bit() != 0 && !is_alias.contains(zone)
                 });
                 let zones: Vec<_> = zones.map(|it| wording::destination(catalogue, it)).collect();
