@@ -46,6 +46,11 @@ pub(crate) struct WrittenExpression {
 }
 
 impl SourceMap {
+    pub fn places_of(&self, node: u32) -> impl Iterator<Item = Span> {
+        let written = self.expressions.range((node, Span::default())..(node + 1, Span::default()));
+        written.map(|(&(_, at), _)| at)
+    }
+
     /// How a node was written inside `owner`, or else anywhere, as in a definition.
     pub fn expression(&self, node: u32, owner: Span) -> Option<(Span, &WrittenExpression)> {
         let first_from = |from: Span| {

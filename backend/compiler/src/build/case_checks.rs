@@ -93,12 +93,15 @@ impl Builder<'_> {
                 self.report.error(odd.key_at, format!("this event has no `{key}`"));
             }
         }
+        if let Some(odd) = value.get("amount").filter(|_| !event.has_amount()) {
+            self.report.error(odd.key_at, "this event has no `amount`");
+        }
         let subjects = Subjects { of: value.get("of"), by: value.get("by") };
         if let Some(of) = subjects.of.filter(|of| of.as_text() == Some("self")) {
             self.report
-                .error(of.at, "a case has no `self`; name the card, or write `me` for seat 0");
+                .error(of.at, "a case has no `self`; name the card, or write `mine` for seat 0's");
         }
-        let context = Context { event: true, ..Context::default() };
+        let context = Context { event: true, in_check: true, ..Context::default() };
         let mut conditions = self.subject_conditions(value.at, event, subjects, None, context);
         conditions.extend(value.get("if").map(|it| self.expression(it, Type::Condition, context)));
         Some(EventPattern {
@@ -108,6 +111,15 @@ impl Builder<'_> {
             amount: self.whole(value.get("amount"), -MAX_NUMBER..=MAX_NUMBER),
             condition: self.all_of(value.at, conditions)?,
         })
+    }
+
+    fn set_of_cards(&mut self, set: &Value) -> Option<u32> {
+        let typed = self.typed(set, Context::default())?;
+        if typed.is == Type::Seats {
+            return self
+                .fail(set.at, "a seat has no face; name some of its cards, as in `me.hand`");
+        }
+        self.coerce(typed, Type::Set, Context::default())
     }
 
     fn view_checks(&mut self, viewers: &Value, is_shown: bool, seats: SeatSet) -> Vec<ViewCheck> {
@@ -124,7 +136,7 @@ impl Builder<'_> {
                 }),
             };
             for set in self.check_items(Some(sets)) {
-                let node = self.expression(set, Type::Set, Context::default());
+                let node = self.set_of_cards(set);
                 let check = |(viewer, node)| ViewCheck { at: set.at, viewer, node, is_shown };
                 checks.extend(viewer.zip(node).map(check));
             }

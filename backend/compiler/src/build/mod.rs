@@ -197,6 +197,8 @@ struct Context {
     running: bool,
     before: Option<Event>,
     in_aura: bool,
+    /// Whether this is a case's pattern for events.
+    in_check: bool,
     /// Whether `self` is a seat, as under `[rules]` and in a phase.
     of_seat: bool,
     /// Whether the value decides which windows open, so that all players learn it.

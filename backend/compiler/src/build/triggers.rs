@@ -170,17 +170,50 @@ impl Builder<'_> {
         let subject = if event.is_of_source() { Op::EventSource } else { Op::EventTarget };
         let (usual, built_in) = (usual.map(|text| implied(at, text)), subjects.is_holder());
         let of = if built_in { usual.as_ref() } else { subjects.of };
-        let of = of.map(|of| self.fits(subject, of, Context { built_in, ..context }));
-        let by = subjects.by.map(|by| self.fits(Op::EventSource, by, context));
+        let is_of_card = !event.is_of_seat() && !matches!(event, Event::StatChange | Event::Own);
+        let of = of.map(|of| {
+            let (node, written_as) = self.fits(subject, of, Context { built_in, ..context })?;
+            if written_as == Type::Seats && is_of_card {
+                let advice =
+                    "for a seat's cards write `mine` or `not mine`, and for its hero `me.hero`";
+                self.never_fits(
+                    of.at,
+                    &format!("this event is about a card, not a seat; {advice}"),
+                    context,
+                );
+            }
+            Some(node)
+        });
+        if let Some(by) = subjects.by.filter(|_| !event.has_source()) {
+            let advice = if event == Event::Death {
+                "to know the killer, use `damage`, with an `if` on what life is left"
+            } else {
+                "for what it is about, write `of`"
+            };
+            self.never_fits(by.at, &format!("this event has no source; {advice}"), context);
+        }
+        let by = subjects.by.map(|by| Some(self.fits(Op::EventSource, by, context)?.0));
         of.into_iter().chain(by).collect()
     }
 
-    /// Builds the condition that the event's source or target is in a set, or passes a filter.
-    fn fits(&mut self, who: Op, value: &Value, context: Context) -> Option<u32> {
+    /// In a case this is an error, since a `never` that nothing fits could not fail.
+    fn never_fits(&mut self, at: Span, why: &str, context: Context) {
+        let message = format!("no event ever fits this: {why}");
+        if context.in_check {
+            self.report.error(at, message)
+        } else {
+            self.report.warn(at, message)
+        }
+    }
+
+    /// Builds the condition that the event's source or target is in a set, or passes a filter. Also
+    /// returns the type of what was written.
+    fn fits(&mut self, who: Op, value: &Value, context: Context) -> Option<(u32, Type)> {
         let who = Typed { node: self.apply(value.at, who, [])?, is: Type::Set, at: value.at };
         let condition = self.typed(value, context.filter())?;
+        let written_as = condition.is;
         let fitting = self.filter(who, condition, context)?;
-        self.apply(value.at, Op::Any, [fitting.node])
+        Some((self.apply(value.at, Op::Any, [fitting.node])?, written_as))
     }
 
     pub(super) fn all_of(&mut self, at: Span, conditions: Vec<Option<u32>>) -> Option<u32> {

@@ -106,7 +106,7 @@ fn events_are_expected_in_order_with_the_keys_of_a_trigger() {
 
     for (check, words) in [
         ("happens = ['death', 'damage']", "3: expected this to happen after the event before it"),
-        ("happens = ['damage', 'damage']", "but no event of its kind did"),
+        ("happens = ['damage', 'damage']", "but no event of its kind came later"),
         ("happens = { event = 'damage', amount = 3 }", "{ of = wolf #8, by = zap #3, amount = 2 }"),
         ("happens = { event = 'damage', by = 'wolf' }", "those of its kind were"),
         ("happens = { event = 'death', if = 'turn == 1' }", "those of its kind were"),
@@ -179,4 +179,20 @@ fn a_mistake_in_these_keys_is_an_error_at_its_line() {
     }
     let errors = compile_cases(&with_case("happens = []\nshown_to.seat_0 = []")).err().unwrap();
     assert!(errors.0[0].message.contains("checks nothing"), "{errors}");
+}
+
+#[test]
+fn a_check_that_could_not_fail_is_an_error() {
+    for (check, words) in [
+        ("never = { event = 'death', by = 'zap' }", "has no source"),
+        ("never = { event = 'death', amount = 2 }", "has no `amount`"),
+        ("never = { event = 'draw', of = 'me' }", "about a card, not a seat"),
+        ("never = { event = 'damage', of = 'opponent' }", "about a card, not a seat"),
+        ("hidden_from.spectator = 'me'", "a seat has no face"),
+    ] {
+        let errors = compile_cases(&with_case(check)).err().unwrap().0;
+        let is_named = matches!(&*errors, [only] if only.line == 2 && only.message.contains(words));
+        assert!(is_named, "{check}: {errors:?}");
+    }
+    assert_eq!(failures("never = { event = 'turn_start', of = 'opponent' }"), [""; 0]);
 }

@@ -101,6 +101,7 @@ impl Progress<'_> {
         if let Some(missing) = self.check.happens.get(self.matched) {
             let when = if self.matched == 0 { "" } else { " after the event before it" };
             let found = match &self.near_misses[..] {
+                [] if self.matched > 0 => "no event of its kind came later".to_owned(),
                 [] => "no event of its kind did".to_owned(),
                 others => format!("those of its kind were {}", others.join(", ")),
             };

@@ -252,6 +252,40 @@ fn a_phase_a_delay_and_a_choice_keep_their_causes_across_steps() {
     );
 }
 
+#[test]
+fn the_cause_is_an_empty_set_before_an_amount_and_a_zone_or_a_count_is_named() {
+    for (ability, step, words) in [
+        (
+            "do = { damage = 'it.attack', to = 'foes[attack > 5]' }",
+            "",
+            "`foes[attack > 5]` is empty",
+        ),
+        ("do = { destroy = 'me.hand + friends[wolf]' }", "", "a card on the board"),
+        (
+            "target = 'foes[unit]', target_count = 2, do = { draw = 1 }",
+            ", rejected = 'bad_target', target = 'foes'",
+            "needs 2 different",
+        ),
+    ] {
+        let step = format!("{{ play = 'imp', ability = 'act'{step} }}");
+        let lines = skipped(&format!("abilities.act = {{ {ability} }}"), &step);
+        assert!(lines.last().is_some_and(|line| line.contains(words)), "{ability}: {lines:?}");
+    }
+}
+
+#[test]
+fn a_grant_and_an_at_next_that_run_out_of_turns_say_so() {
+    let imp = "[cards.imp]
+        kind = 'spell'
+        on.play = [
+          { grant = { on.turn_start.draw = 1 }, to = 'me.hero', turns = 1 },
+          { at_next = 'death', within = 1, draw = 1 },
+        ]";
+    let text = printed(imp, "seat_0.hand = ['imp']\ndo = [{ play = 'imp' }, 'end_turn']");
+    assert!(text.contains("its `turns` are over, so this ends: chief #2"), "{text}");
+    assert!(text.contains("the `at_next` of imp #3 never runs: its `within` is over"), "{text}");
+}
+
 const LOOP: &str = "cards.imp = { kind = 'unit', health = 5, on.damage = { heal = 2, to = 'self' }, \
     on.heal = { damage = 2, to = 'self' } }";
 

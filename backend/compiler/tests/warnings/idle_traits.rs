@@ -14,6 +14,8 @@ fn text_that_works_only_where_its_card_never_is() {
         ("cards.wolf.on.draw = [{ of = 'self', draw = 1 },\n{ of = true, while_in = 'secrets', draw = 1 }]", "never fires"),
         ("kinds.relic.zone = 'board'\ncards.idol = { kind = 'relic', on.heal.draw = 1 }", "printed with no life"),
         ("cards.wolf.on.collision.draw = 1", "no `[arena]`"),
+        ("cards.wolf.on.death = { by = 'friends', draw = 1 }", "this event has no source"),
+        ("cards.wolf.on.draw = { of = 'me', damage = 1, to = 'foes' }", "write `mine`"),
         ("arena.size = [9, 9]\ncards.wolf.on.collision.draw = 1", "has no `body`"),
         ("lanes = ['a']\nboard.locations = ['zap']\ncards.zap = { zone = 'lane', on.play.draw = 1 }", "never played"),
         (AURA, "this aura never holds"),

@@ -90,6 +90,17 @@ impl Event {
         matches!(self, Self::Play | Self::Ability | Self::Attack)
     }
 
+    /// Whether the event can have a source.
+    pub fn has_source(self) -> bool {
+        use Event::*;
+        self.is_of_source() || matches!(self, Damage | Heal | Collision | StatChange | Create | Own)
+    }
+
+    pub fn has_amount(self) -> bool {
+        use Event::*;
+        matches!(self, Damage | Heal | Move | Collision | StatChange | Own)
+    }
+
     /// Whether the event has `before` triggers, which may cancel it.
     pub fn can_be_cancelled(self) -> bool {
         self.can_be_redirected() || matches!(self, Self::Death | Self::Draw | Self::Discard)

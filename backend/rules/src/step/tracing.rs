@@ -80,6 +80,23 @@ impl<'a> Resolver<'a> {
         });
     }
 
+    /// Tells of what ends with this turn.
+    #[inline]
+    pub(super) fn trace_expiry(&self) {
+        if self.tracer.is_none() {
+            return;
+        }
+        let (state, scope) = (&*self.state, Scope::default());
+        let ends = |last_turn: u32| (1..=state.turn).contains(&last_turn);
+        for held in state.modifiers.iter().filter(|held| ends(held.last_turn.into())) {
+            let change = Sight::new(self.rules, state, &scope).describe(held.entity, held.change);
+            self.tell(state, &scope, Note::Expired { change });
+        }
+        for delayed in state.delayed.iter().filter(|it| it.event.is_some() && ends(it.last_turn)) {
+            self.tell(state, &delayed.scope, Note::Lapsed { effect: delayed.effect });
+        }
+    }
+
     #[cold]
     fn tell(&self, state: &State, scope: &Scope, note: Note) {
         if let Some(tracer) = self.tracer {

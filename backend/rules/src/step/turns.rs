@@ -111,6 +111,7 @@ impl Resolver<'_> {
             return false;
         }
         self.meter.charge(self.state.modifiers_work());
+        self.trace_expiry();
         self.state.modifiers.retain(|held| held.last_turn == 0 || u32::from(held.last_turn) > turn);
         self.state.uses.retain_mut(|used| {
             used.this_turn = 0;

@@ -82,6 +82,14 @@ pub enum Note {
         position: usize,
         changes: Vec<String>,
     },
+    /// A change that lasted for some `turns`, in words, ends with this turn.
+    Expired {
+        change: String,
+    },
+    /// The `within` of an `at_next` of the sight's holder is over, and its event has not come.
+    Lapsed {
+        effect: u32,
+    },
     /// Each aura that is in force has been told.
     AurasDone,
 }

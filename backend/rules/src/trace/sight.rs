@@ -107,6 +107,11 @@ impl<'a> Sight<'a> {
         self.read(|evaluator| evaluator.set(node)).into_iter().map(|it| self.name(it)).collect()
     }
 
+    pub fn has_any_on_the_board(&self, node: u32) -> bool {
+        let members = self.read(|evaluator| evaluator.entities(node));
+        members.iter().any(|&id| self.state[id].zone == Zone::Board)
+    }
+
     /// The name of each member of a set, and whether the viewer's view shows which card it is.
     pub fn members_shown_to(&self, viewer: Viewer, node: u32) -> Vec<(String, bool)> {
         let view = self.state.view(self.rules, viewer);

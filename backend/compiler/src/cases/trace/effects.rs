@@ -31,7 +31,7 @@ pub(super) fn silent_line(reader: Reader, node: u32) -> Option<(TraceKind, Strin
     });
     let keys = keys.collect::<Vec<_>>().join(", ");
     let table = if keys.is_empty() { format!("`{}`", word.name) } else { format!("{{ {keys} }}") };
-    match why_idle(reader, op, &given).or(needs(op).map(str::to_owned)) {
+    match why_idle(reader, op, &given).or(needs(reader, node).map(str::to_owned)) {
         Some(why) => Some((TraceKind::Skipped, format!("{table} does nothing: {why}"))),
         None if matches!(op, Op::ForEach | Op::Repeat) => None,
         None => Some((TraceKind::Note, table)),
@@ -41,8 +41,11 @@ pub(super) fn silent_line(reader: Reader, node: u32) -> Option<(TraceKind, Strin
 /// The argument, if there is one, that leaves the effect nothing to do.
 fn why_idle(reader: Reader, op: Op, given: &[(&Param, u32)]) -> Option<String> {
     let counts = matches!(op, Op::Damage | Op::Heal | Op::Draw | Op::Repeat);
-    given.iter().filter(|(_, arg)| *arg != 0).find_map(|&(param, arg)| {
-        match (param.name, param.takes) {
+    // An empty set comes first, since an amount that is read of its members is then 0 too.
+    let (sets, others): (Vec<_>, Vec<_>) =
+        given.iter().partition(|(param, _)| matches!(param.takes, Type::Set | Type::Cards));
+    sets.into_iter().chain(others).filter(|(_, arg): &&(&Param, u32)| *arg != 0).find_map(
+        |&(param, arg)| match (param.name, param.takes) {
             ("to" | "what" | "for" | "from" | "seats" | "lanes" | "target", Type::Set)
             | (_, Type::Cards)
                 if op != Op::Choose || param.name != "default" =>
@@ -60,13 +63,22 @@ fn why_idle(reader: Reader, op: Op, given: &[(&Param, u32)]) -> Option<String> {
                 (reader.sight.number(arg) == 0).then(|| reader.why_false(arg))
             }
             _ => None,
-        }
-    })
+        },
+    )
 }
 
 /// What an effect needs besides its arguments, for one that makes an event whenever it does anything.
-fn needs(op: Op) -> Option<&'static str> {
-    Some(match op {
+fn needs(reader: Reader, node: u32) -> Option<&'static str> {
+    let first = reader.node(node).args.first().copied().unwrap_or(0);
+    let is_resource =
+        |pair: &[u32]| (reader.node(pair[0]).value as usize) < reader.game.compiled.resources.len();
+    Some(match reader.node(node).op() {
+        Op::Destroy if !reader.is_random(first) && !reader.sight.has_any_on_the_board(first) => {
+            "it needs a card on the board"
+        }
+        Op::Gain if reader.node(first).args.chunks(2).all(is_resource) => {
+            "the amount is 0, or the resource is already at 0 or at its `max`"
+        }
         Op::Damage => "it needs a target that is face up on the board, and is printed with life",
         Op::Heal => "it needs a target with wounds",
         Op::Attack => "both sides must be alive on the board",

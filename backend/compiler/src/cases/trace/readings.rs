@@ -37,11 +37,12 @@ impl<'a> Reader<'a> {
         Some((crate::quoting::quoted(part), written.value_type))
     }
 
-    /// Where the node was written, if that is inside the owner.
+    /// Where the node was written, if that is inside the owner or in one place only, as in a definition.
     pub fn place(&self, node: u32) -> Option<Span> {
         let (at, _) = self.game.map.expression(node, self.owner)?;
         let is_inside = (self.owner.start..=self.owner.end).contains(&at.start);
-        (at.file == self.owner.file && is_inside).then_some(at)
+        let is_only_place = self.game.map.places_of(node).all(|other| other == at);
+        ((at.file == self.owner.file && is_inside) || is_only_place).then_some(at)
     }
 
     /// Whether the node rolls dice, so that reading it again would not tell what it gave.

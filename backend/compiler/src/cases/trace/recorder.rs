@@ -53,6 +53,9 @@ struct Heard {
     heading: Option<String>,
 }
 
+/// An event's line, a trigger, and its holder unless that is a seat.
+type TryKey = (LineId, u32, Option<u32>);
+
 pub(in crate::cases) struct Recorder<'a> {
     game: &'a Game,
     /// The card that the case is named after, of which more is told.
@@ -67,8 +70,8 @@ pub(in crate::cases) struct Recorder<'a> {
     stack: Vec<Run>,
     /// The effects that an `after`, an `at_next` or a `hit` left for later, by holder and node.
     later: BTreeMap<(u32, u32), Run>,
-    /// By event, trigger and holder: how near it came to firing, and the line that says so.
-    tried: BTreeMap<(LineId, u32, Option<u32>), (u8, Option<LineId>)>,
+    /// How near each trigger came to firing, and the line that says so.
+    tried: BTreeMap<TryKey, (u8, Option<LineId>)>,
     /// By trigger, card and zone: the standing reasons that this step has given.
     told: BTreeSet<(u32, Option<u32>, String)>,
     auras: Auras,
@@ -159,6 +162,17 @@ impl<'a> Recorder<'a> {
                 let is_tested = self.tested.is_some() && sight.holder().card == self.tested;
                 self.auras.note(self.game, sight, (traits, position), &changes, is_tested);
             }
+            Note::Expired { change } => self.say(
+                TraceKind::Note,
+                format!("its `turns` are over, so this ends: {change}"),
+                None,
+            ),
+            Note::Lapsed { effect } => {
+                if let Some(Run { name, at, .. }) = self.later.get(&(sight.holder().id, effect)) {
+                    let text = format!("{name} never runs: its `within` is over");
+                    self.say(TraceKind::Skipped, text, *at);
+                }
+            }
             Note::AurasDone => {
                 for line in self.auras.changes() {
                     self.tree.add(self.line_under(0), line.kind, line.text, line.at);
@@ -225,7 +239,7 @@ impl<'a> Recorder<'a> {
         true
     }
 
-    fn try_key(&mut self, held: &HeldTrigger) -> (LineId, u32, Option<u32>) {
+    fn try_key(&mut self, held: &HeldTrigger) -> TryKey {
         (self.heard_line(), held.index, (!held.holder.is_seat).then_some(held.holder.id))
     }
 

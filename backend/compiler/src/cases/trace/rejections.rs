@@ -30,7 +30,13 @@ pub(super) fn why_rejected(
             format!("in its `if`, {}", reader.why_false(action.condition))
         }
         RejectionCode::BadTarget if action.targets != 0 => {
-            format!("in its `target`, {}", reader.reading(action.targets)?)
+            let needed = 1 + action.further_targets.iter().filter(|it| !it.optional).count();
+            let count = if needed > 1 {
+                format!("it needs {needed} different targets, and ")
+            } else {
+                String::new()
+            };
+            format!("{count}in its `target`, {}", reader.reading(action.targets)?)
         }
         _ => return None,
     };
