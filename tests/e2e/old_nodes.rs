@@ -71,13 +71,15 @@ async fn each_client_finishes_a_match_through_a_relay_between_the_releases() {
         assert_finishes(web);
         await_relays(relay, 0.0).await;
 
-        // Each match has a seat on either node, and the node that is reached second relays.
+        // Each match has a seat on either node, and the node that is reached second relays. That
+        // can always be the same one, if it is a debug build and the other is not.
         let urls = vec![owner.url.clone(), relay.url.clone()];
         let plan =
             Plan { urls, matches: 20, concurrent: 20, think_ms: 50, ..Plan::new("", ADMIN_TOKEN) };
         let rust = tokio::spawn(bots::run(plan, |_| {}));
-        eventually("the node relays a bot", async || {
-            (relay.metric("carom_relays").await > 0.0).then_some(())
+        eventually("a node relays a bot", async || {
+            let relays = relay.metric("carom_relays").await + owner.metric("carom_relays").await;
+            (relays > 0.0).then_some(())
         })
         .await;
         let summary = rust.await.unwrap().unwrap().summary;
