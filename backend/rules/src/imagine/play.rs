@@ -43,13 +43,8 @@ impl<'a> ImaginedMatch<'a> {
 
     /// The seats from which the match needs a command.
     pub fn awaited(&self) -> SeatSet {
-        let state = &self.state;
-        let is_choosing = state.is_choosing();
-        let is_awaited = |&seat: &Seat| match is_choosing {
-            true => state.choice(seat).is_some(),
-            false => state.acts(seat) && !self.ended.contains(seat),
-        };
-        state.seats().iter().filter(is_awaited).collect()
+        let choosing = self.state.choosing_seats();
+        if choosing.is_empty() { self.state.acting().minus(self.ended) } else { choosing }
     }
 
     /// What the seat may do next, once its plan is paid for.
@@ -131,7 +126,7 @@ impl<'a> ImaginedMatch<'a> {
 
     /// Says whether a choice was open.
     fn answer_by_default(&mut self, meter: &Meter) -> bool {
-        let choosing = self.state.seats().iter().find(|&seat| self.state.choice(seat).is_some());
+        let choosing = self.state.choosing_seats().iter().next();
         choosing.inspect(|&seat| self.answer(seat, None, meter)).is_some()
     }
 

@@ -33,7 +33,7 @@ impl Resolver<'_> {
         for &id in &gone {
             self.state[id].vacate();
         }
-        let lasting = if gone.is_empty() { 0 } else { self.state.lasting_size() };
+        let lasting = self.state.lasting_size();
         if lasting > 0 {
             self.meter.charge(lasting as u64);
             self.state.forget_entities(|id| gone.binary_search(&id).is_ok());
